@@ -1,0 +1,36 @@
+package multiverse.wire;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.handler.codec.ByteToMessageDecoder;
+import java.util.List;
+
+/**
+ * Cuts a channel's bytes into frames for a receiver. The first bad frame goes down the pipeline as
+ * a WireException, and everything after it is discarded.
+ */
+public final class FrameDecoder extends ByteToMessageDecoder {
+  private final int maxFrameBytes;
+  private final Frames.Receiver receiver;
+  private boolean broken;
+
+  public FrameDecoder(int maxFrameBytes, Frames.Receiver receiver) {
+    this.maxFrameBytes = maxFrameBytes;
+    this.receiver = receiver;
+  }
+
+  @Override
+  protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
+    try {
+      if (!broken) {
+        Frames.read(in, maxFrameBytes, receiver);
+      }
+    } catch (WireException e) {
+      broken = true;
+      context.fireExceptionCaught(e);
+    }
+    if (broken) {
+      in.skipBytes(in.readableBytes());
+    }
+  }
+}

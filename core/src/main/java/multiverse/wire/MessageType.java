@@ -1,0 +1,112 @@
+package multiverse.wire;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.MessageLite;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import java.util.HashMap;
+import java.util.Map;
+import multiverse.protocol.CharacterList;
+import multiverse.protocol.Chat;
+import multiverse.protocol.Command;
+import multiverse.protocol.CommandReply;
+import multiverse.protocol.Correction;
+import multiverse.protocol.CreateCharacter;
+import multiverse.protocol.DeleteCharacter;
+import multiverse.protocol.Goodbye;
+import multiverse.protocol.LoginRequest;
+import multiverse.protocol.LoginResponse;
+import multiverse.protocol.Logout;
+import multiverse.protocol.MapRequest;
+import multiverse.protocol.Move;
+import multiverse.protocol.Ping;
+import multiverse.protocol.Pong;
+import multiverse.protocol.Refusal;
+import multiverse.protocol.Resume;
+import multiverse.protocol.SelectCharacter;
+import multiverse.protocol.SignIn;
+import multiverse.protocol.Spectate;
+import multiverse.protocol.Ticket;
+import multiverse.protocol.WorldMap;
+import org.jspecify.annotations.Nullable;
+
+/** Every frame type. Where Multiverse had the same message, the number is Multiverse's. */
+public enum MessageType {
+  CHAT(3, Chat.getDefaultInstance()),
+  COMMAND(13, Command.getDefaultInstance()),
+  MOVE(79, Move.getDefaultInstance()),
+  LOGIN_REQUEST(80, LoginRequest.getDefaultInstance()),
+  LOGIN_RESPONSE(81, LoginResponse.getDefaultInstance()),
+  /** Packed by hand: see {@link PerceptionRecords}. */
+  PERCEPTION(100, null),
+  PING(101, Ping.getDefaultInstance()),
+  PONG(102, Pong.getDefaultInstance()),
+  GOODBYE(103, Goodbye.getDefaultInstance()),
+  REFUSAL(104, Refusal.getDefaultInstance()),
+  CORRECTION(105, Correction.getDefaultInstance()),
+  COMMAND_REPLY(106, CommandReply.getDefaultInstance()),
+  LOGOUT(107, Logout.getDefaultInstance()),
+  MAP_REQUEST(108, MapRequest.getDefaultInstance()),
+  WORLD_MAP(109, WorldMap.getDefaultInstance()),
+  SPECTATE(110, Spectate.getDefaultInstance()),
+  SIGN_IN(120, SignIn.getDefaultInstance()),
+  CHARACTER_LIST(121, CharacterList.getDefaultInstance()),
+  CREATE_CHARACTER(122, CreateCharacter.getDefaultInstance()),
+  DELETE_CHARACTER(123, DeleteCharacter.getDefaultInstance()),
+  SELECT_CHARACTER(124, SelectCharacter.getDefaultInstance()),
+  RESUME(125, Resume.getDefaultInstance()),
+  TICKET(126, Ticket.getDefaultInstance());
+
+  private static final Int2ObjectMap<MessageType> BY_NUMBER = new Int2ObjectOpenHashMap<>();
+  private static final Map<Class<?>, MessageType> BY_CLASS = new HashMap<>();
+
+  static {
+    for (MessageType type : values()) {
+      BY_NUMBER.put(type.number, type);
+      if (type.prototype != null) {
+        BY_CLASS.put(type.prototype.getClass(), type);
+      }
+    }
+  }
+
+  private final int number;
+
+  @SuppressWarnings("ImmutableEnumChecker") // Protobuf messages are immutable.
+  private final @Nullable MessageLite prototype;
+
+  MessageType(int number, @Nullable MessageLite prototype) {
+    this.number = number;
+    this.prototype = prototype;
+  }
+
+  public int number() {
+    return number;
+  }
+
+  /** Null for a number that this version does not know. */
+  public static @Nullable MessageType withNumber(int number) {
+    return BY_NUMBER.get(number);
+  }
+
+  public static MessageType of(MessageLite message) {
+    MessageType type = BY_CLASS.get(message.getClass());
+    if (type == null) {
+      throw new IllegalArgumentException(message.getClass() + " has no frame type");
+    }
+    return type;
+  }
+
+  /** Parses a frame's payload, without consuming it. */
+  public MessageLite parse(ByteBuf payload) {
+    if (prototype == null) {
+      throw new WireException(this + " is not a Protobuf message");
+    }
+    try {
+      return prototype.getParserForType().parseFrom(ByteBufUtil.getBytes(payload));
+    } catch (InvalidProtocolBufferException e) {
+      throw new WireException("malformed " + this + ": " + e.getMessage());
+    }
+  }
+}

@@ -1,0 +1,165 @@
+package multiverse.wire;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Parser;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import java.util.Collection;
+import java.util.Collections;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Route;
+import multiverse.geometry.Trajectory;
+import multiverse.protocol.Appearance;
+import multiverse.protocol.MobPath;
+
+/**
+ * Reads one connection's perception frames into entities. It is strict: a record that does not fit
+ * what came before is a WireException. Not thread-safe.
+ */
+public final class PerceptionReader {
+  /** Hears each record, the player's own entity included, after it is applied. */
+  public interface Listener {
+    void onEnter(Seen entity);
+
+    void onChange(Seen entity);
+
+    void onLeave(Seen entity);
+
+    void onSettled();
+  }
+
+  /** An entity in view. */
+  public static final class Seen {
+    private final Appearance appearance;
+    private Trajectory trajectory;
+
+    private Seen(Appearance appearance, Trajectory trajectory) {
+      this.appearance = appearance;
+      this.trajectory = trajectory;
+    }
+
+    public long oid() {
+      return appearance.getOid();
+    }
+
+    public Appearance appearance() {
+      return appearance;
+    }
+
+    public Trajectory trajectory() {
+      return trajectory;
+    }
+  }
+
+  private static final int KIND_MASK = (1 << PerceptionRecords.KIND_BITS) - 1;
+
+  private final Int2ObjectMap<Seen> byHandle = new Int2ObjectOpenHashMap<>();
+  private final Listener listener;
+
+  public PerceptionReader(Listener listener) {
+    this.listener = listener;
+  }
+
+  public Collection<Seen> entities() {
+    return Collections.unmodifiableCollection(byHandle.values());
+  }
+
+  public void read(ByteBuf payload) {
+    while (payload.isReadable()) {
+      long tag = Varint.read(payload);
+      int handle = (int) (tag >>> PerceptionRecords.KIND_BITS);
+      int kind = (int) tag & KIND_MASK;
+      switch (kind) {
+        case PerceptionRecords.ENTER -> enter(payload, handle);
+        case PerceptionRecords.SETTLED -> listener.onSettled();
+        case PerceptionRecords.LEAVE -> {
+          Seen entity = seen(handle);
+          byHandle.remove(handle);
+          listener.onLeave(entity);
+        }
+        default -> {
+          Seen entity = seen(handle);
+          entity.trajectory =
+              kind == PerceptionRecords.STEP ? readStep(payload, entity.trajectory) : readTrajectory(payload, kind);
+          listener.onChange(entity);
+        }
+      }
+    }
+  }
+
+  private void enter(ByteBuf in, int handle) {
+    Appearance appearance = readMessage(in, Appearance.parser());
+    Seen entity = new Seen(appearance, readTrajectory(in, (int) Varint.read(in) & KIND_MASK));
+    if (byHandle.putIfAbsent(handle, entity) != null) {
+      throw new WireException("handle " + handle + " entered twice");
+    }
+    listener.onEnter(entity);
+  }
+
+  private Seen seen(int handle) {
+    Seen entity = byHandle.get(handle);
+    if (entity == null) {
+      throw new WireException("a record for handle " + handle + " came before its enter");
+    }
+    return entity;
+  }
+
+  private static Trajectory readTrajectory(ByteBuf in, int kind) {
+    if (kind == PerceptionRecords.MOTION) {
+      return new Motion(readInt(in), readInt(in), readInt(in), readInt(in), readInt(in), readInt(in),
+          require(in, 2).readUnsignedShort(), Varint.readSigned(in));
+    }
+    if (kind != PerceptionRecords.PATH) {
+      throw new WireException("unexpected perception record of kind " + kind);
+    }
+    try {
+      return Route.fromWire(readMessage(in, MobPath.parser()));
+    } catch (IllegalArgumentException e) {
+      throw new WireException("malformed path: " + e.getMessage());
+    }
+  }
+
+  private static Motion readStep(ByteBuf in, Trajectory previous) {
+    if (!(previous instanceof Motion from)) {
+      throw new WireException("a step followed a path");
+    }
+    int flags = require(in, 1).readByte();
+    boolean offset = (flags & PerceptionRecords.STEP_OFFSET) != 0;
+    boolean velocity = (flags & PerceptionRecords.STEP_VELOCITY) != 0;
+    boolean vertical = (flags & PerceptionRecords.STEP_VERTICAL) != 0;
+    Motion expected = from.restartedAt(from.startMs() + Varint.readSigned(in));
+    int x = expected.xMm() + (offset ? readInt(in) : 0);
+    int z = expected.zMm() + (offset ? readInt(in) : 0);
+    int vx = velocity ? readInt(in) : 0;
+    int vz = velocity ? readInt(in) : 0;
+    int y = expected.yMm() + (vertical ? readInt(in) : 0);
+    int vy = vertical ? readInt(in) : 0;
+    int facing =
+        (flags & PerceptionRecords.STEP_FACING) != 0
+            ? require(in, 2).readUnsignedShort()
+            : PerceptionRecords.impliedFacing(from, vx, vz);
+    return new Motion(x, y, z, vx, vy, vz, facing, expected.startMs());
+  }
+
+  private static int readInt(ByteBuf in) {
+    return (int) Varint.readSigned(in);
+  }
+
+  private static <M> M readMessage(ByteBuf in, Parser<M> parser) {
+    int length = (int) Varint.read(in);
+    try {
+      return parser.parseFrom(ByteBufUtil.getBytes(require(in, length).readSlice(length)));
+    } catch (InvalidProtocolBufferException e) {
+      throw new WireException("malformed perception record: " + e.getMessage());
+    }
+  }
+
+  private static ByteBuf require(ByteBuf in, int bytes) {
+    if (bytes < 0 || !in.isReadable(bytes)) {
+      throw new WireException("a perception record is cut short");
+    }
+    return in;
+  }
+}

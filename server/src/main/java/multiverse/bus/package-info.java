@@ -1,0 +1,5 @@
+/** How roles talk: messages on named topics. */
+@NullMarked
+package multiverse.bus;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,11 @@
+package multiverse.link;
+
+import multiverse.runtime.Loop;
+
+/** A role, or a shard of one, that takes clients. */
+public interface LinkAcceptor {
+  Loop loop();
+
+  /** Called on {@link #loop}. */
+  LinkHandler accept(Link link);
+}

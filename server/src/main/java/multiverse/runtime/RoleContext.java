@@ -1,0 +1,35 @@
+package multiverse.runtime;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
+import multiverse.bus.Bus;
+import multiverse.settings.Settings;
+import multiverse.store.Store;
+import multiverse.time.Clock;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Everything that a role may touch.
+ *
+ * @param name such as {@code proxy_1}: letters, digits and underscores, unique among live members
+ * @param random unpredictable outside tests, since tickets come from it
+ * @param bus delivers on {@code loop}
+ */
+public record RoleContext(
+    String name, Loop loop, Clock clock, RandomGenerator random, Bus bus, Store store, Settings settings) {
+
+  /** Runs store work off the loop, and one of the callbacks on it. */
+  public <T> void inStore(String callName, Function<Handle, T> work, Consumer<T> onCommit, Consumer<Throwable> onFailure) {
+    CompletableFuture<?> unused =
+        store.submit(callName, work).whenComplete((result, failure) ->
+            loop.execute(() -> {
+              if (failure == null) {
+                onCommit.accept(result);
+              } else {
+                onFailure.accept(failure);
+              }
+            }));
+  }
+}

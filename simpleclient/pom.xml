@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>multiverse</groupId>
+    <artifactId>multiverse-parent</artifactId>
+    <version>1.0.0</version>
+  </parent>
+  <artifactId>multiverse-simpleclient</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>multiverse</groupId>
+      <artifactId>multiverse-core</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.15.0</version>
+    </dependency>
+  </dependencies>
+</project>
