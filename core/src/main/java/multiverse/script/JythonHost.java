@@ -1,0 +1,87 @@
+package multiverse.script;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.Objects;
+import java.util.Properties;
+import org.python.antlr.base.mod;
+import org.python.core.CompileMode;
+import org.python.core.CompilerFlags;
+import org.python.core.Options;
+import org.python.core.ParserFacade;
+import org.python.core.Py;
+import org.python.core.PyException;
+import org.python.core.PySystemState;
+import org.python.core.codecs;
+
+/**
+ * Compiles scripts. Jython has one runtime for the process, which the first host starts and later
+ * ones share. Thread-safe.
+ */
+public final class JythonHost {
+  private static final String UTF_8 = "utf-8";
+
+  private final SiblingImporter importer = new SiblingImporter(this::compile);
+
+  /** Jython keeps an index of Java's packages in the folder, for {@code from package import *}. */
+  public JythonHost(Path cacheFolder) {
+    start(cacheFolder);
+    Py.getSystemState().meta_path.insert(0, Py.java2py(importer));
+  }
+
+  /** Throws ScriptException. The script may import the .py files that lie beside it. */
+  public Script compile(Path file) {
+    byte[] source = read(file);
+    CompilerFlags flags = new CompilerFlags();
+    flags.encoding = UTF_8;
+    try {
+      mod tree = ParserFacade.parse(new ByteArrayInputStream(source), CompileMode.exec, file.toString(), flags);
+      TextLiterals.decode(tree, Objects.requireNonNullElse(flags.encoding, UTF_8));
+      importer.searchBeside(file);
+      return new Script(file, Py.compile_flags(tree, file.toString(), CompileMode.exec, flags));
+    } catch (PyException e) {
+      throw ScriptException.uncompilable(file, new String(source, StandardCharsets.UTF_8), e);
+    }
+  }
+
+  private static byte[] read(Path file) {
+    try {
+      return Files.readAllBytes(file);
+    } catch (NoSuchFileException e) {
+      throw new ScriptException(file.toString(), 0, "no such file", e);
+    } catch (IOException e) {
+      throw new ScriptException(file.toString(), 0, "cannot be read: " + e.getMessage(), e);
+    }
+  }
+
+  private static synchronized void start(Path cacheFolder) {
+    if (Py.defaultSystemState != null) {
+      return;
+    }
+    Properties options = new Properties();
+    options.setProperty("python.cachedir", cacheFolder.toAbsolutePath().toString());
+    options.setProperty("python.cachedir.skip", "false");
+    options.setProperty("python.import.site", "false");
+    options.setProperty("python.console.encoding", UTF_8);
+    options.setProperty("python.io.encoding", UTF_8);
+    options.setProperty("python.verbose", "error");
+    Options.dont_write_bytecode = true;
+    // Processes that start together would read one another's half-written index.
+    try (FileChannel lock = FileChannel.open(Files.createDirectories(cacheFolder).resolve("lock"), CREATE, WRITE)) {
+      lock.lock();
+      PySystemState.initialize(System.getProperties(), options);
+    } catch (IOException e) {
+      throw new UncheckedIOException("cannot write Jython's cache in " + cacheFolder + ": " + e, e);
+    }
+    codecs.setDefaultEncoding(UTF_8);
+  }
+}
