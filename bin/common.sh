@@ -1,0 +1,86 @@
+# shellcheck shell=bash
+# Sourced by the launchers. It exports MV_HOME, MV_COMMON and MV_VAR as absolute paths, and offers:
+#   mv_build MODULE                     builds the module if its sources have changed
+#   mv_exec MODULE MAIN_CLASS [ARG]...  builds, then replaces the shell with a JVM
+# The JVM gets the array mv_jvm_flags, to which a launcher may add, and then the user's JAVA_FLAGS.
+
+mv_fail() {
+  echo "$1" >&2
+  exit 1
+}
+
+mv_absolute() {
+  case $1 in
+    /*) echo "$1" ;;
+    *) echo "$PWD/$1" ;;
+  esac
+}
+
+MV_HOME=$(mv_absolute "${MV_HOME:-$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")}")
+MV_COMMON=$(mv_absolute "${MV_COMMON:-$MV_HOME/config/common}")
+MV_VAR=$(mv_absolute "${MV_VAR:-$MV_HOME/var}")
+export MV_HOME MV_COMMON MV_VAR
+[[ -d $MV_HOME/config ]] || mv_fail "MV_HOME is $MV_HOME, which has no config folder"
+[[ -d $MV_COMMON ]] || mv_fail "MV_COMMON is $MV_COMMON, which is not a folder"
+
+# Java decodes arguments and file names by the locale.
+[[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
+
+mv_java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+mv_jvm_flags=(
+  --enable-native-access=ALL-UNNAMED
+  -Dsun.misc.unsafe.memory.access=allow
+  -Dfile.encoding=UTF-8
+  "-Dmultiverse.home=$MV_HOME"
+  "-Dmultiverse.common=$MV_COMMON"
+  "-Dmultiverse.var=$MV_VAR"
+)
+
+# Prints the folder that holds a module's jars. A distribution has no sources, and one such folder.
+mv_lib() {
+  if [[ -f $MV_HOME/pom.xml ]]; then echo "$MV_HOME/$1/target/lib"; else echo "$MV_HOME/lib"; fi
+}
+
+mv_package_if_stale() {
+  local module=$1 built=$1/target/classpath.txt log=$1/target/build.log
+  [[ -f $built && -z $(find pom.xml {core,"$module"}/{pom.xml,src/main} -newer "$built" -print -quit) ]] &&
+    grep -qF "$(pwd -P)/core/target/" "$built" && return
+  command -v mvn >/dev/null || mv_fail "Building needs Maven 3.8 or later (Debian, Ubuntu: apt-get install maven)"
+  echo "Building $module..." >&2
+  if ! MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${MAVEN_OPTS:-}" \
+    mvn -B -q -Dmaven.test.skip -pl "$module" -am package </dev/null >"$log" 2>&1; then
+    cat "$log" >&2
+    mv_fail "The build failed"
+  fi
+}
+
+# JVMs run from copies, because Maven rewrites jars in place, which would break a running world.
+mv_copy_jars_if_stale() {
+  local target=$1/target jars
+  [[ -d $target/lib && ! $target/classpath.txt -nt $target/lib ]] && return
+  IFS=: read -ra jars <<<"$(<"$target/classpath.txt")"
+  rm -rf "${target:?}/lib" "$target/lib.new"
+  mkdir "$target/lib.new" && cp -p "$target"/multiverse-*.jar "${jars[@]}" "$target/lib.new" &&
+    mv "$target/lib.new" "$target/lib"
+}
+
+mv_build() {
+  [[ -f $MV_HOME/pom.xml ]] || return 0
+  mkdir -p "$MV_HOME/target" "$MV_HOME/$1/target"
+  (
+    cd "$MV_HOME" || exit
+    if command -v flock >/dev/null; then flock 9; fi
+    mv_package_if_stale "$1"
+    mv_copy_jars_if_stale "$1"
+  ) 9>"$MV_HOME/target/build.lock" || exit 1
+}
+
+mv_exec() {
+  local module=$1 user_flags
+  shift
+  command -v "$mv_java" >/dev/null ||
+    mv_fail "Cannot find $mv_java: install a JDK, 17 or later (Debian, Ubuntu: apt-get install default-jdk)"
+  mv_build "$module"
+  read -ra user_flags <<<"${JAVA_FLAGS:-}"
+  exec "$mv_java" "${mv_jvm_flags[@]}" ${user_flags[@]+"${user_flags[@]}"} -cp "$(mv_lib "$module")/*" "$@"
+}

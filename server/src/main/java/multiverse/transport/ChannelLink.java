@@ -1,0 +1,157 @@
+package multiverse.transport;
+
+import com.google.protobuf.MessageLite;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOutboundBuffer;
+import io.netty.handler.codec.DecoderException;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.concurrent.atomic.AtomicInteger;
+import multiverse.link.Link;
+import multiverse.link.LinkAcceptor;
+import multiverse.link.LinkHandler;
+import multiverse.runtime.Loop;
+import multiverse.wire.FrameDecoder;
+import multiverse.wire.Frames;
+import multiverse.wire.MessageType;
+import multiverse.wire.WireException;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Joins a channel that carries frames as ByteBufs to the role that accepts it. */
+@SuppressWarnings("FutureReturnValueIgnored") // Failures of writes arrive at exceptionCaught.
+public final class ChannelLink implements Link {
+  private static final Logger LOG = LogManager.getLogger(ChannelLink.class);
+
+  /** How many of a client's messages may wait for a role that runs on another thread. */
+  static final int MAX_WAITING_MESSAGES = 1000;
+
+  private final Channel channel;
+  private final Loop loop;
+  private final boolean sharesLoop;
+  private final boolean loopback;
+  private final AtomicInteger waitingMessages = new AtomicInteger();
+
+  // These two belong to the role's loop.
+  private @Nullable LinkHandler handler;
+  private boolean deaf;
+
+  private ChannelLink(Channel channel, Loop loop) {
+    this.channel = channel;
+    this.loop = loop;
+    sharesLoop = loop instanceof NettyLoop netty && netty.eventLoop().equals(channel.eventLoop());
+    loopback = channel.remoteAddress() instanceof InetSocketAddress peer && peer.getAddress().isLoopbackAddress();
+  }
+
+  /** Adds to the end of the channel's pipeline. Call it on the channel's event loop. */
+  public static void attach(Channel channel, LinkAcceptor acceptor) {
+    ChannelLink link = new ChannelLink(channel, acceptor.loop());
+    channel.pipeline().addLast(new FrameDecoder(Frames.MAX_CLIENT_FRAME_BYTES, link::onFrame), link.new Failures());
+    link.onRoleLoop(() -> link.handler = acceptor.accept(link));
+    // Always queued, so that the role never hears of the close in the middle of its own call.
+    channel.closeFuture().addListener(closed -> link.loop.execute(link::onClosed));
+  }
+
+  @Override
+  public ByteBuf newBuffer(int capacityBytes) {
+    return channel.alloc().ioBuffer(capacityBytes);
+  }
+
+  @Override
+  public void send(ByteBuf frames) {
+    if (channel.isOpen()) {
+      channel.writeAndFlush(frames, channel.voidPromise());
+    } else {
+      frames.release();
+    }
+  }
+
+  @Override
+  public long backlogBytes() {
+    ChannelOutboundBuffer unsent = channel.unsafe().outboundBuffer();
+    return unsent == null ? 0 : unsent.totalPendingWriteBytes();
+  }
+
+  /** What the socket has already taken, such as a Goodbye, is still delivered by the kernel. */
+  @Override
+  public void close() {
+    deaf = true;
+    channel.close();
+  }
+
+  @Override
+  public boolean isLoopback() {
+    return loopback;
+  }
+
+  private void onFrame(int typeNumber, ByteBuf payload, int frameBytes) {
+    MessageType type = MessageType.withNumber(typeNumber);
+    if (type == null) {
+      throw new WireException("unknown frame type " + typeNumber);
+    }
+    MessageLite message = type.parse(payload);
+    if (sharesLoop) {
+      deliver(message, frameBytes);
+    } else if (waitingMessages.incrementAndGet() > MAX_WAITING_MESSAGES) {
+      throw new WireException("more than " + MAX_WAITING_MESSAGES + " messages at once");
+    } else {
+      loop.execute(() -> {
+        waitingMessages.decrementAndGet();
+        deliver(message, frameBytes);
+      });
+    }
+  }
+
+  private void deliver(MessageLite message, int frameBytes) {
+    if (handler != null && !deaf) {
+      try {
+        handler.onMessage(message, frameBytes);
+      } catch (RuntimeException e) {
+        LOG.error("Closing {}, whose {} could not be handled", channel.remoteAddress(), MessageType.of(message), e);
+        close();
+      }
+    }
+  }
+
+  private void onBadFrame(String cause) {
+    if (handler != null && !deaf) {
+      deaf = true;
+      handler.onBadFrame(cause);
+    }
+  }
+
+  private void onClosed() {
+    deaf = true;
+    if (handler != null) {
+      handler.onClosed();
+    }
+  }
+
+  private void onRoleLoop(Runnable task) {
+    if (sharesLoop) {
+      task.run();
+    } else {
+      loop.execute(task);
+    }
+  }
+
+  private final class Failures extends ChannelInboundHandlerAdapter {
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+      if (failure instanceof WireException) {
+        onRoleLoop(() -> onBadFrame(String.valueOf(failure.getMessage())));
+        return;
+      }
+      if (failure instanceof IOException || failure instanceof DecoderException) {
+        LOG.debug("Lost {}: {}", channel.remoteAddress(), failure.toString());
+      } else {
+        LOG.error("Closing {}", channel.remoteAddress(), failure);
+      }
+      context.close();
+    }
+  }
+}

@@ -1,0 +1,5 @@
+/** Netty behind the roles' loops and links. */
+@NullMarked
+package multiverse.transport;
+
+import org.jspecify.annotations.NullMarked;
