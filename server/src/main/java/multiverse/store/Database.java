@@ -1,0 +1,84 @@
+package multiverse.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import com.zaxxer.hikari.HikariDataSource;
+import javax.sql.DataSource;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
+import org.jspecify.annotations.Nullable;
+
+/** A migrated database, and the one connection that this process's writer uses. */
+public final class Database implements AutoCloseable {
+  private static final int CONNECT_TIMEOUT_MS = 2000;
+
+  private final HikariDataSource pool;
+  private final Jdbi jdbi;
+  private final String beginSql;
+  private final String commitSql;
+
+  /**
+   * Transactions are begun and ended in SQL. Through JDBC, SQLite's driver takes the write lock
+   * again after each commit, and reports a commit as failed if it cannot.
+   */
+  Database(DataSource source, @Nullable String sessionSql, String beginSql, String commitSql) {
+    HikariConfig config = new HikariConfig();
+    config.setPoolName("store");
+    config.setDataSource(source);
+    config.setMaximumPoolSize(1);
+    config.setConnectionTimeout(CONNECT_TIMEOUT_MS);
+    config.setValidationTimeout(CONNECT_TIMEOUT_MS / 2);
+    config.setConnectionInitSql(sessionSql);
+    pool = new HikariDataSource(config);
+    jdbi = Jdbi.create(pool);
+    this.beginSql = beginSql;
+    this.commitSql = commitSql;
+  }
+
+  /** Throws if the database is away or stays locked. */
+  Transaction begin() {
+    Transaction transaction = new Transaction(jdbi.open());
+    try {
+      transaction.handle.execute(beginSql);
+      return transaction;
+    } catch (RuntimeException e) {
+      transaction.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public void close() {
+    pool.close();
+  }
+
+  /** Rolls back on closing, unless it was committed. */
+  final class Transaction implements AutoCloseable {
+    private final Handle handle;
+    private boolean committed;
+
+    private Transaction(Handle handle) {
+      this.handle = handle;
+    }
+
+    Handle handle() {
+      return handle;
+    }
+
+    void commit() {
+      handle.execute(commitSql);
+      committed = true;
+    }
+
+    @Override
+    public void close() {
+      try (handle) {
+        if (!committed) {
+          handle.execute("ROLLBACK");
+        }
+      } catch (RuntimeException e) {
+        // The connection's state is unknown, and closing it ends any transaction.
+        pool.getHikariPoolMXBean().softEvictConnections();
+      }
+    }
+  }
+}

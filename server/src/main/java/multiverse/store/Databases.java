@@ -1,0 +1,102 @@
+package multiverse.store;
+
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import com.google.common.base.Throwables;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.UUID;
+import javax.sql.DataSource;
+import multiverse.settings.Settings;
+import org.flywaydb.core.Flyway;
+import org.jdbi.v3.core.Jdbi;
+import org.postgresql.ds.PGSimpleDataSource;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteDataSource;
+
+/** Opens SQLite or PostgreSQL, and brings the schema up to date. */
+public final class Databases {
+  private static final String SQLITE = "jdbc:sqlite:";
+  private static final int LOCK_WAIT_MS = 5000;
+  private static final int SILENCE_TIMEOUT_S = 10;
+
+  /** A stalled process must lose its locks before a survivor needs them to take over. */
+  private static final String POSTGRES_SESSION =
+      "SET idle_in_transaction_session_timeout = 3000; SET lock_timeout = " + LOCK_WAIT_MS;
+
+  private Databases() {}
+
+  /** The exception's message is meant for the user. */
+  public static Database open(Settings settings, Path defaultFile) throws IOException {
+    String url = settings.isSet(StoreSettings.URL) ? settings.get(StoreSettings.URL) : SQLITE + defaultFile;
+    try {
+      return url.startsWith(SQLITE) ? sqlite(Path.of(url.substring(SQLITE.length())).toAbsolutePath()) : postgres(url, settings);
+    } catch (IOException | RuntimeException e) {
+      String withoutCredentials = url.replaceFirst("\\?.*", "");
+      throw new IOException("cannot open the database " + withoutCredentials + ": " + Throwables.getRootCause(e).getMessage(), e);
+    }
+  }
+
+  /**
+   * A new, empty and migrated SQLite database in memory, for simulations. Every handle shares its one
+   * connection, so use it from one thread. {@code open().getConnection().close()} frees it.
+   */
+  public static Jdbi inMemory() {
+    DataSource source = sqliteSource("file:" + UUID.randomUUID() + "?mode=memory&cache=shared");
+    try {
+      // The database lasts as long as a connection to it does.
+      Connection connection = source.getConnection();
+      migrate(source);
+      return Jdbi.create(connection);
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static Database sqlite(Path file) throws IOException {
+    Files.createDirectories(file.resolve("..").normalize());
+    SQLiteDataSource source = sqliteSource(file.toString());
+    source.getConfig().setJournalMode(SQLiteConfig.JournalMode.WAL);
+    source.getConfig().setSynchronous(SQLiteConfig.SynchronousMode.NORMAL);
+    // On SQLite, Flyway does not keep two processes from migrating at once.
+    try (FileChannel lock = FileChannel.open(Path.of(file + ".lock"), CREATE, WRITE)) {
+      lock.lock();
+      migrate(source);
+    }
+    return new Database(source, null, "BEGIN IMMEDIATE", "COMMIT");
+  }
+
+  private static SQLiteDataSource sqliteSource(String name) {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setBusyTimeout(LOCK_WAIT_MS);
+    config.enforceForeignKeys(true);
+    SQLiteDataSource source = new SQLiteDataSource(config);
+    source.setUrl(SQLITE + name);
+    return source;
+  }
+
+  private static Database postgres(String url, Settings settings) {
+    PGSimpleDataSource source = new PGSimpleDataSource();
+    source.setConnectTimeout(SILENCE_TIMEOUT_S);
+    source.setUrl(url);
+    if (settings.isSet(StoreSettings.USER)) {
+      source.setUser(settings.get(StoreSettings.USER));
+    }
+    if (settings.isSet(StoreSettings.PASSWORD)) {
+      source.setPassword(settings.get(StoreSettings.PASSWORD));
+    }
+    migrate(source);
+    source.setSocketTimeout(SILENCE_TIMEOUT_S);
+    // If work swallowed an error, a bare COMMIT would roll back and report success.
+    return new Database(source, POSTGRES_SESSION, "BEGIN", "SELECT 1; COMMIT");
+  }
+
+  private static void migrate(DataSource source) {
+    Flyway.configure().dataSource(source).load().migrate();
+  }
+}

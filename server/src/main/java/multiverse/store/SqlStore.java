@@ -1,0 +1,243 @@
+package multiverse.store;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.Uninterruptibles;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Function;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.Logger;
+import org.jdbi.v3.core.Handle;
+
+/** Runs calls in order on one thread, and commits those that queued up together. */
+public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
+  static final int QUEUE_CAPACITY = 50_000;
+
+  private static final Logger LOG = LogManager.getLogger(SqlStore.class);
+
+  /** Other processes wait while a group runs, so it is kept short. */
+  private static final int MAX_GROUP_CALLS = 128;
+
+  private static final int MAX_RETRIES = 3;
+
+  private record Totals(long calls, long nanos) {
+    Totals plus(Totals other) {
+      return new Totals(calls + other.calls, nanos + other.nanos);
+    }
+  }
+
+  private final Database database;
+  private final BlockingQueue<Call<?>> queue = new LinkedBlockingQueue<>(QUEUE_CAPACITY);
+  private final Thread writer = new Thread(this::write, "store");
+  private final Map<String, Totals> totalsByName = new ConcurrentHashMap<>();
+  private final LongAdder commits = new LongAdder();
+  private final LongAdder busyNanos = new LongAdder();
+  private final LongAdder failures = new LongAdder();
+  private final LongAdder refusals = new LongAdder();
+  private volatile boolean available = true;
+  private volatile boolean closed;
+
+  /** Takes over the database. */
+  public SqlStore(Database database) {
+    this.database = database;
+    writer.setDaemon(true);
+    writer.start();
+  }
+
+  @Override
+  public <T> CompletableFuture<T> submit(String callName, Function<Handle, T> work) {
+    Call<T> call = new Call<>(callName, work);
+    if (closed || !queue.offer(call)) {
+      refusals.increment();
+      call.future.completeExceptionally(new RejectedExecutionException(closed ? "the store is closed" : "the store's queue is full"));
+    }
+    return call.future;
+  }
+
+  /** Waits for the calls that are queued. */
+  @Override
+  public void close() {
+    closed = true;
+    Uninterruptibles.joinUninterruptibly(writer);
+    database.close();
+  }
+
+  private void write() {
+    while (!closed || !queue.isEmpty()) {
+      List<Call<?>> group = nextGroup();
+      long startNanos = System.nanoTime();
+      try {
+        commit(group, MAX_RETRIES);
+      } catch (RuntimeException e) {
+        if (available) {
+          LOG.error("The database is unavailable: {}", Throwables.getRootCause(e).toString());
+        }
+        available = false;
+        // Otherwise each later group would sit through a timeout of its own.
+        queue.drainTo(group);
+        group.forEach(call -> call.fail(e));
+      }
+      busyNanos.add(System.nanoTime() - startNanos);
+    }
+  }
+
+  private List<Call<?>> nextGroup() {
+    List<Call<?>> group = new ArrayList<>();
+    try {
+      Call<?> first = queue.poll(100, TimeUnit.MILLISECONDS);
+      if (first != null) {
+        group.add(first);
+        queue.drainTo(group, MAX_GROUP_CALLS - 1);
+      }
+    } catch (InterruptedException e) {
+      closed = true;
+    }
+    return group;
+  }
+
+  /** Throws only if no transaction can be begun. */
+  private void commit(List<Call<?>> group, int retriesLeft) {
+    if (group.isEmpty()) {
+      return;
+    }
+    Database.Transaction transaction = begin();
+    List<Runnable> completions = new ArrayList<>();
+    try (transaction) {
+      for (Call<?> call : group) {
+        completions.add(call.run(transaction.handle()));
+      }
+      transaction.commit();
+    } catch (RuntimeException | Error e) {
+      recover(group, completions.size(), e, retriesLeft);
+      return;
+    }
+    commits.increment();
+    completions.forEach(Runnable::run);
+  }
+
+  private Database.Transaction begin() {
+    Database.Transaction transaction;
+    try {
+      transaction = database.begin();
+    } catch (RuntimeException e) {
+      if (!isPassing(e) || !available) {
+        throw e;
+      }
+      // The connection had died in the pool, which now opens another.
+      transaction = database.begin();
+    }
+    if (!available) {
+      LOG.info("The database is back");
+      available = true;
+    }
+    return transaction;
+  }
+
+  private void recover(List<Call<?>> group, int failedIndex, Throwable failure, int retriesLeft) {
+    if (failedIndex == group.size()) {
+      // The commit itself failed, and may yet have taken effect: running again could double it.
+      LOG.error("A commit failed: {}", Throwables.getRootCause(failure).toString());
+      group.forEach(call -> call.fail(failure));
+    } else if (group.size() > 1) {
+      commit(group.subList(0, failedIndex), MAX_RETRIES);
+      commit(group.subList(failedIndex, failedIndex + 1), MAX_RETRIES);
+      commit(group.subList(failedIndex + 1, group.size()), MAX_RETRIES);
+    } else if (retriesLeft > 0 && isPassing(failure)) {
+      commit(group, retriesLeft - 1);
+    } else {
+      LOG.warn("The call {} failed: {}", group.get(0).name, Throwables.getRootCause(failure).toString());
+      group.get(0).fail(failure);
+    }
+  }
+
+  /** A lost connection (08), a deadlock (40), a server that stops (57) or a session it ended (25). */
+  private static boolean isPassing(Throwable failure) {
+    return Throwables.getCausalChain(failure).stream()
+        .anyMatch(cause -> cause instanceof SQLException sql && String.valueOf(sql.getSQLState()).matches("(08|40|57P|25P03).*"));
+  }
+
+  @Override
+  public boolean isAvailable() {
+    return available;
+  }
+
+  @Override
+  public long getCalls() {
+    return totalsByName.values().stream().mapToLong(Totals::calls).sum();
+  }
+
+  @Override
+  public Map<String, Long> getCallsByName() {
+    return new TreeMap<>(Maps.transformValues(totalsByName, Totals::calls));
+  }
+
+  @Override
+  public Map<String, Double> getMillisByName() {
+    return new TreeMap<>(Maps.transformValues(totalsByName, totals -> totals.nanos / 1e6));
+  }
+
+  @Override
+  public long getCommits() {
+    return commits.sum();
+  }
+
+  @Override
+  public double getBusyMillis() {
+    return busyNanos.sum() / 1e6;
+  }
+
+  @Override
+  public long getFailedCalls() {
+    return failures.sum();
+  }
+
+  @Override
+  public long getRefusedCalls() {
+    return refusals.sum();
+  }
+
+  @Override
+  public int getQueueDepth() {
+    return queue.size();
+  }
+
+  private final class Call<T> {
+    private final String name;
+    private final Function<Handle, T> work;
+    private final CompletableFuture<T> future = new CompletableFuture<>();
+
+    Call(String name, Function<Handle, T> work) {
+      this.name = name;
+      this.work = work;
+    }
+
+    /** Returns what to do once the work is committed. */
+    Runnable run(Handle handle) {
+      long startNanos = System.nanoTime();
+      T result = work.apply(handle);
+      Totals totals = new Totals(1, System.nanoTime() - startNanos);
+      return () -> {
+        totalsByName.merge(name, totals, Totals::plus);
+        future.complete(result);
+      };
+    }
+
+    void fail(Throwable cause) {
+      if (!future.isDone()) {
+        failures.increment();
+        future.completeExceptionally(cause);
+      }
+    }
+  }
+}
