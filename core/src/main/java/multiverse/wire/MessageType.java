@@ -15,14 +15,19 @@ import multiverse.protocol.CommandReply;
 import multiverse.protocol.Correction;
 import multiverse.protocol.CreateCharacter;
 import multiverse.protocol.DeleteCharacter;
+import multiverse.protocol.FindEntities;
+import multiverse.protocol.FoundEntities;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.LoginRequest;
 import multiverse.protocol.LoginResponse;
 import multiverse.protocol.Logout;
 import multiverse.protocol.MapRequest;
 import multiverse.protocol.Move;
+import multiverse.protocol.Observe;
+import multiverse.protocol.Overview;
 import multiverse.protocol.Ping;
 import multiverse.protocol.Pong;
+import multiverse.protocol.Population;
 import multiverse.protocol.Refusal;
 import multiverse.protocol.Resume;
 import multiverse.protocol.SelectCharacter;
@@ -57,7 +62,12 @@ public enum MessageType {
   DELETE_CHARACTER(123, DeleteCharacter.getDefaultInstance()),
   SELECT_CHARACTER(124, SelectCharacter.getDefaultInstance()),
   RESUME(125, Resume.getDefaultInstance()),
-  TICKET(126, Ticket.getDefaultInstance());
+  TICKET(126, Ticket.getDefaultInstance()),
+  OBSERVE(130, Observe.getDefaultInstance()),
+  OVERVIEW(131, Overview.getDefaultInstance()),
+  POPULATION(132, Population.getDefaultInstance()),
+  FIND_ENTITIES(133, FindEntities.getDefaultInstance()),
+  FOUND_ENTITIES(134, FoundEntities.getDefaultInstance());
 
   private static final Int2ObjectMap<MessageType> BY_NUMBER = new Int2ObjectOpenHashMap<>();
   private static final Map<Class<?>, MessageType> BY_CLASS = new HashMap<>();

@@ -1,0 +1,221 @@
+package multiverse.web;
+
+import static io.netty.handler.codec.http.HttpResponseStatus.BAD_REQUEST;
+import static io.netty.handler.codec.http.HttpResponseStatus.FORBIDDEN;
+import static io.netty.handler.codec.http.HttpResponseStatus.METHOD_NOT_ALLOWED;
+import static io.netty.handler.codec.http.HttpResponseStatus.NOT_FOUND;
+import static io.netty.handler.codec.http.HttpResponseStatus.NOT_MODIFIED;
+import static io.netty.handler.codec.http.HttpResponseStatus.OK;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.netty.buffer.Unpooled;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFutureListener;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.FullHttpRequest;
+import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpHeaderNames;
+import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpMethod;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.netty.handler.codec.http.HttpServerCodec;
+import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.QueryStringDecoder;
+import io.netty.handler.codec.http.websocketx.WebSocketDecoderConfig;
+import io.netty.handler.codec.http.websocketx.WebSocketHandshakeException;
+import io.netty.handler.codec.http.websocketx.WebSocketServerHandshaker13;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.concurrent.ForkJoinPool;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import multiverse.net.WebSocketBytes;
+import multiverse.runtime.RoleSettings;
+import multiverse.settings.Settings;
+import multiverse.wire.Frames;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** Answers one HTTP request per connection, with a file or by opening a WebSocket. Thread-safe. */
+@SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel.
+public final class WebServer implements WebServerMXBean {
+  private static final Logger LOG = LogManager.getLogger(WebServer.class);
+  private static final int MAX_BODY_BYTES = 1024;
+  private static final int MAX_LINE_BYTES = 4096;
+
+  /** Browsers send every cookie that any other program on the same host has set. */
+  private static final int MAX_HEADER_BYTES = 32 * 1024;
+
+  private static final WebSocketDecoderConfig WEB_SOCKET =
+      WebSocketDecoderConfig.newBuilder().maxFramePayloadLength(4 * Frames.MAX_CLIENT_FRAME_BYTES).build();
+
+  private final Map<String, Consumer<Channel>> sockets;
+  private final Admission admission;
+  private final Assets assets = new Assets();
+  private final long timeoutMs;
+  private final AtomicLong requests = new AtomicLong();
+  private final AtomicLong webSocketsOpened = new AtomicLong();
+  private final AtomicLong foreignRequests = new AtomicLong();
+  private final AtomicLong badRequests = new AtomicLong();
+
+  /**
+   * @param sockets by path, what takes over a channel once it carries frames as ByteBufs. The page
+   *     is served only beside {@code /login}, which it needs.
+   */
+  public WebServer(Settings settings, Map<String, Consumer<Channel>> sockets) {
+    this.sockets = Map.copyOf(sockets);
+    admission = new Admission(settings);
+    timeoutMs = settings.get(RoleSettings.HANDSHAKE_TIMEOUT_MS);
+  }
+
+  /** Takes a new connection, on its event loop. */
+  public void accept(Channel channel) {
+    channel.pipeline().addLast(
+        new HttpServerCodec(MAX_LINE_BYTES, MAX_HEADER_BYTES, MAX_BODY_BYTES), new HttpObjectAggregator(MAX_BODY_BYTES, true), new Exchange(channel));
+  }
+
+  @Override
+  public long getRequests() {
+    return requests.get();
+  }
+
+  @Override
+  public long getWebSocketsOpened() {
+    return webSocketsOpened.get();
+  }
+
+  @Override
+  public long getForeignRequests() {
+    return foreignRequests.get();
+  }
+
+  @Override
+  public long getBadRequests() {
+    return badRequests.get();
+  }
+
+  private final class Exchange extends SimpleChannelInboundHandler<FullHttpRequest> {
+    private final Channel channel;
+    private final Future<?> deadline;
+    private boolean asked;
+
+    Exchange(Channel channel) {
+      this.channel = channel;
+      deadline = channel.eventLoop().schedule(this::drop, timeoutMs, TimeUnit.MILLISECONDS);
+    }
+
+    @Override
+    protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
+      if (asked) {
+        return;
+      }
+      asked = true;
+      requests.incrementAndGet();
+      String path = new QueryStringDecoder(request.uri()).rawPath();
+      String host = request.headers().get(HttpHeaderNames.HOST, "");
+      Consumer<Channel> socket = sockets.get(path);
+      if (request.decoderResult().isFailure()) {
+        badRequests.incrementAndGet();
+        sendText(BAD_REQUEST, "This is not an HTTP request, or its headers are too long.");
+      } else if (!admission.allowsHost(host)) {
+        refuseForeign("Host", WebSettings.HOSTS.key());
+      } else if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
+        sendText(METHOD_NOT_ALLOWED, "Only GET and HEAD are served.");
+      } else if (socket == null) {
+        String knownTag = request.headers().get(HttpHeaderNames.IF_NONE_MATCH);
+        ForkJoinPool.commonPool().execute(() -> sendFile(path, knownTag));
+      } else if (!admission.allowsOrigin(request.headers().get(HttpHeaderNames.ORIGIN), host)) {
+        refuseForeign("Origin", WebSettings.ORIGINS.key());
+      } else {
+        upgrade(request, socket);
+      }
+    }
+
+    @Override
+    public void handlerRemoved(ChannelHandlerContext context) {
+      deadline.cancel(false);
+    }
+
+    @Override
+    public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+      LOG.debug("Lost {}: {}", channel.remoteAddress(), failure.toString());
+      drop();
+    }
+
+    private void drop() {
+      badRequests.incrementAndGet();
+      channel.close();
+    }
+
+    private void upgrade(FullHttpRequest request, Consumer<Channel> socket) {
+      try {
+        new WebSocketServerHandshaker13(request.uri(), null, WEB_SOCKET).handshake(channel, request);
+      } catch (WebSocketHandshakeException e) {
+        badRequests.incrementAndGet();
+        sendText(BAD_REQUEST, "This path takes WebSockets only.");
+        return;
+      }
+      webSocketsOpened.incrementAndGet();
+      channel.pipeline().remove(this).addLast(new WebSocketBytes());
+      socket.accept(channel);
+    }
+
+    private void refuseForeign(String header, String key) {
+      String advice = "The request's " + header + " is not allowed. If it should be, add it to " + key + ".";
+      // A page cannot read why its WebSocket was refused, so the log must say.
+      if (Long.bitCount(foreignRequests.incrementAndGet()) == 1) {
+        LOG.warn("Refused {} ({} so far). {}", channel.remoteAddress(), foreignRequests, advice);
+      }
+      sendText(FORBIDDEN, advice);
+    }
+
+    private void sendFile(String path, @Nullable String knownTag) {
+      if (!sockets.containsKey("/login")) {
+        sendText(NOT_FOUND, "This is a proxy's web port. The page is on login's, " + WebSettings.PORT.key() + ".");
+        return;
+      }
+      if (path.equals("/site.json")) {
+        // Behind a tunnel the page's own address does not tell it which port it is talking to.
+        String site = "{\"webPort\": " + ((InetSocketAddress) channel.localAddress()).getPort() + "}";
+        send(response(OK, "application/json", site.getBytes(UTF_8)));
+        return;
+      }
+      Assets.Asset asset = assets.find(path);
+      if (asset == null) {
+        sendText(NOT_FOUND, "There is no such file.");
+        return;
+      }
+      boolean known = asset.entityTag().equals(knownTag);
+      FullHttpResponse response = response(known ? NOT_MODIFIED : OK, asset.contentType(), asset.bytes());
+      response.headers().set(HttpHeaderNames.ETAG, asset.entityTag());
+      send(response);
+    }
+
+    private void sendText(HttpResponseStatus status, String text) {
+      send(response(status, "text/plain; charset=utf-8", (text + "\n").getBytes(UTF_8)));
+    }
+
+    /** The codec leaves the body out where HTTP says so: for HEAD, and for 304. */
+    private FullHttpResponse response(HttpResponseStatus status, String contentType, byte[] body) {
+      FullHttpResponse response = new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, status, Unpooled.wrappedBuffer(body));
+      response.headers()
+          .set(HttpHeaderNames.CONTENT_TYPE, contentType)
+          .setInt(HttpHeaderNames.CONTENT_LENGTH, body.length)
+          .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_CACHE)
+          .set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE)
+          .set(HttpHeaderNames.CONTENT_SECURITY_POLICY, assets.securityPolicy())
+          .set("x-content-type-options", "nosniff");
+      return response;
+    }
+
+    private void send(FullHttpResponse response) {
+      channel.writeAndFlush(response).addListener(ChannelFutureListener.CLOSE);
+    }
+  }
+}

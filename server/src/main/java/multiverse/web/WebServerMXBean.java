@@ -1,0 +1,14 @@
+package multiverse.web;
+
+/** Counts since the process started. */
+public interface WebServerMXBean {
+  long getRequests();
+
+  long getWebSocketsOpened();
+
+  /** Requests whose Host or Origin is not allowed. */
+  long getForeignRequests();
+
+  /** Requests that were malformed, too large or too slow. */
+  long getBadRequests();
+}

@@ -1,0 +1,105 @@
+import { Player } from '../protocol/player.js';
+import { ChatPanel } from '../ui/chat.js';
+import { byId, setText, showFacts } from '../ui/dom.js';
+import { Walker } from '../ui/walker.js';
+
+/** @import { WorldView } from '../ui/world-view.js' */
+
+const CAMERA_DISTANCE_M = 24;
+
+/** A character of one's own. It stays in the world while other modes are shown. */
+export class PlayMode {
+  /** @type {Player | undefined} */
+  player;
+
+  /** @type {Walker | undefined} */
+  #walker;
+  #chat = new ChatPanel();
+  #name = byId('name', HTMLInputElement);
+  #account = byId('account', HTMLInputElement);
+  #shown = false;
+
+  /** @param {WorldView} world */
+  constructor(world) {
+    this.world = world;
+    // Far above the accounts that bots count up through.
+    const accountId = 1e9 + Math.floor(Math.random() * 1e9);
+    this.#account.value = localStorage.getItem('account') ?? String(accountId);
+    this.#name.value = localStorage.getItem('name') ?? `Visitor${accountId % 10_000}`;
+    byId('join').addEventListener('submit', (event) => {
+      event.preventDefault();
+      this.#join(this.#account.value.trim(), this.#name.value.trim());
+    });
+    byId('leave').addEventListener('click', () => this.player?.logOut());
+    // Key presses are acted on at once, since a short one may begin and end between two frames.
+    world.keys.addEventListener('change', () => this.#steer());
+  }
+
+  /** Until there is a player, the world goes on behind the form. */
+  get session() {
+    return this.player ?? this.world.spectator;
+  }
+
+  enter() {
+    this.#shown = true;
+    this.world.lens.pannable = false;
+    this.world.onTap = (x, y) => {
+      const goal = this.world.lens.groundAt(x, y);
+      if (goal) this.#walker?.walkTo(goal);
+    };
+    if (this.player) this.world.dismissSpectator();
+    else this.#name.focus();
+  }
+
+  leave() {
+    this.#steer(false);
+    this.#shown = false;
+  }
+
+  /** @param {number} elapsedS */
+  frame(elapsedS) {
+    const { world, session, player } = this;
+    const oid = player?.welcome?.self?.oid;
+    this.#steer();
+    world.advance(session, elapsedS, player && oid !== undefined ? { oid, motion: player.motion } : undefined);
+    const self = world.cast.find(oid);
+    if (self) Object.assign(world.lens.focus, { x: self.x, z: self.z });
+    world.draw(session, self, this.#walker?.goal);
+    this.#chat.draw();
+  }
+
+  #steer(obeyKeys = true) {
+    if (this.#shown) this.#walker?.push(obeyKeys ? this.world.keys.direction(this.world.lens.yaw) : undefined);
+  }
+
+  /**
+   * @param {string} accountId
+   * @param {string} name
+   */
+  #join(accountId, name) {
+    localStorage.setItem('account', accountId);
+    localStorage.setItem('name', name);
+    const player = new Player(this.world.server, BigInt(accountId), name);
+    this.player = player;
+    this.#walker = new Walker(player);
+    this.#chat.listenTo(player);
+    this.world.listenTo(player);
+    this.world.dismissSpectator();
+    this.world.lens.distanceM = CAMERA_DISTANCE_M;
+    player.on('status', () => this.#showStatus(player));
+    this.#showStatus(player);
+    void player.run();
+  }
+
+  /** @param {Player} player */
+  #showStatus({ status, welcome }) {
+    const ended = status.phase === 'ended';
+    if (ended) this.player = this.#walker = undefined;
+    byId('join').hidden = !ended;
+    byId('playing').hidden = ended || !welcome;
+    setText(byId('join-problem'), status.cause?.message ?? '');
+    if (!welcome?.self) return;
+    setText(byId('player-name'), welcome.self.name);
+    showFacts(byId('player-facts'), { OID: String(welcome.self.oid), Proxy: welcome.proxyName, 'Perceiver range': `${welcome.perceiverRangeM} m` });
+  }
+}

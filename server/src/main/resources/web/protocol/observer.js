@@ -1,0 +1,31 @@
+import { PROTOCOL_VERSION } from './schema.js';
+import { Session } from './session.js';
+
+const HEARTBEAT_MS = 5000;
+
+/** The operators' feed: an `Overview` each second, and `FoundEntities` for each `FindEntities`. */
+export class Observer extends Session {
+  #population = false;
+
+  /**
+   * Counting the population costs the world managers work, so ask only while it is shown.
+   * @param {boolean} wanted
+   */
+  wantPopulation(wanted) {
+    if (wanted === this.#population) return;
+    this.#population = wanted;
+    this.send('Observe', this.#request());
+  }
+
+  /** @protected @override */
+  async handshake() {
+    const connection = this.dial(`${this.server.url}/overview`);
+    await connection.ask('Observe', this.#request(), 'Overview');
+    connection.keepAlive(HEARTBEAT_MS, () => connection.send('Observe', this.#request()));
+    return connection;
+  }
+
+  #request() {
+    return { protocolVersion: PROTOCOL_VERSION, botKey: this.server.botKey, population: this.#population };
+  }
+}

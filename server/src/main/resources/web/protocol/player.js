@@ -1,0 +1,99 @@
+import { Refused } from './connection.js';
+import { headed, standing } from './motion.js';
+import { PROTOCOL_VERSION } from './schema.js';
+import { WorldSession } from './world-session.js';
+
+/** @import { MotionData, Ticket } from './schema.js' */
+/** @import { Server } from './session.js' */
+
+/** A character in the world: logs in, moves, talks, and resumes after a lost link. */
+export class Player extends WorldSession {
+  /** The player's own motion, which runs ahead of what the server has heard. */
+  motion = standing(0, 0, 0);
+
+  #correction = 0n;
+  #lastCommandId = 0;
+  /** @type {Ticket | undefined} */
+  #ticket;
+
+  /**
+   * @param {Server} server
+   * @param {bigint} accountId
+   * @param {string} name of a character, which is created if the account does not have it
+   */
+  constructor(server, accountId, name) {
+    super(server);
+    this.accountId = accountId;
+    this.name = name;
+    this.on('LoginResponse', ({ motion, correction }) => this.#adopt(motion, correction));
+    this.on('Correction', ({ motion, number }) => this.#adopt(motion, number));
+  }
+
+  /**
+   * @param {number} vx metres a second
+   * @param {number} vz metres a second
+   * @param {number} [atMs] on the world's clock; at most 3 s ago
+   */
+  steer(vx, vz, atMs = this.clock.nowMs()) {
+    const startMs = Math.max(Math.round(atMs), this.motion.startMs);
+    const motion = headed(this.motion, Math.trunc(vx * 1000), Math.trunc(vz * 1000), startMs);
+    const changed = motion.vxMmPerS !== this.motion.vxMmPerS || motion.vzMmPerS !== this.motion.vzMmPerS;
+    if (changed && this.send('Move', { motion, correction: this.#correction })) this.motion = motion;
+  }
+
+  /**
+   * Sends a line of chat, or a command if it starts with a slash.
+   * @param {string} text
+   */
+  say(text) {
+    return text.startsWith('/') ? this.send('Command', { id: ++this.#lastCommandId, text }) : this.send('Chat', { text });
+  }
+
+  logOut() {
+    this.send('Logout', {});
+    this.stop();
+  }
+
+  /** @protected @override */
+  async handshake() {
+    const ticket = (await this.#resume()) ?? (await this.#signIn());
+    this.#ticket = ticket;
+    const request = { protocolVersion: PROTOCOL_VERSION, oid: ticket.oid, ticketSecret: ticket.secret };
+    return this.enter(ticket.proxyHost, ticket.proxyWebPort, 'LoginRequest', request);
+  }
+
+  async #resume() {
+    if (!this.#ticket) return undefined;
+    const { oid, resumeToken } = this.#ticket;
+    try {
+      return await this.#dialLogin().ask('Resume', { protocolVersion: PROTOCOL_VERSION, oid, resumeToken }, 'Ticket');
+    } catch (error) {
+      // The token died with the session, which waits only so long.
+      if (error instanceof Refused && error.reason === 'BAD_TICKET') return undefined;
+      throw error;
+    }
+  }
+
+  async #signIn() {
+    const login = this.#dialLogin();
+    const signIn = { protocolVersion: PROTOCOL_VERSION, accountId: this.accountId, botKey: this.server.botKey };
+    const { characters } = await login.ask('SignIn', signIn, 'CharacterList');
+    const character =
+      characters.find(({ name }) => name.toLowerCase() === this.name.toLowerCase()) ??
+      (await login.ask('CreateCharacter', { name: this.name }, 'CharacterList')).characters.at(-1);
+    return login.ask('SelectCharacter', { oid: character?.oid }, 'Ticket');
+  }
+
+  #dialLogin() {
+    return this.dial(`${this.server.url}/login`);
+  }
+
+  /**
+   * @param {MotionData | undefined} motion
+   * @param {bigint} correction
+   */
+  #adopt(motion, correction) {
+    this.motion = motion ?? this.motion;
+    this.#correction = correction;
+  }
+}

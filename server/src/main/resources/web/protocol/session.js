@@ -1,0 +1,131 @@
+import { Connection, Refused } from './connection.js';
+
+/** @import { FrameReceiver } from './codec.js' */
+/** @import { Frames, Reason } from './schema.js' */
+
+/**
+ * @typedef {object} Server
+ * @property {string} url of the web port that serves login, such as `ws://localhost:5080`
+ * @property {(host: string, webPort: number) => string} proxyUrl the same for a proxy; an empty host means login's
+ * @property {string} botKey
+ */
+
+/** @typedef {{phase: 'connecting' | 'live' | 'retrying' | 'ended', cause?: Refused}} Status */
+/** @typedef {Frames & {status: Status}} Events */
+
+/** @type {Reason[]} */
+const PASSING = ['LINK_LOST', 'SHUTDOWN', 'SILENCE', 'SLOW_READER', 'UNAVAILABLE', 'HANDSHAKE_TIMEOUT', 'BAD_TICKET'];
+const MAX_PAUSE_MS = 3000;
+
+/** A connection that comes back after passing trouble. Listeners outlast each socket. */
+export class Session {
+  /** @type {Status} */
+  status = { phase: 'connecting' };
+
+  /** @type {Map<string, ((event: any) => void)[]>} */
+  #listeners = new Map();
+  /** @type {Connection | undefined} */
+  #connection;
+  #stopped = false;
+
+  /** @param {Server} server */
+  constructor(server) {
+    this.server = server;
+  }
+
+  get live() {
+    return this.status.phase === 'live';
+  }
+
+  /**
+   * Hears every message of a type, or `status`.
+   * @template {keyof Events} T
+   * @param {T} type
+   * @param {(event: Events[T]) => void} listener
+   */
+  on(type, listener) {
+    this.#listeners.set(type, [...(this.#listeners.get(type) ?? []), listener]);
+  }
+
+  /**
+   * @template {keyof Frames} T
+   * @param {T} type
+   * @param {Partial<Frames[T]>} message
+   * @returns {boolean} false, with nothing sent, unless the session is live
+   */
+  send(type, message) {
+    if (this.live) this.#connection?.send(type, message);
+    return this.live;
+  }
+
+  /** Resolves when the session was stopped, or refused for good. */
+  async run() {
+    for (let failures = 0; !this.#stopped; failures++) {
+      const startedMs = performance.now();
+      const cause = await this.#connectOnce();
+      this.#connection?.close();
+      if (this.#stopped) return;
+      const passing = PASSING.includes(cause.reason);
+      this.#report({ phase: passing ? 'retrying' : 'ended', cause });
+      if (!passing) return;
+      // After a connection that lasted, come back at once: the tab may only have been frozen.
+      if (performance.now() - startedMs > 2000) failures = 0;
+      const pauseMs = Math.min(MAX_PAUSE_MS, 100 * (2 ** failures - 1)) * (0.5 + Math.random() / 2);
+      if (pauseMs) await new Promise((resolve) => setTimeout(resolve, pauseMs));
+    }
+  }
+
+  stop() {
+    this.#stopped = true;
+    this.#connection?.close();
+    this.#report({ phase: 'ended' });
+  }
+
+  /**
+   * Gets in, by way of {@link dial}.
+   * @protected
+   * @abstract
+   * @returns {Promise<Connection>}
+   */
+  handshake() {
+    throw new TypeError('a kind of session must define its handshake');
+  }
+
+  /**
+   * Opens a connection in place of the last one.
+   * @protected
+   * @param {string} url
+   * @param {FrameReceiver['onPerception']} [onPerception]
+   */
+  dial(url, onPerception) {
+    if (this.#stopped) throw new Refused('LOGGED_OUT', '');
+    this.#connection?.close();
+    this.#connection = new Connection(url, { onPerception, onMessage: (type, message) => this.#emit(type, message) });
+    return this.#connection;
+  }
+
+  async #connectOnce() {
+    try {
+      const connection = await this.handshake();
+      if (!this.#stopped) this.#report({ phase: 'live' });
+      return await connection.ended;
+    } catch (error) {
+      if (error instanceof Refused) return error;
+      throw error;
+    }
+  }
+
+  /** @param {Status} status */
+  #report(status) {
+    this.status = status;
+    this.#emit('status', status);
+  }
+
+  /**
+   * @param {string} type
+   * @param {unknown} event
+   */
+  #emit(type, event) {
+    this.#listeners.get(type)?.forEach((listener) => listener(event));
+  }
+}

@@ -1,0 +1,63 @@
+import { WorldClock } from './clock.js';
+import { Refused } from './connection.js';
+import { Perception } from './perception.js';
+import { Session } from './session.js';
+
+/** @import { Frames, LoginResponse } from './schema.js' */
+/** @import { Server } from './session.js' */
+
+const FIRST_PINGS = 3;
+
+/** What players and spectators share: a link to a proxy, a view, and the world's clock. */
+export class WorldSession extends Session {
+  clock = new WorldClock();
+  perception = new Perception();
+  /** @type {LoginResponse | undefined} */
+  welcome;
+
+  #ping = { id: 0, sentMs: 0 };
+
+  /** @param {Server} server */
+  constructor(server) {
+    super(server);
+    this.on('status', () => {
+      if (!this.live) return;
+      this.#ping.id = 0;
+      this.#sendPing();
+      this.send('MapRequest', {});
+    });
+    this.on('Pong', ({ id, worldTimeMs }) => {
+      if (id !== this.#ping.id) return;
+      this.clock.sample(this.#ping.sentMs, performance.now(), worldTimeMs);
+      if (id < FIRST_PINGS) this.#sendPing();
+    });
+  }
+
+  /**
+   * Sends a proxy its first frame, and starts from an empty view.
+   * @protected
+   * @template {'LoginRequest' | 'Spectate'} T
+   * @param {string} host
+   * @param {number} webPort
+   * @param {T} type
+   * @param {Partial<Frames[T]>} request
+   */
+  async enter(host, webPort, type, request) {
+    if (!webPort) throw new Refused('BAD_REQUEST', 'this proxy has no web port');
+    const perception = new Perception();
+    const connection = this.dial(`${this.server.proxyUrl(host, webPort)}/play`, (input, end) => perception.read(input, end));
+    const sentMs = performance.now();
+    const welcome = await connection.ask(type, request, 'LoginResponse');
+    if (!welcome.ok) throw new Refused(welcome.reason, welcome.text);
+    this.clock.sample(sentMs, performance.now(), welcome.worldTimeMs);
+    this.welcome = welcome;
+    this.perception = perception;
+    connection.keepAlive(welcome.heartbeatMs, () => this.#sendPing());
+    return connection;
+  }
+
+  #sendPing() {
+    this.#ping = { id: this.#ping.id + 1, sentMs: performance.now() };
+    this.send('Ping', { id: this.#ping.id });
+  }
+}

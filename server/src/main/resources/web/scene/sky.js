@@ -1,0 +1,64 @@
+import { BackSide, DirectionalLight, Fog, Group, HemisphereLight, Mesh, ShaderMaterial, SphereGeometry, Vector3, Color } from 'three';
+
+/** @import { Camera } from 'three' */
+/** @import { Place } from '../ui/world-view.js' */
+
+const HAZE = 0xd5e6ea;
+const ZENITH = 0x5c9fe0;
+const TO_SUN = new Vector3(-0.62, 0.62, 0.48).normalize();
+const SHADOW_PX = 2048;
+
+/** The sky, its haze, and a late afternoon's light. */
+export class Sky extends Group {
+  fog = new Fog(HAZE);
+
+  #sun = new DirectionalLight(0xffeccb, 2.7);
+  #dome = new Mesh(
+    new SphereGeometry(10, 16, 12),
+    new ShaderMaterial({
+      side: BackSide,
+      depthWrite: false,
+      uniforms: { haze: { value: new Color(HAZE) }, zenith: { value: new Color(ZENITH) } },
+      vertexShader: 'varying vec3 way; void main() { way = position; gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }',
+      fragmentShader: `
+        uniform vec3 haze, zenith; varying vec3 way;
+        void main() {
+          gl_FragColor = vec4(mix(haze, zenith, smoothstep(0.0, 0.3, normalize(way).y)), 1.0);
+          #include <colorspace_fragment>
+        }`,
+    }),
+  );
+
+  constructor() {
+    super();
+    this.#dome.renderOrder = -2;
+    this.#sun.castShadow = true;
+    this.#sun.shadow.mapSize.set(SHADOW_PX, SHADOW_PX);
+    this.#sun.shadow.autoUpdate = false;
+    this.add(this.#dome, this.#sun, this.#sun.target, new HemisphereLight(0xc3ddff, 0x8a8a62, 1.45));
+  }
+
+  /** Only scenery casts shadows, so they are drawn again only when it changes or the view moves far. */
+  redrawShadows() {
+    this.#sun.shadow.needsUpdate = true;
+  }
+
+  /**
+   * @param {Camera} camera
+   * @param {Place} focus
+   * @param {number} distanceM
+   */
+  follow(camera, focus, distanceM) {
+    this.#dome.position.copy(camera.position);
+    this.fog.near = 70 + distanceM;
+    this.fog.far = 420 + 3.2 * distanceM;
+    const { shadow, target, position } = this.#sun;
+    const reachM = distanceM < 40 ? 130 : distanceM < 130 ? 220 : 450;
+    if (reachM === shadow.camera.right && Math.hypot(focus.x - target.position.x, focus.z - target.position.z) < reachM / 6) return;
+    target.position.set(focus.x, 0, focus.z);
+    position.copy(target.position).addScaledVector(TO_SUN, 2 * reachM);
+    Object.assign(shadow.camera, { left: -reachM, right: reachM, bottom: -reachM, top: reachM, far: 4 * reachM }).updateProjectionMatrix();
+    shadow.normalBias = (2.5 * reachM) / SHADOW_PX;
+    this.redrawShadows();
+  }
+}

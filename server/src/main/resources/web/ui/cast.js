@@ -1,0 +1,99 @@
+// Turns what is perceived into what is drawn: extrapolated, with each correction blended in.
+import { FACING_PER_RADIAN, legAt, positionAt } from '../protocol/motion.js';
+
+/** @import { Trajectory } from '../protocol/motion.js' */
+/** @import { Entity } from '../protocol/perception.js' */
+
+const BLEND_S = 0.15;
+const TURN_S = 0.07;
+const GROW_S = 0.3;
+/** A larger jump is a teleport, which should not be seen as a slide. */
+const MAX_BLEND_M = 12;
+
+/** One entity as it is drawn. */
+export class Actor {
+  x = 0;
+  y = 0;
+  z = 0;
+  yaw = 0;
+  speedMPerS = 0;
+  /** The distance walked, which drives the legs. */
+  strideM = Math.random() * 10;
+  /** From 0 to 1, as the entity comes into view. */
+  presence = 0;
+
+  #trajectory;
+  #errorX = 0;
+  #errorZ = 0;
+
+  /**
+   * @param {Entity} entity
+   * @param {number} nowMs
+   */
+  constructor({ appearance, trajectory }, nowMs) {
+    this.appearance = appearance;
+    /** A number from 0 to 1 that stays with the entity, for its colour. */
+    this.hue = (Number(BigInt.asUintN(24, appearance.oid)) * 0.618034) % 1;
+    this.yaw = legAt(trajectory, nowMs).facing / FACING_PER_RADIAN;
+    this.#trajectory = trajectory;
+  }
+
+  /**
+   * @param {Trajectory} trajectory
+   * @param {number} nowMs
+   * @param {number} elapsedS since the last frame
+   */
+  advance(trajectory, nowMs, elapsedS) {
+    if (trajectory !== this.#trajectory) {
+      const { x, z } = positionAt(this.#trajectory, nowMs, this);
+      positionAt(trajectory, nowMs, this);
+      this.#errorX += x - this.x;
+      this.#errorZ += z - this.z;
+      if (Math.hypot(this.#errorX, this.#errorZ) > MAX_BLEND_M) this.#errorX = this.#errorZ = 0;
+      this.#trajectory = trajectory;
+    }
+    const leg = legAt(trajectory, nowMs);
+    const kept = Math.exp(-elapsedS / BLEND_S);
+    positionAt(leg, nowMs, this);
+    this.x += this.#errorX *= kept;
+    this.z += this.#errorZ *= kept;
+
+    const turn = leg.facing / FACING_PER_RADIAN - this.yaw;
+    this.yaw += (turn - 2 * Math.PI * Math.round(turn / (2 * Math.PI))) * Math.min(1, elapsedS / TURN_S);
+    const speedMPerS = Math.sqrt(leg.vxMmPerS ** 2 + leg.vzMmPerS ** 2) / 1000;
+    this.speedMPerS = speedMPerS + (this.speedMPerS - speedMPerS) * kept;
+    this.strideM += this.speedMPerS * elapsedS;
+    this.presence = Math.min(1, this.presence + elapsedS / GROW_S);
+  }
+}
+
+/** The actors of the current frame. */
+export class Cast {
+  /** @type {Actor[]} */
+  actors = [];
+
+  /** @type {WeakMap<Entity, Actor>} */
+  #byEntity = new WeakMap();
+
+  /**
+   * @param {Iterable<Entity>} entities
+   * @param {number} nowMs
+   * @param {number} elapsedS
+   * @param {{oid: bigint, motion: Trajectory}} [self] drawn from its own motion, not from the server's echo
+   */
+  advance(entities, nowMs, elapsedS, self) {
+    let count = 0;
+    for (const entity of entities) {
+      let actor = this.#byEntity.get(entity);
+      if (!actor) this.#byEntity.set(entity, (actor = new Actor(entity, nowMs)));
+      actor.advance(entity.appearance.oid === self?.oid ? self.motion : entity.trajectory, nowMs, elapsedS);
+      this.actors[count++] = actor;
+    }
+    this.actors.length = count;
+  }
+
+  /** @param {bigint | undefined} oid */
+  find(oid) {
+    return oid === undefined ? undefined : this.actors.find(({ appearance }) => appearance.oid === oid);
+  }
+}

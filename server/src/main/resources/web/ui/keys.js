@@ -1,0 +1,45 @@
+/** @type {Record<string, [right: number, ahead: number]>} by position on the keyboard, whatever its layout */
+const DIRECTIONS = {
+  KeyW: [0, 1], KeyA: [-1, 0], KeyS: [0, -1], KeyD: [1, 0],
+  ArrowUp: [0, 1], ArrowLeft: [-1, 0], ArrowDown: [0, -1], ArrowRight: [1, 0],
+};
+
+/** The movement keys that are held down. Fires `change`. */
+export class Keys extends EventTarget {
+  /** @type {Set<string>} */
+  #held = new Set();
+
+  constructor() {
+    super();
+    addEventListener('keydown', (event) => {
+      const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
+      const shortcut = event.ctrlKey || event.metaKey || event.altKey;
+      if (event.code in DIRECTIONS && !typing && !shortcut && !event.repeat) this.#update(() => this.#held.add(event.code));
+    });
+    addEventListener('keyup', (event) => this.#update(() => this.#held.delete(event.code)));
+    // A window without the focus never hears the key go up.
+    addEventListener('blur', () => this.#update(() => this.#held.clear()));
+  }
+
+  /**
+   * @param {number} yaw the way that the camera looks, in radians from +Z towards +X
+   * @returns {{x: number, z: number} | undefined} a unit vector over the ground
+   */
+  direction(yaw) {
+    let right = 0;
+    let ahead = 0;
+    for (const code of this.#held) {
+      right += DIRECTIONS[code][0];
+      ahead += DIRECTIONS[code][1];
+    }
+    if (!right && !ahead) return undefined;
+    const angle = yaw - Math.atan2(right, ahead);
+    return { x: Math.sin(angle), z: Math.cos(angle) };
+  }
+
+  /** @param {() => void} change */
+  #update(change) {
+    change();
+    this.dispatchEvent(new Event('change'));
+  }
+}

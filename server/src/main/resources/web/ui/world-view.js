@@ -1,0 +1,157 @@
+import { FlatView } from '../map/flat-view.js';
+import { Spectator } from '../protocol/spectator.js';
+import { Stage } from '../scene/stage.js';
+import { Cast } from './cast.js';
+import { byId, formatCount, formatPlace, onTap, setText } from './dom.js';
+import { Keys } from './keys.js';
+import { Labels } from './labels.js';
+
+/** @import { Point } from '../protocol/motion.js' */
+/** @import { WorldMap } from '../protocol/schema.js' */
+/** @import { Server } from '../protocol/session.js' */
+/** @import { WorldSession } from '../protocol/world-session.js' */
+/** @import { Actor } from './cast.js' */
+/** @typedef {{x: number, z: number}} Place */
+
+/**
+ * @typedef {object} Shot what to draw
+ * @property {Actor[]} actors
+ * @property {number} rangeM of perception, around the focus
+ * @property {Actor} [chosen]
+ * @property {Place} [goal] where the player is walking to
+ */
+
+/**
+ * @typedef {object} Lens a way to look at the world: in three dimensions, or from above
+ * @property {Place} focus the point of the ground in the middle; its owner may move it
+ * @property {boolean} pannable whether the user may drag the focus
+ * @property {number} yaw the way that is up the screen, in radians from +Z towards +X
+ * @property {number} distanceM how far off the view is
+ * @property {number} figureScale how much larger than life figures are drawn
+ * @property {(map: WorldMap) => void} setMap
+ * @property {(shot: Shot) => void} draw
+ * @property {(point: Point) => {x: number, y: number} | undefined} project to pixels, if it is on the screen
+ * @property {(x: number, y: number) => Place | undefined} groundAt from pixels
+ */
+
+const READOUT_PERIOD_MS = 500;
+const PICK_RADIUS_PX = 26;
+
+/** What Watch and Play both show. Fires `map` when the world's map arrives. */
+export class WorldView extends EventTarget {
+  keys = new Keys();
+  cast = new Cast();
+  /** @type {WorldMap | undefined} */
+  map;
+  /** @type {Lens} */
+  lens;
+  /** @type {(x: number, y: number) => void} set by the current mode */
+  onTap = () => {};
+
+  /** @type {FlatView | undefined} */
+  #minimap;
+  /** @type {Spectator | undefined} */
+  #spectator;
+  #mapText = '';
+  #cost = { sinceMs: 0, frameStartMs: 0, frames: 0, totalMs: 0 };
+
+  /** @param {Server} server */
+  constructor(server) {
+    super();
+    this.server = server;
+    const canvas = byId('view', HTMLCanvasElement);
+    const context = canvas.getContext('webgl2', { antialias: true, alpha: false });
+    this.hasWebGl = context !== null;
+    this.lens = context ? new Stage(canvas, context) : new FlatView(canvas);
+    if (context) this.#minimap = new FlatView(byId('minimap', HTMLCanvasElement));
+    byId('minimap').hidden = !context;
+    this.labels = new Labels(byId('labels'), this.lens);
+    onTap(canvas, (x, y) => this.onTap(x, y));
+  }
+
+  /** The page's spectator, which connects when first wanted. */
+  get spectator() {
+    if (!this.#spectator) {
+      this.#spectator = new Spectator(this.server);
+      this.#spectator.lookAt(this.lens.focus.x, this.lens.focus.z);
+      this.listenTo(this.#spectator);
+      void this.#spectator.run();
+    }
+    return this.#spectator;
+  }
+
+  /** A spectator costs its proxy as much as a player, so it goes when nothing shows its view. */
+  dismissSpectator() {
+    this.#spectator?.stop();
+    this.#spectator = undefined;
+  }
+
+  /** @param {WorldSession} session */
+  listenTo(session) {
+    session.on('Chat', ({ sender, text }) => this.labels.say(sender, text));
+    session.on('WorldMap', (map) => {
+      const text = JSON.stringify(map);
+      if (text === this.#mapText) return;
+      this.#mapText = text;
+      this.map = map;
+      for (const part of [this.lens, this.#minimap, this.labels]) part?.setMap(map);
+      this.dispatchEvent(new Event('map'));
+    });
+  }
+
+  /**
+   * Starts a frame. Without a link nobody is shown, since they would walk on for ever.
+   * @param {WorldSession} session
+   * @param {number} elapsedS
+   * @param {Parameters<Cast['advance']>[3]} [self]
+   */
+  advance(session, elapsedS, self) {
+    this.#cost.frameStartMs = performance.now();
+    this.cast.advance(session.live ? session.perception.entities.values() : [], session.clock.nowMs(), elapsedS, self);
+  }
+
+  /**
+   * Ends a frame.
+   * @param {WorldSession} session
+   * @param {Actor} [chosen]
+   * @param {Place} [goal]
+   */
+  draw(session, chosen, goal) {
+    const shot = { actors: this.cast.actors, rangeM: session.welcome?.perceiverRangeM ?? 100, chosen, goal };
+    this.lens.draw(shot);
+    this.#minimap?.drawAround(this.lens, shot);
+    this.labels.draw(shot.actors, chosen);
+    this.#showReadout(session);
+  }
+
+  /**
+   * @param {number} x
+   * @param {number} y
+   * @returns {Actor | undefined} whoever is nearest to a pixel, if anyone is near
+   */
+  actorAt(x, y) {
+    let nearest;
+    let nearestPx = PICK_RADIUS_PX;
+    for (const actor of this.cast.actors) {
+      const pixel = this.lens.project({ x: actor.x, y: actor.y + this.lens.figureScale, z: actor.z });
+      const distancePx = pixel ? Math.hypot(pixel.x - x, pixel.y - y) : Infinity;
+      if (distancePx < nearestPx) [nearest, nearestPx] = [actor, distancePx];
+    }
+    return nearest;
+  }
+
+  /** @param {WorldSession} session */
+  #showReadout(session) {
+    const cost = this.#cost;
+    const nowMs = performance.now();
+    cost.frames++;
+    cost.totalMs += nowMs - cost.frameStartMs;
+    if (nowMs - cost.sinceMs < READOUT_PERIOD_MS) return;
+    const count = (/** @type {string} */ kind) => formatCount(this.cast.actors.filter(({ appearance }) => appearance.kind === kind).length);
+    setText(byId('players-in-view'), count('PLAYER'));
+    setText(byId('mobs-in-view'), count('MOB'));
+    setText(byId('place'), formatPlace(this.lens.focus));
+    setText(byId('timing'), `ping ${Math.round(session.clock.roundTripMs)} ms · script ${(cost.totalMs / cost.frames).toFixed(1)} ms a frame`);
+    Object.assign(cost, { sinceMs: nowMs, frames: 0, totalMs: 0 });
+  }
+}
