@@ -1,0 +1,74 @@
+package multiverse.link;
+
+import com.google.protobuf.MessageLite;
+import io.netty.buffer.ByteBuf;
+import multiverse.protocol.Goodbye;
+import multiverse.protocol.Reason;
+import multiverse.protocol.Refusal;
+import multiverse.runtime.Tally;
+import multiverse.time.TokenBucket;
+import multiverse.wire.Frames;
+import multiverse.wire.MessageType;
+import multiverse.wire.Traffic;
+
+/** A link with the courtesies that every role owes it: counted frames, a rate limit and a reason for closing. */
+public final class Client {
+  /** A client that was held up may send this many seconds' worth at once. */
+  private static final int BURST_S = 5;
+
+  private final Link link;
+  private final Traffic sent;
+  private final Traffic received;
+  private final Tally disconnects;
+  private final TokenBucket allowance;
+  private boolean open = true;
+
+  public Client(Link link, Traffic sent, Traffic received, Tally disconnects, int messagesPerS, long nowMs) {
+    this.link = link;
+    this.sent = sent;
+    this.received = received;
+    this.disconnects = disconnects;
+    allowance = new TokenBucket(messagesPerS, (double) messagesPerS * BURST_S, nowMs);
+  }
+
+  public Link link() {
+    return link;
+  }
+
+  public boolean isOpen() {
+    return open;
+  }
+
+  /** Counts a message, and returns false if the client has gone over its rate. */
+  public boolean isWithinRate(MessageLite message, int frameBytes, long nowMs) {
+    received.count(MessageType.of(message), 1, frameBytes);
+    return allowance.tryTake(1, nowMs);
+  }
+
+  public void send(MessageLite message) {
+    if (open) {
+      ByteBuf frame = link.newBuffer(Frames.MAX_HEADER_BYTES + message.getSerializedSize());
+      Frames.write(frame, message);
+      sent.count(MessageType.of(message), 1, frame.readableBytes());
+      link.send(frame);
+    }
+  }
+
+  public void refuse(Reason reason, String text) {
+    send(Refusal.newBuilder().setReason(reason).setText(text).build());
+  }
+
+  public void dismiss(Reason reason, String text) {
+    send(Goodbye.newBuilder().setReason(reason).setText(text).build());
+    close(reason);
+  }
+
+  /** Only the first reason is counted. */
+  public void close(Reason reason) {
+    if (open) {
+      open = false;
+      disconnects.add(reason);
+      link.close();
+    }
+  }
+}

@@ -1,0 +1,44 @@
+package multiverse.messages;
+
+import org.jspecify.annotations.Nullable;
+
+/** A square of terrain in one instance: the unit of territory, subscriptions and snapshots. */
+public record BlockKey(long instance, int x, int z) {
+  public static final int SIDE_M = 256;
+
+  /** An entity stays filed in a block until it is this far out, so pacing on an edge is free. */
+  public static final int PAD_M = 4;
+
+  public static BlockKey at(long instance, double xM, double zM) {
+    return new BlockKey(instance, index(xM), index(zM));
+  }
+
+  public static int index(double metres) {
+    return (int) Math.floor(metres / SIDE_M);
+  }
+
+  public static BlockKey fromWire(BlockId id) {
+    return new BlockKey(id.getInstance(), id.getX(), id.getZ());
+  }
+
+  public BlockId toWire() {
+    return BlockId.newBuilder().setInstance(instance).setX(x).setZ(z).build();
+  }
+
+  /** True if an entity filed here may stay filed here. */
+  public boolean holds(long inInstance, double xM, double zM) {
+    double reachM = SIDE_M / 2.0 + PAD_M;
+    return inInstance == instance && Math.abs(xM - (x + 0.5) * SIDE_M) <= reachM && Math.abs(zM - (z + 0.5) * SIDE_M) <= reachM;
+  }
+
+  /** A record's own hash gives many neighbouring blocks the same value. */
+  @Override
+  public int hashCode() {
+    return (Long.hashCode(instance) * 8191 + x) * 8191 + z;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof BlockKey key && key.instance == instance && key.x == x && key.z == z;
+  }
+}

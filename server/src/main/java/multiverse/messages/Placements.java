@@ -1,0 +1,25 @@
+package multiverse.messages;
+
+import multiverse.geometry.Motion;
+import multiverse.geometry.Route;
+import multiverse.geometry.Trajectory;
+
+/** Converts between placements and trajectories. */
+public final class Placements {
+  private Placements() {}
+
+  public static Placement of(long instance, Trajectory trajectory) {
+    Placement.Builder placement = Placement.newBuilder().setInstance(instance);
+    return trajectory instanceof Route route
+        ? placement.setPath(route.toWire()).build()
+        : placement.setMotion(((Motion) trajectory).toWire()).build();
+  }
+
+  public static Trajectory trajectory(Placement placement) {
+    return placement.hasPath() ? Route.fromWire(placement.getPath()) : Motion.fromWire(placement.getMotion());
+  }
+
+  public static Placement stoppedAt(Placement placement, long timeMs) {
+    return of(placement.getInstance(), trajectory(placement).legAt(timeMs).stoppedAt(timeMs));
+  }
+}

@@ -1,0 +1,41 @@
+package multiverse.messages;
+
+import multiverse.bus.Topic;
+import multiverse.protocol.MapRequest;
+import multiverse.protocol.WorldMap;
+
+/** Every topic of the world's roles. Arguments are ids of members, never users' text. */
+public final class Topics {
+  public static final Topic<Member> MEMBERS = new Topic<>("members", Member.parser());
+  public static final Topic<TerritoryRecord> TERRITORY = new Topic<>("territory", TerritoryRecord.parser());
+  public static final Topic<BlockNumbers> BLOCK_NUMBERS = new Topic<>("blocknumbers", BlockNumbers.parser());
+  public static final Topic<CensusRequest> CENSUS_REQUESTS = new Topic<>("census", CensusRequest.parser());
+  public static final Topic<MapRequest> MAP_REQUESTS = new Topic<>("maprequests", MapRequest.parser());
+  public static final Topic<WorldMap> MAP = new Topic<>("map", WorldMap.parser());
+
+  private Topics() {}
+
+  public static Topic<Requests> requests(String manager) {
+    return new Topic<>("requests." + manager, Requests.parser());
+  }
+
+  public static Topic<Reports> reports(String controller) {
+    return new Topic<>("reports." + controller, Reports.parser());
+  }
+
+  public static Topic<BlockBatch> block(BlockKey block) {
+    return new Topic<>("block." + block.instance() + "." + block.x() + "." + block.z(), BlockBatch.parser());
+  }
+
+  public static Topic<SnapshotRequest> snapshotRequests(String manager) {
+    return new Topic<>("snapshotrequests." + manager, SnapshotRequest.parser());
+  }
+
+  public static Topic<SnapshotChunk> snapshots(String replyTo) {
+    return new Topic<>("snapshots." + replyTo, SnapshotChunk.parser());
+  }
+
+  public static Topic<Census> census(String replyTo) {
+    return new Topic<>("census." + replyTo, Census.parser());
+  }
+}

@@ -1,0 +1,14 @@
+package multiverse.replica;
+
+import multiverse.protocol.Appearance;
+
+/** Hears of entities in the watched blocks. Crossing a block or a border is only a change. */
+public interface FeedListener {
+  void onAppear(Appearance appearance, Placement placement);
+
+  void onMove(long oid, Placement placement);
+
+  void onVanish(long oid);
+
+  void onSpeech(long instance, Speech speech);
+}

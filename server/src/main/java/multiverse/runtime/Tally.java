@@ -1,0 +1,26 @@
+package multiverse.runtime;
+
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.LongAdder;
+
+/** Counts events by name. Thread-safe. */
+public final class Tally {
+  private final Map<String, LongAdder> counts = new ConcurrentHashMap<>();
+
+  public void add(String name) {
+    counts.computeIfAbsent(name, unused -> new LongAdder()).increment();
+  }
+
+  public void add(Enum<?> value) {
+    add(value.name().toLowerCase(Locale.ROOT));
+  }
+
+  public Map<String, Long> snapshot() {
+    Map<String, Long> snapshot = new TreeMap<>();
+    counts.forEach((name, count) -> snapshot.put(name, count.sum()));
+    return snapshot;
+  }
+}

@@ -1,0 +1,36 @@
+package multiverse.tables;
+
+import com.google.common.base.Splitter;
+import java.util.function.UnaryOperator;
+import multiverse.messages.TerritoryRecord;
+import org.jdbi.v3.core.Handle;
+
+/** The territory record. It lives beside the characters, so that a save can check it atomically. */
+public final class TerritoryTable {
+  private static final Splitter IDS = Splitter.on(',').omitEmptyStrings();
+
+  private TerritoryTable() {}
+
+  public static TerritoryRecord read(Handle db) {
+    return db.select("SELECT version, managers, draining FROM territory")
+        .map((row, unused) ->
+            TerritoryRecord.newBuilder()
+                .setVersion(row.getLong("version"))
+                .addAllManagers(IDS.split(row.getString("managers")))
+                .addAllDraining(IDS.split(row.getString("draining")))
+                .build())
+        .one();
+  }
+
+  /** Changes the record by compare-and-set, and returns it as it then stands, changed or not. */
+  public static TerritoryRecord change(Handle db, UnaryOperator<TerritoryRecord> edit) {
+    TerritoryRecord before = read(db);
+    TerritoryRecord after = edit.apply(before);
+    if (after.equals(before)) {
+      return before;
+    }
+    db.execute("UPDATE territory SET version = version + 1, managers = ?, draining = ? WHERE version = ?",
+        String.join(",", after.getManagersList()), String.join(",", after.getDrainingList()), before.getVersion());
+    return read(db);
+  }
+}
