@@ -87,6 +87,12 @@
       <plugin>
         <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
+        <configuration>
+          <ignoreProjectDependencies>true</ignoreProjectDependencies>
+          <importPaths>
+            <importPath>${project.basedir}/../core/src/main/proto</importPath>
+          </importPaths>
+        </configuration>
       </plugin>
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>

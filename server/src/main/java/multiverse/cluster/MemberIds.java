@@ -4,8 +4,8 @@ import com.google.common.hash.Hashing;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
-import multiverse.runtime.RoleContext;
 import multiverse.messages.Member;
+import multiverse.runtime.RoleContext;
 
 /** A member's id is its name and a suffix that is new at each start. */
 public final class MemberIds {

@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import multiverse.messages.Member;
 import multiverse.messages.Topics;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
-import multiverse.messages.Member;
 
 /**
  * Sends a role's heartbeat, and keeps track of everyone's. Silence is measured only while this role

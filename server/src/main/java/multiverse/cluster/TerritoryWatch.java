@@ -3,8 +3,8 @@ package multiverse.cluster;
 import java.util.ArrayList;
 import java.util.List;
 import multiverse.bus.Bus;
-import multiverse.messages.Topics;
 import multiverse.messages.TerritoryRecord;
+import multiverse.messages.Topics;
 
 /** Follows the newest territory that the world managers announce. */
 public final class TerritoryWatch {

@@ -6,8 +6,15 @@ import java.util.Set;
 import multiverse.cluster.TerritoryWatch;
 import multiverse.geometry.Point;
 import multiverse.messages.BlockKey;
+import multiverse.messages.EntityState;
+import multiverse.messages.Epoch;
 import multiverse.messages.Epochs;
+import multiverse.messages.Input;
+import multiverse.messages.Notice;
 import multiverse.messages.Placements;
+import multiverse.messages.Report;
+import multiverse.messages.Request;
+import multiverse.messages.Status;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Reason;
 

@@ -3,6 +3,7 @@ package multiverse.control;
 import java.util.ArrayDeque;
 import java.util.List;
 import java.util.function.Predicate;
+import multiverse.messages.Input;
 
 /** An entity's inputs that its owner has not acknowledged, numbered by their place in line. */
 final class InputQueue {

@@ -8,6 +8,7 @@ import multiverse.link.Client;
 import multiverse.link.Link;
 import multiverse.link.LinkAcceptor;
 import multiverse.link.LinkHandler;
+import multiverse.messages.Member;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Ticket;
 import multiverse.runtime.Loop;
@@ -15,7 +16,6 @@ import multiverse.runtime.Role;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
 import multiverse.runtime.Trust;
-import multiverse.messages.Member;
 import org.jspecify.annotations.Nullable;
 
 /** Takes login connections. It keeps nothing between them, so any number can share a world. */

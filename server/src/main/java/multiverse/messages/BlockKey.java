@@ -1,5 +1,6 @@
 package multiverse.messages;
 
+import multiverse.messages.BlockId;
 import org.jspecify.annotations.Nullable;
 
 /** A square of terrain in one instance: the unit of territory, subscriptions and snapshots. */

@@ -1,5 +1,7 @@
 package multiverse.messages;
 
+import multiverse.messages.Epoch;
+
 /** Makes and orders epochs. */
 public final class Epochs {
   private Epochs() {}

@@ -3,6 +3,7 @@ package multiverse.messages;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Route;
 import multiverse.geometry.Trajectory;
+import multiverse.messages.Placement;
 
 /** Converts between placements and trajectories. */
 public final class Placements {

@@ -1,6 +1,16 @@
 package multiverse.messages;
 
 import multiverse.bus.Topic;
+import multiverse.messages.BlockBatch;
+import multiverse.messages.BlockNumbers;
+import multiverse.messages.Census;
+import multiverse.messages.CensusRequest;
+import multiverse.messages.Member;
+import multiverse.messages.Reports;
+import multiverse.messages.Requests;
+import multiverse.messages.SnapshotChunk;
+import multiverse.messages.SnapshotRequest;
+import multiverse.messages.TerritoryRecord;
 import multiverse.protocol.MapRequest;
 import multiverse.protocol.WorldMap;
 

@@ -12,7 +12,13 @@ import java.util.TreeMap;
 import multiverse.bus.Bus;
 import multiverse.cluster.MemberIds;
 import multiverse.cluster.TerritoryWatch;
+import multiverse.messages.BlockBatch;
+import multiverse.messages.BlockEvent;
 import multiverse.messages.BlockKey;
+import multiverse.messages.BlockNumbers;
+import multiverse.messages.Delisting;
+import multiverse.messages.SnapshotChunk;
+import multiverse.messages.SnapshotRequest;
 import multiverse.messages.Topics;
 import multiverse.runtime.RoleContext;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * Subscribes to blocks and follows each world manager's stream of batches for them. Any world
  * manager may list entities in any block, so a change of territory needs no step of its own here.
  */
-public final class BlockFeed {
+public final class BlockFeed implements BlockSource {
   private static final long SWEEP_MS = 250;
   private static final long SNAPSHOT_RETRY_MS = 1000;
 
@@ -40,14 +46,15 @@ public final class BlockFeed {
   private boolean requestsDue;
   private long gaps;
 
-  public BlockFeed(RoleContext context, TerritoryWatch territory, FeedListener listener) {
+  public BlockFeed(RoleContext context, TerritoryWatch territory) {
     this.context = context;
     this.territory = territory;
     id = MemberIds.fresh(context);
-    replicas = new Replicas(context.clock(), listener);
+    replicas = new Replicas(context.clock());
   }
 
-  public void start() {
+  public void start(FeedListener listener) {
+    replicas.reportTo(listener);
     context.bus().subscribe(Topics.snapshots(id), this::onChunk);
     context.bus().subscribe(Topics.BLOCK_NUMBERS, this::onNumbers);
     territory.onChange(() -> {
@@ -60,12 +67,14 @@ public final class BlockFeed {
     });
   }
 
+  @Override
   public void watch(BlockKey block) {
     Watched entry = new Watched(context.bus().subscribe(Topics.block(block), batch -> onBatch(block, batch)), new TreeMap<>());
     watched.put(block, entry);
     matchStreamsToTerritory(block, entry);
   }
 
+  @Override
   public void unwatch(BlockKey block) {
     Watched entry = Objects.requireNonNull(watched.remove(block));
     entry.subscription.cancel();
@@ -75,7 +84,7 @@ public final class BlockFeed {
     }
   }
 
-  /** True if every world manager's entities in a watched block are known. */
+  @Override
   public boolean isComplete(BlockKey block) {
     Watched entry = watched.get(block);
     return entry != null && entry.streams.values().stream().noneMatch(behind::contains);

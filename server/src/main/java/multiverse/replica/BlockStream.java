@@ -3,6 +3,7 @@ package multiverse.replica;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import multiverse.messages.BlockKey;
+import multiverse.messages.SnapshotChunk;
 import org.jspecify.annotations.Nullable;
 
 /** What one world manager has said of one block. */

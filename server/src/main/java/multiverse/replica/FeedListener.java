@@ -1,5 +1,7 @@
 package multiverse.replica;
 
+import multiverse.messages.Placement;
+import multiverse.messages.Speech;
 import multiverse.protocol.Appearance;
 
 /** Hears of entities in the watched blocks. Crossing a block or a border is only a change. */

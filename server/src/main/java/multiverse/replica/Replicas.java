@@ -4,9 +4,12 @@ import it.unimi.dsi.fastutil.longs.Long2LongOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongSet;
+import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import multiverse.messages.EntityUpdate;
 import multiverse.messages.Epochs;
 import multiverse.time.Clock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Merges the streams into one state for each entity, by epoch and version. An entity that has left
@@ -33,17 +36,20 @@ final class Replicas {
   }
 
   private final Clock clock;
-  private final FeedListener listener;
+  private @Nullable FeedListener listener;
   private final Long2ObjectMap<Replica> byOid = new Long2ObjectOpenHashMap<>();
   private final Long2LongOpenHashMap heldUntilMs = new Long2LongOpenHashMap();
 
-  Replicas(Clock clock, FeedListener listener) {
+  Replicas(Clock clock) {
     this.clock = clock;
+  }
+
+  void reportTo(FeedListener listener) {
     this.listener = listener;
   }
 
   FeedListener listener() {
-    return listener;
+    return Objects.requireNonNull(listener);
   }
 
   /** Returns false for a change to an entity that is not known, which only a snapshot can mend. */
@@ -54,7 +60,7 @@ final class Replicas {
       if (update.hasAppearance()) {
         byOid.put(oid, new Replica(stream, update));
         stream.oids.add(oid);
-        listener.onAppear(update.getAppearance(), update.getPlacement());
+        listener().onAppear(update.getAppearance(), update.getPlacement());
       }
       return update.hasAppearance();
     }
@@ -71,7 +77,7 @@ final class Replicas {
     boolean moved = !update.getPlacement().equals(replica.latest.getPlacement());
     replica.latest = update;
     if (moved) {
-      listener.onMove(oid, update.getPlacement());
+      listener().onMove(oid, update.getPlacement());
     }
     return true;
   }
@@ -122,6 +128,6 @@ final class Replicas {
   private void remove(long oid) {
     byOid.remove(oid).stream.oids.remove(oid);
     heldUntilMs.remove(oid);
-    listener.onVanish(oid);
+    listener().onVanish(oid);
   }
 }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
+import multiverse.messages.Epoch;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 

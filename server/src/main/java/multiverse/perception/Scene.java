@@ -1,0 +1,133 @@
+package multiverse.perception;
+
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.List;
+import multiverse.messages.Placement;
+import multiverse.messages.Speech;
+import multiverse.protocol.Appearance;
+import multiverse.replica.BlockSource;
+import multiverse.replica.FeedListener;
+import multiverse.wire.Frames;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A shard's copy of the world near its viewers. Time passes in rounds: each takes a picture of the
+ * scene, from which some of the viewers are then served.
+ */
+public final class Scene implements FeedListener {
+  /** An entity that is gone, and whose handle some viewer may still hold. */
+  record Departure(int handle, long round) {}
+
+  /** A line of chat, as the frame that every hearer gets. */
+  record Line(long round, long instance, double x, double z, byte[] frame) {}
+
+  final Layout layout = new Layout();
+  final Tiles tiles;
+
+  /** Those since the round that the layout's changes start from. */
+  final IntArrayList recentlyDeparted = new IntArrayList();
+
+  final List<Line> lines = new ArrayList<>();
+
+  private final Long2ObjectMap<Sighting> byOid = new Long2ObjectOpenHashMap<>();
+  private final List<@Nullable Sighting> byHandle = new ArrayList<>();
+  private final List<Sighting> present = new ArrayList<>();
+  private final BitSet handlesInUse = new BitSet();
+  private final ArrayDeque<Departure> departures = new ArrayDeque<>();
+  private boolean presentIsStale;
+
+  public Scene(BlockSource source) {
+    tiles = new Tiles(source);
+  }
+
+  @Override
+  public void onAppear(Appearance appearance, Placement placement) {
+    int handle = handlesInUse.nextClearBit(0);
+    handlesInUse.set(handle);
+    Sighting sighting = new Sighting(handle, appearance, placement, nextRound());
+    if (handle == byHandle.size()) {
+      byHandle.add(null);
+    }
+    byHandle.set(handle, sighting);
+    byOid.put(appearance.getOid(), sighting);
+    present.add(sighting);
+  }
+
+  @Override
+  public void onMove(long oid, Placement placement) {
+    byOid.get(oid).moveTo(placement, nextRound());
+  }
+
+  @Override
+  public void onVanish(long oid) {
+    int handle = byOid.remove(oid).handle;
+    byHandle.set(handle, null);
+    presentIsStale = true;
+    departures.add(new Departure(handle, nextRound()));
+  }
+
+  @Override
+  public void onSpeech(long instance, Speech speech) {
+    lines.add(new Line(nextRound(), instance, speech.getX(), speech.getZ(), Frames.toBytes(speech.getChat())));
+  }
+
+  /**
+   * Starts a round, and returns its number. Viewers that were last served in {@code sinceRound} get
+   * shared bytes; any others cost more.
+   */
+  public long startRound(long nowMs, long sinceRound) {
+    dropDeparted();
+    layout.rebuild(present, tiles, nowMs, sinceRound);
+    recentlyDeparted.clear();
+    for (Iterator<Departure> latest = departures.descendingIterator(); latest.hasNext(); ) {
+      Departure departure = latest.next();
+      if (departure.round <= sinceRound) {
+        break;
+      }
+      recentlyDeparted.add(departure.handle);
+    }
+    return layout.round;
+  }
+
+  /** Frees the blocks, handles and chat that none of these viewers, which are all, can still need. */
+  public void tidy(Collection<Viewer> viewers) {
+    tiles.dropUnused();
+    dropDeparted();
+    long servedRound = viewers.stream().mapToLong(viewer -> viewer.servedRound).min().orElse(Long.MAX_VALUE);
+    long heardRound = viewers.stream().mapToLong(viewer -> viewer.heardRound).min().orElse(Long.MAX_VALUE);
+    while (!departures.isEmpty() && departures.getFirst().round <= servedRound) {
+      handlesInUse.clear(departures.removeFirst().handle);
+    }
+    lines.removeIf(line -> line.round <= heardRound);
+  }
+
+  public int entityCount() {
+    return byOid.size();
+  }
+
+  public int handleCount() {
+    return handlesInUse.cardinality();
+  }
+
+  @Nullable Sighting withHandle(int handle) {
+    return byHandle.get(handle);
+  }
+
+  private long nextRound() {
+    return layout.round + 1;
+  }
+
+  private void dropDeparted() {
+    if (presentIsStale) {
+      presentIsStale = false;
+      present.removeIf(sighting -> byHandle.get(sighting.handle) != sighting);
+    }
+  }
+}

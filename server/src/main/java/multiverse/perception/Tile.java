@@ -1,0 +1,39 @@
+package multiverse.perception;
+
+import multiverse.messages.BlockKey;
+
+/** A block that some viewer is near, cut into cells. */
+final class Tile {
+  static final int CELLS_PER_SIDE = 8;
+  static final double CELL_M = (double) BlockKey.SIDE_M / CELLS_PER_SIDE;
+
+  final BlockKey key;
+  final double westM;
+  final double southM;
+
+  /** Where each cell's entities start in this round's {@link Layout}, row by row, and their end. */
+  final int[] cellStart = new int[CELLS_PER_SIDE * CELLS_PER_SIDE + 1];
+
+  /** The last round in which an entity was here. In other rounds {@link #cellStart} is stale. */
+  long occupiedRound = -1;
+
+  int viewers;
+  boolean dropped;
+
+  Tile(BlockKey key) {
+    this.key = key;
+    westM = (double) key.x() * BlockKey.SIDE_M;
+    southM = (double) key.z() * BlockKey.SIDE_M;
+  }
+
+  /** The cell at that place, or -1 if it is outside. */
+  int cellAt(double xM, double zM) {
+    int column = cellIndex(xM - westM);
+    int row = cellIndex(zM - southM);
+    return column < 0 || column >= CELLS_PER_SIDE || row < 0 || row >= CELLS_PER_SIDE ? -1 : row * CELLS_PER_SIDE + column;
+  }
+
+  static int cellIndex(double offsetM) {
+    return (int) Math.floor(offsetM * (1 / CELL_M));
+  }
+}

@@ -1,0 +1,242 @@
+package multiverse.perception;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import it.unimi.dsi.fastutil.longs.LongHeaps;
+import java.util.List;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Point;
+import multiverse.messages.BlockKey;
+import multiverse.wire.PerceptionRecords;
+
+/** Brings one viewer after another up to the scene's current round. */
+public final class ViewWriter {
+  /** An entity leaves this far out, so that one on the edge does not flicker. */
+  private static final double LEAVE_FACTOR = 1.04;
+
+  /** A viewer keeps its blocks until it is this far from where it chose them. */
+  private static final double ANCHOR_SLACK_M = 16;
+
+  /** Blocks are watched this much further out, so that their entities are known in time. */
+  private static final double LOOKAHEAD_M = 12;
+
+  private static final int MAX_ENTERS_PER_FLUSH = 400;
+
+  private final Scene scene;
+  private final Layout layout;
+  private final double rangeM;
+  private final double leaveM;
+  private final ByteBuf records = Unpooled.buffer();
+
+  /** Enters and held-back changes: the squared distance's bits above the layout's index. */
+  private final LongArrayList candidates = new LongArrayList();
+
+  private double x;
+  private double z;
+
+  /** True if the viewer has had all that came before the layout's changes, and can afford those. */
+  private boolean takesSharedBytes;
+
+  private int keptCount;
+
+  public ViewWriter(Scene scene, double rangeM) {
+    this.scene = scene;
+    this.rangeM = rangeM;
+    layout = scene.layout;
+    leaveM = rangeM * LEAVE_FACTOR;
+  }
+
+  /** Watches the blocks around a viewer. Call it before the first round, and after a teleport. */
+  public void watchAround(Viewer viewer, long nowMs) {
+    Motion leg = viewer.trajectory.legAt(nowMs);
+    x = leg.xAt(nowMs);
+    z = leg.zAt(nowMs);
+    if (Math.abs(x - viewer.anchorX) > ANCHOR_SLACK_M || Math.abs(z - viewer.anchorZ) > ANCHOR_SLACK_M) {
+      Tiles.release(viewer.tiles);
+      viewer.tiles = scene.tiles.acquire(viewer.instance, x, z, leaveM + ANCHOR_SLACK_M + BlockKey.PAD_M + LOOKAHEAD_M);
+      viewer.anchorX = x;
+      viewer.anchorZ = z;
+    }
+  }
+
+  /** Returns the viewer's perception records, in a buffer that the next call reuses. */
+  public ByteBuf perceive(Viewer viewer, long nowMs) {
+    watchAround(viewer, nowMs);
+    records.clear();
+    candidates.clear();
+    keptCount = 0;
+    double allowanceBytes = viewer.budgetBytes.available(nowMs);
+    takesSharedBytes = viewer.servedRound == layout.sinceRound && viewer.stale.isEmpty() && allowanceBytes > 0;
+    double certainM = takesSharedBytes && viewer.servedFully ? certainlySeenWithinM(viewer) : 0;
+    for (Tile tile : viewer.tiles) {
+      if (tile.occupiedRound == layout.round) {
+        scanTile(viewer, tile, certainM);
+      }
+    }
+    if (keptCount != viewer.inViewCount) {
+      leaveMissing(viewer);
+    }
+    viewer.servedFully = candidates.isEmpty() || sendNearest(viewer, allowanceBytes);
+    if (!viewer.settled && viewer.servedFully && scene.tiles.areComplete(viewer.tiles)) {
+      viewer.settled = true;
+      PerceptionRecords.writeSettled(records);
+    }
+    viewer.budgetBytes.take(records.readableBytes());
+    viewer.servedRound = layout.round;
+    viewer.servedX = x;
+    viewer.servedZ = z;
+    viewer.servedDriftM = layout.driftM;
+    return records;
+  }
+
+  /** Appends the chat frames that the viewer has not had, and returns how many. */
+  public int hear(Viewer viewer, long nowMs, ByteBuf frames) {
+    List<Scene.Line> lines = scene.lines;
+    int first = lines.size();
+    while (first > 0 && lines.get(first - 1).round() > viewer.heardRound) {
+      first--;
+    }
+    viewer.heardRound = layout.round;
+    if (first == lines.size()) {
+      return 0;
+    }
+    Point at = viewer.trajectory.positionAt(nowMs);
+    int heard = 0;
+    for (int i = first; i < lines.size(); i++) {
+      Scene.Line line = lines.get(i);
+      if (line.instance() == viewer.instance && squared(line.x() - at.x(), line.z() - at.z()) <= leaveM * leaveM) {
+        frames.writeBytes(line.frame());
+        heard++;
+      }
+    }
+    return heard;
+  }
+
+  /** Whatever is this near now, and did not leap, was in range when the viewer was last served. */
+  private double certainlySeenWithinM(Viewer viewer) {
+    double ownStepM = Math.sqrt(squared(x - viewer.servedX, z - viewer.servedZ));
+    return ownStepM > LOOKAHEAD_M ? 0 : rangeM - ownStepM - (layout.driftM - viewer.servedDriftM);
+  }
+
+  private void scanTile(Viewer viewer, Tile tile, double certainM) {
+    double localX = x - tile.westM;
+    double localZ = z - tile.southM;
+    int lastRow = Math.min(Tile.CELLS_PER_SIDE - 1, Tile.cellIndex(localZ + leaveM));
+    for (int row = Math.max(0, Tile.cellIndex(localZ - leaveM)); row <= lastRow; row++) {
+      double toMiddleM = Math.abs(localZ - (row + 0.5) * Tile.CELL_M);
+      double touchedM = halfChord(leaveM, Math.max(0, toMiddleM - Tile.CELL_M / 2));
+      int from = indexAt(tile, row, Tile.cellIndex(localX - touchedM));
+      int to = indexAt(tile, row, Tile.cellIndex(localX + touchedM) + 1);
+      if (from == to) {
+        continue;
+      }
+      double coveredM = halfChord(certainM, toMiddleM + Tile.CELL_M / 2);
+      int coveredFrom = indexAt(tile, row, Tile.cellIndex(localX - coveredM) + 1);
+      int coveredTo = indexAt(tile, row, Tile.cellIndex(localX + coveredM));
+      if (coveredFrom < coveredTo && layout.leaptBefore[coveredFrom] == layout.leaptBefore[coveredTo]) {
+        examine(viewer, from, coveredFrom);
+        keptCount += coveredTo - coveredFrom;
+        copyChanges(coveredFrom, coveredTo);
+        examine(viewer, coveredTo, to);
+      } else {
+        examine(viewer, from, to);
+      }
+    }
+  }
+
+  private void examine(Viewer viewer, int from, int to) {
+    for (int i = from; i < to; i++) {
+      double distanceSquared = squared(layout.xs[i] - x, layout.zs[i] - z);
+      int handle = layout.handles[i];
+      if (!viewer.inView.get(handle)) {
+        if (distanceSquared <= rangeM * rangeM) {
+          nominate(i, distanceSquared);
+        }
+      } else if (distanceSquared > leaveM * leaveM) {
+        leave(viewer, handle);
+      } else {
+        keptCount++;
+        if (takesSharedBytes) {
+          copyChanges(i, i + 1);
+        } else if (layout.sightings[i].changedRound > viewer.servedRound || viewer.stale.get(handle)) {
+          viewer.stale.set(handle);
+          nominate(i, distanceSquared);
+        }
+      }
+    }
+  }
+
+  /** Some in view were not met in the cells around: they have departed, or are far away. */
+  private void leaveMissing(Viewer viewer) {
+    if (scene.recentlyDeparted.size() < viewer.inViewCount) {
+      for (int i = 0; i < scene.recentlyDeparted.size(); i++) {
+        if (viewer.inView.get(scene.recentlyDeparted.getInt(i))) {
+          leave(viewer, scene.recentlyDeparted.getInt(i));
+        }
+      }
+    }
+    for (int handle = viewer.inView.nextSetBit(0); handle >= 0 && keptCount != viewer.inViewCount; handle = viewer.inView.nextSetBit(handle + 1)) {
+      Sighting sighting = scene.withHandle(handle);
+      if (sighting == null || sighting.tile == null || sighting.instance != viewer.instance || squared(sighting.x - x, sighting.z - z) > leaveM * leaveM) {
+        leave(viewer, handle);
+      }
+    }
+  }
+
+  /** Returns true if none had to wait for a later flush. */
+  private boolean sendNearest(Viewer viewer, double allowanceBytes) {
+    long[] heap = candidates.elements();
+    int size = candidates.size();
+    LongHeaps.makeHeap(heap, size, null);
+    for (int enters = 0; size > 0 && enters < MAX_ENTERS_PER_FLUSH && records.readableBytes() < allowanceBytes; ) {
+      Sighting sighting = layout.sightings[(int) heap[0]];
+      heap[0] = heap[--size];
+      if (size > 0) {
+        LongHeaps.downHeap(heap, size, 0, null);
+      }
+      if (viewer.inView.get(sighting.handle)) {
+        viewer.stale.clear(sighting.handle);
+      } else {
+        viewer.inView.set(sighting.handle);
+        viewer.inViewCount++;
+        enters++;
+        PerceptionRecords.writeEnter(records, sighting.handle, sighting.appearance);
+      }
+      PerceptionRecords.writeTrajectory(records, sighting.handle, sighting.trajectory);
+    }
+    return size == 0;
+  }
+
+  private void nominate(int index, double distanceSquared) {
+    // The bits of a float that is not negative sort as the number does.
+    candidates.add((long) Float.floatToRawIntBits((float) distanceSquared) << Integer.SIZE | index);
+  }
+
+  private void leave(Viewer viewer, int handle) {
+    viewer.inView.clear(handle);
+    viewer.stale.clear(handle);
+    viewer.inViewCount--;
+    PerceptionRecords.writeLeave(records, handle);
+  }
+
+  private void copyChanges(int from, int to) {
+    int start = layout.changeStart[from];
+    if (start != layout.changeStart[to]) {
+      records.writeBytes(layout.changes.array(), start, layout.changeStart[to] - start);
+    }
+  }
+
+  private static int indexAt(Tile tile, int row, int column) {
+    return tile.cellStart[row * Tile.CELLS_PER_SIDE + Math.max(0, Math.min(Tile.CELLS_PER_SIDE, column))];
+  }
+
+  /** Half the width of a circle at that distance from its centre; zero beyond it. */
+  private static double halfChord(double radiusM, double offsetM) {
+    return offsetM < radiusM ? Math.sqrt(radiusM * radiusM - offsetM * offsetM) : 0;
+  }
+
+  private static double squared(double dx, double dz) {
+    return dx * dx + dz * dz;
+  }
+}

@@ -1,0 +1,121 @@
+package multiverse.proxy;
+
+import com.google.protobuf.MessageLite;
+import multiverse.link.Client;
+import multiverse.link.LinkHandler;
+import multiverse.protocol.Goodbye;
+import multiverse.protocol.LoginResponse;
+import multiverse.protocol.Logout;
+import multiverse.protocol.MapRequest;
+import multiverse.protocol.Ping;
+import multiverse.protocol.Pong;
+import multiverse.protocol.Reason;
+import multiverse.wire.MessageType;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.Logger;
+
+/** One client's link to a shard: its limits, heartbeats and end, whatever stage it is in. */
+final class Connection implements LinkHandler {
+  private static final Logger LOG = LogManager.getLogger();
+
+  final Client client;
+
+  private final Shard shard;
+  private final long openedMs;
+  private Stage stage;
+  private long heardMs;
+  private long activeMs;
+
+  Connection(Shard shard, Client client) {
+    this.shard = shard;
+    this.client = client;
+    openedMs = shard.context.clock().nowMs();
+    heardMs = openedMs;
+    activeMs = openedMs;
+    stage = new Handshake(shard, this);
+  }
+
+  @Override
+  public void onMessage(MessageLite message, int frameBytes) {
+    if (!client.isOpen()) {
+      return;
+    }
+    heardMs = shard.context.clock().nowMs();
+    if (!client.isWithinRate(message, frameBytes, heardMs)) {
+      dismiss(Reason.TOO_FAST, "more than " + shard.rules.messagesPerS() + " messages a second");
+    } else if (message instanceof Ping ping) {
+      client.send(Pong.newBuilder().setId(ping.getId()).setWorldTimeMs(heardMs).build());
+    } else if (message instanceof Logout) {
+      dismiss(Reason.LOGGED_OUT, "");
+    } else if (message instanceof MapRequest && stage.isAdmitted()) {
+      shard.map.sendTo(client);
+    } else if (stage.handle(message)) {
+      activeMs = heardMs;
+    } else {
+      dismiss(Reason.BAD_REQUEST, MessageType.of(message) + " is not expected here" + (stage.isAdmitted() ? "" : ": this is a proxy's port, and needs a ticket from login"));
+    }
+  }
+
+  @Override
+  public void onBadFrame(String cause) {
+    dismiss(Reason.BAD_FRAME, cause);
+  }
+
+  @Override
+  public void onClosed() {
+    close(Reason.LINK_LOST);
+  }
+
+  void enter(Stage next) {
+    stage = next;
+  }
+
+  void refuse(Reason reason, String text) {
+    shard.proxyFigures.refusals.add(reason);
+    client.refuse(reason, text);
+  }
+
+  /** Tells the client why, in a LoginResponse if it still awaits one, and closes. */
+  void dismiss(Reason reason, String text) {
+    client.send(
+        stage.isAdmitted()
+            ? Goodbye.newBuilder().setReason(reason).setText(text).build()
+            : LoginResponse.newBuilder().setReason(reason).setText(text).build());
+    close(reason);
+  }
+
+  boolean isOverdue(long nowMs) {
+    return overdueFor(nowMs) != Reason.UNSPECIFIED;
+  }
+
+  void timeOut(long nowMs) {
+    Reason reason = overdueFor(nowMs);
+    dismiss(reason, switch (reason) {
+      case SILENCE -> "nothing came for " + (nowMs - heardMs) / 1000 + " s";
+      case IDLE -> "idle for " + (nowMs - activeMs) / 1000 + " s";
+      case UNAVAILABLE -> "no world manager answered";
+      default -> "the login took too long";
+    });
+  }
+
+  private Reason overdueFor(long nowMs) {
+    if (!stage.isAdmitted()) {
+      Reason late = stage instanceof Handshake ? Reason.HANDSHAKE_TIMEOUT : Reason.UNAVAILABLE;
+      return nowMs - openedMs > shard.rules.handshakeTimeoutMs() ? late : Reason.UNSPECIFIED;
+    }
+    if (nowMs - heardMs > shard.proxyFigures.silenceTimeoutMs) {
+      return Reason.SILENCE;
+    }
+    long idleTimeoutMs = shard.proxyFigures.idleTimeoutMs;
+    return idleTimeoutMs > 0 && nowMs - activeMs > idleTimeoutMs ? Reason.IDLE : Reason.UNSPECIFIED;
+  }
+
+  private void close(Reason reason) {
+    if (client.isOpen()) {
+      LOG.debug("{} closed: {}", stage, reason);
+      client.close(reason);
+      shard.forget(this);
+      stage.onEnd(reason);
+    }
+  }
+}

@@ -1,0 +1,178 @@
+package multiverse.proxy;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import multiverse.link.Link;
+import multiverse.messages.Placement;
+import multiverse.perception.Scene;
+import multiverse.perception.ViewWriter;
+import multiverse.perception.Viewer;
+import multiverse.protocol.Reason;
+import multiverse.runtime.RoleContext;
+import multiverse.runtime.RoleSettings;
+import multiverse.wire.Frames;
+import multiverse.wire.MessageType;
+
+/**
+ * Sends each client its view and chat in one write per flush. Clients are served in slices, in
+ * turn, so that reading goes on between them.
+ */
+final class Flusher {
+  private static final int MAX_SLICES = 8;
+
+  /** Each slice costs a round of the scene, so another is opened only when the rest are this full. */
+  private static final int SLICE_CLIENTS = 250;
+
+  private static final double MIN_INTERVAL_MS = 10;
+
+  /** A write costs the same whatever its size, so the interval grows with the root of the load. */
+  private static final double INTERVAL_MS_PER_ROOT_CLIENT = 2;
+
+  /** On overrun the interval stretches, leaving this share of a slice's time for other work. */
+  private static final double MIN_PAUSE_SHARE = 0.3;
+
+  /** A client's place in the order of service. */
+  static final class Seat {
+    final Viewer viewer;
+    private final Connection connection;
+    private final Slice slice;
+    private long caughtUpMs;
+
+    private Seat(Connection connection, Viewer viewer, Slice slice, long nowMs) {
+      this.connection = connection;
+      this.viewer = viewer;
+      this.slice = slice;
+      caughtUpMs = nowMs;
+    }
+  }
+
+  private static final class Slice {
+    final Set<Seat> seats = new LinkedHashSet<>();
+    long round;
+    long servedNs;
+  }
+
+  private final RoleContext context;
+  private final Scene scene;
+  private final ViewWriter writer;
+  private final ProxyFigures proxyFigures;
+  private final ShardFigures figures;
+  private final int bytesPerS;
+  private final long slowTimeoutMs;
+  private final ArrayDeque<Slice> turns = new ArrayDeque<>();
+  private final ByteBuf chat = Unpooled.buffer();
+  private boolean running;
+
+  /** When the next slice is due, by the loop's clock. */
+  private long dueNs;
+
+  Flusher(RoleContext context, Scene scene, ProxyFigures proxyFigures, ShardFigures figures) {
+    this.context = context;
+    this.scene = scene;
+    this.proxyFigures = proxyFigures;
+    this.figures = figures;
+    writer = new ViewWriter(scene, context.settings().get(RoleSettings.PERCEIVER_RANGE_M));
+    bytesPerS = context.settings().get(RoleSettings.CLIENT_BYTES_PER_S);
+    slowTimeoutMs = context.settings().get(RoleSettings.SLOW_READER_TIMEOUT_MS);
+  }
+
+  Seat seat(Connection connection, Placement placement) {
+    long nowMs = context.clock().nowMs();
+    Slice slice = turns.stream().min(Comparator.comparingInt(candidate -> candidate.seats.size())).orElse(null);
+    if (slice == null || (slice.seats.size() >= SLICE_CLIENTS && turns.size() < MAX_SLICES)) {
+      slice = new Slice();
+      slice.servedNs = context.loop().nanoTime();
+      turns.add(slice);
+    }
+    Seat seat = new Seat(connection, new Viewer(scene, placement, bytesPerS, nowMs), slice, nowMs);
+    slice.seats.add(seat);
+    writer.watchAround(seat.viewer, nowMs);
+    if (!running) {
+      running = true;
+      dueNs = context.loop().nanoTime();
+      context.loop().execute(this::serveNextSlice);
+    }
+    return seat;
+  }
+
+  void unseat(Seat seat) {
+    seat.viewer.close();
+    seat.slice.seats.remove(seat);
+    if (seat.slice.seats.isEmpty()) {
+      turns.remove(seat.slice);
+    }
+  }
+
+  List<Viewer> viewers() {
+    return turns.stream().flatMap(slice -> slice.seats.stream()).map(seat -> seat.viewer).toList();
+  }
+
+  private void serveNextSlice() {
+    Slice slice = turns.poll();
+    if (slice == null) {
+      running = false;
+      return;
+    }
+    turns.add(slice);
+    long startNs = context.loop().nanoTime();
+    try {
+      serve(slice);
+    } finally {
+      long endNs = context.loop().nanoTime();
+      figures.ticks.record(startNs, endNs);
+      figures.flushIntervalMs = (startNs - slice.servedNs) / 1e6;
+      slice.servedNs = startNs;
+      double intervalMs = Math.max(MIN_INTERVAL_MS, INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(proxyFigures.users.get()));
+      long stepNs = (long) (intervalMs * 1e6 / Math.max(1, turns.size()));
+      // A slice that ran late is made up for by the next, as far as the pause allows.
+      long pauseNs = Math.max(dueNs + stepNs - endNs, (long) ((endNs - startNs) * MIN_PAUSE_SHARE));
+      dueNs = Math.max(dueNs + stepNs - endNs, pauseNs - stepNs) + endNs;
+      context.loop().schedule(Math.round(pauseNs / 1e6), this::serveNextSlice);
+    }
+  }
+
+  private void serve(Slice slice) {
+    long nowMs = context.clock().nowMs();
+    slice.round = scene.startRound(nowMs, slice.round);
+    List<Seat> tooSlow = new ArrayList<>();
+    for (Seat seat : slice.seats) {
+      long backlogBytes = seat.connection.client.link().backlogBytes();
+      if (backlogBytes == 0) {
+        seat.caughtUpMs = nowMs;
+        flush(seat, writer.perceive(seat.viewer, nowMs), nowMs);
+      } else if (backlogBytes > proxyFigures.maxBacklogBytes || nowMs - seat.caughtUpMs > slowTimeoutMs) {
+        tooSlow.add(seat);
+      } else {
+        // Motion can wait, and will be fresher for it. Chat cannot be made up later.
+        figures.skippedFlushes.increment();
+        flush(seat, Unpooled.EMPTY_BUFFER, nowMs);
+      }
+    }
+    tooSlow.forEach(seat -> seat.connection.dismiss(Reason.SLOW_READER, "the client did not read what it was sent"));
+  }
+
+  private void flush(Seat seat, ByteBuf records, long nowMs) {
+    int lines = writer.hear(seat.viewer, nowMs, chat.clear());
+    if (lines == 0 && !records.isReadable()) {
+      return;
+    }
+    Link link = seat.connection.client.link();
+    ByteBuf frames = link.newBuffer(Frames.MAX_HEADER_BYTES + records.readableBytes() + chat.readableBytes());
+    if (records.isReadable()) {
+      Frames.writeHeader(frames, MessageType.PERCEPTION, records.readableBytes());
+      frames.writeBytes(records);
+      figures.sent.count(MessageType.PERCEPTION, 1, frames.readableBytes());
+    }
+    if (lines > 0) {
+      figures.sent.count(MessageType.CHAT, lines, chat.readableBytes());
+      frames.writeBytes(chat);
+    }
+    link.send(frames);
+  }
+}

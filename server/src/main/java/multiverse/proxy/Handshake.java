@@ -1,0 +1,99 @@
+package multiverse.proxy;
+
+import com.google.protobuf.MessageLite;
+import java.util.Optional;
+import multiverse.protocol.LoginRequest;
+import multiverse.protocol.Reason;
+import multiverse.protocol.Spectate;
+import multiverse.runtime.Trust;
+import multiverse.tables.SessionTable;
+import multiverse.wire.Frames;
+
+/** A connection's first stage: it shows a ticket, or asks to spectate. */
+final class Handshake implements Stage {
+  private final Shard shard;
+  private final Connection connection;
+  private boolean redeeming;
+
+  Handshake(Shard shard, Connection connection) {
+    this.shard = shard;
+    this.connection = connection;
+    shard.proxyFigures.handshakes.incrementAndGet();
+  }
+
+  @Override
+  public boolean handle(MessageLite message) {
+    if (!redeeming && message instanceof LoginRequest request) {
+      if (speaksOurVersion(request.getProtocolVersion())) {
+        redeem(request);
+      }
+    } else if (!redeeming && message instanceof Spectate request) {
+      if (speaksOurVersion(request.getProtocolVersion())) {
+        spectate(request);
+      }
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  @Override
+  public boolean isAdmitted() {
+    return false;
+  }
+
+  @Override
+  public void onEnd(Reason reason) {
+    shard.proxyFigures.handshakes.decrementAndGet();
+  }
+
+  @Override
+  public String toString() {
+    return "A handshake";
+  }
+
+  private void redeem(LoginRequest request) {
+    redeeming = true;
+    String proxyName = shard.context.name();
+    long nowMs = shard.context.clock().nowMs();
+    shard.context.inStore("redeem ticket", db -> SessionTable.redeem(db, request, proxyName, nowMs), this::onRedeemed,
+        failure -> connection.dismiss(Reason.UNAVAILABLE, "the database is down or overloaded"));
+  }
+
+  private void onRedeemed(Optional<SessionTable.Admission> admission) {
+    if (!connection.client.isOpen()) {
+      return;
+    }
+    if (admission.isEmpty()) {
+      connection.dismiss(Reason.BAD_TICKET, "the ticket is used, expired, for another proxy, or replaced by a later login");
+    } else if (!shard.proxyFigures.reserveUser()) {
+      connection.dismiss(Reason.WORLD_FULL, shard.proxyFigures.capacityText);
+    } else {
+      Player player = new Player(shard, connection, admission.get().stored().getAppearance());
+      become(player);
+      player.join(admission.get());
+    }
+  }
+
+  private void spectate(Spectate request) {
+    if (!shard.rules.trust().admits(connection.client.link().isLoopback(), request.getBotKey())) {
+      connection.dismiss(Reason.NOT_TRUSTED, "a spectator sees everything: " + Trust.REFUSAL_TEXT);
+    } else if (shard.proxyFigures.spectators.get() >= Spectator.LIMIT) {
+      connection.dismiss(Reason.WORLD_FULL, "the proxy has its limit of " + Spectator.LIMIT + " spectators");
+    } else {
+      become(new Spectator(shard, connection, request.getCamera()));
+    }
+  }
+
+  private void become(Stage next) {
+    shard.proxyFigures.handshakes.decrementAndGet();
+    connection.enter(next);
+  }
+
+  private boolean speaksOurVersion(int version) {
+    if (version != Frames.PROTOCOL_VERSION) {
+      connection.dismiss(Reason.WRONG_VERSION, "the server speaks protocol version " + Frames.PROTOCOL_VERSION + ", not " + version);
+    }
+    return version == Frames.PROTOCOL_VERSION;
+  }
+}

@@ -1,0 +1,172 @@
+package multiverse.proxy;
+
+import com.google.protobuf.MessageLite;
+import java.util.Set;
+import multiverse.control.Controlled;
+import multiverse.messages.Input;
+import multiverse.messages.Notice;
+import multiverse.messages.Status;
+import multiverse.protocol.Appearance;
+import multiverse.protocol.Chat;
+import multiverse.protocol.Command;
+import multiverse.protocol.CommandReply;
+import multiverse.protocol.Move;
+import multiverse.protocol.Reason;
+import multiverse.runtime.Loop;
+import multiverse.tables.SessionTable;
+import multiverse.time.TokenBucket;
+import org.jspecify.annotations.Nullable;
+
+/** Joins a client to its character: input goes to the world, and notices come back. */
+final class Player implements Stage, Controlled.Listener {
+  private static final int MAX_TEXT_CHARACTERS = 1000;
+  private static final int LINES_PER_S = 10;
+  private static final int LINES_BURST = 50;
+
+  /** After these the character leaves at once; after any other, it waits to be resumed. */
+  private static final Set<Reason> FINAL = Set.of(Reason.LOGGED_OUT, Reason.IDLE, Reason.KICKED, Reason.TOO_FAST, Reason.BAD_FRAME, Reason.BAD_REQUEST);
+
+  private final Shard shard;
+  private final Connection connection;
+  private final Appearance appearance;
+  private final TokenBucket lines;
+  private @Nullable Controlled entity;
+  private Flusher.@Nullable Seat seat;
+  private Loop.@Nullable Timer grace;
+
+  Player(Shard shard, Connection connection, Appearance appearance) {
+    this.shard = shard;
+    this.connection = connection;
+    this.appearance = appearance;
+    lines = new TokenBucket(LINES_PER_S, LINES_BURST, shard.context.clock().nowMs());
+  }
+
+  void join(SessionTable.Admission admission) {
+    entity = shard.controller.take(admission.stored(), admission.session(), this);
+    if (entity == null) {
+      onEnded(Reason.SUPERSEDED);
+    }
+  }
+
+  @Override
+  public boolean handle(MessageLite message) {
+    if (message instanceof Move move) {
+      offer(Input.newBuilder().setMove(move));
+    } else if (message instanceof Chat chat) {
+      say(chat.getText());
+    } else if (message instanceof Command command) {
+      if (isTooLong(command.getText())) {
+        shard.proxyFigures.refusals.add(Reason.BAD_REQUEST);
+        fail(command, "A command has at most " + MAX_TEXT_CHARACTERS + " characters");
+      } else {
+        offer(Input.newBuilder().setCommand(command));
+      }
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  @Override
+  public boolean isAdmitted() {
+    return seat != null;
+  }
+
+  @Override
+  public void onEnd(Reason reason) {
+    shard.proxyFigures.users.decrementAndGet();
+    if (seat != null) {
+      shard.proxyFigures.logouts.increment();
+      shard.flusher.unseat(seat);
+    }
+    Controlled character = entity;
+    if (character != null && FINAL.contains(reason)) {
+      character.signal(Input.Signal.LEAVE);
+    } else if (character != null) {
+      character.signal(Input.Signal.HALT);
+      grace = shard.context.loop().schedule(shard.rules.graceMs(), () -> character.signal(Input.Signal.LEAVE));
+    }
+  }
+
+  @Override
+  public void onStatus(Status status) {
+    if (seat != null) {
+      seat.viewer.place(status.getPlacement());
+    } else if (connection.client.isOpen()) {
+      welcome(status);
+    }
+  }
+
+  @Override
+  public void onNotice(Notice notice) {
+    if (seat == null) {
+      // The LoginResponse will carry the outcome of any correction.
+      return;
+    }
+    connection.client.send(notice.hasCorrection() ? notice.getCorrection() : notice.getReply());
+    if (notice.hasCorrection() && notice.getCorrection().getCause().isEmpty()) {
+      seat.viewer.unsettle();
+    }
+  }
+
+  @Override
+  public void onInDoubt(Input input) {
+    if (input.hasCommand()) {
+      fail(input.getCommand(), "A world manager failed, and the command may not have run");
+    } else {
+      connection.refuse(Reason.UNAVAILABLE, "a world manager failed, and a line of chat may be lost");
+    }
+  }
+
+  @Override
+  public void onEnded(Reason reason) {
+    entity = null;
+    if (grace != null) {
+      grace.cancel();
+    }
+    connection.dismiss(reason, reason == Reason.SUPERSEDED ? "the character has logged in somewhere else, or was deleted" : "the world lost track of the character");
+  }
+
+  @Override
+  public String toString() {
+    return appearance.getName() + " (OID " + appearance.getOid() + ")";
+  }
+
+  private void welcome(Status status) {
+    ProxyFigures figures = shard.proxyFigures;
+    figures.logins.increment();
+    figures.peakUsers.accumulateAndGet(figures.users.get(), Math::max);
+    connection.client.send(
+        shard.rules.greeting().toBuilder()
+            .setWorldTimeMs(shard.context.clock().nowMs())
+            .setSelf(appearance)
+            .setMotion(status.getPlacement().getMotion())
+            .setCorrection(status.getCorrection())
+            .build());
+    seat = shard.flusher.seat(connection, status.getPlacement());
+  }
+
+  private void say(String text) {
+    if (isTooLong(text)) {
+      connection.refuse(Reason.BAD_REQUEST, "a line of chat has at most " + MAX_TEXT_CHARACTERS + " characters");
+    } else if (!lines.tryTake(1, shard.context.clock().nowMs())) {
+      connection.refuse(Reason.TOO_FAST, "at most " + LINES_PER_S + " lines of chat a second");
+    } else {
+      offer(Input.newBuilder().setSay(text));
+    }
+  }
+
+  private void offer(Input.Builder input) {
+    if (entity != null && !entity.offer(input)) {
+      connection.dismiss(Reason.UNAVAILABLE, "the world has stopped taking input");
+    }
+  }
+
+  private void fail(Command command, String text) {
+    connection.client.send(CommandReply.newBuilder().setId(command.getId()).setText(text).build());
+  }
+
+  private static boolean isTooLong(String text) {
+    return text.codePointCount(0, text.length()) > MAX_TEXT_CHARACTERS;
+  }
+}

@@ -1,0 +1,115 @@
+package multiverse.proxy;
+
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import multiverse.cluster.TerritoryWatch;
+import multiverse.control.Controller;
+import multiverse.link.Client;
+import multiverse.link.Link;
+import multiverse.link.LinkAcceptor;
+import multiverse.link.LinkHandler;
+import multiverse.perception.Scene;
+import multiverse.protocol.Reason;
+import multiverse.replica.BlockFeed;
+import multiverse.runtime.Loop;
+import multiverse.runtime.RoleContext;
+
+/** One event loop's part of a proxy: its own clients, and its own copy of the world around them. */
+final class Shard implements LinkAcceptor {
+  private static final long SWEEP_MS = 500;
+
+  /** How long a stopping shard waits for the world to acknowledge its players' last input. */
+  private static final long LAST_INPUT_WAIT_MS = 2000;
+
+  private static final long POLL_MS = 20;
+
+  final RoleContext context;
+  final ProxyRules rules;
+  final ProxyFigures proxyFigures;
+  final Controller controller;
+  final Flusher flusher;
+  final MapCache map;
+
+  private final ShardFigures figures;
+  private final TerritoryWatch territory = new TerritoryWatch();
+  private final Set<Connection> connections = new LinkedHashSet<>();
+  private final Scene scene;
+  private final BlockFeed feed;
+  private boolean closing;
+
+  Shard(RoleContext context, String memberId, ProxyFigures proxyFigures, ShardFigures figures) {
+    this.context = context;
+    this.proxyFigures = proxyFigures;
+    this.figures = figures;
+    rules = ProxyRules.of(context);
+    controller = new Controller(context, memberId, territory);
+    map = new MapCache(context);
+    feed = new BlockFeed(context, territory);
+    scene = new Scene(feed);
+    flusher = new Flusher(context, scene, proxyFigures, figures);
+  }
+
+  CompletableFuture<Void> start() {
+    CompletableFuture<Void> ready = new CompletableFuture<>();
+    territory.start(context.bus());
+    territory.onChange(() -> ready.complete(null));
+    controller.start();
+    feed.start(scene);
+    map.start();
+    context.loop().every(SWEEP_MS, this::sweep);
+    return ready;
+  }
+
+  /** Sends every client to another proxy. Their players stand still until they arrive there. */
+  CompletableFuture<Void> dismissAll() {
+    closing = true;
+    List.copyOf(connections).forEach(connection -> connection.dismiss(Reason.SHUTDOWN, "the proxy is stopping"));
+    CompletableFuture<Void> done = new CompletableFuture<>();
+    awaitAcknowledgements(done, context.clock().nowMs() + LAST_INPUT_WAIT_MS);
+    return done;
+  }
+
+  @Override
+  public Loop loop() {
+    return context.loop();
+  }
+
+  @Override
+  public LinkHandler accept(Link link) {
+    Client client = new Client(link, figures.sent, figures.received, proxyFigures.disconnects, rules.messagesPerS(), context.clock().nowMs());
+    Connection connection = new Connection(this, client);
+    connections.add(connection);
+    if (closing) {
+      connection.dismiss(Reason.SHUTDOWN, "the proxy is stopping");
+    } else if (proxyFigures.handshakes.get() > rules.maxHandshakes()) {
+      connection.dismiss(Reason.UNAVAILABLE, "the proxy has its limit of " + rules.maxHandshakes() + " logins in progress");
+    }
+    return connection;
+  }
+
+  void forget(Connection connection) {
+    connections.remove(connection);
+  }
+
+  private void awaitAcknowledgements(CompletableFuture<Void> done, long deadlineMs) {
+    if (controller.waitingCount() == 0 || context.clock().nowMs() >= deadlineMs) {
+      done.complete(null);
+    } else {
+      context.loop().schedule(POLL_MS, () -> awaitAcknowledgements(done, deadlineMs));
+    }
+  }
+
+  private void sweep() {
+    long nowMs = context.clock().nowMs();
+    connections.stream().filter(connection -> connection.isOverdue(nowMs)).toList().forEach(connection -> connection.timeOut(nowMs));
+    scene.tidy(flusher.viewers());
+    figures.sessions = controller.size();
+    figures.waiting = controller.waitingCount();
+    figures.entities = scene.entityCount();
+    figures.handles = scene.handleCount();
+    figures.watchedBlocks = feed.watchedCount();
+    figures.gaps = feed.gaps();
+  }
+}

@@ -1,0 +1,16 @@
+package multiverse.proxy;
+
+import com.google.protobuf.MessageLite;
+import multiverse.protocol.Reason;
+
+/** What a connection is at present: a handshake, a player or a spectator. */
+interface Stage {
+  /** Returns false for a message that has no place in this stage. */
+  boolean handle(MessageLite message);
+
+  /** False until the client has been let in. */
+  boolean isAdmitted();
+
+  /** The connection is over. Called once, on the last stage. */
+  void onEnd(Reason reason);
+}

@@ -1,0 +1,129 @@
+package multiverse.world;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import multiverse.bus.Bus;
+import multiverse.bus.Topic;
+import multiverse.messages.BlockBatch;
+import multiverse.messages.BlockEvent;
+import multiverse.messages.BlockId;
+import multiverse.messages.BlockKey;
+import multiverse.messages.BlockNumbers;
+import multiverse.messages.Delisting;
+import multiverse.messages.SnapshotChunk;
+import multiverse.messages.SnapshotRequest;
+import multiverse.messages.Speech;
+import multiverse.messages.Topics;
+import org.jspecify.annotations.Nullable;
+
+/** Files entities by block, and publishes each block's changes as numbered batches. */
+final class BlockPublisher {
+  /** With the longest paths and lines of chat, a message stays below the bus's 1 MB. */
+  private static final int MAX_ITEMS_PER_MESSAGE = 200;
+
+  private static final class Block {
+    final BlockKey key;
+    final Topic<BlockBatch> topic;
+    final Set<Entity> listed = new LinkedHashSet<>();
+    final List<BlockEvent> events = new ArrayList<>();
+    long number;
+
+    Block(BlockKey key) {
+      this.key = key;
+      topic = Topics.block(key);
+    }
+  }
+
+  private final Bus bus;
+  private final String managerId;
+  private final Map<BlockKey, Block> blocks = new LinkedHashMap<>();
+  private final List<Block> changed = new ArrayList<>();
+  private long lastNumber;
+
+  BlockPublisher(Bus bus, String managerId) {
+    this.bus = bus;
+    this.managerId = managerId;
+  }
+
+  int blockCount() {
+    return blocks.size();
+  }
+
+  void list(Entity entity) {
+    record(entity.block, BlockEvent.newBuilder().setUpdate(entity.update(true))).listed.add(entity);
+  }
+
+  void change(Entity entity) {
+    record(entity.block, BlockEvent.newBuilder().setUpdate(entity.update(false)));
+  }
+
+  /** {@code destination} is null if the entity has left the world. */
+  void delist(Entity entity, @Nullable BlockKey destination) {
+    Delisting.Builder delisting = Delisting.newBuilder().setOid(entity.oid());
+    if (destination != null) {
+      delisting.setDestination(destination.toWire());
+    }
+    record(entity.block, BlockEvent.newBuilder().setDelisting(delisting)).listed.remove(entity);
+  }
+
+  void say(Entity speaker, Speech speech) {
+    record(speaker.block, BlockEvent.newBuilder().setSpeech(speech));
+  }
+
+  void publishChanges() {
+    for (Block block : changed) {
+      List<List<BlockEvent>> parts = Lists.partition(block.events, MAX_ITEMS_PER_MESSAGE);
+      for (int i = 0; i < parts.size(); i++) {
+        long previous = block.number;
+        block.number = block.listed.isEmpty() && i == parts.size() - 1 ? 0 : ++lastNumber;
+        bus.publish(block.topic,
+            BlockBatch.newBuilder().setManager(managerId).setPrevious(previous).setNumber(block.number).addAllEvents(parts.get(i)).build());
+      }
+      block.events.clear();
+      if (block.listed.isEmpty()) {
+        blocks.remove(block.key);
+      }
+    }
+    changed.clear();
+  }
+
+  void announceNumbers() {
+    publishChanges();
+    BlockNumbers.Builder numbers = BlockNumbers.newBuilder().setManager(managerId);
+    blocks.values().forEach(block -> numbers.addBlocks(block.key.toWire()).addNumbers(block.number));
+    bus.publish(Topics.BLOCK_NUMBERS, numbers.build());
+  }
+
+  void sendSnapshots(SnapshotRequest request) {
+    publishChanges();
+    Topic<SnapshotChunk> replies = Topics.snapshots(request.getReplyTo());
+    for (BlockId id : request.getBlocksList()) {
+      Block block = blocks.get(BlockKey.fromWire(id));
+      Iterator<List<Entity>> parts = Iterables.partition(block == null ? Set.<Entity>of() : block.listed, MAX_ITEMS_PER_MESSAGE).iterator();
+      int index = 0;
+      do {
+        SnapshotChunk.Builder chunk = SnapshotChunk.newBuilder().setManager(managerId).setBlock(id).setNumber(block == null ? 0 : block.number).setIndex(index++);
+        if (parts.hasNext()) {
+          parts.next().forEach(entity -> chunk.addEntities(entity.update(true)));
+        }
+        bus.publish(replies, chunk.setLast(!parts.hasNext()).build());
+      } while (parts.hasNext());
+    }
+  }
+
+  private Block record(BlockKey key, BlockEvent.Builder event) {
+    Block block = blocks.computeIfAbsent(key, Block::new);
+    if (block.events.isEmpty()) {
+      changed.add(block);
+    }
+    block.events.add(event.build());
+    return block;
+  }
+}

@@ -1,0 +1,64 @@
+package multiverse.world;
+
+import com.google.common.collect.EvictingQueue;
+import java.util.List;
+import java.util.Queue;
+import multiverse.bus.Topic;
+import multiverse.cluster.MemberIds;
+import multiverse.geometry.Point;
+import multiverse.messages.Census;
+import multiverse.messages.CensusRequest;
+import multiverse.messages.Topics;
+import multiverse.runtime.RoleContext;
+
+/** Lists what this world manager owns, for operators' maps and for checks of views. */
+final class CensusTaker {
+  private static final int ENTRIES_PER_CHUNK = 2000;
+  private static final int HAND_OFFS_KEPT = 200;
+
+  /** A session's first admission follows one claim; any later hop came from another owner. */
+  private static final long FIRST_HOP = 2;
+
+  private final RoleContext context;
+  private final Population population;
+  private final Queue<Census.HandOff> handOffs = EvictingQueue.create(HAND_OFFS_KEPT);
+
+  CensusTaker(RoleContext context, Population population) {
+    this.context = context;
+    this.population = population;
+  }
+
+  void noteAdmission(Entity entity) {
+    if (entity.epoch.getHop() > FIRST_HOP) {
+      long nowMs = context.clock().nowMs();
+      Point at = entity.trajectory.positionAt(nowMs);
+      handOffs.add(Census.HandOff.newBuilder().setOid(entity.oid()).setTimeMs(nowMs).setX(at.x()).setZ(at.z()).build());
+    }
+  }
+
+  void answer(CensusRequest request) {
+    Topic<Census> replies = Topics.census(request.getReplyTo());
+    Census.Builder chunk = Census.newBuilder().setManager(context.name());
+    for (Census.Entry entry : entries()) {
+      if (chunk.addEntries(entry).getEntriesCount() == ENTRIES_PER_CHUNK) {
+        context.bus().publish(replies, chunk.build());
+        chunk.clearEntries();
+      }
+    }
+    context.bus().publish(replies, chunk.setLast(true).addAllHandOffs(handOffs).build());
+  }
+
+  List<Census.Entry> entries() {
+    long nowMs = context.clock().nowMs();
+    return population.all().stream()
+        .filter(entity -> !entity.frozen)
+        .map(entity ->
+            Census.Entry.newBuilder()
+                .setAppearance(entity.appearance)
+                .setInstance(entity.placement.getInstance())
+                .setMotion(entity.trajectory.legAt(nowMs).toWire())
+                .setController(MemberIds.nameOf(entity.member))
+                .build())
+        .toList();
+  }
+}

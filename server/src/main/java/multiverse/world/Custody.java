@@ -1,0 +1,226 @@
+package multiverse.world;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Predicate;
+import multiverse.definition.WorldDefinition;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Point;
+import multiverse.messages.BlockKey;
+import multiverse.messages.Epoch;
+import multiverse.messages.Epochs;
+import multiverse.messages.Input;
+import multiverse.messages.Placement;
+import multiverse.messages.Placements;
+import multiverse.messages.Report;
+import multiverse.messages.Request;
+import multiverse.messages.Requests;
+import multiverse.messages.Status;
+import multiverse.runtime.RoleContext;
+import multiverse.runtime.RoleSettings;
+import multiverse.tables.PositionTable;
+import org.jspecify.annotations.Nullable;
+
+/** Which entities are this world manager's: it answers controllers, and lets go of what is not. */
+final class Custody {
+  private final RoleContext context;
+  private final WorldDefinition world;
+  private final Population population;
+  private final Reporter reporter;
+  private final InputRules rules;
+  private final Saver saver;
+  private final CensusTaker census;
+  private final WorldFigures figures;
+  private final Comparator<Epoch> epochOrder;
+  private final Fences fences = new Fences();
+  private final long graceMs;
+
+  Custody(RoleContext context, WorldDefinition world, Population population, Reporter reporter, InputRules rules, Saver saver,
+      CensusTaker census, WorldFigures figures, Comparator<Epoch> epochOrder) {
+    this.context = context;
+    this.world = world;
+    this.population = population;
+    this.reporter = reporter;
+    this.rules = rules;
+    this.saver = saver;
+    this.census = census;
+    this.figures = figures;
+    this.epochOrder = epochOrder;
+    graceMs = context.settings().get(RoleSettings.RESUME_GRACE_MS);
+  }
+
+  void handle(Requests from, Request request) {
+    Entity entity = population.get(request.getOid());
+    if (request.hasAdmit()) {
+      admit(from, request, entity);
+    } else if (request.getOrder() == Request.Order.CLAIM) {
+      claim(from, request, entity);
+    } else if (entity == null || !isSame(entity.epoch, request.getEpoch())) {
+      if (request.getOrder() != Request.Order.FORGET) {
+        refuse(from, request, entity);
+      }
+    } else if (request.getOrder() == Request.Order.FORGET) {
+      if (entity.controller.equals(from.getController())) {
+        letGo(entity, entity.block);
+      }
+    } else if (isSuperseded(request, entity)) {
+      refuse(from, request, entity);
+    } else {
+      steer(entity, request);
+    }
+  }
+
+  /** Follows entities that move in silence into other blocks and territories. */
+  void patrol() {
+    long nowMs = context.clock().nowMs();
+    for (Entity entity : population.all()) {
+      if (!entity.frozen && population.refile(entity, nowMs)) {
+        if (!entity.trajectory.positionAt(nowMs).isInWorld()) {
+          population.correct(entity, Motion.standing(nearestInWorld(entity, nowMs), 0, nowMs), "outside the world");
+        }
+        releaseIfAbroad(entity);
+      }
+    }
+  }
+
+  /** Repeats what may have been lost, and deals with entities whose controller is gone. */
+  void sweep(Predicate<String> memberIsGone) {
+    long nowMs = context.clock().nowMs();
+    fences.expire(nowMs);
+    for (Entity entity : List.copyOf(population.all())) {
+      Long orphanedMs = entity.orphanedMs;
+      if (!memberIsGone.test(entity.member)) {
+        entity.orphanedMs = null;
+        releaseIfAbroad(entity);
+        if (entity.frozen || !entity.notices.isEmpty()) {
+          reporter.status(entity);
+        }
+      } else if (orphanedMs == null) {
+        entity.orphanedMs = nowMs;
+        if (!entity.frozen) {
+          population.correct(entity, entity.stoppedAt(nowMs), "its proxy was silent");
+        }
+      } else if (nowMs - orphanedMs >= graceMs) {
+        // The session stays resumable, from the store: its client did not choose to leave.
+        saver.save(entity, false);
+        letGo(entity, null);
+      }
+    }
+  }
+
+  /** The store knows of a newer owner, or the character is deleted. */
+  void onSaveRefused(PositionTable.Save save) {
+    Entity entity = population.get(save.oid());
+    if (entity != null && !entity.frozen && isSame(entity.epoch, save.epoch())) {
+      reporter.verdict(entity.controller, entity.oid(), entity.epoch, Report.Verdict.SUPERSEDED);
+      letGo(entity, null);
+    }
+  }
+
+  int fenceCount() {
+    return fences.size();
+  }
+
+  private void claim(Requests from, Request claim, @Nullable Entity entity) {
+    if (isSuperseded(claim, entity)) {
+      refuse(from, claim, entity);
+      return;
+    }
+    fences.raise(claim.getOid(), claim.getEpoch(), fences.lastState(claim.getOid()), context.clock().nowMs());
+    if (entity == null) {
+      reporter.claimed(from.getController(), claim, fences.lastState(claim.getOid()));
+      return;
+    }
+    if (entity.epoch.getSession() < claim.getEpoch().getSession() && !entity.controller.equals(from.getController())) {
+      reporter.verdict(entity.controller, entity.oid(), entity.epoch, Report.Verdict.SUPERSEDED);
+    }
+    entity.controller = from.getController();
+    entity.member = from.getMember();
+    entity.frozen = true;
+    reporter.claimed(from.getController(), claim, entity.state());
+  }
+
+  private void admit(Requests from, Request request, @Nullable Entity earlier) {
+    long nowMs = context.clock().nowMs();
+    if (earlier != null && isSame(earlier.epoch, request.getEpoch()) && !isSuperseded(request, earlier)) {
+      // The answer was lost. A repeat never thaws.
+      reporter.urgentStatus(earlier);
+      return;
+    }
+    if (epochOrder.compare(request.getEpoch(), highestEpoch(request, earlier)) <= 0 || nowMs - request.getDecidedMs() > Fences.LIFETIME_MS) {
+      refuse(from, request, earlier);
+      return;
+    }
+    Status status = request.getAdmit().getStatus();
+    Placement placement = status.hasPlacement() ? status.getPlacement() : Placements.of(0, Motion.standing(world.spawnPoint(), 0, nowMs));
+    Entity entity = new Entity(request.getAdmit(), placement, from, nowMs);
+    fences.raise(entity.oid(), entity.epoch, null, nowMs);
+    population.add(entity);
+    census.noteAdmission(entity);
+    reporter.urgentStatus(entity);
+    releaseIfAbroad(entity);
+  }
+
+  private void steer(Entity entity, Request request) {
+    entity.notices.removeIf(notice -> notice.getNumber() <= request.getNoticesSeen());
+    reporter.status(entity);
+    if (entity.frozen || request.getInputNumber() != entity.applied + 1) {
+      return;
+    }
+    entity.applied++;
+    rules.apply(entity, request.getInput());
+    if (request.getInput().getSignal() == Input.Signal.LEAVE) {
+      saver.save(entity, true);
+      letGo(entity, null);
+      reporter.verdict(entity.controller, entity.oid(), entity.epoch, Report.Verdict.ABSENT);
+    } else {
+      releaseIfAbroad(entity);
+    }
+  }
+
+  private void releaseIfAbroad(Entity entity) {
+    if (population.isAbroad(entity)) {
+      entity.frozen = true;
+      figures.handOffs.increment();
+      // Otherwise one who keeps crossing could miss every owner's periodic save.
+      saver.save(entity, false);
+      reporter.urgentStatus(entity);
+    }
+  }
+
+  private void letGo(Entity entity, @Nullable BlockKey destination) {
+    long nowMs = context.clock().nowMs();
+    entity.notices.clear();
+    entity.placement = Placements.stoppedAt(entity.placement, nowMs);
+    fences.raise(entity.oid(), entity.epoch, entity.state(), nowMs);
+    population.remove(entity, destination);
+  }
+
+  private void refuse(Requests from, Request request, @Nullable Entity entity) {
+    reporter.verdict(from.getController(), request.getOid(), request.getEpoch(),
+        isSuperseded(request, entity) ? Report.Verdict.SUPERSEDED : Report.Verdict.ABSENT);
+  }
+
+  private boolean isSuperseded(Request request, @Nullable Entity entity) {
+    Epoch highest = highestEpoch(request, entity);
+    return highest.getSession() != request.getEpoch().getSession() && epochOrder.compare(request.getEpoch(), highest) < 0;
+  }
+
+  private Epoch highestEpoch(Request request, @Nullable Entity entity) {
+    Epoch fenced = fences.highest(request.getOid());
+    return entity != null && Epochs.compare(entity.epoch, fenced) > 0 ? entity.epoch : fenced;
+  }
+
+  private static boolean isSame(Epoch a, Epoch b) {
+    return Epochs.compare(a, b) == 0;
+  }
+
+  private static Point nearestInWorld(Entity entity, long nowMs) {
+    Point at = entity.trajectory.positionAt(nowMs);
+    return new Point(clampToWorld(at.x()), clampToWorld(at.y()), clampToWorld(at.z()));
+  }
+
+  private static double clampToWorld(double metres) {
+    return Math.max(-Point.WORLD_EDGE_M, Math.min(Point.WORLD_EDGE_M, metres));
+  }
+}

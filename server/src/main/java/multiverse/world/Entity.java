@@ -1,0 +1,97 @@
+package multiverse.world;
+
+import java.util.ArrayDeque;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Trajectory;
+import multiverse.messages.BlockKey;
+import multiverse.messages.EntityState;
+import multiverse.messages.EntityUpdate;
+import multiverse.messages.Epoch;
+import multiverse.messages.Notice;
+import multiverse.messages.Placement;
+import multiverse.messages.Placements;
+import multiverse.messages.Requests;
+import multiverse.messages.Status;
+import multiverse.protocol.Appearance;
+import multiverse.protocol.EntityKind;
+import multiverse.time.TokenBucket;
+import org.jspecify.annotations.Nullable;
+
+/** A player or mob at the world manager that owns it, or last did. */
+final class Entity {
+  final Appearance appearance;
+  final Epoch epoch;
+  final boolean trusted;
+  final TokenBucket driftM;
+  final ArrayDeque<Notice> notices = new ArrayDeque<>(0);
+
+  /** Where reports go, and the member that must stay alive. A claim changes both. */
+  String controller;
+
+  String member;
+  Placement placement;
+  Trajectory trajectory;
+  BlockKey block;
+  long version;
+  long savedVersion = -1;
+  long applied;
+  long correction;
+  long lastNotice;
+
+  /** Released: it takes no input and is never thawed, but stays in view until it is elsewhere. */
+  boolean frozen;
+
+  boolean statusDue;
+
+  /** When its controller was found to be gone, or null. */
+  @Nullable Long orphanedMs;
+
+  Entity(EntityState state, Placement placement, Requests from, long nowMs) {
+    appearance = state.getAppearance();
+    epoch = state.getEpoch();
+    trusted = state.getTrusted();
+    driftM = MoveCheck.newDriftAllowance(nowMs);
+    controller = from.getController();
+    member = from.getMember();
+    this.placement = placement;
+    trajectory = Placements.trajectory(placement);
+    block = BlockKey.fromWire(state.getBlock());
+    applied = state.getStatus().getApplied();
+    correction = state.getStatus().getCorrection();
+    lastNotice = state.getStatus().getLastNotice();
+  }
+
+  long oid() {
+    return appearance.getOid();
+  }
+
+  boolean isPlayer() {
+    return appearance.getKind() == EntityKind.PLAYER;
+  }
+
+  Motion stoppedAt(long nowMs) {
+    return trajectory.legAt(nowMs).stoppedAt(nowMs);
+  }
+
+  /** The block that it belongs in now: the one it is filed in, until it is well outside. */
+  BlockKey blockAt(long nowMs) {
+    Motion leg = trajectory.legAt(nowMs);
+    double x = leg.xAt(nowMs);
+    double z = leg.zAt(nowMs);
+    return block.holds(placement.getInstance(), x, z) ? block : BlockKey.at(placement.getInstance(), x, z);
+  }
+
+  Status status() {
+    Status.Builder status = Status.newBuilder().setPlacement(placement).setApplied(applied).setCorrection(correction).setLastNotice(lastNotice);
+    return (notices.isEmpty() ? status : status.addAllNotices(notices)).build();
+  }
+
+  EntityState state() {
+    return EntityState.newBuilder().setAppearance(appearance).setEpoch(epoch).setTrusted(trusted).setStatus(status()).setBlock(block.toWire()).build();
+  }
+
+  EntityUpdate update(boolean withAppearance) {
+    EntityUpdate.Builder update = EntityUpdate.newBuilder().setOid(oid()).setEpoch(epoch).setVersion(version).setPlacement(placement);
+    return (withAppearance ? update.setAppearance(appearance) : update).build();
+  }
+}

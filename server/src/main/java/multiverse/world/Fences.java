@@ -1,0 +1,45 @@
+package multiverse.world;
+
+import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
+import multiverse.messages.EntityState;
+import multiverse.messages.Epoch;
+import multiverse.messages.Epochs;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The highest epoch that each recent entity was claimed or admitted under, and the last state of
+ * those that have gone. A login that races a logout's save gets its position from here.
+ */
+final class Fences {
+  /** An admission that was decided longer ago than this is refused, so a fence can then go. */
+  static final long LIFETIME_MS = 30_000;
+
+  private record Fence(Epoch epoch, @Nullable EntityState lastState, long sinceMs) {}
+
+  private final Long2ObjectLinkedOpenHashMap<Fence> byOid = new Long2ObjectLinkedOpenHashMap<>();
+
+  Epoch highest(long oid) {
+    Fence fence = byOid.get(oid);
+    return fence == null ? Epoch.getDefaultInstance() : fence.epoch;
+  }
+
+  @Nullable EntityState lastState(long oid) {
+    Fence fence = byOid.get(oid);
+    return fence == null ? null : fence.lastState;
+  }
+
+  void raise(long oid, Epoch epoch, @Nullable EntityState lastState, long nowMs) {
+    Epoch highest = highest(oid);
+    byOid.putAndMoveToLast(oid, new Fence(Epochs.compare(epoch, highest) > 0 ? epoch : highest, lastState, nowMs));
+  }
+
+  void expire(long nowMs) {
+    while (!byOid.isEmpty() && nowMs - byOid.get(byOid.firstLongKey()).sinceMs > 2 * LIFETIME_MS) {
+      byOid.removeFirst();
+    }
+  }
+
+  int size() {
+    return byOid.size();
+  }
+}

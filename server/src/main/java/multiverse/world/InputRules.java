@@ -1,0 +1,53 @@
+package multiverse.world;
+
+import multiverse.geometry.Motion;
+import multiverse.geometry.Route;
+import multiverse.messages.Input;
+import multiverse.protocol.Move;
+import multiverse.time.Clock;
+
+/** What each kind of input does to the entity that sent it. */
+final class InputRules {
+  private final Clock clock;
+  private final Population population;
+  private final MoveCheck moveCheck;
+  private final SlashCommands commands;
+  private final WorldFigures figures;
+
+  InputRules(Clock clock, Population population, MoveCheck moveCheck, SlashCommands commands, WorldFigures figures) {
+    this.clock = clock;
+    this.population = population;
+    this.moveCheck = moveCheck;
+    this.commands = commands;
+    this.figures = figures;
+  }
+
+  void apply(Entity entity, Input input) {
+    switch (input.getBodyCase()) {
+      case MOVE -> move(entity, input.getMove(), input.getReceivedMs());
+      case PATH -> population.move(entity, Route.fromWire(input.getPath()));
+      case SAY -> population.say(entity, input.getSay());
+      case COMMAND -> {
+        figures.commands.increment();
+        commands.run(entity, input.getCommand());
+      }
+      case SIGNAL -> population.move(entity, entity.stoppedAt(Math.max(input.getReceivedMs(), entity.trajectory.startMs())));
+      case BODY_NOT_SET -> {}
+    }
+  }
+
+  private void move(Entity entity, Move move, long receivedMs) {
+    if (move.getCorrection() != entity.correction) {
+      return;
+    }
+    Motion motion = MoveCheck.withCredibleStart(Motion.fromWire(move.getMotion()), entity.trajectory, receivedMs);
+    String objection = moveCheck.objection(entity, motion, receivedMs);
+    if (objection == null) {
+      figures.moves.increment();
+      population.move(entity, motion);
+    } else {
+      figures.corrections.add(objection);
+      population.correct(entity, entity.stoppedAt(clock.nowMs()), objection);
+    }
+  }
+}

@@ -1,0 +1,103 @@
+package multiverse.world;
+
+import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import java.util.Collection;
+import java.util.function.Predicate;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Point;
+import multiverse.geometry.Trajectory;
+import multiverse.messages.BlockKey;
+import multiverse.messages.Notice;
+import multiverse.messages.Placements;
+import multiverse.messages.Speech;
+import multiverse.protocol.Chat;
+import multiverse.protocol.Correction;
+import multiverse.time.Clock;
+import org.jspecify.annotations.Nullable;
+
+/** The entities that are here, and every change to them that others must hear of. */
+final class Population {
+  private final Clock clock;
+  private final BlockPublisher blocks;
+  private final Reporter reporter;
+  private final Long2ObjectMap<Entity> byOid = new Long2ObjectLinkedOpenHashMap<>();
+  private final Predicate<BlockKey> belongsElsewhere;
+
+  Population(Clock clock, BlockPublisher blocks, Reporter reporter, Predicate<BlockKey> belongsElsewhere) {
+    this.clock = clock;
+    this.blocks = blocks;
+    this.reporter = reporter;
+    this.belongsElsewhere = belongsElsewhere;
+  }
+
+  @Nullable Entity get(long oid) {
+    return byOid.get(oid);
+  }
+
+  Collection<Entity> all() {
+    return byOid.values();
+  }
+
+  /** Replaces any earlier copy, without onlookers seeing a leave. */
+  void add(Entity entity) {
+    entity.block = entity.blockAt(clock.nowMs());
+    Entity earlier = byOid.get(entity.oid());
+    if (earlier != null) {
+      remove(earlier, entity.block);
+    }
+    byOid.put(entity.oid(), entity);
+    blocks.list(entity);
+  }
+
+  void remove(Entity entity, @Nullable BlockKey destination) {
+    byOid.remove(entity.oid());
+    entity.statusDue = false;
+    blocks.delist(entity, destination);
+  }
+
+  void move(Entity entity, Trajectory trajectory) {
+    entity.trajectory = trajectory;
+    entity.placement = Placements.of(entity.placement.getInstance(), trajectory);
+    entity.version++;
+    if (!refile(entity, clock.nowMs())) {
+      blocks.change(entity);
+    }
+  }
+
+  /** Moves an entity against its client's will, and tells the client. */
+  void correct(Entity entity, Motion motion, String cause) {
+    move(entity, motion);
+    entity.correction++;
+    tell(entity, Notice.newBuilder().setCorrection(Correction.newBuilder().setMotion(motion.toWire()).setNumber(entity.correction).setCause(cause)));
+  }
+
+  void tell(Entity entity, Notice.Builder notice) {
+    entity.notices.add(notice.setNumber(++entity.lastNotice).build());
+    reporter.urgentStatus(entity);
+  }
+
+  void say(Entity speaker, String text) {
+    Point at = speaker.trajectory.positionAt(clock.nowMs());
+    Chat.Builder chat = Chat.newBuilder().setSender(speaker.oid()).setSenderName(speaker.appearance.getName()).setChannel(1).setText(text);
+    blocks.say(speaker, Speech.newBuilder().setChat(chat).setX(at.x()).setZ(at.z()).build());
+  }
+
+  /** Files an entity under the block that it has walked into. Returns true if that is a new one. */
+  boolean refile(Entity entity, long nowMs) {
+    BlockKey block = entity.blockAt(nowMs);
+    if (block.equals(entity.block)) {
+      return false;
+    }
+    blocks.delist(entity, block);
+    entity.block = block;
+    entity.version++;
+    blocks.list(entity);
+    return true;
+  }
+
+  /** True if it should be handed off. Only a live controller can give it a new owner. */
+  boolean isAbroad(Entity entity) {
+    return !entity.frozen && entity.orphanedMs == null && belongsElsewhere.test(entity.block);
+  }
+}

@@ -1,0 +1,86 @@
+package multiverse.world;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import multiverse.bus.Bus;
+import multiverse.cluster.TerritoryWatch;
+import multiverse.messages.EntityState;
+import multiverse.messages.Epoch;
+import multiverse.messages.Report;
+import multiverse.messages.Reports;
+import multiverse.messages.Request;
+import multiverse.messages.Topics;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers reports for controllers. Acknowledgements wait for the tick; anything else does not. */
+final class Reporter {
+  private static final int MAX_REPORTS_PER_MESSAGE = 100;
+
+  private final Bus bus;
+  private final String managerId;
+  private final TerritoryWatch territory;
+  private final List<Entity> statusDue = new ArrayList<>();
+  private final Map<String, List<Report>> outboxes = new LinkedHashMap<>();
+  private boolean urgent;
+
+  Reporter(Bus bus, String managerId, TerritoryWatch territory) {
+    this.bus = bus;
+    this.managerId = managerId;
+    this.territory = territory;
+  }
+
+  void status(Entity entity) {
+    if (!entity.statusDue) {
+      entity.statusDue = true;
+      statusDue.add(entity);
+    }
+  }
+
+  void urgentStatus(Entity entity) {
+    status(entity);
+    urgent = true;
+  }
+
+  void verdict(String controller, long oid, Epoch epoch, Report.Verdict verdict) {
+    urgent = true;
+    add(controller, Report.newBuilder().setOid(oid).setEpoch(epoch).setVerdict(verdict));
+  }
+
+  void claimed(String controller, Request claim, @Nullable EntityState state) {
+    urgent = true;
+    Report.Claimed.Builder claimed = Report.Claimed.newBuilder();
+    add(controller, Report.newBuilder().setOid(claim.getOid()).setEpoch(claim.getEpoch()).setClaimed(state == null ? claimed : claimed.setState(state)));
+  }
+
+  void sendIfUrgent() {
+    if (urgent) {
+      send();
+    }
+  }
+
+  void send() {
+    urgent = false;
+    for (Entity entity : statusDue) {
+      if (entity.statusDue) {
+        entity.statusDue = false;
+        Report.Builder report = Report.newBuilder().setOid(entity.oid()).setEpoch(entity.epoch);
+        add(entity.controller, entity.frozen ? report.setReleased(entity.state()) : report.setStatus(entity.status()));
+      }
+    }
+    statusDue.clear();
+    outboxes.forEach((controller, reports) -> {
+      for (List<Report> part : Lists.partition(reports, MAX_REPORTS_PER_MESSAGE)) {
+        bus.publish(Topics.reports(controller),
+            Reports.newBuilder().setManager(managerId).setTerritoryVersion(territory.highestVersion()).addAllReports(part).build());
+      }
+    });
+    outboxes.clear();
+  }
+
+  private void add(String controller, Report.Builder report) {
+    outboxes.computeIfAbsent(controller, unused -> new ArrayList<>()).add(report.build());
+  }
+}

@@ -1,0 +1,149 @@
+package multiverse.world;
+
+import com.google.protobuf.MessageLite;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.function.Consumer;
+import multiverse.bus.Topic;
+import multiverse.cluster.Roster;
+import multiverse.cluster.TerritoryWatch;
+import multiverse.definition.WorldDefinition;
+import multiverse.messages.Census;
+import multiverse.messages.Epoch;
+import multiverse.messages.Member;
+import multiverse.messages.Requests;
+import multiverse.messages.Topics;
+import multiverse.runtime.RoleContext;
+import multiverse.runtime.RoleSettings;
+import multiverse.tables.PositionTable;
+
+/**
+ * A world manager's work under one id. If the others give that id up, the tenure is closed with
+ * everything in it, since its entities have new owners by then.
+ */
+final class Tenure {
+  private static final long TICK_MS = 10;
+  private static final long PATROL_MS = 100;
+  private static final long SWEEP_MS = 1000;
+
+  private final RoleContext context;
+  private final Roster roster;
+  private final TerritoryWatch territory;
+  private final WorldFigures figures;
+  private final BlockPublisher blocks;
+  private final Reporter reporter;
+  private final Population population;
+  private final Saver saver;
+  private final CensusTaker census;
+  private final Custody custody;
+  private final List<Runnable> onClose = new ArrayList<>();
+
+  Tenure(RoleContext context, WorldDefinition world, Roster roster, TerritoryWatch territory, WorldFigures figures, Comparator<Epoch> epochOrder) {
+    this.context = context;
+    this.roster = roster;
+    this.territory = territory;
+    this.figures = figures;
+    String id = roster.id();
+    blocks = new BlockPublisher(context.bus(), id);
+    reporter = new Reporter(context.bus(), id, territory);
+    population = new Population(context.clock(), blocks, reporter, block -> territory.isUsable() && !territory.current().ownerOf(block).equals(id));
+    saver = new Saver(context, id, figures, this::onSaveRefused);
+    census = new CensusTaker(context, population);
+    SlashCommands commands =
+        new SlashCommands(context.clock(), world, population,
+            () -> roster.alive(Member.Kind.WORLD_MANAGER).stream().filter(member -> !member.getId().equals(id)).toList());
+    MoveCheck moveCheck = new MoveCheck(context.settings().get(RoleSettings.MAX_SPEED_M_PER_S));
+    InputRules rules = new InputRules(context.clock(), population, moveCheck, commands, figures);
+    custody = new Custody(context, world, population, reporter, rules, saver, census, figures, epochOrder);
+  }
+
+  void open() {
+    listen(Topics.requests(roster.id()), this::onRequests);
+    listen(Topics.snapshotRequests(roster.id()), blocks::sendSnapshots);
+    listen(Topics.CENSUS_REQUESTS, census::answer);
+    repeat(TICK_MS, this::tick);
+    repeat(PATROL_MS, custody::patrol);
+    repeat(SWEEP_MS, this::sweep);
+    repeat(context.settings().get(RoleSettings.SAVE_INTERVAL_MS), this::saveChanged);
+  }
+
+  /** Stops taking input, and runs {@code whenSaved} once every character is stored. */
+  void close(Runnable whenSaved) {
+    onClose.forEach(Runnable::run);
+    population.all().forEach(entity -> saver.save(entity, false));
+    saver.whenAllSaved(whenSaved);
+  }
+
+  void abandon() {
+    onClose.forEach(Runnable::run);
+    saver.abandon();
+  }
+
+  /** True while a live controller's entity is here, frozen or not. */
+  boolean hasEntitiesToHandOff() {
+    return population.all().stream().anyMatch(entity -> entity.orphanedMs == null);
+  }
+
+  List<String> somePlayerNames() {
+    return population.all().stream().filter(entity -> entity.isPlayer() && !entity.frozen).limit(SlashCommands.MAX_NAMES).map(entity -> entity.appearance.getName()).toList();
+  }
+
+  List<Census.Entry> owned() {
+    return census.entries();
+  }
+
+  /** Thread-safe. */
+  List<String> unsavedNames() {
+    return saver.unsavedNames();
+  }
+
+  void sweep() {
+    custody.sweep(roster::isGone);
+    blocks.announceNumbers();
+    figures.players = (int) population.all().stream().filter(entity -> entity.isPlayer() && !entity.frozen).count();
+    figures.mobs = (int) population.all().stream().filter(entity -> !entity.isPlayer() && !entity.frozen).count();
+    figures.entities = population.all().size();
+    figures.blocks = blocks.blockCount();
+    figures.fences = custody.fenceCount();
+    figures.saveQueue = saver.queuedCount();
+  }
+
+  private void onRequests(Requests requests) {
+    territory.hearOf(requests.getTerritoryVersion());
+    for (int i = 0; i < requests.getRequestsCount(); i++) {
+      custody.handle(requests, requests.getRequests(i));
+    }
+    reporter.sendIfUrgent();
+  }
+
+  private void tick() {
+    long startNs = context.loop().nanoTime();
+    blocks.publishChanges();
+    reporter.send();
+    saver.write();
+    figures.ticks.record(startNs, context.loop().nanoTime());
+  }
+
+  private void saveChanged() {
+    long nowMs = context.clock().nowMs();
+    for (Entity entity : population.all()) {
+      if (entity.savedVersion != entity.version || entity.trajectory.legAt(nowMs).isMoving()) {
+        entity.savedVersion = entity.version;
+        saver.save(entity, false);
+      }
+    }
+  }
+
+  private void onSaveRefused(PositionTable.Save save) {
+    custody.onSaveRefused(save);
+  }
+
+  private <M extends MessageLite> void listen(Topic<M> topic, Consumer<M> handler) {
+    onClose.add(context.bus().subscribe(topic, handler)::cancel);
+  }
+
+  private void repeat(long periodMs, Runnable task) {
+    onClose.add(context.loop().every(periodMs, task)::cancel);
+  }
+}

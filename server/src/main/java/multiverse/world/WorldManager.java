@@ -1,0 +1,151 @@
+package multiverse.world;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import multiverse.cluster.Roster;
+import multiverse.cluster.TerritoryWatch;
+import multiverse.definition.WorldDefinition;
+import multiverse.messages.Census;
+import multiverse.messages.Epoch;
+import multiverse.messages.Epochs;
+import multiverse.messages.Member;
+import multiverse.messages.Topics;
+import multiverse.protocol.WorldMap;
+import multiverse.runtime.Role;
+import multiverse.runtime.RoleContext;
+import multiverse.runtime.RoleSettings;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.Logger;
+
+/** The world manager's life in the cluster: it joins, serves, drains and stops. */
+public final class WorldManager implements Role {
+  private static final Logger LOG = LogManager.getLogger();
+
+  private final RoleContext context;
+  private final WorldDefinition world;
+  private final Comparator<Epoch> epochOrder;
+  private final WorldFigures figures = new WorldFigures();
+  private final TerritoryWatch territory = new TerritoryWatch();
+  private final Roster roster;
+  private final TerritoryKeeper keeper;
+  private final CompletableFuture<Void> ready = new CompletableFuture<>();
+  private final CompletableFuture<Void> drained = new CompletableFuture<>();
+  private volatile Tenure tenure;
+  private boolean stopping;
+
+  public WorldManager(RoleContext context, WorldDefinition world) {
+    this(context, world, Epochs::compare);
+  }
+
+  /** The simulation passes a broken {@code epochOrder}, to show that its checks can fail. */
+  public WorldManager(RoleContext context, WorldDefinition world, Comparator<Epoch> epochOrder) {
+    this.context = context;
+    this.world = world;
+    this.epochOrder = epochOrder;
+    roster = new Roster(context, Member.Kind.WORLD_MANAGER, this::describe);
+    keeper = new TerritoryKeeper(context, roster, territory);
+    tenure = new Tenure(context, world, roster, territory, figures, epochOrder);
+  }
+
+  @Override
+  public CompletableFuture<Void> start() {
+    context.loop().execute(() -> {
+      WorldMap map = world.map().toBuilder().setName(context.settings().get(RoleSettings.WORLD_NAME)).build();
+      context.bus().subscribe(Topics.MAP_REQUESTS, request -> context.bus().publish(Topics.MAP, map));
+      territory.start(context.bus());
+      territory.onChange(this::onTerritoryChange);
+      tenure.open();
+      roster.start(this::onRosterChange);
+    });
+    return ready;
+  }
+
+  @Override
+  public CompletableFuture<Void> drain() {
+    context.loop().execute(() -> roster.enter(Member.Phase.DRAINING));
+    return drained;
+  }
+
+  @Override
+  public CompletableFuture<Void> stop() {
+    CompletableFuture<Void> stopped = new CompletableFuture<>();
+    context.loop().execute(() -> {
+      stopping = true;
+      // Heartbeats go on meanwhile: the store refuses the saves of one who has been given up.
+      tenure.close(() -> keeper.resign(() -> {
+        roster.enter(Member.Phase.STOPPED);
+        stopped.complete(null);
+      }));
+    });
+    return stopped;
+  }
+
+  @Override
+  public List<String> unsaved() {
+    return tenure.unsavedNames();
+  }
+
+  @Override
+  public WorldManagerMXBean mbean() {
+    return figures;
+  }
+
+  /** The id that the territory knows it by. Call on its loop. */
+  public String id() {
+    return roster.id();
+  }
+
+  /** The entities that it runs now. Call on its loop. */
+  public List<Census.Entry> owned() {
+    return tenure.owned();
+  }
+
+  private void onRosterChange() {
+    if (stopping) {
+      return;
+    }
+    keeper.reconcile();
+    boolean nobodyStays = roster.serving(Member.Kind.WORLD_MANAGER).isEmpty();
+    if (roster.phase() == Member.Phase.DRAINING
+        && (nobodyStays || (!territory.current().givesTerrainTo(roster.id()) && !tenure.hasEntitiesToHandOff()))) {
+      drained.complete(null);
+    }
+  }
+
+  private void onTerritoryChange() {
+    if (stopping) {
+      return;
+    }
+    figures.territory = territory.current().describe(roster.id());
+    keeper.announce();
+    if (territory.current().includes(roster.id())) {
+      LOG.info("Territory {}: {} has {}", territory.current().version(), context.name(), figures.territory);
+      tenure.sweep();
+      if (roster.phase() == Member.Phase.STARTING) {
+        roster.enter(Member.Phase.SERVING);
+        ready.complete(null);
+      }
+    } else if (roster.phase() == Member.Phase.DRAINING) {
+      tenure.abandon();
+      drained.complete(null);
+    } else if (roster.phase() == Member.Phase.SERVING) {
+      LOG.warn("{} was taken for dead and its entities have new owners; joining afresh", context.name());
+      figures.expulsions.increment();
+      tenure.abandon();
+      roster.renewId();
+      tenure = new Tenure(context, world, roster, territory, figures, epochOrder);
+      tenure.open();
+    }
+  }
+
+  private void describe(Member.Builder member) {
+    member
+        .setPlayers(figures.players)
+        .setMobs(figures.mobs)
+        .setTerritory(figures.territory)
+        .setHandOffs(figures.handOffs.sum())
+        .setTickMs(figures.ticks.meanMs())
+        .addAllPlayerNames(tenure.somePlayerNames());
+  }
+}
