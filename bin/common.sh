@@ -76,11 +76,11 @@ mv_build() {
 }
 
 mv_exec() {
-  local module=$1 user_flags
+  local module=$1 user_flags=()
   shift
   command -v "$mv_java" >/dev/null ||
     mv_fail "Cannot find $mv_java: install a JDK, 17 or later (Debian, Ubuntu: apt-get install default-jdk)"
   mv_build "$module"
-  read -ra user_flags <<<"${JAVA_FLAGS:-}"
+  [[ ${mv_skip_user_flags:-} ]] || read -ra user_flags <<<"${JAVA_FLAGS:-}"
   exec "$mv_java" "${mv_jvm_flags[@]}" ${user_flags[@]+"${user_flags[@]}"} -cp "$(mv_lib "$module")/*" "$@"
 }

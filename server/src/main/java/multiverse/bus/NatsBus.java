@@ -98,6 +98,10 @@ public final class NatsBus extends Broker {
     queuedBytes.addAndGet(costBytes);
     sender.execute(() -> {
       queuedBytes.addAndGet(-costBytes);
+      if (connection.outgoingPendingBytes() > MAX_QUEUED_BYTES) {
+        countDrop(subject, "NATS is not reading");
+        return;
+      }
       try {
         connection.publish(subject, message.toByteArray());
         bytesSent.add(message.getSerializedSize());
