@@ -34,6 +34,8 @@ public final class Folders {
 
   private static Path find(String property, String variable, Path byDefault) {
     String named = System.getProperty(property, System.getenv(variable));
-    return (named == null || named.isEmpty() ? byDefault : Path.of(named)).toAbsolutePath().normalize();
+    return (named == null || named.isEmpty() ? byDefault : Path.of(named))
+        .toAbsolutePath()
+        .normalize();
   }
 }

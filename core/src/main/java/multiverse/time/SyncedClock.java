@@ -17,7 +17,8 @@ public final class SyncedClock implements Clock {
   private record Trip(long offsetNanos, long roundTripNanos) {
     /** True if both can be measurements of one clock, which is read in whole milliseconds. */
     boolean agreesWith(Trip other) {
-      return Math.abs(offsetNanos - other.offsetNanos) <= (roundTripNanos + other.roundTripNanos) / 2 + NANOS_PER_MS;
+      return Math.abs(offsetNanos - other.offsetNanos)
+          <= (roundTripNanos + other.roundTripNanos) / 2 + NANOS_PER_MS;
     }
   }
 
@@ -40,7 +41,9 @@ public final class SyncedClock implements Clock {
   @Override
   public long nowMs() {
     Estimate current = estimate;
-    return Math.max(current.notBeforeMs, Math.floorDiv(nanoTime.getAsLong() + current.offsetNanos, NANOS_PER_MS));
+    return Math.max(
+        current.notBeforeMs,
+        Math.floorDiv(nanoTime.getAsLong() + current.offsetNanos, NANOS_PER_MS));
   }
 
   /** The other clock read {@code remoteMs} between these two readings of the monotonic source. */
@@ -54,7 +57,8 @@ public final class SyncedClock implements Clock {
       recent.removeFirst();
     }
     recent.addLast(trip);
-    long offsetNanos = Collections.min(recent, Comparator.comparingLong(Trip::roundTripNanos)).offsetNanos;
+    long offsetNanos =
+        Collections.min(recent, Comparator.comparingLong(Trip::roundTripNanos)).offsetNanos;
     boolean steps = first || estimate.offsetNanos - offsetNanos > MAX_HOLD_MS * NANOS_PER_MS;
     estimate = new Estimate(offsetNanos, steps ? Long.MIN_VALUE : nowMs());
   }

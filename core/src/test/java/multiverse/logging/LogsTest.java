@@ -35,9 +35,14 @@ class LogsTest {
     log.debug("shown");
 
     List<String> lines = Files.readAllLines(Logs.file("probe"));
-    assertThat(lines.stream().filter(line -> !line.startsWith("\t")).map(line -> line.replaceAll(".* LogsTest ", "")))
+    assertThat(
+            lines.stream()
+                .filter(line -> !line.startsWith("\t"))
+                .map(line -> line.replaceAll(".* LogsTest ", "")))
         .containsExactly("said 你好", "failed", "shown");
-    assertThat(lines).contains("\t2030 ERROR forged [2J ${sys:user.home} ", "\tjava.lang.IllegalStateException: bad");
+    assertThat(lines)
+        .contains(
+            "\t2030 ERROR forged [2J ${sys:user.home} ", "\tjava.lang.IllegalStateException: bad");
     assertThat(Logs.level()).isEqualTo(1);
     assertThatThrownBy(() -> Logs.setLevel(5)).hasMessageContaining("from 0");
   }

@@ -84,24 +84,29 @@ public abstract class Broker implements BusMXBean, AutoCloseable {
   }
 
   private void add(Subscriber<?> subscriber) {
-    subscribers.compute(subscriber.topic.subject(), (subject, others) -> {
-      if (others == null) {
-        onInterest(subject, true);
-        return List.of(subscriber);
-      }
-      return ImmutableList.<Subscriber<?>>builder().addAll(others).add(subscriber).build();
-    });
+    subscribers.compute(
+        subscriber.topic.subject(),
+        (subject, others) -> {
+          if (others == null) {
+            onInterest(subject, true);
+            return List.of(subscriber);
+          }
+          return ImmutableList.<Subscriber<?>>builder().addAll(others).add(subscriber).build();
+        });
   }
 
   private void remove(Subscriber<?> subscriber) {
-    subscribers.computeIfPresent(subscriber.topic.subject(), (subject, all) -> {
-      List<Subscriber<?>> others = all.stream().filter(other -> !other.equals(subscriber)).toList();
-      if (others.isEmpty()) {
-        onInterest(subject, false);
-        return null;
-      }
-      return others;
-    });
+    subscribers.computeIfPresent(
+        subscriber.topic.subject(),
+        (subject, all) -> {
+          List<Subscriber<?>> others =
+              all.stream().filter(other -> !other.equals(subscriber)).toList();
+          if (others.isEmpty()) {
+            onInterest(subject, false);
+            return null;
+          }
+          return others;
+        });
   }
 
   @Override

@@ -5,6 +5,7 @@ import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
+import io.nats.client.AuthenticationException;
 import io.nats.client.Connection;
 import io.nats.client.ConnectionListener;
 import io.nats.client.Dispatcher;
@@ -14,7 +15,6 @@ import io.nats.client.Nats;
 import io.nats.client.Options;
 import java.io.IOException;
 import java.time.Duration;
-import java.util.Objects;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -28,8 +28,9 @@ import org.apache.logging.log4j.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The bus of a cluster. The process subscribes to a subject once, and parses a message once, however
- * many of its loops listen. The NATS client can block, so one thread of ours makes every call to it.
+ * The bus of a cluster. The process subscribes to a subject once, and parses a message once,
+ * however many of its loops listen. The NATS client can block, so one thread of ours makes every
+ * call to it.
  */
 public final class NatsBus extends Broker {
   private static final Logger LOG = LogManager.getLogger(NatsBus.class);
@@ -38,7 +39,8 @@ public final class NatsBus extends Broker {
   private static final Duration CLOSE_TIMEOUT = Duration.ofSeconds(2);
 
   private final ExecutorService sender =
-      Executors.newSingleThreadExecutor(new ThreadFactoryBuilder().setNameFormat("bus-sender").setDaemon(true).build());
+      Executors.newSingleThreadExecutor(
+          new ThreadFactoryBuilder().setNameFormat("bus-sender").setDaemon(true).build());
   private final AtomicLong queuedBytes = new AtomicLong();
   private final LongAdder bytesSent = new LongAdder();
   private final LongAdder bytesReceived = new LongAdder();
@@ -51,28 +53,46 @@ public final class NatsBus extends Broker {
   }
 
   /** Fails if NATS cannot be reached now. A connection that is lost later is retried for ever. */
-  public static NatsBus open(String processName, Settings settings) throws IOException, InterruptedException {
+  public static NatsBus open(String processName, Settings settings)
+      throws IOException, InterruptedException {
     Troubles troubles = new Troubles();
     try {
-      return new NatsBus(Nats.connect(options(settings).connectionName(processName).errorListener(troubles).connectionListener(troubles).build()));
+      return new NatsBus(
+          Nats.connect(
+              options(settings)
+                  .connectionName(processName)
+                  .errorListener(troubles)
+                  .connectionListener(troubles)
+                  .build()));
     } catch (IOException | IllegalArgumentException | IllegalStateException e) {
       String withoutCredentials = settings.get(BusSettings.URL).replaceAll("[^/,]*@", "");
-      throw new IOException("cannot join the bus at " + withoutCredentials + ": " + Objects.requireNonNullElse(troubles.latest, e.getMessage()), e);
+      throw new IOException(
+          "cannot join the bus at "
+              + withoutCredentials
+              + ": "
+              + (e instanceof AuthenticationException || troubles.latest == null
+                  ? e.getMessage()
+                  : troubles.latest),
+          e);
     }
   }
 
   private static Options.Builder options(Settings settings) {
-    Options.Builder options = Options.builder()
-        .server(settings.get(BusSettings.URL))
-        // A certificate names the host, not its addresses.
-        .noResolveHostnames()
-        .connectionTimeout(Duration.ofSeconds(5))
-        .maxReconnects(-1)
-        .reconnectWait(Duration.ofMillis(250))
-        // Roles resend what matters, so nothing stale is kept through an outage.
-        .reconnectBufferSize(0)
-        .pingInterval(Duration.ofSeconds(2))
-        .maxPingsOut(3);
+    Options.Builder options =
+        Options.builder()
+            .server(settings.get(BusSettings.URL))
+            // A certificate names the host, not its addresses.
+            .noResolveHostnames()
+            .connectionTimeout(Duration.ofSeconds(5))
+            .maxReconnects(-1)
+            .reconnectWait(Duration.ofMillis(250))
+            // Roles resend what matters, so nothing stale is kept through an outage.
+            .reconnectBufferSize(0)
+            // The client limits its queue by count alone, so the bulk waits in ours.
+            .maxMessagesInOutgoingQueue(256)
+            .socketWriteTimeout(Duration.ofSeconds(10))
+            .pingInterval(Duration.ofSeconds(2))
+            .maxPingsOut(3);
     if (settings.isSet(BusSettings.USER)) {
       options.userInfo(settings.get(BusSettings.USER), settings.get(BusSettings.PASSWORD));
     }
@@ -80,10 +100,14 @@ public final class NatsBus extends Broker {
       options.credentialPath(settings.get(BusSettings.CREDENTIALS_FILE));
     }
     if (settings.isSet(BusSettings.TRUSTSTORE)) {
-      options.truststorePath(settings.get(BusSettings.TRUSTSTORE)).truststorePassword(settings.get(BusSettings.TRUSTSTORE_PASSWORD).toCharArray());
+      options
+          .truststorePath(settings.get(BusSettings.TRUSTSTORE))
+          .truststorePassword(settings.get(BusSettings.TRUSTSTORE_PASSWORD).toCharArray());
     }
     if (settings.isSet(BusSettings.KEYSTORE)) {
-      options.keystorePath(settings.get(BusSettings.KEYSTORE)).keystorePassword(settings.get(BusSettings.KEYSTORE_PASSWORD).toCharArray());
+      options
+          .keystorePath(settings.get(BusSettings.KEYSTORE))
+          .keystorePassword(settings.get(BusSettings.KEYSTORE_PASSWORD).toCharArray());
     }
     return options;
   }
@@ -96,35 +120,37 @@ public final class NatsBus extends Broker {
       return;
     }
     queuedBytes.addAndGet(costBytes);
-    sender.execute(() -> {
-      queuedBytes.addAndGet(-costBytes);
-      if (connection.outgoingPendingBytes() > MAX_QUEUED_BYTES) {
-        countDrop(subject, "NATS is not reading");
-        return;
-      }
-      try {
-        connection.publish(subject, message.toByteArray());
-        bytesSent.add(message.getSerializedSize());
-      } catch (IllegalStateException | IllegalArgumentException e) {
-        countDrop(subject, isConnected() ? String.valueOf(e.getMessage()) : "NATS is away");
-      }
-    });
+    sender.execute(
+        () -> {
+          queuedBytes.addAndGet(-costBytes);
+          if (!isConnected()) {
+            countDrop(subject, "NATS is away");
+            return;
+          }
+          try {
+            connection.publish(subject, message.toByteArray());
+            bytesSent.add(message.getSerializedSize());
+          } catch (IllegalStateException | IllegalArgumentException e) {
+            countDrop(subject, String.valueOf(e.getMessage()));
+          }
+        });
   }
 
   @Override
   void onInterest(String subject, boolean wanted) {
-    sender.execute(() -> {
-      try {
-        if (wanted) {
-          dispatcher.subscribe(subject);
-        } else {
-          dispatcher.unsubscribe(subject);
-        }
-      } catch (IllegalStateException e) {
-        LOG.warn("Reconnecting to renew the subscriptions: {}", e.getMessage());
-        reconnect();
-      }
-    });
+    sender.execute(
+        () -> {
+          try {
+            if (wanted) {
+              dispatcher.subscribe(subject);
+            } else {
+              dispatcher.unsubscribe(subject);
+            }
+          } catch (IllegalStateException e) {
+            LOG.warn("Reconnecting to renew the subscriptions: {}", e.getMessage());
+            reconnect();
+          }
+        });
   }
 
   private void reconnect() {
@@ -150,12 +176,15 @@ public final class NatsBus extends Broker {
   @Override
   public void close() {
     try {
-      sender.submit(() -> {
-        try (connection) {
-          connection.flush(CLOSE_TIMEOUT);
-        }
-        return true;
-      }).get(CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
+      sender
+          .submit(
+              () -> {
+                try (connection) {
+                  connection.flush(CLOSE_TIMEOUT);
+                }
+                return true;
+              })
+          .get(CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
     } catch (ExecutionException | TimeoutException e) {
       LOG.warn("The last messages may not have reached NATS: {}", e.toString());
     } catch (InterruptedException e) {

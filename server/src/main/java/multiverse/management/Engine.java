@@ -1,11 +1,9 @@
 package multiverse.management;
 
-import javax.management.JMException;
-import java.lang.management.ManagementFactory;
-import javax.management.ObjectName;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.concurrent.EventExecutor;
 import io.netty.util.concurrent.SingleThreadEventExecutor;
+import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +11,8 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import javax.management.JMException;
+import javax.management.ObjectName;
 import multiverse.logging.Logs;
 import multiverse.time.Clock;
 import multiverse.transport.TcpListener;
@@ -66,7 +66,8 @@ public final class Engine implements EngineMXBean {
 
   private static void registerAs(String keys, Object bean) {
     try {
-      ManagementFactory.getPlatformMBeanServer().registerMBean(bean, new ObjectName("net.multiverse:" + keys));
+      ManagementFactory.getPlatformMBeanServer()
+          .registerMBean(bean, new ObjectName("net.multiverse:" + keys));
     } catch (JMException e) {
       throw new IllegalStateException("cannot register " + keys, e);
     }
@@ -74,7 +75,8 @@ public final class Engine implements EngineMXBean {
 
   @Override
   public String getVersion() {
-    return Objects.requireNonNullElse(Engine.class.getPackage().getImplementationVersion(), "unpackaged");
+    return Objects.requireNonNullElse(
+        Engine.class.getPackage().getImplementationVersion(), "unpackaged");
   }
 
   @Override

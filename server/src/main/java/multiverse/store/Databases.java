@@ -33,18 +33,26 @@ public final class Databases {
 
   /** The exception's message is meant for the user. */
   public static Database open(Settings settings, Path defaultFile) throws IOException {
-    String url = settings.isSet(StoreSettings.URL) ? settings.get(StoreSettings.URL) : SQLITE + defaultFile;
+    String url =
+        settings.isSet(StoreSettings.URL) ? settings.get(StoreSettings.URL) : SQLITE + defaultFile;
     try {
-      return url.startsWith(SQLITE) ? sqlite(Path.of(url.substring(SQLITE.length())).toAbsolutePath()) : postgres(url, settings);
+      return url.startsWith(SQLITE)
+          ? sqlite(Path.of(url.substring(SQLITE.length())).toAbsolutePath())
+          : postgres(url, settings);
     } catch (IOException | RuntimeException e) {
       String withoutCredentials = url.replaceFirst("\\?.*", "");
-      throw new IOException("cannot open the database " + withoutCredentials + ": " + Throwables.getRootCause(e).getMessage(), e);
+      throw new IOException(
+          "cannot open the database "
+              + withoutCredentials
+              + ": "
+              + Throwables.getRootCause(e).getMessage(),
+          e);
     }
   }
 
   /**
-   * A new, empty and migrated SQLite database in memory, for simulations. Every handle shares its one
-   * connection, so use it from one thread. {@code open().getConnection().close()} frees it.
+   * A new, empty and migrated SQLite database in memory, for simulations. Every handle shares its
+   * one connection, so use it from one thread. {@code open().getConnection().close()} frees it.
    */
   public static Jdbi inMemory() {
     DataSource source = sqliteSource("file:" + UUID.randomUUID() + "?mode=memory&cache=shared");

@@ -60,7 +60,9 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
     Call<T> call = new Call<>(callName, work);
     if (closed || !queue.offer(call)) {
       refusals.increment();
-      call.future.completeExceptionally(new RejectedExecutionException(closed ? "the store is closed" : "the store's queue is full"));
+      call.future.completeExceptionally(
+          new RejectedExecutionException(
+              closed ? "the store is closed" : "the store's queue is full"));
     }
     return call.future;
   }
@@ -156,15 +158,21 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
     } else if (retriesLeft > 0 && isPassing(failure)) {
       commit(group, retriesLeft - 1);
     } else {
-      LOG.warn("The call {} failed: {}", group.get(0).name, Throwables.getRootCause(failure).toString());
+      LOG.warn(
+          "The call {} failed: {}", group.get(0).name, Throwables.getRootCause(failure).toString());
       group.get(0).fail(failure);
     }
   }
 
-  /** A lost connection (08), a deadlock (40), a server that stops (57) or a session it ended (25). */
+  /**
+   * A lost connection (08), a deadlock (40), a server that stops (57) or a session it ended (25).
+   */
   private static boolean isPassing(Throwable failure) {
     return Throwables.getCausalChain(failure).stream()
-        .anyMatch(cause -> cause instanceof SQLException sql && String.valueOf(sql.getSQLState()).matches("(08|40|57P|25P03).*"));
+        .anyMatch(
+            cause ->
+                cause instanceof SQLException sql
+                    && String.valueOf(sql.getSQLState()).matches("(08|40|57P|25P03).*"));
   }
 
   @Override

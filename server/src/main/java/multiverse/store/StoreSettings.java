@@ -6,8 +6,12 @@ import multiverse.settings.Setting;
 /** The keys that say where the database is. */
 public final class StoreSettings {
   /** Empty means SQLite, in the var folder. */
-  public static final Setting<String> URL = new Setting<>("multiverse.db_url", "",
-      "jdbc:postgresql://HOST:PORT/DATABASE or jdbc:sqlite:FILE", StoreSettings::checkUrl);
+  public static final Setting<String> URL =
+      new Setting<>(
+          "multiverse.db_url",
+          "",
+          "jdbc:postgresql://HOST:PORT/DATABASE or jdbc:sqlite:FILE",
+          StoreSettings::checkUrl);
 
   public static final Setting<String> USER = Setting.text("multiverse.db_user", "");
   public static final Setting<String> PASSWORD = Setting.text("multiverse.db_password", "");

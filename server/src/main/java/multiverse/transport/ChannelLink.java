@@ -44,13 +44,18 @@ public final class ChannelLink implements Link {
     this.channel = channel;
     this.loop = loop;
     sharesLoop = loop instanceof NettyLoop netty && netty.eventLoop().equals(channel.eventLoop());
-    loopback = channel.remoteAddress() instanceof InetSocketAddress peer && peer.getAddress().isLoopbackAddress();
+    loopback =
+        channel.remoteAddress() instanceof InetSocketAddress peer
+            && peer.getAddress().isLoopbackAddress();
   }
 
   /** Adds to the end of the channel's pipeline. Call it on the channel's event loop. */
   public static void attach(Channel channel, LinkAcceptor acceptor) {
     ChannelLink link = new ChannelLink(channel, acceptor.loop());
-    channel.pipeline().addLast(new FrameDecoder(Frames.MAX_CLIENT_FRAME_BYTES, link::onFrame), link.new Failures());
+    channel
+        .pipeline()
+        .addLast(
+            new FrameDecoder(Frames.MAX_CLIENT_FRAME_BYTES, link::onFrame), link.new Failures());
     link.onRoleLoop(() -> link.handler = acceptor.accept(link));
     // Always queued, so that the role never hears of the close in the middle of its own call.
     channel.closeFuture().addListener(closed -> link.loop.execute(link::onClosed));
@@ -99,10 +104,11 @@ public final class ChannelLink implements Link {
     } else if (waitingMessages.incrementAndGet() > MAX_WAITING_MESSAGES) {
       throw new WireException("more than " + MAX_WAITING_MESSAGES + " messages at once");
     } else {
-      loop.execute(() -> {
-        waitingMessages.decrementAndGet();
-        deliver(message, frameBytes);
-      });
+      loop.execute(
+          () -> {
+            waitingMessages.decrementAndGet();
+            deliver(message, frameBytes);
+          });
     }
   }
 
@@ -111,7 +117,11 @@ public final class ChannelLink implements Link {
       try {
         handler.onMessage(message, frameBytes);
       } catch (RuntimeException e) {
-        LOG.error("Closing {}, whose {} could not be handled", channel.remoteAddress(), MessageType.of(message), e);
+        LOG.error(
+            "Closing {}, whose {} could not be handled",
+            channel.remoteAddress(),
+            MessageType.of(message),
+            e);
         close();
       }
     }

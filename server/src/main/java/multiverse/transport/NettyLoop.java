@@ -23,7 +23,8 @@ public record NettyLoop(EventLoop eventLoop) implements Loop {
 
   @Override
   public Timer every(long periodMs, Runnable task) {
-    return timer(eventLoop.scheduleWithFixedDelay(guarded(task), periodMs, periodMs, TimeUnit.MILLISECONDS));
+    return timer(
+        eventLoop.scheduleWithFixedDelay(guarded(task), periodMs, periodMs, TimeUnit.MILLISECONDS));
   }
 
   @Override

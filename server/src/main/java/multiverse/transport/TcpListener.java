@@ -37,9 +37,10 @@ public final class TcpListener {
 
   /** Admits as many connections as the process's limit on open files leaves room for. */
   public TcpListener() {
-    this(ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
-        ? Math.max(1, unix.getMaxFileDescriptorCount() - RESERVED_DESCRIPTORS)
-        : Long.MAX_VALUE);
+    this(
+        ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
+            ? Math.max(1, unix.getMaxFileDescriptorCount() - RESERVED_DESCRIPTORS)
+            : Long.MAX_VALUE);
   }
 
   public TcpListener(long maxConnections) {
@@ -51,26 +52,32 @@ public final class TcpListener {
    *
    * @param onAccept called with each new connection on its event loop, one of {@code loops}
    */
-  public Channel listen(EventLoopGroup loops, InetSocketAddress address, Consumer<Channel> onAccept) throws IOException {
-    ChannelFuture bound = new ServerBootstrap()
-        .group(loops)
-        .channel(Sockets.serverChannel())
-        .option(ChannelOption.SO_BACKLOG, ACCEPT_BACKLOG)
-        .option(ChannelOption.SO_REUSEADDR, true)
-        .handler(new Gate())
-        .childOption(ChannelOption.ALLOCATOR, Sockets.ALLOCATOR)
-        .childOption(ChannelOption.TCP_NODELAY, true)
-        .childOption(ChannelOption.SO_SNDBUF, SEND_BUFFER_BYTES)
-        .childHandler(new ChannelInitializer<>() {
-          @Override
-          protected void initChannel(Channel channel) {
-            onAccept.accept(channel);
-          }
-        })
-        .bind(address)
-        .awaitUninterruptibly();
+  public Channel listen(EventLoopGroup loops, InetSocketAddress address, Consumer<Channel> onAccept)
+      throws IOException {
+    ChannelFuture bound =
+        new ServerBootstrap()
+            .group(loops)
+            .channel(Sockets.serverChannel())
+            .option(ChannelOption.SO_BACKLOG, ACCEPT_BACKLOG)
+            .option(ChannelOption.SO_REUSEADDR, true)
+            .handler(new Gate())
+            .childOption(ChannelOption.ALLOCATOR, Sockets.ALLOCATOR)
+            .childOption(ChannelOption.TCP_NODELAY, true)
+            .childOption(ChannelOption.SO_SNDBUF, SEND_BUFFER_BYTES)
+            .childHandler(
+                new ChannelInitializer<>() {
+                  @Override
+                  protected void initChannel(Channel channel) {
+                    onAccept.accept(channel);
+                  }
+                })
+            .bind(address)
+            .awaitUninterruptibly();
     if (!bound.isSuccess()) {
-      throw new IOException("cannot listen on %s:%d: %s".formatted(address.getHostString(), address.getPort(), bound.cause().getMessage()), bound.cause());
+      throw new IOException(
+          "cannot listen on %s:%d: %s"
+              .formatted(address.getHostString(), address.getPort(), bound.cause().getMessage()),
+          bound.cause());
     }
     return bound.channel();
   }
@@ -91,7 +98,10 @@ public final class TcpListener {
   private void countRefusal(String cause) {
     long count = refusals.incrementAndGet();
     if (Long.bitCount(count) == 1) {
-      LOG.warn("Cannot take a connection ({} so far): {}. Raise the limit on open files (ulimit -n)", count, cause);
+      LOG.warn(
+          "Cannot take a connection ({} so far): {}. Raise the limit on open files (ulimit -n)",
+          count,
+          cause);
     }
   }
 
@@ -116,7 +126,12 @@ public final class TcpListener {
     public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
       countRefusal(String.valueOf(failure.getMessage()));
       context.channel().config().setAutoRead(false);
-      context.executor().schedule(() -> context.channel().config().setAutoRead(true), ACCEPT_PAUSE_MS, TimeUnit.MILLISECONDS);
+      context
+          .executor()
+          .schedule(
+              () -> context.channel().config().setAutoRead(true),
+              ACCEPT_PAUSE_MS,
+              TimeUnit.MILLISECONDS);
     }
   }
 }

@@ -2,13 +2,10 @@ package multiverse.tests.bus;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.Int32Value;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Queue;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.stream.IntStream;
 import multiverse.bus.Broker;
@@ -49,10 +46,11 @@ abstract class BusContract {
   }
 
   void hears(List<Integer> numbers) {
-    Run.eventually(() -> {
-      turn();
-      assertThat(heard).isEqualTo(numbers);
-    });
+    Run.eventually(
+        () -> {
+          turn();
+          assertThat(heard).isEqualTo(numbers);
+        });
   }
 
   Bus.Subscription listen(Bus on, Topic<Int32Value> topic) {
@@ -63,7 +61,8 @@ abstract class BusContract {
   void aPublisherHearsItselfLaterAndInOrderAcrossTopics() {
     listen(bus, NUMBERS);
     listen(bus, OTHERS);
-    IntStream.range(0, 3000).forEach(i -> bus.publish(i % 3 == 0 ? NUMBERS : OTHERS, Int32Value.of(i)));
+    IntStream.range(0, 3000)
+        .forEach(i -> bus.publish(i % 3 == 0 ? NUMBERS : OTHERS, Int32Value.of(i)));
     assertThat(heard).isEmpty();
     hears(IntStream.range(0, 3000).boxed().toList());
   }

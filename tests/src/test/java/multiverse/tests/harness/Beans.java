@@ -15,7 +15,9 @@ import javax.management.remote.JMXConnector;
 import javax.management.remote.JMXConnectorFactory;
 import javax.management.remote.JMXServiceURL;
 
-/** A process's MBeans, reached by its pid as JConsole does. A bean is named as in "plugin=Proxy". */
+/**
+ * A process's MBeans, reached by its pid as JConsole does. A bean is named as in "plugin=Proxy".
+ */
 public final class Beans implements AutoCloseable {
   private final JMXConnector connector;
   private final MBeanServerConnection server;
@@ -23,7 +25,8 @@ public final class Beans implements AutoCloseable {
   public Beans(long pid) {
     try {
       VirtualMachine machine = VirtualMachine.attach(String.valueOf(pid));
-      connector = JMXConnectorFactory.connect(new JMXServiceURL(machine.startLocalManagementAgent()));
+      connector =
+          JMXConnectorFactory.connect(new JMXServiceURL(machine.startLocalManagementAgent()));
       machine.detach();
       server = connector.getMBeanServerConnection();
     } catch (IOException | AttachNotSupportedException e) {
@@ -49,9 +52,13 @@ public final class Beans implements AutoCloseable {
 
   /** An attribute that is a map of numbers. */
   public Map<String, Long> counts(String bean, String attribute) {
-    return ((TabularData) get(bean, attribute)).values().stream()
-        .map(CompositeData.class::cast)
-        .collect(Collectors.toMap(row -> (String) row.get("key"), row -> ((Number) row.get("value")).longValue()));
+    return ((TabularData) get(bean, attribute))
+        .values().stream()
+            .map(CompositeData.class::cast)
+            .collect(
+                Collectors.toMap(
+                    row -> (String) row.get("key"),
+                    row -> ((Number) row.get("value")).longValue()));
   }
 
   public void set(String bean, String attribute, Object value) throws IOException, JMException {

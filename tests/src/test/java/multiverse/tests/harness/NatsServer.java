@@ -18,7 +18,8 @@ public final class NatsServer implements AutoCloseable {
   public NatsServer(List<String> prefix, String address, String... flags) {
     this.address = address;
     command.addAll(prefix);
-    command.addAll(List.of(Needs.program("nats-server"), "--addr", address, "--port", String.valueOf(port)));
+    command.addAll(
+        List.of(Needs.program("nats-server"), "--addr", address, "--port", String.valueOf(port)));
     command.addAll(List.of(flags));
     start();
   }

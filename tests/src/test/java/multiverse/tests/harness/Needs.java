@@ -33,13 +33,20 @@ public final class Needs {
   }
 
   public static String program(String name) {
-    List<String> folders = new ArrayList<>(List.of(System.getenv("PATH").split(File.pathSeparator)));
+    List<String> folders =
+        new ArrayList<>(List.of(System.getenv("PATH").split(File.pathSeparator)));
     folders.addAll(List.of("/usr/sbin", "/sbin"));
     File[] postgresVersions = new File("/usr/lib/postgresql").listFiles();
     if (postgresVersions != null) {
-      Arrays.stream(postgresVersions).sorted(Comparator.reverseOrder()).forEach(version -> folders.add(version + "/bin"));
+      Arrays.stream(postgresVersions)
+          .sorted(Comparator.reverseOrder())
+          .forEach(version -> folders.add(version + "/bin"));
     }
-    Optional<Path> found = folders.stream().map(folder -> Path.of(folder, name)).filter(Files::isExecutable).findFirst();
+    Optional<Path> found =
+        folders.stream()
+            .map(folder -> Path.of(folder, name))
+            .filter(Files::isExecutable)
+            .findFirst();
     that(found.isPresent(), "needs " + name);
     return found.orElseThrow().toString();
   }

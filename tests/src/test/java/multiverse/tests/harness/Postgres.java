@@ -32,7 +32,15 @@ public final class Postgres implements AutoCloseable {
     if (Needs.IS_ROOT) {
       Run.of("chown", "-R", "postgres", folder.toString()).succeeds();
     }
-    run("initdb", "--no-sync", "--encoding=UTF8", "--locale=C", "--username=" + USER, "--pwfile=password", "data").succeeds();
+    run(
+            "initdb",
+            "--no-sync",
+            "--encoding=UTF8",
+            "--locale=C",
+            "--username=" + USER,
+            "--pwfile=password",
+            "data")
+        .succeeds();
     Files.writeString(folder.resolve("data/pg_hba.conf"), "host all all all scram-sha-256\n");
     start();
   }
@@ -42,11 +50,21 @@ public final class Postgres implements AutoCloseable {
   }
 
   public Map<String, String> settings() {
-    return Map.of("multiverse.db_url", url(), "multiverse.db_user", USER, "multiverse.db_password", PASSWORD);
+    return Map.of(
+        "multiverse.db_url", url(), "multiverse.db_user", USER, "multiverse.db_password", PASSWORD);
   }
 
   public void start() {
-    run("pg_ctl", "start", "-D", "data", "-l", "log", "-o", "-F -k '' -h " + address + " -p " + port).succeeds();
+    run(
+            "pg_ctl",
+            "start",
+            "-D",
+            "data",
+            "-l",
+            "log",
+            "-o",
+            "-F -k '' -h " + address + " -p " + port)
+        .succeeds();
   }
 
   /** Stops it as a crash would. It can be started again. */

@@ -15,7 +15,8 @@ import org.awaitility.core.ThrowingRunnable;
 /** A program that a test started. Its output and errors go to one file. Closing kills it. */
 public final class Run implements AutoCloseable {
   /** Generous, since the machine may be busy. Nothing waits this long when all is well. */
-  public static final Duration PATIENCE = Duration.ofSeconds(Needs.size(120, 300));
+  public static final Duration PATIENCE =
+      Duration.ofSeconds(Integer.getInteger("patience", Needs.size(120, 300)));
 
   private final Process process;
   private final Path output;
@@ -61,14 +62,19 @@ public final class Run implements AutoCloseable {
   }
 
   public Run awaitOutput(String text) {
-    eventually(() -> assertThat(!process.isAlive() || output().contains(text)).as("%s in: %s", text, output()).isTrue());
+    eventually(
+        () ->
+            assertThat(!process.isAlive() || output().contains(text))
+                .as("%s in: %s", text, output())
+                .isTrue());
     assertThat(output()).contains(text);
     return this;
   }
 
   /** Waits for the end. */
   public int exitCode() {
-    if (process.onExit().completeOnTimeout(null, PATIENCE.toSeconds(), TimeUnit.SECONDS).join() == null) {
+    if (process.onExit().completeOnTimeout(null, PATIENCE.toSeconds(), TimeUnit.SECONDS).join()
+        == null) {
       close();
       throw new AssertionError("still running after " + PATIENCE + ":\n" + output());
     }

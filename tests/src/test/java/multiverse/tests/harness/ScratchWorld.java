@@ -36,7 +36,9 @@ public final class ScratchWorld implements AutoCloseable {
     try {
       folder = Files.createTempDirectory("multiverse wörld ");
       // Shared, so that only the first world pays for Jython's index.
-      Files.createSymbolicLink(Files.createDirectory(var()).resolve("cache"), Files.createDirectories(HOME.resolve("tests/target/cache")));
+      Files.createSymbolicLink(
+          Files.createDirectory(var()).resolve("cache"),
+          Files.createDirectories(HOME.resolve("tests/target/cache")));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -80,7 +82,8 @@ public final class ScratchWorld implements AutoCloseable {
   }
 
   public InetSocketAddress loginAddress() {
-    return new InetSocketAddress(settings.getOrDefault("multiverse.bind_address", "127.0.0.1"), port("worldmgrport"));
+    return new InetSocketAddress(
+        settings.getOrDefault("multiverse.bind_address", "127.0.0.1"), port("worldmgrport"));
   }
 
   /** Runs {@code multiverse.sh start} to its successful end. */
@@ -98,12 +101,18 @@ public final class ScratchWorld implements AutoCloseable {
 
   /** Starts {@code multisimple.sh} or {@code simpleclient.sh}, pointed at this world. */
   public Run client(String launcher, String... arguments) {
-    return launch("bin/" + launcher, with(List.of(arguments), "--login", loginAddress().getHostString() + ":" + port("worldmgrport")));
+    return launch(
+        "bin/" + launcher,
+        with(
+            List.of(arguments),
+            "--login",
+            loginAddress().getHostString() + ":" + port("worldmgrport")));
   }
 
   /** Starts a script of the project, with nothing added but the environment. */
   public Run launch(String script, String... arguments) {
-    ProcessBuilder builder = new ProcessBuilder(with(List.of(with(prefix, HOME.resolve(script).toString())), arguments));
+    ProcessBuilder builder =
+        new ProcessBuilder(with(List.of(with(prefix, HOME.resolve(script).toString())), arguments));
     builder.directory(folder.toFile()).environment().putAll(environment);
     Run run = new Run(builder);
     runs.add(run);
@@ -130,7 +139,9 @@ public final class ScratchWorld implements AutoCloseable {
   /** This world's servers that are alive, whatever the pid files say. */
   public List<ProcessHandle> processes() {
     String mark = folder.getFileName().toString().replaceAll(".* ", " ") + "/var";
-    return ProcessHandle.allProcesses().filter(process -> process.info().commandLine().orElse("").contains(mark)).toList();
+    return ProcessHandle.allProcesses()
+        .filter(process -> process.info().commandLine().orElse("").contains(mark))
+        .toList();
   }
 
   @Override
@@ -140,7 +151,9 @@ public final class ScratchWorld implements AutoCloseable {
     beansByPid.values().forEach(Beans::close);
     Run.eventually(() -> assertThat(processes()).isEmpty());
     if (Files.isDirectory(var().resolve("logs"))) {
-      PathUtils.copyDirectory(var().resolve("logs"), Files.createDirectories(HOME.resolve("tests/target/logs").resolve(folder.getFileName())));
+      PathUtils.copyDirectory(
+          var().resolve("logs"),
+          Files.createDirectories(HOME.resolve("tests/target/logs").resolve(folder.getFileName())));
     }
     Files.delete(var().resolve("cache"));
     PathUtils.deleteDirectory(folder);

@@ -45,7 +45,8 @@ class PostgresStoreTest extends StoreContract {
   void callsFailDuringAnOutageAndWorkAfterIt() {
     insert(1).join();
     postgres.crash();
-    List<CompletableFuture<Integer>> lost = LongStream.range(100, 2000).mapToObj(this::insert).toList();
+    List<CompletableFuture<Integer>> lost =
+        LongStream.range(100, 2000).mapToObj(this::insert).toList();
     Run.eventually(() -> assertThat(lost).allMatch(CompletableFuture::isCompletedExceptionally));
     assertThat(store.isAvailable()).isFalse();
     postgres.start();
@@ -60,7 +61,13 @@ class PostgresStoreTest extends StoreContract {
     CompletableFuture<Void> locked = new CompletableFuture<>();
     CompletableFuture<Void> wake = new CompletableFuture<>();
     try (SqlStore stalled = open()) {
-      CompletableFuture<Boolean> late = stalled.submit("late", db -> db.execute("UPDATE notes SET id = 2") == 1 && locked.complete(null) && wake.join() == null);
+      CompletableFuture<Boolean> late =
+          stalled.submit(
+              "late",
+              db ->
+                  db.execute("UPDATE notes SET id = 2") == 1
+                      && locked.complete(null)
+                      && wake.join() == null);
       locked.join();
       try {
         call(db -> db.execute("UPDATE notes SET id = 3"));
@@ -74,7 +81,12 @@ class PostgresStoreTest extends StoreContract {
 
   @Test
   void aWrongPasswordIsNamedButNotShown() {
-    Settings wrong = settings().with("multiverse.db_password", "", "test").with("multiverse.db_url", postgres.url() + "?password=guess", "test");
-    assertThatThrownBy(() -> Databases.open(wrong, folder)).hasMessageContaining("password authentication failed").hasMessageNotContaining("guess");
+    Settings wrong =
+        settings()
+            .with("multiverse.db_password", "", "test")
+            .with("multiverse.db_url", postgres.url() + "?password=guess", "test");
+    assertThatThrownBy(() -> Databases.open(wrong, folder))
+        .hasMessageContaining("password authentication failed")
+        .hasMessageNotContaining("guess");
   }
 }

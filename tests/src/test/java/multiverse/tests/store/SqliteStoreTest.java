@@ -19,7 +19,8 @@ class SqliteStoreTest extends StoreContract {
   @Test
   void aFileThatIsNoDatabaseIsNamedAndLeftAlone() throws IOException {
     Path file = Files.writeString(folder.resolve("letter.db"), "Dear reader, ".repeat(100));
-    assertThatThrownBy(() -> Databases.open(settings(), file)).hasMessageContainingAll("letter.db", "not a database");
+    assertThatThrownBy(() -> Databases.open(settings(), file))
+        .hasMessageContainingAll("letter.db", "not a database");
     assertThat(file).hasContent("Dear reader, ".repeat(100));
   }
 }

@@ -35,7 +35,10 @@ abstract class StoreContract {
   @BeforeEach
   void createTable() throws IOException {
     store = open();
-    call(db -> db.execute("DROP TABLE IF EXISTS notes") + db.execute("CREATE TABLE notes (id BIGINT PRIMARY KEY, body TEXT)"));
+    call(
+        db ->
+            db.execute("DROP TABLE IF EXISTS notes")
+                + db.execute("CREATE TABLE notes (id BIGINT PRIMARY KEY, body TEXT)"));
   }
 
   @AfterEach
@@ -71,10 +74,13 @@ abstract class StoreContract {
     List<CompletableFuture<Long>> counts = new ArrayList<>();
     for (int i = 0; i < 50; i++) {
       insert(i);
-      counts.add(store.submit("count", db -> db.select("SELECT count(*) FROM notes").mapTo(Long.class).one()));
+      counts.add(
+          store.submit(
+              "count", db -> db.select("SELECT count(*) FROM notes").mapTo(Long.class).one()));
     }
     hold.complete(null);
-    assertThat(counts.stream().map(CompletableFuture::join)).isEqualTo(LongStream.rangeClosed(1, 50).boxed().toList());
+    assertThat(counts.stream().map(CompletableFuture::join))
+        .isEqualTo(LongStream.rangeClosed(1, 50).boxed().toList());
     assertThat(store.getCommits() - commits).isEqualTo(2);
     assertThat(store.getCallsByName()).containsEntry("insert", 50L);
     assertThat(store.getMillisByName().get("insert")).isPositive();
@@ -86,7 +92,12 @@ abstract class StoreContract {
     insert(1);
     CompletableFuture<Integer> duplicate = insert(1);
     insert(2);
-    CompletableFuture<Integer> halfDone = store.submit("half", db -> db.execute("INSERT INTO notes (id) VALUES (3)") / db.execute("DELETE FROM notes WHERE id = 99"));
+    CompletableFuture<Integer> halfDone =
+        store.submit(
+            "half",
+            db ->
+                db.execute("INSERT INTO notes (id) VALUES (3)")
+                    / db.execute("DELETE FROM notes WHERE id = 99"));
     insert(4);
     hold.complete(null);
     assertThat(ids()).containsExactly(1L, 2L, 4L);
@@ -113,7 +124,9 @@ abstract class StoreContract {
     store.close();
     assertThat(insert(2)).isCompletedExceptionally();
     store = open();
-    assertThat(this.<String>call(db -> db.select("SELECT body FROM notes").mapTo(String.class).one())).isEqualTo(text);
+    assertThat(
+            this.<String>call(db -> db.select("SELECT body FROM notes").mapTo(String.class).one()))
+        .isEqualTo(text);
   }
 
   @Test
@@ -121,7 +134,10 @@ abstract class StoreContract {
     insert(0).join();
     try (SqlStore other = open()) {
       IntStream.range(0, 600)
-          .mapToObj(i -> (i % 2 == 0 ? store : other).submit("raise", db -> db.execute("UPDATE notes SET id = id + 1")))
+          .mapToObj(
+              i ->
+                  (i % 2 == 0 ? store : other)
+                      .submit("raise", db -> db.execute("UPDATE notes SET id = id + 1")))
           .toList()
           .forEach(CompletableFuture::join);
     }
