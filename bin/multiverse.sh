@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Starts, stops and watches a world. Run it with -h, or see docs/operating.md.
+# shellcheck source=bin/common.sh
+source "$(dirname "$(readlink -f "$0")")/common.sh"
+
+if [[ " $* " == *" --foreground "* ]]; then
+  # This JVM is a server. The serial collector costs the least memory and CPU on a few cores, and
+  # with a small young generation its pauses are short. Heap that is never touched costs nothing.
+  if [[ ! ${JAVA_FLAGS:-} =~ \+Use[A-Za-z0-9]*GC ]]; then
+    mv_jvm_flags+=(-XX:+UseSerialGC)
+    [[ ${JAVA_FLAGS:-} == *-Xm[sxn]* ]] || mv_jvm_flags+=(-Xms256m -Xmn40m)
+  fi
+  mv_jvm_flags+=(-XX:MetaspaceSize=128m -XX:+ExitOnOutOfMemoryError -Dio.netty.leakDetection.level=disabled)
+  export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-2}
+else
+  # This JVM only runs a command, and leaves JAVA_FLAGS to the servers that it starts.
+  mv_jvm_flags+=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx128m)
+  mv_skip_user_flags=true
+fi
+mv_exec server multiverse.launch.Multiverse "$@"

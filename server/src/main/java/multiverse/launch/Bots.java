@@ -1,0 +1,33 @@
+package multiverse.launch;
+
+import com.google.common.net.HostAndPort;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.util.ArrayList;
+import java.util.List;
+import multiverse.process.ProcessSettings;
+import multiverse.runtime.RoleSettings;
+import multiverse.settings.Settings;
+
+/** Runs the client's launchers against this host's world. */
+final class Bots {
+  private Bots() {}
+
+  static Process start(String launcher, Settings settings, List<String> arguments)
+      throws IOException {
+    InetAddress bound = ProcessSettings.bindAddress(settings);
+    InetAddress host = bound.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bound;
+    List<String> command = new ArrayList<>(List.of(Programs.launcher(launcher)));
+    command.addAll(arguments);
+    command.addAll(
+        List.of(
+            "--login",
+            HostAndPort.fromParts(host.getHostAddress(), settings.get(ProcessSettings.LOGIN_PORT))
+                .toString()));
+    ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
+    // The server's flags, such as a debugger's port, are not meant for its clients.
+    builder.environment().remove("JAVA_FLAGS");
+    builder.environment().put("MV_BOT_KEY", settings.get(RoleSettings.BOT_KEY));
+    return builder.start();
+  }
+}

@@ -1,0 +1,265 @@
+package multiverse.process;
+
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.util.concurrent.EventExecutor;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.function.Consumer;
+import multiverse.bus.Broker;
+import multiverse.bus.MemoryBus;
+import multiverse.bus.NatsBus;
+import multiverse.definition.WorldDefinition;
+import multiverse.logging.Logs;
+import multiverse.login.LoginRole;
+import multiverse.management.Engine;
+import multiverse.messages.Endpoint;
+import multiverse.messages.Member;
+import multiverse.mob.MobRole;
+import multiverse.net.Sockets;
+import multiverse.process.ProcessName.Kind;
+import multiverse.proxy.Proxy;
+import multiverse.runtime.Loop;
+import multiverse.runtime.Role;
+import multiverse.runtime.RoleContext;
+import multiverse.runtime.RoleSettings;
+import multiverse.script.JythonHost;
+import multiverse.settings.Folders;
+import multiverse.settings.Setting;
+import multiverse.settings.Settings;
+import multiverse.store.Database;
+import multiverse.store.Databases;
+import multiverse.store.SqlStore;
+import multiverse.time.SyncedClock;
+import multiverse.transport.NettyLoop;
+import multiverse.transport.TcpListener;
+import multiverse.world.WorldManager;
+import multiverse.worldscript.WorldScript;
+
+/** Builds a process's roles, and the threads, sockets, bus and store that they are handed. */
+final class Assembly {
+  private final ProcessName name;
+  private final Settings settings;
+  private final SyncedClock clock = new SyncedClock();
+  private final TcpListener listener = new TcpListener();
+  private final Door loginDoor = new Door();
+  private final Door proxyDoor = new Door();
+  private final List<Role> roles = new ArrayList<>();
+  private final List<Runnable> doorOpeners = new ArrayList<>();
+  private final Engine engine;
+  private final Broker broker;
+  private final Roll roll;
+  private final SqlStore store;
+
+  /** The slow parts, which are Jython, Flyway and Netty, start side by side. */
+  Assembly(ProcessName name, Settings settings)
+      throws IOException, InterruptedException, ExecutionException {
+    this.name = name;
+    this.settings = settings;
+    Future<WorldDefinition> world =
+        name.runs(Kind.WMGR) || name.runs(Kind.MOB)
+            ? inBackground("load-world", () -> loadWorld(settings))
+            : null;
+    Logs.start(name.text(), settings.get(ProcessSettings.LOG_LEVEL));
+    Future<Database> database =
+        inBackground(
+            "open-store",
+            () -> Databases.open(settings, ProcessSettings.defaultDatabase(settings)));
+
+    engine = new Engine(name.text(), settings.get(RoleSettings.WORLD_NAME), clock, listener);
+    EventLoopGroup loginLoop = name.runs(Kind.LOGIN) ? newLoops("login", 1) : null;
+    EventLoopGroup proxyLoops = name.runs(Kind.PROXY) ? newLoops("proxy", proxyThreads()) : null;
+    if (loginLoop != null) {
+      listen(loginLoop, ProcessSettings.LOGIN_PORT, name.number() - 1, loginDoor::admit);
+    }
+    Endpoint endpoint =
+        proxyLoops == null ? Endpoint.getDefaultInstance() : listenAsProxy(proxyLoops);
+
+    broker = name.isInCluster() ? NatsBus.open(name.text(), settings) : new MemoryBus();
+    Loop chores = new NettyLoop(newLoops("chores", 1).next());
+    roll = new Roll(broker.connect(chores));
+    if (name.isInCluster()) {
+      joinCluster(chores);
+    }
+    chores.every(1000, engine::sampleCpu);
+    engine.register("Engine", engine);
+    engine.register("Bus", broker);
+    store = new SqlStore(database.get());
+    engine.register("Store", store);
+
+    if (loginLoop != null) {
+      LoginRole login = new LoginRole(contexts(Kind.LOGIN, loginLoop).get(0));
+      add("Login", login);
+      doorOpeners.add(() -> loginDoor.open(List.of(login)));
+    }
+    if (proxyLoops != null) {
+      Proxy proxy = new Proxy(contexts(Kind.PROXY, proxyLoops), endpoint);
+      add("Proxy", proxy);
+      doorOpeners.add(() -> proxyDoor.open(proxy.shards()));
+    }
+    if (world != null && name.runs(Kind.MOB)) {
+      add("Mob", new MobRole(contexts(Kind.MOB, newLoops("mob", 1)).get(0), world.get()));
+    }
+    if (world != null && name.runs(Kind.WMGR)) {
+      add(
+          "WorldManager",
+          new WorldManager(contexts(Kind.WMGR, newLoops("wmgr", 1)).get(0), world.get()));
+    }
+  }
+
+  /** Starts the roles together, since each waits for the others. */
+  CompletableFuture<Void> start() {
+    CompletableFuture<?>[] started =
+        roles.stream().map(Role::start).toArray(CompletableFuture<?>[]::new);
+    doorOpeners.forEach(Runnable::run);
+    return CompletableFuture.allOf(started);
+  }
+
+  /** In the order of stopping. */
+  List<Role> roles() {
+    return roles;
+  }
+
+  /** The process's players or territory, for a person to read. */
+  String describe() {
+    Map<String, Member> members = roll.members();
+    List<String> parts = new ArrayList<>();
+    for (Kind kind : List.of(Kind.LOGIN, Kind.PROXY, Kind.MOB, Kind.WMGR)) {
+      Member member = name.runs(kind) ? members.get(name.roleName(kind)) : null;
+      if (member != null) {
+        parts.add(
+            Roll.describe(member)
+                + (kind == Kind.LOGIN
+                    ? " on port " + port(ProcessSettings.LOGIN_PORT, name.number() - 1)
+                    : ""));
+      }
+    }
+    if (!broker.isConnected()) {
+      parts.add("cannot reach the bus");
+    }
+    if (!store.isAvailable()) {
+      parts.add("cannot reach the database");
+    }
+    return String.join(", ", parts);
+  }
+
+  /** Waits for the store and the bus to take what the roles left with them. */
+  void close() {
+    store.close();
+    broker.close();
+  }
+
+  private void joinCluster(Loop chores)
+      throws IOException, InterruptedException, ExecutionException {
+    Future<Void> synced =
+        new ClockKeeper(chores, broker.connect(chores), clock, new SecureRandom().nextLong())
+            .start();
+    Thread.sleep(Roll.CALL_TIME.toMillis());
+    if (roll.members().containsKey(name.text())) {
+      throw new IOException("the cluster already has a process called " + name);
+    }
+    synced.get();
+  }
+
+  private Endpoint listenAsProxy(EventLoopGroup loops) throws IOException {
+    int port = listen(loops, ProcessSettings.PROXY_PORT, name.number() - 1, proxyDoor::admit);
+    int webPort = port(ProcessSettings.WEB_PORT, name.isInCluster() ? name.number() : 0);
+    return Endpoint.newBuilder()
+        .setHost(advertisedHost())
+        .setPort(port)
+        .setWebPort(webPort)
+        .build();
+  }
+
+  /** A cluster's proxy that listens on one address may be on another host than login. */
+  private String advertisedHost() {
+    String named = settings.get(ProcessSettings.PROXY_HOST);
+    InetAddress bound = ProcessSettings.bindAddress(settings);
+    boolean ownAddress =
+        name.isInCluster() && !bound.isAnyLocalAddress() && !bound.isLoopbackAddress();
+    return named.isEmpty() && ownAddress ? bound.getHostAddress() : named;
+  }
+
+  /** Returns the port that was bound. */
+  private int listen(
+      EventLoopGroup loops, Setting<Integer> firstPort, int offset, Consumer<Channel> onAccept)
+      throws IOException {
+    InetSocketAddress address =
+        new InetSocketAddress(ProcessSettings.bindAddress(settings), port(firstPort, offset));
+    try {
+      return ((InetSocketAddress) listener.listen(loops, address, onAccept).localAddress())
+          .getPort();
+    } catch (IOException e) {
+      throw new IOException(
+          e.getMessage()
+              + " (see "
+              + firstPort.key()
+              + " and "
+              + ProcessSettings.BIND_ADDRESS.key()
+              + ")",
+          e);
+    }
+  }
+
+  /** Numbered processes take the ports after the first. Zero, for any free port, stays zero. */
+  private int port(Setting<Integer> firstPort, int offset) {
+    int first = settings.get(firstPort);
+    return first == 0 ? 0 : first + offset;
+  }
+
+  private int proxyThreads() {
+    int threads = settings.get(ProcessSettings.PROXY_THREADS);
+    return threads == 0 ? Runtime.getRuntime().availableProcessors() : threads;
+  }
+
+  private EventLoopGroup newLoops(String threadName, int threads) {
+    EventLoopGroup loops = Sockets.newEventLoops(threadName, threads);
+    engine.watch(threadName, loops);
+    return loops;
+  }
+
+  private List<RoleContext> contexts(Kind role, EventLoopGroup loops) {
+    List<RoleContext> contexts = new ArrayList<>();
+    for (EventExecutor executor : loops) {
+      Loop loop = new NettyLoop((EventLoop) executor);
+      contexts.add(
+          new RoleContext(
+              name.roleName(role),
+              loop,
+              clock,
+              new SecureRandom(),
+              broker.connect(loop),
+              store,
+              settings));
+    }
+    return contexts;
+  }
+
+  private void add(String plugin, Role role) {
+    roles.add(role);
+    engine.registerPlugin(plugin, role.mbean());
+  }
+
+  private static WorldDefinition loadWorld(Settings settings) {
+    Path folder = ProcessSettings.worldFolder(settings);
+    return WorldScript.load(new JythonHost(Folders.var().resolve("cache/jython-server")), folder);
+  }
+
+  private static <T> Future<T> inBackground(String threadName, Callable<T> work) {
+    FutureTask<T> task = new FutureTask<>(work);
+    new Thread(task, threadName).start();
+    return task;
+  }
+}

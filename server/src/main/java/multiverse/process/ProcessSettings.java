@@ -1,0 +1,106 @@
+package multiverse.process;
+
+import com.google.common.net.HostSpecifier;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import multiverse.bus.BusSettings;
+import multiverse.runtime.RoleSettings;
+import multiverse.settings.Folders;
+import multiverse.settings.Setting;
+import multiverse.settings.SettingException;
+import multiverse.settings.Settings;
+import multiverse.store.StoreSettings;
+
+/** The keys that say how processes are put together. */
+public final class ProcessSettings {
+  public static final Setting<String> WORLD_FOLDER = Setting.text("multiverse.world_folder", "");
+  public static final Setting<String> BIND_ADDRESS =
+      Setting.text("multiverse.bind_address", "127.0.0.1");
+  public static final Setting<String> PROXY_HOST =
+      new Setting<>(
+          "multiverse.proxyserver",
+          "",
+          "a host name or address, without a port",
+          ProcessSettings::checkHost);
+  public static final Setting<Integer> LOGIN_PORT =
+      Setting.integer("multiverse.worldmgrport", 5040, 1, 65_535);
+  public static final Setting<Integer> PROXY_PORT =
+      Setting.integer("multiverse.proxyport", 5050, 0, 65_535);
+  public static final Setting<Integer> WEB_PORT =
+      Setting.integer("multiverse.webport", 5080, 0, 65_535);
+  public static final Setting<Integer> PRIVATE_BUS_PORT =
+      Setting.integer("multiverse.msgsvr_port", 20_374, 1, 65_535);
+  public static final Setting<Integer> PROXY_THREADS =
+      Setting.integer("multiverse.proxy_threads", 0, 0, 256);
+  public static final Setting<Integer> LOG_LEVEL = Setting.integer("multiverse.log_level", 2, 0, 4);
+  public static final Setting<Long> STARTUP_TIMEOUT_MS =
+      Setting.secondsAsMs("multiverse.startup_timeout", 120, 1, 3600);
+  public static final Setting<Long> DRAIN_TIMEOUT_MS =
+      Setting.secondsAsMs("multiverse.drain_timeout", 20, 0, 3600);
+  public static final Setting<Long> SHUTDOWN_TIMEOUT_MS =
+      Setting.secondsAsMs("multiverse.shutdown_timeout", 20, 0.1, 3600);
+
+  private static final List<Setting<?>> OWN =
+      List.of(
+          WORLD_FOLDER,
+          BIND_ADDRESS,
+          PROXY_HOST,
+          LOGIN_PORT,
+          PROXY_PORT,
+          WEB_PORT,
+          PRIVATE_BUS_PORT,
+          PROXY_THREADS,
+          LOG_LEVEL,
+          STARTUP_TIMEOUT_MS,
+          DRAIN_TIMEOUT_MS,
+          SHUTDOWN_TIMEOUT_MS);
+
+  /** Every key that the server reads. */
+  public static final List<Setting<?>> ALL =
+      Stream.of(OWN, RoleSettings.ALL, StoreSettings.ALL, BusSettings.ALL)
+          .flatMap(List::stream)
+          .toList();
+
+  private ProcessSettings() {}
+
+  /** Throws SettingException for a bad value, and returns a warning for each unknown key. */
+  public static List<String> check(Settings settings) {
+    return settings.check(ALL, key -> false);
+  }
+
+  public static Path worldFolder(Settings settings) {
+    Path folder =
+        settings.isSet(WORLD_FOLDER)
+            ? Folders.home().resolve(settings.get(WORLD_FOLDER))
+            : Folders.home().resolve("config").resolve(settings.get(RoleSettings.WORLD_NAME));
+    if (!Files.isDirectory(folder)) {
+      throw new SettingException("there is no world in " + folder + ": no such folder");
+    }
+    return folder;
+  }
+
+  /** Where SQLite keeps the world, unless the settings name a database. */
+  public static Path defaultDatabase(Settings settings) {
+    return Folders.var().resolve("db").resolve(settings.get(RoleSettings.WORLD_NAME) + ".db");
+  }
+
+  public static InetAddress bindAddress(Settings settings) {
+    try {
+      return InetAddress.getByName(settings.get(BIND_ADDRESS));
+    } catch (UnknownHostException e) {
+      throw new SettingException(BIND_ADDRESS.key() + " is not an address: " + e.getMessage());
+    }
+  }
+
+  private static String checkHost(String host) {
+    // Multiverse's way to say "the host that the client logged in at".
+    if (host.equals(":same") || host.isEmpty()) {
+      return "";
+    }
+    return HostSpecifier.fromValid(host).toString();
+  }
+}
