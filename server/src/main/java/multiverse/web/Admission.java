@@ -19,10 +19,10 @@ final class Admission {
   private final List<String> origins;
   private final int pagePort;
 
-  Admission(Settings settings) {
+  Admission(Settings settings, int pagePort) {
     hosts = settings.get(WebSettings.HOSTS).stream().map(host -> HostAndPort.fromHost(host).getHost()).toList();
     origins = settings.get(WebSettings.ORIGINS);
-    pagePort = settings.get(WebSettings.PORT);
+    this.pagePort = pagePort;
   }
 
   /** Any address will do, since only a name can be pointed at this server by someone else. */

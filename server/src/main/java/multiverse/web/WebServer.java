@@ -65,12 +65,13 @@ public final class WebServer implements WebServerMXBean {
   private final AtomicLong badRequests = new AtomicLong();
 
   /**
+   * @param pagePort where login serves the page, whose scripts may open sockets here
    * @param sockets by path, what takes over a channel once it carries frames as ByteBufs. The page
    *     is served only beside {@code /login}, which it needs.
    */
-  public WebServer(Settings settings, Map<String, Consumer<Channel>> sockets) {
+  public WebServer(Settings settings, int pagePort, Map<String, Consumer<Channel>> sockets) {
     this.sockets = Map.copyOf(sockets);
-    admission = new Admission(settings);
+    admission = new Admission(settings, pagePort);
     timeoutMs = settings.get(RoleSettings.HANDSHAKE_TIMEOUT_MS);
   }
 
@@ -177,7 +178,7 @@ public final class WebServer implements WebServerMXBean {
 
     private void sendFile(String path, @Nullable String knownTag) {
       if (!sockets.containsKey("/login")) {
-        sendText(NOT_FOUND, "This is a proxy's web port. The page is on login's, " + WebSettings.PORT.key() + ".");
+        sendText(NOT_FOUND, "This is a proxy's web port. The page is on login's: see multiverse.webport.");
         return;
       }
       if (path.equals("/site.json")) {

@@ -8,13 +8,12 @@ import multiverse.settings.Setting;
 
 /** The keys that the web port reads. */
 public final class WebSettings {
-  public static final Setting<Integer> PORT = Setting.integer("multiverse.webport", 5080, 0, 65_535);
   public static final Setting<List<String>> HOSTS =
       list("multiverse.web_hosts", "host names or addresses with no port, separated by commas", "[\\w.-]+|\\[[\\da-f:]+]");
   public static final Setting<List<String>> ORIGINS =
       list("multiverse.web_origins", "origins such as https://game.example:8443, separated by commas", "https?://[^/\\s]+");
 
-  public static final List<Setting<?>> ALL = List.of(PORT, HOSTS, ORIGINS);
+  public static final List<Setting<?>> ALL = List.of(HOSTS, ORIGINS);
 
   private WebSettings() {}
 

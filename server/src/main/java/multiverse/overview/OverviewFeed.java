@@ -1,0 +1,244 @@
+package multiverse.overview;
+
+import com.google.protobuf.MessageLite;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import multiverse.cluster.MemberIds;
+import multiverse.cluster.TerritoryWatch;
+import multiverse.link.Client;
+import multiverse.link.Link;
+import multiverse.link.LinkAcceptor;
+import multiverse.link.LinkHandler;
+import multiverse.messages.Topics;
+import multiverse.protocol.FindEntities;
+import multiverse.protocol.Observe;
+import multiverse.protocol.Overview;
+import multiverse.protocol.Population;
+import multiverse.protocol.Reason;
+import multiverse.runtime.Loop;
+import multiverse.runtime.RoleContext;
+import multiverse.runtime.RoleSettings;
+import multiverse.runtime.Tally;
+import multiverse.runtime.Trust;
+import multiverse.messages.Census;
+import multiverse.messages.CensusRequest;
+import multiverse.wire.Frames;
+import multiverse.wire.MessageType;
+import multiverse.wire.Traffic;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Serves observers. All of them share one census, which is taken only while one of them wants it,
+ * and less often as the world fills up. Otherwise it only listens to heartbeats.
+ */
+public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
+  static final int MAX_OBSERVERS = 200;
+  private static final int MAX_MESSAGES_PER_S = 20;
+  private static final long TICK_MS = 100;
+  private static final long REPORT_PERIOD_MS = 1000;
+  private static final int CENSUS_ENTITIES_PER_S = 5000;
+
+  /** After this long a census goes out without the world managers that have not answered. */
+  private static final long CENSUS_TIMEOUT_MS = 2000;
+
+  private final RoleContext context;
+  private final Trust trust;
+  private final Heartbeats heartbeats;
+  private final TerritoryWatch territory = new TerritoryWatch();
+  private final Set<Observer> observers = new LinkedHashSet<>();
+  private final String replyTo;
+  private final String worldName;
+  private final long silenceTimeoutMs;
+  private final Tally disconnects = new Tally();
+  private final AtomicInteger admitted = new AtomicInteger();
+  private final AtomicLong censuses = new AtomicLong();
+  private Loop.@Nullable Timer ticks;
+  private long reportedMs;
+  private @Nullable Headcount counting;
+  private @Nullable Headcount latest;
+
+  /** Starts listening to the bus. */
+  public OverviewFeed(RoleContext context) {
+    this.context = context;
+    trust = new Trust(context.settings());
+    heartbeats = new Heartbeats(context.settings().get(RoleSettings.LEASE_MS));
+    replyTo = MemberIds.fresh(context);
+    worldName = context.settings().get(RoleSettings.WORLD_NAME);
+    silenceTimeoutMs = context.settings().get(RoleSettings.SILENCE_TIMEOUT_MS);
+    context.loop().execute(() -> {
+      territory.start(context.bus());
+      context.bus().subscribe(Topics.MEMBERS, member -> heartbeats.hear(member, nowMs()));
+      context.bus().subscribe(Topics.census(replyTo), this::onCensus);
+    });
+  }
+
+  @Override
+  public Loop loop() {
+    return context.loop();
+  }
+
+  @Override
+  public LinkHandler accept(Link link) {
+    Observer observer = new Observer(new Client(link, new Traffic(), new Traffic(), disconnects, MAX_MESSAGES_PER_S, nowMs()));
+    observers.add(observer);
+    if (ticks == null) {
+      ticks = loop().every(TICK_MS, this::tick);
+    }
+    return observer;
+  }
+
+  @Override
+  public int getObservers() {
+    return admitted.get();
+  }
+
+  @Override
+  public long getCensuses() {
+    return censuses.get();
+  }
+
+  @Override
+  public Map<String, Long> getDisconnects() {
+    return disconnects.snapshot();
+  }
+
+  private void tick() {
+    if (nowMs() - reportedMs >= REPORT_PERIOD_MS) {
+      reportedMs = nowMs();
+      Overview overview = overview();
+      observers.forEach(observer -> observer.report(overview));
+    }
+    Headcount last = latest;
+    if (counting != null) {
+      if (nowMs() - counting.askedMs() > CENSUS_TIMEOUT_MS) {
+        finishCensus(counting);
+      }
+    } else if (last != null && nowMs() - last.askedMs() < pauseAfterMs(last)) {
+      observers.forEach(observer -> observer.answerSearch(last));
+    } else if (observers.stream().anyMatch(observer -> observer.wantsPopulation || observer.search != null)) {
+      counting = new Headcount(nowMs(), territory.current().managers().stream().map(MemberIds::nameOf).toList());
+      censuses.incrementAndGet();
+      context.bus().publish(Topics.CENSUS_REQUESTS, CensusRequest.newBuilder().setReplyTo(replyTo).build());
+    }
+  }
+
+  private void onCensus(Census chunk) {
+    if (counting != null) {
+      counting.add(chunk);
+      if (counting.isComplete()) {
+        finishCensus(counting);
+      }
+    }
+  }
+
+  private void finishCensus(Headcount headcount) {
+    long earliestMs = headcount.askedMs() - 2 * pauseAfterMs(headcount);
+    long sinceMs = latest == null ? earliestMs : Math.max(earliestMs, latest.askedMs());
+    counting = null;
+    latest = headcount;
+    observers.forEach(observer -> observer.answerSearch(headcount));
+    List<Observer> audience = observers.stream().filter(observer -> observer.wantsPopulation).toList();
+    if (!audience.isEmpty()) {
+      Population population = PopulationMapper.map(headcount, territory.current(), sinceMs);
+      audience.forEach(observer -> observer.offer(population));
+    }
+  }
+
+  private static long pauseAfterMs(Headcount headcount) {
+    return Math.max(REPORT_PERIOD_MS, 1000L * headcount.residents().size() / CENSUS_ENTITIES_PER_S);
+  }
+
+  private Overview overview() {
+    return Overview.newBuilder().setWorldName(worldName).setWorldTimeMs(nowMs()).addAllMembers(heartbeats.running(nowMs())).build();
+  }
+
+  private long nowMs() {
+    return context.clock().nowMs();
+  }
+
+  private final class Observer implements LinkHandler {
+    private final Client client;
+    private long heardMs = nowMs();
+    private boolean trusted;
+    private boolean wantsPopulation;
+    private @Nullable String search;
+
+    Observer(Client client) {
+      this.client = client;
+    }
+
+    @Override
+    public void onMessage(MessageLite message, int frameBytes) {
+      heardMs = nowMs();
+      if (!client.isWithinRate(message, frameBytes, heardMs)) {
+        client.dismiss(Reason.TOO_FAST, "more than " + MAX_MESSAGES_PER_S + " messages a second");
+      } else if (message instanceof Observe request) {
+        wantsPopulation = (trusted || admit(request)) && request.getPopulation();
+      } else if (trusted && message instanceof FindEntities find) {
+        search = find.getText();
+      } else {
+        client.dismiss(Reason.BAD_REQUEST, MessageType.of(message) + " is not expected here: this is the overview, and OBSERVE comes first");
+      }
+    }
+
+    @Override
+    public void onBadFrame(String cause) {
+      client.dismiss(Reason.BAD_FRAME, cause);
+    }
+
+    @Override
+    public void onClosed() {
+      client.close(Reason.LINK_LOST);
+      observers.remove(this);
+      if (trusted) {
+        admitted.decrementAndGet();
+      }
+      if (observers.isEmpty() && ticks != null) {
+        ticks.cancel();
+        ticks = null;
+        counting = null;
+      }
+    }
+
+    private boolean admit(Observe request) {
+      if (request.getProtocolVersion() != Frames.PROTOCOL_VERSION) {
+        client.dismiss(Reason.WRONG_VERSION, "the server speaks protocol version " + Frames.PROTOCOL_VERSION);
+      } else if (!trust.admits(client.link().isLoopback(), request.getBotKey())) {
+        client.dismiss(Reason.NOT_TRUSTED, "the overview shows everything: " + Trust.REFUSAL_TEXT);
+      } else if (admitted.get() >= MAX_OBSERVERS) {
+        client.dismiss(Reason.UNAVAILABLE, "the overview has its limit of " + MAX_OBSERVERS + " observers");
+      } else {
+        trusted = true;
+        admitted.incrementAndGet();
+        client.send(overview());
+      }
+      return trusted;
+    }
+
+    void report(Overview overview) {
+      if (nowMs() - heardMs > silenceTimeoutMs) {
+        client.dismiss(Reason.SILENCE, "nothing was heard from this page for " + silenceTimeoutMs / 1000.0 + " s");
+      } else if (trusted) {
+        offer(overview);
+      }
+    }
+
+    /** A slow reader misses reports, rather than building up a queue of them. */
+    void offer(MessageLite report) {
+      if (client.link().backlogBytes() == 0) {
+        client.send(report);
+      }
+    }
+
+    void answerSearch(Headcount headcount) {
+      if (search != null && client.link().backlogBytes() == 0) {
+        client.send(headcount.find(search));
+        search = null;
+      }
+    }
+  }
+}
