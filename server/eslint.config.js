@@ -12,7 +12,10 @@ export default [
       'no-new-func': 'error',
       'no-restricted-properties': [
         'error',
-        ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) => ({ property, message: "Users' text must stay text: see ui/dom.js." })),
+        ...['innerHTML', 'outerHTML', 'insertAdjacentHTML'].map((property) => ({
+          property,
+          message: "Users' text must stay text: see ui/dom.js.",
+        })),
       ],
     },
   },

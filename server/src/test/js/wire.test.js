@@ -38,7 +38,10 @@ for (const { type, fields, hex } of samples.messages) {
 
 test('one message may hold many frames, some of unknown types', () => {
   const frames = decode(samples.messages.map(({ hex }) => `${hex}04ff7f0102`).join(''));
-  assert.deepEqual(frames.map(({ message }) => asJson(message)), samples.messages.map(({ fields }) => fields));
+  assert.deepEqual(
+    frames.map(({ message }) => asJson(message)),
+    samples.messages.map(({ fields }) => fields),
+  );
 });
 
 test('perception frames give the views in the samples', () => {

@@ -41,11 +41,16 @@ export class PopulationMap {
     // Replayed at the pace at which they happened.
     const fresh = handOffs.map(({ x, z, timeMs }) => ({ x, z, startMs: nowMs + timeMs - handOffs[0].timeMs }));
     this.#ripples = [...this.#ripples.filter(({ startMs }) => nowMs - startMs < RIPPLE_MS), ...fresh];
-    const places = density ? cornersOf(density) : (dots?.xDm ?? []).flatMap((xDm, i) => [xDm / 10, (dots?.zDm[i] ?? 0) / 10]);
+    const places = density
+      ? cornersOf(density)
+      : (dots?.xDm ?? []).flatMap((xDm, i) => [xDm / 10, (dots?.zDm[i] ?? 0) / 10]);
     const bounds = boundsOf([...places, ...(this.worldMap?.structures ?? []).flatMap(({ corners }) => corners)]);
     // In steps, so that the map does not breathe with every walker at its edge.
-    const [down, up] = [Math.floor, Math.ceil].map((round) => (/** @type {number} */ metres) => 32 * round(metres / 32));
-    if (bounds.minX < Infinity) this.#bounds = { minX: down(bounds.minX), minZ: down(bounds.minZ), maxX: up(bounds.maxX), maxZ: up(bounds.maxZ) };
+    const [down, up] = [Math.floor, Math.ceil].map(
+      (round) => (/** @type {number} */ metres) => 32 * round(metres / 32),
+    );
+    if (bounds.minX < Infinity)
+      this.#bounds = { minX: down(bounds.minX), minZ: down(bounds.minZ), maxX: up(bounds.maxX), maxZ: up(bounds.maxZ) };
   }
 
   /** @param {number} elapsedS */
@@ -69,7 +74,12 @@ export class PopulationMap {
     if (!this.#bounds) return;
     const { viewport } = this;
     const { minX, minZ, maxX, maxZ } = this.#bounds;
-    const pxPerM = 0.86 * Math.min(viewport.width / Math.max(MIN_FITTED_M, maxX - minX), viewport.height / Math.max(MIN_FITTED_M, maxZ - minZ));
+    const pxPerM =
+      0.86 *
+      Math.min(
+        viewport.width / Math.max(MIN_FITTED_M, maxX - minX),
+        viewport.height / Math.max(MIN_FITTED_M, maxZ - minZ),
+      );
     const share = 1 - Math.exp(-elapsedS / FIT_S);
     viewport.pxPerM *= (pxPerM / viewport.pxPerM) ** share;
     viewport.focus.x += ((minX + maxX) / 2 - viewport.focus.x) * share;
@@ -135,7 +145,10 @@ export class PopulationMap {
     for (let i = 0; i < dots.xDm.length; i++) {
       const colour = this.colourBy === 'kind' || !roleOf[i] ? KIND_COLOURS[dots.kind[i]] : colours[roleOf[i]];
       if (colour !== lastColour) viewport.pen.fillStyle = lastColour = colour;
-      const { x, y } = viewport.toPixel({ x: (dots.xDm[i] + dots.vxDmPerS[i] * elapsedS) / 10, z: (dots.zDm[i] + dots.vzDmPerS[i] * elapsedS) / 10 });
+      const { x, y } = viewport.toPixel({
+        x: (dots.xDm[i] + dots.vxDmPerS[i] * elapsedS) / 10,
+        z: (dots.zDm[i] + dots.vzDmPerS[i] * elapsedS) / 10,
+      });
       viewport.addDot(x, y, radiusPx);
     }
   }
@@ -168,7 +181,10 @@ export class PopulationMap {
     };
     pen.fillStyle = '#fff3cf';
     for (const { name, corners } of this.worldMap?.regions ?? []) {
-      write(name.replaceAll('_', ' ').toUpperCase(), toPixel({ x: centreOf(corners).x, z: boundsOf(corners).minZ - 6 / pxPerM }));
+      write(
+        name.replaceAll('_', ' ').toUpperCase(),
+        toPixel({ x: centreOf(corners).x, z: boundsOf(corners).minZ - 6 / pxPerM }),
+      );
     }
     pen.fillStyle = '#eef3f8';
     for (const marker of this.worldMap?.markers ?? []) write(`◆ ${marker.name}`, toPixel(marker));

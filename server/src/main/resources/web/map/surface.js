@@ -7,7 +7,9 @@ export class Surface {
   constructor(canvas) {
     this.canvas = canvas;
     this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d'));
-    new ResizeObserver(([{ contentRect }]) => ({ width: this.width, height: this.height } = contentRect)).observe(canvas);
+    new ResizeObserver(([{ contentRect }]) => ({ width: this.width, height: this.height } = contentRect)).observe(
+      canvas,
+    );
   }
 
   /** Clears the canvas for a frame. */

@@ -37,7 +37,10 @@ export class Viewport extends Surface {
    * @param {number} y
    */
   groundAt(x, y) {
-    return { x: this.focus.x + (x - this.width / 2) / this.pxPerM, z: this.focus.z + (y - this.height / 2) / this.pxPerM };
+    return {
+      x: this.focus.x + (x - this.width / 2) / this.pxPerM,
+      z: this.focus.z + (y - this.height / 2) / this.pxPerM,
+    };
   }
 
   /**

@@ -85,12 +85,22 @@ export class OverviewMode {
     const { roles, handOffs, entities, density } = population;
     this.#map.setPopulation(population);
     const how = density ? `, shown as density in squares of ${density.squareM} m` : '';
-    setText(byId('map-caption'), `${formatCount(entities)} entities${how} · drag to pan · scroll to zoom · click to watch there`);
+    setText(
+      byId('map-caption'),
+      `${formatCount(entities)} entities${how} · drag to pan · scroll to zoom · click to watch there`,
+    );
     this.#handOffs += handOffs.length;
     setText(byId('hand-off-count'), `${formatCount(this.#handOffs)} seen`);
     const list = byId('hand-offs');
     for (const handOff of handOffs.slice(-LISTED_HAND_OFFS)) {
-      list.prepend(create('li', '', create('span', '', `${handOff.name} → ${roles[handOff.to]}`), create('span', '', formatPlace(handOff))));
+      list.prepend(
+        create(
+          'li',
+          '',
+          create('span', '', `${handOff.name} → ${roles[handOff.to]}`),
+          create('span', '', formatPlace(handOff)),
+        ),
+      );
     }
     while (list.children.length > LISTED_HAND_OFFS) list.lastChild?.remove();
   }
@@ -98,6 +108,10 @@ export class OverviewMode {
 
 /** @param {OverviewMember} member */
 function describe({ phase, players, mobs }) {
-  const parts = [players && `${formatCount(players)} players`, mobs && `${formatCount(mobs)} mobs`, phase !== 'serving' && phase];
+  const parts = [
+    players && `${formatCount(players)} players`,
+    mobs && `${formatCount(mobs)} mobs`,
+    phase !== 'serving' && phase,
+  ];
   return parts.filter(Boolean).join(' · ') || phase;
 }

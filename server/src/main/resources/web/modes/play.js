@@ -100,6 +100,10 @@ export class PlayMode {
     setText(byId('join-problem'), status.cause?.message ?? '');
     if (!welcome?.self) return;
     setText(byId('player-name'), welcome.self.name);
-    showFacts(byId('player-facts'), { OID: String(welcome.self.oid), Proxy: welcome.proxyName, 'Perceiver range': `${welcome.perceiverRangeM} m` });
+    showFacts(byId('player-facts'), {
+      OID: String(welcome.self.oid),
+      Proxy: welcome.proxyName,
+      'Perceiver range': `${welcome.perceiverRangeM} m`,
+    });
   }
 }

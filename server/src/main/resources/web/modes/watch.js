@@ -132,9 +132,13 @@ export class WatchMode {
     }
     if (this.#searching && text === this.#search.value.trim()) {
       this.#searching = false;
-      const rest = matches > entities.length ? `${formatCount(matches - entities.length)} more: type more of the name` : '';
+      const rest =
+        matches > entities.length ? `${formatCount(matches - entities.length)} more: type more of the name` : '';
       const note = matches ? rest : 'Nobody by that name or OID';
-      byId('results').replaceChildren(...entities.map((found) => this.#resultButton(found)), note && create('p', '', note));
+      byId('results').replaceChildren(
+        ...entities.map((found) => this.#resultButton(found)),
+        note && create('p', '', note),
+      );
     }
   }
 

@@ -23,7 +23,9 @@ export class WorldClock {
     const roundTripMs = receivedMs - sentMs;
     const offsetMs = worldTimeMs - (sentMs + receivedMs) / 2;
     // Samples that contradict this one are from before a sleep, or from another server.
-    const agreeing = this.#samples.filter((old) => Math.abs(old.offsetMs - offsetMs) <= old.roundTripMs + roundTripMs + 2);
+    const agreeing = this.#samples.filter(
+      (old) => Math.abs(old.offsetMs - offsetMs) <= old.roundTripMs + roundTripMs + 2,
+    );
     this.#samples = [...agreeing.slice(1 - KEPT_SAMPLES), { offsetMs, roundTripMs }];
     this.#best = this.#samples.reduce((a, b) => (b.roundTripMs < a.roundTripMs ? b : a));
   }

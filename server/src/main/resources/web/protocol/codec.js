@@ -27,7 +27,12 @@ const SCALARS = {
   double: { zero: 0, wireType: 1, read: (i) => i.readDouble(), write: (o, v) => o.writeDouble(v) },
   float: { zero: 0, wireType: 5, read: (i) => i.readFloat(), write: (o, v) => o.writeFloat(v) },
   string: { zero: '', wireType: DELIMITED, read: (i) => i.readString(), write: (o, v) => o.writeString(v) },
-  bytes: { zero: new Uint8Array(), wireType: DELIMITED, read: (i) => i.readBytes().slice(), write: (o, v) => o.writeBytes(v) },
+  bytes: {
+    zero: new Uint8Array(),
+    wireType: DELIMITED,
+    read: (i) => i.readBytes().slice(),
+    write: (o, v) => o.writeBytes(v),
+  },
 };
 
 for (const [type, names] of Object.entries(ENUMS)) {
@@ -122,7 +127,7 @@ function readFields(input, type, end) {
 function readField(input, field, wireType, message) {
   const scalar = SCALARS[field.type];
   if (isPacked(field) && wireType === DELIMITED) {
-    for (const end = readEnd(input); input.pos < end; ) message[field.name].push(scalar.read(input));
+    for (const end = readEnd(input); input.pos < end;) message[field.name].push(scalar.read(input));
     return;
   }
   const value = scalar ? scalar.read(input) : readMessage(input, field.type);

@@ -87,9 +87,14 @@ export class Connection {
    */
   ask(type, message, answerType) {
     if (this.#cause) return Promise.reject(this.#cause);
-    const deadline = setTimeout(() => this.close(new Refused('SILENCE', 'the server does not answer')), ANSWER_TIMEOUT_MS);
+    const deadline = setTimeout(
+      () => this.close(new Refused('SILENCE', 'the server does not answer')),
+      ANSWER_TIMEOUT_MS,
+    );
     this.send(type, message);
-    return new Promise((resolve, reject) => (this.#asked = { type: answerType, resolve, reject })).finally(() => clearTimeout(deadline));
+    return new Promise((resolve, reject) => (this.#asked = { type: answerType, resolve, reject })).finally(() =>
+      clearTimeout(deadline),
+    );
   }
 
   /**

@@ -46,7 +46,9 @@ export class Player extends WorldSession {
    * @param {string} text
    */
   say(text) {
-    return text.startsWith('/') ? this.send('Command', { id: ++this.#lastCommandId, text }) : this.send('Chat', { text });
+    return text.startsWith('/')
+      ? this.send('Command', { id: ++this.#lastCommandId, text })
+      : this.send('Chat', { text });
   }
 
   logOut() {

@@ -45,7 +45,9 @@ export class WorldSession extends Session {
   async enter(host, webPort, type, request) {
     if (!webPort) throw new Refused('BAD_REQUEST', 'this proxy has no web port');
     const perception = new Perception();
-    const connection = this.dial(`${this.server.proxyUrl(host, webPort)}/play`, (input, end) => perception.read(input, end));
+    const connection = this.dial(`${this.server.proxyUrl(host, webPort)}/play`, (input, end) =>
+      perception.read(input, end),
+    );
     const sentMs = performance.now();
     const welcome = await connection.ask(type, request, 'LoginResponse');
     if (!welcome.ok) throw new Refused(welcome.reason, welcome.text);

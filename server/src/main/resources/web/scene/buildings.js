@@ -22,7 +22,8 @@ export function addStructure(parts, structure, variant) {
   const sides = sidesOf(corners);
   if (sides.length < 3 || height <= 0) return;
   const shortestM = Math.min(...sides.map(({ lengthM }) => lengthM));
-  const rectangular = sides.length === 4 && sides.every(({ yaw }, i) => Math.abs(Math.cos(yaw - sides[(i + 1) % 4].yaw)) < 0.05);
+  const rectangular =
+    sides.length === 4 && sides.every(({ yaw }, i) => Math.abs(Math.cos(yaw - sides[(i + 1) % 4].yaw)) < 0.05);
   if (/\bwell\b/i.test(name.replace(/[_\d]/g, ' '))) addWell(parts, structure);
   else if (/tower/i.test(name)) addTower(parts, structure);
   else if (rectangular && shortestM >= 3 && height >= 2.5 && !/wall/i.test(name)) addHouse(parts, structure, variant);
@@ -37,7 +38,9 @@ export function addStructure(parts, structure, variant) {
  */
 function addPrism(parts, colour, corners, heightM) {
   const shape = new Shape(placesOf(corners).map(({ x, z }) => new Vector2(x, -z)));
-  parts.at({ x: 0, z: 0 }).add(colour, new ExtrudeGeometry(shape, { depth: heightM, bevelEnabled: false }).rotateX(-Math.PI / 2));
+  parts
+    .at({ x: 0, z: 0 })
+    .add(colour, new ExtrudeGeometry(shape, { depth: heightM, bevelEnabled: false }).rotateX(-Math.PI / 2));
 }
 
 /**
@@ -97,7 +100,10 @@ function addTower(parts, { corners, height }) {
  */
 function addWell(parts, { corners }) {
   const radius = radiusOf(corners) * 0.85;
-  parts.at(centreOf(corners)).column(STONE, [radius, radius, 1], [0, 0, 0], 10).column(0x3d8fc4, [radius * 0.75, radius * 0.75, 1.03], [0, 0, 0], 10);
+  parts
+    .at(centreOf(corners))
+    .column(STONE, [radius, radius, 1], [0, 0, 0], 10)
+    .column(0x3d8fc4, [radius * 0.75, radius * 0.75, 1.03], [0, 0, 0], 10);
   for (const side of [-1, 1]) parts.box(TIMBER, [0.2, 2.8, 0.2], [0, 1.4, side * radius * 0.88]);
   addRoof(parts, ROOFS[0], TIMBER, { widthM: radius * 1.2, lengthM: radius * 1.9, eavesM: 2.8, riseM: radius * 0.45 });
 }
@@ -117,16 +123,27 @@ function addHouse(parts, { corners, height }, variant) {
   addPrism(parts, plaster, corners, eavesM);
   for (const side of sides) {
     const { lengthM } = side;
-    parts.at(side).box(DARK_STONE, [0.24, 0.6, lengthM + 0.24], [0, 0.3, 0]).box(TIMBER, [0.2, 0.24, lengthM], [0, eavesM - 0.12, 0]);
+    parts
+      .at(side)
+      .box(DARK_STONE, [0.24, 0.6, lengthM + 0.24], [0, 0.3, 0])
+      .box(TIMBER, [0.2, 0.24, lengthM], [0, eavesM - 0.12, 0]);
     parts.box(TIMBER, [0.34, eavesM, 0.34], [0, eavesM / 2, lengthM / 2]);
     spread(lengthM, 2.8).forEach((along, bay, bays) => {
       if (bay) parts.box(TIMBER, [0.14, eavesM, 0.18], [0, eavesM / 2, (along + bays[bay - 1]) / 2]);
       if (side === front && bay === bays.length >> 1) parts.box(0x7d4f2a, [0.32, 2.2, 1.3], [0, 1.1, along]);
-      else parts.box(TIMBER, [0.12, 1.14, 1.14], [0, eavesM * 0.56, along]).box(GLASS, [0.18, 0.86, 0.86], [0, eavesM * 0.56, along]);
+      else
+        parts
+          .box(TIMBER, [0.12, 1.14, 1.14], [0, eavesM * 0.56, along])
+          .box(GLASS, [0.18, 0.86, 0.86], [0, eavesM * 0.56, along]);
     });
   }
   parts.at({ ...centreOf(corners), yaw: long.yaw });
-  addRoof(parts, ROOFS[variant % ROOFS.length], plaster, { widthM: short.lengthM, lengthM: long.lengthM, eavesM, riseM });
+  addRoof(parts, ROOFS[variant % ROOFS.length], plaster, {
+    widthM: short.lengthM,
+    lengthM: long.lengthM,
+    eavesM,
+    riseM,
+  });
   parts.box(DARK_STONE, [0.9, riseM + 0.7, 0.9], [short.lengthM * 0.2, eavesM + riseM / 2 + 0.35, long.lengthM * 0.27]);
 }
 
@@ -139,7 +156,10 @@ function addHouse(parts, { corners, height }, variant) {
  */
 function addRoof(parts, colour, gableColour, { widthM, lengthM, eavesM, riseM }) {
   const gable = new Shape([new Vector2(-widthM / 2, 0), new Vector2(widthM / 2, 0), new Vector2(0, riseM)]);
-  parts.add(gableColour, new ExtrudeGeometry(gable, { depth: lengthM, bevelEnabled: false }).translate(0, eavesM, -lengthM / 2));
+  parts.add(
+    gableColour,
+    new ExtrudeGeometry(gable, { depth: lengthM, bevelEnabled: false }).translate(0, eavesM, -lengthM / 2),
+  );
   const slopeM = Math.hypot(widthM / 2, riseM) + 0.7;
   for (const side of [-1, 1]) {
     const slope = new BoxGeometry(slopeM, 0.24, lengthM + 1).translate((side * slopeM) / 2, 0.06, 0);

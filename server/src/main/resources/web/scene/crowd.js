@@ -1,7 +1,16 @@
 // Draws all entities with two calls per kind of figure. The GPU turns them and swings their limbs.
 import {
-  Color, DynamicDrawUsage, Group, InstancedBufferGeometry, InstancedInterleavedBuffer, InterleavedBufferAttribute, Mesh,
-  MeshLambertMaterial, PlaneGeometry, ShaderMaterial, SRGBColorSpace,
+  Color,
+  DynamicDrawUsage,
+  Group,
+  InstancedBufferGeometry,
+  InstancedInterleavedBuffer,
+  InterleavedBufferAttribute,
+  Mesh,
+  MeshLambertMaterial,
+  PlaneGeometry,
+  ShaderMaterial,
+  SRGBColorSpace,
 } from 'three';
 import { FIGURES, figureOf } from './figures.js';
 
@@ -15,15 +24,21 @@ const RADIANS_PER_M = 1.9;
 const figureMaterial = new MeshLambertMaterial({ vertexColors: true });
 figureMaterial.onBeforeCompile = (/** @type {{vertexShader: string}} */ shader) => {
   shader.vertexShader = shader.vertexShader
-    .replace('#include <common>', `#include <common>
+    .replace(
+      '#include <common>',
+      `#include <common>
       attribute vec4 place; attribute vec2 pose; attribute vec3 tint; attribute vec3 rig;
-      vec3 turned(vec3 v) { float s = sin(place.w), c = cos(place.w); return vec3(c * v.x + s * v.z, v.y, c * v.z - s * v.x); }`)
+      vec3 turned(vec3 v) { float s = sin(place.w), c = cos(place.w); return vec3(c * v.x + s * v.z, v.y, c * v.z - s * v.x); }`,
+    )
     .replace('#include <color_vertex>', '#include <color_vertex>\nvColor.rgb = mix(vColor.rgb, tint, rig.z);')
     .replace('#include <beginnormal_vertex>', 'vec3 objectNormal = turned(normal);')
-    .replace('#include <begin_vertex>', `
+    .replace(
+      '#include <begin_vertex>',
+      `
       float angle = pose.x * rig.y, below = rig.x - position.y;
       vec3 posed = position + vec3(0.0, below * (1.0 - cos(angle)) + 0.07 * abs(pose.x), below * sin(angle));
-      vec3 transformed = place.xyz + turned(posed) * pose.y;`);
+      vec3 transformed = place.xyz + turned(posed) * pose.y;`,
+    );
 };
 
 /**
@@ -62,7 +77,10 @@ class Troop extends Group {
   constructor(figure) {
     super();
     this.#addLayer(FIGURES[figure]().build(), figureMaterial);
-    this.#addLayer(new PlaneGeometry(2.2, 2.2).rotateX(-Math.PI / 2), footMaterial(figure !== 'player' && figure !== 'object'));
+    this.#addLayer(
+      new PlaneGeometry(2.2, 2.2).rotateX(-Math.PI / 2),
+      footMaterial(figure !== 'player' && figure !== 'object'),
+    );
   }
 
   /**

@@ -29,14 +29,18 @@ function person(shirt, trousers) {
 function fourLegs(colour, heightM, reachM) {
   const parts = new Parts();
   for (const side of [-1, 1]) {
-    for (const end of [-1, 1]) parts.box(colour, [0.16, heightM, 0.16], [0.2 * side, heightM / 2, reachM * end], [heightM, side * end]);
+    for (const end of [-1, 1])
+      parts.box(colour, [0.16, heightM, 0.16], [0.2 * side, heightM / 2, reachM * end], [heightM, side * end]);
   }
   return parts;
 }
 
 /** Only players are brightly coloured. Mobs are found here by a word in their template's name. */
 export const FIGURES = {
-  player: () => person(TINTED, DARK).box(TINTED, [0.54, 0.2, 0.54], [0, 1.87, -0.01]).box(0xf5f5f0, [0.44, 0.46, 0.2], [0, 1.1, -0.28]),
+  player: () =>
+    person(TINTED, DARK)
+      .box(TINTED, [0.54, 0.2, 0.54], [0, 1.87, -0.01])
+      .box(0xf5f5f0, [0.44, 0.46, 0.2], [0, 1.1, -0.28]),
   guard: () =>
     person(STEEL, 0x5a3a2a)
       .box(0xa8322d, [0.4, 0.86, 0.42], [0, 0.96, 0])
@@ -45,7 +49,10 @@ export const FIGURES = {
       .column(STEEL, [0.11, 0, 0.4], [-0.54, 2.35, 0.2], 4),
   villager: () => person(0xb08d5e, 0x5c4630).column(0xe8cb74, [0.62, 0, 0.36], [0, 1.8, 0]),
   sheep: () =>
-    fourLegs(DARK, 0.45, 0.33).lump(0xfaf6ea, [0.58, 0.52, 0.8], [0, 0.8, 0]).box(DARK, [0.3, 0.32, 0.4], [0, 1, 0.78]).box(DARK, [0.58, 0.08, 0.12], [0, 1.08, 0.66]),
+    fourLegs(DARK, 0.45, 0.33)
+      .lump(0xfaf6ea, [0.58, 0.52, 0.8], [0, 0.8, 0])
+      .box(DARK, [0.3, 0.32, 0.4], [0, 1, 0.78])
+      .box(DARK, [0.58, 0.08, 0.12], [0, 1.08, 0.66]),
   wolf: () =>
     fourLegs(0x4c515c, 0.55, 0.46)
       .box(0x6b717e, [0.46, 0.44, 1.25], [0, 0.74, 0])

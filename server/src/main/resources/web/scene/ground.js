@@ -1,5 +1,17 @@
 // The endless meadow, with trodden earth around buildings, the server's cells, and the perceiver's ring.
-import { CanvasTexture, DataTexture, LinearFilter, LinearMipmapLinearFilter, MathUtils, Mesh, MeshLambertMaterial, PlaneGeometry, RepeatWrapping, Vector3, Vector4 } from 'three';
+import {
+  CanvasTexture,
+  DataTexture,
+  LinearFilter,
+  LinearMipmapLinearFilter,
+  MathUtils,
+  Mesh,
+  MeshLambertMaterial,
+  PlaneGeometry,
+  RepeatWrapping,
+  Vector3,
+  Vector4,
+} from 'three';
 import { boundsOf, centreOf, trace } from '../map/outlines.js';
 
 /** @import { WorldMap } from '../protocol/schema.js' */
@@ -45,10 +57,15 @@ export class Ground extends Mesh {
     this.renderOrder = -1;
     material.onBeforeCompile = (shader) => {
       Object.assign(shader.uniforms, this.#uniforms);
-      shader.vertexShader = `varying vec2 groundPlace;\n${shader.vertexShader}`
-        .replace('#include <begin_vertex>', '#include <begin_vertex>\ngroundPlace = (modelMatrix * vec4(position, 1.0)).xz;');
-      shader.fragmentShader = `varying vec2 groundPlace; uniform sampler2D noise, earth; uniform vec4 earthBounds; uniform vec3 perceiver;\n${shader.fragmentShader}`
-        .replace('#include <color_fragment>', SURFACE);
+      shader.vertexShader = `varying vec2 groundPlace;\n${shader.vertexShader}`.replace(
+        '#include <begin_vertex>',
+        '#include <begin_vertex>\ngroundPlace = (modelMatrix * vec4(position, 1.0)).xz;',
+      );
+      shader.fragmentShader =
+        `varying vec2 groundPlace; uniform sampler2D noise, earth; uniform vec4 earthBounds; uniform vec3 perceiver;\n${shader.fragmentShader}`.replace(
+          '#include <color_fragment>',
+          SURFACE,
+        );
     };
   }
 
@@ -66,13 +83,20 @@ export class Ground extends Mesh {
     const canvas = Object.assign(document.createElement('canvas'), { width: EARTH_PX, height: EARTH_PX });
     const pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext('2d', { willReadFrequently: true }));
     const { minX, minZ, maxX, maxZ } = boundsOf([0, 0, ...structures.flatMap(({ corners }) => corners)]);
-    const [left, top, sideM] = [minX - EARTH_MARGIN_M, minZ - EARTH_MARGIN_M, Math.max(maxX - minX, maxZ - minZ) + 2 * EARTH_MARGIN_M];
+    const [left, top, sideM] = [
+      minX - EARTH_MARGIN_M,
+      minZ - EARTH_MARGIN_M,
+      Math.max(maxX - minX, maxZ - minZ) + 2 * EARTH_MARGIN_M,
+    ];
     pen.fillRect(0, 0, EARTH_PX, EARTH_PX);
     pen.scale(EARTH_PX / sideM, EARTH_PX / sideM);
     pen.translate(-left, -top);
     Object.assign(pen, { lineCap: 'round', lineJoin: 'round', strokeStyle: '#ffffff50' });
     const well = structures.find(({ name }) => /well/i.test(name));
-    const ends = [...structures.filter(({ name }) => !/wall/i.test(name)).map(({ corners }) => centreOf(corners)), ...markers.filter(({ name }) => /gate/i.test(name))];
+    const ends = [
+      ...structures.filter(({ name }) => !/wall/i.test(name)).map(({ corners }) => centreOf(corners)),
+      ...markers.filter(({ name }) => /gate/i.test(name)),
+    ];
     // Strokes of several widths add up to a soft edge, which the shader roughens.
     for (const widthM of [4.6, 3.6, 2.6, 1.6]) {
       for (const structure of structures) {
@@ -100,7 +124,14 @@ function strokeLanes(pen, hub, ends) {
     const [dx, dz] = [x - hub.x, z - hub.z];
     if (Math.hypot(dx, dz) > MAX_LANE_M) continue;
     pen.moveTo(hub.x, hub.z);
-    pen.bezierCurveTo(hub.x + 0.3 * dx + 0.12 * dz, hub.z + 0.3 * dz - 0.12 * dx, hub.x + 0.7 * dx - 0.12 * dz, hub.z + 0.7 * dz + 0.12 * dx, x, z);
+    pen.bezierCurveTo(
+      hub.x + 0.3 * dx + 0.12 * dz,
+      hub.z + 0.3 * dz - 0.12 * dx,
+      hub.x + 0.7 * dx - 0.12 * dz,
+      hub.z + 0.7 * dz + 0.12 * dx,
+      x,
+      z,
+    );
   }
   pen.stroke();
 }
@@ -109,6 +140,11 @@ function noiseTexture() {
   MathUtils.seededRandom(7);
   const bytes = Uint8Array.from({ length: 4 * NOISE_PX ** 2 }, () => 256 * MathUtils.seededRandom());
   return Object.assign(new DataTexture(bytes, NOISE_PX, NOISE_PX), {
-    wrapS: RepeatWrapping, wrapT: RepeatWrapping, magFilter: LinearFilter, minFilter: LinearMipmapLinearFilter, generateMipmaps: true, needsUpdate: true,
+    wrapS: RepeatWrapping,
+    wrapT: RepeatWrapping,
+    magFilter: LinearFilter,
+    minFilter: LinearMipmapLinearFilter,
+    generateMipmaps: true,
+    needsUpdate: true,
   });
 }

@@ -1,4 +1,12 @@
-import { BoxGeometry, Color, ConeGeometry, CylinderGeometry, Float32BufferAttribute, IcosahedronGeometry, Matrix4 } from 'three';
+import {
+  BoxGeometry,
+  Color,
+  ConeGeometry,
+  CylinderGeometry,
+  Float32BufferAttribute,
+  IcosahedronGeometry,
+  Matrix4,
+} from 'three';
 import { mergeGeometries } from 'three/addons/utils/BufferGeometryUtils.js';
 
 /** @import { BufferGeometry } from 'three' */
@@ -39,7 +47,9 @@ export class Parts {
    * @param {Triple} base
    */
   column(colour, [bottomRadius, topRadius, height], [x, y, z], sides = 8) {
-    const solid = topRadius ? new CylinderGeometry(topRadius, bottomRadius, height, sides) : new ConeGeometry(bottomRadius, height, sides);
+    const solid = topRadius
+      ? new CylinderGeometry(topRadius, bottomRadius, height, sides)
+      : new ConeGeometry(bottomRadius, height, sides);
     return this.add(colour, solid.translate(x, y + height / 2, z));
   }
 

@@ -1,5 +1,16 @@
 // Everything that stands still: a WorldMap's structures, markers and regions, and trees for company.
-import { Color, Group, InstancedMesh, MathUtils, Matrix4, Mesh, MeshBasicMaterial, MeshLambertMaterial, OctahedronGeometry, Vector3 } from 'three';
+import {
+  Color,
+  Group,
+  InstancedMesh,
+  MathUtils,
+  Matrix4,
+  Mesh,
+  MeshBasicMaterial,
+  MeshLambertMaterial,
+  OctahedronGeometry,
+  Vector3,
+} from 'three';
 import { boundsOf, sidesOf } from '../map/outlines.js';
 import { addStructure } from './buildings.js';
 import { Parts } from './parts.js';
@@ -26,15 +37,20 @@ export class Scenery extends Group {
     const signs = new Parts();
     map.structures.forEach((structure, i) => addStructure(solids, structure, i));
     for (const marker of map.markers) {
-      solids.at(marker).column(0x8d8a82, [0.5, 0.35, 0.3], [0, marker.y, 0], 6).box(0xf5f5f0, [0.1, 2.6, 0.1], [0, marker.y + 1.3, 0]);
+      solids
+        .at(marker)
+        .column(0x8d8a82, [0.5, 0.35, 0.3], [0, marker.y, 0], 6)
+        .box(0xf5f5f0, [0.1, 2.6, 0.1], [0, marker.y + 1.3, 0]);
       signs.at(marker).add(0xffffff, new OctahedronGeometry(0.42).scale(1, 1.5, 1).translate(0, marker.y + 3.3, 0));
     }
     for (const side of map.regions.flatMap(({ corners }) => sidesOf(corners))) {
       const dashes = MathUtils.clamp(Math.round(side.lengthM / 4), 1, 150);
       const pitchM = side.lengthM / dashes;
-      for (let i = 0; i < dashes; i++) signs.at(side).box(0xfff3cf, [0.3, 0.08, pitchM * 0.55], [0, 0.04, (i + 0.5) * pitchM - side.lengthM / 2]);
+      for (let i = 0; i < dashes; i++)
+        signs.at(side).box(0xfff3cf, [0.3, 0.08, pitchM * 0.55], [0, 0.04, (i + 0.5) * pitchM - side.lengthM / 2]);
     }
-    if (!solids.isEmpty) this.#place(Object.assign(new Mesh(solids.build(), lit), { castShadow: true, receiveShadow: true }));
+    if (!solids.isEmpty)
+      this.#place(Object.assign(new Mesh(solids.build(), lit), { castShadow: true, receiveShadow: true }));
     if (!signs.isEmpty) this.#place(new Mesh(signs.build(), glowing));
     this.#plantTrees(map);
   }
@@ -53,16 +69,33 @@ export class Scenery extends Group {
 
   /** @param {WorldMap} map */
   #plantTrees(map) {
-    const pine = new Parts().column(0x6b4a2e, [0.35, 0.25, 1.6], [0, 0, 0], 4).column(0x2f7a4d, [2.5, 0, 4], [0, 1.4, 0], 6).column(0x3c8f57, [1.8, 0, 3.6], [0, 3.7, 0], 6);
-    const oak = new Parts().column(0x6b4a2e, [0.42, 0.28, 2.8], [0, 0, 0], 4).lump(0x67ab45, [2.7, 2.3, 2.7], [0, 4.3, 0]).lump(0x7cbb4d, [1.7, 1.5, 1.7], [1.5, 3.4, 0.9]);
+    const pine = new Parts()
+      .column(0x6b4a2e, [0.35, 0.25, 1.6], [0, 0, 0], 4)
+      .column(0x2f7a4d, [2.5, 0, 4], [0, 1.4, 0], 6)
+      .column(0x3c8f57, [1.8, 0, 3.6], [0, 3.7, 0], 6);
+    const oak = new Parts()
+      .column(0x6b4a2e, [0.42, 0.28, 2.8], [0, 0, 0], 4)
+      .lump(0x67ab45, [2.7, 2.3, 2.7], [0, 4.3, 0])
+      .lump(0x7cbb4d, [1.7, 1.5, 1.7], [1.5, 3.4, 0.9]);
     const places = treePlaces(map);
     [pine, oak].forEach((shape, species) => {
-      const own = places.filter(({ x, z }, i) => Number(Math.sin(x / 90 + 1) + Math.cos(z / 70) + Math.sin(i) > 0.3) === species);
+      const own = places.filter(
+        ({ x, z }, i) => Number(Math.sin(x / 90 + 1) + Math.cos(z / 70) + Math.sin(i) > 0.3) === species,
+      );
       const trees = new InstancedMesh(shape.build(), lit, own.length);
       own.forEach(({ x, z }, i) => {
         const size = 0.75 + 0.6 * MathUtils.seededRandom();
-        trees.setMatrixAt(i, new Matrix4().makeRotationY(i).scale(new Vector3(size, size, size)).setPosition(x, 0, z));
-        trees.setColorAt(i, new Color(0.8 + 0.7 * MathUtils.seededRandom() ** 3, 0.85 + 0.2 * MathUtils.seededRandom(), 0.85));
+        trees.setMatrixAt(
+          i,
+          new Matrix4()
+            .makeRotationY(i)
+            .scale(new Vector3(size, size, size))
+            .setPosition(x, 0, z),
+        );
+        trees.setColorAt(
+          i,
+          new Color(0.8 + 0.7 * MathUtils.seededRandom() ** 3, 0.85 + 0.2 * MathUtils.seededRandom(), 0.85),
+        );
       });
       this.#place(Object.assign(trees, { castShadow: true }));
     });
@@ -74,16 +107,26 @@ export class Scenery extends Group {
  * @param {WorldMap} map
  */
 function treePlaces({ markers, regions, structures }) {
-  const clearings = [...structures.map(({ corners }) => boundsOf(corners)), ...markers.map(({ x, z }) => boundsOf([x, z]))];
+  const clearings = [
+    ...structures.map(({ corners }) => boundsOf(corners)),
+    ...markers.map(({ x, z }) => boundsOf([x, z])),
+  ];
   const woods = regions.filter(({ name }) => /wood|forest/i.test(name)).map(({ corners }) => boundsOf(corners));
   const within = (/** @type {Place} */ { x, z }, /** @type {typeof woods} */ boxes, marginM = 0) =>
-    boxes.some(({ minX, minZ, maxX, maxZ }) => x > minX - marginM && x < maxX + marginM && z > minZ - marginM && z < maxZ + marginM);
+    boxes.some(
+      ({ minX, minZ, maxX, maxZ }) =>
+        x > minX - marginM && x < maxX + marginM && z > minZ - marginM && z < maxZ + marginM,
+    );
   MathUtils.seededRandom(1);
   const coordinate = () => (2 * MathUtils.seededRandom() - 1) * WOODS_RADIUS_M;
   return Array.from({ length: TREE_ATTEMPTS }, () => ({ x: coordinate(), z: coordinate() })).filter((place) => {
     const { x, z } = place;
     const grove = Math.sin(x / 41 + 2 * Math.sin(z / 67)) * Math.cos(z / 37 + 2 * Math.sin(x / 83));
-    const chance = within(place, woods) ? 1 : 0.05 + MathUtils.smoothstep(grove, 0.25, 0.6) * MathUtils.smoothstep(Math.hypot(x, z), 50, 110);
-    return MathUtils.seededRandom() < chance && Math.hypot(x, z) < WOODS_RADIUS_M && !within(place, clearings, CLEARING_M);
+    const chance = within(place, woods)
+      ? 1
+      : 0.05 + MathUtils.smoothstep(grove, 0.25, 0.6) * MathUtils.smoothstep(Math.hypot(x, z), 50, 110);
+    return (
+      MathUtils.seededRandom() < chance && Math.hypot(x, z) < WOODS_RADIUS_M && !within(place, clearings, CLEARING_M)
+    );
   });
 }

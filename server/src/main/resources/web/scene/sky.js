@@ -1,4 +1,15 @@
-import { BackSide, DirectionalLight, Fog, Group, HemisphereLight, Mesh, ShaderMaterial, SphereGeometry, Vector3, Color } from 'three';
+import {
+  BackSide,
+  DirectionalLight,
+  Fog,
+  Group,
+  HemisphereLight,
+  Mesh,
+  ShaderMaterial,
+  SphereGeometry,
+  Vector3,
+  Color,
+} from 'three';
 
 /** @import { Camera } from 'three' */
 /** @import { Place } from '../ui/world-view.js' */
@@ -19,7 +30,8 @@ export class Sky extends Group {
       side: BackSide,
       depthWrite: false,
       uniforms: { haze: { value: new Color(HAZE) }, zenith: { value: new Color(ZENITH) } },
-      vertexShader: 'varying vec3 way; void main() { way = position; gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }',
+      vertexShader:
+        'varying vec3 way; void main() { way = position; gl_Position = projectionMatrix * modelViewMatrix * vec4(position, 1.0); }',
       fragmentShader: `
         uniform vec3 haze, zenith; varying vec3 way;
         void main() {
@@ -54,10 +66,20 @@ export class Sky extends Group {
     this.fog.far = 420 + 3.2 * distanceM;
     const { shadow, target, position } = this.#sun;
     const reachM = distanceM < 40 ? 130 : distanceM < 130 ? 220 : 450;
-    if (reachM === shadow.camera.right && Math.hypot(focus.x - target.position.x, focus.z - target.position.z) < reachM / 6) return;
+    if (
+      reachM === shadow.camera.right &&
+      Math.hypot(focus.x - target.position.x, focus.z - target.position.z) < reachM / 6
+    )
+      return;
     target.position.set(focus.x, 0, focus.z);
     position.copy(target.position).addScaledVector(TO_SUN, 2 * reachM);
-    Object.assign(shadow.camera, { left: -reachM, right: reachM, bottom: -reachM, top: reachM, far: 4 * reachM }).updateProjectionMatrix();
+    Object.assign(shadow.camera, {
+      left: -reachM,
+      right: reachM,
+      bottom: -reachM,
+      top: reachM,
+      far: 4 * reachM,
+    }).updateProjectionMatrix();
     shadow.normalBias = (2.5 * reachM) / SHADOW_PX;
     this.redrawShadows();
   }

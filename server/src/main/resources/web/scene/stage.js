@@ -1,4 +1,17 @@
-import { MathUtils, Mesh, MeshBasicMaterial, PCFShadowMap, PerspectiveCamera, Plane, Raycaster, RingGeometry, Scene, Vector2, Vector3, WebGLRenderer } from 'three';
+import {
+  MathUtils,
+  Mesh,
+  MeshBasicMaterial,
+  PCFShadowMap,
+  PerspectiveCamera,
+  Plane,
+  Raycaster,
+  RingGeometry,
+  Scene,
+  Vector2,
+  Vector3,
+  WebGLRenderer,
+} from 'three';
 import { OrbitControls } from 'three/addons/controls/OrbitControls.js';
 import { Crowd } from './crowd.js';
 import { Ground } from './ground.js';
@@ -49,7 +62,11 @@ export class Stage {
     this.#scene.add(this.#sky, this.#ground, this.#crowd, this.#halo, this.#goal).fog = this.#sky.fog;
     this.camera.position.set(30, 36, 66);
     this.#controls = Object.assign(new OrbitControls(this.camera, canvas), {
-      screenSpacePanning: false, minDistance: 6, maxDistance: 1500, maxPolarAngle: 1.48, zoomSpeed: 1.8,
+      screenSpacePanning: false,
+      minDistance: 6,
+      maxDistance: 1500,
+      maxPolarAngle: 1.48,
+      zoomSpeed: 1.8,
     });
     this.#controls.target.copy(this.#drawnFocus);
     canvas.addEventListener('webglcontextrestored', () => this.#sky.redrawShadows());

@@ -36,7 +36,9 @@ export class ChatPanel {
   /** @param {Player} player */
   listenTo(player) {
     this.#player = player;
-    player.on('Chat', ({ channel, senderName, text }) => this.#add(channel === SERVER_CHANNEL ? 'information' : '', text, senderName));
+    player.on('Chat', ({ channel, senderName, text }) =>
+      this.#add(channel === SERVER_CHANNEL ? 'information' : '', text, senderName),
+    );
     player.on('CommandReply', ({ ok, text }) => text && this.#add(ok ? 'information' : 'problem', text));
     player.on('Refusal', ({ text }) => player.live && this.#add('problem', text));
   }

@@ -41,7 +41,8 @@ export function setText(element, text) {
  */
 export function showFacts(list, facts) {
   const texts = Object.entries(facts).flat();
-  if (list.children.length !== texts.length) list.replaceChildren(...texts.map((_, i) => create(i % 2 ? 'dd' : 'dt', '')));
+  if (list.children.length !== texts.length)
+    list.replaceChildren(...texts.map((_, i) => create(i % 2 ? 'dd' : 'dt', '')));
   texts.forEach((text, i) => setText(list.children[i], text));
 }
 

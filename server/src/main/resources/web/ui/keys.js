@@ -1,7 +1,13 @@
 /** @type {Record<string, [right: number, ahead: number]>} by position on the keyboard, whatever its layout */
 const DIRECTIONS = {
-  KeyW: [0, 1], KeyA: [-1, 0], KeyS: [0, -1], KeyD: [1, 0],
-  ArrowUp: [0, 1], ArrowLeft: [-1, 0], ArrowDown: [0, -1], ArrowRight: [1, 0],
+  KeyW: [0, 1],
+  KeyA: [-1, 0],
+  KeyS: [0, -1],
+  KeyD: [1, 0],
+  ArrowUp: [0, 1],
+  ArrowLeft: [-1, 0],
+  ArrowDown: [0, -1],
+  ArrowRight: [1, 0],
 };
 
 /** The movement keys that are held down. Fires `change`. */
@@ -14,7 +20,8 @@ export class Keys extends EventTarget {
     addEventListener('keydown', (event) => {
       const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
       const shortcut = event.ctrlKey || event.metaKey || event.altKey;
-      if (event.code in DIRECTIONS && !typing && !shortcut && !event.repeat) this.#update(() => this.#held.add(event.code));
+      if (event.code in DIRECTIONS && !typing && !shortcut && !event.repeat)
+        this.#update(() => this.#held.add(event.code));
     });
     addEventListener('keyup', (event) => this.#update(() => this.#held.delete(event.code)));
     // A window without the focus never hears the key go up.

@@ -38,7 +38,12 @@ export class Labels {
   setMap({ markers, regions }) {
     this.#places = [
       ...markers.map(({ name, x, y, z }) => ({ name, x, y: y + 4.2, z, style: 'marker' })),
-      ...regions.map(({ name, corners }) => ({ name: name.replaceAll('_', ' '), ...centreOf(corners), y: 14, style: 'region' })),
+      ...regions.map(({ name, corners }) => ({
+        name: name.replaceAll('_', ' '),
+        ...centreOf(corners),
+        y: 14,
+        style: 'region',
+      })),
     ];
   }
 
@@ -60,11 +65,14 @@ export class Labels {
   draw(actors, chosen) {
     const { focus } = this.lens;
     const squared = (/** @type {Anchor} */ { x, z }) => (x - focus.x) ** 2 + (z - focus.z) ** 2;
-    const near = actors.filter((actor) => actor !== chosen && squared(actor) < NAME_RANGE_M ** 2).sort((a, b) => squared(a) - squared(b));
+    const near = actors
+      .filter((actor) => actor !== chosen && squared(actor) < NAME_RANGE_M ** 2)
+      .sort((a, b) => squared(a) - squared(b));
     this.#placed.length = 0;
     if (chosen) this.#name(chosen, 'chosen');
     for (const actor of near) if (this.#speech.has(actor.appearance.oid)) this.#name(actor, '');
-    for (const place of this.#places) if (squared(place) < PLACE_RANGE_M ** 2) this.#put(place, place.name, place.style);
+    for (const place of this.#places)
+      if (squared(place) < PLACE_RANGE_M ** 2) this.#put(place, place.name, place.style);
     for (const actor of near.slice(0, MAX_NAMES)) this.#name(actor, actor.appearance.kind.toLowerCase());
     this.#pool.forEach((label, i) => label.toggleAttribute('hidden', i >= this.#placed.length));
   }
@@ -76,7 +84,11 @@ export class Labels {
   #name({ x, y, z, appearance: { oid, name } }, style) {
     const speech = this.#speech.get(oid);
     if (speech && speech.untilMs < performance.now()) this.#speech.delete(oid);
-    this.#put({ x, y: y + 2.35 * this.lens.figureScale, z }, speech ? `${name}: ${speech.text}` : name, speech ? 'speech' : style);
+    this.#put(
+      { x, y: y + 2.35 * this.lens.figureScale, z },
+      speech ? `${name}: ${speech.text}` : name,
+      speech ? 'speech' : style,
+    );
   }
 
   /**
@@ -90,7 +102,12 @@ export class Labels {
     if (!label || !pixel) return;
     // The width is estimated, because measuring it would force a layout.
     const halfWidth = Math.min(120, (text.length * LETTER_PX) / 2 + 8);
-    if (this.#placed.some((other) => Math.abs(other.y - pixel.y) < LINE_PX && Math.abs(other.x - pixel.x) < other.halfWidth + halfWidth)) return;
+    if (
+      this.#placed.some(
+        (other) => Math.abs(other.y - pixel.y) < LINE_PX && Math.abs(other.x - pixel.x) < other.halfWidth + halfWidth,
+      )
+    )
+      return;
     this.#placed.push({ ...pixel, halfWidth });
     setText(label, text);
     if (label.className !== style) label.className = style;

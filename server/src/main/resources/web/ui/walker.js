@@ -34,7 +34,8 @@ export class Walker {
     const { motion, clock } = this.player;
     const speed = this.#speedMPerS();
     const slight = (direction.x * motion.vxMmPerS + direction.z * motion.vzMmPerS) / (1000 * speed) > SHARP_TURN_COSINE;
-    if (!slight || clock.nowMs() - motion.startMs > MIN_TURN_PAUSE_MS) this.player.steer(direction.x * speed, direction.z * speed);
+    if (!slight || clock.nowMs() - motion.startMs > MIN_TURN_PAUSE_MS)
+      this.player.steer(direction.x * speed, direction.z * speed);
   }
 
   /** @param {Place} goal */

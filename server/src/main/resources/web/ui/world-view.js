@@ -147,11 +147,15 @@ export class WorldView extends EventTarget {
     cost.frames++;
     cost.totalMs += nowMs - cost.frameStartMs;
     if (nowMs - cost.sinceMs < READOUT_PERIOD_MS) return;
-    const count = (/** @type {string} */ kind) => formatCount(this.cast.actors.filter(({ appearance }) => appearance.kind === kind).length);
+    const count = (/** @type {string} */ kind) =>
+      formatCount(this.cast.actors.filter(({ appearance }) => appearance.kind === kind).length);
     setText(byId('players-in-view'), count('PLAYER'));
     setText(byId('mobs-in-view'), count('MOB'));
     setText(byId('place'), formatPlace(this.lens.focus));
-    setText(byId('timing'), `ping ${Math.round(session.clock.roundTripMs)} ms · script ${(cost.totalMs / cost.frames).toFixed(1)} ms a frame`);
+    setText(
+      byId('timing'),
+      `ping ${Math.round(session.clock.roundTripMs)} ms · script ${(cost.totalMs / cost.frames).toFixed(1)} ms a frame`,
+    );
     Object.assign(cost, { sinceMs: nowMs, frames: 0, totalMs: 0 });
   }
 }
