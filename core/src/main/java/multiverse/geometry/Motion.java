@@ -21,12 +21,18 @@ public record Motion(
   public static Motion of(Point position, Point velocity, double yawRadians, long startMs) {
     position.requireInWorld();
     if (!velocity.isInWorld() || !Double.isFinite(yawRadians)) {
-      throw new IllegalArgumentException("velocity " + velocity + " or yaw " + yawRadians + " is out of range");
+      throw new IllegalArgumentException(
+          "velocity " + velocity + " or yaw " + yawRadians + " is out of range");
     }
     return new Motion(
-        mm(position.x()), mm(position.y()), mm(position.z()),
-        mm(velocity.x()), mm(velocity.y()), mm(velocity.z()),
-        (int) Math.round(yawRadians * FACING_PER_RADIAN), startMs);
+        mm(position.x()),
+        mm(position.y()),
+        mm(position.z()),
+        mm(velocity.x()),
+        mm(velocity.y()),
+        mm(velocity.z()),
+        (int) Math.round(yawRadians * FACING_PER_RADIAN),
+        startMs);
   }
 
   public static Motion standing(Point position, double yawRadians, long startMs) {
@@ -35,16 +41,27 @@ public record Motion(
 
   public static Motion fromWire(MotionData data) {
     return new Motion(
-        data.getXMm(), data.getYMm(), data.getZMm(),
-        data.getVxMmPerS(), data.getVyMmPerS(), data.getVzMmPerS(),
-        data.getFacing(), data.getStartMs());
+        data.getXMm(),
+        data.getYMm(),
+        data.getZMm(),
+        data.getVxMmPerS(),
+        data.getVyMmPerS(),
+        data.getVzMmPerS(),
+        data.getFacing(),
+        data.getStartMs());
   }
 
   public MotionData toWire() {
     return MotionData.newBuilder()
-        .setXMm(xMm).setYMm(yMm).setZMm(zMm)
-        .setVxMmPerS(vxMmPerS).setVyMmPerS(vyMmPerS).setVzMmPerS(vzMmPerS)
-        .setFacing(facing).setStartMs(startMs).build();
+        .setXMm(xMm)
+        .setYMm(yMm)
+        .setZMm(zMm)
+        .setVxMmPerS(vxMmPerS)
+        .setVyMmPerS(vyMmPerS)
+        .setVzMmPerS(vzMmPerS)
+        .setFacing(facing)
+        .setStartMs(startMs)
+        .build();
   }
 
   /** The facing of something that looks where it is going. */
@@ -69,8 +86,14 @@ public record Motion(
   public Motion restartedAt(long timeMs) {
     long elapsedMs = timeMs - startMs;
     return new Motion(
-        advance(xMm, vxMmPerS, elapsedMs), advance(yMm, vyMmPerS, elapsedMs), advance(zMm, vzMmPerS, elapsedMs),
-        vxMmPerS, vyMmPerS, vzMmPerS, facing, timeMs);
+        advance(xMm, vxMmPerS, elapsedMs),
+        advance(yMm, vyMmPerS, elapsedMs),
+        advance(zMm, vzMmPerS, elapsedMs),
+        vxMmPerS,
+        vyMmPerS,
+        vzMmPerS,
+        facing,
+        timeMs);
   }
 
   public Motion withStart(long timeMs) {

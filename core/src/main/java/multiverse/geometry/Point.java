@@ -9,7 +9,9 @@ public record Point(double x, double y, double z) {
 
   /** False for NaN too. */
   public boolean isInWorld() {
-    return Math.abs(x) <= WORLD_EDGE_M && Math.abs(y) <= WORLD_EDGE_M && Math.abs(z) <= WORLD_EDGE_M;
+    return Math.abs(x) <= WORLD_EDGE_M
+        && Math.abs(y) <= WORLD_EDGE_M
+        && Math.abs(z) <= WORLD_EDGE_M;
   }
 
   /** Returns this point, or throws if it is not in the world. */

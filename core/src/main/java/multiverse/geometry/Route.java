@@ -14,8 +14,12 @@ public final class Route implements Trajectory {
 
   private Route(MobPath wire) {
     int points = wire.getPointsMmCount() / 3;
-    if (points < 1 || points > MAX_POINTS || wire.getPointsMmCount() % 3 != 0 || wire.getSpeedMmPerS() <= 0) {
-      throw new IllegalArgumentException("a path needs 1 to " + MAX_POINTS + " points and a speed above zero");
+    if (points < 1
+        || points > MAX_POINTS
+        || wire.getPointsMmCount() % 3 != 0
+        || wire.getSpeedMmPerS() <= 0) {
+      throw new IllegalArgumentException(
+          "a path needs 1 to " + MAX_POINTS + " points and a speed above zero");
     }
     this.wire = wire;
     legs = new Motion[points];
@@ -32,18 +36,26 @@ public final class Route implements Trajectory {
       }
       legs[i] =
           new Motion(
-              Motion.mm(from.x()), Motion.mm(from.y()), Motion.mm(from.z()),
-              Motion.mm((to.x() - from.x()) * perS), Motion.mm((to.y() - from.y()) * perS), Motion.mm((to.z() - from.z()) * perS),
-              facing, wire.getStartMs() + Math.round(elapsedS * 1000));
+              Motion.mm(from.x()),
+              Motion.mm(from.y()),
+              Motion.mm(from.z()),
+              Motion.mm((to.x() - from.x()) * perS),
+              Motion.mm((to.y() - from.y()) * perS),
+              Motion.mm((to.z() - from.z()) * perS),
+              facing,
+              wire.getStartMs() + Math.round(elapsedS * 1000));
       elapsedS += seconds;
     }
   }
 
   public static Route of(List<Point> points, double speedMPerS, long startMs) {
-    MobPath.Builder path = MobPath.newBuilder().setStartMs(startMs).setSpeedMmPerS(Motion.mm(speedMPerS));
+    MobPath.Builder path =
+        MobPath.newBuilder().setStartMs(startMs).setSpeedMmPerS(Motion.mm(speedMPerS));
     for (Point point : points) {
       point.requireInWorld();
-      path.addPointsMm(Motion.mm(point.x())).addPointsMm(Motion.mm(point.y())).addPointsMm(Motion.mm(point.z()));
+      path.addPointsMm(Motion.mm(point.x()))
+          .addPointsMm(Motion.mm(point.y()))
+          .addPointsMm(Motion.mm(point.z()));
     }
     return new Route(path.build());
   }
@@ -79,7 +91,9 @@ public final class Route implements Trajectory {
 
   private Point point(int index) {
     return new Point(
-        wire.getPointsMm(3 * index) / 1000.0, wire.getPointsMm(3 * index + 1) / 1000.0, wire.getPointsMm(3 * index + 2) / 1000.0);
+        wire.getPointsMm(3 * index) / 1000.0,
+        wire.getPointsMm(3 * index + 1) / 1000.0,
+        wire.getPointsMm(3 * index + 2) / 1000.0);
   }
 
   @Override

@@ -24,7 +24,9 @@ public final class Sockets {
 
   public static EventLoopGroup newEventLoops(String threadName, int threads) {
     return new MultiThreadIoEventLoopGroup(
-        threads, new DefaultThreadFactory(threadName), Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+        threads,
+        new DefaultThreadFactory(threadName),
+        Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
   }
 
   public static Class<? extends SocketChannel> clientChannel() {

@@ -15,7 +15,10 @@ import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import io.netty.util.ReferenceCountUtil;
 import multiverse.wire.WireException;
 
-/** Makes an open WebSocket look like a TCP stream to the handlers behind it. Each write is one message. */
+/**
+ * Makes an open WebSocket look like a TCP stream to the handlers behind it. Each write is one
+ * message.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel.
 public final class WebSocketBytes extends ChannelDuplexHandler {
   @Override
@@ -36,7 +39,8 @@ public final class WebSocketBytes extends ChannelDuplexHandler {
 
   @Override
   public void write(ChannelHandlerContext context, Object message, ChannelPromise promise) {
-    context.write(message instanceof ByteBuf bytes ? new BinaryWebSocketFrame(bytes) : message, promise);
+    context.write(
+        message instanceof ByteBuf bytes ? new BinaryWebSocketFrame(bytes) : message, promise);
   }
 
   /** Does not wait for the close frame to leave, since the peer may have stopped reading. */

@@ -44,7 +44,9 @@ public final class JythonHost {
     CompilerFlags flags = new CompilerFlags();
     flags.encoding = UTF_8;
     try {
-      mod tree = ParserFacade.parse(new ByteArrayInputStream(source), CompileMode.exec, file.toString(), flags);
+      mod tree =
+          ParserFacade.parse(
+              new ByteArrayInputStream(source), CompileMode.exec, file.toString(), flags);
       TextLiterals.decode(tree, Objects.requireNonNullElse(flags.encoding, UTF_8));
       importer.searchBeside(file);
       return new Script(file, Py.compile_flags(tree, file.toString(), CompileMode.exec, flags));
@@ -76,7 +78,8 @@ public final class JythonHost {
     options.setProperty("python.verbose", "error");
     Options.dont_write_bytecode = true;
     // Processes that start together would read one another's half-written index.
-    try (FileChannel lock = FileChannel.open(Files.createDirectories(cacheFolder).resolve("lock"), CREATE, WRITE)) {
+    try (FileChannel lock =
+        FileChannel.open(Files.createDirectories(cacheFolder).resolve("lock"), CREATE, WRITE)) {
       lock.lock();
       PySystemState.initialize(System.getProperties(), options);
     } catch (IOException e) {

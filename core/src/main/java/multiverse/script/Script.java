@@ -22,7 +22,9 @@ public final class Script {
     return file;
   }
 
-  /** Runs in a fresh namespace that starts with the globals, and returns it. Throws ScriptException. */
+  /**
+   * Runs in a fresh namespace that starts with the globals, and returns it. Throws ScriptException.
+   */
   public PyStringMap run(Map<String, ?> globals) {
     PyStringMap namespace = new PyStringMap();
     namespace.__setitem__("__name__", Py.newString("__main__"));

@@ -14,7 +14,8 @@ public final class ScriptException extends RuntimeException {
   private static final long serialVersionUID = 1;
 
   private static final Pattern PYTHON_3 =
-      Pattern.compile("\\b[fF][rR]?[\"']|\\b(async|await|nonlocal)\\s|\\byield\\s+from\\b|:=|\\)\\s*->|\\bdef\\s+\\w+\\([^)]*\\w\\s*:|\\bprint\\(.*\\w=");
+      Pattern.compile(
+          "\\b[fF][rR]?[\"']|\\b(async|await|nonlocal)\\s|\\byield\\s+from\\b|:=|\\)\\s*->|\\bdef\\s+\\w+\\([^)]*\\w\\s*:|\\bprint\\(.*\\w=");
 
   private final String place;
   private final String reason;
@@ -26,10 +27,14 @@ public final class ScriptException extends RuntimeException {
     this.reason = reason;
   }
 
-  /** Describes what Python code raised, or what Java threw at it, at the innermost line of a user's file. */
+  /**
+   * Describes what Python code raised, or what Java threw at it, at the innermost line of a user's
+   * file.
+   */
   public static ScriptException of(PyException failure) {
     failure.normalize();
-    Throwable thrown = failure.value.__tojava__(Throwable.class) instanceof Throwable java ? java : null;
+    Throwable thrown =
+        failure.value.__tojava__(Throwable.class) instanceof Throwable java ? java : null;
     if (thrown instanceof ScriptException inner) {
       return inner;
     }
@@ -42,8 +47,12 @@ public final class ScriptException extends RuntimeException {
         line = call.tb_lineno;
       }
     }
-    String type = thrown != null ? thrown.getClass().getSimpleName() : failure.type.__getattr__("__name__").toString();
-    String text = thrown != null ? Objects.toString(thrown.getMessage(), "") : textOf(failure.value);
+    String type =
+        thrown != null
+            ? thrown.getClass().getSimpleName()
+            : failure.type.__getattr__("__name__").toString();
+    String text =
+        thrown != null ? Objects.toString(thrown.getMessage(), "") : textOf(failure.value);
     return new ScriptException(file, line, text.isEmpty() ? type : type + ": " + text, failure);
   }
 
@@ -57,7 +66,11 @@ public final class ScriptException extends RuntimeException {
     String reason = "SyntaxError: " + textOf(failure.value.__getattr__("msg"));
     if (source.indexOf('\ufffd') >= 0 || source.indexOf(0) >= 0) {
       reason += " (save the file as UTF-8)";
-    } else if (source.lines().skip(Math.max(0, line - 1)).limit(1).anyMatch(PYTHON_3.asPredicate())) {
+    } else if (source
+        .lines()
+        .skip(Math.max(0, line - 1))
+        .limit(1)
+        .anyMatch(PYTHON_3.asPredicate())) {
       reason += " (this looks like Python 3, and scripts are Python 2.7)";
     }
     return new ScriptException(file.toString(), line, reason, failure);

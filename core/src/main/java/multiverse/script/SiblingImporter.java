@@ -47,6 +47,9 @@ public final class SiblingImporter {
   }
 
   private Optional<Path> locate(String name) {
-    return folders.stream().map(folder -> folder.resolve(name + ".py")).filter(Files::isRegularFile).findFirst();
+    return folders.stream()
+        .map(folder -> folder.resolve(name + ".py"))
+        .filter(Files::isRegularFile)
+        .findFirst();
   }
 }

@@ -32,11 +32,14 @@ final class TextLiterals extends Visitor {
   public Object visitStr(Str literal) {
     PyString value = (PyString) literal.getInternalS();
     boolean markedBytes = Character.toLowerCase(literal.getText().charAt(0)) == 'b';
-    if (value instanceof PyUnicode || markedBytes || value.getString().chars().allMatch(c -> c < 0x80)) {
+    if (value instanceof PyUnicode
+        || markedBytes
+        || value.getString().chars().allMatch(c -> c < 0x80)) {
       return literal;
     }
     try {
-      literal.setS(new PyUnicode(charset.newDecoder().decode(ByteBuffer.wrap(value.toBytes())).toString()));
+      literal.setS(
+          new PyUnicode(charset.newDecoder().decode(ByteBuffer.wrap(value.toBytes())).toString()));
       return literal;
     } catch (CharacterCodingException notText) {
       return literal;

@@ -9,14 +9,18 @@ import java.util.function.Function;
  * @param allowed completes "it must be ..."
  * @param parser throws IllegalArgumentException for a value that is not allowed
  */
-public record Setting<T>(String key, String defaultText, String allowed, Function<String, T> parser) {
+public record Setting<T>(
+    String key, String defaultText, String allowed, Function<String, T> parser) {
 
   public static Setting<String> text(String key, String defaultText) {
     return new Setting<>(key, defaultText, "text", text -> text);
   }
 
   public static Setting<Boolean> flag(String key, boolean byDefault) {
-    return new Setting<>(key, String.valueOf(byDefault), "true or false",
+    return new Setting<>(
+        key,
+        String.valueOf(byDefault),
+        "true or false",
         text -> {
           require(text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false"));
           return Boolean.parseBoolean(text);
@@ -24,7 +28,10 @@ public record Setting<T>(String key, String defaultText, String allowed, Functio
   }
 
   public static Setting<Integer> integer(String key, int byDefault, int min, int max) {
-    return new Setting<>(key, String.valueOf(byDefault), "a whole number from " + min + " to " + max,
+    return new Setting<>(
+        key,
+        String.valueOf(byDefault),
+        "a whole number from " + min + " to " + max,
         text -> {
           int value = Integer.parseInt(text);
           require(value >= min && value <= max);
@@ -33,7 +40,10 @@ public record Setting<T>(String key, String defaultText, String allowed, Functio
   }
 
   public static Setting<Double> number(String key, double byDefault, double min, double max) {
-    return new Setting<>(key, plain(byDefault), "a number from " + plain(min) + " to " + plain(max),
+    return new Setting<>(
+        key,
+        plain(byDefault),
+        "a number from " + plain(min) + " to " + plain(max),
         text -> {
           double value = new BigDecimal(text).doubleValue();
           require(value >= min && value <= max);
@@ -44,7 +54,11 @@ public record Setting<T>(String key, String defaultText, String allowed, Functio
   /** A time that users write in seconds and code reads in milliseconds. */
   public static Setting<Long> secondsAsMs(String key, double byDefault, double min, double max) {
     Setting<Double> seconds = number(key, byDefault, min, max);
-    return new Setting<>(key, seconds.defaultText, seconds.allowed + " (seconds)", seconds.parser.andThen(value -> Math.round(value * 1000)));
+    return new Setting<>(
+        key,
+        seconds.defaultText,
+        seconds.allowed + " (seconds)",
+        seconds.parser.andThen(value -> Math.round(value * 1000)));
   }
 
   private static String plain(double value) {

@@ -37,7 +37,8 @@ public final class Settings {
   public Settings withFile(Path file) {
     Properties properties = new Properties();
     try (Reader reader =
-        new InputStreamReader(BOMInputStream.builder().setPath(file).get(), StandardCharsets.UTF_8.newDecoder())) {
+        new InputStreamReader(
+            BOMInputStream.builder().setPath(file).get(), StandardCharsets.UTF_8.newDecoder())) {
       properties.load(reader);
     } catch (NoSuchFileException e) {
       throw new SettingException(file + ": no such file");
@@ -74,7 +75,9 @@ public final class Settings {
     try {
       return setting.parser().apply(value.text);
     } catch (IllegalArgumentException e) {
-      throw new SettingException("%s: %s is \"%s\", but must be %s".formatted(value.source, setting.key(), value.text, setting.allowed()));
+      throw new SettingException(
+          "%s: %s is \"%s\", but must be %s"
+              .formatted(value.source, setting.key(), value.text, setting.allowed()));
     }
   }
 
@@ -86,8 +89,13 @@ public final class Settings {
     values.forEach(
         (key, value) -> {
           if (!keys.contains(key) && !ignoredKey.test(key)) {
-            String nearest = Collections.min(keys, Comparator.comparing(other -> LevenshteinDistance.getDefaultInstance().apply(key, other)));
-            warnings.add("%s: unknown key %s; the nearest is %s".formatted(value.source, key, nearest));
+            String nearest =
+                Collections.min(
+                    keys,
+                    Comparator.comparing(
+                        other -> LevenshteinDistance.getDefaultInstance().apply(key, other)));
+            warnings.add(
+                "%s: unknown key %s; the nearest is %s".formatted(value.source, key, nearest));
           }
         });
     return warnings;

@@ -31,7 +31,8 @@ public final class Frames {
   private Frames() {}
 
   public static void writeHeader(ByteBuf out, MessageType type, int payloadBytes) {
-    Varint.write(out, (long) CodedOutputStream.computeUInt32SizeNoTag(type.number()) + payloadBytes);
+    Varint.write(
+        out, (long) CodedOutputStream.computeUInt32SizeNoTag(type.number()) + payloadBytes);
     Varint.write(out, type.number());
   }
 
@@ -47,7 +48,8 @@ public final class Frames {
   }
 
   public static byte[] toBytes(MessageLite message) {
-    ByteBuf out = Unpooled.wrappedBuffer(new byte[MAX_HEADER_BYTES + message.getSerializedSize()]).clear();
+    ByteBuf out =
+        Unpooled.wrappedBuffer(new byte[MAX_HEADER_BYTES + message.getSerializedSize()]).clear();
     write(out, message);
     return ByteBufUtil.getBytes(out);
   }
@@ -69,7 +71,8 @@ public final class Frames {
       length |= (next & 0x7f) << (7 * lengthBytes++);
     } while (next < 0);
     if (length == 0 || length > maxFrameBytes) {
-      throw new WireException("a frame of " + length + " bytes: the limit is 1 to " + maxFrameBytes);
+      throw new WireException(
+          "a frame of " + length + " bytes: the limit is 1 to " + maxFrameBytes);
     }
     if (in.readableBytes() < lengthBytes + length) {
       return false;

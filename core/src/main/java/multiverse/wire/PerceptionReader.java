@@ -82,7 +82,9 @@ public final class PerceptionReader {
         default -> {
           Seen entity = seen(handle);
           entity.trajectory =
-              kind == PerceptionRecords.STEP ? readStep(payload, entity.trajectory) : readTrajectory(payload, kind);
+              kind == PerceptionRecords.STEP
+                  ? readStep(payload, entity.trajectory)
+                  : readTrajectory(payload, kind);
           listener.onChange(entity);
         }
       }
@@ -108,8 +110,15 @@ public final class PerceptionReader {
 
   private static Trajectory readTrajectory(ByteBuf in, int kind) {
     if (kind == PerceptionRecords.MOTION) {
-      return new Motion(readInt(in), readInt(in), readInt(in), readInt(in), readInt(in), readInt(in),
-          require(in, 2).readUnsignedShort(), Varint.readSigned(in));
+      return new Motion(
+          readInt(in),
+          readInt(in),
+          readInt(in),
+          readInt(in),
+          readInt(in),
+          readInt(in),
+          require(in, 2).readUnsignedShort(),
+          Varint.readSigned(in));
     }
     if (kind != PerceptionRecords.PATH) {
       throw new WireException("unexpected perception record of kind " + kind);

@@ -71,7 +71,9 @@ public final class PerceptionRecords {
   }
 
   static int impliedFacing(Motion previous, int vxMmPerS, int vzMmPerS) {
-    return vxMmPerS == 0 && vzMmPerS == 0 ? previous.facing() : Motion.facingAlong(vxMmPerS, vzMmPerS);
+    return vxMmPerS == 0 && vzMmPerS == 0
+        ? previous.facing()
+        : Motion.facingAlong(vxMmPerS, vzMmPerS);
   }
 
   private static void writeStep(ByteBuf out, int handle, Motion from, Motion to) {
@@ -82,7 +84,10 @@ public final class PerceptionRecords {
     boolean facing = to.facing() != impliedFacing(from, to.vxMmPerS(), to.vzMmPerS());
     writeTag(out, handle, STEP);
     out.writeByte(
-        (offset ? STEP_OFFSET : 0) | (velocity ? STEP_VELOCITY : 0) | (vertical ? STEP_VERTICAL : 0) | (facing ? STEP_FACING : 0));
+        (offset ? STEP_OFFSET : 0)
+            | (velocity ? STEP_VELOCITY : 0)
+            | (vertical ? STEP_VERTICAL : 0)
+            | (facing ? STEP_FACING : 0));
     Varint.writeSigned(out, to.startMs() - from.startMs());
     if (offset) {
       Varint.writeSigned(out, (long) to.xMm() - expected.xMm());

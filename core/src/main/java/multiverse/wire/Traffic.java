@@ -26,7 +26,8 @@ public final class Traffic {
     return sum(parts, part -> part.bytes);
   }
 
-  private static Map<String, Long> sum(Collection<Traffic> parts, Function<Traffic, AtomicLongArray> column) {
+  private static Map<String, Long> sum(
+      Collection<Traffic> parts, Function<Traffic, AtomicLongArray> column) {
     Map<String, Long> totals = new TreeMap<>();
     for (MessageType type : MessageType.values()) {
       long total = parts.stream().mapToLong(part -> column.apply(part).get(type.ordinal())).sum();

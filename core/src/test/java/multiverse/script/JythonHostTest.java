@@ -29,7 +29,11 @@ class JythonHostTest {
 
   @Test
   void eachRunHasItsOwnNamespaceAndStarImportsWork() throws IOException {
-    Script script = HOST.compile(write("a.py", """
+    Script script =
+        HOST.compile(
+            write(
+                "a.py",
+                """
         from java.lang import *
         from multiverse.server.util import *
         import random, json
@@ -42,10 +46,13 @@ class JythonHostTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"x = f'{1}'", "async def f(): pass", "def f(a: int): pass", "print('a', end='')"})
+  @ValueSource(
+      strings = {"x = f'{1}'", "async def f(): pass", "def f(a: int): pass", "print('a', end='')"})
   void j1Python3SyntaxIsNamed(String line) throws IOException {
     Path file = write("three.py", "a = 1\n" + line + "\n");
-    assertThatThrownBy(() -> HOST.compile(file)).hasMessageStartingWith(file + ":2: SyntaxError").hasMessageContaining("Python 2.7");
+    assertThatThrownBy(() -> HOST.compile(file))
+        .hasMessageStartingWith(file + ":2: SyntaxError")
+        .hasMessageContaining("Python 2.7");
   }
 
   @Test
@@ -56,22 +63,31 @@ class JythonHostTest {
 
   @Test
   void j1ExceptionsGiveTheInnermostLineOfTheUsersFile() throws IOException {
-    Path file = write("raises.py", """
+    Path file =
+        write(
+            "raises.py",
+            """
         import random
         def python(): raise ValueError("né")
         def java(): point.requireInWorld()
         def library(): random.choice([])
         """);
     PyStringMap script = HOST.compile(file).run(Map.of("point", new Point(Double.NaN, 0, 0)));
-    assertThatThrownBy(() -> Script.call(script.__finditem__("python"))).hasMessage(file + ":2: ValueError: né");
-    assertThatThrownBy(() -> Script.call(script.__finditem__("java"))).hasMessageStartingWith(file + ":3: IllegalArgumentException: (NaN");
-    assertThatThrownBy(() -> Script.call(script.__finditem__("library"))).hasMessageStartingWith(file + ":4: IndexError");
+    assertThatThrownBy(() -> Script.call(script.__finditem__("python")))
+        .hasMessage(file + ":2: ValueError: né");
+    assertThatThrownBy(() -> Script.call(script.__finditem__("java")))
+        .hasMessageStartingWith(file + ":3: IllegalArgumentException: (NaN");
+    assertThatThrownBy(() -> Script.call(script.__finditem__("library")))
+        .hasMessageStartingWith(file + ":4: IndexError");
   }
 
   @Test
   void j1AFileInAnotherEncodingIsNamed() throws IOException {
-    Path file = Files.writeString(folder.resolve("latin.py"), "x = 'café'\n", StandardCharsets.ISO_8859_1);
-    assertThatThrownBy(() -> HOST.compile(file)).hasMessageStartingWith(file.toString()).hasMessageContaining("save the file as UTF-8");
+    Path file =
+        Files.writeString(folder.resolve("latin.py"), "x = 'café'\n", StandardCharsets.ISO_8859_1);
+    assertThatThrownBy(() -> HOST.compile(file))
+        .hasMessageStartingWith(file.toString())
+        .hasMessageContaining("save the file as UTF-8");
   }
 
   @ParameterizedTest
@@ -79,17 +95,22 @@ class JythonHostTest {
   void j2TextArrivesUnchanged(String start) throws IOException {
     List<String> heard = new ArrayList<>();
     write("sibling.py", start + "text = '" + TEXT + "'\r\n");
-    String source = "import sibling\r\nheard.add('%1$s')\r\nif True:\r\n  heard.add(u'%1$s')\r\n  heard.add(sibling.text)".formatted(TEXT);
+    String source =
+        "import sibling\r\nheard.add('%1$s')\r\nif True:\r\n  heard.add(u'%1$s')\r\n  heard.add(sibling.text)"
+            .formatted(TEXT);
     HOST.compile(write("text.py", start + source)).run(Map.of("heard", heard));
     assertThat(heard).containsExactly(TEXT, TEXT, TEXT);
   }
 
   @Test
   void j2ErrorsNameAPathOutsideAscii() throws IOException {
-    org.junit.jupiter.api.Assumptions.assumeTrue("UTF-8".equals(System.getProperty("sun.jnu.encoding")), "needs a UTF-8 locale");
+    org.junit.jupiter.api.Assumptions.assumeTrue(
+        "UTF-8".equals(System.getProperty("sun.jnu.encoding")), "needs a UTF-8 locale");
     Path raises = write(TEXT + ".py", "\n1 / 0\n");
-    assertThatThrownBy(() -> HOST.compile(raises).run(Map.of())).hasMessageStartingWith(raises + ":2: ZeroDivisionError");
+    assertThatThrownBy(() -> HOST.compile(raises).run(Map.of()))
+        .hasMessageStartingWith(raises + ":2: ZeroDivisionError");
     Path broken = write(TEXT + "2.py", "\n'" + TEXT + "' +* 2\n");
-    assertThatThrownBy(() -> HOST.compile(broken)).hasMessageStartingWith(broken + ":2: SyntaxError");
+    assertThatThrownBy(() -> HOST.compile(broken))
+        .hasMessageStartingWith(broken + ":2: SyntaxError");
   }
 }

@@ -27,6 +27,12 @@ public final class MemberIds {
     return Collections.max(
         members,
         Comparator.comparingLong(
-            member -> Hashing.murmur3_128().newHasher().putLong(key).putUnencodedChars(member.getName()).hash().asLong()));
+            member ->
+                Hashing.murmur3_128()
+                    .newHasher()
+                    .putLong(key)
+                    .putUnencodedChars(member.getName())
+                    .hash()
+                    .asLong()));
   }
 }

@@ -46,11 +46,15 @@ public final class Roster {
     this.onChange = onChange;
     echoMs = context.clock().nowMs();
     context.bus().subscribe(Topics.MEMBERS, this::hear);
-    context.loop().every(periodMs, () -> {
-      if (phase != Member.Phase.STOPPED) {
-        beat();
-      }
-    });
+    context
+        .loop()
+        .every(
+            periodMs,
+            () -> {
+              if (phase != Member.Phase.STOPPED) {
+                beat();
+              }
+            });
     beat();
   }
 
@@ -77,7 +81,9 @@ public final class Roster {
     return context.clock().nowMs() - echoMs < leaseMs / 2;
   }
 
-  /** True if it has stopped, or been silent for a lease. A stranger's lease starts when asked about. */
+  /**
+   * True if it has stopped, or been silent for a lease. A stranger's lease starts when asked about.
+   */
   public boolean isGone(String memberId) {
     Member member = members.get(memberId);
     return (member != null && member.getPhase() == Member.Phase.STOPPED)
@@ -86,18 +92,24 @@ public final class Roster {
 
   /** Members of a kind that are not gone, in any phase. */
   public List<Member> alive(Member.Kind wanted) {
-    return members.values().stream().filter(member -> member.getKind() == wanted && !isGone(member.getId())).toList();
+    return members.values().stream()
+        .filter(member -> member.getKind() == wanted && !isGone(member.getId()))
+        .toList();
   }
 
   /** Members to give new work to: serving, and heard within half a lease. */
   public List<Member> serving(Member.Kind wanted) {
     return alive(wanted).stream()
-        .filter(member -> member.getPhase() == Member.Phase.SERVING && upMs - heardAtUpMs.getOrDefault(member.getId(), 0L) < leaseMs / 2)
+        .filter(
+            member ->
+                member.getPhase() == Member.Phase.SERVING
+                    && upMs - heardAtUpMs.getOrDefault(member.getId(), 0L) < leaseMs / 2)
         .toList();
   }
 
   private void beat() {
-    Member.Builder member = Member.newBuilder().setName(context.name()).setId(id).setKind(kind).setPhase(phase);
+    Member.Builder member =
+        Member.newBuilder().setName(context.name()).setId(id).setKind(kind).setPhase(phase);
     describe.accept(member);
     context.bus().publish(Topics.MEMBERS, member.build());
   }
@@ -115,10 +127,11 @@ public final class Roster {
     Member before = members.put(member.getId(), member);
     if (before == null) {
       // A restarted member replaces its predecessor without waiting for the lease.
-      members.replaceAll((otherId, other) ->
-          other.getName().equals(member.getName()) && !otherId.equals(member.getId())
-              ? other.toBuilder().setPhase(Member.Phase.STOPPED).build()
-              : other);
+      members.replaceAll(
+          (otherId, other) ->
+              other.getName().equals(member.getName()) && !otherId.equals(member.getId())
+                  ? other.toBuilder().setPhase(Member.Phase.STOPPED).build()
+                  : other);
       if (!own && phase != Member.Phase.STOPPED) {
         beat();
       }

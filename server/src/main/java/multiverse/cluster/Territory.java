@@ -20,7 +20,10 @@ public final class Territory {
 
   public Territory(TerritoryRecord record) {
     this.record = record;
-    List<String> staying = record.getManagersList().stream().filter(id -> !record.getDrainingList().contains(id)).toList();
+    List<String> staying =
+        record.getManagersList().stream()
+            .filter(id -> !record.getDrainingList().contains(id))
+            .toList();
     holders = staying.isEmpty() ? record.getManagersList() : staying;
   }
 
@@ -56,7 +59,10 @@ public final class Territory {
 
   /** A world manager's terrain in words. */
   public String describe(String managerId) {
-    int[] zones = IntStream.range(0, holders.isEmpty() ? 0 : ZONES).filter(zone -> ownerOfZone(zone).equals(managerId)).toArray();
+    int[] zones =
+        IntStream.range(0, holders.isEmpty() ? 0 : ZONES)
+            .filter(zone -> ownerOfZone(zone).equals(managerId))
+            .toArray();
     if (zones.length == 0 || zones.length == ZONES) {
       return zones.length == 0 ? "nothing" : "everywhere";
     }
@@ -78,6 +84,9 @@ public final class Territory {
     if (block.instance() != 0) {
       return Math.floorMod(HashCommon.murmurHash3(block.instance()), ZONES);
     }
-    return (block.x() >= 0 ? 8 : 0) | (block.z() >= 0 ? 4 : 0) | (block.x() & 2) | ((block.z() & 2) >> 1);
+    return (block.x() >= 0 ? 8 : 0)
+        | (block.z() >= 0 ? 4 : 0)
+        | (block.x() & 2)
+        | ((block.z() & 2) >> 1);
   }
 }

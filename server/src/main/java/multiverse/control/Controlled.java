@@ -199,9 +199,15 @@ public final class Controlled {
     answeredClaim.add(manager);
     // This session's own states are never newer than what its controller knows.
     Epoch theirs = claimed.getState().getEpoch();
-    if (claimed.hasState() && theirs.getSession() < session && Epochs.compare(theirs, state.getEpoch()) >= 0) {
+    if (claimed.hasState()
+        && theirs.getSession() < session
+        && Epochs.compare(theirs, state.getEpoch()) >= 0) {
       state = claimed.getState();
-      status = Status.newBuilder().setPlacement(Placements.stoppedAt(state.getStatus().getPlacement(), controller.nowMs())).build();
+      status =
+          Status.newBuilder()
+              .setPlacement(
+                  Placements.stoppedAt(state.getStatus().getPlacement(), controller.nowMs()))
+              .build();
     }
     admitIfAllAnswered();
   }
@@ -219,8 +225,13 @@ public final class Controlled {
     decidedMs = controller.nowMs();
     BlockKey block = currentBlock();
     state =
-        state.toBuilder().setAppearance(appearance).setEpoch(epoch).setTrusted(trusted).setBlock(block.toWire())
-            .setStatus(status.toBuilder().clearNotices()).build();
+        state.toBuilder()
+            .setAppearance(appearance)
+            .setEpoch(epoch)
+            .setTrusted(trusted)
+            .setBlock(block.toWire())
+            .setStatus(status.toBuilder().clearNotices())
+            .build();
     owner = controller.territory().current().ownerOf(block);
     awaitAnswer();
     sendAdmit();

@@ -56,8 +56,12 @@ public final class Controller {
   public void start() {
     context.bus().subscribe(Topics.reports(id), this::onReports);
     territory.onChange(() -> List.copyOf(entities.values()).forEach(Controlled::onTerritoryChange));
-    context.loop().every(RETRY_SWEEP_MS, () -> List.copyOf(waiting).forEach(Controlled::retryIfDue));
-    context.loop().every(PROBE_PERIOD_MS, () -> entities.values().forEach(Controlled::probeIfQuiet));
+    context
+        .loop()
+        .every(RETRY_SWEEP_MS, () -> List.copyOf(waiting).forEach(Controlled::retryIfDue));
+    context
+        .loop()
+        .every(PROBE_PERIOD_MS, () -> entities.values().forEach(Controlled::probeIfQuiet));
   }
 
   /**
@@ -114,27 +118,43 @@ public final class Controller {
     if (request.getInput().hasMove() || request.getInput().hasPath()) {
       if (!flushLater) {
         flushLater = true;
-        context.loop().schedule(MOVE_BATCH_MS, () -> {
-          flushLater = false;
-          flush();
-        });
+        context
+            .loop()
+            .schedule(
+                MOVE_BATCH_MS,
+                () -> {
+                  flushLater = false;
+                  flush();
+                });
       }
     } else if (!flushSoon) {
       flushSoon = true;
-      context.loop().execute(() -> {
-        flushSoon = false;
-        flush();
-      });
+      context
+          .loop()
+          .execute(
+              () -> {
+                flushSoon = false;
+                flush();
+              });
     }
   }
 
   private void flush() {
-    outboxes.forEach((manager, requests) -> {
-      for (List<Request> part : Lists.partition(requests, MAX_REQUESTS_PER_MESSAGE)) {
-        context.bus().publish(Topics.requests(manager),
-            Requests.newBuilder().setController(id).setMember(memberId).setTerritoryVersion(territory.highestVersion()).addAllRequests(part).build());
-      }
-    });
+    outboxes.forEach(
+        (manager, requests) -> {
+          for (List<Request> part : Lists.partition(requests, MAX_REQUESTS_PER_MESSAGE)) {
+            context
+                .bus()
+                .publish(
+                    Topics.requests(manager),
+                    Requests.newBuilder()
+                        .setController(id)
+                        .setMember(memberId)
+                        .setTerritoryVersion(territory.highestVersion())
+                        .addAllRequests(part)
+                        .build());
+          }
+        });
     outboxes.clear();
   }
 
@@ -155,6 +175,8 @@ public final class Controller {
   }
 
   void forget(String manager, long oid, Epoch epoch) {
-    send(manager, Request.newBuilder().setOid(oid).setEpoch(epoch).setOrder(Request.Order.FORGET).build());
+    send(
+        manager,
+        Request.newBuilder().setOid(oid).setEpoch(epoch).setOrder(Request.Order.FORGET).build());
   }
 }

@@ -20,12 +20,16 @@ public sealed interface Behaviour {
   double maxRestS();
 
   /** Straight to a random point of a circle. */
-  record Wander(Point centre, double radiusM, double speedMPerS, double maxRestS) implements Behaviour {
+  record Wander(Point centre, double radiusM, double speedMPerS, double maxRestS)
+      implements Behaviour {
     @Override
     public Point startingPoint(RandomGenerator random) {
       double angle = random.nextDouble(2 * Math.PI);
       double distanceM = radiusM * Math.sqrt(random.nextDouble());
-      return new Point(centre.x() + distanceM * Math.sin(angle), centre.y(), centre.z() + distanceM * Math.cos(angle));
+      return new Point(
+          centre.x() + distanceM * Math.sin(angle),
+          centre.y(),
+          centre.z() + distanceM * Math.cos(angle));
     }
 
     @Override
@@ -43,7 +47,9 @@ public sealed interface Behaviour {
 
     @Override
     public List<Point> nextRoute(Point from, RandomGenerator random) {
-      int nearest = points.indexOf(Collections.min(points, Comparator.comparingDouble(from::groundDistanceTo)));
+      int nearest =
+          points.indexOf(
+              Collections.min(points, Comparator.comparingDouble(from::groundDistanceTo)));
       List<Point> route = new ArrayList<>(List.of(from));
       for (int i = 0; i <= points.size(); i++) {
         route.add(points.get((nearest + i) % points.size()));

@@ -22,7 +22,9 @@ public record WorldDefinition(WorldMap map, List<Spawner> spawners) {
   }
 
   public Optional<WorldMap.Outline> region(String name) {
-    return map.getRegionsList().stream().filter(region -> region.getName().equalsIgnoreCase(name)).findFirst();
+    return map.getRegionsList().stream()
+        .filter(region -> region.getName().equalsIgnoreCase(name))
+        .findFirst();
   }
 
   public Point spawnPoint() {

@@ -11,7 +11,10 @@ import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
 import multiverse.wire.Traffic;
 
-/** A link with the courtesies that every role owes it: counted frames, a rate limit and a reason for closing. */
+/**
+ * A link with the courtesies that every role owes it: counted frames, a rate limit and a reason for
+ * closing.
+ */
 public final class Client {
   /** A client that was held up may send this many seconds' worth at once. */
   private static final int BURST_S = 5;
@@ -23,7 +26,8 @@ public final class Client {
   private final TokenBucket allowance;
   private boolean open = true;
 
-  public Client(Link link, Traffic sent, Traffic received, Tally disconnects, int messagesPerS, long nowMs) {
+  public Client(
+      Link link, Traffic sent, Traffic received, Tally disconnects, int messagesPerS, long nowMs) {
     this.link = link;
     this.sent = sent;
     this.received = received;

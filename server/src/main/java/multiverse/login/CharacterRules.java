@@ -22,7 +22,10 @@ final class CharacterRules {
     boolean propertiesFit =
         request.getPropertiesCount() <= MAX_PROPERTIES
             && request.getPropertiesMap().entrySet().stream()
-                .allMatch(entry -> isPlain(entry.getKey(), MAX_PROPERTY_CHARACTERS) && isPlain(entry.getValue(), MAX_PROPERTY_CHARACTERS));
+                .allMatch(
+                    entry ->
+                        isPlain(entry.getKey(), MAX_PROPERTY_CHARACTERS)
+                            && isPlain(entry.getValue(), MAX_PROPERTY_CHARACTERS));
     return propertiesFit
         ? null
         : "a character has at most %d properties, of at most %d characters and without control characters"
@@ -30,6 +33,7 @@ final class CharacterRules {
   }
 
   private static boolean isPlain(String text, int maxCharacters) {
-    return text.codePointCount(0, text.length()) <= maxCharacters && text.codePoints().noneMatch(Character::isISOControl);
+    return text.codePointCount(0, text.length()) <= maxCharacters
+        && text.codePoints().noneMatch(Character::isISOControl);
   }
 }

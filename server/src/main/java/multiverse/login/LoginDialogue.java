@@ -38,13 +38,26 @@ final class LoginDialogue implements LinkHandler {
   private boolean answerPending;
   private boolean ticketGiven;
 
-  LoginDialogue(RoleContext context, LoginRole login, Client client, Trust trust, LoginFigures figures, long timeoutMs) {
+  LoginDialogue(
+      RoleContext context,
+      LoginRole login,
+      Client client,
+      Trust trust,
+      LoginFigures figures,
+      long timeoutMs) {
     this.context = context;
     this.login = login;
     this.client = client;
     this.trust = trust;
     this.figures = figures;
-    deadline = context.loop().schedule(timeoutMs, () -> client.dismiss(Reason.HANDSHAKE_TIMEOUT, "a login may take " + timeoutMs / 1000.0 + " s"));
+    deadline =
+        context
+            .loop()
+            .schedule(
+                timeoutMs,
+                () ->
+                    client.dismiss(
+                        Reason.HANDSHAKE_TIMEOUT, "a login may take " + timeoutMs / 1000.0 + " s"));
   }
 
   @Override
@@ -63,11 +76,23 @@ final class LoginDialogue implements LinkHandler {
     } else if (account != null && message instanceof CreateCharacter create) {
       create(account, create);
     } else if (account != null && message instanceof DeleteCharacter delete) {
-      answer("delete character", db -> CharacterTable.delete(db, account, delete.getOid()) ? CharacterTable.list(db, account) : noSuchCharacter());
+      answer(
+          "delete character",
+          db ->
+              CharacterTable.delete(db, account, delete.getOid())
+                  ? CharacterTable.list(db, account)
+                  : noSuchCharacter());
     } else if (account != null && message instanceof SelectCharacter select) {
-      issueTicket("open session", select.getOid(), (db, ticket, expiryMs) -> SessionTable.open(db, ticket, expiryMs, account, true) ? ticket : noSuchCharacter());
+      issueTicket(
+          "open session",
+          select.getOid(),
+          (db, ticket, expiryMs) ->
+              SessionTable.open(db, ticket, expiryMs, account, true) ? ticket : noSuchCharacter());
     } else {
-      client.dismiss(Reason.BAD_REQUEST, MessageType.of(message) + " is not expected here: this is the login port, and SIGN_IN comes first");
+      client.dismiss(
+          Reason.BAD_REQUEST,
+          MessageType.of(message)
+              + " is not expected here: this is the login port, and SIGN_IN comes first");
     }
   }
 
@@ -88,7 +113,9 @@ final class LoginDialogue implements LinkHandler {
       return;
     }
     if (!trust.admits(client.link().isLoopback(), request.getBotKey())) {
-      reply(refusal(Reason.NOT_TRUSTED, "an account_id login has no password: " + Trust.REFUSAL_TEXT));
+      reply(
+          refusal(
+              Reason.NOT_TRUSTED, "an account_id login has no password: " + Trust.REFUSAL_TEXT));
       // One guess at the key for each connection.
       client.close(Reason.NOT_TRUSTED);
       return;
@@ -100,10 +127,15 @@ final class LoginDialogue implements LinkHandler {
   private void resume(Resume request) {
     if (speaksOurVersion(request.getProtocolVersion())) {
       figures.resumes.increment();
-      issueTicket("resume session", request.getOid(), (db, ticket, expiryMs) ->
-          SessionTable.resume(db, ticket, expiryMs, request.getResumeToken())
-              ? ticket
-              : refusal(Reason.BAD_TICKET, "the session has ended, or the character has logged in somewhere else"));
+      issueTicket(
+          "resume session",
+          request.getOid(),
+          (db, ticket, expiryMs) ->
+              SessionTable.resume(db, ticket, expiryMs, request.getResumeToken())
+                  ? ticket
+                  : refusal(
+                      Reason.BAD_TICKET,
+                      "the session has ended, or the character has logged in somewhere else"));
     }
   }
 
@@ -114,14 +146,19 @@ final class LoginDialogue implements LinkHandler {
       return;
     }
     String name = request.getName().strip();
-    answer("create character", db -> {
-      if (CharacterTable.list(db, account).getCharactersCount() >= CharacterRules.MAX_PER_ACCOUNT) {
-        return refusal(Reason.BAD_REQUEST, "an account has at most " + CharacterRules.MAX_PER_ACCOUNT + " characters");
-      }
-      return CharacterTable.create(db, account, name, request.getPropertiesMap())
-          ? CharacterTable.list(db, account)
-          : refusal(Reason.NAME_TAKEN, "the name " + name + " is taken");
-    });
+    answer(
+        "create character",
+        db -> {
+          if (CharacterTable.list(db, account).getCharactersCount()
+              >= CharacterRules.MAX_PER_ACCOUNT) {
+            return refusal(
+                Reason.BAD_REQUEST,
+                "an account has at most " + CharacterRules.MAX_PER_ACCOUNT + " characters");
+          }
+          return CharacterTable.create(db, account, name, request.getPropertiesMap())
+              ? CharacterTable.list(db, account)
+              : refusal(Reason.NAME_TAKEN, "the name " + name + " is taken");
+        });
   }
 
   private interface TicketWork {
@@ -141,17 +178,27 @@ final class LoginDialogue implements LinkHandler {
 
   private boolean speaksOurVersion(int version) {
     if (version != Frames.PROTOCOL_VERSION) {
-      reply(refusal(Reason.WRONG_VERSION, "the server speaks protocol version " + Frames.PROTOCOL_VERSION + ", not " + version));
+      reply(
+          refusal(
+              Reason.WRONG_VERSION,
+              "the server speaks protocol version "
+                  + Frames.PROTOCOL_VERSION
+                  + ", not "
+                  + version));
     }
     return version == Frames.PROTOCOL_VERSION;
   }
 
   private void answer(String callName, Function<Handle, MessageLite> work) {
     answerPending = true;
-    context.inStore(callName, work, this::reply, failure -> {
-      LOG.debug("{} failed", callName, failure);
-      reply(refusal(Reason.UNAVAILABLE, "the database is down or overloaded"));
-    });
+    context.inStore(
+        callName,
+        work,
+        this::reply,
+        failure -> {
+          LOG.debug("{} failed", callName, failure);
+          reply(refusal(Reason.UNAVAILABLE, "the database is down or overloaded"));
+        });
   }
 
   private void reply(MessageLite answer) {

@@ -17,21 +17,48 @@ final class LoginFigures implements LoginMXBean {
   final Traffic sent = new Traffic();
   final Traffic received = new Traffic();
 
-  @Override public int getConnections() { return connections.get(); }
+  @Override
+  public int getConnections() {
+    return connections.get();
+  }
 
-  @Override public long getTicketCount() { return tickets.sum(); }
+  @Override
+  public long getTicketCount() {
+    return tickets.sum();
+  }
 
-  @Override public long getResumeCount() { return resumes.sum(); }
+  @Override
+  public long getResumeCount() {
+    return resumes.sum();
+  }
 
-  @Override public Map<String, Long> getRefusalsByReason() { return refusals.snapshot(); }
+  @Override
+  public Map<String, Long> getRefusalsByReason() {
+    return refusals.snapshot();
+  }
 
-  @Override public Map<String, Long> getDisconnectsByReason() { return disconnects.snapshot(); }
+  @Override
+  public Map<String, Long> getDisconnectsByReason() {
+    return disconnects.snapshot();
+  }
 
-  @Override public Map<String, Long> getMessagesReceivedByType() { return Traffic.framesByType(List.of(received)); }
+  @Override
+  public Map<String, Long> getMessagesReceivedByType() {
+    return Traffic.framesByType(List.of(received));
+  }
 
-  @Override public Map<String, Long> getBytesReceivedByType() { return Traffic.bytesByType(List.of(received)); }
+  @Override
+  public Map<String, Long> getBytesReceivedByType() {
+    return Traffic.bytesByType(List.of(received));
+  }
 
-  @Override public Map<String, Long> getMessagesSentByType() { return Traffic.framesByType(List.of(sent)); }
+  @Override
+  public Map<String, Long> getMessagesSentByType() {
+    return Traffic.framesByType(List.of(sent));
+  }
 
-  @Override public Map<String, Long> getBytesSentByType() { return Traffic.bytesByType(List.of(sent)); }
+  @Override
+  public Map<String, Long> getBytesSentByType() {
+    return Traffic.bytesByType(List.of(sent));
+  }
 }

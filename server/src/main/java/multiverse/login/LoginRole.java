@@ -44,13 +44,17 @@ public final class LoginRole implements Role, LinkAcceptor {
 
   @Override
   public CompletableFuture<Void> start() {
-    context.loop().execute(() ->
-        roster.start(() -> {
-          if (roster.phase() == Member.Phase.STARTING && outage() == null) {
-            roster.enter(Member.Phase.SERVING);
-            ready.complete(null);
-          }
-        }));
+    context
+        .loop()
+        .execute(
+            () ->
+                roster.start(
+                    () -> {
+                      if (roster.phase() == Member.Phase.STARTING && outage() == null) {
+                        roster.enter(Member.Phase.SERVING);
+                        ready.complete(null);
+                      }
+                    }));
     return ready;
   }
 
@@ -76,9 +80,17 @@ public final class LoginRole implements Role, LinkAcceptor {
 
   @Override
   public LinkHandler accept(Link link) {
-    Client client = new Client(link, figures.sent, figures.received, figures.disconnects, messagesPerS, context.clock().nowMs());
+    Client client =
+        new Client(
+            link,
+            figures.sent,
+            figures.received,
+            figures.disconnects,
+            messagesPerS,
+            context.clock().nowMs());
     if (figures.connections.incrementAndGet() > maxConnections) {
-      client.dismiss(Reason.UNAVAILABLE, "login has its limit of " + maxConnections + " connections");
+      client.dismiss(
+          Reason.UNAVAILABLE, "login has its limit of " + maxConnections + " connections");
     }
     return new LoginDialogue(context, this, client, trust, figures, timeoutMs);
   }
@@ -94,7 +106,9 @@ public final class LoginRole implements Role, LinkAcceptor {
     if (roster.serving(Member.Kind.PROXY).isEmpty()) {
       return "no proxy is running";
     }
-    return roster.serving(Member.Kind.WORLD_MANAGER).isEmpty() ? "no world manager is running" : null;
+    return roster.serving(Member.Kind.WORLD_MANAGER).isEmpty()
+        ? "no world manager is running"
+        : null;
   }
 
   /** Needs a serving proxy. The ticket is good only once it is stored. */

@@ -1,6 +1,5 @@
 package multiverse.messages;
 
-import multiverse.messages.BlockId;
 import org.jspecify.annotations.Nullable;
 
 /** A square of terrain in one instance: the unit of territory, subscriptions and snapshots. */
@@ -29,7 +28,9 @@ public record BlockKey(long instance, int x, int z) {
   /** True if an entity filed here may stay filed here. */
   public boolean holds(long inInstance, double xM, double zM) {
     double reachM = SIDE_M / 2.0 + PAD_M;
-    return inInstance == instance && Math.abs(xM - (x + 0.5) * SIDE_M) <= reachM && Math.abs(zM - (z + 0.5) * SIDE_M) <= reachM;
+    return inInstance == instance
+        && Math.abs(xM - (x + 0.5) * SIDE_M) <= reachM
+        && Math.abs(zM - (z + 0.5) * SIDE_M) <= reachM;
   }
 
   /** A record's own hash gives many neighbouring blocks the same value. */

@@ -1,7 +1,5 @@
 package multiverse.messages;
 
-import multiverse.messages.Epoch;
-
 /** Makes and orders epochs. */
 public final class Epochs {
   private Epochs() {}

@@ -3,7 +3,6 @@ package multiverse.messages;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Route;
 import multiverse.geometry.Trajectory;
-import multiverse.messages.Placement;
 
 /** Converts between placements and trajectories. */
 public final class Placements {
@@ -17,7 +16,9 @@ public final class Placements {
   }
 
   public static Trajectory trajectory(Placement placement) {
-    return placement.hasPath() ? Route.fromWire(placement.getPath()) : Motion.fromWire(placement.getMotion());
+    return placement.hasPath()
+        ? Route.fromWire(placement.getPath())
+        : Motion.fromWire(placement.getMotion());
   }
 
   public static Placement stoppedAt(Placement placement, long timeMs) {

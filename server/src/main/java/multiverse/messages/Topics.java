@@ -1,26 +1,20 @@
 package multiverse.messages;
 
 import multiverse.bus.Topic;
-import multiverse.messages.BlockBatch;
-import multiverse.messages.BlockNumbers;
-import multiverse.messages.Census;
-import multiverse.messages.CensusRequest;
-import multiverse.messages.Member;
-import multiverse.messages.Reports;
-import multiverse.messages.Requests;
-import multiverse.messages.SnapshotChunk;
-import multiverse.messages.SnapshotRequest;
-import multiverse.messages.TerritoryRecord;
 import multiverse.protocol.MapRequest;
 import multiverse.protocol.WorldMap;
 
 /** Every topic of the world's roles. Arguments are ids of members, never users' text. */
 public final class Topics {
   public static final Topic<Member> MEMBERS = new Topic<>("members", Member.parser());
-  public static final Topic<TerritoryRecord> TERRITORY = new Topic<>("territory", TerritoryRecord.parser());
-  public static final Topic<BlockNumbers> BLOCK_NUMBERS = new Topic<>("blocknumbers", BlockNumbers.parser());
-  public static final Topic<CensusRequest> CENSUS_REQUESTS = new Topic<>("census", CensusRequest.parser());
-  public static final Topic<MapRequest> MAP_REQUESTS = new Topic<>("maprequests", MapRequest.parser());
+  public static final Topic<TerritoryRecord> TERRITORY =
+      new Topic<>("territory", TerritoryRecord.parser());
+  public static final Topic<BlockNumbers> BLOCK_NUMBERS =
+      new Topic<>("blocknumbers", BlockNumbers.parser());
+  public static final Topic<CensusRequest> CENSUS_REQUESTS =
+      new Topic<>("census", CensusRequest.parser());
+  public static final Topic<MapRequest> MAP_REQUESTS =
+      new Topic<>("maprequests", MapRequest.parser());
   public static final Topic<WorldMap> MAP = new Topic<>("map", WorldMap.parser());
 
   private Topics() {}
@@ -34,7 +28,8 @@ public final class Topics {
   }
 
   public static Topic<BlockBatch> block(BlockKey block) {
-    return new Topic<>("block." + block.instance() + "." + block.x() + "." + block.z(), BlockBatch.parser());
+    return new Topic<>(
+        "block." + block.instance() + "." + block.x() + "." + block.z(), BlockBatch.parser());
   }
 
   public static Topic<SnapshotRequest> snapshotRequests(String manager) {

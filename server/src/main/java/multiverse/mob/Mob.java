@@ -41,7 +41,11 @@ final class Mob implements Controlled.Listener {
   void spawn(Controller controller, Appearance appearance) {
     long nowMs = context.clock().nowMs();
     Motion start = Motion.standing(behaviour.startingPoint(context.random()), 0, nowMs);
-    EntityState state = EntityState.newBuilder().setAppearance(appearance).setStatus(Status.newBuilder().setPlacement(Placements.of(0, start))).build();
+    EntityState state =
+        EntityState.newBuilder()
+            .setAppearance(appearance)
+            .setStatus(Status.newBuilder().setPlacement(Placements.of(0, start)))
+            .build();
     // The clock serves as a session number: whoever takes the mob later wins.
     entity = controller.take(state, nowMs, this);
   }
@@ -78,12 +82,17 @@ final class Mob implements Controlled.Listener {
   }
 
   private void restAt(Point place, long afterMs) {
-    long restMs = MIN_REST_MS + Math.round(context.random().nextDouble() * behaviour.maxRestS() * 1000);
+    long restMs =
+        MIN_REST_MS + Math.round(context.random().nextDouble() * behaviour.maxRestS() * 1000);
     nextThought = context.loop().schedule(afterMs + restMs, () -> walkFrom(place));
   }
 
   private void walkFrom(Point place) {
-    Route route = Route.of(behaviour.nextRoute(place, context.random()), behaviour.speedMPerS(), context.clock().nowMs());
+    Route route =
+        Route.of(
+            behaviour.nextRoute(place, context.random()),
+            behaviour.speedMPerS(),
+            context.clock().nowMs());
     if (Objects.requireNonNull(entity).offer(Input.newBuilder().setPath(route.toWire()))) {
       paths.increment();
       restAt(route.positionAt(route.endMs()), route.endMs() - route.startMs());

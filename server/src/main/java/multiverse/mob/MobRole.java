@@ -18,8 +18,8 @@ import multiverse.runtime.Role;
 import multiverse.runtime.RoleContext;
 
 /**
- * Runs its share of the world's mobs. A mob's OID follows from its spawner, so a role that takes
- * it over replaces the one that was there instead of doubling it.
+ * Runs its share of the world's mobs. A mob's OID follows from its spawner, so a role that takes it
+ * over replaces the one that was there instead of doubling it.
  */
 public final class MobRole implements Role {
   /** Above every character's OID, and below 2^53 so that JavaScript holds them exactly. */
@@ -49,12 +49,15 @@ public final class MobRole implements Role {
 
   @Override
   public CompletableFuture<Void> start() {
-    context.loop().execute(() -> {
-      territory.start(context.bus());
-      territory.onChange(this::takeShare);
-      controller.start();
-      roster.start(this::takeShare);
-    });
+    context
+        .loop()
+        .execute(
+            () -> {
+              territory.start(context.bus());
+              territory.onChange(this::takeShare);
+              controller.start();
+              roster.start(this::takeShare);
+            });
     return ready;
   }
 
@@ -66,18 +69,26 @@ public final class MobRole implements Role {
 
   @Override
   public CompletableFuture<Void> stop() {
-    return CompletableFuture.runAsync(() -> {
-      mobs.values().forEach(Mob::stopThinking);
-      roster.enter(Member.Phase.STOPPED);
-    }, context.loop());
+    return CompletableFuture.runAsync(
+        () -> {
+          mobs.values().forEach(Mob::stopThinking);
+          roster.enter(Member.Phase.STOPPED);
+        },
+        context.loop());
   }
 
   @Override
   public MobMXBean mbean() {
     return new MobMXBean() {
-      @Override public int getMobs() { return mobCount; }
+      @Override
+      public int getMobs() {
+        return mobCount;
+      }
 
-      @Override public long getPathCount() { return paths.sum(); }
+      @Override
+      public long getPathCount() {
+        return paths.sum();
+      }
     };
   }
 
@@ -91,7 +102,9 @@ public final class MobRole implements Role {
       drained.complete(null);
     }
     List<String> ids = serving.stream().map(Member::getId).toList();
-    if (roster.phase() != Member.Phase.SERVING || !ids.contains(roster.id()) || (ids.equals(sharedWith) && !mobLost)) {
+    if (roster.phase() != Member.Phase.SERVING
+        || !ids.contains(roster.id())
+        || (ids.equals(sharedWith) && !mobLost)) {
       return;
     }
     sharedWith = ids;
@@ -103,7 +116,14 @@ public final class MobRole implements Role {
         if (!mobs.containsKey(oid) && MemberIds.pick(serving, oid).getId().equals(roster.id())) {
           Mob mob = new Mob(context, spawner.behaviour(), paths, () -> lose(oid));
           mobs.put(oid, mob);
-          mob.spawn(controller, Appearance.newBuilder().setOid(oid).setName(spawner.name()).setKind(EntityKind.MOB).setTemplate(spawner.template()).build());
+          mob.spawn(
+              controller,
+              Appearance.newBuilder()
+                  .setOid(oid)
+                  .setName(spawner.name())
+                  .setKind(EntityKind.MOB)
+                  .setTemplate(spawner.template())
+                  .build());
         }
       }
     }

@@ -9,10 +9,10 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import multiverse.geometry.Motion;
+import multiverse.messages.Census;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.EntityKind;
 import multiverse.protocol.FoundEntities;
-import multiverse.messages.Census;
 
 /** The world managers' answers to one request for a census. Instances are left out. */
 final class Headcount {
@@ -39,10 +39,14 @@ final class Headcount {
     for (Census.Entry entry : chunk.getEntriesList()) {
       if (entry.getInstance() == 0) {
         Motion motion = Motion.fromWire(entry.getMotion()).restartedAt(askedMs);
-        residents.put(entry.getAppearance().getOid(), new Resident(entry.getAppearance(), motion, entry.getController(), chunk.getManager()));
+        residents.put(
+            entry.getAppearance().getOid(),
+            new Resident(entry.getAppearance(), motion, entry.getController(), chunk.getManager()));
       }
     }
-    chunk.getHandOffsList().forEach(handOff -> arrivals.add(new Arrival(handOff, chunk.getManager())));
+    chunk
+        .getHandOffsList()
+        .forEach(handOff -> arrivals.add(new Arrival(handOff, chunk.getManager())));
     if (chunk.getLast()) {
       awaitedManagers.remove(chunk.getManager());
     }
@@ -67,17 +71,33 @@ final class Headcount {
   /** The entity with that OID comes first, then the shortest names, and players before the rest. */
   FoundEntities find(String text) {
     String wanted = text.strip().toLowerCase(Locale.ROOT);
-    List<Resident> matches = residents.values().stream()
-        .filter(resident -> hasOid(resident, wanted) || resident.appearance().getName().toLowerCase(Locale.ROOT).contains(wanted))
-        .sorted(Comparator.comparing((Resident resident) -> !hasOid(resident, wanted))
-            .thenComparing(resident -> !resident.appearance().getName().equalsIgnoreCase(wanted))
-            .thenComparing(resident -> resident.appearance().getKind() != EntityKind.PLAYER)
-            .thenComparingInt(resident -> resident.appearance().getName().length())
-            .thenComparing(resident -> resident.appearance().getName()))
-        .toList();
-    FoundEntities.Builder found = FoundEntities.newBuilder().setText(text).setMatches(matches.size());
+    List<Resident> matches =
+        residents.values().stream()
+            .filter(
+                resident ->
+                    hasOid(resident, wanted)
+                        || resident
+                            .appearance()
+                            .getName()
+                            .toLowerCase(Locale.ROOT)
+                            .contains(wanted))
+            .sorted(
+                Comparator.comparing((Resident resident) -> !hasOid(resident, wanted))
+                    .thenComparing(
+                        resident -> !resident.appearance().getName().equalsIgnoreCase(wanted))
+                    .thenComparing(resident -> resident.appearance().getKind() != EntityKind.PLAYER)
+                    .thenComparingInt(resident -> resident.appearance().getName().length())
+                    .thenComparing(resident -> resident.appearance().getName()))
+            .toList();
+    FoundEntities.Builder found =
+        FoundEntities.newBuilder().setText(text).setMatches(matches.size());
     for (Resident match : matches.subList(0, Math.min(MAX_FOUND, matches.size()))) {
-      found.addEntitiesBuilder().setAppearance(match.appearance()).setMotion(match.motion().toWire()).setHost(match.host()).setManager(match.manager());
+      found
+          .addEntitiesBuilder()
+          .setAppearance(match.appearance())
+          .setMotion(match.motion().toWire())
+          .setHost(match.host())
+          .setManager(match.manager());
     }
     return found.build();
   }

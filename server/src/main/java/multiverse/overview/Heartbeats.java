@@ -4,8 +4,8 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
-import multiverse.protocol.Overview;
 import multiverse.messages.Member;
+import multiverse.protocol.Overview;
 
 /** The latest that each running role has said of itself. */
 final class Heartbeats {
@@ -28,15 +28,24 @@ final class Heartbeats {
     Rate rate = new Rate(nowMs, member.getMessages(), 0);
     if (before != null && before.member().getId().equals(member.getId())) {
       long windowMs = nowMs - before.rate().sinceMs();
-      rate = windowMs < MIN_RATE_WINDOW_MS
-          ? before.rate()
-          : new Rate(nowMs, member.getMessages(), 1000.0 * (member.getMessages() - before.rate().messagesThen()) / windowMs);
+      rate =
+          windowMs < MIN_RATE_WINDOW_MS
+              ? before.rate()
+              : new Rate(
+                  nowMs,
+                  member.getMessages(),
+                  1000.0 * (member.getMessages() - before.rate().messagesThen()) / windowMs);
     }
     byName.put(member.getName(), new Heard(member, nowMs, rate));
   }
 
   List<Overview.Member> running(long nowMs) {
-    byName.values().removeIf(heard -> nowMs - heard.atMs() > leaseMs || heard.member().getPhase() == Member.Phase.STOPPED);
+    byName
+        .values()
+        .removeIf(
+            heard ->
+                nowMs - heard.atMs() > leaseMs
+                    || heard.member().getPhase() == Member.Phase.STOPPED);
     return byName.values().stream().map(Heartbeats::describe).toList();
   }
 

@@ -13,6 +13,8 @@ import multiverse.link.Client;
 import multiverse.link.Link;
 import multiverse.link.LinkAcceptor;
 import multiverse.link.LinkHandler;
+import multiverse.messages.Census;
+import multiverse.messages.CensusRequest;
 import multiverse.messages.Topics;
 import multiverse.protocol.FindEntities;
 import multiverse.protocol.Observe;
@@ -24,8 +26,6 @@ import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
 import multiverse.runtime.Tally;
 import multiverse.runtime.Trust;
-import multiverse.messages.Census;
-import multiverse.messages.CensusRequest;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
 import multiverse.wire.Traffic;
@@ -69,11 +69,14 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
     replyTo = MemberIds.fresh(context);
     worldName = context.settings().get(RoleSettings.WORLD_NAME);
     silenceTimeoutMs = context.settings().get(RoleSettings.SILENCE_TIMEOUT_MS);
-    context.loop().execute(() -> {
-      territory.start(context.bus());
-      context.bus().subscribe(Topics.MEMBERS, member -> heartbeats.hear(member, nowMs()));
-      context.bus().subscribe(Topics.census(replyTo), this::onCensus);
-    });
+    context
+        .loop()
+        .execute(
+            () -> {
+              territory.start(context.bus());
+              context.bus().subscribe(Topics.MEMBERS, member -> heartbeats.hear(member, nowMs()));
+              context.bus().subscribe(Topics.census(replyTo), this::onCensus);
+            });
   }
 
   @Override
@@ -83,7 +86,10 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
 
   @Override
   public LinkHandler accept(Link link) {
-    Observer observer = new Observer(new Client(link, new Traffic(), new Traffic(), disconnects, MAX_MESSAGES_PER_S, nowMs()));
+    Observer observer =
+        new Observer(
+            new Client(
+                link, new Traffic(), new Traffic(), disconnects, MAX_MESSAGES_PER_S, nowMs()));
     observers.add(observer);
     if (ticks == null) {
       ticks = loop().every(TICK_MS, this::tick);
@@ -119,10 +125,15 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
       }
     } else if (last != null && nowMs() - last.askedMs() < pauseAfterMs(last)) {
       observers.forEach(observer -> observer.answerSearch(last));
-    } else if (observers.stream().anyMatch(observer -> observer.wantsPopulation || observer.search != null)) {
-      counting = new Headcount(nowMs(), territory.current().managers().stream().map(MemberIds::nameOf).toList());
+    } else if (observers.stream()
+        .anyMatch(observer -> observer.wantsPopulation || observer.search != null)) {
+      counting =
+          new Headcount(
+              nowMs(), territory.current().managers().stream().map(MemberIds::nameOf).toList());
       censuses.incrementAndGet();
-      context.bus().publish(Topics.CENSUS_REQUESTS, CensusRequest.newBuilder().setReplyTo(replyTo).build());
+      context
+          .bus()
+          .publish(Topics.CENSUS_REQUESTS, CensusRequest.newBuilder().setReplyTo(replyTo).build());
     }
   }
 
@@ -141,7 +152,8 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
     counting = null;
     latest = headcount;
     observers.forEach(observer -> observer.answerSearch(headcount));
-    List<Observer> audience = observers.stream().filter(observer -> observer.wantsPopulation).toList();
+    List<Observer> audience =
+        observers.stream().filter(observer -> observer.wantsPopulation).toList();
     if (!audience.isEmpty()) {
       Population population = PopulationMapper.map(headcount, territory.current(), sinceMs);
       audience.forEach(observer -> observer.offer(population));
@@ -153,7 +165,11 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
   }
 
   private Overview overview() {
-    return Overview.newBuilder().setWorldName(worldName).setWorldTimeMs(nowMs()).addAllMembers(heartbeats.running(nowMs())).build();
+    return Overview.newBuilder()
+        .setWorldName(worldName)
+        .setWorldTimeMs(nowMs())
+        .addAllMembers(heartbeats.running(nowMs()))
+        .build();
   }
 
   private long nowMs() {
@@ -181,7 +197,10 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
       } else if (trusted && message instanceof FindEntities find) {
         search = find.getText();
       } else {
-        client.dismiss(Reason.BAD_REQUEST, MessageType.of(message) + " is not expected here: this is the overview, and OBSERVE comes first");
+        client.dismiss(
+            Reason.BAD_REQUEST,
+            MessageType.of(message)
+                + " is not expected here: this is the overview, and OBSERVE comes first");
       }
     }
 
@@ -206,11 +225,13 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
 
     private boolean admit(Observe request) {
       if (request.getProtocolVersion() != Frames.PROTOCOL_VERSION) {
-        client.dismiss(Reason.WRONG_VERSION, "the server speaks protocol version " + Frames.PROTOCOL_VERSION);
+        client.dismiss(
+            Reason.WRONG_VERSION, "the server speaks protocol version " + Frames.PROTOCOL_VERSION);
       } else if (!trust.admits(client.link().isLoopback(), request.getBotKey())) {
         client.dismiss(Reason.NOT_TRUSTED, "the overview shows everything: " + Trust.REFUSAL_TEXT);
       } else if (admitted.get() >= MAX_OBSERVERS) {
-        client.dismiss(Reason.UNAVAILABLE, "the overview has its limit of " + MAX_OBSERVERS + " observers");
+        client.dismiss(
+            Reason.UNAVAILABLE, "the overview has its limit of " + MAX_OBSERVERS + " observers");
       } else {
         trusted = true;
         admitted.incrementAndGet();
@@ -221,7 +242,9 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
 
     void report(Overview overview) {
       if (nowMs() - heardMs > silenceTimeoutMs) {
-        client.dismiss(Reason.SILENCE, "nothing was heard from this page for " + silenceTimeoutMs / 1000.0 + " s");
+        client.dismiss(
+            Reason.SILENCE,
+            "nothing was heard from this page for " + silenceTimeoutMs / 1000.0 + " s");
       } else if (trusted) {
         offer(overview);
       }

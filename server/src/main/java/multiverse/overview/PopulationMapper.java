@@ -9,10 +9,10 @@ import multiverse.cluster.MemberIds;
 import multiverse.cluster.Territory;
 import multiverse.geometry.Motion;
 import multiverse.messages.BlockKey;
+import multiverse.messages.Census;
 import multiverse.overview.Headcount.Arrival;
 import multiverse.overview.Headcount.Resident;
 import multiverse.protocol.Population;
-import multiverse.messages.Census;
 import org.locationtech.jts.geom.Envelope;
 
 /** Boils a headcount down to a message whose size has a limit, however large the world is. */
@@ -28,12 +28,18 @@ final class PopulationMapper {
 
   private PopulationMapper() {}
 
-  /** Takes the hand-offs from {@code sinceMs} until the headcount was asked for, so none is sent twice. */
+  /**
+   * Takes the hand-offs from {@code sinceMs} until the headcount was asked for, so none is sent
+   * twice.
+   */
   static Population map(Headcount headcount, Territory territory, long sinceMs) {
     PopulationMapper mapper = new PopulationMapper();
     Collection<Resident> residents = headcount.residents().values();
     Envelope bounds = new Envelope();
-    residents.forEach(resident -> bounds.expandToInclude(resident.motion().xMm() / 1000.0, resident.motion().zMm() / 1000.0));
+    residents.forEach(
+        resident ->
+            bounds.expandToInclude(
+                resident.motion().xMm() / 1000.0, resident.motion().zMm() / 1000.0));
     if (residents.size() <= MAX_DOTS) {
       mapper.addDots(residents);
     } else {
@@ -45,23 +51,36 @@ final class PopulationMapper {
       mapper.addTerritories(territory, bounds);
     }
     mapper.addHandOffs(headcount, sinceMs);
-    return mapper.population.setWorldTimeMs(headcount.askedMs()).setEntities(residents.size()).addAllRoles(mapper.roles).build();
+    return mapper
+        .population
+        .setWorldTimeMs(headcount.askedMs())
+        .setEntities(residents.size())
+        .addAllRoles(mapper.roles)
+        .build();
   }
 
   private void addDots(Collection<Resident> residents) {
     Population.Dots.Builder dots = population.getDotsBuilder();
     for (Resident resident : residents) {
       Motion motion = resident.motion();
-      dots.addXDm(motion.xMm() / 100).addZDm(motion.zMm() / 100)
-          .addVxDmPerS(motion.vxMmPerS() / 100).addVzDmPerS(motion.vzMmPerS() / 100)
-          .addKind(resident.appearance().getKind()).addHost(indexOf(resident.host())).addManager(indexOf(resident.manager()));
+      dots.addXDm(motion.xMm() / 100)
+          .addZDm(motion.zMm() / 100)
+          .addVxDmPerS(motion.vxMmPerS() / 100)
+          .addVzDmPerS(motion.vzMmPerS() / 100)
+          .addKind(resident.appearance().getKind())
+          .addHost(indexOf(resident.host()))
+          .addManager(indexOf(resident.manager()));
     }
   }
 
   private void addDensity(Collection<Resident> residents, Envelope bounds) {
     Squares squares = Squares.covering(bounds, MIN_DENSITY_SQUARE_M);
     int[] counts = new int[squares.count()];
-    residents.forEach(resident -> counts[squares.indexAt(resident.motion().xMm() / 1000.0, resident.motion().zMm() / 1000.0)]++);
+    residents.forEach(
+        resident ->
+            counts[
+                squares.indexAt(
+                    resident.motion().xMm() / 1000.0, resident.motion().zMm() / 1000.0)]++);
     population.setDensity(squares.toWire(counts));
   }
 
@@ -71,24 +90,34 @@ final class PopulationMapper {
     for (int i = 0; i < owners.length; i++) {
       int column = i % squares.columns();
       int row = i / squares.columns();
-      String owner = territory.ownerAt(0, squares.minX() + column * squares.sideM(), squares.minZ() + row * squares.sideM());
+      String owner =
+          territory.ownerAt(
+              0, squares.minX() + column * squares.sideM(), squares.minZ() + row * squares.sideM());
       owners[i] = indexOf(MemberIds.nameOf(owner));
     }
     population.setTerritories(squares.toWire(owners));
   }
 
   private void addHandOffs(Headcount headcount, long sinceMs) {
-    List<Arrival> fresh = headcount.arrivals().stream()
-        .filter(arrival -> arrival.handOff().getTimeMs() >= sinceMs && arrival.handOff().getTimeMs() < headcount.askedMs())
-        .sorted(Comparator.comparingLong(arrival -> arrival.handOff().getTimeMs()))
-        .limit(MAX_HAND_OFFS)
-        .toList();
+    List<Arrival> fresh =
+        headcount.arrivals().stream()
+            .filter(
+                arrival ->
+                    arrival.handOff().getTimeMs() >= sinceMs
+                        && arrival.handOff().getTimeMs() < headcount.askedMs())
+            .sorted(Comparator.comparingLong(arrival -> arrival.handOff().getTimeMs()))
+            .limit(MAX_HAND_OFFS)
+            .toList();
     for (Arrival arrival : fresh) {
       Census.HandOff handOff = arrival.handOff();
       Resident resident = headcount.residents().get(handOff.getOid());
-      population.addHandOffsBuilder()
+      population
+          .addHandOffsBuilder()
           .setName(resident == null ? "OID " + handOff.getOid() : resident.appearance().getName())
-          .setX(handOff.getX()).setZ(handOff.getZ()).setTimeMs(handOff.getTimeMs()).setTo(indexOf(arrival.manager()));
+          .setX(handOff.getX())
+          .setZ(handOff.getZ())
+          .setTimeMs(handOff.getTimeMs())
+          .setTo(indexOf(arrival.manager()));
     }
   }
 
@@ -107,7 +136,12 @@ final class PopulationMapper {
       }
       double minX = Math.floor(bounds.getMinX() / sideM) * sideM;
       double minZ = Math.floor(bounds.getMinY() / sideM) * sideM;
-      return new Squares(minX, minZ, sideM, 1 + (int) ((bounds.getMaxX() - minX) / sideM), 1 + (int) ((bounds.getMaxY() - minZ) / sideM));
+      return new Squares(
+          minX,
+          minZ,
+          sideM,
+          1 + (int) ((bounds.getMaxX() - minX) / sideM),
+          1 + (int) ((bounds.getMaxY() - minZ) / sideM));
     }
 
     int count() {
@@ -119,7 +153,13 @@ final class PopulationMapper {
     }
 
     Population.Grid toWire(int[] values) {
-      return Population.Grid.newBuilder().setMinX(minX).setMinZ(minZ).setSquareM(sideM).setColumns(columns).addAllValues(Ints.asList(values)).build();
+      return Population.Grid.newBuilder()
+          .setMinX(minX)
+          .setMinZ(minZ)
+          .setSquareM(sideM)
+          .setColumns(columns)
+          .addAllValues(Ints.asList(values))
+          .build();
     }
   }
 }

@@ -66,7 +66,8 @@ final class Layout {
       Motion leg = sighting.trajectory.legAt(nowMs);
       double x = leg.xAt(nowMs);
       double z = leg.zAt(nowMs);
-      double stepSquared = (x - sighting.x) * (x - sighting.x) + (z - sighting.z) * (z - sighting.z);
+      double stepSquared =
+          (x - sighting.x) * (x - sighting.x) + (z - sighting.z) * (z - sighting.z);
       Tile tile = sighting.tile;
       if (tile == null || tile.dropped || stepSquared > LEAP_M * LEAP_M) {
         sighting.leaptRound = round;
@@ -118,7 +119,8 @@ final class Layout {
       changes.writeBytes(sighting.change);
     } else {
       int start = changes.writerIndex();
-      PerceptionRecords.writeChange(changes, sighting.handle, sighting.previous, sighting.trajectory);
+      PerceptionRecords.writeChange(
+          changes, sighting.handle, sighting.previous, sighting.trajectory);
       sighting.change = ByteBufUtil.getBytes(changes, start, changes.writerIndex() - start);
     }
   }

@@ -75,7 +75,9 @@ public final class Scene implements FeedListener {
 
   @Override
   public void onSpeech(long instance, Speech speech) {
-    lines.add(new Line(nextRound(), instance, speech.getX(), speech.getZ(), Frames.toBytes(speech.getChat())));
+    lines.add(
+        new Line(
+            nextRound(), instance, speech.getX(), speech.getZ(), Frames.toBytes(speech.getChat())));
   }
 
   /**
@@ -96,12 +98,16 @@ public final class Scene implements FeedListener {
     return layout.round;
   }
 
-  /** Frees the blocks, handles and chat that none of these viewers, which are all, can still need. */
+  /**
+   * Frees the blocks, handles and chat that none of these viewers, which are all, can still need.
+   */
   public void tidy(Collection<Viewer> viewers) {
     tiles.dropUnused();
     dropDeparted();
-    long servedRound = viewers.stream().mapToLong(viewer -> viewer.servedRound).min().orElse(Long.MAX_VALUE);
-    long heardRound = viewers.stream().mapToLong(viewer -> viewer.heardRound).min().orElse(Long.MAX_VALUE);
+    long servedRound =
+        viewers.stream().mapToLong(viewer -> viewer.servedRound).min().orElse(Long.MAX_VALUE);
+    long heardRound =
+        viewers.stream().mapToLong(viewer -> viewer.heardRound).min().orElse(Long.MAX_VALUE);
     while (!departures.isEmpty() && departures.getFirst().round <= servedRound) {
       handlesInUse.clear(departures.removeFirst().handle);
     }

@@ -14,12 +14,16 @@ final class Sighting {
   Trajectory trajectory;
   Trajectory previous;
 
-  /** The first round that shows {@link #trajectory}, and the first that showed {@link #previous}. */
+  /**
+   * The first round that shows {@link #trajectory}, and the first that showed {@link #previous}.
+   */
   long changedRound;
 
   long previousChangedRound = Long.MAX_VALUE;
 
-  /** The last round in which it was new or had leapt, so that no viewer can be assumed to see it. */
+  /**
+   * The last round in which it was new or had leapt, so that no viewer can be assumed to see it.
+   */
   long leaptRound;
 
   /** The record that turns {@link #previous} into {@link #trajectory}, once it has been needed. */

@@ -30,7 +30,9 @@ final class Tile {
   int cellAt(double xM, double zM) {
     int column = cellIndex(xM - westM);
     int row = cellIndex(zM - southM);
-    return column < 0 || column >= CELLS_PER_SIDE || row < 0 || row >= CELLS_PER_SIDE ? -1 : row * CELLS_PER_SIDE + column;
+    return column < 0 || column >= CELLS_PER_SIDE || row < 0 || row >= CELLS_PER_SIDE
+        ? -1
+        : row * CELLS_PER_SIDE + column;
   }
 
   static int cellIndex(double offsetM) {

@@ -26,10 +26,13 @@ final class Tiles {
     List<Tile> near = new ArrayList<>();
     for (int z = BlockKey.index(zM - reachM); z <= BlockKey.index(zM + reachM); z++) {
       for (int x = BlockKey.index(xM - reachM); x <= BlockKey.index(xM + reachM); x++) {
-        Tile tile = byKey.computeIfAbsent(new BlockKey(instance, x, z), key -> {
-          source.watch(key);
-          return new Tile(key);
-        });
+        Tile tile =
+            byKey.computeIfAbsent(
+                new BlockKey(instance, x, z),
+                key -> {
+                  source.watch(key);
+                  return new Tile(key);
+                });
         tile.viewers++;
         near.add(tile);
       }

@@ -52,9 +52,12 @@ public final class ViewWriter {
     Motion leg = viewer.trajectory.legAt(nowMs);
     x = leg.xAt(nowMs);
     z = leg.zAt(nowMs);
-    if (Math.abs(x - viewer.anchorX) > ANCHOR_SLACK_M || Math.abs(z - viewer.anchorZ) > ANCHOR_SLACK_M) {
+    if (Math.abs(x - viewer.anchorX) > ANCHOR_SLACK_M
+        || Math.abs(z - viewer.anchorZ) > ANCHOR_SLACK_M) {
       Tiles.release(viewer.tiles);
-      viewer.tiles = scene.tiles.acquire(viewer.instance, x, z, leaveM + ANCHOR_SLACK_M + BlockKey.PAD_M + LOOKAHEAD_M);
+      viewer.tiles =
+          scene.tiles.acquire(
+              viewer.instance, x, z, leaveM + ANCHOR_SLACK_M + BlockKey.PAD_M + LOOKAHEAD_M);
       viewer.anchorX = x;
       viewer.anchorZ = z;
     }
@@ -67,7 +70,8 @@ public final class ViewWriter {
     candidates.clear();
     keptCount = 0;
     double allowanceBytes = viewer.budgetBytes.available(nowMs);
-    takesSharedBytes = viewer.servedRound == layout.sinceRound && viewer.stale.isEmpty() && allowanceBytes > 0;
+    takesSharedBytes =
+        viewer.servedRound == layout.sinceRound && viewer.stale.isEmpty() && allowanceBytes > 0;
     double certainM = takesSharedBytes && viewer.servedFully ? certainlySeenWithinM(viewer) : 0;
     for (Tile tile : viewer.tiles) {
       if (tile.occupiedRound == layout.round) {
@@ -105,7 +109,8 @@ public final class ViewWriter {
     int heard = 0;
     for (int i = first; i < lines.size(); i++) {
       Scene.Line line = lines.get(i);
-      if (line.instance() == viewer.instance && squared(line.x() - at.x(), line.z() - at.z()) <= leaveM * leaveM) {
+      if (line.instance() == viewer.instance
+          && squared(line.x() - at.x(), line.z() - at.z()) <= leaveM * leaveM) {
         frames.writeBytes(line.frame());
         heard++;
       }
@@ -134,7 +139,8 @@ public final class ViewWriter {
       double coveredM = halfChord(certainM, toMiddleM + Tile.CELL_M / 2);
       int coveredFrom = indexAt(tile, row, Tile.cellIndex(localX - coveredM) + 1);
       int coveredTo = indexAt(tile, row, Tile.cellIndex(localX + coveredM));
-      if (coveredFrom < coveredTo && layout.leaptBefore[coveredFrom] == layout.leaptBefore[coveredTo]) {
+      if (coveredFrom < coveredTo
+          && layout.leaptBefore[coveredFrom] == layout.leaptBefore[coveredTo]) {
         examine(viewer, from, coveredFrom);
         keptCount += coveredTo - coveredFrom;
         copyChanges(coveredFrom, coveredTo);
@@ -159,7 +165,8 @@ public final class ViewWriter {
         keptCount++;
         if (takesSharedBytes) {
           copyChanges(i, i + 1);
-        } else if (layout.sightings[i].changedRound > viewer.servedRound || viewer.stale.get(handle)) {
+        } else if (layout.sightings[i].changedRound > viewer.servedRound
+            || viewer.stale.get(handle)) {
           viewer.stale.set(handle);
           nominate(i, distanceSquared);
         }
@@ -176,9 +183,14 @@ public final class ViewWriter {
         }
       }
     }
-    for (int handle = viewer.inView.nextSetBit(0); handle >= 0 && keptCount != viewer.inViewCount; handle = viewer.inView.nextSetBit(handle + 1)) {
+    for (int handle = viewer.inView.nextSetBit(0);
+        handle >= 0 && keptCount != viewer.inViewCount;
+        handle = viewer.inView.nextSetBit(handle + 1)) {
       Sighting sighting = scene.withHandle(handle);
-      if (sighting == null || sighting.tile == null || sighting.instance != viewer.instance || squared(sighting.x - x, sighting.z - z) > leaveM * leaveM) {
+      if (sighting == null
+          || sighting.tile == null
+          || sighting.instance != viewer.instance
+          || squared(sighting.x - x, sighting.z - z) > leaveM * leaveM) {
         leave(viewer, handle);
       }
     }
@@ -189,7 +201,8 @@ public final class ViewWriter {
     long[] heap = candidates.elements();
     int size = candidates.size();
     LongHeaps.makeHeap(heap, size, null);
-    for (int enters = 0; size > 0 && enters < MAX_ENTERS_PER_FLUSH && records.readableBytes() < allowanceBytes; ) {
+    for (int enters = 0;
+        size > 0 && enters < MAX_ENTERS_PER_FLUSH && records.readableBytes() < allowanceBytes; ) {
       Sighting sighting = layout.sightings[(int) heap[0]];
       heap[0] = heap[--size];
       if (size > 0) {
@@ -228,7 +241,8 @@ public final class ViewWriter {
   }
 
   private static int indexAt(Tile tile, int row, int column) {
-    return tile.cellStart[row * Tile.CELLS_PER_SIDE + Math.max(0, Math.min(Tile.CELLS_PER_SIDE, column))];
+    return tile.cellStart[
+        row * Tile.CELLS_PER_SIDE + Math.max(0, Math.min(Tile.CELLS_PER_SIDE, column))];
   }
 
   /** Half the width of a circle at that distance from its centre; zero beyond it. */

@@ -10,6 +10,7 @@ import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -29,6 +30,7 @@ import multiverse.messages.Endpoint;
 import multiverse.messages.Member;
 import multiverse.mob.MobRole;
 import multiverse.net.Sockets;
+import multiverse.overview.OverviewFeed;
 import multiverse.process.ProcessName.Kind;
 import multiverse.proxy.Proxy;
 import multiverse.runtime.Loop;
@@ -45,6 +47,7 @@ import multiverse.store.SqlStore;
 import multiverse.time.SyncedClock;
 import multiverse.transport.NettyLoop;
 import multiverse.transport.TcpListener;
+import multiverse.web.WebServer;
 import multiverse.world.WorldManager;
 import multiverse.worldscript.WorldScript;
 
@@ -56,6 +59,7 @@ final class Assembly {
   private final TcpListener listener = new TcpListener();
   private final Door loginDoor = new Door();
   private final Door proxyDoor = new Door();
+  private final Door overviewDoor = new Door();
   private final List<Role> roles = new ArrayList<>();
   private final List<Runnable> doorOpeners = new ArrayList<>();
   private final Engine engine;
@@ -84,8 +88,11 @@ final class Assembly {
     if (loginLoop != null) {
       listen(loginLoop, ProcessSettings.LOGIN_PORT, name.number() - 1, loginDoor::admit);
     }
+    EventLoopGroup webLoops = proxyLoops == null ? loginLoop : proxyLoops;
+    int webPort =
+        webLoops != null && (servesPage() || proxyLoops != null) ? listenToBrowsers(webLoops) : 0;
     Endpoint endpoint =
-        proxyLoops == null ? Endpoint.getDefaultInstance() : listenAsProxy(proxyLoops);
+        proxyLoops == null ? Endpoint.getDefaultInstance() : listenAsProxy(proxyLoops, webPort);
 
     broker = name.isInCluster() ? NatsBus.open(name.text(), settings) : new MemoryBus();
     Loop chores = new NettyLoop(newLoops("chores", 1).next());
@@ -103,6 +110,11 @@ final class Assembly {
       LoginRole login = new LoginRole(contexts(Kind.LOGIN, loginLoop).get(0));
       add("Login", login);
       doorOpeners.add(() -> loginDoor.open(List.of(login)));
+    }
+    if (servesPage()) {
+      OverviewFeed feed = new OverviewFeed(contexts(Kind.LOGIN, newLoops("overview", 1)).get(0));
+      engine.register("Overview", feed);
+      doorOpeners.add(() -> overviewDoor.open(List.of(feed)));
     }
     if (proxyLoops != null) {
       Proxy proxy = new Proxy(contexts(Kind.PROXY, proxyLoops), endpoint);
@@ -173,9 +185,27 @@ final class Assembly {
     synced.get();
   }
 
-  private Endpoint listenAsProxy(EventLoopGroup loops) throws IOException {
+  private boolean servesPage() {
+    return name.runs(Kind.LOGIN) && name.number() == 1;
+  }
+
+  /** The page is on the first web port, and a cluster's proxies take the ports after it. */
+  private int listenToBrowsers(EventLoopGroup loops) throws IOException {
+    Map<String, Consumer<Channel>> sockets = new HashMap<>();
+    if (servesPage()) {
+      sockets.put("/login", loginDoor::admit);
+      sockets.put("/overview", overviewDoor::admit);
+    }
+    if (name.runs(Kind.PROXY)) {
+      sockets.put("/play", proxyDoor::admit);
+    }
+    WebServer web = new WebServer(settings, settings.get(ProcessSettings.WEB_PORT), sockets);
+    engine.register("Web", web);
+    return listen(loops, ProcessSettings.WEB_PORT, servesPage() ? 0 : name.number(), web::accept);
+  }
+
+  private Endpoint listenAsProxy(EventLoopGroup loops, int webPort) throws IOException {
     int port = listen(loops, ProcessSettings.PROXY_PORT, name.number() - 1, proxyDoor::admit);
-    int webPort = port(ProcessSettings.WEB_PORT, name.isInCluster() ? name.number() : 0);
     return Endpoint.newBuilder()
         .setHost(advertisedHost())
         .setPort(port)

@@ -1,6 +1,7 @@
 package multiverse.process;
 
 import com.google.common.net.HostSpecifier;
+import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
@@ -14,6 +15,7 @@ import multiverse.settings.Setting;
 import multiverse.settings.SettingException;
 import multiverse.settings.Settings;
 import multiverse.store.StoreSettings;
+import multiverse.web.WebSettings;
 
 /** The keys that say how processes are put together. */
 public final class ProcessSettings {
@@ -31,7 +33,7 @@ public final class ProcessSettings {
   public static final Setting<Integer> PROXY_PORT =
       Setting.integer("multiverse.proxyport", 5050, 0, 65_535);
   public static final Setting<Integer> WEB_PORT =
-      Setting.integer("multiverse.webport", 5080, 0, 65_535);
+      Setting.integer("multiverse.webport", 5080, 1, 65_535);
   public static final Setting<Integer> PRIVATE_BUS_PORT =
       Setting.integer("multiverse.msgsvr_port", 20_374, 1, 65_535);
   public static final Setting<Integer> PROXY_THREADS =
@@ -61,7 +63,7 @@ public final class ProcessSettings {
 
   /** Every key that the server reads. */
   public static final List<Setting<?>> ALL =
-      Stream.of(OWN, RoleSettings.ALL, StoreSettings.ALL, BusSettings.ALL)
+      Stream.of(OWN, RoleSettings.ALL, StoreSettings.ALL, BusSettings.ALL, WebSettings.ALL)
           .flatMap(List::stream)
           .toList();
 
@@ -94,6 +96,17 @@ public final class ProcessSettings {
     } catch (UnknownHostException e) {
       throw new SettingException(BIND_ADDRESS.key() + " is not an address: " + e.getMessage());
     }
+  }
+
+  /** Where a browser on this machine finds the page. */
+  public static String pageAddress(Settings settings) {
+    InetAddress bound = bindAddress(settings);
+    boolean local = bound.isAnyLocalAddress() || bound.equals(InetAddress.getLoopbackAddress());
+    return "http://"
+        + (local ? "localhost" : InetAddresses.toUriString(bound))
+        + ":"
+        + settings.get(WEB_PORT)
+        + "/";
   }
 
   private static String checkHost(String host) {

@@ -52,7 +52,13 @@ final class Connection implements LinkHandler {
     } else if (stage.handle(message)) {
       activeMs = heardMs;
     } else {
-      dismiss(Reason.BAD_REQUEST, MessageType.of(message) + " is not expected here" + (stage.isAdmitted() ? "" : ": this is a proxy's port, and needs a ticket from login"));
+      dismiss(
+          Reason.BAD_REQUEST,
+          MessageType.of(message)
+              + " is not expected here"
+              + (stage.isAdmitted()
+                  ? ""
+                  : ": this is a proxy's port, and needs a ticket from login"));
     }
   }
 
@@ -90,12 +96,14 @@ final class Connection implements LinkHandler {
 
   void timeOut(long nowMs) {
     Reason reason = overdueFor(nowMs);
-    dismiss(reason, switch (reason) {
-      case SILENCE -> "nothing came for " + (nowMs - heardMs) / 1000 + " s";
-      case IDLE -> "idle for " + (nowMs - activeMs) / 1000 + " s";
-      case UNAVAILABLE -> "no world manager answered";
-      default -> "the login took too long";
-    });
+    dismiss(
+        reason,
+        switch (reason) {
+          case SILENCE -> "nothing came for " + (nowMs - heardMs) / 1000 + " s";
+          case IDLE -> "idle for " + (nowMs - activeMs) / 1000 + " s";
+          case UNAVAILABLE -> "no world manager answered";
+          default -> "the login took too long";
+        });
   }
 
   private Reason overdueFor(long nowMs) {

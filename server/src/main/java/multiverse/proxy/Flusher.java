@@ -26,7 +26,9 @@ import multiverse.wire.MessageType;
 final class Flusher {
   private static final int MAX_SLICES = 8;
 
-  /** Each slice costs a round of the scene, so another is opened only when the rest are this full. */
+  /**
+   * Each slice costs a round of the scene, so another is opened only when the rest are this full.
+   */
   private static final int SLICE_CLIENTS = 250;
 
   private static final double MIN_INTERVAL_MS = 10;
@@ -84,7 +86,10 @@ final class Flusher {
 
   Seat seat(Connection connection, Placement placement) {
     long nowMs = context.clock().nowMs();
-    Slice slice = turns.stream().min(Comparator.comparingInt(candidate -> candidate.seats.size())).orElse(null);
+    Slice slice =
+        turns.stream()
+            .min(Comparator.comparingInt(candidate -> candidate.seats.size()))
+            .orElse(null);
     if (slice == null || (slice.seats.size() >= SLICE_CLIENTS && turns.size() < MAX_SLICES)) {
       slice = new Slice();
       slice.servedNs = context.loop().nanoTime();
@@ -128,7 +133,9 @@ final class Flusher {
       figures.ticks.record(startNs, endNs);
       figures.flushIntervalMs = (startNs - slice.servedNs) / 1e6;
       slice.servedNs = startNs;
-      double intervalMs = Math.max(MIN_INTERVAL_MS, INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(proxyFigures.users.get()));
+      double intervalMs =
+          Math.max(
+              MIN_INTERVAL_MS, INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(proxyFigures.users.get()));
       long stepNs = (long) (intervalMs * 1e6 / Math.max(1, turns.size()));
       // A slice that ran late is made up for by the next, as far as the pause allows.
       long pauseNs = Math.max(dueNs + stepNs - endNs, (long) ((endNs - startNs) * MIN_PAUSE_SHARE));
@@ -146,7 +153,8 @@ final class Flusher {
       if (backlogBytes == 0) {
         seat.caughtUpMs = nowMs;
         flush(seat, writer.perceive(seat.viewer, nowMs), nowMs);
-      } else if (backlogBytes > proxyFigures.maxBacklogBytes || nowMs - seat.caughtUpMs > slowTimeoutMs) {
+      } else if (backlogBytes > proxyFigures.maxBacklogBytes
+          || nowMs - seat.caughtUpMs > slowTimeoutMs) {
         tooSlow.add(seat);
       } else {
         // Motion can wait, and will be fresher for it. Chat cannot be made up later.
@@ -154,7 +162,10 @@ final class Flusher {
         flush(seat, Unpooled.EMPTY_BUFFER, nowMs);
       }
     }
-    tooSlow.forEach(seat -> seat.connection.dismiss(Reason.SLOW_READER, "the client did not read what it was sent"));
+    tooSlow.forEach(
+        seat ->
+            seat.connection.dismiss(
+                Reason.SLOW_READER, "the client did not read what it was sent"));
   }
 
   private void flush(Seat seat, ByteBuf records, long nowMs) {
@@ -163,7 +174,8 @@ final class Flusher {
       return;
     }
     Link link = seat.connection.client.link();
-    ByteBuf frames = link.newBuffer(Frames.MAX_HEADER_BYTES + records.readableBytes() + chat.readableBytes());
+    ByteBuf frames =
+        link.newBuffer(Frames.MAX_HEADER_BYTES + records.readableBytes() + chat.readableBytes());
     if (records.isReadable()) {
       Frames.writeHeader(frames, MessageType.PERCEPTION, records.readableBytes());
       frames.writeBytes(records);

@@ -56,7 +56,10 @@ final class Handshake implements Stage {
     redeeming = true;
     String proxyName = shard.context.name();
     long nowMs = shard.context.clock().nowMs();
-    shard.context.inStore("redeem ticket", db -> SessionTable.redeem(db, request, proxyName, nowMs), this::onRedeemed,
+    shard.context.inStore(
+        "redeem ticket",
+        db -> SessionTable.redeem(db, request, proxyName, nowMs),
+        this::onRedeemed,
         failure -> connection.dismiss(Reason.UNAVAILABLE, "the database is down or overloaded"));
   }
 
@@ -65,7 +68,9 @@ final class Handshake implements Stage {
       return;
     }
     if (admission.isEmpty()) {
-      connection.dismiss(Reason.BAD_TICKET, "the ticket is used, expired, for another proxy, or replaced by a later login");
+      connection.dismiss(
+          Reason.BAD_TICKET,
+          "the ticket is used, expired, for another proxy, or replaced by a later login");
     } else if (!shard.proxyFigures.reserveUser()) {
       connection.dismiss(Reason.WORLD_FULL, shard.proxyFigures.capacityText);
     } else {
@@ -79,7 +84,8 @@ final class Handshake implements Stage {
     if (!shard.rules.trust().admits(connection.client.link().isLoopback(), request.getBotKey())) {
       connection.dismiss(Reason.NOT_TRUSTED, "a spectator sees everything: " + Trust.REFUSAL_TEXT);
     } else if (shard.proxyFigures.spectators.get() >= Spectator.LIMIT) {
-      connection.dismiss(Reason.WORLD_FULL, "the proxy has its limit of " + Spectator.LIMIT + " spectators");
+      connection.dismiss(
+          Reason.WORLD_FULL, "the proxy has its limit of " + Spectator.LIMIT + " spectators");
     } else {
       become(new Spectator(shard, connection, request.getCamera()));
     }
@@ -92,7 +98,9 @@ final class Handshake implements Stage {
 
   private boolean speaksOurVersion(int version) {
     if (version != Frames.PROTOCOL_VERSION) {
-      connection.dismiss(Reason.WRONG_VERSION, "the server speaks protocol version " + Frames.PROTOCOL_VERSION + ", not " + version);
+      connection.dismiss(
+          Reason.WRONG_VERSION,
+          "the server speaks protocol version " + Frames.PROTOCOL_VERSION + ", not " + version);
     }
     return version == Frames.PROTOCOL_VERSION;
   }

@@ -26,18 +26,26 @@ final class MapCache {
   }
 
   void start() {
-    context.bus().subscribe(Topics.MAP, fetched -> {
-      map = fetched;
-      fetchedMs = context.clock().nowMs();
-      waiting.forEach(client -> client.send(fetched));
-      waiting.clear();
-    });
-    context.loop().every(RETRY_MS, () -> {
-      waiting.removeIf(client -> !client.isOpen());
-      if (!waiting.isEmpty()) {
-        fetch();
-      }
-    });
+    context
+        .bus()
+        .subscribe(
+            Topics.MAP,
+            fetched -> {
+              map = fetched;
+              fetchedMs = context.clock().nowMs();
+              waiting.forEach(client -> client.send(fetched));
+              waiting.clear();
+            });
+    context
+        .loop()
+        .every(
+            RETRY_MS,
+            () -> {
+              waiting.removeIf(client -> !client.isOpen());
+              if (!waiting.isEmpty()) {
+                fetch();
+              }
+            });
   }
 
   void sendTo(Client client) {

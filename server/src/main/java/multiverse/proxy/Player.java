@@ -24,7 +24,14 @@ final class Player implements Stage, Controlled.Listener {
   private static final int LINES_BURST = 50;
 
   /** After these the character leaves at once; after any other, it waits to be resumed. */
-  private static final Set<Reason> FINAL = Set.of(Reason.LOGGED_OUT, Reason.IDLE, Reason.KICKED, Reason.TOO_FAST, Reason.BAD_FRAME, Reason.BAD_REQUEST);
+  private static final Set<Reason> FINAL =
+      Set.of(
+          Reason.LOGGED_OUT,
+          Reason.IDLE,
+          Reason.KICKED,
+          Reason.TOO_FAST,
+          Reason.BAD_FRAME,
+          Reason.BAD_REQUEST);
 
   private final Shard shard;
   private final Connection connection;
@@ -84,7 +91,11 @@ final class Player implements Stage, Controlled.Listener {
       character.signal(Input.Signal.LEAVE);
     } else if (character != null) {
       character.signal(Input.Signal.HALT);
-      grace = shard.context.loop().schedule(shard.rules.graceMs(), () -> character.signal(Input.Signal.LEAVE));
+      grace =
+          shard
+              .context
+              .loop()
+              .schedule(shard.rules.graceMs(), () -> character.signal(Input.Signal.LEAVE));
     }
   }
 
@@ -114,7 +125,8 @@ final class Player implements Stage, Controlled.Listener {
     if (input.hasCommand()) {
       fail(input.getCommand(), "A world manager failed, and the command may not have run");
     } else {
-      connection.refuse(Reason.UNAVAILABLE, "a world manager failed, and a line of chat may be lost");
+      connection.refuse(
+          Reason.UNAVAILABLE, "a world manager failed, and a line of chat may be lost");
     }
   }
 
@@ -124,7 +136,11 @@ final class Player implements Stage, Controlled.Listener {
     if (grace != null) {
       grace.cancel();
     }
-    connection.dismiss(reason, reason == Reason.SUPERSEDED ? "the character has logged in somewhere else, or was deleted" : "the world lost track of the character");
+    connection.dismiss(
+        reason,
+        reason == Reason.SUPERSEDED
+            ? "the character has logged in somewhere else, or was deleted"
+            : "the world lost track of the character");
   }
 
   @Override
@@ -148,7 +164,8 @@ final class Player implements Stage, Controlled.Listener {
 
   private void say(String text) {
     if (isTooLong(text)) {
-      connection.refuse(Reason.BAD_REQUEST, "a line of chat has at most " + MAX_TEXT_CHARACTERS + " characters");
+      connection.refuse(
+          Reason.BAD_REQUEST, "a line of chat has at most " + MAX_TEXT_CHARACTERS + " characters");
     } else if (!lines.tryTake(1, shard.context.clock().nowMs())) {
       connection.refuse(Reason.TOO_FAST, "at most " + LINES_PER_S + " lines of chat a second");
     } else {

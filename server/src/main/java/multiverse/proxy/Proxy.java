@@ -25,9 +25,17 @@ public final class Proxy implements Role {
   public Proxy(List<RoleContext> shardContexts, Endpoint advertised) {
     first = shardContexts.get(0);
     figures = new ProxyFigures(first.settings(), shardContexts.size(), advertised.getPort());
-    roster = new Roster(first, Member.Kind.PROXY, member ->
-        member.setEndpoint(advertised).setPlayers(figures.getCurrentUsers()).setMessages(figures.messageCount())
-            .setTickMs(figures.getTickTimeMs()).setFlushIntervalMs(figures.getFlushIntervalMs()));
+    roster =
+        new Roster(
+            first,
+            Member.Kind.PROXY,
+            member ->
+                member
+                    .setEndpoint(advertised)
+                    .setPlayers(figures.getCurrentUsers())
+                    .setMessages(figures.messageCount())
+                    .setTickMs(figures.getTickTimeMs())
+                    .setFlushIntervalMs(figures.getFlushIntervalMs()));
     for (RoleContext context : shardContexts) {
       shards.add(new Shard(context, roster.id(), figures, figures.shards.get(shards.size())));
     }
@@ -47,10 +55,13 @@ public final class Proxy implements Role {
   @Override
   public CompletableFuture<Void> drain() {
     CompletableFuture<Void> announced = new CompletableFuture<>();
-    first.loop().execute(() -> {
-      roster.enter(Member.Phase.DRAINING);
-      first.loop().schedule(NOTICE_MS, () -> announced.complete(null));
-    });
+    first
+        .loop()
+        .execute(
+            () -> {
+              roster.enter(Member.Phase.DRAINING);
+              first.loop().schedule(NOTICE_MS, () -> announced.complete(null));
+            });
     return announced.thenCompose(unused -> onEachShard(Shard::dismissAll));
   }
 
@@ -67,7 +78,9 @@ public final class Proxy implements Role {
   private CompletableFuture<Void> onEachShard(Function<Shard, CompletableFuture<Void>> step) {
     return CompletableFuture.allOf(
         shards.stream()
-            .map(shard -> CompletableFuture.completedFuture(shard).thenComposeAsync(step, shard.loop()))
+            .map(
+                shard ->
+                    CompletableFuture.completedFuture(shard).thenComposeAsync(step, shard.loop()))
             .toArray(CompletableFuture<?>[]::new));
   }
 }

@@ -52,74 +52,176 @@ final class ProxyFigures implements ProxyMXBean {
   }
 
   long messageCount() {
-    return Stream.of(getMessagesSentByType(), getMessagesReceivedByType()).flatMap(counts -> counts.values().stream()).mapToLong(count -> count).sum();
+    return Stream.of(getMessagesSentByType(), getMessagesReceivedByType())
+        .flatMap(counts -> counts.values().stream())
+        .mapToLong(count -> count)
+        .sum();
   }
 
-  @Override public int getCurrentUsers() { return users.get(); }
+  @Override
+  public int getCurrentUsers() {
+    return users.get();
+  }
 
-  @Override public int getPeakUsers() { return peakUsers.get(); }
+  @Override
+  public int getPeakUsers() {
+    return peakUsers.get();
+  }
 
-  @Override public int getSpectators() { return spectators.get(); }
+  @Override
+  public int getSpectators() {
+    return spectators.get();
+  }
 
-  @Override public int getHandshakes() { return handshakes.get(); }
+  @Override
+  public int getHandshakes() {
+    return handshakes.get();
+  }
 
-  @Override public long getLoginCount() { return logins.sum(); }
+  @Override
+  public long getLoginCount() {
+    return logins.sum();
+  }
 
-  @Override public long getLogoutCount() { return logouts.sum(); }
+  @Override
+  public long getLogoutCount() {
+    return logouts.sum();
+  }
 
-  @Override public int getClientPort() { return port; }
+  @Override
+  public int getClientPort() {
+    return port;
+  }
 
-  @Override public int getMaxConcurrentUsers() { return maxUsers; }
+  @Override
+  public int getMaxConcurrentUsers() {
+    return maxUsers;
+  }
 
-  @Override public void setMaxConcurrentUsers(int users) { maxUsers = atLeast(0, users); }
+  @Override
+  public void setMaxConcurrentUsers(int users) {
+    maxUsers = atLeast(0, users);
+  }
 
-  @Override public int getSilenceTimeout() { return (int) (silenceTimeoutMs / 1000); }
+  @Override
+  public int getSilenceTimeout() {
+    return (int) (silenceTimeoutMs / 1000);
+  }
 
-  @Override public void setSilenceTimeout(int seconds) { silenceTimeoutMs = atLeast(1, seconds) * 1000L; }
+  @Override
+  public void setSilenceTimeout(int seconds) {
+    silenceTimeoutMs = atLeast(1, seconds) * 1000L;
+  }
 
-  @Override public int getIdleTimeout() { return (int) (idleTimeoutMs / 1000); }
+  @Override
+  public int getIdleTimeout() {
+    return (int) (idleTimeoutMs / 1000);
+  }
 
-  @Override public void setIdleTimeout(int seconds) { idleTimeoutMs = atLeast(0, seconds) * 1000L; }
+  @Override
+  public void setIdleTimeout(int seconds) {
+    idleTimeoutMs = atLeast(0, seconds) * 1000L;
+  }
 
-  @Override public int getMaxByteCountBeforeConnectionReset() { return maxBacklogBytes; }
+  @Override
+  public int getMaxByteCountBeforeConnectionReset() {
+    return maxBacklogBytes;
+  }
 
-  @Override public void setMaxByteCountBeforeConnectionReset(int bytes) { maxBacklogBytes = atLeast(1000, bytes); }
+  @Override
+  public void setMaxByteCountBeforeConnectionReset(int bytes) {
+    maxBacklogBytes = atLeast(1000, bytes);
+  }
 
-  @Override public String getCapacityErrorMessage() { return capacityText; }
+  @Override
+  public String getCapacityErrorMessage() {
+    return capacityText;
+  }
 
-  @Override public void setCapacityErrorMessage(String text) { capacityText = Objects.requireNonNull(text); }
+  @Override
+  public void setCapacityErrorMessage(String text) {
+    capacityText = Objects.requireNonNull(text);
+  }
 
-  @Override public double getFlushIntervalMs() { return worst(shard -> shard.flushIntervalMs); }
+  @Override
+  public double getFlushIntervalMs() {
+    return worst(shard -> shard.flushIntervalMs);
+  }
 
-  @Override public double getTickTimeMs() { return worst(shard -> shard.ticks.meanMs()); }
+  @Override
+  public double getTickTimeMs() {
+    return worst(shard -> shard.ticks.meanMs());
+  }
 
-  @Override public double getSlowestTickMs() { return worst(shard -> shard.ticks.slowestMs()); }
+  @Override
+  public double getSlowestTickMs() {
+    return worst(shard -> shard.ticks.slowestMs());
+  }
 
-  @Override public int getSessions() { return (int) sum(shard -> shard.sessions); }
+  @Override
+  public int getSessions() {
+    return (int) sum(shard -> shard.sessions);
+  }
 
-  @Override public int getInputQueueDepth() { return (int) sum(shard -> shard.waiting); }
+  @Override
+  public int getInputQueueDepth() {
+    return (int) sum(shard -> shard.waiting);
+  }
 
-  @Override public int getEntities() { return (int) sum(shard -> shard.entities); }
+  @Override
+  public int getEntities() {
+    return (int) sum(shard -> shard.entities);
+  }
 
-  @Override public int getHandles() { return (int) sum(shard -> shard.handles); }
+  @Override
+  public int getHandles() {
+    return (int) sum(shard -> shard.handles);
+  }
 
-  @Override public int getWatchedBlocks() { return (int) sum(shard -> shard.watchedBlocks); }
+  @Override
+  public int getWatchedBlocks() {
+    return (int) sum(shard -> shard.watchedBlocks);
+  }
 
-  @Override public long getGapCount() { return sum(shard -> shard.gaps); }
+  @Override
+  public long getGapCount() {
+    return sum(shard -> shard.gaps);
+  }
 
-  @Override public long getSkippedFlushCount() { return sum(shard -> shard.skippedFlushes.sum()); }
+  @Override
+  public long getSkippedFlushCount() {
+    return sum(shard -> shard.skippedFlushes.sum());
+  }
 
-  @Override public Map<String, Long> getRefusalsByReason() { return refusals.snapshot(); }
+  @Override
+  public Map<String, Long> getRefusalsByReason() {
+    return refusals.snapshot();
+  }
 
-  @Override public Map<String, Long> getDisconnectsByReason() { return disconnects.snapshot(); }
+  @Override
+  public Map<String, Long> getDisconnectsByReason() {
+    return disconnects.snapshot();
+  }
 
-  @Override public Map<String, Long> getMessagesReceivedByType() { return Traffic.framesByType(received()); }
+  @Override
+  public Map<String, Long> getMessagesReceivedByType() {
+    return Traffic.framesByType(received());
+  }
 
-  @Override public Map<String, Long> getBytesReceivedByType() { return Traffic.bytesByType(received()); }
+  @Override
+  public Map<String, Long> getBytesReceivedByType() {
+    return Traffic.bytesByType(received());
+  }
 
-  @Override public Map<String, Long> getMessagesSentByType() { return Traffic.framesByType(sent()); }
+  @Override
+  public Map<String, Long> getMessagesSentByType() {
+    return Traffic.framesByType(sent());
+  }
 
-  @Override public Map<String, Long> getBytesSentByType() { return Traffic.bytesByType(sent()); }
+  @Override
+  public Map<String, Long> getBytesSentByType() {
+    return Traffic.bytesByType(sent());
+  }
 
   private List<Traffic> sent() {
     return shards.stream().map(shard -> shard.sent).toList();

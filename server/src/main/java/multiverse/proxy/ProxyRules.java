@@ -8,7 +8,13 @@ import multiverse.settings.Settings;
 import multiverse.wire.Frames;
 
 /** The settings that a shard needs, read once. */
-record ProxyRules(int maxHandshakes, int messagesPerS, long handshakeTimeoutMs, long graceMs, Trust trust, LoginResponse greeting) {
+record ProxyRules(
+    int maxHandshakes,
+    int messagesPerS,
+    long handshakeTimeoutMs,
+    long graceMs,
+    Trust trust,
+    LoginResponse greeting) {
 
   static ProxyRules of(RoleContext context) {
     Settings settings = context.settings();
@@ -24,7 +30,11 @@ record ProxyRules(int maxHandshakes, int messagesPerS, long handshakeTimeoutMs, 
             .setWorldName(settings.get(RoleSettings.WORLD_NAME))
             .build();
     return new ProxyRules(
-        settings.get(RoleSettings.MAX_HANDSHAKES), settings.get(RoleSettings.MAX_MESSAGES_PER_S), settings.get(RoleSettings.HANDSHAKE_TIMEOUT_MS),
-        greeting.getResumeGraceMs(), new Trust(settings), greeting);
+        settings.get(RoleSettings.MAX_HANDSHAKES),
+        settings.get(RoleSettings.MAX_MESSAGES_PER_S),
+        settings.get(RoleSettings.HANDSHAKE_TIMEOUT_MS),
+        greeting.getResumeGraceMs(),
+        new Trust(settings),
+        greeting);
   }
 }

@@ -65,7 +65,8 @@ final class Shard implements LinkAcceptor {
   /** Sends every client to another proxy. Their players stand still until they arrive there. */
   CompletableFuture<Void> dismissAll() {
     closing = true;
-    List.copyOf(connections).forEach(connection -> connection.dismiss(Reason.SHUTDOWN, "the proxy is stopping"));
+    List.copyOf(connections)
+        .forEach(connection -> connection.dismiss(Reason.SHUTDOWN, "the proxy is stopping"));
     CompletableFuture<Void> done = new CompletableFuture<>();
     awaitAcknowledgements(done, context.clock().nowMs() + LAST_INPUT_WAIT_MS);
     return done;
@@ -78,13 +79,22 @@ final class Shard implements LinkAcceptor {
 
   @Override
   public LinkHandler accept(Link link) {
-    Client client = new Client(link, figures.sent, figures.received, proxyFigures.disconnects, rules.messagesPerS(), context.clock().nowMs());
+    Client client =
+        new Client(
+            link,
+            figures.sent,
+            figures.received,
+            proxyFigures.disconnects,
+            rules.messagesPerS(),
+            context.clock().nowMs());
     Connection connection = new Connection(this, client);
     connections.add(connection);
     if (closing) {
       connection.dismiss(Reason.SHUTDOWN, "the proxy is stopping");
     } else if (proxyFigures.handshakes.get() > rules.maxHandshakes()) {
-      connection.dismiss(Reason.UNAVAILABLE, "the proxy has its limit of " + rules.maxHandshakes() + " logins in progress");
+      connection.dismiss(
+          Reason.UNAVAILABLE,
+          "the proxy has its limit of " + rules.maxHandshakes() + " logins in progress");
     }
     return connection;
   }
@@ -103,7 +113,10 @@ final class Shard implements LinkAcceptor {
 
   private void sweep() {
     long nowMs = context.clock().nowMs();
-    connections.stream().filter(connection -> connection.isOverdue(nowMs)).toList().forEach(connection -> connection.timeOut(nowMs));
+    connections.stream()
+        .filter(connection -> connection.isOverdue(nowMs))
+        .toList()
+        .forEach(connection -> connection.timeOut(nowMs));
     scene.tidy(flusher.viewers());
     figures.sessions = controller.size();
     figures.waiting = controller.waitingCount();

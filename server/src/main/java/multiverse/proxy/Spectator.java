@@ -16,7 +16,11 @@ final class Spectator implements Stage {
   Spectator(Shard shard, Connection connection, MotionData camera) {
     this.shard = shard;
     shard.proxyFigures.spectators.incrementAndGet();
-    connection.client.send(shard.rules.greeting().toBuilder().setWorldTimeMs(shard.context.clock().nowMs()).setMotion(camera).build());
+    connection.client.send(
+        shard.rules.greeting().toBuilder()
+            .setWorldTimeMs(shard.context.clock().nowMs())
+            .setMotion(camera)
+            .build());
     seat = shard.flusher.seat(connection, Placement.newBuilder().setMotion(camera).build());
   }
 

@@ -1,4 +1,7 @@
-/** The proxy: holds clients' connections, passes their input to the world and sends them their views. */
+/**
+ * The proxy: holds clients' connections, passes their input to the world and sends them their
+ * views.
+ */
 @NullMarked
 package multiverse.proxy;
 

@@ -57,19 +57,27 @@ public final class BlockFeed implements BlockSource {
     replicas.reportTo(listener);
     context.bus().subscribe(Topics.snapshots(id), this::onChunk);
     context.bus().subscribe(Topics.BLOCK_NUMBERS, this::onNumbers);
-    territory.onChange(() -> {
-      announcedMs.keySet().retainAll(territory.current().managers());
-      watched.forEach(this::matchStreamsToTerritory);
-    });
-    context.loop().every(SWEEP_MS, () -> {
-      requestSnapshots();
-      replicas.expireHeld(this::isUpToDate);
-    });
+    territory.onChange(
+        () -> {
+          announcedMs.keySet().retainAll(territory.current().managers());
+          watched.forEach(this::matchStreamsToTerritory);
+        });
+    context
+        .loop()
+        .every(
+            SWEEP_MS,
+            () -> {
+              requestSnapshots();
+              replicas.expireHeld(this::isUpToDate);
+            });
   }
 
   @Override
   public void watch(BlockKey block) {
-    Watched entry = new Watched(context.bus().subscribe(Topics.block(block), batch -> onBatch(block, batch)), new TreeMap<>());
+    Watched entry =
+        new Watched(
+            context.bus().subscribe(Topics.block(block), batch -> onBatch(block, batch)),
+            new TreeMap<>());
     watched.put(block, entry);
     matchStreamsToTerritory(block, entry);
   }
@@ -137,7 +145,9 @@ public final class BlockFeed implements BlockSource {
         }
       } else if (event.hasDelisting()) {
         Delisting delisting = event.getDelisting();
-        boolean expected = delisting.hasDestination() && watched.containsKey(BlockKey.fromWire(delisting.getDestination()));
+        boolean expected =
+            delisting.hasDestination()
+                && watched.containsKey(BlockKey.fromWire(delisting.getDestination()));
         replicas.delist(stream, delisting.getOid(), expected);
       } else {
         replicas.listener().onSpeech(block.instance(), event.getSpeech());
@@ -154,12 +164,13 @@ public final class BlockFeed implements BlockSource {
     for (int i = 0; i < announcement.getBlocksCount(); i++) {
       numbers.put(BlockKey.fromWire(announcement.getBlocks(i)), announcement.getNumbers(i));
     }
-    watched.forEach((block, entry) -> {
-      BlockStream stream = entry.streams.get(announcement.getManager());
-      if (stream != null) {
-        expect(stream, numbers.getOrDefault(block, 0L));
-      }
-    });
+    watched.forEach(
+        (block, entry) -> {
+          BlockStream stream = entry.streams.get(announcement.getManager());
+          if (stream != null) {
+            expect(stream, numbers.getOrDefault(block, 0L));
+          }
+        });
   }
 
   private void expect(BlockStream stream, long number) {
@@ -201,15 +212,20 @@ public final class BlockFeed implements BlockSource {
     for (BlockStream stream : behind) {
       if (stream.requestAtMs <= nowMs) {
         stream.requestAtMs = nowMs + SNAPSHOT_RETRY_MS;
-        requests.computeIfAbsent(stream.manager, unused -> SnapshotRequest.newBuilder().setReplyTo(id)).addBlocks(stream.block.toWire());
+        requests
+            .computeIfAbsent(stream.manager, unused -> SnapshotRequest.newBuilder().setReplyTo(id))
+            .addBlocks(stream.block.toWire());
       }
     }
-    requests.forEach((manager, request) -> context.bus().publish(Topics.snapshotRequests(manager), request.build()));
+    requests.forEach(
+        (manager, request) ->
+            context.bus().publish(Topics.snapshotRequests(manager), request.build()));
   }
 
   private boolean isUpToDate() {
     long freshMs = context.clock().nowMs() - STALE_AFTER_MS;
     return behind.isEmpty()
-        && territory.current().managers().stream().allMatch(manager -> announcedMs.getOrDefault(manager, Long.MIN_VALUE) > freshMs);
+        && territory.current().managers().stream()
+            .allMatch(manager -> announcedMs.getOrDefault(manager, Long.MIN_VALUE) > freshMs);
   }
 }

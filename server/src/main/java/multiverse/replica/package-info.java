@@ -1,4 +1,6 @@
-/** Keeps a copy of chosen blocks from the world managers' batches, and mends it when one is lost. */
+/**
+ * Keeps a copy of chosen blocks from the world managers' batches, and mends it when one is lost.
+ */
 @NullMarked
 package multiverse.replica;
 

@@ -18,18 +18,32 @@ import org.jdbi.v3.core.Handle;
  * @param bus delivers on {@code loop}
  */
 public record RoleContext(
-    String name, Loop loop, Clock clock, RandomGenerator random, Bus bus, Store store, Settings settings) {
+    String name,
+    Loop loop,
+    Clock clock,
+    RandomGenerator random,
+    Bus bus,
+    Store store,
+    Settings settings) {
 
   /** Runs store work off the loop, and one of the callbacks on it. */
-  public <T> void inStore(String callName, Function<Handle, T> work, Consumer<T> onCommit, Consumer<Throwable> onFailure) {
+  public <T> void inStore(
+      String callName,
+      Function<Handle, T> work,
+      Consumer<T> onCommit,
+      Consumer<Throwable> onFailure) {
     CompletableFuture<?> unused =
-        store.submit(callName, work).whenComplete((result, failure) ->
-            loop.execute(() -> {
-              if (failure == null) {
-                onCommit.accept(result);
-              } else {
-                onFailure.accept(failure);
-              }
-            }));
+        store
+            .submit(callName, work)
+            .whenComplete(
+                (result, failure) ->
+                    loop.execute(
+                        () -> {
+                          if (failure == null) {
+                            onCommit.accept(result);
+                          } else {
+                            onFailure.accept(failure);
+                          }
+                        }));
   }
 }

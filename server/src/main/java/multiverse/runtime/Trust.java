@@ -16,6 +16,8 @@ public final class Trust {
   }
 
   public boolean admits(boolean onLoopback, String offeredKey) {
-    return onLoopback || (botKey.length > 0 && MessageDigest.isEqual(offeredKey.getBytes(StandardCharsets.UTF_8), botKey));
+    return onLoopback
+        || (botKey.length > 0
+            && MessageDigest.isEqual(offeredKey.getBytes(StandardCharsets.UTF_8), botKey));
   }
 }

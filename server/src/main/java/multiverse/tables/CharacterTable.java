@@ -19,35 +19,57 @@ public final class CharacterTable {
             SELECT c.oid, c.name, p.name AS property, p.value FROM characters c
             LEFT JOIN character_properties p ON p.oid = c.oid WHERE c.account_id = ? ORDER BY c.oid""",
             accountId)
-        .reduceResultSet(characters, (found, row, unused) -> {
-          CharacterSummary.Builder character = found.computeIfAbsent(row.getLong("oid"), oid -> CharacterSummary.newBuilder().setOid(oid));
-          character.setName(row.getString("name"));
-          if (row.getString("property") != null) {
-            character.putProperties(row.getString("property"), row.getString("value"));
-          }
-          return found;
-        });
+        .reduceResultSet(
+            characters,
+            (found, row, unused) -> {
+              CharacterSummary.Builder character =
+                  found.computeIfAbsent(
+                      row.getLong("oid"), oid -> CharacterSummary.newBuilder().setOid(oid));
+              character.setName(row.getString("name"));
+              if (row.getString("property") != null) {
+                character.putProperties(row.getString("property"), row.getString("value"));
+              }
+              return found;
+            });
     CharacterList.Builder list = CharacterList.newBuilder();
     characters.values().forEach(list::addCharacters);
     return list.build();
   }
 
   /** Returns false if the name is taken. */
-  public static boolean create(Handle db, long accountId, String name, Map<String, String> properties) {
-    long oid = db.select("UPDATE counters SET value = value + 1 WHERE name = 'oid' RETURNING value").map((row, unused) -> row.getLong(1)).one();
+  public static boolean create(
+      Handle db, long accountId, String name, Map<String, String> properties) {
+    long oid =
+        db.select("UPDATE counters SET value = value + 1 WHERE name = 'oid' RETURNING value")
+            .map((row, unused) -> row.getLong(1))
+            .one();
     String nameKey = Normalizer.normalize(name, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
     int created =
-        db.execute("INSERT INTO characters (oid, account_id, name, name_key) VALUES (?, ?, ?, ?) ON CONFLICT (name_key) DO NOTHING",
-            oid, accountId, name, nameKey);
+        db.execute(
+            "INSERT INTO characters (oid, account_id, name, name_key) VALUES (?, ?, ?, ?) ON CONFLICT (name_key) DO NOTHING",
+            oid,
+            accountId,
+            name,
+            nameKey);
     if (created == 1) {
-      properties.forEach((key, value) -> db.execute("INSERT INTO character_properties (oid, name, value) VALUES (?, ?, ?)", oid, key, value));
+      properties.forEach(
+          (key, value) ->
+              db.execute(
+                  "INSERT INTO character_properties (oid, name, value) VALUES (?, ?, ?)",
+                  oid,
+                  key,
+                  value));
     }
     return created == 1;
   }
 
   /** Returns false if the account has no such character. */
   public static boolean delete(Handle db, long accountId, long oid) {
-    db.execute("DELETE FROM character_properties WHERE oid IN (SELECT oid FROM characters WHERE oid = ? AND account_id = ?)", oid, accountId);
-    return db.execute("DELETE FROM characters WHERE oid = ? AND account_id = ?", oid, accountId) == 1;
+    db.execute(
+        "DELETE FROM character_properties WHERE oid IN (SELECT oid FROM characters WHERE oid = ? AND account_id = ?)",
+        oid,
+        accountId);
+    return db.execute("DELETE FROM characters WHERE oid = ? AND account_id = ?", oid, accountId)
+        == 1;
   }
 }

@@ -32,7 +32,8 @@ public final class PositionTable {
         Point at = save.motion.position();
         long session = save.epoch.getSession();
         long hop = save.epoch.getHop();
-        batch.add(at.x(), at.y(), at.z(), save.motion.yawRadians(), session, hop, save.oid, session, hop);
+        batch.add(
+            at.x(), at.y(), at.z(), save.motion.yawRadians(), session, hop, save.oid, session, hop);
       }
       int[] changed = batch.execute();
       List<Save> refused = new ArrayList<>();
@@ -41,7 +42,10 @@ public final class PositionTable {
         if (changed[i] == 0) {
           refused.add(save);
         } else if (save.left) {
-          db.execute("UPDATE characters SET resume_hash = NULL WHERE oid = ? AND session = ?", save.oid, save.epoch.getSession());
+          db.execute(
+              "UPDATE characters SET resume_hash = NULL WHERE oid = ? AND session = ?",
+              save.oid,
+              save.epoch.getSession());
         }
       }
       return refused;

@@ -31,28 +31,47 @@ public final class SessionTable {
   private SessionTable() {}
 
   /** Returns false if the account has no such character. */
-  public static boolean open(Handle db, Ticket ticket, long expiryMs, long accountId, boolean trusted) {
-    return db.execute(RAISE + "used_resume_hash = NULL, trusted = ? WHERE oid = ? AND account_id = ?",
-            hash(ticket.getSecret()), ticket.getProxyName(), expiryMs, hash(ticket.getResumeToken()), trusted, ticket.getOid(), accountId)
+  public static boolean open(
+      Handle db, Ticket ticket, long expiryMs, long accountId, boolean trusted) {
+    return db.execute(
+            RAISE + "used_resume_hash = NULL, trusted = ? WHERE oid = ? AND account_id = ?",
+            hash(ticket.getSecret()),
+            ticket.getProxyName(),
+            expiryMs,
+            hash(ticket.getResumeToken()),
+            trusted,
+            ticket.getOid(),
+            accountId)
         == 1;
   }
 
   /** Returns false if the token is not that of the character's latest session. */
   public static boolean resume(Handle db, Ticket ticket, long expiryMs, ByteString token) {
     String used = hash(token);
-    return db.execute(RAISE + "used_resume_hash = ? WHERE oid = ? AND ? IN (resume_hash, used_resume_hash)",
-            hash(ticket.getSecret()), ticket.getProxyName(), expiryMs, hash(ticket.getResumeToken()), used, ticket.getOid(), used)
+    return db.execute(
+            RAISE + "used_resume_hash = ? WHERE oid = ? AND ? IN (resume_hash, used_resume_hash)",
+            hash(ticket.getSecret()),
+            ticket.getProxyName(),
+            expiryMs,
+            hash(ticket.getResumeToken()),
+            used,
+            ticket.getOid(),
+            used)
         == 1;
   }
 
   /** Uses a ticket up. Empty if it is forged, expired, used, replaced or for another proxy. */
-  public static Optional<Admission> redeem(Handle db, LoginRequest request, String proxyName, long nowMs) {
+  public static Optional<Admission> redeem(
+      Handle db, LoginRequest request, String proxyName, long nowMs) {
     return db.select(
             """
             UPDATE characters SET ticket_hash = NULL, used_resume_hash = NULL
             WHERE oid = ? AND ticket_hash = ? AND ticket_proxy = ? AND ticket_expiry_ms >= ?
             RETURNING oid, name, x, y, z, yaw, saved_session, saved_hop, session, trusted""",
-            request.getOid(), hash(request.getTicketSecret()), proxyName, nowMs)
+            request.getOid(),
+            hash(request.getTicketSecret()),
+            proxyName,
+            nowMs)
         .map((row, unused) -> new Admission(stored(row, nowMs), row.getLong("session")))
         .findOne();
   }
@@ -60,14 +79,22 @@ public final class SessionTable {
   private static EntityState stored(ResultSet row, long nowMs) throws SQLException {
     EntityState.Builder state =
         EntityState.newBuilder()
-            .setAppearance(Appearance.newBuilder().setOid(row.getLong("oid")).setName(row.getString("name")).setKind(EntityKind.PLAYER))
+            .setAppearance(
+                Appearance.newBuilder()
+                    .setOid(row.getLong("oid"))
+                    .setName(row.getString("name"))
+                    .setKind(EntityKind.PLAYER))
             .setEpoch(Epochs.of(row.getLong("saved_session"), row.getLong("saved_hop")))
             .setTrusted(row.getBoolean("trusted"));
     Point position = new Point(number(row, "x"), number(row, "y"), number(row, "z"));
     double yaw = number(row, "yaw");
     // Without a placement, the character starts at the spawn marker.
     if (position.isInWorld()) {
-      state.setStatus(Status.newBuilder().setPlacement(Placements.of(0, Motion.standing(position, Double.isFinite(yaw) ? yaw : 0, nowMs))));
+      state.setStatus(
+          Status.newBuilder()
+              .setPlacement(
+                  Placements.of(
+                      0, Motion.standing(position, Double.isFinite(yaw) ? yaw : 0, nowMs))));
     }
     return state.build();
   }

@@ -13,12 +13,13 @@ public final class TerritoryTable {
 
   public static TerritoryRecord read(Handle db) {
     return db.select("SELECT version, managers, draining FROM territory")
-        .map((row, unused) ->
-            TerritoryRecord.newBuilder()
-                .setVersion(row.getLong("version"))
-                .addAllManagers(IDS.split(row.getString("managers")))
-                .addAllDraining(IDS.split(row.getString("draining")))
-                .build())
+        .map(
+            (row, unused) ->
+                TerritoryRecord.newBuilder()
+                    .setVersion(row.getLong("version"))
+                    .addAllManagers(IDS.split(row.getString("managers")))
+                    .addAllDraining(IDS.split(row.getString("draining")))
+                    .build())
         .one();
   }
 
@@ -29,8 +30,11 @@ public final class TerritoryTable {
     if (after.equals(before)) {
       return before;
     }
-    db.execute("UPDATE territory SET version = version + 1, managers = ?, draining = ? WHERE version = ?",
-        String.join(",", after.getManagersList()), String.join(",", after.getDrainingList()), before.getVersion());
+    db.execute(
+        "UPDATE territory SET version = version + 1, managers = ?, draining = ? WHERE version = ?",
+        String.join(",", after.getManagersList()),
+        String.join(",", after.getDrainingList()),
+        before.getVersion());
     return read(db);
   }
 }

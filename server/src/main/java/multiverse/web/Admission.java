@@ -20,7 +20,10 @@ final class Admission {
   private final int pagePort;
 
   Admission(Settings settings, int pagePort) {
-    hosts = settings.get(WebSettings.HOSTS).stream().map(host -> HostAndPort.fromHost(host).getHost()).toList();
+    hosts =
+        settings.get(WebSettings.HOSTS).stream()
+            .map(host -> HostAndPort.fromHost(host).getHost())
+            .toList();
     origins = settings.get(WebSettings.ORIGINS);
     this.pagePort = pagePort;
   }
@@ -42,8 +45,10 @@ final class Admission {
       return false;
     }
     // In a cluster the page comes from login's web port, and opens a socket to a proxy's.
-    boolean onPagePort = page.getPortOrDefault(originHeader.startsWith("https:") ? 443 : 80) == pagePort;
-    return page.equals(host) || (onPagePort && (page.getHost().equals(host.getHost()) || isOurs(page.getHost())));
+    boolean onPagePort =
+        page.getPortOrDefault(originHeader.startsWith("https:") ? 443 : 80) == pagePort;
+    return page.equals(host)
+        || (onPagePort && (page.getHost().equals(host.getHost()) || isOurs(page.getHost())));
   }
 
   private boolean isOurs(String host) {

@@ -29,7 +29,8 @@ public final class SchemaModule {
 
   private final Map<String, Descriptor> messages = new TreeMap<>();
   private final Map<String, EnumDescriptor> enums = new TreeMap<>();
-  private final StringBuilder out = new StringBuilder("// Written by the build from the .proto files.\n\n");
+  private final StringBuilder out =
+      new StringBuilder("// Written by the build from the .proto files.\n\n");
 
   private SchemaModule() {}
 
@@ -40,7 +41,8 @@ public final class SchemaModule {
   }
 
   private String write() {
-    List<String> numbers = new ArrayList<>(List.of("Perception: " + MessageType.PERCEPTION.number()));
+    List<String> numbers =
+        new ArrayList<>(List.of("Perception: " + MessageType.PERCEPTION.number()));
     List<String> frames = new ArrayList<>();
     collect(MobPath.getDescriptor());
     for (MessageType type : MessageType.values()) {
@@ -53,11 +55,26 @@ public final class SchemaModule {
     }
     typedef("Field", "{tag: number, name: string, type: string, repeated: boolean, map: boolean}");
     typedef("Frames", "{" + String.join(", ", frames) + "}");
-    enums.forEach((name, type) -> typedef(name, type.getValues().stream().map(value -> "'" + value.getName() + "'").collect(joining(" | "))));
-    messages.forEach((name, type) -> typedef(name, type.getFields().stream().map(SchemaModule::property).collect(joining(", ", "{", "}"))));
+    enums.forEach(
+        (name, type) ->
+            typedef(
+                name,
+                type.getValues().stream()
+                    .map(value -> "'" + value.getName() + "'")
+                    .collect(joining(" | "))));
+    messages.forEach(
+        (name, type) ->
+            typedef(
+                name,
+                type.getFields().stream()
+                    .map(SchemaModule::property)
+                    .collect(joining(", ", "{", "}"))));
     out.append("\nexport const PROTOCOL_VERSION = " + Frames.PROTOCOL_VERSION + ";\n");
     table("FRAME_NUMBERS", "number", numbers);
-    table("ENUMS", "Record<number, string>", enums.values().stream().map(SchemaModule::enumRow).toList());
+    table(
+        "ENUMS",
+        "Record<number, string>",
+        enums.values().stream().map(SchemaModule::enumRow).toList());
     table("MESSAGES", "Field[]", messages.values().stream().map(SchemaModule::messageRow).toList());
     return out.toString();
   }
@@ -80,26 +97,42 @@ public final class SchemaModule {
   }
 
   private void table(String name, String valueType, List<String> rows) {
-    out.append("\n/** @type {Record<string, %s>} */\nexport const %s = {\n  %s,\n};\n".formatted(valueType, name, String.join(",\n  ", rows)));
+    out.append(
+        "\n/** @type {Record<string, %s>} */\nexport const %s = {\n  %s,\n};\n"
+            .formatted(valueType, name, String.join(",\n  ", rows)));
   }
 
   private static String enumRow(EnumDescriptor type) {
-    return type.getValues().stream().map(value -> value.getNumber() + ": '" + value.getName() + "'").collect(joining(", ", name(type) + ": {", "}"));
+    return type.getValues().stream()
+        .map(value -> value.getNumber() + ": '" + value.getName() + "'")
+        .collect(joining(", ", name(type) + ": {", "}"));
   }
 
   private static String messageRow(Descriptor type) {
     return type.getFields().stream()
-        .map(field -> "\n    {tag: %s, name: '%s', type: '%s', repeated: %s, map: %s},"
-            .formatted(field.getNumber(), field.getJsonName(), typeOf(field).codec(), field.isRepeated(), field.isMapField()))
+        .map(
+            field ->
+                "\n    {tag: %s, name: '%s', type: '%s', repeated: %s, map: %s},"
+                    .formatted(
+                        field.getNumber(),
+                        field.getJsonName(),
+                        typeOf(field).codec(),
+                        field.isRepeated(),
+                        field.isMapField()))
         .collect(joining("", name(type) + ": [", "\n  ]"));
   }
 
   private static String property(FieldDescriptor field) {
     if (field.isMapField()) {
-      return field.getMessageType().getFields().stream().map(part -> typeOf(part).jsDoc()).collect(joining(", ", field.getJsonName() + ": Map<", ">"));
+      return field.getMessageType().getFields().stream()
+          .map(part -> typeOf(part).jsDoc())
+          .collect(joining(", ", field.getJsonName() + ": Map<", ">"));
     }
     boolean optional = !field.isRepeated() && field.getType() == FieldDescriptor.Type.MESSAGE;
-    return field.getJsonName() + (optional ? "?: " : ": ") + typeOf(field).jsDoc() + (field.isRepeated() ? "[]" : "");
+    return field.getJsonName()
+        + (optional ? "?: " : ": ")
+        + typeOf(field).jsDoc()
+        + (field.isRepeated() ? "[]" : "");
   }
 
   private static FieldType typeOf(FieldDescriptor field) {
@@ -118,7 +151,9 @@ public final class SchemaModule {
       case UINT64 -> time ? new FieldType("uint", "number") : new FieldType("biguint", "bigint");
       case ENUM -> new FieldType(name(field.getEnumType()), name(field.getEnumType()));
       case MESSAGE -> new FieldType(name(field.getMessageType()), name(field.getMessageType()));
-      default -> throw new IllegalArgumentException(field.getFullName() + ": the browser's codec.js has no " + field.getType());
+      default ->
+          throw new IllegalArgumentException(
+              field.getFullName() + ": the browser's codec.js has no " + field.getType());
     };
   }
 

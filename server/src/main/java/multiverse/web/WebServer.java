@@ -53,7 +53,9 @@ public final class WebServer implements WebServerMXBean {
   private static final int MAX_HEADER_BYTES = 32 * 1024;
 
   private static final WebSocketDecoderConfig WEB_SOCKET =
-      WebSocketDecoderConfig.newBuilder().maxFramePayloadLength(4 * Frames.MAX_CLIENT_FRAME_BYTES).build();
+      WebSocketDecoderConfig.newBuilder()
+          .maxFramePayloadLength(4 * Frames.MAX_CLIENT_FRAME_BYTES)
+          .build();
 
   private final Map<String, Consumer<Channel>> sockets;
   private final Admission admission;
@@ -77,8 +79,12 @@ public final class WebServer implements WebServerMXBean {
 
   /** Takes a new connection, on its event loop. */
   public void accept(Channel channel) {
-    channel.pipeline().addLast(
-        new HttpServerCodec(MAX_LINE_BYTES, MAX_HEADER_BYTES, MAX_BODY_BYTES), new HttpObjectAggregator(MAX_BODY_BYTES, true), new Exchange(channel));
+    channel
+        .pipeline()
+        .addLast(
+            new HttpServerCodec(MAX_LINE_BYTES, MAX_HEADER_BYTES, MAX_BODY_BYTES),
+            new HttpObjectAggregator(MAX_BODY_BYTES, true),
+            new Exchange(channel));
   }
 
   @Override
@@ -126,7 +132,8 @@ public final class WebServer implements WebServerMXBean {
         sendText(BAD_REQUEST, "This is not an HTTP request, or its headers are too long.");
       } else if (!admission.allowsHost(host)) {
         refuseForeign("Host", WebSettings.HOSTS.key());
-      } else if (!request.method().equals(HttpMethod.GET) && !request.method().equals(HttpMethod.HEAD)) {
+      } else if (!request.method().equals(HttpMethod.GET)
+          && !request.method().equals(HttpMethod.HEAD)) {
         sendText(METHOD_NOT_ALLOWED, "Only GET and HEAD are served.");
       } else if (socket == null) {
         String knownTag = request.headers().get(HttpHeaderNames.IF_NONE_MATCH);
@@ -156,7 +163,8 @@ public final class WebServer implements WebServerMXBean {
 
     private void upgrade(FullHttpRequest request, Consumer<Channel> socket) {
       try {
-        new WebSocketServerHandshaker13(request.uri(), null, WEB_SOCKET).handshake(channel, request);
+        new WebSocketServerHandshaker13(request.uri(), null, WEB_SOCKET)
+            .handshake(channel, request);
       } catch (WebSocketHandshakeException e) {
         badRequests.incrementAndGet();
         sendText(BAD_REQUEST, "This path takes WebSockets only.");
@@ -168,7 +176,8 @@ public final class WebServer implements WebServerMXBean {
     }
 
     private void refuseForeign(String header, String key) {
-      String advice = "The request's " + header + " is not allowed. If it should be, add it to " + key + ".";
+      String advice =
+          "The request's " + header + " is not allowed. If it should be, add it to " + key + ".";
       // A page cannot read why its WebSocket was refused, so the log must say.
       if (Long.bitCount(foreignRequests.incrementAndGet()) == 1) {
         LOG.warn("Refused {} ({} so far). {}", channel.remoteAddress(), foreignRequests, advice);
@@ -178,12 +187,15 @@ public final class WebServer implements WebServerMXBean {
 
     private void sendFile(String path, @Nullable String knownTag) {
       if (!sockets.containsKey("/login")) {
-        sendText(NOT_FOUND, "This is a proxy's web port. The page is on login's: see multiverse.webport.");
+        sendText(
+            NOT_FOUND,
+            "This is a proxy's web port. The page is on login's: see multiverse.webport.");
         return;
       }
       if (path.equals("/site.json")) {
         // Behind a tunnel the page's own address does not tell it which port it is talking to.
-        String site = "{\"webPort\": " + ((InetSocketAddress) channel.localAddress()).getPort() + "}";
+        String site =
+            "{\"webPort\": " + ((InetSocketAddress) channel.localAddress()).getPort() + "}";
         send(response(OK, "application/json", site.getBytes(UTF_8)));
         return;
       }
@@ -193,7 +205,8 @@ public final class WebServer implements WebServerMXBean {
         return;
       }
       boolean known = asset.entityTag().equals(knownTag);
-      FullHttpResponse response = response(known ? NOT_MODIFIED : OK, asset.contentType(), asset.bytes());
+      FullHttpResponse response =
+          response(known ? NOT_MODIFIED : OK, asset.contentType(), asset.bytes());
       response.headers().set(HttpHeaderNames.ETAG, asset.entityTag());
       send(response);
     }
@@ -204,8 +217,10 @@ public final class WebServer implements WebServerMXBean {
 
     /** The codec leaves the body out where HTTP says so: for HEAD, and for 304. */
     private FullHttpResponse response(HttpResponseStatus status, String contentType, byte[] body) {
-      FullHttpResponse response = new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, status, Unpooled.wrappedBuffer(body));
-      response.headers()
+      FullHttpResponse response =
+          new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, status, Unpooled.wrappedBuffer(body));
+      response
+          .headers()
           .set(HttpHeaderNames.CONTENT_TYPE, contentType)
           .setInt(HttpHeaderNames.CONTENT_LENGTH, body.length)
           .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_CACHE)

@@ -9,21 +9,35 @@ import multiverse.settings.Setting;
 /** The keys that the web port reads. */
 public final class WebSettings {
   public static final Setting<List<String>> HOSTS =
-      list("multiverse.web_hosts", "host names or addresses with no port, separated by commas", "[\\w.-]+|\\[[\\da-f:]+]");
+      list(
+          "multiverse.web_hosts",
+          "host names or addresses with no port, separated by commas",
+          "[\\w.-]+|\\[[\\da-f:]+]");
   public static final Setting<List<String>> ORIGINS =
-      list("multiverse.web_origins", "origins such as https://game.example:8443, separated by commas", "https?://[^/\\s]+");
+      list(
+          "multiverse.web_origins",
+          "origins such as https://game.example:8443, separated by commas",
+          "https?://[^/\\s]+");
 
   public static final List<Setting<?>> ALL = List.of(HOSTS, ORIGINS);
 
   private WebSettings() {}
 
   private static Setting<List<String>> list(String key, String allowed, String itemPattern) {
-    return new Setting<>(key, "", allowed, text -> {
-      List<String> items = Splitter.on(',').trimResults().omitEmptyStrings().splitToList(text.toLowerCase(Locale.ROOT));
-      if (!items.stream().allMatch(Pattern.compile(itemPattern).asMatchPredicate())) {
-        throw new IllegalArgumentException();
-      }
-      return items;
-    });
+    return new Setting<>(
+        key,
+        "",
+        allowed,
+        text -> {
+          List<String> items =
+              Splitter.on(',')
+                  .trimResults()
+                  .omitEmptyStrings()
+                  .splitToList(text.toLowerCase(Locale.ROOT));
+          if (!items.stream().allMatch(Pattern.compile(itemPattern).asMatchPredicate())) {
+            throw new IllegalArgumentException();
+          }
+          return items;
+        });
   }
 }

@@ -83,8 +83,14 @@ final class BlockPublisher {
       for (int i = 0; i < parts.size(); i++) {
         long previous = block.number;
         block.number = block.listed.isEmpty() && i == parts.size() - 1 ? 0 : ++lastNumber;
-        bus.publish(block.topic,
-            BlockBatch.newBuilder().setManager(managerId).setPrevious(previous).setNumber(block.number).addAllEvents(parts.get(i)).build());
+        bus.publish(
+            block.topic,
+            BlockBatch.newBuilder()
+                .setManager(managerId)
+                .setPrevious(previous)
+                .setNumber(block.number)
+                .addAllEvents(parts.get(i))
+                .build());
       }
       block.events.clear();
       if (block.listed.isEmpty()) {
@@ -97,7 +103,9 @@ final class BlockPublisher {
   void announceNumbers() {
     publishChanges();
     BlockNumbers.Builder numbers = BlockNumbers.newBuilder().setManager(managerId);
-    blocks.values().forEach(block -> numbers.addBlocks(block.key.toWire()).addNumbers(block.number));
+    blocks
+        .values()
+        .forEach(block -> numbers.addBlocks(block.key.toWire()).addNumbers(block.number));
     bus.publish(Topics.BLOCK_NUMBERS, numbers.build());
   }
 
@@ -106,10 +114,18 @@ final class BlockPublisher {
     Topic<SnapshotChunk> replies = Topics.snapshots(request.getReplyTo());
     for (BlockId id : request.getBlocksList()) {
       Block block = blocks.get(BlockKey.fromWire(id));
-      Iterator<List<Entity>> parts = Iterables.partition(block == null ? Set.<Entity>of() : block.listed, MAX_ITEMS_PER_MESSAGE).iterator();
+      Iterator<List<Entity>> parts =
+          Iterables.partition(
+                  block == null ? Set.<Entity>of() : block.listed, MAX_ITEMS_PER_MESSAGE)
+              .iterator();
       int index = 0;
       do {
-        SnapshotChunk.Builder chunk = SnapshotChunk.newBuilder().setManager(managerId).setBlock(id).setNumber(block == null ? 0 : block.number).setIndex(index++);
+        SnapshotChunk.Builder chunk =
+            SnapshotChunk.newBuilder()
+                .setManager(managerId)
+                .setBlock(id)
+                .setNumber(block == null ? 0 : block.number)
+                .setIndex(index++);
         if (parts.hasNext()) {
           parts.next().forEach(entity -> chunk.addEntities(entity.update(true)));
         }

@@ -32,7 +32,13 @@ final class CensusTaker {
     if (entity.epoch.getHop() > FIRST_HOP) {
       long nowMs = context.clock().nowMs();
       Point at = entity.trajectory.positionAt(nowMs);
-      handOffs.add(Census.HandOff.newBuilder().setOid(entity.oid()).setTimeMs(nowMs).setX(at.x()).setZ(at.z()).build());
+      handOffs.add(
+          Census.HandOff.newBuilder()
+              .setOid(entity.oid())
+              .setTimeMs(nowMs)
+              .setX(at.x())
+              .setZ(at.z())
+              .build());
     }
   }
 
@@ -52,13 +58,14 @@ final class CensusTaker {
     long nowMs = context.clock().nowMs();
     return population.all().stream()
         .filter(entity -> !entity.frozen)
-        .map(entity ->
-            Census.Entry.newBuilder()
-                .setAppearance(entity.appearance)
-                .setInstance(entity.placement.getInstance())
-                .setMotion(entity.trajectory.legAt(nowMs).toWire())
-                .setController(MemberIds.nameOf(entity.member))
-                .build())
+        .map(
+            entity ->
+                Census.Entry.newBuilder()
+                    .setAppearance(entity.appearance)
+                    .setInstance(entity.placement.getInstance())
+                    .setMotion(entity.trajectory.legAt(nowMs).toWire())
+                    .setController(MemberIds.nameOf(entity.member))
+                    .build())
         .toList();
   }
 }

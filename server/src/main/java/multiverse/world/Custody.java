@@ -35,8 +35,16 @@ final class Custody {
   private final Fences fences = new Fences();
   private final long graceMs;
 
-  Custody(RoleContext context, WorldDefinition world, Population population, Reporter reporter, InputRules rules, Saver saver,
-      CensusTaker census, WorldFigures figures, Comparator<Epoch> epochOrder) {
+  Custody(
+      RoleContext context,
+      WorldDefinition world,
+      Population population,
+      Reporter reporter,
+      InputRules rules,
+      Saver saver,
+      CensusTaker census,
+      WorldFigures figures,
+      Comparator<Epoch> epochOrder) {
     this.context = context;
     this.world = world;
     this.population = population;
@@ -76,7 +84,10 @@ final class Custody {
     for (Entity entity : population.all()) {
       if (!entity.frozen && population.refile(entity, nowMs)) {
         if (!entity.trajectory.positionAt(nowMs).isInWorld()) {
-          population.correct(entity, Motion.standing(nearestInWorld(entity, nowMs), 0, nowMs), "outside the world");
+          population.correct(
+              entity,
+              Motion.standing(nearestInWorld(entity, nowMs), 0, nowMs),
+              "outside the world");
         }
         releaseIfAbroad(entity);
       }
@@ -126,12 +137,17 @@ final class Custody {
       refuse(from, claim, entity);
       return;
     }
-    fences.raise(claim.getOid(), claim.getEpoch(), fences.lastState(claim.getOid()), context.clock().nowMs());
+    fences.raise(
+        claim.getOid(),
+        claim.getEpoch(),
+        fences.lastState(claim.getOid()),
+        context.clock().nowMs());
     if (entity == null) {
       reporter.claimed(from.getController(), claim, fences.lastState(claim.getOid()));
       return;
     }
-    if (entity.epoch.getSession() < claim.getEpoch().getSession() && !entity.controller.equals(from.getController())) {
+    if (entity.epoch.getSession() < claim.getEpoch().getSession()
+        && !entity.controller.equals(from.getController())) {
       reporter.verdict(entity.controller, entity.oid(), entity.epoch, Report.Verdict.SUPERSEDED);
     }
     entity.controller = from.getController();
@@ -142,17 +158,23 @@ final class Custody {
 
   private void admit(Requests from, Request request, @Nullable Entity earlier) {
     long nowMs = context.clock().nowMs();
-    if (earlier != null && isSame(earlier.epoch, request.getEpoch()) && !isSuperseded(request, earlier)) {
+    if (earlier != null
+        && isSame(earlier.epoch, request.getEpoch())
+        && !isSuperseded(request, earlier)) {
       // The answer was lost. A repeat never thaws.
       reporter.urgentStatus(earlier);
       return;
     }
-    if (epochOrder.compare(request.getEpoch(), highestEpoch(request, earlier)) <= 0 || nowMs - request.getDecidedMs() > Fences.LIFETIME_MS) {
+    if (epochOrder.compare(request.getEpoch(), highestEpoch(request, earlier)) <= 0
+        || nowMs - request.getDecidedMs() > Fences.LIFETIME_MS) {
       refuse(from, request, earlier);
       return;
     }
     Status status = request.getAdmit().getStatus();
-    Placement placement = status.hasPlacement() ? status.getPlacement() : Placements.of(0, Motion.standing(world.spawnPoint(), 0, nowMs));
+    Placement placement =
+        status.hasPlacement()
+            ? status.getPlacement()
+            : Placements.of(0, Motion.standing(world.spawnPoint(), 0, nowMs));
     Entity entity = new Entity(request.getAdmit(), placement, from, nowMs);
     fences.raise(entity.oid(), entity.epoch, null, nowMs);
     population.add(entity);
@@ -197,13 +219,17 @@ final class Custody {
   }
 
   private void refuse(Requests from, Request request, @Nullable Entity entity) {
-    reporter.verdict(from.getController(), request.getOid(), request.getEpoch(),
+    reporter.verdict(
+        from.getController(),
+        request.getOid(),
+        request.getEpoch(),
         isSuperseded(request, entity) ? Report.Verdict.SUPERSEDED : Report.Verdict.ABSENT);
   }
 
   private boolean isSuperseded(Request request, @Nullable Entity entity) {
     Epoch highest = highestEpoch(request, entity);
-    return highest.getSession() != request.getEpoch().getSession() && epochOrder.compare(request.getEpoch(), highest) < 0;
+    return highest.getSession() != request.getEpoch().getSession()
+        && epochOrder.compare(request.getEpoch(), highest) < 0;
   }
 
   private Epoch highestEpoch(Request request, @Nullable Entity entity) {

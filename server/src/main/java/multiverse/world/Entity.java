@@ -78,20 +78,38 @@ final class Entity {
     Motion leg = trajectory.legAt(nowMs);
     double x = leg.xAt(nowMs);
     double z = leg.zAt(nowMs);
-    return block.holds(placement.getInstance(), x, z) ? block : BlockKey.at(placement.getInstance(), x, z);
+    return block.holds(placement.getInstance(), x, z)
+        ? block
+        : BlockKey.at(placement.getInstance(), x, z);
   }
 
   Status status() {
-    Status.Builder status = Status.newBuilder().setPlacement(placement).setApplied(applied).setCorrection(correction).setLastNotice(lastNotice);
+    Status.Builder status =
+        Status.newBuilder()
+            .setPlacement(placement)
+            .setApplied(applied)
+            .setCorrection(correction)
+            .setLastNotice(lastNotice);
     return (notices.isEmpty() ? status : status.addAllNotices(notices)).build();
   }
 
   EntityState state() {
-    return EntityState.newBuilder().setAppearance(appearance).setEpoch(epoch).setTrusted(trusted).setStatus(status()).setBlock(block.toWire()).build();
+    return EntityState.newBuilder()
+        .setAppearance(appearance)
+        .setEpoch(epoch)
+        .setTrusted(trusted)
+        .setStatus(status())
+        .setBlock(block.toWire())
+        .build();
   }
 
   EntityUpdate update(boolean withAppearance) {
-    EntityUpdate.Builder update = EntityUpdate.newBuilder().setOid(oid()).setEpoch(epoch).setVersion(version).setPlacement(placement);
+    EntityUpdate.Builder update =
+        EntityUpdate.newBuilder()
+            .setOid(oid())
+            .setEpoch(epoch)
+            .setVersion(version)
+            .setPlacement(placement);
     return (withAppearance ? update.setAppearance(appearance) : update).build();
   }
 }

@@ -30,7 +30,8 @@ final class Fences {
 
   void raise(long oid, Epoch epoch, @Nullable EntityState lastState, long nowMs) {
     Epoch highest = highest(oid);
-    byOid.putAndMoveToLast(oid, new Fence(Epochs.compare(epoch, highest) > 0 ? epoch : highest, lastState, nowMs));
+    byOid.putAndMoveToLast(
+        oid, new Fence(Epochs.compare(epoch, highest) > 0 ? epoch : highest, lastState, nowMs));
   }
 
   void expire(long nowMs) {

@@ -14,7 +14,12 @@ final class InputRules {
   private final SlashCommands commands;
   private final WorldFigures figures;
 
-  InputRules(Clock clock, Population population, MoveCheck moveCheck, SlashCommands commands, WorldFigures figures) {
+  InputRules(
+      Clock clock,
+      Population population,
+      MoveCheck moveCheck,
+      SlashCommands commands,
+      WorldFigures figures) {
     this.clock = clock;
     this.population = population;
     this.moveCheck = moveCheck;
@@ -31,7 +36,10 @@ final class InputRules {
         figures.commands.increment();
         commands.run(entity, input.getCommand());
       }
-      case SIGNAL -> population.move(entity, entity.stoppedAt(Math.max(input.getReceivedMs(), entity.trajectory.startMs())));
+      case SIGNAL ->
+          population.move(
+              entity,
+              entity.stoppedAt(Math.max(input.getReceivedMs(), entity.trajectory.startMs())));
       case BODY_NOT_SET -> {}
     }
   }
@@ -40,7 +48,9 @@ final class InputRules {
     if (move.getCorrection() != entity.correction) {
       return;
     }
-    Motion motion = MoveCheck.withCredibleStart(Motion.fromWire(move.getMotion()), entity.trajectory, receivedMs);
+    Motion motion =
+        MoveCheck.withCredibleStart(
+            Motion.fromWire(move.getMotion()), entity.trajectory, receivedMs);
     String objection = moveCheck.objection(entity, motion, receivedMs);
     if (objection == null) {
       figures.moves.increment();

@@ -24,7 +24,8 @@ final class Population {
   private final Long2ObjectMap<Entity> byOid = new Long2ObjectLinkedOpenHashMap<>();
   private final Predicate<BlockKey> belongsElsewhere;
 
-  Population(Clock clock, BlockPublisher blocks, Reporter reporter, Predicate<BlockKey> belongsElsewhere) {
+  Population(
+      Clock clock, BlockPublisher blocks, Reporter reporter, Predicate<BlockKey> belongsElsewhere) {
     this.clock = clock;
     this.blocks = blocks;
     this.reporter = reporter;
@@ -69,7 +70,14 @@ final class Population {
   void correct(Entity entity, Motion motion, String cause) {
     move(entity, motion);
     entity.correction++;
-    tell(entity, Notice.newBuilder().setCorrection(Correction.newBuilder().setMotion(motion.toWire()).setNumber(entity.correction).setCause(cause)));
+    tell(
+        entity,
+        Notice.newBuilder()
+            .setCorrection(
+                Correction.newBuilder()
+                    .setMotion(motion.toWire())
+                    .setNumber(entity.correction)
+                    .setCause(cause)));
   }
 
   void tell(Entity entity, Notice.Builder notice) {
@@ -79,7 +87,12 @@ final class Population {
 
   void say(Entity speaker, String text) {
     Point at = speaker.trajectory.positionAt(clock.nowMs());
-    Chat.Builder chat = Chat.newBuilder().setSender(speaker.oid()).setSenderName(speaker.appearance.getName()).setChannel(1).setText(text);
+    Chat.Builder chat =
+        Chat.newBuilder()
+            .setSender(speaker.oid())
+            .setSenderName(speaker.appearance.getName())
+            .setChannel(1)
+            .setText(text);
     blocks.say(speaker, Speech.newBuilder().setChat(chat).setX(at.x()).setZ(at.z()).build());
   }
 

@@ -52,7 +52,12 @@ final class Reporter {
   void claimed(String controller, Request claim, @Nullable EntityState state) {
     urgent = true;
     Report.Claimed.Builder claimed = Report.Claimed.newBuilder();
-    add(controller, Report.newBuilder().setOid(claim.getOid()).setEpoch(claim.getEpoch()).setClaimed(state == null ? claimed : claimed.setState(state)));
+    add(
+        controller,
+        Report.newBuilder()
+            .setOid(claim.getOid())
+            .setEpoch(claim.getEpoch())
+            .setClaimed(state == null ? claimed : claimed.setState(state)));
   }
 
   void sendIfUrgent() {
@@ -67,16 +72,24 @@ final class Reporter {
       if (entity.statusDue) {
         entity.statusDue = false;
         Report.Builder report = Report.newBuilder().setOid(entity.oid()).setEpoch(entity.epoch);
-        add(entity.controller, entity.frozen ? report.setReleased(entity.state()) : report.setStatus(entity.status()));
+        add(
+            entity.controller,
+            entity.frozen ? report.setReleased(entity.state()) : report.setStatus(entity.status()));
       }
     }
     statusDue.clear();
-    outboxes.forEach((controller, reports) -> {
-      for (List<Report> part : Lists.partition(reports, MAX_REPORTS_PER_MESSAGE)) {
-        bus.publish(Topics.reports(controller),
-            Reports.newBuilder().setManager(managerId).setTerritoryVersion(territory.highestVersion()).addAllReports(part).build());
-      }
-    });
+    outboxes.forEach(
+        (controller, reports) -> {
+          for (List<Report> part : Lists.partition(reports, MAX_REPORTS_PER_MESSAGE)) {
+            bus.publish(
+                Topics.reports(controller),
+                Reports.newBuilder()
+                    .setManager(managerId)
+                    .setTerritoryVersion(territory.highestVersion())
+                    .addAllReports(part)
+                    .build());
+          }
+        });
     outboxes.clear();
   }
 

@@ -25,7 +25,8 @@ final class Saver {
   private final String managerId;
   private final WorldFigures figures;
   private final Consumer<PositionTable.Save> onRefused;
-  private final Long2ObjectLinkedOpenHashMap<PositionTable.Save> queued = new Long2ObjectLinkedOpenHashMap<>();
+  private final Long2ObjectLinkedOpenHashMap<PositionTable.Save> queued =
+      new Long2ObjectLinkedOpenHashMap<>();
 
   /** The same saves and those being written, for the thread that reports a failed shutdown. */
   private final Map<Long, PositionTable.Save> unsaved = new ConcurrentHashMap<>();
@@ -34,7 +35,11 @@ final class Saver {
   private boolean writing;
   private boolean failing;
 
-  Saver(RoleContext context, String managerId, WorldFigures figures, Consumer<PositionTable.Save> onRefused) {
+  Saver(
+      RoleContext context,
+      String managerId,
+      WorldFigures figures,
+      Consumer<PositionTable.Save> onRefused) {
     this.context = context;
     this.managerId = managerId;
     this.figures = figures;
@@ -43,7 +48,13 @@ final class Saver {
 
   void save(Entity entity, boolean left) {
     if (entity.isPlayer()) {
-      PositionTable.Save save = new PositionTable.Save(entity.oid(), entity.appearance.getName(), entity.epoch, entity.stoppedAt(context.clock().nowMs()), left);
+      PositionTable.Save save =
+          new PositionTable.Save(
+              entity.oid(),
+              entity.appearance.getName(),
+              entity.epoch,
+              entity.stoppedAt(context.clock().nowMs()),
+              left);
       queued.put(save.oid(), save);
       unsaved.put(save.oid(), save);
     }
@@ -51,7 +62,10 @@ final class Saver {
 
   /** Thread-safe. */
   List<String> unsavedNames() {
-    return unsaved.values().stream().map(save -> save.name() + " (OID " + save.oid() + ")").sorted().toList();
+    return unsaved.values().stream()
+        .map(save -> save.name() + " (OID " + save.oid() + ")")
+        .sorted()
+        .toList();
   }
 
   int queuedCount() {
@@ -85,7 +99,11 @@ final class Saver {
     // Two world managers that lock rows in the same order cannot deadlock.
     batch.sort(Comparator.comparingLong(PositionTable.Save::oid));
     writing = true;
-    context.inStore("save characters", db -> PositionTable.save(db, managerId, batch), refused -> onWritten(batch, refused), failure -> onFailed(batch, failure));
+    context.inStore(
+        "save characters",
+        db -> PositionTable.save(db, managerId, batch),
+        refused -> onWritten(batch, refused),
+        failure -> onFailed(batch, failure));
   }
 
   private void onWritten(List<PositionTable.Save> batch, List<PositionTable.Save> refused) {
@@ -103,10 +121,16 @@ final class Saver {
       LOG.warn("Cannot save characters, and will keep trying: {}", failure.toString());
     }
     failing = true;
-    batch.stream().filter(save -> unsaved.containsKey(save.oid())).forEach(save -> queued.putIfAbsent(save.oid(), save));
-    context.loop().schedule(RETRY_MS, () -> {
-      writing = false;
-      write();
-    });
+    batch.stream()
+        .filter(save -> unsaved.containsKey(save.oid()))
+        .forEach(save -> queued.putIfAbsent(save.oid(), save));
+    context
+        .loop()
+        .schedule(
+            RETRY_MS,
+            () -> {
+              writing = false;
+              write();
+            });
   }
 }

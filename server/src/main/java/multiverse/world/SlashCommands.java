@@ -39,7 +39,11 @@ final class SlashCommands {
   private final Population population;
   private final Supplier<List<Member>> otherManagers;
 
-  SlashCommands(Clock clock, WorldDefinition world, Population population, Supplier<List<Member>> otherManagers) {
+  SlashCommands(
+      Clock clock,
+      WorldDefinition world,
+      Population population,
+      Supplier<List<Member>> otherManagers) {
     this.clock = clock;
     this.world = world;
     this.population = population;
@@ -64,18 +68,31 @@ final class SlashCommands {
       case "/goto" -> teleport(player, marker(String.join(" ", arguments)));
       case "/setloc" -> teleport(player, millimetres(arguments));
       case "/getregion" -> region(arguments);
-      default -> throw new Declined("Unknown command " + name + ". Try /who, /goto MARKER, /setloc X Y Z or /getregion -pxz NAME");
+      default ->
+          throw new Declined(
+              "Unknown command "
+                  + name
+                  + ". Try /who, /goto MARKER, /setloc X Y Z or /getregion -pxz NAME");
     };
   }
 
   private String who() {
-    List<Entity> here = population.all().stream().filter(entity -> entity.isPlayer() && !entity.frozen).toList();
+    List<Entity> here =
+        population.all().stream().filter(entity -> entity.isPlayer() && !entity.frozen).toList();
     List<Member> others = otherManagers.get();
     int count = here.size() + others.stream().mapToInt(Member::getPlayers).sum();
     List<String> names =
-        Stream.concat(here.stream().map(entity -> entity.appearance.getName()), others.stream().flatMap(other -> other.getPlayerNamesList().stream()))
-            .distinct().limit(MAX_NAMES).sorted().toList();
-    return count + " online: " + String.join(", ", names) + (count > names.size() ? " and " + (count - names.size()) + " more" : "");
+        Stream.concat(
+                here.stream().map(entity -> entity.appearance.getName()),
+                others.stream().flatMap(other -> other.getPlayerNamesList().stream()))
+            .distinct()
+            .limit(MAX_NAMES)
+            .sorted()
+            .toList();
+    return count
+        + " online: "
+        + String.join(", ", names)
+        + (count > names.size() ? " and " + (count - names.size()) + " more" : "");
   }
 
   private String teleport(Entity player, Point to) throws Declined {
@@ -83,20 +100,35 @@ final class SlashCommands {
       throw new Declined("Only trusted logins may teleport");
     }
     long nowMs = clock.nowMs();
-    population.correct(player, Motion.standing(to, player.trajectory.legAt(nowMs).yawRadians(), nowMs), "");
+    population.correct(
+        player, Motion.standing(to, player.trajectory.legAt(nowMs).yawRadians(), nowMs), "");
     return String.format(Locale.ROOT, "Moved to (%.1f, %.1f, %.1f) m", to.x(), to.y(), to.z());
   }
 
   private Point marker(String name) throws Declined {
-    return world.marker(name).orElseThrow(() -> unknown("marker", name, world.map().getMarkersList().stream().map(WorldMap.Marker::getName)));
+    return world
+        .marker(name)
+        .orElseThrow(
+            () ->
+                unknown(
+                    "marker",
+                    name,
+                    world.map().getMarkersList().stream().map(WorldMap.Marker::getName)));
   }
 
   private static Point millimetres(List<String> arguments) throws Declined {
     double[] metres =
-        arguments.stream().map(Doubles::tryParse).mapToDouble(mm -> mm == null ? Double.NaN : mm / 1000).toArray();
+        arguments.stream()
+            .map(Doubles::tryParse)
+            .mapToDouble(mm -> mm == null ? Double.NaN : mm / 1000)
+            .toArray();
     Point point = metres.length == 3 ? new Point(metres[0], metres[1], metres[2]) : null;
     if (point == null || !point.isInWorld()) {
-      throw new Declined(String.format(Locale.ROOT, "Use /setloc X Y Z, in millimetres, each within %.0f of zero", Point.WORLD_EDGE_M * 1000));
+      throw new Declined(
+          String.format(
+              Locale.ROOT,
+              "Use /setloc X Y Z, in millimetres, each within %.0f of zero",
+              Point.WORLD_EDGE_M * 1000));
     }
     return point;
   }
@@ -105,13 +137,30 @@ final class SlashCommands {
     boolean withoutY = !arguments.isEmpty() && arguments.get(0).equalsIgnoreCase("-pxz");
     String name = String.join(" ", arguments.subList(withoutY ? 1 : 0, arguments.size()));
     WorldMap.Outline region =
-        world.region(name).orElseThrow(() -> unknown("region", name, world.map().getRegionsList().stream().map(WorldMap.Outline::getName)));
+        world
+            .region(name)
+            .orElseThrow(
+                () ->
+                    unknown(
+                        "region",
+                        name,
+                        world.map().getRegionsList().stream().map(WorldMap.Outline::getName)));
     return IntStream.range(0, region.getCornersCount() / 2)
-        .mapToObj(i -> Math.round(region.getCorners(2 * i) * 1000) + (withoutY ? "," : ",0,") + Math.round(region.getCorners(2 * i + 1) * 1000))
+        .mapToObj(
+            i ->
+                Math.round(region.getCorners(2 * i) * 1000)
+                    + (withoutY ? "," : ",0,")
+                    + Math.round(region.getCorners(2 * i + 1) * 1000))
         .collect(Collectors.joining(",", "POINTS: ", ""));
   }
 
   private static Declined unknown(String kind, String name, Stream<String> known) {
-    return new Declined("There is no " + kind + " \"" + name + "\". There are: " + known.limit(MAX_NAMES).collect(Collectors.joining(", ")));
+    return new Declined(
+        "There is no "
+            + kind
+            + " \""
+            + name
+            + "\". There are: "
+            + known.limit(MAX_NAMES).collect(Collectors.joining(", ")));
   }
 }

@@ -39,7 +39,13 @@ final class Tenure {
   private final Custody custody;
   private final List<Runnable> onClose = new ArrayList<>();
 
-  Tenure(RoleContext context, WorldDefinition world, Roster roster, TerritoryWatch territory, WorldFigures figures, Comparator<Epoch> epochOrder) {
+  Tenure(
+      RoleContext context,
+      WorldDefinition world,
+      Roster roster,
+      TerritoryWatch territory,
+      WorldFigures figures,
+      Comparator<Epoch> epochOrder) {
     this.context = context;
     this.roster = roster;
     this.territory = territory;
@@ -47,15 +53,28 @@ final class Tenure {
     String id = roster.id();
     blocks = new BlockPublisher(context.bus(), id);
     reporter = new Reporter(context.bus(), id, territory);
-    population = new Population(context.clock(), blocks, reporter, block -> territory.isUsable() && !territory.current().ownerOf(block).equals(id));
+    population =
+        new Population(
+            context.clock(),
+            blocks,
+            reporter,
+            block -> territory.isUsable() && !territory.current().ownerOf(block).equals(id));
     saver = new Saver(context, id, figures, this::onSaveRefused);
     census = new CensusTaker(context, population);
     SlashCommands commands =
-        new SlashCommands(context.clock(), world, population,
-            () -> roster.alive(Member.Kind.WORLD_MANAGER).stream().filter(member -> !member.getId().equals(id)).toList());
+        new SlashCommands(
+            context.clock(),
+            world,
+            population,
+            () ->
+                roster.alive(Member.Kind.WORLD_MANAGER).stream()
+                    .filter(member -> !member.getId().equals(id))
+                    .toList());
     MoveCheck moveCheck = new MoveCheck(context.settings().get(RoleSettings.MAX_SPEED_M_PER_S));
     InputRules rules = new InputRules(context.clock(), population, moveCheck, commands, figures);
-    custody = new Custody(context, world, population, reporter, rules, saver, census, figures, epochOrder);
+    custody =
+        new Custody(
+            context, world, population, reporter, rules, saver, census, figures, epochOrder);
   }
 
   void open() {
@@ -86,7 +105,11 @@ final class Tenure {
   }
 
   List<String> somePlayerNames() {
-    return population.all().stream().filter(entity -> entity.isPlayer() && !entity.frozen).limit(SlashCommands.MAX_NAMES).map(entity -> entity.appearance.getName()).toList();
+    return population.all().stream()
+        .filter(entity -> entity.isPlayer() && !entity.frozen)
+        .limit(SlashCommands.MAX_NAMES)
+        .map(entity -> entity.appearance.getName())
+        .toList();
   }
 
   List<Census.Entry> owned() {
@@ -101,8 +124,14 @@ final class Tenure {
   void sweep() {
     custody.sweep(roster::isGone);
     blocks.announceNumbers();
-    figures.players = (int) population.all().stream().filter(entity -> entity.isPlayer() && !entity.frozen).count();
-    figures.mobs = (int) population.all().stream().filter(entity -> !entity.isPlayer() && !entity.frozen).count();
+    figures.players =
+        (int)
+            population.all().stream().filter(entity -> entity.isPlayer() && !entity.frozen).count();
+    figures.mobs =
+        (int)
+            population.all().stream()
+                .filter(entity -> !entity.isPlayer() && !entity.frozen)
+                .count();
     figures.entities = population.all().size();
     figures.blocks = blocks.blockCount();
     figures.fences = custody.fenceCount();

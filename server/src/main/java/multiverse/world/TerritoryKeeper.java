@@ -39,9 +39,14 @@ final class TerritoryKeeper {
     }
     String id = roster.id();
     Member.Phase phase = roster.phase();
-    Set<String> gone = territory.current().managers().stream().filter(other -> !other.equals(id) && roster.isGone(other)).collect(Collectors.toSet());
+    Set<String> gone =
+        territory.current().managers().stream()
+            .filter(other -> !other.equals(id) && roster.isGone(other))
+            .collect(Collectors.toSet());
     storeBusy = true;
-    context.inStore("keep territory", db -> TerritoryTable.change(db, record -> edit(record, id, phase, gone)),
+    context.inStore(
+        "keep territory",
+        db -> TerritoryTable.change(db, record -> edit(record, id, phase, gone)),
         record -> {
           storeBusy = false;
           territory.offer(record);
@@ -62,7 +67,10 @@ final class TerritoryKeeper {
   /** Takes this world manager out, so that nobody waits for its lease. */
   void resign(Runnable whenDone) {
     String id = roster.id();
-    context.inStore("keep territory", db -> TerritoryTable.change(db, record -> edit(record, id, Member.Phase.STOPPED, Set.of(id))),
+    context.inStore(
+        "keep territory",
+        db ->
+            TerritoryTable.change(db, record -> edit(record, id, Member.Phase.STOPPED, Set.of(id))),
         record -> {
           context.bus().publish(Topics.TERRITORY, record);
           whenDone.run();
@@ -70,7 +78,8 @@ final class TerritoryKeeper {
         failure -> whenDone.run());
   }
 
-  private static TerritoryRecord edit(TerritoryRecord record, String id, Member.Phase phase, Set<String> gone) {
+  private static TerritoryRecord edit(
+      TerritoryRecord record, String id, Member.Phase phase, Set<String> gone) {
     Set<String> managers = new TreeSet<>(record.getManagersList());
     Set<String> draining = new TreeSet<>(record.getDrainingList());
     if (phase == Member.Phase.STARTING) {
@@ -84,6 +93,11 @@ final class TerritoryKeeper {
     }
     managers.removeAll(gone);
     draining.retainAll(managers);
-    return record.toBuilder().clearManagers().addAllManagers(managers).clearDraining().addAllDraining(draining).build();
+    return record.toBuilder()
+        .clearManagers()
+        .addAllManagers(managers)
+        .clearDraining()
+        .addAllDraining(draining)
+        .build();
   }
 }

@@ -23,35 +23,83 @@ final class WorldFigures implements WorldManagerMXBean {
   volatile int saveQueue;
   volatile String territory = "nothing";
 
-  @Override public int getEntities() { return entities; }
+  @Override
+  public int getEntities() {
+    return entities;
+  }
 
-  @Override public int getPlayers() { return players; }
+  @Override
+  public int getPlayers() {
+    return players;
+  }
 
-  @Override public int getMobs() { return mobs; }
+  @Override
+  public int getMobs() {
+    return mobs;
+  }
 
-  @Override public int getBlocks() { return blocks; }
+  @Override
+  public int getBlocks() {
+    return blocks;
+  }
 
-  @Override public int getFences() { return fences; }
+  @Override
+  public int getFences() {
+    return fences;
+  }
 
-  @Override public String getTerritory() { return territory; }
+  @Override
+  public String getTerritory() {
+    return territory;
+  }
 
-  @Override public double getTickTimeMs() { return ticks.meanMs(); }
+  @Override
+  public double getTickTimeMs() {
+    return ticks.meanMs();
+  }
 
-  @Override public double getSlowestTickMs() { return ticks.slowestMs(); }
+  @Override
+  public double getSlowestTickMs() {
+    return ticks.slowestMs();
+  }
 
-  @Override public long getMoveCount() { return moves.sum(); }
+  @Override
+  public long getMoveCount() {
+    return moves.sum();
+  }
 
-  @Override public long getCommandCount() { return commands.sum(); }
+  @Override
+  public long getCommandCount() {
+    return commands.sum();
+  }
 
-  @Override public Map<String, Long> getCorrectionsByCause() { return corrections.snapshot(); }
+  @Override
+  public Map<String, Long> getCorrectionsByCause() {
+    return corrections.snapshot();
+  }
 
-  @Override public long getHandOffCount() { return handOffs.sum(); }
+  @Override
+  public long getHandOffCount() {
+    return handOffs.sum();
+  }
 
-  @Override public int getSaveQueueDepth() { return saveQueue; }
+  @Override
+  public int getSaveQueueDepth() {
+    return saveQueue;
+  }
 
-  @Override public long getSaveCount() { return saves.sum(); }
+  @Override
+  public long getSaveCount() {
+    return saves.sum();
+  }
 
-  @Override public long getRefusedSaveCount() { return refusedSaves.sum(); }
+  @Override
+  public long getRefusedSaveCount() {
+    return refusedSaves.sum();
+  }
 
-  @Override public long getExpulsionCount() { return expulsions.sum(); }
+  @Override
+  public long getExpulsionCount() {
+    return expulsions.sum();
+  }
 }

@@ -50,14 +50,23 @@ public final class WorldManager implements Role {
 
   @Override
   public CompletableFuture<Void> start() {
-    context.loop().execute(() -> {
-      WorldMap map = world.map().toBuilder().setName(context.settings().get(RoleSettings.WORLD_NAME)).build();
-      context.bus().subscribe(Topics.MAP_REQUESTS, request -> context.bus().publish(Topics.MAP, map));
-      territory.start(context.bus());
-      territory.onChange(this::onTerritoryChange);
-      tenure.open();
-      roster.start(this::onRosterChange);
-    });
+    context
+        .loop()
+        .execute(
+            () -> {
+              WorldMap map =
+                  world.map().toBuilder()
+                      .setName(context.settings().get(RoleSettings.WORLD_NAME))
+                      .build();
+              context
+                  .bus()
+                  .subscribe(
+                      Topics.MAP_REQUESTS, request -> context.bus().publish(Topics.MAP, map));
+              territory.start(context.bus());
+              territory.onChange(this::onTerritoryChange);
+              tenure.open();
+              roster.start(this::onRosterChange);
+            });
     return ready;
   }
 
@@ -70,14 +79,21 @@ public final class WorldManager implements Role {
   @Override
   public CompletableFuture<Void> stop() {
     CompletableFuture<Void> stopped = new CompletableFuture<>();
-    context.loop().execute(() -> {
-      stopping = true;
-      // Heartbeats go on meanwhile: the store refuses the saves of one who has been given up.
-      tenure.close(() -> keeper.resign(() -> {
-        roster.enter(Member.Phase.STOPPED);
-        stopped.complete(null);
-      }));
-    });
+    context
+        .loop()
+        .execute(
+            () -> {
+              stopping = true;
+              // Heartbeats go on meanwhile: the store refuses the saves of one who has been given
+              // up.
+              tenure.close(
+                  () ->
+                      keeper.resign(
+                          () -> {
+                            roster.enter(Member.Phase.STOPPED);
+                            stopped.complete(null);
+                          }));
+            });
     return stopped;
   }
 
@@ -108,7 +124,9 @@ public final class WorldManager implements Role {
     keeper.reconcile();
     boolean nobodyStays = roster.serving(Member.Kind.WORLD_MANAGER).isEmpty();
     if (roster.phase() == Member.Phase.DRAINING
-        && (nobodyStays || (!territory.current().givesTerrainTo(roster.id()) && !tenure.hasEntitiesToHandOff()))) {
+        && (nobodyStays
+            || (!territory.current().givesTerrainTo(roster.id())
+                && !tenure.hasEntitiesToHandOff()))) {
       drained.complete(null);
     }
   }
@@ -120,7 +138,11 @@ public final class WorldManager implements Role {
     figures.territory = territory.current().describe(roster.id());
     keeper.announce();
     if (territory.current().includes(roster.id())) {
-      LOG.info("Territory {}: {} has {}", territory.current().version(), context.name(), figures.territory);
+      LOG.info(
+          "Territory {}: {} has {}",
+          territory.current().version(),
+          context.name(),
+          figures.territory);
       tenure.sweep();
       if (roster.phase() == Member.Phase.STARTING) {
         roster.enter(Member.Phase.SERVING);
@@ -130,7 +152,8 @@ public final class WorldManager implements Role {
       tenure.abandon();
       drained.complete(null);
     } else if (roster.phase() == Member.Phase.SERVING) {
-      LOG.warn("{} was taken for dead and its entities have new owners; joining afresh", context.name());
+      LOG.warn(
+          "{} was taken for dead and its entities have new owners; joining afresh", context.name());
       figures.expulsions.increment();
       tenure.abandon();
       roster.renewId();

@@ -1,4 +1,6 @@
-/** The world manager: owns entities, checks what they do, publishes their changes and saves them. */
+/**
+ * The world manager: owns entities, checks what they do, publishes their changes and saves them.
+ */
 @NullMarked
 package multiverse.world;
 

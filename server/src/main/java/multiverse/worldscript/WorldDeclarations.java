@@ -27,7 +27,11 @@ public final class WorldDeclarations {
 
   public void marker(String name, double[] at) {
     Point point = point(at);
-    map.addMarkersBuilder().setName(unique("marker", name)).setX(point.x()).setY(point.y()).setZ(point.z());
+    map.addMarkersBuilder()
+        .setName(unique("marker", name))
+        .setX(point.x())
+        .setY(point.y())
+        .setZ(point.z());
   }
 
   public void region(String name, double[][] corners) {
@@ -46,12 +50,16 @@ public final class WorldDeclarations {
   public Behaviour wander(double[] centre, double radiusM, double speedMPerS, double maxRestS) {
     Point middle = point(centre);
     double roomM = Point.WORLD_EDGE_M - Math.max(Math.abs(middle.x()), Math.abs(middle.z()));
-    return new Behaviour.Wander(middle, within("radius", radiusM, 0, roomM), speed(speedMPerS), rest(maxRestS));
+    return new Behaviour.Wander(
+        middle, within("radius", radiusM, 0, roomM), speed(speedMPerS), rest(maxRestS));
   }
 
   public Behaviour patrol(double[][] points, double speedMPerS, double maxRestS) {
     within("the number of points", points.length, 2, Route.MAX_POINTS - 2);
-    return new Behaviour.Patrol(Stream.of(points).map(WorldDeclarations::point).toList(), speed(speedMPerS), rest(maxRestS));
+    return new Behaviour.Patrol(
+        Stream.of(points).map(WorldDeclarations::point).toList(),
+        speed(speedMPerS),
+        rest(maxRestS));
   }
 
   WorldDefinition build() {
@@ -68,13 +76,16 @@ public final class WorldDeclarations {
   private static WorldMap.Outline.Builder outline(String name, double[][] corners) {
     within("the number of corners", corners.length, 3, 1000);
     WorldMap.Outline.Builder outline = WorldMap.Outline.newBuilder().setName(name);
-    Stream.of(corners).map(WorldDeclarations::point).forEach(corner -> outline.addCorners(corner.x()).addCorners(corner.z()));
+    Stream.of(corners)
+        .map(WorldDeclarations::point)
+        .forEach(corner -> outline.addCorners(corner.x()).addCorners(corner.z()));
     return outline;
   }
 
   private static Point point(double[] at) {
     if (at.length != 2 && at.length != 3) {
-      throw new IllegalArgumentException("a point is (x, z) or (x, y, z), not " + Arrays.toString(at));
+      throw new IllegalArgumentException(
+          "a point is (x, z) or (x, y, z), not " + Arrays.toString(at));
     }
     return new Point(at[0], at.length == 3 ? at[1] : 0, at[at.length - 1]).requireInWorld();
   }
@@ -89,7 +100,8 @@ public final class WorldDeclarations {
 
   private static double within(String what, double value, double min, double max) {
     if (!(value >= min && value <= max)) {
-      throw new IllegalArgumentException("%s is %s, but must be from %s to %s".formatted(what, value, min, max));
+      throw new IllegalArgumentException(
+          "%s is %s, but must be from %s to %s".formatted(what, value, min, max));
     }
     return value;
   }

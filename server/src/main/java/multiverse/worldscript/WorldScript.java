@@ -17,7 +17,8 @@ public final class WorldScript {
     host.compile(file).run(Map.of("world", world));
     WorldDefinition definition = world.build();
     if (definition.marker(WorldDefinition.SPAWN_MARKER).isEmpty()) {
-      throw new SettingException(file + ": the world needs a marker named spawn, where new characters start");
+      throw new SettingException(
+          file + ": the world needs a marker named spawn, where new characters start");
     }
     return definition;
   }

@@ -53,10 +53,22 @@ class OverviewFeedTest {
     time.freezeTime();
     bus = new MemoryBus().connect(loop);
     Settings settings = Settings.DEFAULTS.with("multiverse.bot_key", "sesame", "test");
-    feed = new OverviewFeed(new RoleContext("overview", loop, () -> nowMs, new Random(1), bus, null, settings));
-    bus.subscribe(Topics.CENSUS_REQUESTS, request -> answering.forEach(census -> bus.publish(Topics.census(request.getReplyTo()), census.build())));
+    feed =
+        new OverviewFeed(
+            new RoleContext("overview", loop, () -> nowMs, new Random(1), bus, null, settings));
+    bus.subscribe(
+        Topics.CENSUS_REQUESTS,
+        request ->
+            answering.forEach(
+                census -> bus.publish(Topics.census(request.getReplyTo()), census.build())));
     run(100);
-    bus.publish(Topics.TERRITORY, TerritoryRecord.newBuilder().setVersion(1).addManagers("wmgr_1-a").addManagers("wmgr_2-b").build());
+    bus.publish(
+        Topics.TERRITORY,
+        TerritoryRecord.newBuilder()
+            .setVersion(1)
+            .addManagers("wmgr_1-a")
+            .addManagers("wmgr_2-b")
+            .build());
     add(west, 12, "Wolf 7", -300);
     add(east, 7, "Ann", 40);
     add(east, 8, "Joanna", 50);
@@ -88,11 +100,18 @@ class OverviewFeedTest {
 
     Population population = page.got(Population.class).get(0);
     assertThat(population.getDots().getXDmList()).containsExactly(-3000, 400, 500);
-    assertThat(population.getDots().getManagerList()).map(population::getRoles).containsExactly("wmgr_1", "wmgr_2", "wmgr_2");
+    assertThat(population.getDots().getManagerList())
+        .map(population::getRoles)
+        .containsExactly("wmgr_1", "wmgr_2", "wmgr_2");
     Population.Grid grid = population.getTerritories();
     int firstEast = (int) (-grid.getMinX() / grid.getSquareM());
-    assertThat(grid.getValuesList().subList(firstEast - 1, firstEast + 1)).map(population::getRoles).containsExactly("wmgr_1", "wmgr_2");
-    assertThat(page.got(Population.class)).flatMap(Population::getHandOffsList).map(Population.HandOff::getName).containsExactly("Ann");
+    assertThat(grid.getValuesList().subList(firstEast - 1, firstEast + 1))
+        .map(population::getRoles)
+        .containsExactly("wmgr_1", "wmgr_2");
+    assertThat(page.got(Population.class))
+        .flatMap(Population::getHandOffsList)
+        .map(Population.HandOff::getName)
+        .containsExactly("Ann");
   }
 
   @Test
@@ -106,7 +125,8 @@ class OverviewFeedTest {
     assertThat(feed.getCensuses()).isEqualTo(3);
     Population population = page.got(Population.class).get(0);
     assertThat(population.hasDots()).isFalse();
-    assertThat(population.getDensity().getValuesList().stream().mapToInt(count -> count).sum()).isEqualTo(20_000);
+    assertThat(population.getDensity().getValuesList().stream().mapToInt(count -> count).sum())
+        .isEqualTo(20_000);
     assertThat(population.getSerializedSize()).isLessThan(10_000);
   }
 
@@ -123,7 +143,13 @@ class OverviewFeedTest {
   void reportsMessagesASecondAndForgetsASilentRole() {
     Page page = new Page(true).observe("", false);
     for (int beat = 0; beat < 3; beat++) {
-      bus.publish(Topics.MEMBERS, Member.newBuilder().setName("proxy_1").setId("proxy_1-a").setMessages(9000 + 250 * beat).build());
+      bus.publish(
+          Topics.MEMBERS,
+          Member.newBuilder()
+              .setName("proxy_1")
+              .setId("proxy_1-a")
+              .setMessages(9000 + 250 * beat)
+              .build());
       run(1000);
     }
     assertThat(page.last(Overview.class).getMembers(0).getMessagesPerS()).isEqualTo(250);
@@ -139,7 +165,10 @@ class OverviewFeedTest {
     Page operator = new Page(false).observe("sesame", true);
     run(2000);
 
-    assertThat(stranger.received).singleElement().extracting(message -> ((Goodbye) message).getReason()).isEqualTo(Reason.NOT_TRUSTED);
+    assertThat(stranger.received)
+        .singleElement()
+        .extracting(message -> ((Goodbye) message).getReason())
+        .isEqualTo(Reason.NOT_TRUSTED);
     assertThat(hasty.received).singleElement().isInstanceOf(Goodbye.class);
     assertThat(operator.got(Population.class)).isNotEmpty();
   }
@@ -158,11 +187,13 @@ class OverviewFeedTest {
     for (int i = 0; i < OverviewFeed.MAX_OBSERVERS; i++) {
       new Page(true).observe("", false);
     }
-    assertThat(new Page(true).observe("", false).last(Goodbye.class).getReason()).isEqualTo(Reason.UNAVAILABLE);
+    assertThat(new Page(true).observe("", false).last(Goodbye.class).getReason())
+        .isEqualTo(Reason.UNAVAILABLE);
   }
 
   private static void add(Census.Builder census, long oid, String name, int xM) {
-    census.addEntriesBuilder()
+    census
+        .addEntriesBuilder()
         .setAppearance(Appearance.newBuilder().setOid(oid).setName(name).setKind(EntityKind.PLAYER))
         .setMotion(MotionData.newBuilder().setXMm(1000 * xM))
         .setController("proxy_1");
@@ -187,14 +218,22 @@ class OverviewFeedTest {
     }
 
     Page observe(String key, boolean population) {
-      handler.onMessage(Observe.newBuilder().setProtocolVersion(Frames.PROTOCOL_VERSION).setBotKey(key).setPopulation(population).build(), 10);
+      handler.onMessage(
+          Observe.newBuilder()
+              .setProtocolVersion(Frames.PROTOCOL_VERSION)
+              .setBotKey(key)
+              .setPopulation(population)
+              .build(),
+          10);
       return this;
     }
 
     List<String> find(String text) {
       handler.onMessage(FindEntities.newBuilder().setText(text).build(), 10);
       run(3000);
-      return last(FoundEntities.class).getEntitiesList().stream().map(found -> found.getAppearance().getName() + " on " + found.getManager()).toList();
+      return last(FoundEntities.class).getEntitiesList().stream()
+          .map(found -> found.getAppearance().getName() + " on " + found.getManager())
+          .toList();
     }
 
     <M> List<M> got(Class<M> type) {
@@ -212,7 +251,10 @@ class OverviewFeedTest {
 
     @Override
     public void send(ByteBuf frames) {
-      Frames.read(frames, Frames.MAX_SERVER_FRAME_BYTES, (type, payload, size) -> received.add(MessageType.withNumber(type).parse(payload)));
+      Frames.read(
+          frames,
+          Frames.MAX_SERVER_FRAME_BYTES,
+          (type, payload, size) -> received.add(MessageType.withNumber(type).parse(payload)));
     }
 
     @Override

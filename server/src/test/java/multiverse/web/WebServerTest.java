@@ -24,11 +24,14 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The names in Host and Origin headers are only text: every request goes to the test's own port. */
+/**
+ * The names in Host and Origin headers are only text: every request goes to the test's own port.
+ */
 class WebServerTest {
-  private static final Settings SETTINGS = Settings.DEFAULTS
-      .with("multiverse.web_hosts", " World.example , 192.0.2.7,", "test")
-      .with("multiverse.web_origins", "https://game.example", "test");
+  private static final Settings SETTINGS =
+      Settings.DEFAULTS
+          .with("multiverse.web_hosts", " World.example , 192.0.2.7,", "test")
+          .with("multiverse.web_origins", "https://game.example", "test");
 
   private final EventLoopGroup loops = Sockets.newEventLoops("web", 1);
   private WebServer server;
@@ -44,7 +47,11 @@ class WebServerTest {
     start(SETTINGS);
     assertThat(get("/?x=%", "localhost", ""))
         .startsWith("HTTP/1.1 200")
-        .contains("content-type: text/html", "default-src 'none'; script-src 'self' 'sha256-", "nosniff", "<title>Multiverse</title>")
+        .contains(
+            "content-type: text/html",
+            "default-src 'none'; script-src 'self' 'sha256-",
+            "nosniff",
+            "<title>Multiverse</title>")
         .doesNotContain("unsafe-");
     assertThat(get("/lib/pbf/index.js", "localhost", "")).contains("text/javascript", "class Pbf");
     assertThat(get("/protocol/schema.js", "localhost", "")).contains("LoginRequest: 80");
@@ -54,18 +61,37 @@ class WebServerTest {
   void aFileThatTheBrowserHasIsNotSentAgain() throws IOException {
     start(SETTINGS);
     String tag = get("/main.js", "localhost", "").replaceAll("(?s).*etag: (\\S+).*", "$1");
-    assertThat(get("/main.js", "localhost", "If-None-Match: " + tag + "\r\n")).startsWith("HTTP/1.1 304").endsWith("\r\n\r\n");
+    assertThat(get("/main.js", "localhost", "If-None-Match: " + tag + "\r\n"))
+        .startsWith("HTTP/1.1 304")
+        .endsWith("\r\n\r\n");
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"/nothing.js", "/protocol", "/../web/main.js", "/%2e%2e/web/main.js", "/lib/pbf/../4.0.1/index.js", "/lib/other/index.js"})
+  @ValueSource(
+      strings = {
+        "/nothing.js",
+        "/protocol",
+        "/../web/main.js",
+        "/%2e%2e/web/main.js",
+        "/lib/pbf/../4.0.1/index.js",
+        "/lib/other/index.js"
+      })
   void servesNothingElse(String path) throws IOException {
     start(SETTINGS);
     assertThat(get(path, "localhost", "")).startsWith("HTTP/1.1 404");
   }
 
   @ParameterizedTest
-  @CsvSource({"LOCALHOST:5080, 200", "[::1]:5080, 200", "192.0.2.9, 200", "world.example:80, 200", "other.example, 403", "localhost.other.example, 403", "localhost:x, 403", "'', 403"})
+  @CsvSource({
+    "LOCALHOST:5080, 200",
+    "[::1]:5080, 200",
+    "192.0.2.9, 200",
+    "world.example:80, 200",
+    "other.example, 403",
+    "localhost.other.example, 403",
+    "localhost:x, 403",
+    "'', 403"
+  })
   void checksTheHost(String host, int status) throws IOException {
     start(SETTINGS);
     assertThat(get("/", host, "")).startsWith("HTTP/1.1 " + status);
@@ -90,9 +116,15 @@ class WebServerTest {
   })
   void checksAWebSocketsOrigin(String host, String origin, int status) throws IOException {
     start(SETTINGS);
-    String upgrade = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
-    try (Socket socket = send(request("/login", host, upgrade + (origin == null ? "" : "Origin: " + origin + "\r\n")))) {
-      assertThat(new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine()).startsWith("HTTP/1.1 " + status);
+    String upgrade =
+        "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n";
+    try (Socket socket =
+        send(
+            request(
+                "/login", host, upgrade + (origin == null ? "" : "Origin: " + origin + "\r\n")))) {
+      assertThat(
+              new BufferedReader(new InputStreamReader(socket.getInputStream(), UTF_8)).readLine())
+          .startsWith("HTTP/1.1 " + status);
     }
   }
 
@@ -114,14 +146,17 @@ class WebServerTest {
 
   @Test
   void aHostWithAPortIsAnErrorInTheSettings() {
-    assertThatThrownBy(() -> start(SETTINGS.with("multiverse.web_hosts", "world.example:5080", "test"))).hasMessageContaining("with no port");
+    assertThatThrownBy(
+            () -> start(SETTINGS.with("multiverse.web_hosts", "world.example:5080", "test")))
+        .hasMessageContaining("with no port");
   }
 
   private void start(Settings settings) throws IOException {
     Consumer<Channel> idle = channel -> {};
     server = new WebServer(settings, 5080, Map.of("/login", idle));
     InetSocketAddress anyPort = new InetSocketAddress(InetAddress.getLoopbackAddress(), 0);
-    address = (InetSocketAddress) new TcpListener().listen(loops, anyPort, server::accept).localAddress();
+    address =
+        (InetSocketAddress) new TcpListener().listen(loops, anyPort, server::accept).localAddress();
   }
 
   private String get(String path, String host, String headers) throws IOException {

@@ -29,7 +29,9 @@ class WireSamplesTest {
   record Samples(List<MessageSample> messages, List<PerceptionSample> perception) {}
 
   private final Samples samples =
-      new Gson().fromJson(Resources.toString(Resources.getResource("wire-samples.json"), UTF_8), Samples.class);
+      new Gson()
+          .fromJson(
+              Resources.toString(Resources.getResource("wire-samples.json"), UTF_8), Samples.class);
 
   WireSamplesTest() throws IOException {}
 
@@ -37,13 +39,17 @@ class WireSamplesTest {
   void messagesAreReadAndWrittenAsInTheSamples() throws IOException {
     for (MessageSample sample : samples.messages()) {
       List<Message> read = new ArrayList<>();
-      Frames.read(bytes(sample.hex()), Frames.MAX_SERVER_FRAME_BYTES, (type, payload, size) -> read.add((Message) MessageType.withNumber(type).parse(payload)));
+      Frames.read(
+          bytes(sample.hex()),
+          Frames.MAX_SERVER_FRAME_BYTES,
+          (type, payload, size) -> read.add((Message) MessageType.withNumber(type).parse(payload)));
       Message.Builder expected = read.get(0).newBuilderForType();
       JsonFormat.parser().merge(sample.fields().toString(), expected);
 
       assertThat(expected.getDescriptorForType().getName()).isEqualTo(sample.type());
       assertThat(read).containsExactly(expected.build());
-      assertThat(HexFormat.of().formatHex(Frames.toBytes(expected.build()))).isEqualTo(sample.hex());
+      assertThat(HexFormat.of().formatHex(Frames.toBytes(expected.build())))
+          .isEqualTo(sample.hex());
     }
   }
 
@@ -51,15 +57,27 @@ class WireSamplesTest {
   void perceptionFramesGiveTheViewsInTheSamples() {
     PerceptionReader reader = new PerceptionReader(new Deaf());
     for (PerceptionSample sample : samples.perception()) {
-      Frames.read(bytes(sample.hex()), Frames.MAX_SERVER_FRAME_BYTES, (type, payload, size) -> reader.read(payload));
+      Frames.read(
+          bytes(sample.hex()),
+          Frames.MAX_SERVER_FRAME_BYTES,
+          (type, payload, size) -> reader.read(payload));
 
-      assertThat(reader.entities().stream().map(entity -> describe(entity, sample.atMs())).sorted()).as(sample.about()).isEqualTo(sample.view());
+      assertThat(reader.entities().stream().map(entity -> describe(entity, sample.atMs())).sorted())
+          .as(sample.about())
+          .isEqualTo(sample.view());
     }
   }
 
   private static String describe(PerceptionReader.Seen entity, long atMs) {
     Motion leg = entity.trajectory().legAt(atMs).restartedAt(atMs);
-    return "%s %s %s,%s,%s %s".formatted(entity.oid(), entity.appearance().getName(), leg.xMm(), leg.yMm(), leg.zMm(), leg.facing());
+    return "%s %s %s,%s,%s %s"
+        .formatted(
+            entity.oid(),
+            entity.appearance().getName(),
+            leg.xMm(),
+            leg.yMm(),
+            leg.zMm(),
+            leg.facing());
   }
 
   private static ByteBuf bytes(String hex) {
