@@ -1,12 +1,7 @@
 package multiverse.script;
 
-import static java.nio.file.StandardOpenOption.CREATE;
-import static java.nio.file.StandardOpenOption.WRITE;
-
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -32,9 +27,12 @@ public final class JythonHost {
 
   private final SiblingImporter importer = new SiblingImporter(this::compile);
 
-  /** Jython keeps an index of Java's packages in the folder, for {@code from package import *}. */
-  public JythonHost(Path cacheFolder) {
-    start(cacheFolder);
+  public JythonHost(Path unused) {
+    this();
+  }
+
+  public JythonHost() {
+    start();
     Py.getSystemState().meta_path.insert(0, Py.java2py(importer));
   }
 
@@ -65,26 +63,19 @@ public final class JythonHost {
     }
   }
 
-  private static synchronized void start(Path cacheFolder) {
+  private static synchronized void start() {
     if (Py.defaultSystemState != null) {
       return;
     }
     Properties options = new Properties();
-    options.setProperty("python.cachedir", cacheFolder.toAbsolutePath().toString());
-    options.setProperty("python.cachedir.skip", "false");
+    options.setProperty("python.cachedir.skip", "true");
     options.setProperty("python.import.site", "false");
     options.setProperty("python.console.encoding", UTF_8);
     options.setProperty("python.io.encoding", UTF_8);
     options.setProperty("python.verbose", "error");
     Options.dont_write_bytecode = true;
-    // Processes that start together would read one another's half-written index.
-    try (FileChannel lock =
-        FileChannel.open(Files.createDirectories(cacheFolder).resolve("lock"), CREATE, WRITE)) {
-      lock.lock();
-      PySystemState.initialize(System.getProperties(), options);
-    } catch (IOException e) {
-      throw new UncheckedIOException("cannot write Jython's cache in " + cacheFolder + ": " + e, e);
-    }
+    PySystemState.initialize(System.getProperties(), options);
+    PySystemState.packageManager = new JavaPackages();
     codecs.setDefaultEncoding(UTF_8);
   }
 }
