@@ -23,9 +23,9 @@ import org.python.core.PyList;
 import org.python.core.packagecache.SysPackageManager;
 
 /**
- * Finds Java's packages when a script asks for them. Jython's own index reads every class of the JDK
- * at each start, which takes two seconds and keeps 140 MB resident; and without an index, {@code from
- * package import *} yields nothing.
+ * Finds Java's packages when a script asks for them. Jython's own index reads every class of the
+ * JDK at each start, which takes two seconds and keeps 140 MB resident; and without an index,
+ * {@code from package import *} yields nothing.
  */
 final class JavaPackages extends SysPackageManager {
   private final ClassLoader loader = ClassLoader.getSystemClassLoader();
@@ -74,7 +74,9 @@ final class JavaPackages extends SysPackageManager {
     List<String> files = new ArrayList<>();
     for (URL place : Collections.list(loader.getResources(folder))) {
       if (place.openConnection() instanceof JarURLConnection jar) {
-        jar.getJarFile().stream().map(JarEntry::getName).filter(entry -> entry.startsWith(folder))
+        jar.getJarFile().stream()
+            .map(JarEntry::getName)
+            .filter(entry -> entry.startsWith(folder))
             .forEach(entry -> files.add(entry.substring(folder.length())));
       } else {
         files.addAll(filesIn(place.toURI()));

@@ -27,10 +27,6 @@ public final class JythonHost {
 
   private final SiblingImporter importer = new SiblingImporter(this::compile);
 
-  public JythonHost(Path unused) {
-    this();
-  }
-
   public JythonHost() {
     start();
     Py.getSystemState().meta_path.insert(0, Py.java2py(importer));

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.python.core.PyStringMap;
 
 class JythonHostTest {
-  private static final JythonHost HOST = new JythonHost(Path.of("target/jython-cache"));
+  private static final JythonHost HOST = new JythonHost();
   private static final String TEXT = "世界 😀 café";
 
   @TempDir Path folder;

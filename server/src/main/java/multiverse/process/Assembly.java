@@ -38,7 +38,6 @@ import multiverse.runtime.Role;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
 import multiverse.script.JythonHost;
-import multiverse.settings.Folders;
 import multiverse.settings.Setting;
 import multiverse.settings.Settings;
 import multiverse.store.Database;
@@ -284,7 +283,7 @@ final class Assembly {
 
   private static WorldDefinition loadWorld(Settings settings) {
     Path folder = ProcessSettings.worldFolder(settings);
-    return WorldScript.load(new JythonHost(Folders.var().resolve("cache/jython-server")), folder);
+    return WorldScript.load(new JythonHost(), folder);
   }
 
   private static <T> Future<T> inBackground(String threadName, Callable<T> work) {

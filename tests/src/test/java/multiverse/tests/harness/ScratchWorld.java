@@ -35,10 +35,6 @@ public final class ScratchWorld implements AutoCloseable {
   public ScratchWorld() {
     try {
       folder = Files.createTempDirectory("multiverse wörld ");
-      // Shared, so that only the first world pays for Jython's index.
-      Files.createSymbolicLink(
-          Files.createDirectory(var()).resolve("cache"),
-          Files.createDirectories(HOME.resolve("tests/target/cache")));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -155,7 +151,6 @@ public final class ScratchWorld implements AutoCloseable {
           var().resolve("logs"),
           Files.createDirectories(HOME.resolve("tests/target/logs").resolve(folder.getFileName())));
     }
-    Files.delete(var().resolve("cache"));
     PathUtils.deleteDirectory(folder);
   }
 
