@@ -1,0 +1,131 @@
+package multiverse.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.MessageLite;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import java.util.ArrayDeque;
+import multiverse.link.Link;
+import multiverse.link.LinkAcceptor;
+import multiverse.link.LinkHandler;
+import multiverse.wire.Frames;
+import multiverse.wire.MessageType;
+
+/** A connection from a simulated client to a role, carrying real frames with a fixed latency. */
+public final class SimSocket implements Link {
+  private static final int LATENCY_MS = 2;
+
+  /** The client's end. */
+  interface Peer {
+    void onFrame(MessageType type, ByteBuf payload);
+
+    void onClosed();
+  }
+
+  private final Timeline time;
+  private final SimProcess process;
+  private final Peer peer;
+  private final boolean loopback;
+  private final ArrayDeque<ByteBuf> unread = new ArrayDeque<>();
+  private LinkHandler handler;
+  private boolean reading = true;
+  private boolean clientOpen = true;
+  private boolean serverOpen = true;
+  private long backlogBytes;
+
+  SimSocket(Timeline time, SimProcess process, LinkAcceptor acceptor, boolean loopback, Peer peer) {
+    this.time = time;
+    this.process = process;
+    this.peer = peer;
+    this.loopback = loopback;
+    if (process.isDead()) {
+      tellClientOfClose();
+    } else {
+      process.onKill(this::tellClientOfClose);
+      toServer(() -> handler = acceptor.accept(this));
+    }
+  }
+
+  void write(MessageLite message) {
+    toServer(() -> {
+      if (serverOpen) {
+        handler.onMessage(message, Frames.toBytes(message).length);
+      }
+    });
+  }
+
+  /** The client closes. */
+  void hangUp() {
+    clientOpen = false;
+    toServer(this::closeServerSide);
+  }
+
+  /** The client goes, and the server is not told. */
+  void vanish() {
+    clientOpen = false;
+  }
+
+  void setReading(boolean nowReading) {
+    reading = nowReading;
+    while (reading && !unread.isEmpty()) {
+      backlogBytes -= unread.peek().readableBytes();
+      send(unread.remove());
+    }
+  }
+
+  @Override
+  public ByteBuf newBuffer(int capacityBytes) {
+    return Unpooled.wrappedBuffer(new byte[capacityBytes]).clear();
+  }
+
+  @Override
+  public void send(ByteBuf frames) {
+    if (!reading) {
+      unread.add(frames);
+      backlogBytes += frames.readableBytes();
+      return;
+    }
+    time.after(LATENCY_MS, () -> {
+      while (clientOpen && frames.isReadable()) {
+        assertThat(Frames.read(frames, Frames.MAX_SERVER_FRAME_BYTES, (type, payload, bytes) -> peer.onFrame(MessageType.withNumber(type), payload))).isTrue();
+      }
+    });
+  }
+
+  @Override
+  public long backlogBytes() {
+    return backlogBytes;
+  }
+
+  @Override
+  public void close() {
+    process.execute(this::closeServerSide);
+    tellClientOfClose();
+  }
+
+  @Override
+  public boolean isLoopback() {
+    return loopback;
+  }
+
+  private void closeServerSide() {
+    if (serverOpen) {
+      serverOpen = false;
+      handler.onClosed();
+    }
+  }
+
+  private void tellClientOfClose() {
+    time.after(LATENCY_MS, () -> {
+      if (clientOpen) {
+        clientOpen = false;
+        peer.onClosed();
+      }
+    });
+  }
+
+  private void toServer(Runnable action) {
+    time.after(LATENCY_MS, () -> process.run(action));
+  }
+}
