@@ -11,7 +11,7 @@ import { Viewport } from './viewport.js';
 export class FlatView extends Viewport {
   yaw = Math.PI;
   distanceM = 100;
-  figureScale = 1;
+  scaleAt = () => 1;
 
   /** @type {WorldMap | undefined} */
   #map;

@@ -143,12 +143,12 @@ export class Crowd extends Group {
 
   /**
    * @param {Actor[]} actors
-   * @param {number} scale
+   * @param {(actor: Actor) => number} scaleAt
    */
-  show(actors, scale) {
+  show(actors, scaleAt) {
     for (const actor of actors) {
       const { troop, tint } = this.#costumes.get(actor) ?? this.#dress(actor);
-      troop.put(actor, tint, scale);
+      troop.put(actor, tint, scaleAt(actor));
     }
     for (const troop of this.#troops.values()) troop.commit();
   }

@@ -124,7 +124,7 @@ function treePlaces({ markers, regions, structures }) {
     const grove = Math.sin(x / 41 + 2 * Math.sin(z / 67)) * Math.cos(z / 37 + 2 * Math.sin(x / 83));
     const chance = within(place, woods)
       ? 1
-      : 0.05 + MathUtils.smoothstep(grove, 0.25, 0.6) * MathUtils.smoothstep(Math.hypot(x, z), 50, 110);
+      : (0.08 + MathUtils.smoothstep(grove, 0.25, 0.6)) * MathUtils.smoothstep(Math.hypot(x, z), 55, 110);
     return (
       MathUtils.seededRandom() < chance && Math.hypot(x, z) < WOODS_RADIUS_M && !within(place, clearings, CLEARING_M)
     );

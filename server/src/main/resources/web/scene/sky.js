@@ -16,14 +16,14 @@ import {
 
 const HAZE = 0xd5e6ea;
 const ZENITH = 0x5c9fe0;
-const TO_SUN = new Vector3(-0.62, 0.62, 0.48).normalize();
+const TO_SUN = new Vector3(-0.78, 0.58, 0.26).normalize();
 const SHADOW_PX = 2048;
 
 /** The sky, its haze, and a late afternoon's light. */
 export class Sky extends Group {
   fog = new Fog(HAZE);
 
-  #sun = new DirectionalLight(0xffeccb, 2.7);
+  #sun = new DirectionalLight(0xffe6bd, 2.8);
   #dome = new Mesh(
     new SphereGeometry(10, 16, 12),
     new ShaderMaterial({
@@ -35,7 +35,7 @@ export class Sky extends Group {
       fragmentShader: `
         uniform vec3 haze, zenith; varying vec3 way;
         void main() {
-          gl_FragColor = vec4(mix(haze, zenith, smoothstep(0.0, 0.3, normalize(way).y)), 1.0);
+          gl_FragColor = vec4(mix(haze, zenith, smoothstep(-0.01, 0.24, normalize(way).y)), 1.0);
           #include <colorspace_fragment>
         }`,
     }),
@@ -47,7 +47,7 @@ export class Sky extends Group {
     this.#sun.castShadow = true;
     this.#sun.shadow.mapSize.set(SHADOW_PX, SHADOW_PX);
     this.#sun.shadow.autoUpdate = false;
-    this.add(this.#dome, this.#sun, this.#sun.target, new HemisphereLight(0xc3ddff, 0x8a8a62, 1.45));
+    this.add(this.#dome, this.#sun, this.#sun.target, new HemisphereLight(0xcfe3ff, 0xc2ab84, 1.6));
   }
 
   /** Only scenery casts shadows, so they are drawn again only when it changes or the view moves far. */

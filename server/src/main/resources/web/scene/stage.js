@@ -34,7 +34,7 @@ const EYE_LEVEL_M = 1.5;
  */
 export class Stage {
   focus = { x: 0, z: 0 };
-  camera = new PerspectiveCamera(46, 1, 1, 9000);
+  camera = new PerspectiveCamera(50, 1, 1, 9000);
 
   #renderer;
   #controls;
@@ -60,7 +60,7 @@ export class Stage {
     this.#renderer.shadowMap.enabled = true;
     this.#renderer.shadowMap.type = PCFShadowMap;
     this.#scene.add(this.#sky, this.#ground, this.#crowd, this.#halo, this.#goal).fog = this.#sky.fog;
-    this.camera.position.set(30, 36, 66);
+    this.camera.position.set(-25, 25, 76);
     this.#controls = Object.assign(new OrbitControls(this.camera, canvas), {
       screenSpacePanning: false,
       minDistance: 6,
@@ -93,9 +93,12 @@ export class Stage {
     this.camera.position.sub(this.#controls.target).setLength(distanceM).add(this.#controls.target);
   }
 
-  get figureScale() {
-    return MathUtils.clamp((this.distanceM / LIFE_SIZE_WITHIN_M) ** 0.6, 1, 6);
-  }
+  /** @param {Place} place */
+  scaleAt = ({ x, z }) => {
+    const eye = this.camera.position;
+    const distanceM = Math.sqrt((x - eye.x) ** 2 + eye.y ** 2 + (z - eye.z) ** 2);
+    return MathUtils.clamp(Math.sqrt(distanceM / LIFE_SIZE_WITHIN_M), 1, 6);
+  };
 
   /** @param {WorldMap} map */
   setMap(map) {
@@ -111,7 +114,7 @@ export class Stage {
     this.#moveCamera();
     this.#sky.follow(this.camera, this.focus, this.distanceM);
     this.#ground.follow(this.focus, shot);
-    this.#crowd.show(shot.actors, this.figureScale);
+    this.#crowd.show(shot.actors, this.scaleAt);
     this.#mark(this.#halo, shot.chosen, 1.15);
     this.#mark(this.#goal, shot.goal, 0.7 + 0.12 * Math.sin(performance.now() / 120));
     this.#renderer.render(this.#scene, this.camera);
@@ -156,8 +159,9 @@ export class Stage {
    */
   #mark(mark, place, radiusM) {
     mark.visible = place !== undefined;
-    if (place) mark.position.set(place.x, 0.08, place.z);
-    mark.scale.setScalar(radiusM * this.figureScale);
+    if (!place) return;
+    mark.position.set(place.x, 0.08, place.z);
+    mark.scale.setScalar(radiusM * this.scaleAt(place));
   }
 
   /** @param {DOMRectReadOnly} box */

@@ -38,7 +38,7 @@ export class Labels {
   setMap({ markers, regions }) {
     this.#places = [
       ...markers.map(({ name, x, y, z }) => ({ name, x, y: y + 4.2, z, style: 'marker' })),
-      ...regions.map(({ name, corners }) => ({
+      ...regions.filter(({ name }) => !markers.some((marker) => marker.name === name)).map(({ name, corners }) => ({
         name: name.replaceAll('_', ' '),
         ...centreOf(corners),
         y: 14,
@@ -85,7 +85,7 @@ export class Labels {
     const speech = this.#speech.get(oid);
     if (speech && speech.untilMs < performance.now()) this.#speech.delete(oid);
     this.#put(
-      { x, y: y + 2.35 * this.lens.figureScale, z },
+      { x, y: y + 2.35 * this.lens.scaleAt({ x, z }), z },
       speech ? `${name}: ${speech.text}` : name,
       speech ? 'speech' : style,
     );

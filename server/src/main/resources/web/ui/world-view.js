@@ -27,7 +27,7 @@ import { Labels } from './labels.js';
  * @property {boolean} pannable whether the user may drag the focus
  * @property {number} yaw the way that is up the screen, in radians from +Z towards +X
  * @property {number} distanceM how far off the view is
- * @property {number} figureScale how much larger than life figures are drawn
+ * @property {(place: Place) => number} scaleAt how much larger than life a figure is drawn there
  * @property {(map: WorldMap) => void} setMap
  * @property {(shot: Shot) => void} draw
  * @property {(point: Point) => {x: number, y: number} | undefined} project to pixels, if it is on the screen
@@ -133,7 +133,7 @@ export class WorldView extends EventTarget {
     let nearest;
     let nearestPx = PICK_RADIUS_PX;
     for (const actor of this.cast.actors) {
-      const pixel = this.lens.project({ x: actor.x, y: actor.y + this.lens.figureScale, z: actor.z });
+      const pixel = this.lens.project({ x: actor.x, y: actor.y + this.lens.scaleAt(actor), z: actor.z });
       const distancePx = pixel ? Math.hypot(pixel.x - x, pixel.y - y) : Infinity;
       if (distancePx < nearestPx) [nearest, nearestPx] = [actor, distancePx];
     }
