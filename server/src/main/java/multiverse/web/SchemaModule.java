@@ -53,7 +53,9 @@ public final class SchemaModule {
         frames.add(name(message) + ": " + name(message));
       }
     }
-    typedef("Field", "{tag: number, name: string, type: string, repeated: boolean, map: boolean}");
+    typedef(
+        "Field",
+        "{tag: number, name: string, type: string, repeated: boolean, map: boolean, optional: boolean}");
     typedef("Frames", "{" + String.join(", ", frames) + "}");
     enums.forEach(
         (name, type) ->
@@ -112,13 +114,14 @@ public final class SchemaModule {
     return type.getFields().stream()
         .map(
             field ->
-                "\n    {tag: %s, name: '%s', type: '%s', repeated: %s, map: %s},"
+                "\n    {tag: %s, name: '%s', type: '%s', repeated: %s, map: %s, optional: %s},"
                     .formatted(
                         field.getNumber(),
                         field.getJsonName(),
                         typeOf(field).codec(),
                         field.isRepeated(),
-                        field.isMapField()))
+                        field.isMapField(),
+                        field.hasPresence()))
         .collect(joining("", name(type) + ": [", "\n  ]"));
   }
 
@@ -128,9 +131,9 @@ public final class SchemaModule {
           .map(part -> typeOf(part).jsDoc())
           .collect(joining(", ", field.getJsonName() + ": Map<", ">"));
     }
-    boolean optional = !field.isRepeated() && field.getType() == FieldDescriptor.Type.MESSAGE;
+
     return field.getJsonName()
-        + (optional ? "?: " : ": ")
+        + (field.hasPresence() ? "?: " : ": ")
         + typeOf(field).jsDoc()
         + (field.isRepeated() ? "[]" : "");
   }
@@ -149,6 +152,7 @@ public final class SchemaModule {
       case SINT32 -> new FieldType("sint", "number");
       case INT64 -> time ? new FieldType("int", "number") : new FieldType("bigint", "bigint");
       case UINT64 -> time ? new FieldType("uint", "number") : new FieldType("biguint", "bigint");
+      case SINT64 -> time ? new FieldType("sint", "number") : new FieldType("bigsint", "bigint");
       case ENUM -> new FieldType(name(field.getEnumType()), name(field.getEnumType()));
       case MESSAGE -> new FieldType(name(field.getMessageType()), name(field.getMessageType()));
       default ->

@@ -8,6 +8,8 @@ const RIPPLE_MS = 1400;
 const MAX_EXTRAPOLATION_S = 1.5;
 const MIN_FITTED_M = 200;
 const FIT_S = 0.25;
+const TOOLBARS_PX = 70;
+const TERRITORY_FONT = '600 14px Inter, system-ui, sans-serif';
 const FONT = '600 11px Inter, system-ui, sans-serif';
 
 /** The overview's map: territories, the world's features, everyone in it, and hand-offs. */
@@ -61,7 +63,7 @@ export class PopulationMap {
     const gridM = viewport.drawGround('#0c131c');
     const { territories, density, dots, roles = [] } = this.#population ?? {};
     const colours = roles.map((name) => this.palette.colourOf(name));
-    if (territories) this.#drawTerritories(territories, colours);
+    if (territories) this.#drawTerritories(territories, roles, colours);
     if (density) this.#drawDensity(density);
     viewport.drawFeatures(this.worldMap);
     if (dots) this.#drawDots(dots, colours);
@@ -75,7 +77,7 @@ export class PopulationMap {
     const { viewport } = this;
     const { minX, minZ, maxX, maxZ } = this.#bounds;
     const pxPerM =
-      0.86 *
+      0.8 *
       Math.min(
         viewport.width / Math.max(MIN_FITTED_M, maxX - minX),
         viewport.height / Math.max(MIN_FITTED_M, maxZ - minZ),
@@ -88,10 +90,13 @@ export class PopulationMap {
 
   /**
    * @param {PopulationGrid} grid
+   * @param {string[]} roles
    * @param {string[]} colours by role
    */
-  #drawTerritories(grid, colours) {
+  #drawTerritories(grid, roles, colours) {
     const { pen } = this.viewport;
+    /** @type {Map<number, {x: number, y: number}>} where each owner's first roomy square is */
+    const corners = new Map();
     const { values, columns } = grid;
     this.#forEachSquare(grid, (owner, i, x, y, width, height) => {
       pen.fillStyle = `${colours[owner]}21`;
@@ -101,7 +106,14 @@ export class PopulationMap {
       if (i % columns < columns - 1 && values[i + 1] !== owner) pen.fillRect(x + width - 1, y, 1, height);
       if ((values[i - columns] ?? owner) !== owner) pen.fillRect(x, y, width, 1);
       if ((values[i + columns] ?? owner) !== owner) pen.fillRect(x, y + height - 1, width, 1);
+      const corner = { x: Math.max(x, 6) + 12, y: Math.max(y, TOOLBARS_PX) + 24 };
+      if (!corners.has(owner) && corner.x < x + width && corner.y < y + height) corners.set(owner, corner);
     });
+    Object.assign(pen, { font: TERRITORY_FONT, textAlign: 'left' });
+    for (const [owner, { x, y }] of corners) {
+      pen.fillStyle = colours[owner];
+      pen.fillText(roles[owner], x, y);
+    }
   }
 
   /** @param {PopulationGrid} grid */
@@ -139,7 +151,7 @@ export class PopulationMap {
   #drawDots(dots, colours) {
     const { viewport } = this;
     const elapsedS = Math.min(MAX_EXTRAPOLATION_S, (performance.now() - this.#receivedMs) / 1000);
-    const radiusPx = Math.min(6, Math.max(1.4, viewport.pxPerM * (dots.xDm.length > 1000 ? 1 : 1.8)));
+    const radiusPx = Math.min(4, Math.max(1.4, viewport.pxPerM * (dots.xDm.length > 1000 ? 1 : 1.8)));
     const roleOf = this.colourBy === 'manager' ? dots.manager : dots.host;
     let lastColour;
     for (let i = 0; i < dots.xDm.length; i++) {
@@ -187,7 +199,12 @@ export class PopulationMap {
       );
     }
     pen.fillStyle = '#eef3f8';
-    for (const marker of this.worldMap?.markers ?? []) write(`◆ ${marker.name}`, toPixel(marker));
+    for (const marker of this.worldMap?.markers ?? []) {
+      const { x, y } = toPixel(marker);
+      pen.strokeText('◆', x, y + 4);
+      pen.fillText('◆', x, y + 4);
+      write(marker.name, { x, y: y - 8 });
+    }
     pen.fillRect(width - 24 - gridM * pxPerM, height - 24, gridM * pxPerM, 2);
     write(`${gridM} m`, { x: width - 24 - (gridM * pxPerM) / 2, y: height - 30 });
   }

@@ -73,7 +73,7 @@ export class Viewport extends Surface {
       pen.stroke();
     }
     pen.setLineDash([]);
-    pen.fillStyle = '#b9b2a0';
+    pen.fillStyle = '#d8d2c088';
     for (const { corners } of map.structures) {
       trace(pen, corners, this.toPixel);
       pen.fill();

@@ -144,9 +144,10 @@ export class WatchMode {
 
   /** @param {FoundEntitiesEntity} found */
   #resultButton(found) {
-    const { appearance } = found;
-    if (!appearance) return '';
-    const button = create('button', `key ${appearance.kind.toLowerCase()}`, appearance.name);
+    const { appearance, motion } = found;
+    if (!appearance || !motion) return '';
+    const place = create('small', '', formatPlace(positionAt(motion, motion.startMs)));
+    const button = create('button', `key ${appearance.kind.toLowerCase()}`, place, appearance.name);
     button.addEventListener('click', () => {
       this.#search.value = '';
       this.#search.blur();

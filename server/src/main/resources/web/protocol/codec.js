@@ -24,6 +24,15 @@ const SCALARS = {
   sint: { zero: 0, wireType: VARINT, read: (i) => i.readSVarint(), write: (o, v) => o.writeSVarint(v) },
   bigint: { zero: 0n, wireType: VARINT, read: (i) => BigInt.asIntN(64, readBigVarint(i)), write: writeBigVarint },
   biguint: { zero: 0n, wireType: VARINT, read: readBigVarint, write: writeBigVarint },
+  bigsint: {
+    zero: 0n,
+    wireType: VARINT,
+    read(input) {
+      const zigzag = readBigVarint(input);
+      return (zigzag >> 1n) ^ -(zigzag & 1n);
+    },
+    write: (output, value) => writeBigVarint(output, (value << 1n) ^ (value >> 63n)),
+  },
   double: { zero: 0, wireType: 1, read: (i) => i.readDouble(), write: (o, v) => o.writeDouble(v) },
   float: { zero: 0, wireType: 5, read: (i) => i.readFloat(), write: (o, v) => o.writeFloat(v) },
   string: { zero: '', wireType: DELIMITED, read: (i) => i.readString(), write: (o, v) => o.writeString(v) },
@@ -106,7 +115,7 @@ function readFields(input, type, end) {
   /** @type {Message} */
   const message = {};
   for (const field of fields) {
-    message[field.name] = field.map ? new Map() : field.repeated ? [] : SCALARS[field.type]?.zero;
+    if (!field.optional) message[field.name] = field.map ? new Map() : field.repeated ? [] : SCALARS[field.type]?.zero;
   }
   while (input.pos < end) {
     const key = input.readVarint();
@@ -145,7 +154,7 @@ function writeFields(output, type, message) {
   for (const field of MESSAGES[type]) {
     const value = message[field.name];
     const scalar = SCALARS[field.type];
-    if (value === undefined || value === scalar?.zero || value.length === 0) continue;
+    if (value === undefined || (!field.optional && (value === scalar?.zero || value.length === 0))) continue;
     if (field.map) {
       for (const entry of value) writeValue(output, field, { key: entry[0], value: entry[1] });
     } else if (isPacked(field)) {

@@ -26,10 +26,10 @@ const MAX_LANE_M = 90;
 const SURFACE = `
   vec2 p = groundPlace;
   float broad = texture2D(noise, p / 3100.0).r * 0.6 + texture2D(noise, p.yx / 830.0).g * 0.4;
-  float fine = texture2D(noise, mat2(0.8, 0.6, -0.6, 0.8) * p / 110.0).b;
+  float fine = texture2D(noise, mat2(0.8, 0.6, -0.6, 0.8) * p / 130.0).b * 0.6 + texture2D(noise, p / 37.0).a * 0.4;
   float shade = broad + 0.1 * (fine - 0.5);
   vec3 colour = mix(vec3(0.13, 0.31, 0.075), vec3(0.31, 0.47, 0.11), smoothstep(0.2, 0.8, shade));
-  colour *= 0.95 + 0.1 * fine;
+  colour *= 0.92 + 0.16 * fine;
   float trodden = texture2D(earth, (p - earthBounds.xy) / earthBounds.zw).r + 0.3 * (fine - 0.5);
   colour = mix(colour, vec3(0.56, 0.43, 0.24) * (0.9 + 0.2 * fine), smoothstep(0.36, 0.5, trodden));
 

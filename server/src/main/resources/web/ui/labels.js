@@ -38,12 +38,14 @@ export class Labels {
   setMap({ markers, regions }) {
     this.#places = [
       ...markers.map(({ name, x, y, z }) => ({ name, x, y: y + 4.2, z, style: 'marker' })),
-      ...regions.filter(({ name }) => !markers.some((marker) => marker.name === name)).map(({ name, corners }) => ({
-        name: name.replaceAll('_', ' '),
-        ...centreOf(corners),
-        y: 14,
-        style: 'region',
-      })),
+      ...regions
+        .filter(({ name }) => !markers.some((marker) => marker.name === name))
+        .map(({ name, corners }) => ({
+          name: name.replaceAll('_', ' '),
+          ...centreOf(corners),
+          y: 14,
+          style: 'region',
+        })),
     ];
   }
 

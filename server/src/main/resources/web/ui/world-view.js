@@ -35,6 +35,7 @@ import { Labels } from './labels.js';
  */
 
 const READOUT_PERIOD_MS = 500;
+const MINIMAP_PERIOD_MS = 60;
 const PICK_RADIUS_PX = 26;
 
 /** What Watch and Play both show. Fires `map` when the world's map arrives. */
@@ -52,6 +53,7 @@ export class WorldView extends EventTarget {
   #minimap;
   /** @type {Spectator | undefined} */
   #spectator;
+  #minimapDrawnMs = 0;
   #mapText = '';
   #cost = { sinceMs: 0, frameStartMs: 0, frames: 0, totalMs: 0 };
 
@@ -119,7 +121,10 @@ export class WorldView extends EventTarget {
   draw(session, chosen, goal) {
     const shot = { actors: this.cast.actors, rangeM: session.welcome?.perceiverRangeM ?? 100, chosen, goal };
     this.lens.draw(shot);
-    this.#minimap?.drawAround(this.lens, shot);
+    if (performance.now() - this.#minimapDrawnMs > MINIMAP_PERIOD_MS) {
+      this.#minimapDrawnMs = performance.now();
+      this.#minimap?.drawAround(this.lens, shot);
+    }
     this.labels.draw(shot.actors, chosen);
     this.#showReadout(session);
   }
