@@ -21,31 +21,37 @@ class SettingsTest {
   @TempDir Path folder;
 
   @ParameterizedTest
-  @ValueSource(strings = {
-    "multiverse.on=true\nmultiverse.name=Zoë 龙\nmultiverse.wait=2.5\n",
-    "\uFEFFmultiverse.on=TRUE  \r\n\r\nmultiverse.name = Zoë 龙\t\r\nmultiverse.wait=2.50",
-    "# comment\r  Multiverse.On: True\rmultiverse.name Zoë 龙\rmultiverse.wait : 2.5\r"
-  })
+  @ValueSource(
+      strings = {
+        "multiverse.on=true\nmultiverse.name=Zoë 龙\nmultiverse.wait=2.5\n",
+        "\uFEFFmultiverse.on=TRUE  \r\n\r\nmultiverse.name = Zoë 龙\t\r\nmultiverse.wait=2.50",
+        "# comment\r  Multiverse.On: True\rmultiverse.name Zoë 龙\rmultiverse.wait : 2.5\r"
+      })
   void filesAsUsersSaveThemMeanTheSame(String text) throws IOException {
     Settings settings = load(text.getBytes(StandardCharsets.UTF_8));
-    assertThat(List.of(settings.get(ON), settings.get(NAME), settings.get(WAIT_MS))).isEqualTo(List.of(true, "Zoë 龙", 2500L));
+    assertThat(List.of(settings.get(ON), settings.get(NAME), settings.get(WAIT_MS)))
+        .isEqualTo(List.of(true, "Zoë 龙", 2500L));
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"11", "NaN", "2,5", "2 s"})
   void aBadValueNamesTheFileTheKeyAndWhatIsAllowed(String value) throws IOException {
     Settings settings = load(("multiverse.wait=" + value).getBytes(StandardCharsets.UTF_8));
-    assertThatThrownBy(() -> settings.get(WAIT_MS)).hasMessageContainingAll("a.properties", "multiverse.wait", value, "from 0 to 10 (seconds)");
+    assertThatThrownBy(() -> settings.get(WAIT_MS))
+        .hasMessageContainingAll(
+            "a.properties", "multiverse.wait", value, "from 0 to 10 (seconds)");
   }
 
   @Test
   void anotherEncodingIsNamedAsTheCause() {
-    assertThatThrownBy(() -> load("multiverse.name=Zoë".getBytes(StandardCharsets.UTF_16))).hasMessageContaining("not UTF-8");
+    assertThatThrownBy(() -> load("multiverse.name=Zoë".getBytes(StandardCharsets.UTF_16)))
+        .hasMessageContaining("not UTF-8");
   }
 
   @Test
   void anUnknownKeyIsAnsweredWithTheNearest() {
-    Settings settings = Settings.DEFAULTS.with("multiverse.nmae", "x", "-P").with("log4j.x", "y", "-P");
+    Settings settings =
+        Settings.DEFAULTS.with("multiverse.nmae", "x", "-P").with("log4j.x", "y", "-P");
     assertThat(settings.check(List.of(ON, NAME, WAIT_MS), key -> key.startsWith("log4j.")))
         .containsExactly("-P: unknown key multiverse.nmae; the nearest is multiverse.name");
   }

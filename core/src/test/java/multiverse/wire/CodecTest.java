@@ -33,28 +33,46 @@ class CodecTest {
   private static final class Recorder implements PerceptionReader.Listener {
     final List<Trajectory> seen = new ArrayList<>();
 
-    @Override public void onEnter(PerceptionReader.Seen entity) { seen.add(entity.trajectory()); }
+    @Override
+    public void onEnter(PerceptionReader.Seen entity) {
+      seen.add(entity.trajectory());
+    }
 
-    @Override public void onChange(PerceptionReader.Seen entity) { seen.add(entity.trajectory()); }
+    @Override
+    public void onChange(PerceptionReader.Seen entity) {
+      seen.add(entity.trajectory());
+    }
 
-    @Override public void onLeave(PerceptionReader.Seen entity) {}
+    @Override
+    public void onLeave(PerceptionReader.Seen entity) {}
 
-    @Override public void onSettled() {}
+    @Override
+    public void onSettled() {}
   }
 
   @Provide
   Arbitrary<List<Trajectory>> trajectories() {
     Arbitrary<Integer> any = Arbitraries.integers();
     Arbitrary<Long> time = Arbitraries.longs().between(0, 1L << 50);
-    Arbitrary<Trajectory> motion = Combinators.combine(any, any, any, any, any, any, any, time).as(Motion::new);
+    Arbitrary<Trajectory> motion =
+        Combinators.combine(any, any, any, any, any, any, any, time).as(Motion::new);
     Arbitrary<Trajectory> route =
-        Combinators.combine(Arbitraries.integers().between(-9999, 9999).map(x -> new Point(x, 0, -x / 3.0)).list().ofMinSize(1).ofMaxSize(5), time)
+        Combinators.combine(
+                Arbitraries.integers()
+                    .between(-9999, 9999)
+                    .map(x -> new Point(x, 0, -x / 3.0))
+                    .list()
+                    .ofMinSize(1)
+                    .ofMaxSize(5),
+                time)
             .as((points, startMs) -> Route.of(points, 3, startMs));
     return Arbitraries.oneOf(motion, motion, route).list().ofMinSize(1).ofMaxSize(10);
   }
 
   @Property(seed = "1", tries = 500)
-  void anySeriesOfChangesArrivesExactly(@ForAll("trajectories") List<Trajectory> series, @ForAll @IntRange(max = 1_000_000) int handle) {
+  void anySeriesOfChangesArrivesExactly(
+      @ForAll("trajectories") List<Trajectory> series,
+      @ForAll @IntRange(max = 1_000_000) int handle) {
     ByteBuf records = Unpooled.buffer();
     PerceptionRecords.writeEnter(records, handle, Appearance.getDefaultInstance());
     PerceptionRecords.writeTrajectory(records, handle, series.get(0));
@@ -71,17 +89,27 @@ class CodecTest {
     ByteBuf records = Unpooled.buffer();
     PerceptionRecords.writeEnter(records, 0, Appearance.getDefaultInstance());
     PerceptionRecords.writeTrajectory(records, 0, Motion.standing(Point.ORIGIN, 0, 0));
-    Throwable thrown = catchThrowable(() -> new PerceptionReader(new Recorder()).read(records.writeBytes(garbage)));
-    assertThat(thrown == null ? !records.isReadable() : thrown instanceof WireException).as("%s", thrown).isTrue();
+    Throwable thrown =
+        catchThrowable(
+            () -> new PerceptionReader(new Recorder()).read(records.writeBytes(garbage)));
+    assertThat(thrown == null ? !records.isReadable() : thrown instanceof WireException)
+        .as("%s", thrown)
+        .isTrue();
   }
 
   @Property(seed = "1", tries = 200)
-  void framesSurviveAnySplit(@ForAll @Size(max = 5) List<@StringLength(max = 300) @AlphaChars String> lines, @ForAll @IntRange(min = 1, max = 200) int chunkBytes) {
+  void framesSurviveAnySplit(
+      @ForAll @Size(max = 5) List<@StringLength(max = 300) @AlphaChars String> lines,
+      @ForAll @IntRange(min = 1, max = 200) int chunkBytes) {
     ByteBuf stream = Unpooled.buffer();
     lines.forEach(line -> Frames.write(stream, Chat.newBuilder().setText(line).build()));
     List<String> decoded = new ArrayList<>();
     EmbeddedChannel channel =
-        new EmbeddedChannel(new FrameDecoder(1000, (type, payload, bytes) -> decoded.add(((Chat) MessageType.withNumber(type).parse(payload)).getText())));
+        new EmbeddedChannel(
+            new FrameDecoder(
+                1000,
+                (type, payload, bytes) ->
+                    decoded.add(((Chat) MessageType.withNumber(type).parse(payload)).getText())));
     while (stream.isReadable()) {
       channel.writeInbound(stream.readRetainedSlice(Math.min(chunkBytes, stream.readableBytes())));
     }
@@ -91,7 +119,12 @@ class CodecTest {
   @Test
   void anOversizedLengthIsRefusedBeforeItsBodyArrives() {
     for (String header : List.of("e907", "ffffffff", "00")) {
-      assertThatThrownBy(() -> Frames.read(Unpooled.wrappedBuffer(HexFormat.of().parseHex(header + "03")), 1000, (type, payload, bytes) -> {}))
+      assertThatThrownBy(
+              () ->
+                  Frames.read(
+                      Unpooled.wrappedBuffer(HexFormat.of().parseHex(header + "03")),
+                      1000,
+                      (type, payload, bytes) -> {}))
           .isInstanceOf(WireException.class)
           .hasMessageContaining("1000");
     }

@@ -31,17 +31,25 @@ class AuthorityTest {
     Map<Motion, String> causes = new LinkedHashMap<>();
     causes.put(new Motion(10_000, 0, 0, 10_000_000, 0, 0, 0, now), "too fast");
     causes.put(new Motion(10_000, 0, 0, 0, Integer.MIN_VALUE, 0, 0, now), "too fast");
-    causes.put(new Motion(Integer.MAX_VALUE, 0, Integer.MIN_VALUE, 0, 0, 0, 0, now), "outside the world");
+    causes.put(
+        new Motion(Integer.MAX_VALUE, 0, Integer.MIN_VALUE, 0, 0, 0, 0, now), "outside the world");
     causes.put(new Motion(40_000, 0, 0, 0, 0, 0, 0, Long.MAX_VALUE), "too far from the last move");
-    causes.put(new Motion(10_000, 50_000, 0, 0, 0, 0, 0, Long.MIN_VALUE), "too far from the last move");
-    causes.forEach((move, cause) -> {
-      int before = cheat.all(Correction.class).size();
-      cheat.move(move);
-      world.run(100);
-      assertThat(cheat.all(Correction.class)).hasSize(before + 1).last().extracting(Correction::getCause).isEqualTo(cause);
-      assertThat(cheat.position()).isEqualTo(new Point(10, 0, 0));
-      assertThat(watcher.view.entity(cheat.oid()).trajectory().positionAt(world.time.nowMs())).isEqualTo(cheat.position());
-    });
+    causes.put(
+        new Motion(10_000, 50_000, 0, 0, 0, 0, 0, Long.MIN_VALUE), "too far from the last move");
+    causes.forEach(
+        (move, cause) -> {
+          int before = cheat.all(Correction.class).size();
+          cheat.move(move);
+          world.run(100);
+          assertThat(cheat.all(Correction.class))
+              .hasSize(before + 1)
+              .last()
+              .extracting(Correction::getCause)
+              .isEqualTo(cause);
+          assertThat(cheat.position()).isEqualTo(new Point(10, 0, 0));
+          assertThat(watcher.view.entity(cheat.oid()).trajectory().positionAt(world.time.nowMs()))
+              .isEqualTo(cheat.position());
+        });
     assertThat(watcher.view.leaves).isEmpty();
   }
 
@@ -53,15 +61,28 @@ class AuthorityTest {
     cheat.move(Motion.of(Point.ORIGIN, new Point(20, 0, 0), 0, startMs - 60_000));
     for (int i = 0; i < 100; i++) {
       world.run(10);
-      Point at = Motion.fromWire(world.truth().get(cheat.oid()).getMotion()).positionAt(world.time.nowMs());
+      Point at =
+          Motion.fromWire(world.truth().get(cheat.oid()).getMotion())
+              .positionAt(world.time.nowMs());
       cheat.move(Motion.standing(new Point(at.x() + 1, 0, 0), 0, world.time.nowMs()));
     }
     world.run(100);
-    assertThat(cheat.position().x()).as("3 s of lag at top speed, and the allowance").isLessThan(20 * 3 + 5);
+    assertThat(cheat.position().x())
+        .as("3 s of lag at top speed, and the allowance")
+        .isLessThan(20 * 3 + 5);
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"NaN 0 0", "0 Infinity 0", "2147483648 0 0", "0 0 -2147483648", "1 2", "a b c", ""})
+  @ValueSource(
+      strings = {
+        "NaN 0 0",
+        "0 Infinity 0",
+        "2147483648 0 0",
+        "0 0 -2147483648",
+        "1 2",
+        "a b c",
+        ""
+      })
   void p8SetlocRefusesWhatIsNoPosition(String arguments) {
     SimClient client = world.clientAt(1, 2);
     CommandReply reply = client.ask("/setloc " + arguments);
@@ -99,7 +120,10 @@ class AuthorityTest {
     world.store.db().execute("UPDATE territory SET version = ?", (1L << 32) - 1);
     SimClient watcher = world.clientAt(0, 0);
     SimClient walker = world.clientAt(-30, 0);
-    world.store.db().execute("UPDATE characters SET session = ? WHERE oid = ?", (1L << 32) - 1, walker.oid());
+    world
+        .store
+        .db()
+        .execute("UPDATE characters SET session = ? WHERE oid = ?", (1L << 32) - 1, walker.oid());
     walker.dropLink();
     world.addManager();
     world.runUntil(walker::isPlaying);
@@ -118,7 +142,8 @@ class AuthorityTest {
     client.teleport(500, 0);
     client.walk(7, 0);
     world.run(1000);
-    assertThat(Motion.fromWire(world.truth().get(client.oid()).getMotion())).isEqualTo(client.motion());
+    assertThat(Motion.fromWire(world.truth().get(client.oid()).getMotion()))
+        .isEqualTo(client.motion());
     assertThat(client.position()).isEqualTo(new Point(500, 0, 0));
   }
 
@@ -129,8 +154,10 @@ class AuthorityTest {
     world.clientAt(-100, 0);
     world.run(3000);
     assertThat(east.ask("/who").getText()).isEqualTo("2 online: bot-1, bot-2");
-    assertThat(east.ask("  /GetRegion  -pxz field ").getText()).isEqualTo("POINTS: 0,0,10500,0,10500,-20000");
-    assertThat(east.ask("/getregion field").getText()).isEqualTo("POINTS: 0,0,0,10500,0,0,10500,0,-20000");
+    assertThat(east.ask("  /GetRegion  -pxz field ").getText())
+        .isEqualTo("POINTS: 0,0,10500,0,10500,-20000");
+    assertThat(east.ask("/getregion field").getText())
+        .isEqualTo("POINTS: 0,0,0,10500,0,0,10500,0,-20000");
     assertThat(east.ask("/goto nowhere").getText()).contains("no marker \"nowhere\"", "spawn, far");
     assertThat(east.ask("/dance").getText()).startsWith("Unknown command /dance");
     assertThat(east.ask("/" + "x".repeat(1000)).getText()).contains("at most 1000");

@@ -26,9 +26,11 @@ import org.junit.jupiter.api.Test;
 
 class OwnershipTest {
   private static final int MOBS = 20;
-  private static final Spawner WOLVES = new Spawner("Wolf", "wolf", MOBS, new Behaviour.Wander(Point.ORIGIN, 40, 5, 1));
+  private static final Spawner WOLVES =
+      new Spawner("Wolf", "wolf", MOBS, new Behaviour.Wander(Point.ORIGIN, 40, 5, 1));
 
-  private final SimWorld world = new SimWorld(1, SimWorld.definition(List.of(WOLVES)), Settings.DEFAULTS).start(2, 2);
+  private final SimWorld world =
+      new SimWorld(1, SimWorld.definition(List.of(WOLVES)), Settings.DEFAULTS).start(2, 2);
 
   @AfterEach
   void close() throws Exception {
@@ -54,7 +56,10 @@ class OwnershipTest {
     }
     pacer.walk(0, 0);
     world.run(10_000);
-    assertThat(pacer.all(CommandReply.class)).allMatch(CommandReply::getOk).extracting(CommandReply::getId).isEqualTo(sent);
+    assertThat(pacer.all(CommandReply.class))
+        .allMatch(CommandReply::getOk)
+        .extracting(CommandReply::getId)
+        .isEqualTo(sent);
     assertThat(sum(WorldManagerMXBean::getCommandCount) - commandsBefore).isEqualTo(sent.size());
     assertThat(sum(WorldManagerMXBean::getHandOffCount) - handOffsBefore).isGreaterThan(500);
     assertThat(pacer.all(Correction.class)).isEmpty();
@@ -69,8 +74,12 @@ class OwnershipTest {
         pacer.walk(i % 2 == 0 ? -6 : 6, 1);
         empty.run(1000);
       }
-      assertThat(empty.managers).extracting(manager -> manager.role().mbean().getHandOffCount()).containsOnly(0L);
-      assertThat(empty.managers).extracting(manager -> manager.role().mbean().getTerritory()).containsExactly("x < 0", "x >= 0");
+      assertThat(empty.managers)
+          .extracting(manager -> manager.role().mbean().getHandOffCount())
+          .containsOnly(0L);
+      assertThat(empty.managers)
+          .extracting(manager -> manager.role().mbean().getTerritory())
+          .containsExactly("x < 0", "x >= 0");
     }
   }
 
@@ -87,7 +96,15 @@ class OwnershipTest {
     world.run(35_000);
     assertThat(sum(WorldManagerMXBean::getPlayers)).isZero();
     assertThat(world.proxies).allMatch(proxy -> proxy.role().mbean().getSessions() == 0);
-    assertThat(world.store.db().select("SELECT x || ' ' || z FROM characters").mapTo(String.class).list()).hasSize(60).containsOnly("-50.0 7.0");
+    assertThat(
+            world
+                .store
+                .db()
+                .select("SELECT x || ' ' || z FROM characters")
+                .mapTo(String.class)
+                .list())
+        .hasSize(60)
+        .containsOnly("-50.0 7.0");
     world.mobRoles.get(0).process().kill();
     world.run(40_000);
     assertThat(sum(WorldManagerMXBean::getEntities)).as("frozen copies too").isZero();
@@ -103,7 +120,8 @@ class OwnershipTest {
     west.process().pause();
     int lost = player.command("/goto far");
     player.walk(1, 0);
-    assertThat(world.runUntil(() -> player.last(CommandReply.class).getId() == lost)).isLessThan(10_000);
+    assertThat(world.runUntil(() -> player.last(CommandReply.class).getId() == lost))
+        .isLessThan(10_000);
     assertThat(player.last(CommandReply.class).getText()).contains("may not have run");
     player.walk(0, 0);
     world.run(5000);
@@ -125,8 +143,11 @@ class OwnershipTest {
     List<SimClient> clients = Stream.generate(() -> world.clientAt(5, 5)).limit(10).toList();
     world.proxies.get(0).process().kill();
     world.run(60_000);
-    assertThat(clients).allMatch(SimClient::isPlaying).anyMatch(client -> client.all(LoginResponse.class).size() == 2);
-    assertThat(clients).allMatch(client -> client.view.leaves.isEmpty() && client.view.oids().size() == 10 + MOBS);
+    assertThat(clients)
+        .allMatch(SimClient::isPlaying)
+        .anyMatch(client -> client.all(LoginResponse.class).size() == 2);
+    assertThat(clients)
+        .allMatch(client -> client.view.leaves.isEmpty() && client.view.oids().size() == 10 + MOBS);
   }
 
   @Test
@@ -139,13 +160,19 @@ class OwnershipTest {
     world.run(60_000);
     assertThat(watcher.view.enters).hasSize(1 + MOBS);
     assertThat(watcher.view.leaves).isEmpty();
-    assertThat(world.mobRoles.subList(1, 3)).allMatch(node -> node.role().mbean().getPathCount() > 0);
-    assertThat(world.mobRoles.subList(1, 3).stream().mapToInt(node -> node.role().mbean().getMobs()).sum()).isEqualTo(MOBS);
+    assertThat(world.mobRoles.subList(1, 3))
+        .allMatch(node -> node.role().mbean().getPathCount() > 0);
+    assertThat(
+            world.mobRoles.subList(1, 3).stream()
+                .mapToInt(node -> node.role().mbean().getMobs())
+                .sum())
+        .isEqualTo(MOBS);
   }
 
   @Test
   void aRollingRestartLosesNoSessionAndNoPosition() {
-    List<SimClient> clients = IntStream.range(0, 10).mapToObj(i -> world.clientAt(i * 8 - 40, 0)).toList();
+    List<SimClient> clients =
+        IntStream.range(0, 10).mapToObj(i -> world.clientAt(i * 8 - 40, 0)).toList();
     for (int i = 0; i < 2; i++) {
       for (SimWorld.Node<?> node : List.of(world.managers.get(i), world.proxies.get(i))) {
         world.retire(node);
@@ -155,8 +182,12 @@ class OwnershipTest {
       world.addProxy();
       world.run(3000);
     }
-    assertThat(clients).allMatch(SimClient::isPlaying).allMatch(client -> client.view.leaves.isEmpty());
-    assertThat(clients).extracting(client -> client.position().x()).containsExactly(-40.0, -32.0, -24.0, -16.0, -8.0, 0.0, 8.0, 16.0, 24.0, 32.0);
+    assertThat(clients)
+        .allMatch(SimClient::isPlaying)
+        .allMatch(client -> client.view.leaves.isEmpty());
+    assertThat(clients)
+        .extracting(client -> client.position().x())
+        .containsExactly(-40.0, -32.0, -24.0, -16.0, -8.0, 0.0, 8.0, 16.0, 24.0, 32.0);
   }
 
   @Test
@@ -174,7 +205,8 @@ class OwnershipTest {
     world.bus.down = false;
     world.run(5000);
     assertThat(late.isPlaying()).isTrue();
-    assertThat(watcher.view.entity(walker.oid()).trajectory().positionAt(world.time.nowMs())).isEqualTo(new Point(20, 0, 0));
+    assertThat(watcher.view.entity(walker.oid()).trajectory().positionAt(world.time.nowMs()))
+        .isEqualTo(new Point(20, 0, 0));
     assertThat(sum(WorldManagerMXBean::getExpulsionCount)).isZero();
     assertThat(watcher.view.leaves).isEmpty();
   }
@@ -200,24 +232,37 @@ class OwnershipTest {
 
   @Test
   void oidsSpreadEvenlyAndANewProxyTakesOnlyItsShare() {
-    List<Member> four = IntStream.rangeClosed(1, 4).mapToObj(i -> Member.newBuilder().setName("proxy_" + i).build()).toList();
+    List<Member> four =
+        IntStream.rangeClosed(1, 4)
+            .mapToObj(i -> Member.newBuilder().setName("proxy_" + i).build())
+            .toList();
     for (int count = 2; count <= 4; count++) {
       Map<Member, Integer> shares = new HashMap<>();
       for (long oid = 1; oid <= 2000; oid++) {
         Member picked = MemberIds.pick(four.subList(0, count), oid);
         shares.merge(picked, 1, Integer::sum);
-        assertThat(picked).isIn(MemberIds.pick(four.subList(0, count - 1), oid), four.get(count - 1));
+        assertThat(picked)
+            .isIn(MemberIds.pick(four.subList(0, count - 1), oid), four.get(count - 1));
       }
       double even = 2000.0 / count;
-      assertThat(shares.values()).hasSize(count).allMatch(share -> Math.abs(share - even) <= even / 10);
+      assertThat(shares.values())
+          .hasSize(count)
+          .allMatch(share -> Math.abs(share - even) <= even / 10);
     }
   }
 
   private double storedX(SimClient client) {
-    return world.store.db().select("SELECT x FROM characters WHERE oid = ?", client.oid()).mapTo(Double.class).one();
+    return world
+        .store
+        .db()
+        .select("SELECT x FROM characters WHERE oid = ?", client.oid())
+        .mapTo(Double.class)
+        .one();
   }
 
   private long sum(ToLongFunction<WorldManagerMXBean> figure) {
-    return world.managers.stream().mapToLong(manager -> figure.applyAsLong(manager.role().mbean())).sum();
+    return world.managers.stream()
+        .mapToLong(manager -> figure.applyAsLong(manager.role().mbean()))
+        .sum();
   }
 }

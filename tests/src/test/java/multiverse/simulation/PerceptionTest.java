@@ -79,7 +79,8 @@ class PerceptionTest {
     int settledBefore = jumper.view.settledCount;
     assertThat(jumper.ask("/goto FAR").getOk()).isTrue();
     // A tick and two flushes of 10 ms each, and the simulated links.
-    assertThat(world.runUntil(() -> idle.sees(jumper) && jumper.sees(idle))).isLessThanOrEqualTo(35);
+    assertThat(world.runUntil(() -> idle.sees(jumper) && jumper.sees(idle)))
+        .isLessThanOrEqualTo(35);
     world.run(100);
     assertThat(jumper.view.settledCount).isEqualTo(settledBefore + 1);
   }
@@ -87,21 +88,30 @@ class PerceptionTest {
   @ParameterizedTest
   @ValueSource(ints = {40, 100, 1000})
   void p4JoiningWhileOthersMoveGivesTheServersViews(int rangeM) {
-    world = new SimWorld(rangeM, SimWorld.EMPTY, Settings.DEFAULTS.with("multiverse.perceiver_range", "" + rangeM, "test")).start(1, 2);
+    world =
+        new SimWorld(
+                rangeM,
+                SimWorld.EMPTY,
+                Settings.DEFAULTS.with("multiverse.perceiver_range", "" + rangeM, "test"))
+            .start(1, 2);
     List<SimClient> clients = new ArrayList<>();
     for (int step = 0; step < 600; step++) {
       if (clients.size() < 200) {
-        clients.add(world.clientAt(world.random.nextDouble(-200, 200), world.random.nextDouble(-200, 200)));
+        clients.add(
+            world.clientAt(world.random.nextDouble(-200, 200), world.random.nextDouble(-200, 200)));
       }
       for (int i = 0; i < 5; i++) {
-        clients.get(world.random.nextInt(clients.size())).walk(world.random.nextDouble(-14, 14), world.random.nextDouble(-14, 14));
+        clients
+            .get(world.random.nextInt(clients.size()))
+            .walk(world.random.nextDouble(-14, 14), world.random.nextDouble(-14, 14));
       }
       world.run(15);
     }
     clients.forEach(client -> client.walk(0, 0));
     world.run(500);
     Map<Long, Census.Entry> truth = world.truth();
-    clients.forEach(client -> client.view.assertMatches(truth, client.position(), rangeM, world.time.nowMs()));
+    clients.forEach(
+        client -> client.view.assertMatches(truth, client.position(), rangeM, world.time.nowMs()));
   }
 
   @Test
@@ -129,19 +139,35 @@ class PerceptionTest {
 
   @Test
   void p6TeleportingIntoACrowdSpreadsEntersNearestFirst() {
-    Spawner crowd = new Spawner("Sheep", "sheep", 2000, new Behaviour.Wander(new Point(1000, 0, 0), 90, 0.01, 86_400));
+    Spawner crowd =
+        new Spawner(
+            "Sheep", "sheep", 2000, new Behaviour.Wander(new Point(1000, 0, 0), 90, 0.01, 86_400));
     world = new SimWorld(1, SimWorld.definition(List.of(crowd)), Settings.DEFAULTS).start(1, 1);
     SimClient jumper = world.clientAt(1000, 0);
     world.run(1000);
     assertThat(jumper.view.oids()).hasSize(2001);
     assertThat(jumper.view.entersByFrame).allMatch(enters -> enters <= 400);
-    assertThat(jumper.view.enters.stream().map(oid -> (float) jumper.view.entity(oid).trajectory().positionAt(0).groundDistanceTo(jumper.position())).map(Math::round).toList()).isSorted();
+    assertThat(
+            jumper.view.enters.stream()
+                .map(
+                    oid ->
+                        (float)
+                            jumper
+                                .view
+                                .entity(oid)
+                                .trajectory()
+                                .positionAt(0)
+                                .groundDistanceTo(jumper.position()))
+                .map(Math::round)
+                .toList())
+        .isSorted();
     assertThat(jumper.all(LoginResponse.class)).hasSize(1);
   }
 
   @Test
   void p7TravelAndLoginsLeaveNothingBehind() {
-    Spawner sheep = new Spawner("Sheep", "sheep", 5, new Behaviour.Wander(new Point(40, 0, 40), 10, 1, 5));
+    Spawner sheep =
+        new Spawner("Sheep", "sheep", 5, new Behaviour.Wander(new Point(40, 0, 40), 10, 1, 5));
     world = new SimWorld(1, SimWorld.definition(List.of(sheep)), Settings.DEFAULTS).start(1, 2);
     world.run(70_000);
     List<Integer> before = sizes();
@@ -182,7 +208,8 @@ class PerceptionTest {
     speaker.login();
     SimClient near = world.clientAt(-90, 0);
     SimClient far = world.clientAt(0, 110);
-    List<String> lines = List.of("你好 <b>café</b> 😀", "'); DROP TABLE characters; --", "${jndi:x}\r\n");
+    List<String> lines =
+        List.of("你好 <b>café</b> 😀", "'); DROP TABLE characters; --", "${jndi:x}\r\n");
     lines.forEach(speaker::say);
     world.run(200);
     assertThat(near.all(Chat.class)).extracting(Chat::getText).isEqualTo(lines);
@@ -205,9 +232,12 @@ class PerceptionTest {
       near.walk(0, speed);
       far.forEach(client -> client.walk(0, speed));
       world.run(100);
-      assertThat(world.time.nowMs() - viewer.view.entity(near.oid()).trajectory().startMs()).isLessThanOrEqualTo(500);
+      assertThat(world.time.nowMs() - viewer.view.entity(near.oid()).trajectory().startMs())
+          .isLessThanOrEqualTo(500);
     }
-    assertThat(viewer.view.bytes - bytesBefore).as("bytes in 10 s, with a burst of 1 s").isLessThan(11_400);
+    assertThat(viewer.view.bytes - bytesBefore)
+        .as("bytes in 10 s, with a burst of 1 s")
+        .isLessThan(11_400);
     near.walk(0, 0);
     far.forEach(client -> client.walk(0, 0));
     world.run(2000);
@@ -225,16 +255,31 @@ class PerceptionTest {
     spectator.move(Motion.standing(new Point(500, 0, 0), 0, 0));
     world.runUntil(() -> !spectator.sees(player));
     assertThat(player.view.enters).containsExactly(player.oid());
-    assertThat(spectator.last(WorldMap.class).getMarkersList()).extracting(WorldMap.Marker::getName).contains("spawn");
+    assertThat(spectator.last(WorldMap.class).getMarkersList())
+        .extracting(WorldMap.Marker::getName)
+        .contains("spawn");
   }
 
   private List<Integer> sizes() {
     ProxyMXBean proxy = world.proxies.get(0).role().mbean();
     List<Integer> sizes =
-        new ArrayList<>(List.of(world.bus.subscriptionCount(), proxy.getEntities(), proxy.getHandles(), proxy.getWatchedBlocks(), proxy.getSessions(), proxy.getCurrentUsers(), proxy.getHandshakes()));
+        new ArrayList<>(
+            List.of(
+                world.bus.subscriptionCount(),
+                proxy.getEntities(),
+                proxy.getHandles(),
+                proxy.getWatchedBlocks(),
+                proxy.getSessions(),
+                proxy.getCurrentUsers(),
+                proxy.getHandshakes()));
     for (SimWorld.Node<WorldManager> manager : world.managers) {
       WorldManagerMXBean figures = manager.role().mbean();
-      sizes.addAll(List.of(figures.getEntities(), figures.getBlocks(), figures.getFences(), figures.getSaveQueueDepth()));
+      sizes.addAll(
+          List.of(
+              figures.getEntities(),
+              figures.getBlocks(),
+              figures.getFences(),
+              figures.getSaveQueueDepth()));
     }
     return sizes;
   }

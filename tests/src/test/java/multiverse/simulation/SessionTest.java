@@ -19,7 +19,10 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class SessionTest {
-  private final SimWorld world = new SimWorld(1, SimWorld.EMPTY, Settings.DEFAULTS.with("multiverse.bot_key", "sesame", "test")).start(2, 2);
+  private final SimWorld world =
+      new SimWorld(
+              1, SimWorld.EMPTY, Settings.DEFAULTS.with("multiverse.bot_key", "sesame", "test"))
+          .start(2, 2);
 
   @AfterEach
   void close() throws Exception {
@@ -41,7 +44,8 @@ class SessionTest {
       assertThat(rivals).filteredOn(SimClient::isPlaying).hasSize(1);
       assertThat(world.truth()).hasSize(1);
       SimClient loser = rivals.get(rivals.get(0).isPlaying() ? 1 : 0);
-      assertThat(loser.received.get(loser.received.size() - 1).toString()).contains("logged in somewhere else");
+      assertThat(loser.received.get(loser.received.size() - 1).toString())
+          .contains("logged in somewhere else");
       loser.present(loser.ticket);
       world.run(300);
       assertThat(loser.last(LoginResponse.class).getReason()).isEqualTo(Reason.BAD_TICKET);
@@ -56,8 +60,11 @@ class SessionTest {
     List<SimClient> seconds = firsts.stream().map(SimClient::twin).toList();
     seconds.forEach(SimClient::login);
     world.run(500);
-    assertThat(seconds).allMatch(SimClient::isPlaying).anyMatch(client -> client.ticket.getProxyName().equals("proxy_3"));
-    assertThat(firsts).allMatch(client -> client.last(Goodbye.class).getReason() == Reason.SUPERSEDED);
+    assertThat(seconds)
+        .allMatch(SimClient::isPlaying)
+        .anyMatch(client -> client.ticket.getProxyName().equals("proxy_3"));
+    assertThat(firsts)
+        .allMatch(client -> client.last(Goodbye.class).getReason() == Reason.SUPERSEDED);
   }
 
   @Test
@@ -108,7 +115,8 @@ class SessionTest {
     assertThat(slow.view.entity(walker.oid()).trajectory()).isEqualTo(walker.motion());
     assertThat(slow.view.bytes - bytesBefore).as("bytes for 100 changes").isLessThan(60);
     world.run(11_000);
-    assertThat(List.of(walker.isPlaying(), slow.isPlaying(), stuck.isPlaying())).containsExactly(true, true, false);
+    assertThat(List.of(walker.isPlaying(), slow.isPlaying(), stuck.isPlaying()))
+        .containsExactly(true, true, false);
     assertThat(disconnects("slow_reader")).isEqualTo(1);
   }
 
@@ -119,8 +127,10 @@ class SessionTest {
     Ticket ticket = ticketOf(client);
     String otherProxy = ticket.getProxyName().equals("proxy_1") ? "proxy_2" : "proxy_1";
     assertThat(admits(client, ticket.toBuilder().setProxyName(otherProxy).build())).isFalse();
-    assertThat(admits(client, ticket.toBuilder().setSecret(ticket.getResumeToken()).build())).isFalse();
-    assertThat(admits(client, ticket.toBuilder().setOid(world.clientAt(0, 0).oid()).build())).isFalse();
+    assertThat(admits(client, ticket.toBuilder().setSecret(ticket.getResumeToken()).build()))
+        .isFalse();
+    assertThat(admits(client, ticket.toBuilder().setOid(world.clientAt(0, 0).oid()).build()))
+        .isFalse();
     assertThat(admits(client, ticket)).isTrue();
     assertThat(admits(client, ticket)).isFalse();
     Ticket stale = ticketOf(client);
@@ -140,7 +150,8 @@ class SessionTest {
       player.login();
       spectator.spectate(Point.ORIGIN);
       world.run(200);
-      assertThat(List.of(player.isPlaying(), spectator.isPlaying())).containsOnly(key.equals("sesame"));
+      assertThat(List.of(player.isPlaying(), spectator.isPlaying()))
+          .containsOnly(key.equals("sesame"));
     }
     assertThat(world.login.role().mbean().getRefusalsByReason()).containsEntry("not_trusted", 2L);
   }
@@ -148,13 +159,15 @@ class SessionTest {
   @Test
   void namesAreCheckedAndUniqueWhateverTheirCase() {
     world.clientAt(0, 0);
-    Map.of("BOT-1", "is taken", " ", "1 to 40", "a\nb", "control", "x".repeat(41), "1 to 40").forEach((name, cause) -> {
-      SimClient client = world.client();
-      client.name = name;
-      client.login();
-      world.run(100);
-      assertThat(client.last(Refusal.class).getText()).contains(cause);
-    });
+    Map.of("BOT-1", "is taken", " ", "1 to 40", "a\nb", "control", "x".repeat(41), "1 to 40")
+        .forEach(
+            (name, cause) -> {
+              SimClient client = world.client();
+              client.name = name;
+              client.login();
+              world.run(100);
+              assertThat(client.last(Refusal.class).getText()).contains(cause);
+            });
   }
 
   @Test
@@ -167,7 +180,9 @@ class SessionTest {
     IntStream.range(0, 1100).forEach(i -> flooder.walk(0, 0));
     world.run(200);
     assertThat(bystander.all(Chat.class)).hasSize(50);
-    assertThat(chatter.all(Refusal.class)).hasSize(10).allMatch(refusal -> refusal.getReason() == Reason.TOO_FAST);
+    assertThat(chatter.all(Refusal.class))
+        .hasSize(10)
+        .allMatch(refusal -> refusal.getReason() == Reason.TOO_FAST);
     assertThat(flooder.last(Goodbye.class).getReason()).isEqualTo(Reason.TOO_FAST);
     assertThat(bystander.view.oids()).containsExactly(bystander.oid(), chatter.oid());
   }
@@ -194,7 +209,9 @@ class SessionTest {
   }
 
   private long disconnects(String reason) {
-    return world.proxies.stream().mapToLong(proxy -> proxy.role().mbean().getDisconnectsByReason().getOrDefault(reason, 0L)).sum();
+    return world.proxies.stream()
+        .mapToLong(proxy -> proxy.role().mbean().getDisconnectsByReason().getOrDefault(reason, 0L))
+        .sum();
   }
 
   private Ticket ticketOf(SimClient client) {

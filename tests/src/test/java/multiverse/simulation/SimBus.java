@@ -10,7 +10,10 @@ import java.util.random.RandomGenerator;
 import multiverse.bus.Bus;
 import multiverse.bus.Topic;
 
-/** A bus that delays and loses messages, and keeps order only between one publisher and one subscriber. */
+/**
+ * A bus that delays and loses messages, and keeps order only between one publisher and one
+ * subscriber.
+ */
 public final class SimBus {
   private record Subscriber(Connection connection, Consumer<Object> handler) {}
 
@@ -48,12 +51,18 @@ public final class SimBus {
       Set<Subscriber> listening = subscribers.getOrDefault(topic.subject(), Set.of());
       for (Subscriber subscriber : listening) {
         if (!down && random.nextDouble() >= lossRate) {
-          long arrivalMs = lastArrivalMs.merge(subscriber.connection, time.nowMs() + random.nextInt(maxDelayMs + 1), Math::max);
-          time.at(arrivalMs, () -> subscriber.connection.process.run(() -> {
-            if (listening.contains(subscriber)) {
-              subscriber.handler.accept(message);
-            }
-          }));
+          long arrivalMs =
+              lastArrivalMs.merge(
+                  subscriber.connection, time.nowMs() + random.nextInt(maxDelayMs + 1), Math::max);
+          time.at(
+              arrivalMs,
+              () ->
+                  subscriber.connection.process.run(
+                      () -> {
+                        if (listening.contains(subscriber)) {
+                          subscriber.handler.accept(message);
+                        }
+                      }));
         }
       }
     }
@@ -62,7 +71,8 @@ public final class SimBus {
     @SuppressWarnings("unchecked")
     public <M extends MessageLite> Subscription subscribe(Topic<M> topic, Consumer<M> handler) {
       Subscriber subscriber = new Subscriber(this, message -> handler.accept((M) message));
-      Set<Subscriber> listening = subscribers.computeIfAbsent(topic.subject(), unused -> new LinkedHashSet<>());
+      Set<Subscriber> listening =
+          subscribers.computeIfAbsent(topic.subject(), unused -> new LinkedHashSet<>());
       listening.add(subscriber);
       return () -> listening.remove(subscriber);
     }

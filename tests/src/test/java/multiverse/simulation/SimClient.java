@@ -80,12 +80,22 @@ public final class SimClient {
   public void present(Ticket shown) {
     abandonSocket();
     socket = world.connectToProxy(shown.getProxyName(), onLoopback, new Receiver());
-    send(LoginRequest.newBuilder().setProtocolVersion(Frames.PROTOCOL_VERSION).setOid(shown.getOid()).setTicketSecret(shown.getSecret()).build());
+    send(
+        LoginRequest.newBuilder()
+            .setProtocolVersion(Frames.PROTOCOL_VERSION)
+            .setOid(shown.getOid())
+            .setTicketSecret(shown.getSecret())
+            .build());
   }
 
   public void spectate(Point from) {
     socket = world.connectToProxy("proxy_1", onLoopback, new Receiver());
-    send(Spectate.newBuilder().setProtocolVersion(Frames.PROTOCOL_VERSION).setBotKey(botKey).setCamera(Motion.standing(from, 0, 0).toWire()).build());
+    send(
+        Spectate.newBuilder()
+            .setProtocolVersion(Frames.PROTOCOL_VERSION)
+            .setBotKey(botKey)
+            .setCamera(Motion.standing(from, 0, 0).toWire())
+            .build());
   }
 
   public void logout() {
@@ -185,9 +195,18 @@ public final class SimClient {
   private void connect() {
     abandonSocket();
     socket = world.connectToLogin(onLoopback, new Receiver());
-    send(ticket == null
-        ? SignIn.newBuilder().setProtocolVersion(Frames.PROTOCOL_VERSION).setAccountId(accountId).setBotKey(botKey).build()
-        : Resume.newBuilder().setProtocolVersion(Frames.PROTOCOL_VERSION).setOid(ticket.getOid()).setResumeToken(ticket.getResumeToken()).build());
+    send(
+        ticket == null
+            ? SignIn.newBuilder()
+                .setProtocolVersion(Frames.PROTOCOL_VERSION)
+                .setAccountId(accountId)
+                .setBotKey(botKey)
+                .build()
+            : Resume.newBuilder()
+                .setProtocolVersion(Frames.PROTOCOL_VERSION)
+                .setOid(ticket.getOid())
+                .setResumeToken(ticket.getResumeToken())
+                .build());
   }
 
   private void abandonSocket() {
@@ -201,11 +220,13 @@ public final class SimClient {
   private void onLinkLost() {
     socket = null;
     welcome = null;
-    world.time.after(200 + world.random.nextInt(800), () -> {
-      if (wantsToPlay && resumes && socket == null) {
-        connect();
-      }
-    });
+    world.time.after(
+        200 + world.random.nextInt(800),
+        () -> {
+          if (wantsToPlay && resumes && socket == null) {
+            connect();
+          }
+        });
   }
 
   private void heartbeat() {
@@ -220,9 +241,10 @@ public final class SimClient {
   private void handle(MessageLite message) {
     received.add(message);
     if (message instanceof CharacterList list) {
-      send(list.getCharactersCount() == 0
-          ? CreateCharacter.newBuilder().setName(name).build()
-          : SelectCharacter.newBuilder().setOid(list.getCharacters(0).getOid()).build());
+      send(
+          list.getCharactersCount() == 0
+              ? CreateCharacter.newBuilder().setName(name).build()
+              : SelectCharacter.newBuilder().setOid(list.getCharacters(0).getOid()).build());
     } else if (message instanceof Ticket issued) {
       ticket = issued;
       oid = issued.getOid();

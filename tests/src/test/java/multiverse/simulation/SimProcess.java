@@ -26,26 +26,32 @@ public final class SimProcess implements Loop {
   @Override
   public Timer schedule(long delayMs, Runnable task) {
     AtomicBoolean cancelled = new AtomicBoolean();
-    time.after(delayMs, () -> run(() -> {
-      if (!cancelled.get()) {
-        task.run();
-      }
-    }));
+    time.after(
+        delayMs,
+        () ->
+            run(
+                () -> {
+                  if (!cancelled.get()) {
+                    task.run();
+                  }
+                }));
     return () -> cancelled.set(true);
   }
 
   @Override
   public Timer every(long periodMs, Runnable task) {
     AtomicBoolean cancelled = new AtomicBoolean();
-    schedule(periodMs, new Runnable() {
-      @Override
-      public void run() {
-        if (!cancelled.get()) {
-          task.run();
-          schedule(periodMs, this);
-        }
-      }
-    });
+    schedule(
+        periodMs,
+        new Runnable() {
+          @Override
+          public void run() {
+            if (!cancelled.get()) {
+              task.run();
+              schedule(periodMs, this);
+            }
+          }
+        });
     return () -> cancelled.set(true);
   }
 

@@ -48,11 +48,12 @@ public final class SimSocket implements Link {
   }
 
   void write(MessageLite message) {
-    toServer(() -> {
-      if (serverOpen) {
-        handler.onMessage(message, Frames.toBytes(message).length);
-      }
-    });
+    toServer(
+        () -> {
+          if (serverOpen) {
+            handler.onMessage(message, Frames.toBytes(message).length);
+          }
+        });
   }
 
   /** The client closes. */
@@ -86,11 +87,19 @@ public final class SimSocket implements Link {
       backlogBytes += frames.readableBytes();
       return;
     }
-    time.after(LATENCY_MS, () -> {
-      while (clientOpen && frames.isReadable()) {
-        assertThat(Frames.read(frames, Frames.MAX_SERVER_FRAME_BYTES, (type, payload, bytes) -> peer.onFrame(MessageType.withNumber(type), payload))).isTrue();
-      }
-    });
+    time.after(
+        LATENCY_MS,
+        () -> {
+          while (clientOpen && frames.isReadable()) {
+            assertThat(
+                    Frames.read(
+                        frames,
+                        Frames.MAX_SERVER_FRAME_BYTES,
+                        (type, payload, bytes) ->
+                            peer.onFrame(MessageType.withNumber(type), payload)))
+                .isTrue();
+          }
+        });
   }
 
   @Override
@@ -117,12 +126,14 @@ public final class SimSocket implements Link {
   }
 
   private void tellClientOfClose() {
-    time.after(LATENCY_MS, () -> {
-      if (clientOpen) {
-        clientOpen = false;
-        peer.onClosed();
-      }
-    });
+    time.after(
+        LATENCY_MS,
+        () -> {
+          if (clientOpen) {
+            clientOpen = false;
+            peer.onClosed();
+          }
+        });
   }
 
   private void toServer(Runnable action) {

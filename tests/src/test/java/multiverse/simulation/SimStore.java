@@ -34,16 +34,20 @@ public final class SimStore implements AutoCloseable {
       public <T> CompletableFuture<T> submit(String callName, Function<Handle, T> work) {
         CompletableFuture<T> result = new CompletableFuture<>();
         lastMs = Math.max(lastMs, time.nowMs() + random.nextInt(maxDelayMs + 1));
-        time.at(lastMs, () -> process.run(() -> {
-          try {
-            if (down) {
-              throw new IllegalStateException("the database is down");
-            }
-            result.complete(db.inTransaction(work::apply));
-          } catch (IllegalStateException e) {
-            result.completeExceptionally(e);
-          }
-        }));
+        time.at(
+            lastMs,
+            () ->
+                process.run(
+                    () -> {
+                      try {
+                        if (down) {
+                          throw new IllegalStateException("the database is down");
+                        }
+                        result.complete(db.inTransaction(work::apply));
+                      } catch (IllegalStateException e) {
+                        result.completeExceptionally(e);
+                      }
+                    }));
         return result;
       }
     };

@@ -35,17 +35,24 @@ public final class SimView implements PerceptionReader.Listener {
   /** Checks the view, own entity included, against what the world managers hold. */
   public void assertMatches(Map<Long, Census.Entry> truth, Point from, double rangeM, long nowMs) {
     assertThat(truth.keySet()).as("entities that exist").containsAll(oids());
-    truth.forEach((oid, entry) -> {
-      Point actual = Motion.fromWire(entry.getMotion()).positionAt(nowMs);
-      double distanceM = from.groundDistanceTo(actual);
-      PerceptionReader.Seen seen = entity(oid);
-      if (seen == null) {
-        assertThat(distanceM).as("distance to %s, which is not in view", oid).isGreaterThan(rangeM);
-      } else {
-        assertThat(distanceM).as("distance to %s, which is in view", oid).isLessThanOrEqualTo(rangeM * 1.05);
-        assertThat(seen.trajectory().legAt(nowMs)).as("motion of %s", oid).isEqualTo(Motion.fromWire(entry.getMotion()));
-      }
-    });
+    truth.forEach(
+        (oid, entry) -> {
+          Point actual = Motion.fromWire(entry.getMotion()).positionAt(nowMs);
+          double distanceM = from.groundDistanceTo(actual);
+          PerceptionReader.Seen seen = entity(oid);
+          if (seen == null) {
+            assertThat(distanceM)
+                .as("distance to %s, which is not in view", oid)
+                .isGreaterThan(rangeM);
+          } else {
+            assertThat(distanceM)
+                .as("distance to %s, which is in view", oid)
+                .isLessThanOrEqualTo(rangeM * 1.05);
+            assertThat(seen.trajectory().legAt(nowMs))
+                .as("motion of %s", oid)
+                .isEqualTo(Motion.fromWire(entry.getMotion()));
+          }
+        });
   }
 
   void reset() {

@@ -34,7 +34,9 @@ import multiverse.store.Store;
 import multiverse.tables.TerritoryTable;
 import multiverse.world.WorldManager;
 
-/** The real roles, wired to a simulated clock, bus, store and sockets. One seed decides everything. */
+/**
+ * The real roles, wired to a simulated clock, bus, store and sockets. One seed decides everything.
+ */
 public final class SimWorld implements AutoCloseable {
   /** A running role. */
   public record Node<R extends Role>(String name, SimProcess process, R role) {}
@@ -74,7 +76,9 @@ public final class SimWorld implements AutoCloseable {
     WorldMap.Builder map = WorldMap.newBuilder();
     map.addMarkersBuilder().setName("spawn");
     map.addMarkersBuilder().setName("far").setX(-3000).setZ(2000);
-    map.addRegionsBuilder().setName("field").addAllCorners(List.of(0.0, 0.0, 10.5, 0.0, 10.5, -20.0));
+    map.addRegionsBuilder()
+        .setName("field")
+        .addAllCorners(List.of(0.0, 0.0, 10.5, 0.0, 10.5, -20.0));
     return new WorldDefinition(map.build(), spawners);
   }
 
@@ -94,11 +98,16 @@ public final class SimWorld implements AutoCloseable {
   }
 
   public Node<WorldManager> addManager() {
-    return add(managers, "wmgr_", contexts -> new WorldManager(contexts.get(), definition, epochOrder));
+    return add(
+        managers, "wmgr_", contexts -> new WorldManager(contexts.get(), definition, epochOrder));
   }
 
   public Node<Proxy> addProxy() {
-    return add(proxies, "proxy_", contexts -> new Proxy(List.of(contexts.get(), contexts.get()), Endpoint.getDefaultInstance()));
+    return add(
+        proxies,
+        "proxy_",
+        contexts ->
+            new Proxy(List.of(contexts.get(), contexts.get()), Endpoint.getDefaultInstance()));
   }
 
   public Node<MobRole> addMobRole() {
@@ -141,7 +150,9 @@ public final class SimWorld implements AutoCloseable {
     for (Node<WorldManager> manager : managers) {
       if (!manager.process.isDead() && members.contains(manager.role.id())) {
         for (Census.Entry entry : manager.role.owned()) {
-          assertThat(truth.put(entry.getAppearance().getOid(), entry)).as("a second owner of %s", entry.getAppearance().getName()).isNull();
+          assertThat(truth.put(entry.getAppearance().getOid(), entry))
+              .as("a second owner of %s", entry.getAppearance().getName())
+              .isNull();
         }
       }
     }
@@ -150,7 +161,8 @@ public final class SimWorld implements AutoCloseable {
 
   /** Stops a role as its launcher would, and ends its process. */
   public void retire(Node<?> node) {
-    CompletableFuture<Void> unused = node.role.drain().thenCompose(drained -> node.role.stop()).thenRun(node.process::kill);
+    CompletableFuture<Void> unused =
+        node.role.drain().thenCompose(drained -> node.role.stop()).thenRun(node.process::kill);
   }
 
   SimSocket connectToLogin(boolean loopback, SimSocket.Peer peer) {
@@ -158,9 +170,11 @@ public final class SimWorld implements AutoCloseable {
   }
 
   SimSocket connectToProxy(String name, boolean loopback, SimSocket.Peer peer) {
-    Node<Proxy> proxy = proxies.stream().filter(node -> node.name.equals(name)).findFirst().orElseThrow();
+    Node<Proxy> proxy =
+        proxies.stream().filter(node -> node.name.equals(name)).findFirst().orElseThrow();
     List<LinkAcceptor> shards = proxy.role.shards();
-    return new SimSocket(time, proxy.process, shards.get(random.nextInt(shards.size())), loopback, peer);
+    return new SimSocket(
+        time, proxy.process, shards.get(random.nextInt(shards.size())), loopback, peer);
   }
 
   @Override
@@ -168,7 +182,8 @@ public final class SimWorld implements AutoCloseable {
     store.close();
   }
 
-  private <R extends Role> Node<R> add(List<Node<R>> nodes, String prefix, Function<Supplier<RoleContext>, R> factory) {
+  private <R extends Role> Node<R> add(
+      List<Node<R>> nodes, String prefix, Function<Supplier<RoleContext>, R> factory) {
     Node<R> node = launch(prefix + (nodes.size() + 1), factory);
     nodes.add(node);
     return node;
@@ -177,7 +192,11 @@ public final class SimWorld implements AutoCloseable {
   private <R extends Role> Node<R> launch(String name, Function<Supplier<RoleContext>, R> factory) {
     SimProcess process = new SimProcess(time);
     Store connection = store.connect(process);
-    R role = factory.apply(() -> new RoleContext(name, process, time, random, bus.connect(process), connection, settings));
+    R role =
+        factory.apply(
+            () ->
+                new RoleContext(
+                    name, process, time, random, bus.connect(process), connection, settings));
     CompletableFuture<Void> unused = role.start();
     return new Node<>(name, process, role);
   }

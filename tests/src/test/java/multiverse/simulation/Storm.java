@@ -32,7 +32,9 @@ final class Storm {
 
   /** Mobs rest for so long that most stand still at the final check. */
   private static final WorldDefinition WORLD =
-      SimWorld.definition(List.of(new Spawner("Wolf", "wolf", MOBS, new Behaviour.Wander(Point.ORIGIN, 30, 8, 10))));
+      SimWorld.definition(
+          List.of(
+              new Spawner("Wolf", "wolf", MOBS, new Behaviour.Wander(Point.ORIGIN, 30, 8, 10))));
 
   private final SimWorld world;
   private final RandomGenerator random;
@@ -56,7 +58,14 @@ final class Storm {
       storm.check();
       return world.time.eventCount();
     } catch (AssertionError | RuntimeException e) {
-      throw new AssertionError("Seed " + seed + " failed; replay it with scripts/simulate.sh 1 " + seed + ": " + e.getMessage(), e);
+      throw new AssertionError(
+          "Seed "
+              + seed
+              + " failed; replay it with scripts/simulate.sh 1 "
+              + seed
+              + ": "
+              + e.getMessage(),
+          e);
     }
   }
 
@@ -87,7 +96,9 @@ final class Storm {
     } else if (choice < 60) {
       Point at = client.position();
       // Those who stray turn back, so that most stay near the borders.
-      client.walk(random.nextDouble(-10, 10) - Math.signum(at.x()) * 3, random.nextDouble(-10, 10) - Math.signum(at.z()) * 3);
+      client.walk(
+          random.nextDouble(-10, 10) - Math.signum(at.x()) * 3,
+          random.nextDouble(-10, 10) - Math.signum(at.z()) * 3);
     } else if (choice < 72) {
       commandsSent++;
       client.teleport(random.nextDouble(-150, 150), random.nextDouble(-150, 150));
@@ -157,38 +168,64 @@ final class Storm {
     paused.forEach(SimProcess::resume);
     // Long enough for leases, the grace of lost links and the longest holds to run out.
     for (int second = 0; second < 50; second++) {
-      clients.stream().filter(client -> client.isPlaying() && client.motion().isMoving()).forEach(client -> client.walk(0, 0));
+      clients.stream()
+          .filter(client -> client.isPlaying() && client.motion().isMoving())
+          .forEach(client -> client.walk(0, 0));
       world.run(1000);
       world.truth();
     }
     // A mob in motion may have set off, or crossed the edge of a range, since the last flush.
-    world.runUntil(() -> {
-      boolean stillBefore = nothingMoves();
-      world.run(100);
-      return stillBefore && nothingMoves();
-    });
+    world.runUntil(
+        () -> {
+          boolean stillBefore = nothingMoves();
+          world.run(100);
+          return stillBefore && nothingMoves();
+        });
   }
 
   private boolean nothingMoves() {
-    return world.truth().values().stream().noneMatch(entry -> Motion.fromWire(entry.getMotion()).isMoving());
+    return world.truth().values().stream()
+        .noneMatch(entry -> Motion.fromWire(entry.getMotion()).isMoving());
   }
 
   private void check() {
     Map<Long, Census.Entry> truth = world.truth();
     List<SimClient> playing = clients.stream().filter(SimClient::isPlaying).toList();
-    assertThat(clients).filteredOn(SimClient::wantsToPlay).as("clients that want to play").allMatch(SimClient::isPlaying);
+    assertThat(clients)
+        .filteredOn(SimClient::wantsToPlay)
+        .as("clients that want to play")
+        .allMatch(SimClient::isPlaying);
     assertThat(playing).extracting(SimClient::oid).as("sessions").doesNotHaveDuplicates();
     assertThat(truth).as("players and mobs").hasSize(playing.size() + MOBS);
     for (SimClient client : playing) {
-      assertThat(Motion.fromWire(truth.get(client.oid()).getMotion()).position()).as("%s's own position", client.name).isEqualTo(client.position());
+      assertThat(Motion.fromWire(truth.get(client.oid()).getMotion()).position())
+          .as("%s's own position", client.name)
+          .isEqualTo(client.position());
       client.view.assertMatches(truth, client.position(), 100, world.time.nowMs());
     }
     for (SimClient client : clients) {
-      assertThat(client.all(CommandReply.class)).extracting(CommandReply::getId).as("replies").doesNotHaveDuplicates();
-      assertThat(client.all(CommandReply.class)).filteredOn(CommandReply::getOk).extracting(CommandReply::getId).as("commands run").isSorted();
-      assertThat(client.all(Chat.class)).extracting(Chat::getText).as("chat").doesNotHaveDuplicates();
+      assertThat(client.all(CommandReply.class))
+          .extracting(CommandReply::getId)
+          .as("replies")
+          .doesNotHaveDuplicates();
+      assertThat(client.all(CommandReply.class))
+          .filteredOn(CommandReply::getOk)
+          .extracting(CommandReply::getId)
+          .as("commands run")
+          .isSorted();
+      assertThat(client.all(Chat.class))
+          .extracting(Chat::getText)
+          .as("chat")
+          .doesNotHaveDuplicates();
     }
-    long confirmed = clients.stream().flatMap(client -> client.all(CommandReply.class).stream()).filter(CommandReply::getOk).count();
-    assertThat(world.managers.stream().mapToLong(node -> node.role().mbean().getCommandCount()).sum()).as("commands applied").isBetween(confirmed, commandsSent);
+    long confirmed =
+        clients.stream()
+            .flatMap(client -> client.all(CommandReply.class).stream())
+            .filter(CommandReply::getOk)
+            .count();
+    assertThat(
+            world.managers.stream().mapToLong(node -> node.role().mbean().getCommandCount()).sum())
+        .as("commands applied")
+        .isBetween(confirmed, commandsSent);
   }
 }

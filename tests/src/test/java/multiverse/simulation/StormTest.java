@@ -19,16 +19,19 @@ class StormTest {
 
   @Test
   void aSeedReplaysExactly() throws Exception {
-    assertThat(Storm.run(7, Epochs::compare)).isEqualTo(Storm.run(7, Epochs::compare)).isNotEqualTo(Storm.run(8, Epochs::compare));
+    assertThat(Storm.run(7, Epochs::compare))
+        .isEqualTo(Storm.run(7, Epochs::compare))
+        .isNotEqualTo(Storm.run(8, Epochs::compare));
   }
 
   @Test
   void withoutTheEpochCheckSomeSeedFails() {
-    assertThatThrownBy(() -> {
-      for (long seed = 1; seed <= 200; seed++) {
-        Storm.run(seed, (offered, highest) -> 1);
-      }
-    })
+    assertThatThrownBy(
+            () -> {
+              for (long seed = 1; seed <= 200; seed++) {
+                Storm.run(seed, (offered, highest) -> 1);
+              }
+            })
         .hasMessageContaining("replay it with")
         .hasMessageContaining("a second owner");
   }

@@ -8,7 +8,8 @@ import multiverse.time.Clock;
 public final class Timeline implements Clock {
   private record Event(long atMs, long order, Runnable action) {}
 
-  private final PriorityQueue<Event> events = new PriorityQueue<>(Comparator.comparingLong(Event::atMs).thenComparingLong(Event::order));
+  private final PriorityQueue<Event> events =
+      new PriorityQueue<>(Comparator.comparingLong(Event::atMs).thenComparingLong(Event::order));
   private long nowMs;
   private long scheduled;
 
