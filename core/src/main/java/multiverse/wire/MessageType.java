@@ -8,6 +8,8 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.HashMap;
 import java.util.Map;
+import multiverse.protocol.Census;
+import multiverse.protocol.CensusRequest;
 import multiverse.protocol.CharacterList;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Command;
@@ -15,6 +17,7 @@ import multiverse.protocol.CommandReply;
 import multiverse.protocol.Correction;
 import multiverse.protocol.CreateCharacter;
 import multiverse.protocol.DeleteCharacter;
+import multiverse.protocol.Extension;
 import multiverse.protocol.FindEntities;
 import multiverse.protocol.FoundEntities;
 import multiverse.protocol.Goodbye;
@@ -24,6 +27,7 @@ import multiverse.protocol.Logout;
 import multiverse.protocol.MapRequest;
 import multiverse.protocol.Move;
 import multiverse.protocol.Observe;
+import multiverse.protocol.Outage;
 import multiverse.protocol.Overview;
 import multiverse.protocol.Ping;
 import multiverse.protocol.Pong;
@@ -44,6 +48,7 @@ public enum MessageType {
   MOVE(79, Move.getDefaultInstance()),
   LOGIN_REQUEST(80, LoginRequest.getDefaultInstance()),
   LOGIN_RESPONSE(81, LoginResponse.getDefaultInstance()),
+  EXTENSION(83, Extension.getDefaultInstance()),
   /** Packed by hand: see {@link PerceptionRecords}. */
   PERCEPTION(100, null),
   PING(101, Ping.getDefaultInstance()),
@@ -56,6 +61,9 @@ public enum MessageType {
   MAP_REQUEST(108, MapRequest.getDefaultInstance()),
   WORLD_MAP(109, WorldMap.getDefaultInstance()),
   SPECTATE(110, Spectate.getDefaultInstance()),
+  OUTAGE(111, Outage.getDefaultInstance()),
+  CENSUS_REQUEST(112, CensusRequest.getDefaultInstance()),
+  CENSUS(113, Census.getDefaultInstance()),
   SIGN_IN(120, SignIn.getDefaultInstance()),
   CHARACTER_LIST(121, CharacterList.getDefaultInstance()),
   CREATE_CHARACTER(122, CreateCharacter.getDefaultInstance()),
