@@ -48,6 +48,10 @@ public final class Controlled {
   private static final long LAST_RETRY_MS = 2000;
   private static final long QUIET_MS = 5000;
 
+  /** Answers to a claim are trusted this long, which is well within a world manager's fences. */
+  private static final long CLAIM_LIFETIME_MS = 20_000;
+
+
   private final Controller controller;
   private final long session;
   private final boolean trusted;
@@ -66,6 +70,7 @@ public final class Controlled {
   private String owner = "";
   private boolean leaving;
   private long noticesSeen;
+  private long claimedMs;
   private long decidedMs;
   private long heardMs;
   private long retryAtMs;
@@ -118,13 +123,15 @@ public final class Controlled {
     // The hop tells this round's answers from an earlier round's.
     epoch = Epochs.of(session, epoch.getHop() + 1);
     answeredClaim.clear();
+    claimedMs = controller.nowMs();
     awaitAnswer();
     continueClaim();
   }
 
   void onTerritoryChange() {
     if (phase == Phase.CLAIMING) {
-      continueClaim();
+      // Since the answers so far, a later session may have claimed without asking the newcomers.
+      claim();
     } else if (phase != Phase.ENDED && !controller.territory().current().includes(owner)) {
       List<Input> inDoubt = inputs.removeInDoubt();
       claim();
@@ -214,7 +221,9 @@ public final class Controlled {
 
   private void admitIfAllAnswered() {
     TerritoryWatch territory = controller.territory();
-    if (territory.isUsable() && answeredClaim.containsAll(territory.current().managers())) {
+    if (controller.nowMs() - claimedMs > CLAIM_LIFETIME_MS) {
+      claim();
+    } else if (territory.isUsable() && answeredClaim.containsAll(territory.current().managers())) {
       admit();
     }
   }

@@ -149,7 +149,7 @@ final class PopulationMapper {
     }
 
     int indexAt(double x, double z) {
-      return (int) ((z - minZ) / sideM) * columns + (int) ((x - minX) / sideM);
+      return ((int) ((z - minZ) / sideM)) * columns + (int) ((x - minX) / sideM);
     }
 
     Population.Grid toWire(int[] values) {
