@@ -51,7 +51,6 @@ public final class Controlled {
   /** Answers to a claim are trusted this long, which is well within a world manager's fences. */
   private static final long CLAIM_LIFETIME_MS = 20_000;
 
-
   private final Controller controller;
   private final long session;
   private final boolean trusted;
