@@ -21,6 +21,7 @@
     <full>false</full>
     <!-- True fails a test that would be skipped for want of a program. -->
     <strict>false</strict>
+    <errorprone.module/>
   </properties>
 
   <dependencyManagement>
@@ -155,7 +156,7 @@
     <profile>
       <id>lint</id>
       <properties>
-        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:EnumOrdinal:OFF -XepOpt:NullAway:OnlyNullMarked=true</errorprone>
+        <errorprone>-Xplugin:ErrorProne -XepExcludedPaths:.*/generated-sources/.* -Xep:EnumOrdinal:OFF -XepOpt:NullAway:OnlyNullMarked=true ${errorprone.module}</errorprone>
       </properties>
       <build>
         <plugins>

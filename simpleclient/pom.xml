@@ -8,6 +8,11 @@
   </parent>
   <artifactId>multiverse-simpleclient</artifactId>
 
+  <properties>
+    <!-- A bot's action records its own failure, so callers may drop its future. -->
+    <errorprone.module>-Xep:FutureReturnValueIgnored:OFF</errorprone.module>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>multiverse</groupId>

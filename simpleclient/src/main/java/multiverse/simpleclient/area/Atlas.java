@@ -1,0 +1,50 @@
+package multiverse.simpleclient.area;
+
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import multiverse.geometry.Point;
+import multiverse.protocol.WorldMap;
+import org.jspecify.annotations.Nullable;
+import org.locationtech.jts.geom.prep.PreparedGeometry;
+
+/** The world's map, by name. An unknown name throws IllegalArgumentException. */
+public final class Atlas {
+  private static final int MAX_NAMES_LISTED = 12;
+
+  private final Map<String, Point> markers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final Map<String, List<Double>> regions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+  private final @Nullable PreparedGeometry footprints;
+
+  public Atlas(WorldMap map) {
+    map.getMarkersList()
+        .forEach(
+            marker ->
+                markers.put(
+                    marker.getName(), new Point(marker.getX(), marker.getY(), marker.getZ())));
+    map.getRegionsList().forEach(region -> regions.put(region.getName(), region.getCornersList()));
+    footprints = Area.footprints(map.getStructuresList());
+  }
+
+  public Point marker(String name) {
+    return find("marker", name, markers);
+  }
+
+  public Area region(String name) {
+    return Area.polygon(find("region", name, regions));
+  }
+
+  @Nullable PreparedGeometry footprints() {
+    return footprints;
+  }
+
+  private static <V> V find(String kind, String name, Map<String, V> all) {
+    V found = all.get(name);
+    if (found == null) {
+      throw new IllegalArgumentException(
+          "the world has no %s \"%s\"; it has %s"
+              .formatted(kind, name, all.keySet().stream().limit(MAX_NAMES_LISTED).toList()));
+    }
+    return found;
+  }
+}

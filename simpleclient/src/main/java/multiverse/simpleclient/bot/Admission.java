@@ -1,0 +1,254 @@
+package multiverse.simpleclient.bot;
+
+import com.google.protobuf.MessageLite;
+import io.netty.buffer.ByteBuf;
+import java.io.IOException;
+import java.net.ConnectException;
+import java.net.InetSocketAddress;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
+import multiverse.protocol.CharacterList;
+import multiverse.protocol.CharacterSummary;
+import multiverse.protocol.CreateCharacter;
+import multiverse.protocol.DeleteCharacter;
+import multiverse.protocol.Goodbye;
+import multiverse.protocol.LoginRequest;
+import multiverse.protocol.LoginResponse;
+import multiverse.protocol.Reason;
+import multiverse.protocol.Refusal;
+import multiverse.protocol.Resume;
+import multiverse.protocol.SelectCharacter;
+import multiverse.protocol.SignIn;
+import multiverse.protocol.Ticket;
+import multiverse.wire.Frames;
+import multiverse.wire.MessageType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a bot through login to a proxy, and tries again after passing trouble until it is
+ * cancelled.
+ */
+final class Admission implements Link.Handler {
+  private static final long FIRST_PAUSE_MS = 500;
+  private static final long MAX_PAUSE_MS = 4_000;
+  private static final long ATTEMPT_MS = 10_000;
+
+  private final Bot bot;
+  private final BotLoop loop;
+  private final boolean resumes;
+  private final @Nullable CompletableFuture<@Nullable Void> deletion;
+  private final Account account;
+  private @Nullable Link link;
+  private @Nullable Future<?> timer;
+  private String peer = "login";
+  private String lastTrouble = "";
+  private boolean atProxy;
+  private boolean changedList;
+  private long maxPauseMs = FIRST_PAUSE_MS;
+  private long requestedNanos;
+
+  private Admission(
+      Bot bot,
+      Account account,
+      boolean resumes,
+      @Nullable CompletableFuture<@Nullable Void> deletion) {
+    this.bot = bot;
+    this.loop = bot.loop();
+    this.account = account;
+    this.resumes = resumes;
+    this.deletion = deletion;
+  }
+
+  static Admission toLogIn(Bot bot) {
+    return new Admission(bot, bot.account(), false, null);
+  }
+
+  static Admission toResume(Bot bot) {
+    return new Admission(bot, bot.account(), true, null);
+  }
+
+  /** Goes no further than login, and reports to the future instead of the bot. */
+  static Admission toDelete(
+      Bot bot, String characterName, CompletableFuture<@Nullable Void> deleted) {
+    return new Admission(
+        bot, new Account(bot.account().id(), characterName, Map.of()), false, deleted);
+  }
+
+  void start() {
+    cancel();
+    atProxy = false;
+    changedList = false;
+    timer = loop.after(ATTEMPT_MS, () -> retry(peer + " did not answer"));
+    Ticket last = bot.ticket();
+    connect(
+        "login",
+        loop.options.login,
+        resumes
+            ? Resume.newBuilder()
+                .setProtocolVersion(Frames.PROTOCOL_VERSION)
+                .setOid(last.getOid())
+                .setResumeToken(last.getResumeToken())
+                .build()
+            : SignIn.newBuilder()
+                .setProtocolVersion(Frames.PROTOCOL_VERSION)
+                .setAccountId(account.id())
+                .setBotKey(loop.options.botKey)
+                .build());
+  }
+
+  /** The pause is random, so that bots which lost one proxy do not all return at once. */
+  void retry(String trouble) {
+    cancel();
+    lastTrouble = trouble;
+    bot.journal().note("will try again:", trouble);
+    timer = loop.after(ThreadLocalRandom.current().nextLong(maxPauseMs), this::start);
+    maxPauseMs = Math.min(MAX_PAUSE_MS, 2 * maxPauseMs);
+  }
+
+  void cancel() {
+    if (timer != null) {
+      timer.cancel(false);
+    }
+    if (link != null) {
+      link.close();
+      link = null;
+    }
+  }
+
+  /** Why the bot is not in yet. */
+  String obstacle() {
+    return lastTrouble.isEmpty() ? peer + " did not answer" : lastTrouble;
+  }
+
+  @Override
+  public void onFrame(MessageType type, ByteBuf payload) {
+    MessageLite message = type.parse(payload);
+    if (message instanceof CharacterList list) {
+      onCharacters(list);
+    } else if (message instanceof Ticket ticket) {
+      onTicket(ticket);
+    } else if (message instanceof LoginResponse response) {
+      onResponse(response);
+    } else if (message instanceof Refusal refusal) {
+      onRefusal(refusal.getReason(), refusal.getText());
+    } else if (message instanceof Goodbye goodbye) {
+      onRefusal(goodbye.getReason(), goodbye.getText());
+    }
+  }
+
+  @Override
+  public void onLost(Throwable cause) {
+    if (cause instanceof ConnectException) {
+      String trouble = "cannot connect to " + peer + ": " + cause.getMessage();
+      // A world that has never answered is more likely a wrong address than a restart.
+      if (loop.time.isSynced()) {
+        retry(trouble);
+      } else {
+        giveUp(trouble);
+      }
+    } else if (cause instanceof IOException
+        && !(cause instanceof java.net.UnknownHostException)
+        && !(cause instanceof javax.net.ssl.SSLException)) {
+      retry(peer + ": " + BotException.describe(cause));
+    } else {
+      giveUp(peer + ": " + BotException.describe(cause));
+    }
+  }
+
+  private void connect(String role, InetSocketAddress address, MessageLite greeting) {
+    peer = role + " at " + address.getHostString() + ":" + address.getPort();
+    Link opening = new Link(loop, this);
+    link = opening;
+    opening.open(address, () -> send(greeting));
+  }
+
+  private void send(MessageLite request) {
+    requestedNanos = System.nanoTime();
+    Objects.requireNonNull(link).send(request);
+  }
+
+  private void onCharacters(CharacterList list) {
+    Optional<CharacterSummary> character = account.chooseFrom(list);
+    if (deletion != null && changedList) {
+      deletion.complete(null);
+    } else if (deletion != null) {
+      character.ifPresentOrElse(
+          found -> send(DeleteCharacter.newBuilder().setOid(found.getOid()).build()),
+          () ->
+              giveUp(
+                  "account "
+                      + account.id()
+                      + " has no character \""
+                      + account.characterName()
+                      + "\""));
+    } else if (changedList || character.isPresent()) {
+      // The server may have normalised a new character's name.
+      long oid =
+          character.orElseGet(() -> list.getCharacters(list.getCharactersCount() - 1)).getOid();
+      send(SelectCharacter.newBuilder().setOid(oid).build());
+    } else {
+      send(
+          CreateCharacter.newBuilder()
+              .setName(account.nameToCreate())
+              .putAllProperties(account.properties())
+              .build());
+    }
+    changedList = true;
+  }
+
+  private void onTicket(Ticket ticket) {
+    Objects.requireNonNull(link).close();
+    bot.onTicket(ticket);
+    atProxy = true;
+    String host =
+        ticket.getProxyHost().isEmpty()
+            ? loop.options.login.getHostString()
+            : ticket.getProxyHost();
+    InetSocketAddress advertised =
+        InetSocketAddress.createUnresolved(host, loop.options.transport.proxyPort(ticket));
+    connect(
+        "the proxy",
+        loop.options.proxyAddress.apply(advertised),
+        LoginRequest.newBuilder()
+            .setProtocolVersion(Frames.PROTOCOL_VERSION)
+            .setOid(ticket.getOid())
+            .setTicketSecret(ticket.getSecret())
+            .build());
+  }
+
+  private void onResponse(LoginResponse response) {
+    if (!response.getOk()) {
+      bot.tell(listener -> listener.onMessage(response));
+      onRefusal(response.getReason(), response.getText());
+      return;
+    }
+    loop.time.observe(requestedNanos, response.getWorldTimeMs());
+    Link admitted = Objects.requireNonNull(link);
+    link = null;
+    cancel();
+    bot.onAdmitted(admitted, response);
+  }
+
+  private void onRefusal(Reason reason, String text) {
+    String trouble = peer + " refused: " + Session.describe(reason, text);
+    boolean ticketExpired = atProxy && reason == Reason.BAD_TICKET;
+    if (Session.isPassing(reason) || reason == Reason.HANDSHAKE_TIMEOUT || ticketExpired) {
+      retry(trouble);
+    } else {
+      giveUp(trouble);
+    }
+  }
+
+  private void giveUp(String cause) {
+    cancel();
+    if (deletion != null) {
+      deletion.completeExceptionally(new BotException(cause));
+    } else {
+      bot.fail(cause);
+    }
+  }
+}

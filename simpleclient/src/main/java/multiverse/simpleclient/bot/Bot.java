@@ -1,0 +1,591 @@
+package multiverse.simpleclient.bot;
+
+import com.google.protobuf.MessageLite;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.Future;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Point;
+import multiverse.protocol.Census;
+import multiverse.protocol.CensusRequest;
+import multiverse.protocol.Command;
+import multiverse.protocol.CommandReply;
+import multiverse.protocol.Correction;
+import multiverse.protocol.Extension;
+import multiverse.protocol.LoginResponse;
+import multiverse.protocol.Logout;
+import multiverse.protocol.Move;
+import multiverse.protocol.Ticket;
+import multiverse.protocol.WorldMap;
+import multiverse.simpleclient.area.Atlas;
+import multiverse.simpleclient.measure.Failure;
+import multiverse.simpleclient.measure.Names;
+import multiverse.wire.Data;
+import multiverse.wire.PerceptionReader.Seen;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One player. Any thread may call it. Actions are timed, and their futures complete on the bot's
+ * own thread, or fail with a {@link BotException}. After a lost link it resumes by itself.
+ */
+public final class Bot {
+  private static final long LOGOUT_WAIT_MS = 5_000;
+
+  private final BotLoop loop;
+  private final int id;
+  private final Account account;
+  private final Journal journal;
+  private final List<BotListener> listeners = new CopyOnWriteArrayList<>();
+
+  private volatile BotState state = BotState.NEW;
+  private volatile String cause = "";
+  private volatile LoginResponse welcome = LoginResponse.getDefaultInstance();
+  private volatile Motion motion = Motion.standing(Point.ORIGIN, 0, 0);
+  private boolean bytesOnly;
+  private boolean hasBeenIn;
+  private String instance = "";
+  private long correction;
+  private long linkDownSinceMs;
+  private Ticket ticket = Ticket.getDefaultInstance();
+  private @Nullable Admission admission;
+  private @Nullable Session session;
+  private @Nullable Future<?> deadline;
+
+  /** The login, resume or logout that is under way. */
+  private CompletableFuture<@Nullable Void> transition = CompletableFuture.completedFuture(null);
+
+  public Bot(BotLoop loop, int id, Account account) {
+    this.loop = loop;
+    this.id = id;
+    this.account = account;
+    journal = new Journal(id, loop.options.verbose.test(id));
+  }
+
+  /** Completes once the bot is in the world and its view is complete. */
+  public CompletableFuture<@Nullable Void> login() {
+    return act(
+        "login",
+        () -> {
+          if (state != BotState.NEW
+              && state != BotState.LOGGED_OUT
+              && state != BotState.FAILED
+              && state != BotState.OFFLINE) {
+            throw new BotException("cannot log in while " + state.label());
+          }
+          instance = "";
+          begin(BotState.LOGGING_IN, Admission.toLogIn(this)).start();
+          return transition;
+        });
+  }
+
+  /** Leaves the world, or gives up getting in. */
+  public CompletableFuture<@Nullable Void> logout() {
+    return onLoop(
+        () -> {
+          Session last = session;
+          if (state == BotState.LOGGING_OUT) {
+            return transition;
+          }
+          if (last == null) {
+            if (admission != null || state == BotState.OFFLINE) {
+              end(BotState.LOGGED_OUT, "logged out without a link");
+            }
+            return CompletableFuture.completedFuture(null);
+          }
+          return act(
+              "logout",
+              () -> {
+                transition.completeExceptionally(new BotException("the bot logged out"));
+                transition = new CompletableFuture<>();
+                setDeadline(
+                    LOGOUT_WAIT_MS,
+                    () ->
+                        fail(
+                            "the proxy did not confirm the logout within "
+                                + BotLoop.seconds(LOGOUT_WAIT_MS)));
+                last.send(Logout.getDefaultInstance());
+                change(BotState.LOGGING_OUT, "");
+                return transition;
+              });
+        });
+  }
+
+  /** Closes the socket as a failing network would, and stays away until {@link #resume}. */
+  public CompletableFuture<@Nullable Void> dropLink() {
+    return onLoop(
+        () -> {
+          inWorld();
+          linkDownSinceMs = loop.nowMs();
+          end(BotState.OFFLINE, "the bot dropped its link");
+          return CompletableFuture.completedFuture(null);
+        });
+  }
+
+  public CompletableFuture<@Nullable Void> resume() {
+    return act(
+        "resume",
+        () -> {
+          if (state != BotState.OFFLINE) {
+            throw new BotException("cannot resume while " + state.label());
+          }
+          begin(BotState.RESUMING, Admission.toResume(this)).start();
+          return transition;
+        });
+  }
+
+  public CompletableFuture<@Nullable Void> deleteCharacter(String name) {
+    return act(
+        "delete",
+        () -> {
+          CompletableFuture<@Nullable Void> deleted = new CompletableFuture<>();
+          Admission dialog = Admission.toDelete(this, name, deleted);
+          deleted.whenComplete((unused, failure) -> dialog.cancel());
+          dialog.start();
+          return loop.within(loop.options.timeoutMs, "no answer from login", deleted);
+        });
+  }
+
+  /** Sends a change of motion. It does nothing while the bot is out of the world. */
+  public void move(Motion next) {
+    if (!loop.isCurrent()) {
+      loop.execute(() -> move(next));
+    } else if (session != null && state == BotState.IN_WORLD) {
+      motion = next;
+      journal.trace("moves", next);
+      loop.meter().count(Names.SENDS);
+      tell(listener -> listener.onMove(next));
+      if (session != null) {
+        session.send(Move.newBuilder().setMotion(next.toWire()).setCorrection(correction).build());
+      }
+    }
+  }
+
+  /** Changes velocity now, facing the new way. */
+  public void head(Point velocity) {
+    move(motion.headed(velocity, motionTimeMs()));
+  }
+
+  public void stop() {
+    if (motion.isMoving()) {
+      head(Point.ORIGIN);
+    }
+  }
+
+  /** Completes when the bot hears its own line. */
+  public CompletableFuture<@Nullable Void> say(String text) {
+    return act(
+        "say",
+        () -> {
+          CompletableFuture<@Nullable Void> heard = inWorld().say(text);
+          loop.meter().count(Names.SENDS);
+          tell(listener -> listener.onSay(text));
+          return heard;
+        });
+  }
+
+  /** Gives the reply's text, and fails if the command does. It is timed under its first word. */
+  public CompletableFuture<String> command(String text) {
+    return act(text.strip().split("\\s", 2)[0], () -> runCommand(text));
+  }
+
+  /** Completes once the view of the new place is complete. */
+  public CompletableFuture<@Nullable Void> teleport(Point to) {
+    Motion there = Motion.standing(to, 0, 0);
+    return relocate("/setloc " + there.xMm() + " " + there.yMm() + " " + there.zMm(), null);
+  }
+
+  public CompletableFuture<@Nullable Void> teleport(String marker) {
+    return relocate("/goto " + marker, null);
+  }
+
+  public CompletableFuture<@Nullable Void> enterInstance(String name) {
+    return relocate("/instance " + name, name);
+  }
+
+  /** Sends an extension message that needs no answer. */
+  public CompletableFuture<@Nullable Void> send(String type, Map<?, ?> fields) {
+    return send(extension(type, fields).build());
+  }
+
+  /** Sends any message of the protocol. */
+  public CompletableFuture<@Nullable Void> send(MessageLite message) {
+    return onLoop(
+        () -> {
+          inWorld().send(message);
+          return CompletableFuture.completedFuture(null);
+        });
+  }
+
+  /** Sends an extension message and gives its answer. It is timed under its type. */
+  public CompletableFuture<Extension> request(String type, Map<?, ?> fields) {
+    Extension.Builder request = extension(type, fields);
+    return act(
+        type,
+        () ->
+            inWorld()
+                .ask(requestId -> request.setId(requestId).build())
+                .thenApply(Extension.class::cast)
+                .thenApply(answer -> unless(answer.getError(), answer)));
+  }
+
+  /** Asks the world managers who is near. Only trusted bots may. */
+  public CompletableFuture<Census> census() {
+    return onLoop(
+        () ->
+            inWorld()
+                .ask(requestId -> CensusRequest.newBuilder().setId(requestId).build())
+                .thenApply(Census.class::cast)
+                .thenApply(answer -> unless(answer.getError(), answer)));
+  }
+
+  public CompletableFuture<Atlas> atlas() {
+    return onLoop(
+        () -> {
+          CompletableFuture<Atlas> shared = loop.atlas;
+          if (shared == null || shared.isCompletedExceptionally()) {
+            loop.atlas = inWorld().askForMap().thenApply(map -> new Atlas((WorldMap) map));
+            return loop.atlas.copy();
+          }
+          return shared.exceptionallyCompose(anothersFailure -> atlas());
+        });
+  }
+
+  /**
+   * Runs and times an action of the game's own, on the bot's thread. Its future may complete on
+   * any.
+   */
+  public <T extends @Nullable Object> CompletableFuture<T> act(
+      String name, Supplier<CompletableFuture<T>> action) {
+    return onLoop(
+        () -> {
+          long dueNanos = loop.dueNanos();
+          journal.note(name, "");
+          CompletableFuture<T> result = new CompletableFuture<>();
+          onLoop(action)
+              .whenCompleteAsync(
+                  (value, failure) -> {
+                    String error = failure == null ? null : BotException.describe(failure);
+                    loop.meter().action(id, name, dueNanos, error);
+                    if (failure == null) {
+                      result.complete(value);
+                    } else {
+                      journal.note(name + " failed:", String.valueOf(error));
+                      result.completeExceptionally(BotException.unwrap(failure));
+                    }
+                  },
+                  loop);
+          return result;
+        });
+  }
+
+  /** Takes the bot out of the run, as an error. */
+  public void fail(String reason) {
+    fail(reason, "");
+  }
+
+  /** The place is the script's file and line. */
+  public void fail(String reason, String place) {
+    if (!loop.isCurrent()) {
+      loop.execute(() -> fail(reason, place));
+    } else if (state != BotState.FAILED) {
+      journal.warn(place.isEmpty() ? reason : place + ": " + reason);
+      loop.meter().error(new Failure(reason, place, 1, id, journal.lines()));
+      if (session != null && state == BotState.IN_WORLD) {
+        session.send(Logout.getDefaultInstance());
+      }
+      linkDownSinceMs = loop.nowMs() - (session == null ? 0 : session.silenceMs());
+      end(BotState.FAILED, reason);
+    }
+  }
+
+  /** The other entities in view, as of now. */
+  public List<Seen> view() {
+    return loop.call(() -> session == null ? List.<Seen>of() : session.view()).join();
+  }
+
+  public Optional<Seen> see(long oid) {
+    return view().stream().filter(entity -> entity.oid() == oid).findFirst();
+  }
+
+  /**
+   * Before login: past its first view, the bot will count perception and chat without decoding
+   * them.
+   */
+  public void setBytesOnly(boolean bytesOnly) {
+    this.bytesOnly = bytesOnly;
+  }
+
+  public boolean isBytesOnly() {
+    return bytesOnly;
+  }
+
+  public void addListener(BotListener listener) {
+    listeners.add(listener);
+  }
+
+  public void removeListener(BotListener listener) {
+    listeners.remove(listener);
+  }
+
+  /** The bot's number in logs and reports. */
+  public int id() {
+    return id;
+  }
+
+  public Account account() {
+    return account;
+  }
+
+  public BotLoop loop() {
+    return loop;
+  }
+
+  public BotState state() {
+    return state;
+  }
+
+  /** Why the bot is in its state, or empty. */
+  public String cause() {
+    return cause;
+  }
+
+  /** The proxy's last welcome, with the world's settings; empty before the first login. */
+  public LoginResponse welcome() {
+    return welcome;
+  }
+
+  public long oid() {
+    return welcome.getSelf().getOid();
+  }
+
+  public String name() {
+    return welcome.getSelf().getName();
+  }
+
+  public Motion motion() {
+    return motion;
+  }
+
+  public Point position() {
+    return motion.positionAt(motionTimeMs());
+  }
+
+  /** Now, but never before the current motion began, which the server's clock may have stamped. */
+  public long motionTimeMs() {
+    return Math.max(loop.nowMs(), motion.startMs());
+  }
+
+  /**
+   * The instance that the bot last entered, or empty. For the bot's thread, as are the next three.
+   */
+  public String instance() {
+    return instance;
+  }
+
+  public boolean hasCompleteView() {
+    return state == BotState.IN_WORLD && session != null && session.settled().isDone();
+  }
+
+  /** The earliest time at which the last link may have died. */
+  public long linkDownSinceMs() {
+    return linkDownSinceMs;
+  }
+
+  public List<String> lastEvents() {
+    return journal.lines();
+  }
+
+  Journal journal() {
+    return journal;
+  }
+
+  Ticket ticket() {
+    return ticket;
+  }
+
+  void tell(Consumer<BotListener> event) {
+    for (BotListener listener : listeners) {
+      try {
+        event.accept(listener);
+      } catch (RuntimeException e) {
+        loop.execute(() -> fail(BotException.describe(e)));
+      }
+    }
+  }
+
+  void onTicket(Ticket granted) {
+    ticket = granted;
+  }
+
+  void onAdmitted(Link link, LoginResponse response) {
+    admission = null;
+    welcome = response;
+    motion = Motion.fromWire(response.getMotion());
+    correction = response.getCorrection();
+    session = new Session(this, link, response);
+    journal.note("entered through", response.getProxyName());
+    change(BotState.IN_WORLD, "");
+    tell(listener -> listener.onMessage(response));
+  }
+
+  void onSettled() {
+    if (state == BotState.IN_WORLD && !transition.isDone()) {
+      cancelDeadline();
+      loop.meter().sample().count(Names.LOGGED_IN, hasBeenIn ? 0 : 1);
+      hasBeenIn = true;
+      transition.complete(null);
+    }
+  }
+
+  void onCorrection(Correction received) {
+    motion = Motion.fromWire(received.getMotion());
+    correction = received.getNumber();
+    if (received.getCause().isEmpty()) {
+      journal.note("teleported to", motion.position());
+    } else {
+      journal.note("corrected:", received.getCause());
+      loop.meter().count(Names.CORRECTIONS);
+    }
+  }
+
+  void onLinkLost(String reason) {
+    if (state == BotState.LOGGING_OUT) {
+      transition.complete(null);
+      end(BotState.LOGGED_OUT, "");
+      return;
+    }
+    linkDownSinceMs = loop.nowMs() - Objects.requireNonNull(session).silenceMs();
+    loop.meter().count(Names.RESUMES);
+    disconnect("the link was lost: " + reason);
+    begin(BotState.RESUMING, Admission.toResume(this)).retry(reason);
+  }
+
+  private Admission begin(BotState next, Admission way) {
+    admission = way;
+    if (transition.isDone()) {
+      transition = new CompletableFuture<>();
+      long limitMs =
+          Math.max(
+              loop.options.timeoutMs, next == BotState.RESUMING ? welcome.getResumeGraceMs() : 0);
+      setDeadline(
+          limitMs,
+          () ->
+              fail(
+                  "could not %s within %s: %s"
+                      .formatted(
+                          next == BotState.RESUMING ? "resume" : "log in",
+                          BotLoop.seconds(limitMs),
+                          admission == null
+                              ? "the view never became complete"
+                              : admission.obstacle())));
+    }
+    change(next, "");
+    return way;
+  }
+
+  private void end(BotState next, String reason) {
+    cancelDeadline();
+    disconnect(reason);
+    transition.completeExceptionally(new BotException(reason));
+    change(next, reason);
+  }
+
+  private void disconnect(String reason) {
+    if (admission != null) {
+      admission.cancel();
+      admission = null;
+    }
+    Session last = session;
+    session = null;
+    if (last != null) {
+      motion = motion.stoppedAt(motionTimeMs());
+      last.close(reason);
+    }
+  }
+
+  private void change(BotState next, String reason) {
+    BotState previous = state;
+    cause = reason;
+    state = next;
+    journal.note(next.name(), reason);
+    tell(listener -> listener.onStateChange(previous, next));
+  }
+
+  private void setDeadline(long limitMs, Runnable onExpiry) {
+    cancelDeadline();
+    deadline = loop.after(limitMs, onExpiry);
+  }
+
+  private void cancelDeadline() {
+    if (deadline != null) {
+      deadline.cancel(false);
+      deadline = null;
+    }
+  }
+
+  private Session inWorld() {
+    if (session == null || state != BotState.IN_WORLD) {
+      throw new BotException(
+          "the bot is not in the world, but "
+              + state.label()
+              + (cause.isEmpty() ? "" : ": " + cause));
+    }
+    return session;
+  }
+
+  private CompletableFuture<String> runCommand(String text) {
+    return inWorld()
+        .ask(requestId -> Command.newBuilder().setId(requestId).setText(text).build())
+        .thenApply(CommandReply.class::cast)
+        .thenApply(
+            reply -> unless(reply.getOk() ? "" : text + ": " + reply.getText(), reply.getText()));
+  }
+
+  private CompletableFuture<@Nullable Void> relocate(
+      String command, @Nullable String intoInstance) {
+    return act(
+        "teleport",
+        () -> {
+          Session asked = inWorld();
+          return runCommand(command)
+              .thenCompose(
+                  reply -> {
+                    instance = Objects.requireNonNullElse(intoInstance, instance);
+                    return loop.within(
+                        loop.options.timeoutMs,
+                        "the view did not become complete",
+                        asked.settled().copy());
+                  });
+        });
+  }
+
+  private <T extends @Nullable Object> CompletableFuture<T> onLoop(
+      Supplier<CompletableFuture<T>> action) {
+    if (!loop.isCurrent()) {
+      return loop.call(() -> onLoop(action)).thenCompose(Function.identity());
+    }
+    try {
+      return action.get();
+    } catch (BotException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
+  private static Extension.Builder extension(String type, Map<?, ?> fields) {
+    return Extension.newBuilder().setType(type).putAllFields(Data.encodeFields(fields));
+  }
+
+  private static <T> T unless(String error, T answer) {
+    if (!error.isEmpty()) {
+      throw new BotException(error);
+    }
+    return answer;
+  }
+}

@@ -1,0 +1,34 @@
+package multiverse.simpleclient.bot;
+
+import java.util.Objects;
+import java.util.concurrent.CompletionException;
+
+/** An action failed. The message is complete, and meant for the user. */
+public class BotException extends RuntimeException {
+  private static final long serialVersionUID = 1;
+
+  /** Something did not happen in time. */
+  public static final class Timeout extends BotException {
+    private static final long serialVersionUID = 1;
+
+    public Timeout(String message) {
+      super(message);
+    }
+  }
+
+  public BotException(String message) {
+    super(message, null, false, false);
+  }
+
+  /** What a future failed with, out of its wrapping. */
+  public static Throwable unwrap(Throwable failure) {
+    return failure instanceof CompletionException && failure.getCause() != null
+        ? failure.getCause()
+        : failure;
+  }
+
+  public static String describe(Throwable failure) {
+    Throwable cause = unwrap(failure);
+    return Objects.toString(cause.getMessage(), cause.toString());
+  }
+}

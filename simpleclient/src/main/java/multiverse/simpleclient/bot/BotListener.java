@@ -1,0 +1,28 @@
+package multiverse.simpleclient.bot;
+
+import com.google.protobuf.MessageLite;
+import multiverse.geometry.Motion;
+import multiverse.wire.PerceptionReader.Seen;
+
+/** Hears what happens to a bot, on its thread. A listener that throws fails the bot. */
+public interface BotListener {
+  default void onStateChange(BotState previous, BotState next) {}
+
+  /** The bot sent a change of its motion. */
+  default void onMove(Motion motion) {}
+
+  default void onSay(String text) {}
+
+  /**
+   * A message from the proxy, after the bot has acted on it. Bots that only count bytes get no
+   * chat.
+   */
+  default void onMessage(MessageLite message) {}
+
+  /** Another entity came into view. A new link starts with an empty view, and no leaves. */
+  default void onEnter(Seen entity) {}
+
+  default void onChange(Seen entity) {}
+
+  default void onLeave(Seen entity) {}
+}

@@ -1,0 +1,55 @@
+package multiverse.simpleclient.bot;
+
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.Logger;
+
+/** A bot's last events, kept in case it fails. */
+final class Journal {
+  private static final Logger LOG = LogManager.getLogger("bot");
+  private static final int KEPT = 12;
+
+  private record Entry(long timeMs, String event, Object detail) {
+    @Override
+    public String toString() {
+      return (Instant.ofEpochMilli(timeMs) + " " + event + " " + detail).strip();
+    }
+  }
+
+  private final Deque<Entry> entries = new ArrayDeque<>(KEPT);
+  private final int botId;
+  private final boolean verbose;
+
+  Journal(int botId, boolean verbose) {
+    this.botId = botId;
+    this.verbose = verbose;
+  }
+
+  void note(String event, Object detail) {
+    if (entries.size() == KEPT) {
+      entries.removeFirst();
+    }
+    entries.addLast(new Entry(System.currentTimeMillis(), event, detail));
+    if (verbose) {
+      LOG.info("bot {}: {} {}", botId, event, detail);
+    }
+  }
+
+  /** For what is too frequent to keep. */
+  void trace(String event, Object detail) {
+    if (verbose) {
+      LOG.info("bot {}: {} {}", botId, event, detail);
+    }
+  }
+
+  void warn(String text) {
+    LOG.warn("bot {}: {}\n{}", botId, text, String.join("\n", lines()));
+  }
+
+  List<String> lines() {
+    return entries.stream().map(Entry::toString).toList();
+  }
+}

@@ -1,0 +1,285 @@
+package multiverse.simpleclient.bot;
+
+import com.google.protobuf.MessageLite;
+import io.netty.buffer.ByteBuf;
+import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
+import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import java.io.IOException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.IntFunction;
+import multiverse.protocol.Census;
+import multiverse.protocol.Chat;
+import multiverse.protocol.CommandReply;
+import multiverse.protocol.Correction;
+import multiverse.protocol.Extension;
+import multiverse.protocol.Goodbye;
+import multiverse.protocol.LoginResponse;
+import multiverse.protocol.MapRequest;
+import multiverse.protocol.Ping;
+import multiverse.protocol.Pong;
+import multiverse.protocol.Reason;
+import multiverse.protocol.Refusal;
+import multiverse.protocol.WorldMap;
+import multiverse.wire.MessageType;
+import multiverse.wire.PerceptionReader;
+import multiverse.wire.PerceptionReader.Seen;
+import org.jspecify.annotations.Nullable;
+
+/** One link to a proxy: its heartbeat, its view, and the requests that await answers. */
+final class Session implements Link.Handler, PerceptionReader.Listener {
+  private static final int SILENT_BEATS_ALLOWED = 3;
+  private static final int MIN_HEARTBEAT_MS = 50;
+  private static final int MAX_PENDING = 1_000;
+  private static final int SAY_CHANNEL = 1;
+
+  /** A map request has no id of its own, so this stands in. */
+  private static final int MAP_ID = -1;
+
+  private record Line(String text, CompletableFuture<@Nullable Void> heard) {}
+
+  private final Bot bot;
+  private final BotLoop loop;
+  private final Link link;
+  private final long self;
+  private final int heartbeatMs;
+  private final Int2ObjectMap<CompletableFuture<MessageLite>> pending =
+      new Int2ObjectOpenHashMap<>(2);
+  private final Deque<Line> unheard = new ArrayDeque<>(1);
+  private @Nullable PerceptionReader reader = new PerceptionReader(this);
+  private CompletableFuture<@Nullable Void> settled = new CompletableFuture<>();
+  private Future<?> heartbeat;
+  private int lastId;
+  private int silentBeats;
+  private int pingId;
+  private long pingNanos;
+
+  Session(Bot bot, Link link, LoginResponse welcome) {
+    this.bot = bot;
+    this.loop = bot.loop();
+    this.link = link;
+    self = welcome.getSelf().getOid();
+    heartbeatMs = Math.max(MIN_HEARTBEAT_MS, welcome.getHeartbeatMs());
+    link.handOverTo(this);
+    // A random phase spreads the pings of bots that logged in together.
+    heartbeat =
+        loop.after(
+            bot.id() == 1 ? 0 : ThreadLocalRandom.current().nextLong(heartbeatMs), this::beat);
+  }
+
+  /** True for the reasons after which a client should come back. */
+  static boolean isPassing(Reason reason) {
+    return switch (reason) {
+      case SHUTDOWN, SILENCE, SLOW_READER, UNAVAILABLE, LINK_LOST -> true;
+      default -> false;
+    };
+  }
+
+  static String describe(Reason reason, String text) {
+    return text.isEmpty() ? reason.name() : text + " (" + reason + ")";
+  }
+
+  void send(MessageLite message) {
+    link.send(message);
+  }
+
+  /** Sends the request that is built for a fresh id, and gives the answer with that id. */
+  CompletableFuture<MessageLite> ask(IntFunction<MessageLite> request) {
+    lastId = lastId % Integer.MAX_VALUE + 1;
+    return ask(lastId, request.apply(lastId));
+  }
+
+  CompletableFuture<MessageLite> askForMap() {
+    return ask(MAP_ID, MapRequest.getDefaultInstance());
+  }
+
+  /** Completes when the bot hears its own line, or at once if it reads no chat. */
+  CompletableFuture<@Nullable Void> say(String text) {
+    requireRoom();
+    send(Chat.newBuilder().setText(text).build());
+    if (bot.isBytesOnly()) {
+      return CompletableFuture.completedFuture(null);
+    }
+    Line line = new Line(text, new CompletableFuture<>());
+    unheard.addLast(line);
+    line.heard.whenComplete((unused, failure) -> unheard.remove(line));
+    return loop.within(loop.options.timeoutMs, "the line was not heard", line.heard);
+  }
+
+  /** Completes when the view is complete. */
+  CompletableFuture<@Nullable Void> settled() {
+    return settled;
+  }
+
+  List<Seen> view() {
+    return reader == null
+        ? List.of()
+        : reader.entities().stream().filter(entity -> entity.oid() != self).toList();
+  }
+
+  /** The link may have been dead for this long. */
+  long silenceMs() {
+    return (silentBeats + 1L) * heartbeatMs;
+  }
+
+  void close(String cause) {
+    link.close();
+    heartbeat.cancel(false);
+    List<CompletableFuture<?>> waiting = new ArrayList<>(pending.values());
+    unheard.forEach(line -> waiting.add(line.heard));
+    waiting.add(settled);
+    waiting.forEach(future -> future.completeExceptionally(new BotException(cause)));
+  }
+
+  @Override
+  public void onFrame(MessageType type, ByteBuf payload) {
+    silentBeats = 0;
+    if (type == MessageType.PERCEPTION) {
+      if (reader != null) {
+        reader.read(payload);
+      }
+    } else if (type != MessageType.CHAT || !bot.isBytesOnly()) {
+      onMessage(type.parse(payload));
+    }
+  }
+
+  @Override
+  public void onLost(Throwable cause) {
+    if (cause instanceof IOException) {
+      bot.onLinkLost(BotException.describe(cause));
+    } else {
+      bot.fail("the proxy broke the protocol: " + BotException.describe(cause));
+    }
+  }
+
+  @Override
+  public void onEnter(Seen entity) {
+    if (isNews(entity)) {
+      bot.journal().trace("sees", entity.appearance().getName());
+      bot.tell(listener -> listener.onEnter(entity));
+    }
+  }
+
+  @Override
+  public void onChange(Seen entity) {
+    if (isNews(entity)) {
+      bot.tell(listener -> listener.onChange(entity));
+    }
+  }
+
+  @Override
+  public void onLeave(Seen entity) {
+    if (isNews(entity)) {
+      bot.journal().trace("no longer sees", entity.appearance().getName());
+      bot.tell(listener -> listener.onLeave(entity));
+    }
+  }
+
+  @Override
+  public void onSettled() {
+    if (bot.isBytesOnly()) {
+      reader = null;
+    }
+    bot.onSettled();
+    settled.complete(null);
+  }
+
+  private boolean isNews(Seen entity) {
+    return !bot.isBytesOnly() && entity.oid() != self;
+  }
+
+  private void onMessage(MessageLite message) {
+    if (message instanceof Chat chat) {
+      onChat(chat);
+    } else if (message instanceof Pong pong) {
+      if (pong.getId() == pingId) {
+        loop.time.observe(pingNanos, pong.getWorldTimeMs());
+      }
+    } else if (message instanceof Correction correction) {
+      if (correction.getCause().isEmpty() && reader != null && settled.isDone()) {
+        settled = new CompletableFuture<>();
+      }
+      bot.onCorrection(correction);
+    } else if (message instanceof CommandReply reply) {
+      answer(reply.getId(), reply);
+    } else if (message instanceof Extension extension) {
+      answer(extension.getId(), extension);
+    } else if (message instanceof Census census) {
+      answer(census.getId(), census);
+    } else if (message instanceof WorldMap map) {
+      answer(MAP_ID, map);
+    } else if (message instanceof Refusal refusal) {
+      onRefusal(refusal);
+    } else if (message instanceof Goodbye goodbye) {
+      onGoodbye(goodbye);
+    }
+    bot.tell(listener -> listener.onMessage(message));
+  }
+
+  private void onChat(Chat chat) {
+    bot.journal().trace("hears", chat.getText());
+    if (chat.getSender() == self && chat.getChannel() == SAY_CHANNEL && !unheard.isEmpty()) {
+      unheard.getFirst().heard.complete(null);
+    }
+  }
+
+  /**
+   * Requests with ids carry their own failures, so a refusal is for a chat line if one is waiting.
+   */
+  private void onRefusal(Refusal refusal) {
+    String cause = "refused: " + describe(refusal.getReason(), refusal.getText());
+    bot.journal().note(cause, "");
+    if (!unheard.isEmpty()) {
+      unheard.getLast().heard.completeExceptionally(new BotException(cause));
+    }
+  }
+
+  private void onGoodbye(Goodbye goodbye) {
+    String cause = "the proxy said goodbye: " + describe(goodbye.getReason(), goodbye.getText());
+    if (isPassing(goodbye.getReason()) || bot.state() == BotState.LOGGING_OUT) {
+      bot.onLinkLost(cause);
+    } else {
+      bot.fail(cause);
+    }
+  }
+
+  private CompletableFuture<MessageLite> ask(int id, MessageLite request) {
+    requireRoom();
+    send(request);
+    CompletableFuture<MessageLite> answer = new CompletableFuture<>();
+    pending.put(id, answer);
+    answer.whenComplete((message, failure) -> pending.remove(id));
+    return loop.within(loop.options.timeoutMs, "no answer", answer);
+  }
+
+  private void requireRoom() {
+    if (pending.size() + unheard.size() >= MAX_PENDING) {
+      throw new BotException(MAX_PENDING + " requests of this bot await answers already");
+    }
+  }
+
+  private void answer(int id, MessageLite message) {
+    CompletableFuture<MessageLite> waiting = pending.get(id);
+    if (waiting != null) {
+      waiting.complete(message);
+    }
+  }
+
+  /** Silence is counted in beats, so that a stall of the bot's own thread does not end the link. */
+  private void beat() {
+    if (silentBeats++ >= SILENT_BEATS_ALLOWED) {
+      bot.onLinkLost(
+          "the proxy was silent for " + BotLoop.seconds((long) SILENT_BEATS_ALLOWED * heartbeatMs));
+      return;
+    }
+    pingId = pingId % Byte.MAX_VALUE + 1;
+    pingNanos = System.nanoTime();
+    send(Ping.newBuilder().setId(pingId).build());
+    heartbeat = loop.after(heartbeatMs, this::beat);
+  }
+}

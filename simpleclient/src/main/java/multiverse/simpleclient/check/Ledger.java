@@ -1,0 +1,162 @@
+package multiverse.simpleclient.check;
+
+import com.google.protobuf.MessageLite;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import multiverse.geometry.Motion;
+import multiverse.protocol.CommandReply;
+import multiverse.protocol.Correction;
+import multiverse.protocol.Outage;
+import multiverse.protocol.Refusal;
+import multiverse.simpleclient.bot.Bot;
+import multiverse.simpleclient.bot.BotListener;
+import multiverse.simpleclient.bot.BotState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The truth about all the bots of a process, against which some of them check their views.
+ * Thread-safe.
+ */
+public final class Ledger {
+  final Map<Long, Track> tracks = new ConcurrentHashMap<>();
+  final Doubts outages = new Doubts();
+
+  private final Set<Inspector> inspectors = ConcurrentHashMap.newKeySet();
+  private volatile boolean checking;
+
+  /** Records what the bot does. Call it before the bot logs in. */
+  public void record(Bot bot) {
+    bot.addListener(new Recorder(bot));
+  }
+
+  /** Records the bot, and has it check its view and measure delay. */
+  public void observeWith(Bot bot) {
+    record(bot);
+    bot.addListener(new Inspector(bot, this));
+  }
+
+  /** Starts the checks that run each second. */
+  public void startChecks() {
+    checking = true;
+  }
+
+  /** Ends them, and passes judgement on what they found. */
+  public CompletableFuture<?> stopChecks() {
+    checking = false;
+    return sumOverInspectors(Inspector::judgeAll);
+  }
+
+  /**
+   * For when all bots stand still: how many entities are wrong in views right now. It records
+   * nothing.
+   */
+  public CompletableFuture<Integer> countWrong() {
+    return sumOverInspectors(Inspector::countWrong);
+  }
+
+  /** Records those as mismatches. */
+  public CompletableFuture<?> checkExactly() {
+    return sumOverInspectors(Inspector::checkExactly);
+  }
+
+  boolean isChecking() {
+    return checking;
+  }
+
+  Set<Inspector> inspectors() {
+    return inspectors;
+  }
+
+  private CompletableFuture<Integer> sumOverInspectors(Function<Inspector, Integer> task) {
+    CompletableFuture<Integer> sum = CompletableFuture.completedFuture(0);
+    for (Inspector inspector : inspectors) {
+      sum = sum.thenCombine(inspector.loop().call(() -> task.apply(inspector)), Integer::sum);
+    }
+    return sum;
+  }
+
+  private synchronized void addOutage(Outage outage) {
+    outages.add(outage.getFromMs(), outage.getUntilMs());
+  }
+
+  private final class Recorder implements BotListener {
+    private final Bot bot;
+    private @Nullable Track track;
+    private long askedInNanos;
+
+    Recorder(Bot bot) {
+      this.bot = bot;
+    }
+
+    @Override
+    public void onStateChange(BotState previous, BotState next) {
+      long nowMs = bot.loop().nowMs();
+      if (next == BotState.LOGGING_IN) {
+        askedInNanos = System.nanoTime();
+      } else if (next == BotState.IN_WORLD) {
+        track = tracks.computeIfAbsent(bot.oid(), Track::new);
+        track.botId = bot.id();
+        if (previous == BotState.LOGGING_IN) {
+          track.transitions.add(
+              nowMs - TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - askedInNanos), nowMs);
+        }
+        track.outages.close(nowMs);
+        addStep(bot.motion(), false);
+      }
+      if (track == null) {
+        return;
+      }
+      if (next == BotState.LOGGING_OUT) {
+        track.transitions.add(nowMs, Doubts.OPEN);
+      } else if (previous == BotState.LOGGING_OUT && next == BotState.LOGGED_OUT) {
+        track.transitions.close(nowMs);
+        addStep(null, false);
+      } else if (previous == BotState.IN_WORLD) {
+        track.outages.add(bot.linkDownSinceMs(), Doubts.OPEN);
+      }
+    }
+
+    @Override
+    public void onMove(Motion motion) {
+      addStep(motion, true);
+    }
+
+    @Override
+    public void onSay(String text) {
+      if (track != null) {
+        track.add(new Track.Line(text, bot.loop().nowMs()));
+      }
+    }
+
+    @Override
+    public void onMessage(MessageLite message) {
+      if (track == null) {
+        return;
+      }
+      if (message instanceof Correction correction) {
+        long nowMs = bot.loop().nowMs();
+        if (correction.getCause().isEmpty()) {
+          track.transitions.add(nowMs - Inspector.WINDOW_MS, nowMs);
+        }
+        addStep(bot.motion(), false);
+      } else if (message instanceof CommandReply
+          && !track.latest().instance.equals(bot.instance())) {
+        addStep(bot.motion(), false);
+      } else if (message instanceof Refusal) {
+        track.lastLine().refused = true;
+      } else if (message instanceof Outage outage) {
+        addOutage(outage);
+      }
+    }
+
+    private void addStep(@Nullable Motion motion, boolean sent) {
+      if (track != null) {
+        track.add(new Track.Step(motion, bot.instance(), bot.loop().nowMs(), sent));
+      }
+    }
+  }
+}

@@ -1,0 +1,31 @@
+package multiverse.simpleclient.measure;
+
+import java.util.List;
+
+/**
+ * What went wrong, how often, and one example.
+ *
+ * @param place the script's file and line, or empty
+ * @param bot the example's id, or 0
+ * @param lastEvents what that bot did before
+ */
+public record Failure(String cause, String place, long count, int bot, List<String> lastEvents) {
+  private static final int MAX_CAUSE_CHARS = 500;
+
+  public Failure {
+    cause = org.apache.commons.lang3.StringUtils.abbreviate(cause, MAX_CAUSE_CHARS);
+  }
+
+  /** Failures that differ only in their numbers are of one kind. */
+  String kind() {
+    return place + " " + cause.replaceAll("-?\\d[\\d.]*", "#");
+  }
+
+  Failure plus(Failure other) {
+    return new Failure(cause, place, count + other.count, bot, lastEvents);
+  }
+
+  public String describe() {
+    return place.isEmpty() ? cause : place + ": " + cause;
+  }
+}

@@ -1,0 +1,65 @@
+package multiverse.simpleclient.measure;
+
+/** The names of a sample's figures. Those that end in a dot are prefixes. */
+public final class Names {
+  /** Timing: from one bot's sending a change or a chat line to another's decoding it. */
+  public static final String DELAY = "delay";
+
+  /** Timing: how late the bots' own threads ran. */
+  public static final String LAG = "lag";
+
+  /** Timings, by action or scope. */
+  public static final String ACTION = "action.";
+
+  /** Counters, by action or scope. */
+  public static final String ACTION_ERRORS = "action_errors.";
+
+  public static final String ACTIONS = "actions";
+  public static final String ERRORS = "errors";
+  public static final String LOGGED_IN = "logged_in";
+  public static final String SENDS = "sends";
+  public static final String RESUMES = "resumes";
+  public static final String CORRECTIONS = "corrections";
+  public static final String SCENARIOS_PASSED = "scenarios_passed.";
+  public static final String SCENARIOS_FAILED = "scenarios_failed.";
+
+  /** Each suspect ends as one of the next three. */
+  public static final String SUSPECTS = "suspects";
+
+  public static final String MISMATCHES = "mismatches";
+
+  /** A link or process was down. */
+  public static final String EXCUSED = "excused";
+
+  /** A bot was in the middle of a login, logout or teleport. */
+  public static final String WITHDRAWN = "withdrawn";
+
+  public static final String VIEW_CHECKS = "view_checks";
+  public static final String CENSUS_CHECKS = "census_checks";
+  public static final String IN_VIEW = "in_view";
+  public static final String MOBS_IN_VIEW = "mobs_in_view";
+
+  /** Counters: one of these, then a column, then a message type. */
+  public static final String SENT = "sent.";
+
+  public static final String RECEIVED = "received.";
+
+  public static final String FRAMES = "frames.";
+  public static final String BYTES = "bytes.";
+  public static final String PAYLOAD_BYTES = "payload_bytes.";
+
+  /** Counters of the bots' own process. */
+  public static final String CPU_MS = "cpu_ms";
+
+  public static final String BOT_MS = "bot_ms";
+
+  /** Gauges, by state. */
+  public static final String BOTS = "bots.";
+
+  /** Gauges. */
+  public static final String THREADS = "threads";
+
+  public static final String RSS_BYTES = "rss_bytes";
+
+  private Names() {}
+}

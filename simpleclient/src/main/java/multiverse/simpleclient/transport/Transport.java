@@ -1,0 +1,24 @@
+package multiverse.simpleclient.transport;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandler;
+import io.netty.channel.EventLoop;
+import java.net.InetSocketAddress;
+import java.util.concurrent.CompletableFuture;
+import multiverse.protocol.Ticket;
+
+/** Opens connections that carry the protocol's frames. Thread-safe. */
+public interface Transport {
+  /**
+   * Connects, with {@code frames} last in the pipeline, where it must read and write the frames'
+   * bytes as ByteBufs. The future completes on the loop, once frames can be written.
+   */
+  CompletableFuture<Channel> connect(
+      EventLoop loop, InetSocketAddress address, ChannelHandler frames);
+
+  /** The login port, where the user names none. */
+  int defaultLoginPort();
+
+  /** Which of the proxy's ports speaks this transport. */
+  int proxyPort(Ticket ticket);
+}

@@ -1,0 +1,5 @@
+/** How a bot's frames reach the server. */
+@NullMarked
+package multiverse.simpleclient.transport;
+
+import org.jspecify.annotations.NullMarked;

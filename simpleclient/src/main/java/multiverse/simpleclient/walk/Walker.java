@@ -1,0 +1,254 @@
+package multiverse.simpleclient.walk;
+
+import com.google.protobuf.MessageLite;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.random.RandomGenerator;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Point;
+import multiverse.protocol.Correction;
+import multiverse.simpleclient.area.Area;
+import multiverse.simpleclient.bot.Bot;
+import multiverse.simpleclient.bot.BotException;
+import multiverse.simpleclient.bot.BotListener;
+import multiverse.simpleclient.bot.BotState;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Steers a bot. Each order replaces the last, whose future then completes. An order carries on
+ * after a correction or a resume, and ends when the bot leaves. Any thread may call it.
+ */
+public final class Walker {
+  /** A timer that is later than this no longer dates its move back to when it was planned. */
+  private static final long MAX_BACKDATING_MS = 500;
+
+  private static final long FOLLOW_STEP_MS = 500;
+  private static final double ARRIVED_M = 0.02;
+  private static final double CLOSE_ENOUGH_M = 0.3;
+  private static final int DRAWS = 20;
+  private static final int ROUNDS = 6;
+
+  /** Takes the next step at that time. */
+  private interface Order {
+    void step(long timeMs);
+  }
+
+  private final Bot bot;
+  private @Nullable Order order;
+  private CompletableFuture<@Nullable Void> finished = CompletableFuture.completedFuture(null);
+  private @Nullable Future<?> timer;
+
+  public Walker(Bot bot) {
+    this.bot = bot;
+    bot.addListener(new Interruptions());
+  }
+
+  /** Goes in a straight line, and completes on arrival. */
+  public CompletableFuture<@Nullable Void> walkTo(Point place, double speedMPerS) {
+    place.requireInWorld();
+    requireSpeed(speedMPerS);
+    return bot.act(
+        "walk",
+        () ->
+            give(
+                timeMs -> {
+                  if (!approach(place, speedMPerS, timeMs)) {
+                    halt(timeMs);
+                  }
+                }));
+  }
+
+  /**
+   * Walks at random inside the area, going there first if need be. The same seed gives the same
+   * walk.
+   */
+  public CompletableFuture<@Nullable Void> wander(Area area, Gait gait, RandomGenerator random) {
+    return give(
+        new Order() {
+          private boolean idles;
+
+          @Override
+          public void step(long timeMs) {
+            idles = !idles;
+            Point here = bot.motion().positionAt(timeMs);
+            if (idles || gait.speedMPerS() == 0) {
+              standAt(timeMs);
+              planStep(timeMs + 1 + random.nextLong(gait.maxIdleMs() + 1));
+            } else if (area.contains(here)) {
+              runInside(area, gait, random, timeMs);
+            } else if (!approach(area.randomPoint(random, here.y()), gait.speedMPerS(), timeMs)) {
+              planStep(timeMs + FOLLOW_STEP_MS);
+            }
+          }
+        });
+  }
+
+  /** Keeps near an entity, and stands while it is out of view. */
+  public CompletableFuture<@Nullable Void> follow(long oid, double distanceM, double speedMPerS) {
+    requireSpeed(speedMPerS);
+    return give(
+        timeMs -> {
+          Point here = bot.motion().positionAt(timeMs);
+          Point target =
+              bot.see(oid).map(seen -> seen.trajectory().positionAt(timeMs)).orElse(here);
+          double gapM = here.distanceTo(target) - distanceM;
+          if (gapM > CLOSE_ENOUGH_M) {
+            head(here, target, Math.min(speedMPerS, gapM * 1000 / FOLLOW_STEP_MS), timeMs);
+          } else {
+            standAt(timeMs);
+          }
+          planStep(timeMs + FOLLOW_STEP_MS);
+        });
+  }
+
+  public void stop() {
+    bot.loop()
+        .call(
+            () -> {
+              halt(bot.motionTimeMs());
+              return this;
+            });
+  }
+
+  private CompletableFuture<@Nullable Void> give(Order next) {
+    CompletableFuture<@Nullable Void> result = new CompletableFuture<>();
+    bot.loop()
+        .call(
+            () -> {
+              finish(null);
+              order = next;
+              finished = result;
+              if (bot.state() == BotState.IN_WORLD) {
+                step(bot.motionTimeMs());
+              } else if (bot.state() != BotState.RESUMING) {
+                finish(new BotException("the bot is not in the world, but " + bot.state().label()));
+              }
+              return result;
+            });
+    return result;
+  }
+
+  private void runInside(Area area, Gait gait, RandomGenerator random, long timeMs) {
+    // An area too small for most runs gets shorter ones.
+    for (int draw = 0; draw < DRAWS * ROUNDS; draw++) {
+      double heading = random.nextDouble(2 * Math.PI);
+      long runMs = 1 + (random.nextLong(gait.maxRunMs()) >> (2 * (draw / DRAWS)));
+      Motion run =
+          bot.motion()
+              .headed(
+                  new Point(
+                      gait.speedMPerS() * Math.sin(heading),
+                      0,
+                      gait.speedMPerS() * Math.cos(heading)),
+                  timeMs);
+      if (area.allowsWalk(run.position(), run.stoppedAt(timeMs + runMs).position())) {
+        bot.move(run);
+        planStep(timeMs + runMs);
+        return;
+      }
+    }
+    planStep(timeMs + FOLLOW_STEP_MS);
+  }
+
+  /** Sets out for the place, or returns false if the bot is there. */
+  private boolean approach(Point place, double speedMPerS, long timeMs) {
+    Point here = bot.motion().positionAt(timeMs);
+    double distanceM = here.distanceTo(place);
+    if (distanceM < ARRIVED_M) {
+      return false;
+    }
+    long takesMs = (long) Math.ceil(distanceM / speedMPerS * 1000);
+    head(here, place, distanceM * 1000 / takesMs, timeMs);
+    planStep(timeMs + takesMs);
+    return true;
+  }
+
+  private void head(Point from, Point to, double speedMPerS, long timeMs) {
+    double scale = speedMPerS / from.distanceTo(to);
+    bot.move(
+        bot.motion()
+            .headed(
+                new Point(
+                    (to.x() - from.x()) * scale,
+                    (to.y() - from.y()) * scale,
+                    (to.z() - from.z()) * scale),
+                timeMs));
+  }
+
+  private void standAt(long timeMs) {
+    if (bot.motion().isMoving()) {
+      bot.move(bot.motion().stoppedAt(timeMs));
+    }
+  }
+
+  private void halt(long timeMs) {
+    standAt(timeMs);
+    finish(null);
+  }
+
+  /**
+   * Steps keep their planned times, so that a late timer neither overshoots nor changes the walk.
+   */
+  private void planStep(long timeMs) {
+    cancelTimer();
+    timer =
+        bot.loop()
+            .after(
+                timeMs - bot.loop().nowMs(),
+                () -> step(Math.max(timeMs, bot.loop().nowMs() - MAX_BACKDATING_MS)));
+  }
+
+  private void step(long timeMs) {
+    try {
+      if (order != null) {
+        order.step(Math.max(timeMs, bot.motion().startMs()));
+      }
+    } catch (IllegalArgumentException e) {
+      finish(new BotException(BotException.describe(e)));
+    }
+  }
+
+  private void finish(@Nullable BotException failure) {
+    cancelTimer();
+    order = null;
+    if (failure == null) {
+      finished.complete(null);
+    } else {
+      finished.completeExceptionally(failure);
+    }
+  }
+
+  private void cancelTimer() {
+    if (timer != null) {
+      timer.cancel(false);
+    }
+  }
+
+  private static void requireSpeed(double speedMPerS) {
+    if (!(speedMPerS > 0)) {
+      throw new IllegalArgumentException("the speed is " + speedMPerS + ", but must be above zero");
+    }
+  }
+
+  private final class Interruptions implements BotListener {
+    /** A server that refuses every move is not asked again at once. */
+    private static final long AFTER_CORRECTION_MS = 200;
+
+    @Override
+    public void onStateChange(BotState previous, BotState next) {
+      switch (next) {
+        case IN_WORLD -> step(bot.motionTimeMs());
+        case RESUMING, OFFLINE -> cancelTimer();
+        case FAILED -> finish(new BotException(bot.cause()));
+        default -> finish(null);
+      }
+    }
+
+    @Override
+    public void onMessage(MessageLite message) {
+      if (message instanceof Correction && order != null) {
+        planStep(bot.motionTimeMs() + AFTER_CORRECTION_MS);
+      }
+    }
+  }
+}

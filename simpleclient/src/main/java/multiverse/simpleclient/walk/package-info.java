@@ -1,0 +1,5 @@
+/** Walking to a place, wandering and following. */
+@NullMarked
+package multiverse.simpleclient.walk;
+
+import org.jspecify.annotations.NullMarked;
