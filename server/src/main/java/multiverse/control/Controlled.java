@@ -11,6 +11,7 @@ import multiverse.messages.Epoch;
 import multiverse.messages.Epochs;
 import multiverse.messages.Input;
 import multiverse.messages.Notice;
+import multiverse.messages.Placement;
 import multiverse.messages.Placements;
 import multiverse.messages.Report;
 import multiverse.messages.Request;
@@ -92,6 +93,15 @@ public final class Controlled {
 
   public long session() {
     return session;
+  }
+
+  public boolean isTrusted() {
+    return trusted;
+  }
+
+  /** By its owner's latest word. */
+  public Placement placement() {
+    return status.getPlacement();
   }
 
   /** Queues an input, to be applied once and in order. False if the world is too far behind. */

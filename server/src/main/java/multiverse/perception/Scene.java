@@ -14,7 +14,6 @@ import multiverse.messages.Speech;
 import multiverse.protocol.Appearance;
 import multiverse.replica.BlockSource;
 import multiverse.replica.FeedListener;
-import multiverse.wire.Frames;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,16 +24,13 @@ public final class Scene implements FeedListener {
   /** An entity that is gone, and whose handle some viewer may still hold. */
   record Departure(int handle, long round) {}
 
-  /** A line of chat, as the frame that every hearer gets. */
-  record Line(long round, long instance, double x, double z, byte[] frame) {}
-
   final Layout layout = new Layout();
   final Tiles tiles;
 
   /** Those since the round that the layout's changes start from. */
   final IntArrayList recentlyDeparted = new IntArrayList();
 
-  final List<Line> lines = new ArrayList<>();
+  public final ChatLog chat = new ChatLog();
 
   private final Long2ObjectMap<Sighting> byOid = new Long2ObjectOpenHashMap<>();
   private final List<@Nullable Sighting> byHandle = new ArrayList<>();
@@ -75,9 +71,7 @@ public final class Scene implements FeedListener {
 
   @Override
   public void onSpeech(long instance, Speech speech) {
-    lines.add(
-        new Line(
-            nextRound(), instance, speech.getX(), speech.getZ(), Frames.toBytes(speech.getChat())));
+    chat.add(nextRound(), instance, speech);
   }
 
   /**
@@ -111,7 +105,7 @@ public final class Scene implements FeedListener {
     while (!departures.isEmpty() && departures.getFirst().round <= servedRound) {
       handlesInUse.clear(departures.removeFirst().handle);
     }
-    lines.removeIf(line -> line.round <= heardRound);
+    chat.dropThrough(heardRound);
   }
 
   public int entityCount() {

@@ -4,9 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongHeaps;
-import java.util.List;
 import multiverse.geometry.Motion;
-import multiverse.geometry.Point;
 import multiverse.messages.BlockKey;
 import multiverse.wire.PerceptionRecords;
 
@@ -94,28 +92,11 @@ public final class ViewWriter {
     return records;
   }
 
-  /** Appends the chat frames that the viewer has not had, and returns how many. */
-  public int hear(Viewer viewer, long nowMs, ByteBuf frames) {
-    List<Scene.Line> lines = scene.lines;
-    int first = lines.size();
-    while (first > 0 && lines.get(first - 1).round() > viewer.heardRound) {
-      first--;
-    }
+  /** Selects in the scene's chat log what the viewer has not had, and returns how many lines. */
+  public int hear(Viewer viewer, long nowMs) {
+    int lines = scene.chat.select(viewer, nowMs, leaveM);
     viewer.heardRound = layout.round;
-    if (first == lines.size()) {
-      return 0;
-    }
-    Point at = viewer.trajectory.positionAt(nowMs);
-    int heard = 0;
-    for (int i = first; i < lines.size(); i++) {
-      Scene.Line line = lines.get(i);
-      if (line.instance() == viewer.instance
-          && squared(line.x() - at.x(), line.z() - at.z()) <= leaveM * leaveM) {
-        frames.writeBytes(line.frame());
-        heard++;
-      }
-    }
-    return heard;
+    return lines;
   }
 
   /** Whatever is this near now, and did not leap, was in range when the viewer was last served. */

@@ -76,6 +76,12 @@ final class Connection implements LinkHandler {
     stage = next;
   }
 
+  void tellIfAdmitted(MessageLite news) {
+    if (stage.isAdmitted()) {
+      client.send(news);
+    }
+  }
+
   void refuse(Reason reason, String text) {
     shard.proxyFigures.refusals.add(reason);
     client.refuse(reason, text);

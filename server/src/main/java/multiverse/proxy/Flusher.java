@@ -68,7 +68,7 @@ final class Flusher {
   private final int bytesPerS;
   private final long slowTimeoutMs;
   private final ArrayDeque<Slice> turns = new ArrayDeque<>();
-  private final ByteBuf chat = Unpooled.buffer();
+
   private boolean running;
 
   /** When the next slice is due, by the loop's clock. */
@@ -169,21 +169,22 @@ final class Flusher {
   }
 
   private void flush(Seat seat, ByteBuf records, long nowMs) {
-    int lines = writer.hear(seat.viewer, nowMs, chat.clear());
+    int lines = writer.hear(seat.viewer, nowMs);
     if (lines == 0 && !records.isReadable()) {
       return;
     }
     Link link = seat.connection.client.link();
     ByteBuf frames =
-        link.newBuffer(Frames.MAX_HEADER_BYTES + records.readableBytes() + chat.readableBytes());
+        link.newBuffer(
+            Frames.MAX_HEADER_BYTES + records.readableBytes() + scene.chat.selectedBytes());
     if (records.isReadable()) {
       Frames.writeHeader(frames, MessageType.PERCEPTION, records.readableBytes());
       frames.writeBytes(records);
       figures.sent.count(MessageType.PERCEPTION, 1, frames.readableBytes());
     }
     if (lines > 0) {
-      figures.sent.count(MessageType.CHAT, lines, chat.readableBytes());
-      frames.writeBytes(chat);
+      figures.sent.count(MessageType.CHAT, lines, scene.chat.selectedBytes());
+      scene.chat.writeSelected(frames);
     }
     link.send(frames);
   }

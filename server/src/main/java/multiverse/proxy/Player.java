@@ -7,6 +7,7 @@ import multiverse.messages.Input;
 import multiverse.messages.Notice;
 import multiverse.messages.Status;
 import multiverse.protocol.Appearance;
+import multiverse.protocol.CensusRequest;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Command;
 import multiverse.protocol.CommandReply;
@@ -68,6 +69,8 @@ final class Player implements Stage, Controlled.Listener {
       } else {
         offer(Input.newBuilder().setCommand(command));
       }
+    } else if (message instanceof CensusRequest request && seat != null) {
+      askCensus(request.getId());
     } else {
       return false;
     }
@@ -170,6 +173,15 @@ final class Player implements Stage, Controlled.Listener {
       connection.refuse(Reason.TOO_FAST, "at most " + LINES_PER_S + " lines of chat a second");
     } else {
       offer(Input.newBuilder().setSay(text));
+    }
+  }
+
+  private void askCensus(int id) {
+    if (entity == null || !entity.isTrusted()) {
+      shard.proxyFigures.refusals.add(Reason.NOT_TRUSTED);
+      CensusRelay.refuse(connection.client, id, "a census is for trusted logins");
+    } else if (!shard.census.ask(connection.client, id, entity.placement())) {
+      shard.proxyFigures.refusals.add(Reason.TOO_FAST);
     }
   }
 

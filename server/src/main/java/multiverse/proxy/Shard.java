@@ -31,6 +31,7 @@ final class Shard implements LinkAcceptor {
   final Controller controller;
   final Flusher flusher;
   final MapCache map;
+  final CensusRelay census;
 
   private final ShardFigures figures;
   private final TerritoryWatch territory = new TerritoryWatch();
@@ -46,6 +47,7 @@ final class Shard implements LinkAcceptor {
     rules = ProxyRules.of(context);
     controller = new Controller(context, memberId, territory);
     map = new MapCache(context);
+    census = new CensusRelay(context, territory);
     feed = new BlockFeed(context, territory);
     scene = new Scene(feed);
     flusher = new Flusher(context, scene, proxyFigures, figures);
@@ -58,6 +60,11 @@ final class Shard implements LinkAcceptor {
     controller.start();
     feed.start(scene);
     map.start();
+    new OutageWatch(
+            context,
+            territory,
+            outage -> connections.forEach(connection -> connection.tellIfAdmitted(outage)))
+        .start();
     context.loop().every(SWEEP_MS, this::sweep);
     return ready;
   }

@@ -3,6 +3,7 @@ package multiverse.world;
 import com.google.common.collect.EvictingQueue;
 import java.util.List;
 import java.util.Queue;
+import java.util.function.Predicate;
 import multiverse.bus.Topic;
 import multiverse.cluster.MemberIds;
 import multiverse.geometry.Point;
@@ -45,7 +46,7 @@ final class CensusTaker {
   void answer(CensusRequest request) {
     Topic<Census> replies = Topics.census(request.getReplyTo());
     Census.Builder chunk = Census.newBuilder().setManager(context.name());
-    for (Census.Entry entry : entries()) {
+    for (Census.Entry entry : request.hasArea() ? entriesIn(request.getArea()) : entries()) {
       if (chunk.addEntries(entry).getEntriesCount() == ENTRIES_PER_CHUNK) {
         context.bus().publish(replies, chunk.build());
         chunk.clearEntries();
@@ -55,17 +56,33 @@ final class CensusTaker {
   }
 
   List<Census.Entry> entries() {
+    return entries(entity -> true);
+  }
+
+  private List<Census.Entry> entriesIn(CensusRequest.Area area) {
     long nowMs = context.clock().nowMs();
+    Point centre = new Point(area.getX(), 0, area.getZ());
+    return entries(
+        entity ->
+            entity.placement.getInstance() == area.getInstance()
+                && entity.trajectory.positionAt(nowMs).groundDistanceTo(centre)
+                    <= area.getRadiusM());
+  }
+
+  private List<Census.Entry> entries(Predicate<Entity> wanted) {
     return population.all().stream()
-        .filter(entity -> !entity.frozen)
-        .map(
-            entity ->
-                Census.Entry.newBuilder()
-                    .setAppearance(entity.appearance)
-                    .setInstance(entity.placement.getInstance())
-                    .setMotion(entity.trajectory.legAt(nowMs).toWire())
-                    .setController(MemberIds.nameOf(entity.member))
-                    .build())
+        .filter(entity -> !entity.frozen && wanted.test(entity))
+        .map(this::entry)
         .toList();
+  }
+
+  private Census.Entry entry(Entity entity) {
+    Census.Entry.Builder entry =
+        Census.Entry.newBuilder()
+            .setAppearance(entity.appearance)
+            .setInstance(entity.placement.getInstance())
+            .setMotion(entity.trajectory.legAt(context.clock().nowMs()).toWire())
+            .setController(MemberIds.nameOf(entity.member));
+    return (entity.placement.hasPath() ? entry.setPath(entity.placement.getPath()) : entry).build();
   }
 }
