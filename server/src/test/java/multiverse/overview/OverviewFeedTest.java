@@ -134,7 +134,7 @@ class OverviewFeedTest {
   void findsByOidOrPartOfANameEvenWhileAWorldManagerIsSilent() {
     Page page = new Page(true).observe("", false);
     assertThat(page.find("7")).containsExactly("Ann on wmgr_2", "Wolf 7 on wmgr_1");
-    answering.remove(west);
+    answering.remove(0);
     assertThat(page.find(" ANN ")).containsExactly("Ann on wmgr_2", "Joanna on wmgr_2");
     assertThat(page.find("wolf")).isEmpty();
   }
