@@ -128,6 +128,11 @@ public final class ScratchWorld implements AutoCloseable {
     return beansByPid.computeIfAbsent(pid(process), Beans::new);
   }
 
+  /** Adds up a number that each of these processes shows. */
+  public long sum(String bean, String attribute, String... processes) {
+    return Stream.of(processes).mapToLong(process -> beans(process).count(bean, attribute)).sum();
+  }
+
   public String log(String process) {
     return read("logs/" + process + ".log");
   }

@@ -1,0 +1,73 @@
+package multiverse.tests.launch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import multiverse.tests.harness.Beans;
+import multiverse.tests.harness.Run;
+import multiverse.tests.harness.ScratchWorld;
+import multiverse.tests.harness.Visitor;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** SIGTERM while another program holds the database's write lock. */
+class ShutdownTest {
+  @AutoClose private final ScratchWorld world = new ScratchWorld().set("save_interval", 3600);
+
+  private Connection lockDatabase() throws SQLException {
+    Connection connection =
+        DriverManager.getConnection("jdbc:sqlite:" + world.var().resolve("db/sampleworld.db"));
+    connection.createStatement().execute("BEGIN IMMEDIATE");
+    return connection;
+  }
+
+  private Run startInForeground() {
+    return world.multiverse("start", "--foreground").awaitOutput("world is ready");
+  }
+
+  @Test
+  void o5FiveHundredChangedCharactersSurviveASlowStore() throws Exception {
+    Run server = startInForeground();
+    List<Visitor> visitors = new ArrayList<>();
+    for (int account = 1; account <= 500; account++) {
+      Visitor visitor = Visitor.enter(world, account);
+      visitor.teleport(account * 3000, 500_000);
+      visitors.add(visitor);
+    }
+    Beans beans = world.beans("world");
+    try (Connection lock = lockDatabase()) {
+      Run.signal(server.pid(), "TERM");
+      Run.eventually(
+          () -> assertThat(beans.count("plugin=WorldManager", "SaveQueueDepth")).isEqualTo(500));
+      assertThat(server.isAlive()).isTrue();
+    }
+    server.succeeds();
+    for (Visitor visitor : visitors) {
+      visitor.close();
+    }
+
+    startInForeground();
+    for (int account = 1; account <= 500; account++) {
+      try (Visitor visitor = Visitor.enter(world, account)) {
+        assertThat(visitor.welcome().getMotion().getXMm()).isEqualTo(account * 3000);
+      }
+    }
+  }
+
+  @Test
+  void o6ASaveThatHangsEndsByTheDeadlineAndIsNamed() throws Exception {
+    world.set("shutdown_timeout", 2);
+    Run server = startInForeground();
+    try (Visitor visitor = Visitor.enter(world, 42);
+        Connection lock = lockDatabase()) {
+      visitor.teleport(1000, 2000);
+      assertThat(world.multiverse("stop").exitsWith(1))
+          .contains("after 2.0 s", "not saved: Visitor 42");
+      assertThat(server.exitsWith(1)).contains("not saved: Visitor 42");
+    }
+  }
+}
