@@ -1,0 +1,203 @@
+package multiverse.tests.browser;
+
+import static multiverse.tests.harness.Run.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.MessageLite;
+import java.awt.Color;
+import java.awt.image.BufferedImage;
+import java.io.IOException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CopyOnWriteArrayList;
+import multiverse.geometry.Point;
+import multiverse.protocol.Chat;
+import multiverse.simpleclient.bot.Account;
+import multiverse.simpleclient.bot.Bot;
+import multiverse.simpleclient.bot.BotGroup;
+import multiverse.simpleclient.bot.BotListener;
+import multiverse.simpleclient.bot.BotOptions;
+import multiverse.simpleclient.walk.Walker;
+import multiverse.tests.harness.Needs;
+import multiverse.tests.harness.ScratchWorld;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.Keys;
+
+/** The page against a world in one process, with a bot on TCP for company. */
+class BrowserTest {
+  private static final String BOT_NAME = "<i>Bot</i> 世界";
+  private static ScratchWorld world;
+
+  private BotGroup bots;
+  private Bot bot;
+
+  @BeforeAll
+  static void startWorld() {
+    world = new ScratchWorld();
+    if (!Needs.FULL) {
+      world.set("heartbeat_interval", 2).set("silence_timeout", 7).set("resume_grace", 2);
+    }
+    world.start();
+  }
+
+  @AfterAll
+  static void stopWorld() throws IOException {
+    world.close();
+  }
+
+  @BeforeEach
+  void addBot() {
+    bots = new BotGroup(new BotOptions(world.loginAddress()));
+    bot = bots.bot(new Account(1, BOT_NAME, Map.of()));
+    bot.login().join();
+    bot.teleport(new Point(-10, 0, 0)).join();
+  }
+
+  @AfterEach
+  void removeBot() {
+    bots.close();
+  }
+
+  @Test
+  void opensOnTheLivingWorldAndThenPlaysInIt() throws IOException {
+    try (Browser browser = new Browser(world, true)) {
+      browser.awaitDrawnAt(bot.oid(), bot.position());
+      browser.awaitText("#labels", BOT_NAME);
+      new Walker(bot).walkTo(new Point(-10, 0, 10), 7).join();
+      browser.awaitDrawnAt(bot.oid(), bot.position());
+      assertThat(shareOfGreen(browser.screenshot())).as("grass and trees").isBetween(0.3, 0.9);
+
+      long oid = browser.play(2, "Walker");
+      Point start = seenByBot(oid);
+      browser.awaitDrawnAt(oid, start);
+      browser.actions().keyDown("w").perform();
+      eventually(() -> assertThat(seenByBot(oid).z()).as("ahead of the camera").isLessThan(start.z() - 2));
+      browser.actions().keyUp("w").perform();
+      Point stopped = awaitStop(oid);
+      browser.awaitDrawnAt(oid, stopped);
+
+      browser.actions().moveToElement(browser.find("#view"), 200, 0).click().perform();
+      eventually(() -> assertThat(seenByBot(oid).x()).as("to the camera's right").isGreaterThan(stopped.x() + 3));
+      browser.awaitDrawnAt(oid, awaitStop(oid));
+      browser.find("#leave").click();
+      eventually(() -> assertThat(bot.see(oid)).isEmpty());
+    }
+  }
+
+  @Test
+  void chatAndNamesStayTextAndCommandsAreAnswered() {
+    String line = "<img src=x onerror=alert(1)> &amp; 🐺 é 世界";
+    List<String> heard = new CopyOnWriteArrayList<>();
+    bot.addListener(new BotListener() {
+      @Override
+      public void onMessage(MessageLite message) {
+        if (message instanceof Chat chat) {
+          heard.add(chat.getSenderName() + ": " + chat.getText());
+        }
+      }
+    });
+    try (Browser browser = new Browser(world, false)) {
+      browser.submitJoinForm(3, BOT_NAME);
+      browser.awaitText("#join-problem", BOT_NAME + " is taken");
+      long oid = browser.play(3, "<u>Zoë</u>");
+      browser.awaitDrawnAt(bot.oid(), bot.position());
+
+      browser.say(line);
+      eventually(() -> assertThat(heard).contains("<u>Zoë</u>: " + line));
+      bot.say(line).join();
+      browser.awaitText("#chat-log", "<u>Zoë</u>: " + line, BOT_NAME + ": " + line);
+      assertThat(browser.run("return document.querySelectorAll('i, u, img[onerror]').length;")).isEqualTo(0L);
+
+      browser.say("/goto market");
+      browser.awaitDrawnAt(oid, bot.atlas().join().marker("market"));
+      browser.say("/nonsense");
+      browser.awaitText("#chat-log", "/nonsense");
+      browser.find("#chat-log .problem");
+
+      bots.bot(3).login().join();
+      assertThat(browser.find("#join-problem").getText()).contains("somewhere else");
+    }
+  }
+
+  @Test
+  void s6AFrozenTabStaysOnOrComesBackWithTheRightView() throws InterruptedException {
+    try (Browser browser = new Browser(world, false)) {
+      long oid = browser.play(4, "Sleeper");
+      seenByBot(oid);
+
+      setLifecycle(browser, "frozen");
+      new Walker(bot).walkTo(new Point(-10, 0, 7), 7).join();
+      thawAndAwaitView(browser);
+
+      setLifecycle(browser, "frozen");
+      Thread.sleep(Needs.size(0, 300_000));
+      eventually(() -> assertThat(bot.see(oid)).as("the server gives the player up").isEmpty());
+      bot.teleport(new Point(30, 0, -20)).join();
+      long rightAfterMs = thawAndAwaitView(browser);
+      seenByBot(oid);
+      if (Needs.FULL) {
+        assertThat(rightAfterMs).isLessThan(1000);
+      }
+    }
+  }
+
+  @Test
+  void saysWhenTheServerIsAwayAndResumesWhenItReturns() {
+    try (Browser browser = new Browser(world, false)) {
+      long oid = browser.play(5, "Patient");
+      world.multiverse("stop").succeeds();
+      browser.awaitText("#notice", "Disconnected", "Trying again");
+
+      world.start();
+      eventually(() -> assertThat(browser.text("#notice")).isEmpty());
+      browser.awaitDrawnAt(oid, seenByBot(oid));
+      browser.awaitDrawnAt(bot.oid(), bot.position());
+    }
+  }
+
+  private static void setLifecycle(Browser browser, String state) {
+    browser.devTools("Page.setWebLifecycleState", Map.of("state", state));
+  }
+
+  /** A thawed tab is still hidden and draws nothing, so this reads what the page perceives. */
+  private long thawAndAwaitView(Browser browser) {
+    long startNanos = System.nanoTime();
+    setLifecycle(browser, "active");
+    browser.run("""
+        const { positionAt } = await import('/protocol/motion.js');
+        const [oid, x, z] = arguments;
+        const { player } = modes.play;
+        const isRight = ({ appearance, trajectory }) => {
+          const seen = positionAt(trajectory, player.clock.nowMs());
+          return String(appearance.oid) === oid && Math.hypot(seen.x - x, seen.z - z) < 0.05;
+        };
+        // A hidden tab's timers are slowed to one a second, but its messages are not.
+        const { port1, port2 } = new MessageChannel();
+        while (!player.live || ![...player.perception.entities.values()].some(isRight)) {
+          await new Promise((resolve) => { port1.onmessage = resolve; port2.postMessage(0); });
+        }
+        """, String.valueOf(bot.oid()), bot.position().x(), bot.position().z());
+    return (System.nanoTime() - startNanos) / 1_000_000;
+  }
+
+  private Point seenByBot(long oid) {
+    eventually(() -> assertThat(bot.see(oid)).isPresent());
+    return bot.see(oid).orElseThrow().trajectory().positionAt(bot.motionTimeMs());
+  }
+
+  private Point awaitStop(long oid) {
+    eventually(() -> assertThat(bot.see(oid).orElseThrow().trajectory().legAt(bot.motionTimeMs()).isMoving()).isFalse());
+    return seenByBot(oid);
+  }
+
+  private static double shareOfGreen(BufferedImage image) {
+    int[] pixels = image.getRGB(0, 0, image.getWidth(), image.getHeight(), null, 0, image.getWidth());
+    return (double) Arrays.stream(pixels).mapToObj(Color::new)
+        .filter(colour -> colour.getGreen() > colour.getRed() && colour.getGreen() > colour.getBlue() + 20).count() / pixels.length;
+  }
+}
