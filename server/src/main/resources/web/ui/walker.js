@@ -1,3 +1,4 @@
+import { Footprints, lineBetween } from '../protocol/footprints.js';
 import { positionAt } from '../protocol/motion.js';
 
 /** @import { Player } from '../protocol/player.js' */
@@ -8,52 +9,98 @@ const MAX_WALK_M = 1000;
 /** Orbiting while running turns the player in every frame, which need not all be sent. */
 const MIN_TURN_PAUSE_MS = 100;
 const SHARP_TURN_COSINE = 0.9;
+const TOUCHING_M = 0.05;
+/** Someone who runs at a wall more squarely than this stops, and does not slide along it. */
+const MIN_SLIDE_COSINE = 0.25;
 
-/** Moves a player, in a direction or to a place. */
+/** Moves a player, in a direction or to a place, and keeps it out of footprints. */
 export class Walker {
   /** @type {Place | undefined} */
   goal;
 
+  #footprints = new Footprints([]);
   /** @type {ReturnType<typeof setTimeout> | undefined} */
-  #arrival;
+  #legEnd;
 
   /** @param {Player} player */
   constructor(player) {
     this.player = player;
+    player.on('WorldMap', ({ structures }) => (this.#footprints = new Footprints(structures)));
     player.on('Correction', () => this.#forgetGoal());
     player.on('status', () => this.#forgetGoal());
   }
 
-  /** @param {Place | undefined} direction a unit vector; none stops the player, unless it has a goal */
-  push(direction) {
+  /** @param {Place | undefined} wanted a unit vector; none stops the player, unless it has a goal */
+  push(wanted) {
+    if (!wanted && this.goal) return;
+    const { motion, clock } = this.player;
+    const nowMs = clock.nowMs();
+    const direction = wanted && this.#freeDirection(positionAt(motion, nowMs), wanted);
     if (!direction) {
-      if (!this.goal) this.player.steer(0, 0);
+      this.#forgetGoal();
+      this.player.steer(0, 0);
       return;
     }
+    const cosine = (direction.x * motion.vxMmPerS + direction.z * motion.vzMmPerS) / (1000 * this.#speedMPerS());
+    if (!this.goal && cosine > SHARP_TURN_COSINE && nowMs - motion.startMs < MIN_TURN_PAUSE_MS) return;
     this.#forgetGoal();
-    const { motion, clock } = this.player;
-    const speed = this.#speedMPerS();
-    const slight = (direction.x * motion.vxMmPerS + direction.z * motion.vzMmPerS) / (1000 * speed) > SHARP_TURN_COSINE;
-    if (!slight || clock.nowMs() - motion.startMs > MIN_TURN_PAUSE_MS)
-      this.player.steer(direction.x * speed, direction.z * speed);
+    this.#run(direction, MAX_WALK_M, nowMs, (endMs) => this.player.steer(0, 0, endMs));
   }
 
   /** @param {Place} goal */
   walkTo(goal) {
-    const { player } = this;
-    const nowMs = player.clock.nowMs();
-    const here = positionAt(player.motion, nowMs);
-    const distanceM = Math.hypot(goal.x - here.x, goal.z - here.z);
-    if (distanceM < 0.1 || distanceM > MAX_WALK_M) return;
-    const seconds = distanceM / this.#speedMPerS();
+    const nowMs = this.player.clock.nowMs();
+    const here = positionAt(this.player.motion, nowMs);
+    const { lengthM } = lineBetween(here, goal);
+    if (lengthM < 0.1 || lengthM > MAX_WALK_M) return;
     this.#forgetGoal();
     this.goal = goal;
-    player.steer((goal.x - here.x) / seconds, (goal.z - here.z) / seconds, nowMs);
-    // A timer, because a hidden tab has no frames. If it fires late, the stop is dated back.
-    this.#arrival = setTimeout(() => {
+    this.#follow(this.#footprints.route(here, goal), nowMs);
+  }
+
+  /**
+   * @param {Place[]} route
+   * @param {number} startMs
+   */
+  #follow([next, ...rest], startMs) {
+    if (next) {
+      const { along, lengthM } = lineBetween(positionAt(this.player.motion, startMs), next);
+      this.#run(along, lengthM, startMs, (endMs) => this.#follow(rest, endMs));
+    } else {
       this.goal = undefined;
-      player.steer(0, 0, nowMs + seconds * 1000);
-    }, seconds * 1000);
+      this.player.steer(0, 0, startMs);
+    }
+  }
+
+  /**
+   * Runs for a distance, or up to a wall. The end comes by a timer, because a hidden tab has no
+   * frames, and is dated back if the timer is late.
+   * @param {Place} direction
+   * @param {number} distanceM
+   * @param {number} startMs
+   * @param {(endMs: number) => void} onEnd
+   */
+  #run(direction, distanceM, startMs, onEnd) {
+    const { player } = this;
+    const speed = this.#speedMPerS();
+    const freeM = this.#footprints.ahead(positionAt(player.motion, startMs), direction).distanceM;
+    const endMs = startMs + (1000 * Math.min(distanceM, freeM)) / speed;
+    if (endMs > startMs) player.steer(direction.x * speed, direction.z * speed, startMs);
+    this.#legEnd = setTimeout(() => onEnd(endMs), endMs - player.clock.nowMs());
+  }
+
+  /**
+   * @param {Place} here
+   * @param {Place} wanted
+   * @returns {Place | undefined} that direction, or the one along the wall that is in its way
+   */
+  #freeDirection(here, wanted) {
+    const { distanceM, along } = this.#footprints.ahead(here, wanted);
+    if (!along || distanceM > TOUCHING_M) return wanted;
+    const cosine = wanted.x * along.x + wanted.z * along.z;
+    const slide = { x: Math.sign(cosine) * along.x, z: Math.sign(cosine) * along.z };
+    const free = Math.abs(cosine) > MIN_SLIDE_COSINE && this.#footprints.ahead(here, slide).distanceM > TOUCHING_M;
+    return free ? slide : undefined;
   }
 
   #speedMPerS() {
@@ -61,7 +108,7 @@ export class Walker {
   }
 
   #forgetGoal() {
-    clearTimeout(this.#arrival);
+    clearTimeout(this.#legEnd);
     this.goal = undefined;
   }
 }
