@@ -5,6 +5,7 @@ import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -24,6 +25,7 @@ import multiverse.protocol.Resume;
 import multiverse.protocol.SelectCharacter;
 import multiverse.protocol.SignIn;
 import multiverse.protocol.Ticket;
+import multiverse.simpleclient.transport.Transport.Service;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
 import org.jspecify.annotations.Nullable;
@@ -85,7 +87,7 @@ final class Admission implements Link.Handler {
     timer = loop.after(ATTEMPT_MS, () -> retry(peer + " did not answer"));
     Ticket last = bot.ticket();
     connect(
-        "login",
+        Service.LOGIN,
         loop.options.login,
         resumes
             ? Resume.newBuilder()
@@ -159,11 +161,16 @@ final class Admission implements Link.Handler {
     }
   }
 
-  private void connect(String role, InetSocketAddress address, MessageLite greeting) {
-    peer = role + " at " + address.getHostString() + ":" + address.getPort();
+  private void connect(Service service, InetSocketAddress address, MessageLite greeting) {
+    peer =
+        service.name().toLowerCase(Locale.ROOT)
+            + " at "
+            + address.getHostString()
+            + ":"
+            + address.getPort();
     Link opening = new Link(loop, this);
     link = opening;
-    opening.open(address, () -> send(greeting));
+    opening.open(address, service, () -> send(greeting));
   }
 
   private void send(MessageLite request) {
@@ -211,7 +218,7 @@ final class Admission implements Link.Handler {
     InetSocketAddress advertised =
         InetSocketAddress.createUnresolved(host, loop.options.transport.proxyPort(ticket));
     connect(
-        "the proxy",
+        Service.PROXY,
         loop.options.proxyAddress.apply(advertised),
         LoginRequest.newBuilder()
             .setProtocolVersion(Frames.PROTOCOL_VERSION)

@@ -8,6 +8,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import multiverse.simpleclient.transport.Transport.Service;
 import multiverse.wire.FrameDecoder;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
@@ -35,7 +36,7 @@ final class Link {
   }
 
   /** Connects, and then runs {@code onOpen}. */
-  void open(InetSocketAddress address, Runnable onOpen) {
+  void open(InetSocketAddress address, Service service, Runnable onOpen) {
     ChannelInitializer<Channel> frames =
         new ChannelInitializer<>() {
           @Override
@@ -49,7 +50,7 @@ final class Link {
         };
     loop.options
         .transport
-        .connect(loop.thread, address, frames)
+        .connect(loop.thread, address, service, frames)
         .whenComplete(
             (opened, failure) -> {
               channel = opened;

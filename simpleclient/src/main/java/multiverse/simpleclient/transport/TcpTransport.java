@@ -15,7 +15,7 @@ import multiverse.protocol.Ticket;
 public class TcpTransport implements Transport {
   @Override
   public CompletableFuture<Channel> connect(
-      EventLoop loop, InetSocketAddress address, ChannelHandler frames) {
+      EventLoop loop, InetSocketAddress address, Service service, ChannelHandler frames) {
     ChannelFuture connecting =
         new Bootstrap()
             .group(loop)

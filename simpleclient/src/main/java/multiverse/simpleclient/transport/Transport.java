@@ -9,12 +9,18 @@ import multiverse.protocol.Ticket;
 
 /** Opens connections that carry the protocol's frames. Thread-safe. */
 public interface Transport {
+  /** What a connection is for, since one port may serve both. */
+  enum Service {
+    LOGIN,
+    PROXY
+  }
+
   /**
    * Connects, with {@code frames} last in the pipeline, where it must read and write the frames'
    * bytes as ByteBufs. The future completes on the loop, once frames can be written.
    */
   CompletableFuture<Channel> connect(
-      EventLoop loop, InetSocketAddress address, ChannelHandler frames);
+      EventLoop loop, InetSocketAddress address, Service service, ChannelHandler frames);
 
   /** The login port, where the user names none. */
   int defaultLoginPort();

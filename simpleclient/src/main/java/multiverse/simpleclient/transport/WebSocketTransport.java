@@ -12,6 +12,7 @@ import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.websocketx.WebSocketClientHandshaker;
 import io.netty.handler.codec.http.websocketx.WebSocketClientHandshakerFactory;
+import io.netty.handler.codec.http.websocketx.WebSocketHandshakeException;
 import io.netty.handler.codec.http.websocketx.WebSocketVersion;
 import io.netty.util.NetUtil;
 import java.io.IOException;
@@ -34,14 +35,19 @@ public final class WebSocketTransport implements Transport {
   private final Transport tcp = new TcpTransport();
 
   @Override
-  public CompletableFuture<Channel> connect(EventLoop loop, InetSocketAddress address, Service service, ChannelHandler frames) {
+  public CompletableFuture<Channel> connect(
+      EventLoop loop, InetSocketAddress address, Service service, ChannelHandler frames) {
     Upgrade upgrade = new Upgrade(address, service == Service.LOGIN ? "/login" : "/play", frames);
-    ChannelHandler http = new ChannelInitializer<>() {
-      @Override
-      protected void initChannel(Channel channel) {
-        channel.pipeline().addLast(new HttpClientCodec(), new HttpObjectAggregator(MAX_ANSWER_BYTES), upgrade);
-      }
-    };
+    ChannelHandler http =
+        new ChannelInitializer<>() {
+          @Override
+          protected void initChannel(Channel channel) {
+            channel
+                .pipeline()
+                .addLast(
+                    new HttpClientCodec(), new HttpObjectAggregator(MAX_ANSWER_BYTES), upgrade);
+          }
+        };
     return tcp.connect(loop, address, service, http).thenCompose(upgrade::start);
   }
 
@@ -63,35 +69,55 @@ public final class WebSocketTransport implements Transport {
 
     Upgrade(InetSocketAddress address, String path, ChannelHandler frames) {
       this.frames = frames;
-      URI uri = URI.create("ws://" + NetUtil.toSocketAddressString(address.getHostString(), address.getPort()) + path);
-      handshaker = WebSocketClientHandshakerFactory.newHandshaker(
-          uri, WebSocketVersion.V13, null, false, null, MAX_MESSAGE_BYTES,
-          /* performMasking= */ true, /* allowMaskMismatch= */ false, /* forceCloseTimeoutMillis= */ -1,
-          /* absoluteUpgradeUrl= */ false, /* generateOriginHeader= */ false);
+      URI uri =
+          URI.create(
+              "ws://"
+                  + NetUtil.toSocketAddressString(address.getHostString(), address.getPort())
+                  + path);
+      handshaker =
+          WebSocketClientHandshakerFactory.newHandshaker(
+              uri,
+              WebSocketVersion.V13,
+              null,
+              false,
+              null,
+              MAX_MESSAGE_BYTES,
+              /* performMasking= */ true,
+              /* allowMaskMismatch= */ false,
+              /* forceCloseTimeoutMillis= */ -1,
+              /* absoluteUpgradeUrl= */ false,
+              /* generateOriginHeader= */ false);
     }
 
     CompletableFuture<Channel> start(Channel channel) {
-      Future<?> deadline = channel.eventLoop().schedule(() -> fail("no answer"), UPGRADE_TIMEOUT_S, TimeUnit.SECONDS);
-      channel.closeFuture().addListener(closed -> fail("the connection was closed; is this a web port?"));
+      Future<?> deadline =
+          channel
+              .eventLoop()
+              .schedule(() -> fail("no answer"), UPGRADE_TIMEOUT_S, TimeUnit.SECONDS);
+      channel
+          .closeFuture()
+          .addListener(closed -> fail("the connection was closed; is this a web port?"));
       handshaker.handshake(channel);
-      return opened.whenComplete((unused, failure) -> {
-        deadline.cancel(false);
-        if (failure != null) {
-          channel.close();
-        }
-      });
+      return opened.whenComplete(
+          (unused, failure) -> {
+            deadline.cancel(false);
+            if (failure != null) {
+              channel.close();
+            }
+          });
     }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, FullHttpResponse answer) {
       if (answer.decoderResult().isFailure()) {
-        fail("the answer is not HTTP; is this a web port?");
+        refuse("the answer is not HTTP; is this a web port?");
       } else if (!answer.status().equals(HttpResponseStatus.SWITCHING_PROTOCOLS)) {
-        fail(answer.status() + ": " + answer.content().toString(StandardCharsets.UTF_8).strip());
+        refuse(answer.status() + ": " + answer.content().toString(StandardCharsets.UTF_8).strip());
       } else {
         handshaker.finishHandshake(context.channel(), answer);
         context.pipeline().remove(this).addLast(new WebSocketBytes(), frames);
-        // Netty takes its HTTP codec out in a task of its own, which must run before the first write.
+        // Netty takes its HTTP codec out in a task of its own, which must run before the first
+        // write.
         context.executor().execute(() -> opened.complete(context.channel()));
       }
     }
@@ -101,8 +127,14 @@ public final class WebSocketTransport implements Transport {
       fail(String.valueOf(cause.getMessage()));
     }
 
+    /** Not an IOException, because bots would try again. */
+    private void refuse(String cause) {
+      opened.completeExceptionally(
+          new WebSocketHandshakeException("the WebSocket was refused: " + cause));
+    }
+
     private void fail(String cause) {
-      opened.completeExceptionally(new IOException("cannot open " + handshaker.uri() + ": " + cause));
+      opened.completeExceptionally(new IOException("cannot open a WebSocket: " + cause));
     }
   }
 }

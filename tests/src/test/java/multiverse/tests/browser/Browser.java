@@ -7,12 +7,15 @@ import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import javax.imageio.ImageIO;
 import multiverse.geometry.Point;
+import multiverse.simpleclient.bot.BotOptions;
+import multiverse.simpleclient.transport.WebSocketTransport;
 import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.ScratchWorld;
 import org.openqa.selenium.By;
@@ -36,17 +39,42 @@ final class Browser implements AutoCloseable {
   /** WebGL is drawn in software, which is slow, so only the tests of the 3D view ask for it. */
   Browser(ScratchWorld world, boolean webGl) {
     SELENIUM_LOG.setLevel(Level.SEVERE);
-    ChromeOptions options = new ChromeOptions()
-        .setBinary(Needs.program("chromium"))
-        .addArguments("--headless", "--window-size=900,700", "--disable-quic", "--disable-background-networking", "--disable-component-update", "--disable-dev-shm-usage")
-        .addArguments(webGl ? List.of("--use-angle=swiftshader", "--enable-unsafe-swiftshader") : List.of("--disable-gpu", "--disable-3d-apis"))
-        .addArguments(Needs.IS_ROOT ? List.of("--no-sandbox") : List.of());
-    driver = new ChromeDriver(new ChromeDriverService.Builder().usingDriverExecutable(new File(Needs.program("chromedriver"))).build(), options);
+    ChromeOptions options =
+        new ChromeOptions()
+            .setBinary(Needs.program("chromium"))
+            .addArguments(
+                "--headless",
+                "--window-size=900,700",
+                "--disable-quic",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-dev-shm-usage")
+            .addArguments(
+                webGl
+                    ? List.of("--use-angle=swiftshader", "--enable-unsafe-swiftshader")
+                    : List.of("--disable-gpu", "--disable-3d-apis"))
+            .addArguments(Needs.IS_ROOT ? List.of("--no-sandbox") : List.of());
+    driver =
+        new ChromeDriver(
+            new ChromeDriverService.Builder()
+                .usingDriverExecutable(new File(Needs.program("chromedriver")))
+                .build(),
+            options);
     driver.get("http://localhost:" + world.port("webport") + "/");
   }
 
+  /** For bots that come in as the page does. */
+  static BotOptions botOptions(int webPort) {
+    return new BotOptions(new InetSocketAddress("127.0.0.1", webPort))
+        .transport(new WebSocketTransport());
+  }
+
   WebElement find(String selector) {
-    eventually(() -> assertThat(driver.findElements(By.cssSelector(selector))).as(selector).anyMatch(WebElement::isDisplayed));
+    eventually(
+        () ->
+            assertThat(driver.findElements(By.cssSelector(selector)))
+                .as(selector)
+                .anyMatch(WebElement::isDisplayed));
     return driver.findElement(By.cssSelector(selector));
   }
 
@@ -96,17 +124,27 @@ final class Browser implements AutoCloseable {
 
   /** Runs the body of an async function, in which main.js's exports are in scope. */
   Object run(String body, Object... arguments) {
-    return driver.executeScript("return import('/main.js').then(async ({world, modes}) => {" + body + "})", arguments);
+    return driver.executeScript(
+        "return import('/main.js').then(async ({world, modes}) => {" + body + "})", arguments);
   }
 
   /** Where the page draws an entity, or null. */
   Point drawnAt(long oid) {
-    Object place = run("const actor = world.cast.find(BigInt(arguments[0])); return actor && [actor.x, actor.z];", String.valueOf(oid));
-    return place instanceof List<?> xz ? new Point(((Number) xz.get(0)).doubleValue(), 0, ((Number) xz.get(1)).doubleValue()) : null;
+    Object place =
+        run(
+            "const actor = world.cast.find(BigInt(arguments[0])); return actor && [actor.x, actor.z];",
+            String.valueOf(oid));
+    return place instanceof List<?> xz
+        ? new Point(((Number) xz.get(0)).doubleValue(), 0, ((Number) xz.get(1)).doubleValue())
+        : null;
   }
 
   void awaitDrawnAt(long oid, Point place) {
-    eventually(() -> assertThat(drawnAt(oid)).isNotNull().satisfies(drawn -> assertThat(drawn.distanceTo(place)).isLessThan(0.05)));
+    eventually(
+        () ->
+            assertThat(drawnAt(oid))
+                .isNotNull()
+                .satisfies(drawn -> assertThat(drawn.distanceTo(place)).isLessThan(0.05)));
   }
 
   BufferedImage screenshot() throws IOException {

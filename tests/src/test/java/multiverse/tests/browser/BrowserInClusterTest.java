@@ -10,7 +10,6 @@ import multiverse.geometry.Point;
 import multiverse.simpleclient.bot.Account;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotGroup;
-import multiverse.simpleclient.bot.BotOptions;
 import multiverse.simpleclient.walk.Walker;
 import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.ScratchWorld;
@@ -39,7 +38,7 @@ class BrowserInClusterTest {
 
   @Test
   void withoutWebGlItShowsTheMapAndFindsAndFollowsAcrossWorldManagers() throws IOException {
-    try (BotGroup bots = new BotGroup(new BotOptions(world.loginAddress()));
+    try (BotGroup bots = new BotGroup(Browser.botOptions(world.port("webport")));
         Browser browser = new Browser(world, false)) {
       Bot bot = bots.bot(new Account(1, "Rover", Map.of()));
       bot.login().join();
@@ -49,11 +48,14 @@ class BrowserInClusterTest {
       browser.awaitText("#map-caption", "entities");
       new Walker(bot).walkTo(new Point(6, 0, 600), 7).join();
       browser.awaitText("#hand-offs", "Rover → wmgr_");
-      eventually(() -> {
-        var image = browser.screenshot();
-        int[] mapPixels = image.getRGB(0, 130, 500, image.getHeight() - 130, null, 0, 500);
-        assertThat(Arrays.stream(mapPixels).anyMatch(pixel -> pixel == PROXY_COLOUR)).as("the bot's dot").isTrue();
-      });
+      eventually(
+          () -> {
+            var image = browser.screenshot();
+            int[] mapPixels = image.getRGB(0, 130, 500, image.getHeight() - 130, null, 0, 500);
+            assertThat(Arrays.stream(mapPixels).anyMatch(pixel -> pixel == PROXY_COLOUR))
+                .as("the bot's dot")
+                .isTrue();
+          });
 
       browser.show("watch");
       browser.type("#search", "rov");

@@ -2,6 +2,7 @@ package multiverse.tests.browser;
 
 import static multiverse.tests.harness.Run.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.MessageLite;
 import java.awt.Color;
@@ -26,7 +27,6 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.openqa.selenium.Keys;
 
 /** The page against a world in one process, with a bot on TCP for company. */
 class BrowserTest {
@@ -42,7 +42,7 @@ class BrowserTest {
     if (!Needs.FULL) {
       world.set("heartbeat_interval", 2).set("silence_timeout", 7).set("resume_grace", 2);
     }
-    world.start();
+    start();
   }
 
   @AfterAll
@@ -76,13 +76,18 @@ class BrowserTest {
       Point start = seenByBot(oid);
       browser.awaitDrawnAt(oid, start);
       browser.actions().keyDown("w").perform();
-      eventually(() -> assertThat(seenByBot(oid).z()).as("ahead of the camera").isLessThan(start.z() - 2));
+      eventually(
+          () -> assertThat(seenByBot(oid).z()).as("ahead of the camera").isLessThan(start.z() - 2));
       browser.actions().keyUp("w").perform();
       Point stopped = awaitStop(oid);
       browser.awaitDrawnAt(oid, stopped);
 
       browser.actions().moveToElement(browser.find("#view"), 200, 0).click().perform();
-      eventually(() -> assertThat(seenByBot(oid).x()).as("to the camera's right").isGreaterThan(stopped.x() + 3));
+      eventually(
+          () ->
+              assertThat(seenByBot(oid).x())
+                  .as("to the camera's right")
+                  .isGreaterThan(stopped.x() + 3));
       browser.awaitDrawnAt(oid, awaitStop(oid));
       browser.find("#leave").click();
       eventually(() -> assertThat(bot.see(oid)).isEmpty());
@@ -90,17 +95,37 @@ class BrowserTest {
   }
 
   @Test
+  void botsOnWebSocketMixWithThoseOnTcp() {
+    try (BotGroup webBots = new BotGroup(Browser.botOptions(world.port("webport")));
+        BotGroup lostBots = new BotGroup(Browser.botOptions(world.port("worldmgrport")))) {
+      Bot webBot = webBots.bot(6);
+      webBot.login().join();
+      webBot.teleport(new Point(-20, 0, 0)).join();
+      webBot.dropLink().join();
+      webBot.resume().join();
+      new Walker(webBot).walkTo(new Point(-20, 0, 2), 7).join();
+      eventually(
+          () -> assertThat(seenByBot(webBot.oid()).distanceTo(webBot.position())).isLessThan(0.05));
+      assertThat(webBot.see(bot.oid())).isPresent();
+      webBot.logout().join();
+
+      assertThatThrownBy(lostBots.bot(7).login()::join).hasMessageContaining("is this a web port?");
+    }
+  }
+
+  @Test
   void chatAndNamesStayTextAndCommandsAreAnswered() {
     String line = "<img src=x onerror=alert(1)> &amp; 🐺 é 世界";
     List<String> heard = new CopyOnWriteArrayList<>();
-    bot.addListener(new BotListener() {
-      @Override
-      public void onMessage(MessageLite message) {
-        if (message instanceof Chat chat) {
-          heard.add(chat.getSenderName() + ": " + chat.getText());
-        }
-      }
-    });
+    bot.addListener(
+        new BotListener() {
+          @Override
+          public void onMessage(MessageLite message) {
+            if (message instanceof Chat chat) {
+              heard.add(chat.getSenderName() + ": " + chat.getText());
+            }
+          }
+        });
     try (Browser browser = new Browser(world, false)) {
       browser.submitJoinForm(3, BOT_NAME);
       browser.awaitText("#join-problem", BOT_NAME + " is taken");
@@ -111,7 +136,8 @@ class BrowserTest {
       eventually(() -> assertThat(heard).contains("<u>Zoë</u>: " + line));
       bot.say(line).join();
       browser.awaitText("#chat-log", "<u>Zoë</u>: " + line, BOT_NAME + ": " + line);
-      assertThat(browser.run("return document.querySelectorAll('i, u, img[onerror]').length;")).isEqualTo(0L);
+      assertThat(browser.run("return document.querySelectorAll('i, u, img[onerror]').length;"))
+          .isEqualTo(0L);
 
       browser.say("/goto market");
       browser.awaitDrawnAt(oid, bot.atlas().join().marker("market"));
@@ -153,11 +179,16 @@ class BrowserTest {
       world.multiverse("stop").succeeds();
       browser.awaitText("#notice", "Disconnected", "Trying again");
 
-      world.start();
+      start();
       eventually(() -> assertThat(browser.text("#notice")).isEmpty());
       browser.awaitDrawnAt(oid, seenByBot(oid));
       browser.awaitDrawnAt(bot.oid(), bot.position());
     }
+  }
+
+  private static void start() {
+    world.start(
+        "-w", ScratchWorld.HOME.resolve("tests/src/test/resources/worlds/browser").toString());
   }
 
   private static void setLifecycle(Browser browser, String state) {
@@ -168,7 +199,8 @@ class BrowserTest {
   private long thawAndAwaitView(Browser browser) {
     long startNanos = System.nanoTime();
     setLifecycle(browser, "active");
-    browser.run("""
+    browser.run(
+        """
         const { positionAt } = await import('/protocol/motion.js');
         const [oid, x, z] = arguments;
         const { player } = modes.play;
@@ -181,7 +213,10 @@ class BrowserTest {
         while (!player.live || ![...player.perception.entities.values()].some(isRight)) {
           await new Promise((resolve) => { port1.onmessage = resolve; port2.postMessage(0); });
         }
-        """, String.valueOf(bot.oid()), bot.position().x(), bot.position().z());
+        """,
+        String.valueOf(bot.oid()),
+        bot.position().x(),
+        bot.position().z());
     return (System.nanoTime() - startNanos) / 1_000_000;
   }
 
@@ -191,13 +226,24 @@ class BrowserTest {
   }
 
   private Point awaitStop(long oid) {
-    eventually(() -> assertThat(bot.see(oid).orElseThrow().trajectory().legAt(bot.motionTimeMs()).isMoving()).isFalse());
+    eventually(
+        () ->
+            assertThat(bot.see(oid).orElseThrow().trajectory().legAt(bot.motionTimeMs()).isMoving())
+                .isFalse());
     return seenByBot(oid);
   }
 
   private static double shareOfGreen(BufferedImage image) {
-    int[] pixels = image.getRGB(0, 0, image.getWidth(), image.getHeight(), null, 0, image.getWidth());
-    return (double) Arrays.stream(pixels).mapToObj(Color::new)
-        .filter(colour -> colour.getGreen() > colour.getRed() && colour.getGreen() > colour.getBlue() + 20).count() / pixels.length;
+    int[] pixels =
+        image.getRGB(0, 0, image.getWidth(), image.getHeight(), null, 0, image.getWidth());
+    return (double)
+            Arrays.stream(pixels)
+                .mapToObj(Color::new)
+                .filter(
+                    colour ->
+                        colour.getGreen() > colour.getRed()
+                            && colour.getGreen() > colour.getBlue() + 20)
+                .count()
+        / pixels.length;
   }
 }
