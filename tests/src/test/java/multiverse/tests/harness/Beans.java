@@ -22,6 +22,7 @@ public final class Beans implements AutoCloseable {
   private final JMXConnector connector;
   private final MBeanServerConnection server;
 
+  @SuppressWarnings("BanJNDI") // The address is that of a process which the test started.
   public Beans(long pid) {
     try {
       VirtualMachine machine = VirtualMachine.attach(String.valueOf(pid));
