@@ -11,7 +11,10 @@ import multiverse.wire.Frames;
 
 /** The lines that some viewer has yet to hear, as frames end to end: a run of them is one copy. */
 public final class ChatLog {
-  private record Line(long round, long instance, double x, double z, int bytes) {}
+  /** How far two processes' clocks may differ. */
+  private static final long CLOCK_SKEW_MS = 10;
+
+  private record Line(long round, long saidMs, long instance, double x, double z, int bytes) {}
 
   private final List<Line> lines = new ArrayList<>();
   private ByteBuf frames = Unpooled.buffer();
@@ -38,7 +41,13 @@ public final class ChatLog {
     int start = frames.writerIndex();
     Frames.write(frames, speech.getChat());
     lines.add(
-        new Line(round, instance, speech.getX(), speech.getZ(), frames.writerIndex() - start));
+        new Line(
+            round,
+            speech.getSaidMs(),
+            instance,
+            speech.getX(),
+            speech.getZ(),
+            frames.writerIndex() - start));
   }
 
   /** Selects the lines in range that the viewer has not had, and returns how many. */
@@ -59,7 +68,10 @@ public final class ChatLog {
       Line line = lines.get(i);
       double dx = line.x - at.x();
       double dz = line.z - at.z();
-      if (line.instance == viewer.instance && dx * dx + dz * dz <= rangeM * rangeM) {
+      // A shard that lags has older lines, which a resumed client has heard through another.
+      if (line.saidMs >= viewer.joinedMs - CLOCK_SKEW_MS
+          && line.instance == viewer.instance
+          && dx * dx + dz * dz <= rangeM * rangeM) {
         selectBytes(offset, offset + line.bytes);
         count++;
       }

@@ -15,6 +15,7 @@ public final class Viewer {
   final BitSet stale = new BitSet(0);
 
   final TokenBucket budgetBytes;
+  final long joinedMs;
   int inViewCount;
   long instance;
   Trajectory trajectory;
@@ -40,6 +41,7 @@ public final class Viewer {
 
   public Viewer(Scene scene, Placement placement, int bytesPerS, long nowMs) {
     budgetBytes = new TokenBucket(bytesPerS, bytesPerS, nowMs);
+    joinedMs = nowMs;
     instance = placement.getInstance();
     trajectory = Placements.trajectory(placement);
     servedRound = scene.layout.round;

@@ -93,7 +93,14 @@ final class Population {
             .setSenderName(speaker.appearance.getName())
             .setChannel(1)
             .setText(text);
-    blocks.say(speaker, Speech.newBuilder().setChat(chat).setX(at.x()).setZ(at.z()).build());
+    blocks.say(
+        speaker,
+        Speech.newBuilder()
+            .setChat(chat)
+            .setX(at.x())
+            .setZ(at.z())
+            .setSaidMs(clock.nowMs())
+            .build());
   }
 
   /** Files an entity under the block that it has walked into. Returns true if that is a new one. */
