@@ -61,5 +61,27 @@ public final class Names {
 
   public static final String RSS_BYTES = "rss_bytes";
 
+  /** The server's counters, by process. */
+  public static final String SERVER_CPU_MS = "server.cpu_ms.";
+
+  public static final String SERVER_STORE_CALLS = "server.store_calls.";
+  public static final String SERVER_STORE_MICROS = "server.store_micros.";
+  public static final String SERVER_POOL_BUSY_MICROS = "server.pool_busy_micros.";
+
+  /** The server's counters, by type of request. */
+  public static final String SERVER_REQUESTS = "server.requests.";
+
+  public static final String SERVER_REQUEST_MICROS = "server.request_micros.";
+
+  /** The server's gauges, by process. */
+  public static final String SERVER_RSS_BYTES = "server.rss_bytes.";
+
+  public static final String SERVER_HEAP_BYTES = "server.heap_bytes.";
+  public static final String SERVER_TICK_MICROS = "server.tick_micros.";
+  public static final String SERVER_FLUSH_INTERVAL_MICROS = "server.flush_interval_micros.";
+
+  /** The server's gauges, by queue. */
+  public static final String SERVER_QUEUE = "server.queue.";
+
   private Names() {}
 }
