@@ -6,6 +6,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
 import org.python.core.PyException;
+import org.python.core.PyFrame;
 import org.python.core.PyObject;
 import org.python.core.PyTraceback;
 
@@ -19,6 +20,7 @@ public final class ScriptException extends RuntimeException {
 
   private final String place;
   private final String reason;
+  private boolean overrun;
 
   /** The line is 0 where there is none. */
   public ScriptException(String file, int line, String reason, @Nullable Throwable cause) {
@@ -74,6 +76,22 @@ public final class ScriptException extends RuntimeException {
       reason += " (this looks like Python 3, and scripts are Python 2.7)";
     }
     return new ScriptException(file.toString(), line, reason, failure);
+  }
+
+  static ScriptException overrun(PyFrame innermost, String reason) {
+    PyFrame frame = innermost;
+    while (frame.f_back != null && isLibrary(frame.f_code.co_filename)) {
+      frame = frame.f_back;
+    }
+    ScriptException failure =
+        new ScriptException(frame.f_code.co_filename, frame.f_lineno, reason, null);
+    failure.overrun = true;
+    return failure;
+  }
+
+  /** True if a {@link TimeLimit} stopped the script. */
+  public boolean isOverrun() {
+    return overrun;
   }
 
   /** The file, and the line if there is one. */

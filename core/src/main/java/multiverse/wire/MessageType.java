@@ -32,6 +32,7 @@ import multiverse.protocol.Overview;
 import multiverse.protocol.Ping;
 import multiverse.protocol.Pong;
 import multiverse.protocol.Population;
+import multiverse.protocol.PropertyChange;
 import multiverse.protocol.Refusal;
 import multiverse.protocol.Resume;
 import multiverse.protocol.SelectCharacter;
@@ -45,6 +46,7 @@ import org.jspecify.annotations.Nullable;
 public enum MessageType {
   CHAT(3, Chat.getDefaultInstance()),
   COMMAND(13, Command.getDefaultInstance()),
+  PROPERTY_CHANGE(62, PropertyChange.getDefaultInstance()),
   MOVE(79, Move.getDefaultInstance()),
   LOGIN_REQUEST(80, LoginRequest.getDefaultInstance()),
   LOGIN_RESPONSE(81, LoginResponse.getDefaultInstance()),

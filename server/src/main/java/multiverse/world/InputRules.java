@@ -40,7 +40,7 @@ final class InputRules {
           population.move(
               entity,
               entity.stoppedAt(Math.max(input.getReceivedMs(), entity.trajectory.startMs())));
-      case BODY_NOT_SET -> {}
+      case EXTENSION, BODY_NOT_SET -> {}
     }
   }
 
