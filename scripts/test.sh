@@ -86,5 +86,4 @@ if has pycodestyle; then pycodestyle --max-line-length=100 config scripts; fi
 mvn -B -ntp -Plint -Dfull="$full" -Dstrict="$strict" clean verify
 # After Maven, which writes the types that the browser client is checked against.
 if has npm; then (cd server && npm ci --no-audit --no-fund && npm run lint && npm test); fi
-if has npm; then (cd server && npm ci --no-audit --no-fund && npm run lint && npm test); fi
 name_what_is_skipped || true

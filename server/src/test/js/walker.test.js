@@ -24,7 +24,10 @@ function walk(context, corners, onStart, onFrame = () => {}) {
 }
 
 function assertClearOfHouse(places) {
-  assert.deepEqual(places.filter(({ x, z }) => Math.abs(x) < 5.3 && Math.abs(z - 15) < 5.3), []);
+  assert.deepEqual(
+    places.filter(({ x, z }) => Math.abs(x) < 5.3 && Math.abs(z - 15) < 5.3),
+    [],
+  );
 }
 
 function assertEndsAt(places, x, z) {
@@ -42,7 +45,11 @@ for (const corners of [HOUSE, HOUSE_THE_OTHER_WAY_ROUND]) {
 }
 
 test('a click on a house leads up to its wall', (context) => {
-  assertEndsAt(walk(context, HOUSE, (walker) => walker.walkTo({ x: 0, z: 15 })), 0, 9.55);
+  assertEndsAt(
+    walk(context, HOUSE, (walker) => walker.walkTo({ x: 0, z: 15 })),
+    0,
+    9.55,
+  );
 });
 
 test('a key held against a wall stops the player, between two frames', (context) => {
@@ -60,5 +67,9 @@ test('held at an angle, it slides the player along the wall and past its end', (
 });
 
 test('a player who was put inside can walk out', (context) => {
-  assertEndsAt(walk(context, [-5, -5, 5, -5, 5, 5, -5, 5], (walker) => walker.walkTo({ x: 9, z: 0 })), 9, 0);
+  assertEndsAt(
+    walk(context, [-5, -5, 5, -5, 5, 5, -5, 5], (walker) => walker.walkTo({ x: 9, z: 0 })),
+    9,
+    0,
+  );
 });

@@ -76,12 +76,10 @@ export class PopulationMap {
     if (!this.#bounds) return;
     const { viewport } = this;
     const { minX, minZ, maxX, maxZ } = this.#bounds;
-    const pxPerM =
-      0.8 *
-      Math.min(
-        viewport.width / Math.max(MIN_FITTED_M, maxX - minX),
-        viewport.height / Math.max(MIN_FITTED_M, maxZ - minZ),
-      );
+    const pxPerM = Math.min(
+      (0.85 * viewport.width) / Math.max(MIN_FITTED_M, maxX - minX),
+      Math.max(TOOLBARS_PX, viewport.height - 2.5 * TOOLBARS_PX) / Math.max(MIN_FITTED_M, maxZ - minZ),
+    );
     const share = 1 - Math.exp(-elapsedS / FIT_S);
     viewport.pxPerM *= (pxPerM / viewport.pxPerM) ** share;
     viewport.focus.x += ((minX + maxX) / 2 - viewport.focus.x) * share;
@@ -151,7 +149,8 @@ export class PopulationMap {
   #drawDots(dots, colours) {
     const { viewport } = this;
     const elapsedS = Math.min(MAX_EXTRAPOLATION_S, (performance.now() - this.#receivedMs) / 1000);
-    const radiusPx = Math.min(4, Math.max(1.4, viewport.pxPerM * (dots.xDm.length > 1000 ? 1 : 1.8)));
+    const [leastPx, radiusM] = dots.xDm.length > 1000 ? [1.4, 1] : [2.5, 1.8];
+    const radiusPx = Math.min(4, Math.max(leastPx, viewport.pxPerM * radiusM));
     const roleOf = this.colourBy === 'manager' ? dots.manager : dots.host;
     let lastColour;
     for (let i = 0; i < dots.xDm.length; i++) {
@@ -203,7 +202,7 @@ export class PopulationMap {
       const { x, y } = toPixel(marker);
       pen.strokeText('◆', x, y + 4);
       pen.fillText('◆', x, y + 4);
-      write(marker.name, { x, y: y - 8 });
+      if (!this.worldMap?.regions.some(({ name }) => name === marker.name)) write(marker.name, { x, y: y - 8 });
     }
     pen.fillRect(width - 24 - gridM * pxPerM, height - 24, gridM * pxPerM, 2);
     write(`${gridM} m`, { x: width - 24 - (gridM * pxPerM) / 2, y: height - 30 });

@@ -109,8 +109,8 @@ export class OverviewMode {
 /** @param {OverviewMember} member */
 function describe({ phase, players, mobs }) {
   const parts = [
-    players && `${formatCount(players)} players`,
-    mobs && `${formatCount(mobs)} mobs`,
+    players && `${formatCount(players)} ${players === 1 ? 'player' : 'players'}`,
+    mobs && `${formatCount(mobs)} ${mobs === 1 ? 'mob' : 'mobs'}`,
     phase !== 'serving' && phase,
   ];
   return parts.filter(Boolean).join(' · ') || phase;
