@@ -2,6 +2,7 @@
 # Sourced by the launchers. It exports MV_HOME, MV_COMMON and MV_VAR as absolute paths, and offers:
 #   mv_build MODULE                     builds the module if its sources have changed
 #   mv_exec MODULE MAIN_CLASS [ARG]...  builds, then replaces the shell with a JVM
+#   mv_exec_bots MAIN_CLASS [ARG]...    the same, with flags that suit bots
 # The JVM gets the array mv_jvm_flags, to which a launcher may add, and then the user's JAVA_FLAGS.
 
 mv_fail() {
@@ -83,4 +84,14 @@ mv_exec() {
   mv_build "$module"
   [[ ${mv_skip_user_flags:-} ]] || read -ra user_flags <<<"${JAVA_FLAGS:-}"
   exec "$mv_java" "${mv_jvm_flags[@]}" ${user_flags[@]+"${user_flags[@]}"} -cp "$(mv_lib "$module")/*" "$@"
+}
+
+# Bots wait on no collector threads, and a young generation of fixed size keeps their pauses short.
+mv_exec_bots() {
+  if [[ ${mv_skip_user_flags:-} || ! ${JAVA_FLAGS:-} =~ \+Use[A-Za-z0-9]*GC|-Xm[sxn] ]]; then
+    mv_jvm_flags+=(-XX:+UseSerialGC -Xms192m -Xmn48m)
+  fi
+  mv_jvm_flags+=(-XX:MetaspaceSize=128m -XX:+ExitOnOutOfMemoryError -Dio.netty.leakDetection.level=disabled)
+  [[ ! -t 1 ]] || mv_jvm_flags+=(-Dmultiverse.terminal=true)
+  mv_exec simpleclient "$@"
 }

@@ -15,6 +15,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.jar.JarEntry;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +32,9 @@ import org.python.core.packagecache.SysPackageManager;
 final class JavaPackages extends SysPackageManager {
   private final ClassLoader loader = ClassLoader.getSystemClassLoader();
   private final Map<String, Module> modulesByPackage = new HashMap<>();
+
+  /** Thousands of bots run the same imports. */
+  private final Set<String> listed = ConcurrentHashMap.newKeySet();
 
   JavaPackages() {
     super(null, new Properties());
@@ -50,6 +55,14 @@ final class JavaPackages extends SysPackageManager {
 
   @Override
   public PyList doDir(PyJavaPackage javaPackage, boolean instantiate, boolean excludePackages) {
+    if (!listed.contains(javaPackage.__name__)) {
+      addClasses(javaPackage);
+      listed.add(javaPackage.__name__);
+    }
+    return super.doDir(javaPackage, instantiate, excludePackages);
+  }
+
+  private void addClasses(PyJavaPackage javaPackage) {
     String folder = folderOf(javaPackage.__name__);
     try {
       List<String> classes = new ArrayList<>();
@@ -62,7 +75,6 @@ final class JavaPackages extends SysPackageManager {
     } catch (IOException | URISyntaxException e) {
       throw new IllegalStateException("cannot list the package " + javaPackage.__name__, e);
     }
-    return super.doDir(javaPackage, instantiate, excludePackages);
   }
 
   private List<String> filesOf(String packageName) throws IOException, URISyntaxException {

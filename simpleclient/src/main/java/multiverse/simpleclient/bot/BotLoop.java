@@ -113,7 +113,8 @@ public final class BotLoop implements Executor {
     return future;
   }
 
-  static String seconds(long ms) {
+  /** For messages. */
+  public static String seconds(long ms) {
     return java.math.BigDecimal.valueOf(ms, 3).stripTrailingZeros().toPlainString() + " s";
   }
 

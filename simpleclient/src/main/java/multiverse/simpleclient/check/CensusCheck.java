@@ -53,6 +53,7 @@ final class CensusCheck {
 
   void tick() {
     if (asking
+        || !ledger.asksForCensus
         || ticks++ % TICKS_PER_CENSUS != 0
         || ledger.inspectors().stream().filter(other -> other.botId() < bot.id()).count()
             >= MAX_ASKERS) {

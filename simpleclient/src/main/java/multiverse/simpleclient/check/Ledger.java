@@ -26,7 +26,18 @@ public final class Ledger {
   final Doubts outages = new Doubts();
 
   private final Set<Inspector> inspectors = ConcurrentHashMap.newKeySet();
+  final boolean asksForCensus;
   private volatile boolean checking;
+
+  /** With censuses, mobs and other processes' players are checked too. */
+  public Ledger(boolean asksForCensus) {
+    this.asksForCensus = asksForCensus;
+  }
+
+  /** What looks wrong between these times of the world is counted apart from mismatches. */
+  public synchronized void excuse(long fromMs, long untilMs) {
+    outages.add(fromMs, untilMs);
+  }
 
   /** Records what the bot does. Call it before the bot logs in. */
   public void record(Bot bot) {
@@ -77,10 +88,6 @@ public final class Ledger {
       sum = sum.thenCombine(inspector.loop().call(() -> task.apply(inspector)), Integer::sum);
     }
     return sum;
-  }
-
-  private synchronized void addOutage(Outage outage) {
-    outages.add(outage.getFromMs(), outage.getUntilMs());
   }
 
   private final class Recorder implements BotListener {
@@ -149,7 +156,7 @@ public final class Ledger {
       } else if (message instanceof Refusal) {
         track.lastLine().refused = true;
       } else if (message instanceof Outage outage) {
-        addOutage(outage);
+        excuse(outage.getFromMs(), outage.getUntilMs());
       }
     }
 

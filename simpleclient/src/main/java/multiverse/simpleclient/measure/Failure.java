@@ -18,7 +18,11 @@ public record Failure(String cause, String place, long count, int bot, List<Stri
 
   /** Failures that differ only in their numbers are of one kind. */
   String kind() {
-    return place + " " + cause.replaceAll("-?\\d[\\d.]*", "#");
+    return place + " " + withoutNumbers(cause);
+  }
+
+  public static String withoutNumbers(String cause) {
+    return cause.isEmpty() ? cause : cause.replaceAll("-?\\d[\\d.]*", "#");
   }
 
   Failure plus(Failure other) {

@@ -1,0 +1,3 @@
+# Open ground with nothing on it, for benchmarks.
+
+world.marker("spawn", (0, 0))

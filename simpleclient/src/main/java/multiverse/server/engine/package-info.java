@@ -1,0 +1,5 @@
+/** The handler interface of Multiverse's client scripts. */
+@NullMarked
+package multiverse.server.engine;
+
+import org.jspecify.annotations.NullMarked;

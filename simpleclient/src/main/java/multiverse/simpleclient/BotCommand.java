@@ -1,0 +1,241 @@
+package multiverse.simpleclient;
+
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import java.util.Locale;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ConcurrentHashMap;
+import multiverse.logging.Logs;
+import multiverse.script.Script;
+import multiverse.script.ScriptException;
+import multiverse.settings.Folders;
+import multiverse.settings.SettingException;
+import multiverse.simpleclient.bot.Bot;
+import multiverse.simpleclient.bot.BotException;
+import multiverse.simpleclient.bot.BotGroup;
+import multiverse.simpleclient.options.ClassicOptions;
+import multiverse.simpleclient.options.LoginOptions;
+import multiverse.simpleclient.options.MeasureOptions;
+import multiverse.simpleclient.options.Setup;
+import multiverse.simpleclient.options.ShapeOptions;
+import multiverse.simpleclient.options.VerdictOptions;
+import multiverse.simpleclient.run.Interruption;
+import multiverse.simpleclient.run.Load;
+import multiverse.simpleclient.run.Progress;
+import multiverse.simpleclient.run.Shape;
+import multiverse.simpleclient.verdict.Result;
+import multiverse.simpleclient.verdict.SummaryText;
+import multiverse.simpleclient.verdict.Verdict;
+import org.apache.commons.lang3.Validate;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.TypeConversionException;
+
+/** The command line that both launchers share. They differ in their defaults. */
+@Command(
+    sortOptions = false,
+    abbreviateSynopsis = true,
+    usageHelpWidth = 100,
+    description = "Runs bots against a world. See docs/load-testing.md.%n",
+    footer = "%nExit code: 0 passed, 1 failed, 2 bad usage, 3 the bots were the bottleneck.")
+final class BotCommand {
+  /** A login check has answered by this long after the JVM started. */
+  private static final long LOGIN_CHECK_MS = 8_500;
+
+  private static final long MIN_LOGIN_CHECK_MS = 4_000;
+  private static final int SPARE_DESCRIPTORS = 64;
+  private static final int BAD_USAGE = 2;
+
+  enum Kind {
+    SIMPLECLIENT(1, "simpleclient.py"),
+    MULTISIMPLE(10, "playerclient.py");
+
+    private final int bots;
+    private final String script;
+
+    Kind(int bots, String script) {
+      this.bots = bots;
+      this.script = script;
+    }
+  }
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "N",
+      description = "Bots, or copies of the scenarios (default: 10, and 1 for simpleclient.sh).")
+  private @Nullable Integer count;
+
+  @Mixin private ShapeOptions shape = new ShapeOptions();
+  @Mixin private LoginOptions login = new LoginOptions();
+  @Mixin private ClassicOptions classic = new ClassicOptions();
+  @Mixin private MeasureOptions measure = new MeasureOptions();
+  @Mixin private VerdictOptions verdict = new VerdictOptions();
+
+  @Option(
+      names = {"-h", "--help"},
+      usageHelp = true,
+      description = "Show this text.")
+  private boolean help;
+
+  private final Kind kind;
+  private final String name;
+  private final Set<String> noticesGiven = ConcurrentHashMap.newKeySet();
+
+  BotCommand(Kind kind) {
+    this.kind = kind;
+    name = kind.name().toLowerCase(Locale.ROOT);
+  }
+
+  void runAndExit(String[] arguments) {
+    boolean bare = kind == Kind.SIMPLECLIENT && arguments.length == 0;
+    Interruption.runAndExit(
+        interruption ->
+            run(
+                bare ? List.of("--exit-after-login") : List.of(arguments),
+                interruption,
+                setup -> {}));
+  }
+
+  int run(List<String> arguments, Interruption interruption, Setup.Part extra) {
+    CommandLine parser =
+        new CommandLine(this)
+            .setCommandName(name + ".sh")
+            .setOverwrittenOptionsAllowed(true)
+            .setCaseInsensitiveEnumValuesAllowed(true);
+    try (LoginOptions closing = login) {
+      parser.parseArgs(arguments.toArray(String[]::new));
+      if (help) {
+        parser.usage(System.out);
+        return 0;
+      }
+      arguments.stream()
+          .filter(ClassicOptions.MEANINGLESS::contains)
+          .forEach(flag -> notice(flag + " has no effect here"));
+      closing.readProperties(this::notice);
+      Logs.start(name, login.logLevel());
+      return dispatch(
+          setup -> {
+            setup.listeners.add(interruption.listener());
+            extra.addTo(setup);
+          });
+    } catch (ParameterException e) {
+      complain(e.getMessage());
+      CommandLine.UnmatchedArgumentException.printSuggestions(e, System.err);
+      System.err.println("--help lists the flags");
+      return BAD_USAGE;
+    } catch (IllegalArgumentException | TypeConversionException e) {
+      complain(e.getMessage());
+      return BAD_USAGE;
+    } catch (ScriptException | SettingException | IOException e) {
+      complain(e instanceof java.nio.file.FileSystemException ? e.toString() : e.getMessage());
+      return classic.exitsAfterLogin() ? 1 : BAD_USAGE;
+    }
+  }
+
+  private int dispatch(Setup.Part extra) throws IOException {
+    Integer given = count != null ? count : shape.count();
+    Validate.isTrue(
+        given == null || !shape.hasStages(), "--stages gives the numbers of bots, so leave out N");
+    Setup setup = setUp(Objects.requireNonNullElse(given, kind.bots), extra);
+    if (!classic.deletions().isEmpty()) {
+      return delete(setup);
+    }
+    List<Script> scripts =
+        ScriptedLoad.compile(
+            classic.scripts().isEmpty()
+                ? List.of(Folders.commonFile(kind.script))
+                : classic.scripts());
+    Load load = new ScriptedLoad(scripts, classic, setup.seed, this::notice);
+    if (classic.exitsAfterLogin()) {
+      return checkLogin(setup, load);
+    }
+    setup.listeners.add(new Progress(System.out, Boolean.getBoolean("multiverse.terminal")));
+    Result result = setup.run(load, true);
+    System.out.print(SummaryText.of(result));
+    return write(setup, result);
+  }
+
+  private Setup setUp(int copies, Setup.Part extra) throws IOException {
+    Shape load = shape.shape(copies, false, Shape.FOREVER);
+    requireDescriptors(load.copies());
+    Setup setup =
+        new Setup(login.botOptions(), load, measure.roster(load.copies(), false, login.accounts()));
+    for (Setup.Part part : List.of(classic, measure, verdict, extra)) {
+      part.addTo(setup);
+    }
+    return setup;
+  }
+
+  private int checkLogin(Setup setup, Load load) throws IOException {
+    if (setup.shape.copies() == 1) {
+      setup.bots.timeoutMs(
+          Math.max(
+              MIN_LOGIN_CHECK_MS,
+              (LOGIN_CHECK_MS - ManagementFactory.getRuntimeMXBean().getUptime()) / 1000 * 1000));
+    }
+    setup.maxLagMs = Double.POSITIVE_INFINITY;
+    Result result = setup.run(load, false);
+    result.outcome().total().failures().forEach(failure -> complain(failure.describe()));
+    if (result.verdict().kind() == Verdict.Kind.PASSED) {
+      System.out.println(
+          "Logged in at "
+              + setup.bots.login().getHostString()
+              + ":"
+              + setup.bots.login().getPort());
+    }
+    return write(setup, result);
+  }
+
+  private int delete(Setup setup) {
+    Validate.isTrue(login.namesAccount(), "--delete needs the character's account: give -a");
+    try (BotGroup group = new BotGroup(setup.bots)) {
+      Bot bot = group.bot(setup.roster.accounts().apply(1));
+      for (String character : classic.deletions()) {
+        bot.deleteCharacter(character).join();
+        System.out.println("Deleted " + character);
+      }
+      return 0;
+    } catch (CompletionException e) {
+      complain(BotException.describe(e));
+      return 1;
+    }
+  }
+
+  private static int write(Setup setup, Result result) throws IOException {
+    for (Result.Writer writer : setup.writers) {
+      writer.write(result);
+    }
+    return result.verdict().kind().exitCode();
+  }
+
+  private static void requireDescriptors(int bots) {
+    if (ManagementFactory.getOperatingSystemMXBean()
+        instanceof com.sun.management.UnixOperatingSystemMXBean system) {
+      long needed = bots + system.getOpenFileDescriptorCount() + SPARE_DESCRIPTORS;
+      Validate.isTrue(
+          needed <= system.getMaxFileDescriptorCount(),
+          "%d bots need %d file descriptors, and the limit is %d: raise it with ulimit -n %2$d, or as root in /etc/security/limits.conf",
+          bots,
+          needed,
+          system.getMaxFileDescriptorCount());
+    }
+  }
+
+  private void notice(String text) {
+    if (noticesGiven.add(text)) {
+      System.err.println("notice: " + text);
+    }
+  }
+
+  private void complain(@Nullable String cause) {
+    System.err.println(name + ".sh: " + cause);
+  }
+}

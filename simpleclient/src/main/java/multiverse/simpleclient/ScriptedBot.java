@@ -1,0 +1,115 @@
+package multiverse.simpleclient;
+
+import java.util.concurrent.CompletableFuture;
+import multiverse.script.ScriptException;
+import multiverse.simpleclient.bot.Bot;
+import multiverse.simpleclient.bot.BotException;
+import multiverse.simpleclient.bot.BotListener;
+import multiverse.simpleclient.bot.BotState;
+import multiverse.simpleclient.run.Load;
+import multiverse.simpleclient.run.Roster;
+import org.jspecify.annotations.Nullable;
+
+/** The life of one SimpleClient in a run: its scripts, its logins, and its leaving. */
+final class ScriptedBot implements Load.Copy, BotListener {
+  private static final long CYCLE_PAUSE_MS = 5_000;
+
+  private final SimpleClient client;
+  private final Bot bot;
+  private final Roster roster;
+  private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
+  private final CompletableFuture<Boolean> done = new CompletableFuture<>();
+  private boolean halted;
+
+  ScriptedBot(SimpleClient client, Roster roster) {
+    this.client = client;
+    this.roster = roster;
+    bot = client.getBot();
+  }
+
+  @Override
+  public CompletableFuture<?> ready() {
+    return ready;
+  }
+
+  @Override
+  public CompletableFuture<?> done() {
+    return done;
+  }
+
+  @Override
+  public void start() {
+    bot.addListener(this);
+    try {
+      client.runScripts();
+      logIn();
+    } catch (ScriptException e) {
+      bot.fail(e.reason(), e.place());
+    }
+  }
+
+  @Override
+  public void halt() {
+    halted = true;
+    if (client.player != null) {
+      client.player.halt();
+    }
+    bot.stop();
+  }
+
+  @Override
+  public void leave() {
+    halted = true;
+    bot.logout().whenComplete((unused, failure) -> finish());
+  }
+
+  @Override
+  public void onStateChange(BotState previous, BotState next) {
+    if (next == BotState.FAILED) {
+      finish();
+    }
+  }
+
+  private void logIn() {
+    if (!halted) {
+      bot.login().thenCompose(in -> begin()).whenComplete((unused, failure) -> onBegun(failure));
+    }
+  }
+
+  private CompletableFuture<?> begin() {
+    if (client.load.options.exitsAfterLogin() || client.exitsOnLogin()) {
+      leave();
+    }
+    return client.player == null || halted
+        ? CompletableFuture.completedFuture(client)
+        : client.player.begin();
+  }
+
+  private void onBegun(@Nullable Throwable failure) {
+    long cycleMs = client.load.options.cycleMs();
+    if (failure != null && !halted) {
+      bot.fail(BotException.describe(failure));
+    } else if (cycleMs > 0) {
+      bot.loop().after(cycleMs, this::cycle);
+    }
+    ready.complete(true);
+  }
+
+  private void cycle() {
+    if (!halted) {
+      bot.logout().thenRun(() -> bot.loop().after(CYCLE_PAUSE_MS, this::logIn));
+    }
+  }
+
+  private void finish() {
+    halted = true;
+    // A logout's future completes just before the bot's state changes.
+    bot.loop()
+        .execute(
+            () -> {
+              roster.retire(bot);
+              ready.complete(true);
+              done.complete(true);
+            });
+  }
+}

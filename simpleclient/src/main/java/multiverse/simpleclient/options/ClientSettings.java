@@ -1,0 +1,59 @@
+package multiverse.simpleclient.options;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import multiverse.settings.Setting;
+import multiverse.settings.SettingException;
+import multiverse.settings.Settings;
+
+/** The keys of {@code simpleclient.props}. */
+final class ClientSettings {
+  static final Setting<Long> ACCOUNT =
+      new Setting<>("account_id", "0", "a whole number", Long::valueOf);
+  static final Setting<String> CHARACTER = Setting.text("character_name", "");
+  static final Setting<String> LOGIN_HOST = Setting.text("login_hostname_override", "localhost");
+  static final Setting<Integer> LOGIN_PORT = Setting.integer("login_port_override", 0, 0, 65_535);
+  static final Setting<String> PROXY_HOST = Setting.text("proxy_hostname_override", "");
+  static final Setting<Integer> PROXY_PORT = Setting.integer("proxy_port_override", 0, 0, 65_535);
+  static final Setting<String> BOT_KEY = Setting.text("bot_key", "");
+  static final Setting<Integer> LOG_LEVEL = Setting.integer("log_level", 2, 0, 4);
+
+  private static final Setting<Boolean> MASTER_SERVER = Setting.flag("use_master_server", false);
+  private static final Pattern MEANINGLESS =
+      Pattern.compile(
+          "world_id|username|password|ms_(hostname|tcp_port|rdp_port)|log4j\\..*|multiverse\\.(log_level|rotate_logs_on_startup|(packet|rdp)_aggregation_interval)");
+
+  private ClientSettings() {}
+
+  /** Throws SettingException, also for a misspelt key. */
+  static Settings read(Path file, Consumer<String> notices) {
+    Settings settings = Settings.DEFAULTS.withFile(file);
+    List<String> ignored = new ArrayList<>();
+    List<String> unknown =
+        settings.check(
+            List.of(
+                ACCOUNT,
+                CHARACTER,
+                LOGIN_HOST,
+                LOGIN_PORT,
+                PROXY_HOST,
+                PROXY_PORT,
+                BOT_KEY,
+                LOG_LEVEL,
+                MASTER_SERVER),
+            key -> MEANINGLESS.matcher(key).matches() && ignored.add(key));
+    if (!unknown.isEmpty()) {
+      throw new SettingException(String.join("\n", unknown));
+    }
+    if (settings.get(MASTER_SERVER)) {
+      ignored.add(MASTER_SERVER.key());
+    }
+    if (!ignored.isEmpty()) {
+      notices.accept(file + ": these keys have no effect here: " + String.join(", ", ignored));
+    }
+    return settings;
+  }
+}

@@ -1,0 +1,179 @@
+package multiverse.simpleclient.options;
+
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.function.UnaryOperator;
+import java.util.random.RandomGenerator;
+import multiverse.settings.Folders;
+import multiverse.settings.Settings;
+import multiverse.simpleclient.bot.Account;
+import multiverse.simpleclient.bot.BotOptions;
+import multiverse.simpleclient.run.AccountLease;
+import multiverse.simpleclient.transport.TcpTransport;
+import multiverse.simpleclient.transport.Transport;
+import multiverse.simpleclient.transport.WebSocketTransport;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Validate;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags and properties that say where bots log in, and as whom. Flags win. */
+public final class LoginOptions implements AutoCloseable {
+  private enum TransportKind {
+    TCP,
+    WEBSOCKET
+  }
+
+  @Option(
+      names = "-e",
+      paramLabel = "FILE",
+      description = "Client properties (default: config/common/simpleclient.props).")
+  private @Nullable Path file;
+
+  @Option(
+      names = "--login",
+      paramLabel = "HOST[:PORT]",
+      description = "The login server (default localhost:5040). Off loopback, set MV_BOT_KEY.")
+  private @Nullable String login;
+
+  @Option(
+      names = "--proxy",
+      paramLabel = "HOST[:PORT]",
+      description = "Connect here, whatever proxy login names.")
+  private @Nullable String proxy;
+
+  @Option(
+      names = "--proxy-map",
+      paramLabel = "HOST:PORT,HOST[:PORT]",
+      description = "Replace one proxy's address. Repeatable.")
+  private List<String> proxyMap = new ArrayList<>();
+
+  @Option(
+      names = "-a",
+      paramLabel = "ID",
+      description = "The first account (default: accounts that no other run is using).")
+  private @Nullable Long firstAccount;
+
+  @Option(names = "-n", paramLabel = "NAME", description = "Play the character NAME-ACCOUNT.")
+  private @Nullable String character;
+
+  @Option(
+      names = "-P",
+      paramLabel = "KEY=V1,V2",
+      description = "A property of new characters; each draws one value. Repeatable.")
+  private Map<String, String> properties = new LinkedHashMap<>();
+
+  @Option(
+      names = "--timeout",
+      paramLabel = "SECONDS",
+      converter = Durations.class,
+      description = "For a login or a request (default 30).")
+  private long timeoutMs = 30_000;
+
+  @Option(
+      names = "--transport",
+      paramLabel = "KIND",
+      description = "tcp (default), or websocket, which logs in at the web port (5080).")
+  private TransportKind transportKind = TransportKind.TCP;
+
+  private Settings settings = Settings.DEFAULTS;
+  private @Nullable AccountLease lease;
+
+  /** Call it before the other methods. */
+  public void readProperties(Consumer<String> notices) {
+    settings =
+        ClientSettings.read(
+            Objects.requireNonNullElse(file, Folders.commonFile("simpleclient.props")), notices);
+  }
+
+  public int logLevel() {
+    return settings.get(ClientSettings.LOG_LEVEL);
+  }
+
+  public boolean namesAccount() {
+    return firstAccount != null || settings.isSet(ClientSettings.ACCOUNT);
+  }
+
+  public BotOptions botOptions() {
+    Transport transport =
+        transportKind == TransportKind.TCP ? new TcpTransport() : new WebSocketTransport();
+    Validate.isTrue(timeoutMs > 0, "--timeout must be above zero");
+    int port = settings.get(ClientSettings.LOGIN_PORT);
+    Address address =
+        login != null
+            ? Address.parse(login)
+            : new Address(settings.get(ClientSettings.LOGIN_HOST), 0);
+    String key = System.getenv("MV_BOT_KEY");
+    return new BotOptions(address.resolve(port == 0 ? transport.defaultLoginPort() : port))
+        .transport(transport)
+        .botKey(StringUtils.defaultIfEmpty(key, settings.get(ClientSettings.BOT_KEY)))
+        .timeoutMs(timeoutMs)
+        .proxyAddress(proxyAddresses());
+  }
+
+  /** By the bots' ids, which start at 1. */
+  public IntFunction<Account> accounts() throws IOException {
+    if (!namesAccount() && lease == null) {
+      lease = AccountLease.take();
+    }
+    long first =
+        lease != null
+            ? lease.firstAccount()
+            : Objects.requireNonNullElse(firstAccount, settings.get(ClientSettings.ACCOUNT));
+    String name = Objects.requireNonNullElse(character, settings.get(ClientSettings.CHARACTER));
+    return id -> {
+      long account = first + id - 1;
+      RandomGenerator random = new SplittableRandom(account);
+      Map<String, String> drawn = new HashMap<>();
+      properties.forEach(
+          (key, list) -> {
+            String[] values = list.split(",", -1);
+            drawn.put(key, values[random.nextInt(values.length)]);
+          });
+      return new Account(account, name.isEmpty() ? "" : name + "-" + account, Map.copyOf(drawn));
+    };
+  }
+
+  @Override
+  public void close() throws IOException {
+    if (lease != null) {
+      lease.close();
+    }
+  }
+
+  private UnaryOperator<InetSocketAddress> proxyAddresses() {
+    Map<Address, Address> replacements = new LinkedHashMap<>();
+    for (String pair : proxyMap) {
+      Validate.isTrue(
+          pair.contains(","), "--proxy-map needs two addresses, with a comma between them");
+      replacements.put(
+          Address.parse(StringUtils.substringBefore(pair, ',')),
+          Address.parse(StringUtils.substringAfter(pair, ',')));
+    }
+    Address always =
+        proxy != null
+            ? Address.parse(proxy)
+            : new Address(
+                settings.get(ClientSettings.PROXY_HOST), settings.get(ClientSettings.PROXY_PORT));
+    return advertised ->
+        replacements.entrySet().stream()
+            .filter(entry -> entry.getKey().matches(advertised))
+            .map(Map.Entry::getValue)
+            .findFirst()
+            .orElse(
+                always.host().isEmpty()
+                    ? new Address(advertised.getHostString(), always.port())
+                    : always)
+            .resolve(advertised.getPort());
+  }
+}

@@ -1,0 +1,91 @@
+package multiverse.simpleclient.options;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import multiverse.simpleclient.bot.Account;
+import multiverse.simpleclient.run.Shape;
+import org.apache.commons.lang3.StringUtils;
+import org.apache.commons.lang3.Validate;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The flags that say how many bots run, and for how long. */
+public final class ShapeOptions {
+  @Option(names = "--count", paramLabel = "N", description = "The same as N.")
+  private @Nullable Integer count;
+
+  @Option(
+      names = "--duration",
+      paramLabel = "SECONDS",
+      converter = Durations.class,
+      description = "Run this long after the ramp; also as 5m, 12h or 3d (default: until Ctrl-C).")
+  private @Nullable Long durationMs;
+
+  @Option(
+      names = "--warmup",
+      paramLabel = "SECONDS",
+      converter = Durations.class,
+      description = "Wait this long after the ramp before measuring.")
+  private @Nullable Long warmUpMs;
+
+  @Option(
+      names = "--login-rate",
+      paramLabel = "N",
+      description =
+          "Start at most this many a second (default: as fast as the server admits them).")
+  private double startsPerS = Double.POSITIVE_INFINITY;
+
+  @Option(
+      names = "--seconds-between",
+      paramLabel = "SECONDS",
+      converter = Durations.class,
+      description = "The same, as a pause between starts.")
+  private long betweenMs;
+
+  @Option(
+      names = "--stages",
+      paramLabel = "SECONDS:N",
+      split = ",",
+      description =
+          "Instead of N: go to each number over each time. 30:500,2m:500,0:2000,20:2000 ramps, holds and spikes.")
+  private List<String> stages = new ArrayList<>();
+
+  @Option(names = "--max-errors", paramLabel = "N", description = "Stop after this many errors.")
+  private long maxErrors = Long.MAX_VALUE;
+
+  public @Nullable Integer count() {
+    return count;
+  }
+
+  public boolean hasStages() {
+    return !stages.isEmpty();
+  }
+
+  /** Scenarios may be over before the ramp is, so they are measured from the start. */
+  public Shape shape(int copies, boolean ofScenarios, long defaultDurationMs) {
+    List<Shape.Stage> parsed = stages.stream().map(ShapeOptions::stage).toList();
+    int most = parsed.stream().mapToInt(Shape.Stage::copies).max().orElse(copies);
+    Validate.isTrue(
+        most >= 1 && most < Account.BLOCK_SIZE,
+        "the number of bots must be from 1 to %d",
+        Account.BLOCK_SIZE - 1);
+    Validate.isTrue(startsPerS >= 0.001, "--login-rate must be at least 0.001");
+    Validate.isTrue(maxErrors > 0, "--max-errors must be above zero");
+    return new Shape(
+        most,
+        parsed,
+        Math.min(startsPerS, 1000.0 / betweenMs),
+        ofScenarios && warmUpMs == null,
+        Objects.requireNonNullElse(warmUpMs, 0L),
+        Objects.requireNonNullElse(durationMs, defaultDurationMs),
+        maxErrors);
+  }
+
+  private static Shape.Stage stage(String text) {
+    Validate.isTrue(text.matches("[^:]+:\\d{1,9}\\s*"), "the stage \"%s\" is not SECONDS:N", text);
+    return new Shape.Stage(
+        new Durations().convert(StringUtils.substringBefore(text, ':')),
+        Integer.parseInt(StringUtils.substringAfter(text, ':').strip()));
+  }
+}

@@ -1,0 +1,89 @@
+package multiverse.simpleclient.run;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
+import multiverse.simpleclient.bot.BotLoop;
+
+/** Starts and stops copies of a load, to follow the number wanted. For the run's thread. */
+final class Copies {
+  /** Enough logins at once to keep a server busy, and too few to time out in its queue. */
+  static final int MAX_STARTING = 200;
+
+  /** A rate that has fallen behind catches up by no more than this. */
+  private static final long MAX_CATCH_UP_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  private record Running(Load.Copy copy, BotLoop loop) {}
+
+  private final Load load;
+  private final List<BotLoop> loops;
+  private final Roster roster;
+  private final long startIntervalNanos;
+  private final List<Running> running = new ArrayList<>();
+  private final AtomicInteger starting = new AtomicInteger();
+  private final AtomicInteger unfinished = new AtomicInteger();
+  private long nextStartNanos = System.nanoTime();
+
+  Copies(Load load, List<BotLoop> loops, Roster roster, double startsPerS) {
+    this.load = load;
+    this.loops = loops;
+    this.roster = roster;
+    startIntervalNanos = (long) (1e9 / startsPerS);
+  }
+
+  void adjustTo(int wanted) {
+    long nowNanos = System.nanoTime();
+    while (running.size() < wanted && starting.get() < MAX_STARTING && nextStartNanos <= nowNanos) {
+      nextStartNanos = Math.max(nextStartNanos, nowNanos - MAX_CATCH_UP_NANOS) + startIntervalNanos;
+      startOne();
+    }
+    if (running.size() >= wanted) {
+      nextStartNanos = Math.max(nextStartNanos, nowNanos);
+    }
+    while (running.size() > wanted) {
+      Running newest = running.remove(running.size() - 1);
+      newest.loop.execute(newest.copy::halt);
+      newest.loop.execute(newest.copy::leave);
+    }
+  }
+
+  /** Completes when every loop has halted its copies. */
+  CompletableFuture<?> haltAll() {
+    running.forEach(each -> each.loop.execute(each.copy::halt));
+    return CompletableFuture.allOf(
+        loops.stream().map(loop -> loop.call(() -> loop)).toArray(CompletableFuture<?>[]::new));
+  }
+
+  /** Tells some more to leave: so many that their logouts do not time out behind each other. */
+  void dismissSome() {
+    while (!running.isEmpty() && unfinished.get() - running.size() < MAX_STARTING) {
+      Running newest = running.remove(running.size() - 1);
+      newest.loop.execute(newest.copy::leave);
+    }
+  }
+
+  int started() {
+    return running.size();
+  }
+
+  boolean areReady() {
+    return starting.get() == 0;
+  }
+
+  int unfinished() {
+    return unfinished.get();
+  }
+
+  private void startOne() {
+    BotLoop loop = loops.get(running.size() % loops.size());
+    Load.Copy copy = load.copy(running.size(), loop, roster);
+    running.add(new Running(copy, loop));
+    starting.incrementAndGet();
+    unfinished.incrementAndGet();
+    copy.ready().thenRun(starting::decrementAndGet);
+    copy.done().thenRun(unfinished::decrementAndGet);
+    loop.execute(copy::start);
+  }
+}

@@ -1,0 +1,41 @@
+package multiverse.simpleclient.run;
+
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import multiverse.simpleclient.bot.BotState;
+import multiverse.simpleclient.measure.Failure;
+
+/** How many bots ended a run in one state, for one kind of cause, of which this is an example. */
+public record Fate(BotState state, String cause, long bots) {
+  private static final int MAX_KINDS = 100;
+
+  /** True for bots that never got in, or lost their link against their will. */
+  public boolean isDropped() {
+    return switch (state) {
+      case FAILED, LOGGING_IN, RESUMING -> true;
+      case NEW -> !cause.isEmpty();
+      default -> false;
+    };
+  }
+
+  /** Joins fates of one kind, and pools rare kinds. The most frequent comes first. */
+  public static List<Fate> joined(Stream<Fate> fates) {
+    Map<String, Fate> byKind = new LinkedHashMap<>();
+    fates.forEach(
+        fate -> {
+          boolean fits = byKind.size() < MAX_KINDS || byKind.containsKey(fate.kind());
+          Fate kept = fits ? fate : new Fate(fate.state, "(other)", fate.bots);
+          byKind.merge(kept.kind(), kept, (a, b) -> new Fate(a.state, a.cause, a.bots + b.bots));
+        });
+    return byKind.values().stream()
+        .sorted(Comparator.comparingLong(Fate::bots).reversed())
+        .toList();
+  }
+
+  private String kind() {
+    return state + Failure.withoutNumbers(cause);
+  }
+}

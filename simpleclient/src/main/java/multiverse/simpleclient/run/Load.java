@@ -1,0 +1,28 @@
+package multiverse.simpleclient.run;
+
+import java.util.concurrent.CompletableFuture;
+import multiverse.simpleclient.bot.BotLoop;
+
+/** What a run starts many copies of: a bot with its scripts, or a scenario. */
+@FunctionalInterface
+public interface Load {
+  /** One copy. Except for the first two, its methods are called on its loop. */
+  interface Copy {
+    /** Completes, never with a failure, once its first logins are over. */
+    CompletableFuture<?> ready();
+
+    /** Completes, never with a failure, when it has nothing more to do. */
+    CompletableFuture<?> done();
+
+    void start();
+
+    /** Stops acting, and leaves its bots standing. */
+    void halt();
+
+    /** After {@link #halt}: takes its bots out of the world, and then is done. */
+    void leave();
+  }
+
+  /** Copies are numbered from 0. This is called on the run's thread. */
+  Copy copy(int number, BotLoop loop, Roster roster);
+}

@@ -1,0 +1,195 @@
+package multiverse.simpleclient.run;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.Stream;
+import multiverse.simpleclient.bot.BotGroup;
+import multiverse.simpleclient.bot.BotOptions;
+import multiverse.simpleclient.bot.BotState;
+import multiverse.simpleclient.check.Ledger;
+import multiverse.simpleclient.measure.Names;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a load through its phases, on the calling thread. It waits for the bots' threads only with
+ * deadlines, so it ends on time even if a script hangs.
+ */
+public final class LoadRun {
+  private static final long POLL_MS = 10;
+  private static final long SETTLE_MS = 10_000;
+  private static final long SETTLE_POLL_MS = 200;
+
+  /** Leaving is given up after this long in which no copy has left. */
+  private static final long LEAVE_MS = 10_000;
+
+  private static final long LOOP_WAIT_MS = 2_000;
+
+  private final Shape shape;
+  private final List<RunListener> listeners;
+  private final BotGroup group;
+  private final Ledger ledger;
+  private final Roster roster;
+  private final Load load;
+  private final CompletableFuture<String> stopped = new CompletableFuture<>();
+  private final AtomicLong lastLoginNanos = new AtomicLong();
+  private Phase phase = Phase.RAMP;
+
+  public LoadRun(
+      BotOptions options,
+      Roster.Rules rules,
+      Ledger ledger,
+      Shape shape,
+      Load load,
+      List<RunListener> listeners) {
+    this.shape = shape;
+    this.listeners = List.copyOf(listeners);
+    this.ledger = ledger;
+    this.load = load;
+    group = new BotGroup(options.observe(this::noteLogin));
+    roster = new Roster(rules, shape.copies(), ledger);
+  }
+
+  public BotGroup group() {
+    return group;
+  }
+
+  /** Ends the run in good order. Any thread may call it, and the first reason counts. */
+  public void stop(String reason) {
+    stopped.complete(reason);
+  }
+
+  /** Call it once. */
+  public Outcome run() {
+    try (group) {
+      listeners.forEach(listener -> listener.onStart(this));
+      group.loops().forEach(loop -> loop.execute(new LagProbe(loop, ledger)::probe));
+      Sampler sampler = new Sampler(group.loops(), roster, listeners);
+      Copies copies = new Copies(load, group.loops(), roster, shape.startsPerS());
+      long startNanos = System.nanoTime();
+      lastLoginNanos.set(startNanos);
+      drive(copies, sampler);
+      long unstarted = shape.stages().isEmpty() ? shape.copies() - copies.started() : 0;
+      enter(Phase.END, sampler);
+      checkStandingViews(copies, sampler);
+      roster.closeBooks();
+      dismiss(copies, sampler);
+      sampler.take(phase);
+      Stream<Fate> absent =
+          Stream.of(new Fate(BotState.NEW, "the run ended before its turn", unstarted))
+              .filter(fate -> fate.bots() > 0);
+      Outcome outcome =
+          new Outcome(
+              shape.copies(),
+              (lastLoginNanos.get() - startNanos) / 1e9,
+              sampler.total,
+              sampler.measured,
+              sampler.series,
+              Fate.joined(Stream.concat(roster.fates(), absent)),
+              stopped.join());
+      for (RunListener listener : listeners) {
+        outcome = listener.onEnd(outcome);
+      }
+      return outcome;
+    }
+  }
+
+  private void drive(Copies copies, Sampler sampler) {
+    long startMs = monotonicMs();
+    long rampEndMs = Long.MAX_VALUE;
+    boolean staged = !shape.stages().isEmpty();
+    listeners.forEach(listener -> listener.onPhase(Phase.RAMP));
+    while (!stopped.isDone()) {
+      long elapsedMs = monotonicMs() - startMs;
+      copies.adjustTo(shape.copiesAt(elapsedMs));
+      boolean allStarted = copies.started() == shape.copies();
+      if (staged || (allStarted && copies.areReady())) {
+        rampEndMs = Math.min(rampEndMs, staged ? 0 : elapsedMs);
+      }
+      long sinceRampMs = elapsedMs - rampEndMs;
+      if (shape.measuresRamp() || sinceRampMs >= shape.warmUpMs()) {
+        enter(Phase.MEASURE, sampler);
+      } else if (sinceRampMs >= 0) {
+        enter(Phase.WARM_UP, sampler);
+      }
+      if (sinceRampMs >= 0 && sinceRampMs - shape.warmUpMs() >= shape.durationMs()) {
+        stop("its time was up");
+      } else if (staged && elapsedMs >= shape.stagesMs()) {
+        stop("its last stage was over");
+      } else if (!staged && allStarted && copies.unfinished() == 0) {
+        stop("no bot had more to do");
+      } else if (sampler.total.counter(Names.ERRORS) >= shape.maxErrors()) {
+        stop("it reached the limit of " + shape.maxErrors() + " errors");
+      } else if (sampler.total.counter(Names.ERRORS) >= Copies.MAX_STARTING
+          && sampler.total.counter(Names.LOGGED_IN) == 0) {
+        stop("no bot could get in");
+      } else {
+        pause(POLL_MS, sampler);
+      }
+    }
+  }
+
+  private void enter(Phase next, Sampler sampler) {
+    if (next != phase) {
+      sampler.take(phase);
+      phase = next;
+      listeners.forEach(listener -> listener.onPhase(next));
+      if (next == Phase.MEASURE) {
+        ledger.startChecks();
+      }
+    }
+  }
+
+  private void checkStandingViews(Copies copies, Sampler sampler) {
+    if (!answers(ledger.stopChecks()) || !answers(copies.haltAll())) {
+      return;
+    }
+    long untilMs = monotonicMs() + SETTLE_MS;
+    boolean settled = false;
+    while (!settled && copies.unfinished() > 0 && monotonicMs() < untilMs) {
+      pause(SETTLE_POLL_MS, sampler);
+      CompletableFuture<Integer> wrong = ledger.countWrong();
+      settled = answers(wrong) && wrong.join() == 0 && !roster.isAnyConnecting();
+    }
+    answers(ledger.checkExactly());
+  }
+
+  private void dismiss(Copies copies, Sampler sampler) {
+    int unfinished = Integer.MAX_VALUE;
+    long untilMs = 0;
+    do {
+      if (copies.unfinished() < unfinished) {
+        unfinished = copies.unfinished();
+        untilMs = monotonicMs() + LEAVE_MS;
+      }
+      copies.dismissSome();
+      pause(POLL_MS, sampler);
+    } while (copies.unfinished() > 0 && monotonicMs() < untilMs);
+  }
+
+  private void pause(long ms, Sampler sampler) {
+    java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(ms));
+    if (sampler.isDue()) {
+      sampler.take(phase);
+    }
+  }
+
+  private void noteLogin(
+      int bot, String action, long dueNanos, long endNanos, @Nullable String error) {
+    if (error == null && action.equals("login")) {
+      lastLoginNanos.accumulateAndGet(endNanos, Math::max);
+    }
+  }
+
+  private static boolean answers(CompletableFuture<?> loops) {
+    return loops
+        .thenApply(unused -> true)
+        .completeOnTimeout(false, LOOP_WAIT_MS, TimeUnit.MILLISECONDS)
+        .join();
+  }
+
+  private static long monotonicMs() {
+    return TimeUnit.NANOSECONDS.toMillis(System.nanoTime());
+  }
+}

@@ -1,0 +1,23 @@
+package multiverse.simpleclient.run;
+
+import multiverse.simpleclient.measure.Sample;
+
+/** Follows a run, on the run's own thread, which may wait briefly. */
+public interface RunListener {
+  /** No bot exists yet. */
+  default void onStart(LoadRun run) {}
+
+  /** The last phase's final sample has been passed on. */
+  default void onPhase(Phase next) {}
+
+  /** Adds figures from elsewhere to a sample of about a second, before it is counted. */
+  default void addTo(Sample sample) {}
+
+  /** The sample is complete. Do not change it. */
+  default void onSample(Phase phase, Sample sample) {}
+
+  /** The bots have left. Returns the outcome, with anything that was measured elsewhere. */
+  default Outcome onEnd(Outcome outcome) {
+    return outcome;
+  }
+}

@@ -1,0 +1,5 @@
+/** One run of a load: starting and stopping its copies, and sampling what they measure. */
+@NullMarked
+package multiverse.simpleclient.run;
+
+import org.jspecify.annotations.NullMarked;

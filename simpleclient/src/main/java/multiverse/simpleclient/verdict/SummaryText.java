@@ -1,0 +1,133 @@
+package multiverse.simpleclient.verdict;
+
+import com.google.gson.JsonObject;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import multiverse.logging.Logs;
+import multiverse.simpleclient.measure.Failure;
+import multiverse.simpleclient.run.Fate;
+
+/** A result for the terminal. The verdict comes last, where the eye is. */
+public final class SummaryText {
+  private static final int MAX_FAILURES = 10;
+
+  private final Result result;
+  private final StringBuilder text = new StringBuilder();
+
+  private SummaryText(Result result) {
+    this.result = result;
+  }
+
+  public static String of(Result result) {
+    SummaryText page = new SummaryText(result);
+    page.figures();
+    page.table("Action", "actions", "count", "errors", "p50_ms", "p95_ms", "p99_ms", "max_ms");
+    page.table("Sent", "sent", "messages", "bytes");
+    page.table("Received", "received", "messages", "bytes");
+    page.failures();
+    page.verdict();
+    return page.text.toString();
+  }
+
+  private void figures() {
+    line(
+        "The run ended because "
+            + result.outcome().endedBy()
+            + ". It measured for "
+            + figure("seconds")
+            + " s.");
+    line("");
+    line(
+        "Bots     %s logged in at %s a second, %s dropped"
+            .formatted(figure("logged_in"), figure("logins_per_s"), figure("dropped")));
+    for (Fate fate : result.outcome().fates()) {
+      line(
+          "%8d %s%s"
+              .formatted(
+                  fate.bots(),
+                  fate.state().label(),
+                  fate.cause().isEmpty() ? "" : ": " + fate.cause()));
+    }
+    line(
+        "Delay    p50 %s ms, p99 %s ms, max %s ms"
+            .formatted(figure("delay_p50_ms"), figure("delay_p99_ms"), figure("delay_max_ms")));
+    line(
+        "Views    %s mismatches in %s checks and %s censuses; %s more while something was down"
+            .formatted(
+                figure("mismatches"),
+                figure("view_checks"),
+                figure("census_checks"),
+                figure("excused")));
+    line(
+        "Each bot saw %s players and %s mobs; it sent %s changes and received %s bytes a second"
+            .formatted(
+                figure("mean_in_view"),
+                figure("mean_mobs_in_view"),
+                figure("sends_per_client_s"),
+                figure("bytes_per_client_s")));
+    line(
+        "The bots used %s cores and %s MiB".formatted(figure("bots_cores"), figure("bots_rss_mb")));
+    if (result.summary().figure("scenarios_passed") + result.summary().figure("scenarios_failed")
+        > 0) {
+      line(
+          "Scenarios: %s passed, %s failed"
+              .formatted(figure("scenarios_passed"), figure("scenarios_failed")));
+    }
+  }
+
+  private void table(String heading, String key, String... columns) {
+    JsonObject rows = result.summary().json().getAsJsonObject(key);
+    if (!rows.isEmpty()) {
+      line("");
+      row(heading, Stream.of(columns).map(column -> column.replace('_', ' ')));
+      for (String name : rows.keySet()) {
+        row(
+            name,
+            Stream.of(columns)
+                .map(column -> Summary.format(Summary.figure(rows.getAsJsonObject(name), column))));
+      }
+    }
+  }
+
+  private void row(String name, Stream<String> cells) {
+    line("%-18s".formatted(name) + cells.map(" %10s"::formatted).collect(Collectors.joining()));
+  }
+
+  private void failures() {
+    List<Failure> failures = result.outcome().total().failures();
+    if (!failures.isEmpty()) {
+      line("");
+      line("Errors; last events are in " + Logs.folder());
+    }
+    for (Failure failure : failures.subList(0, Math.min(MAX_FAILURES, failures.size()))) {
+      line(
+          "%8d %s%s"
+              .formatted(
+                  failure.count(),
+                  failure.describe(),
+                  failure.bot() == 0 ? "" : " (bot " + failure.bot() + ")"));
+    }
+    if (failures.size() > MAX_FAILURES) {
+      line("         and " + (failures.size() - MAX_FAILURES) + " more kinds");
+    }
+  }
+
+  private void verdict() {
+    line("");
+    Verdict verdict = result.verdict();
+    line(
+        verdict.kind()
+            + (verdict.reasons().isEmpty() ? "" : ": ")
+            + verdict.reasons().stream().map(Check::finding).collect(Collectors.joining("; ")));
+  }
+
+  private String figure(String key) {
+    return Summary.format(result.summary().figure(key));
+  }
+
+  /** Causes quote players and scripts, whose text must not drive the terminal. */
+  private void line(String line) {
+    text.append(line.replaceAll("\\p{Cc}", " ")).append('\n');
+  }
+}

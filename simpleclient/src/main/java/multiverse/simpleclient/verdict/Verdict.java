@@ -1,0 +1,78 @@
+package multiverse.simpleclient.verdict;
+
+import java.util.ArrayList;
+import java.util.List;
+import multiverse.simpleclient.measure.Names;
+import multiverse.simpleclient.measure.Sample;
+import multiverse.simpleclient.run.Outcome;
+
+/** Whether a run passed, and why. */
+public record Verdict(Kind kind, List<Check> checks) {
+  /** What the run says of the server. */
+  public enum Kind {
+    PASSED(0),
+    FAILED(1),
+    /** The bots were the bottleneck, so it says nothing. */
+    INVALID(3);
+
+    private final int exitCode;
+
+    Kind(int exitCode) {
+      this.exitCode = exitCode;
+    }
+
+    public int exitCode() {
+      return exitCode;
+    }
+  }
+
+  /**
+   * The bots were the bottleneck if they ran later than the limit for a tenth of the time, or for a
+   * hundredth and by enough to account for a time that failed.
+   */
+  public static Verdict of(
+      Outcome outcome, Summary summary, List<Criterion> criteria, double maxLagMs) {
+    List<Check> checks = new ArrayList<>(basics(outcome));
+    criteria.forEach(criterion -> checks.addAll(criterion.judge(outcome, summary)));
+    double lagMs = summary.figure("lag_p99_ms");
+    boolean starved =
+        summary.figure("lag_p90_ms") > maxLagMs
+            || (lagMs > maxLagMs
+                && checks.stream().anyMatch(check -> !check.passed() && check.excessMs() <= lagMs));
+    Kind kind =
+        starved
+            ? Kind.INVALID
+            : checks.stream().allMatch(Check::passed) ? Kind.PASSED : Kind.FAILED;
+    String lag = "their threads ran " + Summary.format(lagMs) + " ms late at p99";
+    checks.add(
+        0,
+        new Check(
+            "the bots kept up",
+            !starved,
+            starved
+                ? "the bots themselves were the bottleneck: "
+                    + lag
+                    + ". Give them more CPU, more --threads or more machines"
+                : lag));
+    return new Verdict(kind, List.copyOf(checks));
+  }
+
+  /** What went wrong. For an invalid run that is only the bots' own slowness. */
+  public List<Check> reasons() {
+    return kind == Kind.INVALID
+        ? checks.subList(0, 1)
+        : checks.stream().filter(check -> !check.passed()).toList();
+  }
+
+  private static List<Check> basics(Outcome outcome) {
+    Sample total = outcome.total();
+    return List.of(
+        none("every bot got in and stayed", outcome.dropped(), "dropped"),
+        none("every view was right", total.counter(Names.MISMATCHES), "mismatches"),
+        none("no bot or script failed", total.counter(Names.ERRORS), "errors"));
+  }
+
+  private static Check none(String name, long count, String what) {
+    return new Check(name, count == 0, count + " " + what);
+  }
+}
