@@ -19,6 +19,7 @@ import multiverse.simpleclient.bot.BotGroup;
 import multiverse.simpleclient.options.ClassicOptions;
 import multiverse.simpleclient.options.LoginOptions;
 import multiverse.simpleclient.options.MeasureOptions;
+import multiverse.simpleclient.options.ReportOptions;
 import multiverse.simpleclient.options.Setup;
 import multiverse.simpleclient.options.ShapeOptions;
 import multiverse.simpleclient.options.VerdictOptions;
@@ -78,6 +79,7 @@ final class BotCommand {
   @Mixin private ClassicOptions classic = new ClassicOptions();
   @Mixin private MeasureOptions measure = new MeasureOptions();
   @Mixin private VerdictOptions verdict = new VerdictOptions();
+  @Mixin private ReportOptions report = new ReportOptions();
 
   @Option(
       names = {"-h", "--help"},
@@ -168,7 +170,7 @@ final class BotCommand {
     requireDescriptors(load.copies());
     Setup setup =
         new Setup(login.botOptions(), load, measure.roster(load.copies(), false, login.accounts()));
-    for (Setup.Part part : List.of(classic, measure, verdict, extra)) {
+    for (Setup.Part part : List.of(classic, measure, verdict, report, extra)) {
       part.addTo(setup);
     }
     return setup;

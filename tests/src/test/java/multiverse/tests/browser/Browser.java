@@ -151,8 +151,8 @@ final class Browser implements AutoCloseable {
     return ImageIO.read(new ByteArrayInputStream(driver.getScreenshotAs(OutputType.BYTES)));
   }
 
-  void devTools(String command, Map<String, Object> parameters) {
-    driver.executeCdpCommand(command, parameters);
+  Map<String, Object> devTools(String command, Map<String, Object> parameters) {
+    return driver.executeCdpCommand(command, parameters);
   }
 
   @Override

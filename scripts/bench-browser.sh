@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Measures the page's script time a frame, and its memory, with N walking bots in view.
+set -euo pipefail
+cd "$(dirname "$(readlink -f "$0")")/.."
+
+bots=${1:-2000}
+seconds=${2:-60}
+if (($# > 2)) || [[ ! "$bots $seconds" =~ ^[1-9][0-9]*\ [1-9][0-9]*$ ]]; then
+  echo "usage: scripts/bench-browser.sh [BOTS=2000] [SECONDS=60]" >&2
+  exit 2
+fi
+mvn -B -q -pl tests -am package -Dtest=BrowserBenchmark -Dsurefire.failIfNoSpecifiedTests=false \
+  -Dfull=true -Dstrict=true -Dbots="$bots" -Dseconds="$seconds" >&2
+cat tests/target/browser-benchmark.json

@@ -1,0 +1,119 @@
+package multiverse.simpleclient.report;
+
+import static j2html.TagCreator.body;
+import static j2html.TagCreator.dd;
+import static j2html.TagCreator.div;
+import static j2html.TagCreator.dl;
+import static j2html.TagCreator.document;
+import static j2html.TagCreator.dt;
+import static j2html.TagCreator.each;
+import static j2html.TagCreator.h1;
+import static j2html.TagCreator.h2;
+import static j2html.TagCreator.head;
+import static j2html.TagCreator.header;
+import static j2html.TagCreator.html;
+import static j2html.TagCreator.li;
+import static j2html.TagCreator.meta;
+import static j2html.TagCreator.p;
+import static j2html.TagCreator.section;
+import static j2html.TagCreator.style;
+import static j2html.TagCreator.title;
+import static j2html.TagCreator.ul;
+
+import j2html.tags.DomContent;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Locale;
+import multiverse.simpleclient.verdict.Result;
+import org.apache.commons.io.IOUtils;
+import org.apache.commons.lang3.StringUtils;
+
+/** A run as one page that needs no other file and runs no script. The verdict comes first. */
+public final class Report {
+  private static final String STYLE_SHEET = "/multiverse/simpleclient/report/report.css";
+
+  private final Result result;
+  private final String verdict;
+
+  private Report(Result result) {
+    this.result = result;
+    verdict = result.verdict().kind().name().toLowerCase(Locale.ROOT);
+  }
+
+  /** {@code world} says where the bots logged in. */
+  public static String of(Result result, String world, Instant started) throws IOException {
+    return new Report(result).render(world, started.truncatedTo(ChronoUnit.SECONDS));
+  }
+
+  private String render(String world, Instant started) throws IOException {
+    Tables tables = new Tables(result);
+    Charts charts = new Charts(result.outcome().series().points());
+    return document(
+        html(
+                head(
+                    meta().withCharset("utf-8"),
+                    meta()
+                        .attr("http-equiv", "Content-Security-Policy")
+                        .withContent("default-src 'none'; style-src 'unsafe-inline'"),
+                    meta().withName("viewport").withContent("width=device-width, initial-scale=1"),
+                    title("Load test " + verdict + ", " + started),
+                    style(IOUtils.resourceToString(STYLE_SHEET, StandardCharsets.UTF_8))),
+                body(
+                    banner(world, started),
+                    headlines(),
+                    tables.errors(),
+                    tables.checks(),
+                    div(
+                            column("Seen by the bots", charts.ofBots()),
+                            column("Inside the server", charts.ofServer()))
+                        .withId("charts"),
+                    tables.bots(),
+                    tables.actions(),
+                    tables.requests(),
+                    tables.traffic()))
+            .withLang("en"));
+  }
+
+  private DomContent banner(String world, Instant started) {
+    return header(
+            h1(StringUtils.capitalize(verdict)),
+            ul(each(result.verdict().reasons(), reason -> li(reason.finding()))),
+            p(
+                "Began at %s against %s, and ran for %s, of which %s were measured. It ended because %s."
+                    .formatted(
+                        started,
+                        world,
+                        Numbers.duration(result.outcome().total().seconds()),
+                        Numbers.duration(result.outcome().measured().seconds()),
+                        result.outcome().endedBy())))
+        .withClass(verdict);
+  }
+
+  private DomContent headlines() {
+    return dl(
+        headline("Logged in", "logged_in", false),
+        headline("Dropped", "dropped", true),
+        headline("Mismatches", "mismatches", true),
+        headline("Errors", "errors", true),
+        headline("Delay p50, ms", "delay_p50_ms", false),
+        headline("Delay p99, ms", "delay_p99_ms", false),
+        headline("Players in view", "mean_in_view", false),
+        headline("Bytes/s a bot", "bytes_per_client_s", false));
+  }
+
+  private DomContent headline(String label, String key, boolean shouldBeZero) {
+    double figure = result.summary().figure(key);
+    return div(dt(label), dd(Numbers.show(figure)))
+        .withTitle(key)
+        .withCondClass(shouldBeZero && figure > 0, "alarm");
+  }
+
+  private static DomContent column(String heading, List<Chart> charts) {
+    return section(
+        h2(heading),
+        charts.isEmpty() ? p("No figures came from there.") : each(charts, Chart::render));
+  }
+}
