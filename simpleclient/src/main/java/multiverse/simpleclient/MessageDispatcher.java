@@ -13,6 +13,7 @@ import multiverse.protocol.Extension;
 import multiverse.protocol.LoginResponse;
 import multiverse.script.ScriptException;
 import multiverse.server.engine.MessageHandler;
+import multiverse.server.network.ClassicMessages;
 import multiverse.server.network.ClientConnection;
 import multiverse.server.network.MVByteBuffer;
 import multiverse.simpleclient.bot.Bot;

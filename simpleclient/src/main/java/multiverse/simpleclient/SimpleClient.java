@@ -1,12 +1,18 @@
 package multiverse.simpleclient;
 
+import com.google.protobuf.MessageLite;
 import java.util.Objects;
 import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import multiverse.geometry.Motion;
+import multiverse.protocol.Chat;
+import multiverse.protocol.Command;
+import multiverse.protocol.Extension;
+import multiverse.protocol.Move;
 import multiverse.server.math.MVVector;
 import multiverse.server.math.Quaternion;
+import multiverse.server.network.ClassicMessages;
 import multiverse.server.network.ClientConnection;
 import multiverse.server.network.MVByteBuffer;
 import multiverse.simpleclient.bot.Bot;
@@ -143,7 +149,20 @@ public final class SimpleClient {
 
   /** The message is read at once, so that a bad one fails at the script's line. */
   private Runnable sending(MVByteBuffer message) {
-    Consumer<Bot> action = ClassicMessages.read(message);
+    message.rewind().getLong();
+    Consumer<Bot> action = actionFor(ClassicMessages.read(message.getInt(), message));
     return () -> action.accept(bot);
+  }
+
+  private static Consumer<Bot> actionFor(MessageLite message) {
+    if (message instanceof Chat chat) {
+      return sender -> sender.say(chat.getText());
+    } else if (message instanceof Command command) {
+      return sender -> sender.command(command.getText());
+    } else if (message instanceof Move move) {
+      return sender ->
+          sender.move(Motion.fromWire(move.getMotion()).withStart(sender.motionTimeMs()));
+    }
+    return sender -> sender.send((Extension) message);
   }
 }

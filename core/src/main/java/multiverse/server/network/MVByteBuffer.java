@@ -5,6 +5,7 @@ import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.nio.charset.StandardCharsets;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import multiverse.protocol.Datum;
@@ -19,12 +20,22 @@ public final class MVByteBuffer {
   private static final byte NULL = 0;
   private static final byte TEXT = 1;
   private static final byte LONG = 2;
+  private static final byte INT = 3;
   private static final byte FALSE = 4;
   private static final byte TRUE = 5;
+  private static final byte FLOAT = 6;
   private static final byte DOUBLE = 7;
+  private static final byte POINT = 8;
+  private static final byte VECTOR = 9;
+  private static final byte QUATERNION = 10;
+  private static final byte COLOUR = 11;
+  private static final byte BYTE = 12;
+  private static final byte SHORT = 13;
   private static final byte LIST = 20;
+  private static final byte SET = 21;
   private static final byte MAP = 22;
   private static final byte BLOB = 23;
+  private static final byte SORTED_MAP = 24;
 
   private final ByteBuf bytes;
 
@@ -33,7 +44,12 @@ public final class MVByteBuffer {
   }
 
   public MVByteBuffer(int capacity) {
-    bytes = Unpooled.buffer(capacity);
+    this(Unpooled.buffer(capacity));
+  }
+
+  /** Reads and writes those bytes, which stay the caller's to release. */
+  public MVByteBuffer(ByteBuf bytes) {
+    this.bytes = bytes;
   }
 
   /** Reading and writing keep separate places, so this is the same as {@link #rewind}. */
@@ -130,10 +146,15 @@ public final class MVByteBuffer {
     return putFloat(turn.getX()).putFloat(turn.getY()).putFloat(turn.getZ()).putFloat(turn.getW());
   }
 
+  /** Points, vectors and quaternions come as lists of numbers. */
   public Map<String, @Nullable Object> getPropertyMap() {
+    return getFields(1);
+  }
+
+  private Map<String, @Nullable Object> getFields(int depth) {
     Map<String, @Nullable Object> map = new LinkedHashMap<>();
     for (int left = getInt(); left > 0; left--) {
-      map.put(getString(), getTagged());
+      map.put(getString(), getTagged(depth));
     }
     return map;
   }
@@ -153,7 +174,10 @@ public final class MVByteBuffer {
     return switch (value.getKindCase()) {
       case KIND_NOT_SET -> putByte(NULL);
       case TEXT -> putByte(TEXT).putString(value.getText());
-      case INTEGER -> putByte(LONG).putLong(value.getInteger());
+      case INTEGER ->
+          value.getInteger() == (int) value.getInteger()
+              ? putByte(INT).putInt((int) value.getInteger())
+              : putByte(LONG).putLong(value.getInteger());
       case NUMBER -> putByte(DOUBLE).putLong(Double.doubleToLongBits(value.getNumber()));
       case FLAG -> putByte(value.getFlag() ? TRUE : FALSE);
       case BLOB -> putByte(BLOB).putBlob(value.getBlob().toByteArray());
@@ -166,7 +190,11 @@ public final class MVByteBuffer {
     };
   }
 
-  private @Nullable Object getTagged() {
+  private @Nullable Object getTagged(int depth) {
+    if (depth > Data.MAX_DEPTH) {
+      throw new IllegalArgumentException(
+          "properties are nested more than " + Data.MAX_DEPTH + " deep");
+    }
     byte tag = getByte();
     return switch (tag) {
       case NULL -> null;
@@ -175,13 +203,20 @@ public final class MVByteBuffer {
       case DOUBLE -> Double.valueOf(bytes.readDouble());
       case FALSE, TRUE -> Boolean.valueOf(tag == TRUE);
       case BLOB -> getBlob();
-      case MAP -> getPropertyMap();
-      case LIST -> Stream.generate(this::getTagged).limit(getInt()).toList();
+      case BYTE -> Long.valueOf(getByte());
+      case SHORT -> Long.valueOf(bytes.readShort());
+      case INT, COLOUR -> Long.valueOf(getInt());
+      case FLOAT -> Double.valueOf(getFloat());
+      case POINT -> List.of(getInt(), getInt(), getInt());
+      case VECTOR -> List.of(getFloat(), getFloat(), getFloat());
+      case QUATERNION -> List.of(getFloat(), getFloat(), getFloat(), getFloat());
+      case MAP, SORTED_MAP -> getFields(depth + 1);
+      case LIST, SET -> Stream.generate(() -> getTagged(depth + 1)).limit(getInt()).toList();
       default -> throw new IllegalArgumentException("a property has the unknown tag " + tag);
     };
   }
 
-  private byte[] getBlob() {
+  public byte[] getBlob() {
     return ByteBufUtil.getBytes(bytes.readSlice(getInt()));
   }
 

@@ -1,55 +1,57 @@
-package multiverse.simpleclient;
+package multiverse.server.network;
 
+import com.google.protobuf.MessageLite;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
 import multiverse.geometry.Motion;
+import multiverse.protocol.Chat;
+import multiverse.protocol.Command;
 import multiverse.protocol.Extension;
 import multiverse.protocol.LoginResponse;
 import multiverse.protocol.MobPath;
+import multiverse.protocol.Move;
 import multiverse.server.math.MVVector;
 import multiverse.server.math.Point;
 import multiverse.server.math.Quaternion;
-import multiverse.server.network.MVByteBuffer;
-import multiverse.simpleclient.bot.Bot;
 import multiverse.wire.Data;
 import multiverse.wire.PerceptionReader.Seen;
 import org.jspecify.annotations.Nullable;
 
-/** Multiverse's message layouts, which exist only between a bot and its script. */
-final class ClassicMessages {
-  static final int CHAT = 3;
-  static final int OLD_LOGIN_RESPONSE = 4;
-  static final int APPEAR = 8;
-  static final int LEAVE = 10;
-  static final int COMMAND = 13;
-  static final int MOB_PATH = 73;
-  static final int MOTION = 79;
-  static final int LOGIN_RESPONSE = 81;
-  static final int EXTENSION = 83;
+/** Multiverse's message layouts, for bots' scripts and for the server's classic ports. */
+public final class ClassicMessages {
+  public static final int CHAT = 3;
+  public static final int OLD_LOGIN_RESPONSE = 4;
+  public static final int APPEAR = 8;
+  public static final int LEAVE = 10;
+  public static final int COMMAND = 13;
+  public static final int MOB_PATH = 73;
+  public static final int MOTION = 79;
+  public static final int LOGIN = 80;
+  public static final int LOGIN_RESPONSE = 81;
+  public static final int EXTENSION = 83;
 
   /** A bot that only counts bytes gets none of these. */
-  static final Set<Integer> PERCEIVED = Set.of(CHAT, APPEAR, LEAVE, MOB_PATH, MOTION);
+  public static final Set<Integer> PERCEIVED = Set.of(CHAT, APPEAR, LEAVE, MOB_PATH, MOTION);
 
   private static final String EXTENSION_TYPE = "ext_msg_subtype";
 
   private ClassicMessages() {}
 
-  static void write(LoginResponse response, MVByteBuffer out) {
+  public static void write(LoginResponse response, MVByteBuffer out) {
     out.putLong(response.getWorldTimeMs())
         .putBoolean(response.getOk())
         .putString(response.getText())
-        .putString(String.valueOf(response.getProtocolVersion()));
+        .putString("1.5 0, DirLocOrient");
   }
 
-  static void write(Motion motion, MVByteBuffer out) {
+  public static void write(Motion motion, MVByteBuffer out) {
     out.putLong(motion.startMs())
         .putMVVector(MVVector.velocityOf(motion))
         .putPoint(Point.of(motion))
         .putQuaternion(Quaternion.ofYaw(motion.yawRadians()));
   }
 
-  static void write(Seen entity, long nowMs, MVByteBuffer out) {
+  public static void write(Seen entity, long nowMs, MVByteBuffer out) {
     Motion motion = entity.trajectory().legAt(nowMs);
     out.putLong(entity.oid())
         .putString(entity.appearance().getName())
@@ -62,7 +64,7 @@ final class ClassicMessages {
         .putLong(motion.startMs());
   }
 
-  static void write(MobPath path, MVByteBuffer out) {
+  public static void write(MobPath path, MVByteBuffer out) {
     int points = path.getPointsMmCount() / 3;
     out.putLong(path.getStartMs())
         .putString("linear")
@@ -72,32 +74,31 @@ final class ClassicMessages {
     path.getPointsMmList().forEach(out::putInt);
   }
 
-  static void write(Extension extension, MVByteBuffer out) {
+  public static void write(Extension extension, MVByteBuffer out) {
     Map<String, @Nullable Object> fields = Data.decodeFields(extension.getFieldsMap());
     fields.put(EXTENSION_TYPE, extension.getType());
     out.putByte((byte) 0).putPropertyMap(fields);
   }
 
-  /** What a script's message asks of its bot. Throws IllegalArgumentException. */
-  static Consumer<Bot> read(MVByteBuffer message) {
-    message.rewind().getLong();
-    int type = message.getInt();
+  /**
+   * Reads what follows the type of a player's message, as a Chat, Command, Move or Extension.
+   * Throws IllegalArgumentException, or IndexOutOfBoundsException if it is cut short.
+   */
+  public static MessageLite read(int type, MVByteBuffer message) {
     switch (type) {
       case CHAT -> {
         message.getInt();
-        String text = message.getString();
-        return bot -> bot.say(text);
+        return Chat.newBuilder().setText(message.getString()).build();
       }
       case COMMAND -> {
         message.getLong();
-        String text = message.getString();
-        return bot -> bot.command(text);
+        return Command.newBuilder().setText(message.getString()).build();
       }
       case MOTION -> {
-        message.getLong();
+        long startMs = message.getLong();
         MVVector velocity = message.getMVVector();
-        Motion motion = motion(message.getPoint(), velocity, message.getQuaternion(), 0);
-        return bot -> bot.move(motion.withStart(bot.motionTimeMs()));
+        Motion motion = motion(message.getPoint(), velocity, message.getQuaternion(), startMs);
+        return Move.newBuilder().setMotion(motion.toWire()).build();
       }
       case EXTENSION -> {
         long subject = (message.getByte() & 1) == 0 ? 0 : message.getLong();
@@ -106,21 +107,19 @@ final class ClassicMessages {
           throw new IllegalArgumentException(
               "an extension message needs the text " + EXTENSION_TYPE);
         }
-        Extension extension =
-            Extension.newBuilder()
-                .setType(name)
-                .setSubject(subject)
-                .putAllFields(Data.encodeFields(fields))
-                .build();
-        return bot -> bot.send(extension);
+        return Extension.newBuilder()
+            .setType(name)
+            .setSubject(subject)
+            .putAllFields(Data.encodeFields(fields))
+            .build();
       }
       default ->
           throw new IllegalArgumentException(
-              "a script can send the types 3, 13, 79 and 83, but not " + type);
+              "a player can send the types 3, 13, 79 and 83, but not " + type);
     }
   }
 
-  static Motion motion(Point at, MVVector velocity, Quaternion orientation, long startMs) {
+  public static Motion motion(Point at, MVVector velocity, Quaternion orientation, long startMs) {
     double yaw = orientation.yawRadians();
     return new Motion(
         at.getX(),

@@ -1,4 +1,4 @@
-/** Messages as Multiverse's client scripts read and write them. */
+/** Messages as Multiverse's clients and their scripts read and write them. */
 @NullMarked
 package multiverse.server.network;
 
