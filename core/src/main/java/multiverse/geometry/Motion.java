@@ -105,6 +105,11 @@ public record Motion(
     return this;
   }
 
+  @Override
+  public long legEndMs(long timeMs) {
+    return Long.MAX_VALUE;
+  }
+
   public double xAt(long timeMs) {
     return (xMm + (double) vxMmPerS * (timeMs - startMs) / 1000) / 1000;
   }
@@ -125,6 +130,7 @@ public record Motion(
     return new Point(vxMmPerS / 1000.0, vyMmPerS / 1000.0, vzMmPerS / 1000.0);
   }
 
+  @Override
   public double speedMPerS() {
     return Point.ORIGIN.distanceTo(velocity());
   }

@@ -89,6 +89,21 @@ public final class Route implements Trajectory {
     return legs[leg];
   }
 
+  @Override
+  public long legEndMs(long timeMs) {
+    for (Motion leg : legs) {
+      if (leg.startMs() > timeMs) {
+        return leg.startMs();
+      }
+    }
+    return Long.MAX_VALUE;
+  }
+
+  @Override
+  public double speedMPerS() {
+    return wire.getSpeedMmPerS() / 1000.0;
+  }
+
   private Point point(int index) {
     return new Point(
         wire.getPointsMm(3 * index) / 1000.0,

@@ -7,6 +7,12 @@ public sealed interface Trajectory permits Motion, Route {
   /** The straight motion that is in force at that time. */
   Motion legAt(long timeMs);
 
+  /** When the leg that is in force at that time gives way to another, if ever. */
+  long legEndMs(long timeMs);
+
+  /** The most that it reaches. */
+  double speedMPerS();
+
   default Point positionAt(long timeMs) {
     Motion leg = legAt(timeMs);
     return new Point(leg.xAt(timeMs), leg.yAt(timeMs), leg.zAt(timeMs));

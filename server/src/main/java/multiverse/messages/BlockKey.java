@@ -1,5 +1,6 @@
 package multiverse.messages;
 
+import it.unimi.dsi.fastutil.HashCommon;
 import org.jspecify.annotations.Nullable;
 
 /** A square of terrain in one instance: the unit of territory, subscriptions and snapshots. */
@@ -27,16 +28,20 @@ public record BlockKey(long instance, int x, int z) {
 
   /** True if an entity filed here may stay filed here. */
   public boolean holds(long inInstance, double xM, double zM) {
-    double reachM = SIDE_M / 2.0 + PAD_M;
-    return inInstance == instance
-        && Math.abs(xM - (x + 0.5) * SIDE_M) <= reachM
-        && Math.abs(zM - (z + 0.5) * SIDE_M) <= reachM;
+    return inInstance == instance && marginM(xM, zM) >= 0;
+  }
+
+  /** How far something that is filed here can go before it may have to be refiled. */
+  public double marginM(double xM, double zM) {
+    return SIDE_M / 2.0
+        + PAD_M
+        - Math.max(Math.abs(xM - (x + 0.5) * SIDE_M), Math.abs(zM - (z + 0.5) * SIDE_M));
   }
 
   /** A record's own hash gives many neighbouring blocks the same value. */
   @Override
   public int hashCode() {
-    return (Long.hashCode(instance) * 8191 + x) * 8191 + z;
+    return HashCommon.mix(HashCommon.mix(Long.hashCode(instance) + x) + z);
   }
 
   @Override

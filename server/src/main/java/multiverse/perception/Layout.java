@@ -1,15 +1,13 @@
 package multiverse.perception;
 
 import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.List;
-import multiverse.geometry.Motion;
+import java.util.Objects;
 import multiverse.messages.BlockKey;
-import multiverse.wire.PerceptionRecords;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One round's picture of the scene, in flat arrays sorted by tile, row and cell. The changes since
@@ -25,7 +23,7 @@ final class Layout {
   /** The sum over all rounds of the longest step of an entity that did not leap. */
   double driftM;
 
-  Sighting[] sightings = new Sighting[0];
+  // By index, which is the sorted order.
   int[] handles = new int[0];
   double[] xs = new double[0];
   double[] zs = new double[0];
@@ -36,13 +34,114 @@ final class Layout {
   int[] leaptBefore = new int[1];
   final ByteBuf changes = Unpooled.buffer();
 
+  // By handle. A round reads only these of an entity that has not changed.
+  private final Tracks tracks = new Tracks();
+  private @Nullable Sighting[] sightings = new Sighting[0];
+  private @Nullable Tile[] tileOf = new Tile[0];
+  private int[] cellOf = new int[0];
+  private double[] xOf = new double[0];
+  private double[] zOf = new double[0];
+  private long[] changedRoundOf = new long[0];
+
+  /**
+   * The last round in which it was new or had leapt, so that no viewer can be assumed to see it.
+   */
+  private long[] leaptRoundOf = new long[0];
+
+  /** No handle from here on is in the layout. */
+  private int handleEnd;
+
   private final List<Tile> occupied = new ArrayList<>();
 
-  void rebuild(Collection<Sighting> all, Tiles tiles, long nowMs, long changesSinceRound) {
+  /** Takes in a new entity, or an entity's new trajectory, for the next round. */
+  void place(Sighting sighting, boolean leapt) {
+    int handle = sighting.handle;
+    makeRoom(handle + 1);
+    handleEnd = Math.max(handleEnd, handle + 1);
+    sightings[handle] = sighting;
+    changedRoundOf[handle] = sighting.changedRound;
+    tracks.end(handle);
+    if (leapt) {
+      tileOf[handle] = null;
+    }
+  }
+
+  void remove(int handle) {
+    sightings[handle] = null;
+    tileOf[handle] = null;
+    while (handleEnd > 0 && sightings[handleEnd - 1] == null) {
+      handleEnd--;
+    }
+  }
+
+  Sighting sightingAt(int index) {
+    return Objects.requireNonNull(sightings[handles[index]]);
+  }
+
+  /** True if this round has the entity in a watched block, and that near to the place. */
+  boolean isWithin(int handle, double reachM, double x, double z) {
+    double dx = xOf[handle] - x;
+    double dz = zOf[handle] - z;
+    return tileOf[handle] != null && dx * dx + dz * dz <= reachM * reachM;
+  }
+
+  void rebuild(Tiles tiles, long nowMs, long changesSinceRound) {
     round++;
     sinceRound = changesSinceRound;
-    makeRoom(all.size());
-    locate(all, tiles, nowMs);
+    locate(tiles, nowMs);
+    encode(sort());
+  }
+
+  private void locate(Tiles tiles, long nowMs) {
+    occupied.clear();
+    double longestStepSquared = 0;
+    for (int handle = 0; handle < handleEnd; handle++) {
+      Sighting sighting = sightings[handle];
+      if (sighting == null) {
+        continue;
+      }
+      if (tracks.hasEnded(handle, nowMs)) {
+        tracks.follow(handle, sighting.trajectory, nowMs);
+      }
+      double x = tracks.xAt(handle, nowMs);
+      double z = tracks.zAt(handle, nowMs);
+      double dx = x - xOf[handle];
+      double dz = z - zOf[handle];
+      double stepSquared = dx * dx + dz * dz;
+      xOf[handle] = x;
+      zOf[handle] = z;
+      Tile tile = tileOf[handle];
+      if (tile == null || tile.dropped || stepSquared > LEAP_M * LEAP_M) {
+        leaptRoundOf[handle] = round;
+      } else if (stepSquared > longestStepSquared) {
+        longestStepSquared = stepSquared;
+      }
+      int cell = tile == null || tile.dropped ? -1 : tile.cellAt(x, z);
+      if (cell < 0) {
+        tile = tiles.get(BlockKey.at(sighting.instance, x, z));
+        cell = tile == null ? -1 : tile.cellAt(x, z);
+        tile = cell < 0 ? null : tile;
+        tileOf[handle] = tile;
+      }
+      if (tile != null) {
+        cellOf[handle] = cell;
+        count(tile, cell);
+      }
+    }
+    driftM += Math.sqrt(longestStepSquared);
+  }
+
+  private void count(Tile tile, int cell) {
+    if (tile.occupiedRound != round) {
+      tile.occupiedRound = round;
+      Arrays.fill(tile.cellStart, 0);
+      occupied.add(tile);
+    }
+    tile.cellStart[cell]++;
+  }
+
+  /** A counting sort. Returns the number of indexes. */
+  private int sort() {
     int count = 0;
     for (Tile tile : occupied) {
       for (int cell = 0; cell < tile.cellStart.length; cell++) {
@@ -51,89 +150,45 @@ final class Layout {
       }
     }
     // Each entry is now its cell's end; filling backwards leaves it at the start.
-    for (Sighting sighting : all) {
-      if (sighting.tile != null) {
-        sightings[--sighting.tile.cellStart[sighting.cell]] = sighting;
-      }
-    }
-    encode(count);
-  }
-
-  private void locate(Collection<Sighting> all, Tiles tiles, long nowMs) {
-    occupied.clear();
-    double longestStepSquared = 0;
-    for (Sighting sighting : all) {
-      Motion leg = sighting.trajectory.legAt(nowMs);
-      double x = leg.xAt(nowMs);
-      double z = leg.zAt(nowMs);
-      double stepSquared =
-          (x - sighting.x) * (x - sighting.x) + (z - sighting.z) * (z - sighting.z);
-      Tile tile = sighting.tile;
-      if (tile == null || tile.dropped || stepSquared > LEAP_M * LEAP_M) {
-        sighting.leaptRound = round;
-      } else if (stepSquared > longestStepSquared) {
-        longestStepSquared = stepSquared;
-      }
-      sighting.x = x;
-      sighting.z = z;
-      int cell = tile == null || tile.dropped ? -1 : tile.cellAt(x, z);
-      if (cell < 0) {
-        tile = tiles.get(BlockKey.at(sighting.instance, x, z));
-        cell = tile == null ? -1 : tile.cellAt(x, z);
-        tile = cell < 0 ? null : tile;
-        sighting.tile = tile;
-      }
+    for (int handle = 0; handle < handleEnd; handle++) {
+      Tile tile = tileOf[handle];
       if (tile != null) {
-        if (tile.occupiedRound != round) {
-          tile.occupiedRound = round;
-          Arrays.fill(tile.cellStart, 0);
-          occupied.add(tile);
-        }
-        sighting.cell = cell;
-        tile.cellStart[cell]++;
+        handles[--tile.cellStart[cellOf[handle]]] = handle;
       }
     }
-    driftM += Math.sqrt(longestStepSquared);
+    return count;
   }
 
   private void encode(int count) {
     changes.clear();
     for (int i = 0; i < count; i++) {
-      Sighting sighting = sightings[i];
-      handles[i] = sighting.handle;
-      xs[i] = sighting.x;
-      zs[i] = sighting.z;
-      if (sighting.changedRound > sinceRound) {
-        encodeChange(sighting);
+      int handle = handles[i];
+      xs[i] = xOf[handle];
+      zs[i] = zOf[handle];
+      if (changedRoundOf[handle] > sinceRound) {
+        sightingAt(i).writeChange(changes, sinceRound);
       }
       changeStart[i + 1] = changes.writerIndex();
-      leaptBefore[i + 1] = leaptBefore[i] + (sighting.leaptRound > sinceRound ? 1 : 0);
-    }
-  }
-
-  private void encodeChange(Sighting sighting) {
-    if (sighting.previousChangedRound > sinceRound) {
-      // Viewers never had the previous trajectory, so a step from it would mean nothing to them.
-      PerceptionRecords.writeTrajectory(changes, sighting.handle, sighting.trajectory);
-    } else if (sighting.change != null) {
-      changes.writeBytes(sighting.change);
-    } else {
-      int start = changes.writerIndex();
-      PerceptionRecords.writeChange(
-          changes, sighting.handle, sighting.previous, sighting.trajectory);
-      sighting.change = ByteBufUtil.getBytes(changes, start, changes.writerIndex() - start);
+      leaptBefore[i + 1] = leaptBefore[i] + (leaptRoundOf[handle] > sinceRound ? 1 : 0);
     }
   }
 
   private void makeRoom(int count) {
     if (count > handles.length) {
       int capacity = count + count / 2;
-      sightings = new Sighting[capacity];
       handles = new int[capacity];
       xs = new double[capacity];
       zs = new double[capacity];
       changeStart = new int[capacity + 1];
       leaptBefore = new int[capacity + 1];
+      tracks.resize(capacity);
+      sightings = Arrays.copyOf(sightings, capacity);
+      tileOf = Arrays.copyOf(tileOf, capacity);
+      cellOf = Arrays.copyOf(cellOf, capacity);
+      xOf = Arrays.copyOf(xOf, capacity);
+      zOf = Arrays.copyOf(zOf, capacity);
+      changedRoundOf = Arrays.copyOf(changedRoundOf, capacity);
+      leaptRoundOf = Arrays.copyOf(leaptRoundOf, capacity);
     }
   }
 }

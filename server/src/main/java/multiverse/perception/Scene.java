@@ -34,10 +34,9 @@ public final class Scene implements FeedListener {
 
   private final Long2ObjectMap<Sighting> byOid = new Long2ObjectOpenHashMap<>();
   private final List<@Nullable Sighting> byHandle = new ArrayList<>();
-  private final List<Sighting> present = new ArrayList<>();
+
   private final BitSet handlesInUse = new BitSet();
   private final ArrayDeque<Departure> departures = new ArrayDeque<>();
-  private boolean presentIsStale;
 
   public Scene(BlockSource source) {
     tiles = new Tiles(source);
@@ -53,19 +52,22 @@ public final class Scene implements FeedListener {
     }
     byHandle.set(handle, sighting);
     byOid.put(appearance.getOid(), sighting);
-    present.add(sighting);
+    layout.place(sighting, /* leapt= */ true);
   }
 
   @Override
   public void onMove(long oid, Placement placement) {
-    byOid.get(oid).moveTo(placement, nextRound());
+    Sighting sighting = byOid.get(oid);
+    boolean changesInstance = placement.getInstance() != sighting.instance;
+    sighting.moveTo(placement, nextRound());
+    layout.place(sighting, changesInstance);
   }
 
   @Override
   public void onVanish(long oid) {
     int handle = byOid.remove(oid).handle;
     byHandle.set(handle, null);
-    presentIsStale = true;
+    layout.remove(handle);
     departures.add(new Departure(handle, nextRound()));
   }
 
@@ -79,8 +81,7 @@ public final class Scene implements FeedListener {
    * shared bytes; any others cost more.
    */
   public long startRound(long nowMs, long sinceRound) {
-    dropDeparted();
-    layout.rebuild(present, tiles, nowMs, sinceRound);
+    layout.rebuild(tiles, nowMs, sinceRound);
     recentlyDeparted.clear();
     for (Iterator<Departure> latest = departures.descendingIterator(); latest.hasNext(); ) {
       Departure departure = latest.next();
@@ -97,7 +98,6 @@ public final class Scene implements FeedListener {
    */
   public void tidy(Collection<Viewer> viewers) {
     tiles.dropUnused();
-    dropDeparted();
     long servedRound =
         viewers.stream().mapToLong(viewer -> viewer.servedRound).min().orElse(Long.MAX_VALUE);
     long heardRound =
@@ -122,12 +122,5 @@ public final class Scene implements FeedListener {
 
   private long nextRound() {
     return layout.round + 1;
-  }
-
-  private void dropDeparted() {
-    if (presentIsStale) {
-      presentIsStale = false;
-      present.removeIf(sighting -> byHandle.get(sighting.handle) != sighting);
-    }
   }
 }

@@ -1,9 +1,12 @@
 package multiverse.perception;
 
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
 import multiverse.geometry.Trajectory;
 import multiverse.messages.Placement;
 import multiverse.messages.Placements;
 import multiverse.protocol.Appearance;
+import multiverse.wire.PerceptionRecords;
 import org.jspecify.annotations.Nullable;
 
 /** An entity that a shard knows of. */
@@ -21,20 +24,10 @@ final class Sighting {
 
   long previousChangedRound = Long.MAX_VALUE;
 
-  /**
-   * The last round in which it was new or had leapt, so that no viewer can be assumed to see it.
-   */
-  long leaptRound;
-
   /** The record that turns {@link #previous} into {@link #trajectory}, once it has been needed. */
-  byte @Nullable [] change;
+  private byte @Nullable [] change;
 
-  /** Where it was in the last round. */
-  double x;
-
-  double z;
-  @Nullable Tile tile;
-  int cell;
+  private byte @Nullable [] enter;
 
   Sighting(int handle, Appearance appearance, Placement placement, long round) {
     this.handle = handle;
@@ -43,7 +36,6 @@ final class Sighting {
     trajectory = Placements.trajectory(placement);
     previous = trajectory;
     changedRound = round;
-    leaptRound = round;
   }
 
   void moveTo(Placement placement, long round) {
@@ -52,10 +44,34 @@ final class Sighting {
     trajectory = Placements.trajectory(placement);
     changedRound = round;
     change = null;
-    if (placement.getInstance() != instance) {
-      instance = placement.getInstance();
-      leaptRound = round;
-      tile = null;
+    instance = placement.getInstance();
+  }
+
+  void writeEnter(ByteBuf out) {
+    if (enter == null) {
+      int start = out.writerIndex();
+      PerceptionRecords.writeEnter(out, handle, appearance);
+      enter = writtenSince(start, out);
+    } else {
+      out.writeBytes(enter);
     }
+  }
+
+  /** For viewers that were last served in that round. */
+  void writeChange(ByteBuf out, long sinceRound) {
+    if (previousChangedRound > sinceRound) {
+      // They never had the previous trajectory, so a step from it would mean nothing to them.
+      PerceptionRecords.writeTrajectory(out, handle, trajectory);
+    } else if (change == null) {
+      int start = out.writerIndex();
+      PerceptionRecords.writeChange(out, handle, previous, trajectory);
+      change = writtenSince(start, out);
+    } else {
+      out.writeBytes(change);
+    }
+  }
+
+  private static byte[] writtenSince(int start, ByteBuf out) {
+    return ByteBufUtil.getBytes(out, start, out.writerIndex() - start);
   }
 }

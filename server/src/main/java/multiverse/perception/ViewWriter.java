@@ -146,7 +146,7 @@ public final class ViewWriter {
         keptCount++;
         if (takesSharedBytes) {
           copyChanges(i, i + 1);
-        } else if (layout.sightings[i].changedRound > viewer.servedRound
+        } else if (layout.sightingAt(i).changedRound > viewer.servedRound
             || viewer.stale.get(handle)) {
           viewer.stale.set(handle);
           nominate(i, distanceSquared);
@@ -169,9 +169,8 @@ public final class ViewWriter {
         handle = viewer.inView.nextSetBit(handle + 1)) {
       Sighting sighting = scene.withHandle(handle);
       if (sighting == null
-          || sighting.tile == null
           || sighting.instance != viewer.instance
-          || squared(sighting.x - x, sighting.z - z) > leaveM * leaveM) {
+          || !layout.isWithin(handle, leaveM, x, z)) {
         leave(viewer, handle);
       }
     }
@@ -184,7 +183,7 @@ public final class ViewWriter {
     LongHeaps.makeHeap(heap, size, null);
     for (int enters = 0;
         size > 0 && enters < MAX_ENTERS_PER_FLUSH && records.readableBytes() < allowanceBytes; ) {
-      Sighting sighting = layout.sightings[(int) heap[0]];
+      Sighting sighting = layout.sightingAt((int) heap[0]);
       heap[0] = heap[--size];
       if (size > 0) {
         LongHeaps.downHeap(heap, size, 0, null);
@@ -195,7 +194,7 @@ public final class ViewWriter {
         viewer.inView.set(sighting.handle);
         viewer.inViewCount++;
         enters++;
-        PerceptionRecords.writeEnter(records, sighting.handle, sighting.appearance);
+        sighting.writeEnter(records);
       }
       PerceptionRecords.writeTrajectory(records, sighting.handle, sighting.trajectory);
     }

@@ -2,10 +2,10 @@ package multiverse.proxy;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import multiverse.link.Link;
@@ -43,11 +43,13 @@ final class Flusher {
   static final class Seat {
     final Viewer viewer;
     private final Connection connection;
+    private final Link link;
     private final Slice slice;
     private long caughtUpMs;
 
     private Seat(Connection connection, Viewer viewer, Slice slice, long nowMs) {
       this.connection = connection;
+      link = connection.client.link();
       this.viewer = viewer;
       this.slice = slice;
       caughtUpMs = nowMs;
@@ -55,7 +57,7 @@ final class Flusher {
   }
 
   private static final class Slice {
-    final Set<Seat> seats = new LinkedHashSet<>();
+    final Set<Seat> seats = new ObjectLinkedOpenHashSet<>();
     long round;
     long servedNs;
   }
@@ -149,7 +151,7 @@ final class Flusher {
     slice.round = scene.startRound(nowMs, slice.round);
     List<Seat> tooSlow = new ArrayList<>();
     for (Seat seat : slice.seats) {
-      long backlogBytes = seat.connection.client.link().backlogBytes();
+      long backlogBytes = seat.link.backlogBytes();
       if (backlogBytes == 0) {
         seat.caughtUpMs = nowMs;
         flush(seat, writer.perceive(seat.viewer, nowMs), nowMs);
@@ -173,7 +175,7 @@ final class Flusher {
     if (lines == 0 && !records.isReadable()) {
       return;
     }
-    Link link = seat.connection.client.link();
+    Link link = seat.link;
     ByteBuf frames =
         link.newBuffer(
             Frames.MAX_HEADER_BYTES + records.readableBytes() + scene.chat.selectedBytes());

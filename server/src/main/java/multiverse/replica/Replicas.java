@@ -7,7 +7,9 @@ import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
 import multiverse.messages.EntityUpdate;
+import multiverse.messages.Epoch;
 import multiverse.messages.Epochs;
+import multiverse.messages.Placement;
 import multiverse.time.Clock;
 import org.jspecify.annotations.Nullable;
 
@@ -27,11 +29,15 @@ final class Replicas {
 
   private static final class Replica {
     BlockStream stream;
-    EntityUpdate latest;
+    Epoch epoch;
+    long version;
+    Placement placement;
 
-    Replica(BlockStream stream, EntityUpdate latest) {
+    Replica(BlockStream stream, EntityUpdate first) {
       this.stream = stream;
-      this.latest = latest;
+      epoch = first.getEpoch();
+      version = first.getVersion();
+      placement = first.getPlacement();
     }
   }
 
@@ -64,8 +70,8 @@ final class Replicas {
       }
       return update.hasAppearance();
     }
-    int order = Epochs.compare(update.getEpoch(), replica.latest.getEpoch());
-    if (order < 0 || (order == 0 && update.getVersion() < replica.latest.getVersion())) {
+    int order = Epochs.compare(update.getEpoch(), replica.epoch);
+    if (order < 0 || (order == 0 && update.getVersion() < replica.version)) {
       return true;
     }
     heldUntilMs.remove(oid);
@@ -74,8 +80,11 @@ final class Replicas {
       replica.stream = stream;
       stream.oids.add(oid);
     }
-    boolean moved = !update.getPlacement().equals(replica.latest.getPlacement());
-    replica.latest = update;
+    // Only a listing can repeat a placement, and the old one is costly to fetch from memory.
+    boolean moved = !update.hasAppearance() || !update.getPlacement().equals(replica.placement);
+    replica.epoch = update.getEpoch();
+    replica.version = update.getVersion();
+    replica.placement = update.getPlacement();
     if (moved) {
       listener().onMove(oid, update.getPlacement());
     }

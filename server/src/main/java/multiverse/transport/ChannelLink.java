@@ -6,13 +6,18 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelOutboundBuffer;
+import io.netty.channel.ChannelOutboundHandler;
+import io.netty.channel.unix.Socket;
+import io.netty.channel.unix.UnixChannel;
 import io.netty.handler.codec.DecoderException;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicInteger;
 import multiverse.link.Link;
 import multiverse.link.LinkAcceptor;
 import multiverse.link.LinkHandler;
+import multiverse.net.Sockets;
 import multiverse.runtime.Loop;
 import multiverse.wire.FrameDecoder;
 import multiverse.wire.Frames;
@@ -36,7 +41,11 @@ public final class ChannelLink implements Link {
   private final boolean loopback;
   private final AtomicInteger waitingMessages = new AtomicInteger();
 
-  // These two belong to the role's loop.
+  /** Set if nothing stands between frames and the socket, and this thread alone can close it. */
+  private final @Nullable Socket bareSocket;
+
+  // These belong to the role's loop.
+  private boolean channelMayHoldBytes;
   private @Nullable LinkHandler handler;
   private boolean deaf;
 
@@ -44,6 +53,13 @@ public final class ChannelLink implements Link {
     this.channel = channel;
     this.loop = loop;
     sharesLoop = loop instanceof NettyLoop netty && netty.eventLoop().equals(channel.eventLoop());
+    bareSocket =
+        sharesLoop
+                && channel instanceof UnixChannel unix
+                && unix.fd() instanceof Socket socket
+                && channel.pipeline().get(ChannelOutboundHandler.class) == null
+            ? socket
+            : null;
     loopback =
         channel.remoteAddress() instanceof InetSocketAddress peer
             && peer.getAddress().isLoopbackAddress();
@@ -63,12 +79,16 @@ public final class ChannelLink implements Link {
 
   @Override
   public ByteBuf newBuffer(int capacityBytes) {
-    return channel.alloc().ioBuffer(capacityBytes);
+    return Sockets.ALLOCATOR.ioBuffer(capacityBytes);
   }
 
   @Override
   public void send(ByteBuf frames) {
-    if (channel.isOpen()) {
+    if (bareSocket != null && bareSocket.isOpen() && backlogBytes() == 0) {
+      writeWhatFits(bareSocket, frames);
+    }
+    if (frames.isReadable() && channel.isOpen()) {
+      channelMayHoldBytes = true;
       channel.writeAndFlush(frames, channel.voidPromise());
     } else {
       frames.release();
@@ -77,8 +97,14 @@ public final class ChannelLink implements Link {
 
   @Override
   public long backlogBytes() {
+    if (!channelMayHoldBytes) {
+      return 0;
+    }
     ChannelOutboundBuffer unsent = channel.unsafe().outboundBuffer();
-    return unsent == null ? 0 : unsent.totalPendingWriteBytes();
+    long bytes = unsent == null ? 0 : unsent.totalPendingWriteBytes();
+    // From another thread, a write may still be on its way to the channel.
+    channelMayHoldBytes = bytes > 0 || !sharesLoop;
+    return bytes;
   }
 
   /** What the socket has already taken, such as a Goodbye, is still delivered by the kernel. */
@@ -91,6 +117,16 @@ public final class ChannelLink implements Link {
   @Override
   public boolean isLoopback() {
     return loopback;
+  }
+
+  /** With thousands of clients each pipeline is out of the CPU's cache, and costly to pass. */
+  private static void writeWhatFits(Socket socket, ByteBuf frames) {
+    ByteBuffer bytes = frames.internalNioBuffer(frames.readerIndex(), frames.readableBytes());
+    try {
+      frames.skipBytes(socket.send(bytes, bytes.position(), bytes.limit()));
+    } catch (IOException e) {
+      LOG.trace("Left for the channel to find out and close: {}", e.toString());
+    }
   }
 
   private void onFrame(int typeNumber, ByteBuf payload, int frameBytes) {

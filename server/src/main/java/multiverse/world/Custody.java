@@ -82,7 +82,7 @@ final class Custody {
   void patrol() {
     long nowMs = context.clock().nowMs();
     for (Entity entity : population.all()) {
-      if (!entity.frozen && population.refile(entity, nowMs)) {
+      if (nowMs >= entity.refileDueMs && !entity.frozen && population.refile(entity, nowMs)) {
         if (!entity.trajectory.positionAt(nowMs).isInWorld()) {
           population.correct(
               entity,

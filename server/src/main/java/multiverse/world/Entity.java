@@ -32,6 +32,10 @@ final class Entity {
   Placement placement;
   Trajectory trajectory;
   BlockKey block;
+
+  /** It cannot have left its block before this. */
+  long refileDueMs;
+
   long version;
   long savedVersion = -1;
   long applied;

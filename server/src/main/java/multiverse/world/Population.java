@@ -107,8 +107,13 @@ final class Population {
   boolean refile(Entity entity, long nowMs) {
     BlockKey block = entity.blockAt(nowMs);
     if (block.equals(entity.block)) {
+      Motion leg = entity.trajectory.legAt(nowMs);
+      double marginS =
+          block.marginM(leg.xAt(nowMs), leg.zAt(nowMs)) / entity.trajectory.speedMPerS();
+      entity.refileDueMs = (long) (nowMs + marginS * 1000);
       return false;
     }
+    entity.refileDueMs = nowMs;
     blocks.delist(entity, block);
     entity.block = block;
     entity.version++;

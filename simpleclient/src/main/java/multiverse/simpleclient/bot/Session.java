@@ -56,6 +56,7 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
   private Future<?> heartbeat;
   private int lastId;
   private int silentBeats;
+  private boolean sentSinceBeat;
   private int pingId;
   private long pingNanos;
 
@@ -85,6 +86,7 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
   }
 
   void send(MessageLite message) {
+    sentSinceBeat = true;
     link.send(message);
   }
 
@@ -277,9 +279,13 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
           "the proxy was silent for " + BotLoop.seconds((long) SILENT_BEATS_ALLOWED * heartbeatMs));
       return;
     }
-    pingId = pingId % Byte.MAX_VALUE + 1;
-    pingNanos = System.nanoTime();
-    send(Ping.newBuilder().setId(pingId).build());
+    // Other traffic in both directions shows as well as a ping that the link lives.
+    if (silentBeats > 1 || !sentSinceBeat || loop.time.claimTrip()) {
+      pingId = pingId % Byte.MAX_VALUE + 1;
+      pingNanos = System.nanoTime();
+      send(Ping.newBuilder().setId(pingId).build());
+    }
+    sentSinceBeat = false;
     heartbeat = loop.after(heartbeatMs, this::beat);
   }
 }

@@ -9,7 +9,10 @@ final class WorldTime implements Clock {
   /** Thousands of bots make many trips, so only the best in this long is worth taking. */
   private static final long TRUST_NANOS = TimeUnit.SECONDS.toNanos(30);
 
+  private static final long TRIP_SPACING_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+
   private final SyncedClock clock;
+  private long claimedNanos = System.nanoTime() - TRIP_SPACING_NANOS;
   private volatile boolean synced;
   private long bestTripNanos;
   private long bestAtNanos;
@@ -26,6 +29,16 @@ final class WorldTime implements Clock {
   /** True once any bot has been in the world. */
   boolean isSynced() {
     return synced;
+  }
+
+  /** True if the caller should make a round trip for the clock's sake. */
+  synchronized boolean claimTrip() {
+    long nowNanos = System.nanoTime();
+    boolean due = nowNanos - claimedNanos >= TRIP_SPACING_NANOS;
+    if (due) {
+      claimedNanos = nowNanos;
+    }
+    return due;
   }
 
   synchronized void observe(long sentNanos, long worldMs) {
