@@ -18,6 +18,8 @@ import multiverse.protocol.Correction;
 import multiverse.protocol.CreateCharacter;
 import multiverse.protocol.DeleteCharacter;
 import multiverse.protocol.Extension;
+import multiverse.protocol.Figures;
+import multiverse.protocol.FiguresRequest;
 import multiverse.protocol.FindEntities;
 import multiverse.protocol.FoundEntities;
 import multiverse.protocol.Goodbye;
@@ -39,6 +41,7 @@ import multiverse.protocol.SelectCharacter;
 import multiverse.protocol.SignIn;
 import multiverse.protocol.Spectate;
 import multiverse.protocol.Ticket;
+import multiverse.protocol.TraceParent;
 import multiverse.protocol.WorldMap;
 import org.jspecify.annotations.Nullable;
 
@@ -66,6 +69,7 @@ public enum MessageType {
   OUTAGE(111, Outage.getDefaultInstance()),
   CENSUS_REQUEST(112, CensusRequest.getDefaultInstance()),
   CENSUS(113, Census.getDefaultInstance()),
+  TRACE_PARENT(119, TraceParent.getDefaultInstance()),
   SIGN_IN(120, SignIn.getDefaultInstance()),
   CHARACTER_LIST(121, CharacterList.getDefaultInstance()),
   CREATE_CHARACTER(122, CreateCharacter.getDefaultInstance()),
@@ -73,6 +77,8 @@ public enum MessageType {
   SELECT_CHARACTER(124, SelectCharacter.getDefaultInstance()),
   RESUME(125, Resume.getDefaultInstance()),
   TICKET(126, Ticket.getDefaultInstance()),
+  FIGURES_REQUEST(127, FiguresRequest.getDefaultInstance()),
+  FIGURES(128, Figures.getDefaultInstance()),
   OBSERVE(130, Observe.getDefaultInstance()),
   OVERVIEW(131, Overview.getDefaultInstance()),
   POPULATION(132, Population.getDefaultInstance()),

@@ -6,17 +6,20 @@ import multiverse.link.Client;
 import multiverse.link.LinkHandler;
 import multiverse.protocol.CreateCharacter;
 import multiverse.protocol.DeleteCharacter;
+import multiverse.protocol.FiguresRequest;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
 import multiverse.protocol.Resume;
 import multiverse.protocol.SelectCharacter;
 import multiverse.protocol.SignIn;
 import multiverse.protocol.Ticket;
+import multiverse.protocol.TraceParent;
 import multiverse.runtime.Loop;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.Trust;
 import multiverse.tables.CharacterTable;
 import multiverse.tables.SessionTable;
+import multiverse.tracing.Step;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
 import org.apache.logging.log4j.LogManager;
@@ -33,7 +36,10 @@ final class LoginDialogue implements LinkHandler {
   private final Client client;
   private final Trust trust;
   private final LoginFigures figures;
-  private final Loop.Timer deadline;
+  private final long timeoutMs;
+  private Loop.Timer deadline;
+  private String traceparent = "";
+  private Step step = Step.UNTRACED;
   private @Nullable Long accountId;
   private boolean answerPending;
   private boolean ticketGiven;
@@ -50,26 +56,42 @@ final class LoginDialogue implements LinkHandler {
     this.client = client;
     this.trust = trust;
     this.figures = figures;
-    deadline =
-        context
-            .loop()
-            .schedule(
-                timeoutMs,
-                () ->
-                    client.dismiss(
-                        Reason.HANDSHAKE_TIMEOUT, "a login may take " + timeoutMs / 1000.0 + " s"));
+    this.timeoutMs = timeoutMs;
+    deadline = dismissLater();
+  }
+
+  private Loop.Timer dismissLater() {
+    return context
+        .loop()
+        .schedule(
+            timeoutMs,
+            () ->
+                client.dismiss(
+                    Reason.HANDSHAKE_TIMEOUT, "a login may take " + timeoutMs / 1000.0 + " s"));
   }
 
   @Override
   public void onMessage(MessageLite message, int frameBytes) {
-    Long account = accountId;
     if (!client.isOpen()) {
       return;
     } else if (!client.isWithinRate(message, frameBytes, context.clock().nowMs())) {
       client.dismiss(Reason.TOO_FAST, "too many messages a second");
     } else if (answerPending) {
       client.dismiss(Reason.BAD_REQUEST, "a request came before the last one was answered");
-    } else if (message instanceof SignIn signIn) {
+    } else if (message instanceof TraceParent parent) {
+      traceparent = parent.getHeader();
+    } else if (message instanceof FiguresRequest wanted) {
+      sendFigures(wanted);
+    } else {
+      step = context.requests().handle("login", MessageType.of(message), traceparent);
+      traceparent = "";
+      handle(message);
+    }
+  }
+
+  private void handle(MessageLite message) {
+    Long account = accountId;
+    if (message instanceof SignIn signIn) {
       signIn(signIn);
     } else if (message instanceof Resume resume) {
       resume(resume);
@@ -109,19 +131,32 @@ final class LoginDialogue implements LinkHandler {
   }
 
   private void signIn(SignIn request) {
-    if (!speaksOurVersion(request.getProtocolVersion())) {
-      return;
+    if (speaksOurVersion(request.getProtocolVersion())
+        && isTrusted(request.getBotKey(), "an account_id login has no password")) {
+      accountId = request.getAccountId();
+      answer("list characters", db -> CharacterTable.list(db, request.getAccountId()));
     }
-    if (!trust.admits(client.link().isLoopback(), request.getBotKey())) {
-      reply(
-          refusal(
-              Reason.NOT_TRUSTED, "an account_id login has no password: " + Trust.REFUSAL_TEXT));
+  }
+
+  private void sendFigures(FiguresRequest request) {
+    if (speaksOurVersion(request.getProtocolVersion())
+        && isTrusted(request.getBotKey(), "the servers' figures are private")) {
+      // A run watches for as long as it lasts.
+      deadline.cancel();
+      deadline = dismissLater();
+      answerPending = true;
+      login.serverFigures.ask(this::reply);
+    }
+  }
+
+  private boolean isTrusted(String botKey, String need) {
+    boolean trusted = trust.admits(client.link().isLoopback(), botKey);
+    if (!trusted) {
+      reply(refusal(Reason.NOT_TRUSTED, need + ": " + Trust.REFUSAL_TEXT));
       // One guess at the key for each connection.
       client.close(Reason.NOT_TRUSTED);
-      return;
     }
-    accountId = request.getAccountId();
-    answer("list characters", db -> CharacterTable.list(db, request.getAccountId()));
+    return trusted;
   }
 
   private void resume(Resume request) {
@@ -210,6 +245,8 @@ final class LoginDialogue implements LinkHandler {
       figures.tickets.increment();
     }
     client.send(answer);
+    step.end(answer instanceof Refusal refusal ? refusal.getText() : null);
+    step = Step.UNTRACED;
   }
 
   private static Refusal noSuchCharacter() {

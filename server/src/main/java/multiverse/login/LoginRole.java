@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 public final class LoginRole implements Role, LinkAcceptor {
   private static final int SECRET_BYTES = 16;
 
+  final FiguresRelay serverFigures;
+
   private final RoleContext context;
   private final Roster roster;
   private final Trust trust;
@@ -35,6 +37,7 @@ public final class LoginRole implements Role, LinkAcceptor {
   public LoginRole(RoleContext context) {
     this.context = context;
     roster = new Roster(context, Member.Kind.LOGIN, member -> {});
+    serverFigures = new FiguresRelay(context);
     trust = new Trust(context.settings());
     maxConnections = context.settings().get(RoleSettings.MAX_HANDSHAKES);
     messagesPerS = context.settings().get(RoleSettings.MAX_MESSAGES_PER_S);
@@ -44,6 +47,7 @@ public final class LoginRole implements Role, LinkAcceptor {
 
   @Override
   public CompletableFuture<Void> start() {
+    context.loop().execute(serverFigures::start);
     context
         .loop()
         .execute(

@@ -1,9 +1,9 @@
 package multiverse.management;
 
+import com.google.common.primitives.Ints;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.concurrent.EventExecutor;
 import io.netty.util.concurrent.SingleThreadEventExecutor;
-import java.lang.management.ManagementFactory;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -11,9 +11,8 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import javax.management.JMException;
-import javax.management.ObjectName;
 import multiverse.logging.Logs;
+import multiverse.metrics.MBeans;
 import multiverse.time.Clock;
 import multiverse.transport.TcpListener;
 import org.apache.logging.log4j.LogManager;
@@ -39,12 +38,12 @@ public final class Engine implements EngineMXBean {
 
   /** Shows a bean as {@code net.multiverse:type=TYPE}. */
   public void register(String type, Object bean) {
-    registerAs("type=" + type, bean);
+    MBeans.register("type=" + type, bean);
   }
 
   /** Shows a role's bean as {@code net.multiverse:plugin=PLUGIN}. */
   public void registerPlugin(String plugin, Object bean) {
-    registerAs("plugin=" + plugin, bean);
+    MBeans.register("plugin=" + plugin, bean);
     plugins.add(plugin);
   }
 
@@ -62,15 +61,6 @@ public final class Engine implements EngineMXBean {
     cpuCores = (cpuSeconds - sampledCpuSeconds) * 1e9 / (nowNanos - sampledNanos);
     sampledNanos = nowNanos;
     sampledCpuSeconds = cpuSeconds;
-  }
-
-  private static void registerAs(String keys, Object bean) {
-    try {
-      ManagementFactory.getPlatformMBeanServer()
-          .registerMBean(bean, new ObjectName("net.multiverse:" + keys));
-    } catch (JMException e) {
-      throw new IllegalStateException("cannot register " + keys, e);
-    }
   }
 
   @Override
@@ -120,8 +110,8 @@ public final class Engine implements EngineMXBean {
   }
 
   @Override
-  public long getWorldTimeMs() {
-    return clock.nowMs();
+  public double getWorldTimeSeconds() {
+    return clock.nowMs() / 1000.0;
   }
 
   @Override
@@ -132,13 +122,13 @@ public final class Engine implements EngineMXBean {
   }
 
   @Override
-  public long getConnections() {
-    return listener.connections();
+  public int getConnections() {
+    return Ints.saturatedCast(listener.connections());
   }
 
   @Override
-  public long getMaxConnections() {
-    return listener.maxConnections();
+  public int getMaxConnections() {
+    return Ints.saturatedCast(listener.maxConnections());
   }
 
   @Override

@@ -28,15 +28,15 @@ public interface EngineMXBean {
   /** Cores in use over the last second. */
   double getCpuCores();
 
-  long getWorldTimeMs();
+  double getWorldTimeSeconds();
 
   /** Tasks that wait for each event loop. */
   Map<String, Integer> getQueueDepthByLoop();
 
-  long getConnections();
+  int getConnections();
 
   /** What the limit on open files leaves room for. */
-  long getMaxConnections();
+  int getMaxConnections();
 
   long getRefusedConnections();
 }

@@ -1,7 +1,9 @@
 package multiverse.messages;
 
 import multiverse.bus.Topic;
+import multiverse.protocol.FiguresRequest;
 import multiverse.protocol.MapRequest;
+import multiverse.protocol.ProcessFigures;
 import multiverse.protocol.WorldMap;
 
 /** Every topic of the world's roles. Arguments are ids of members, never users' text. */
@@ -16,6 +18,11 @@ public final class Topics {
   public static final Topic<MapRequest> MAP_REQUESTS =
       new Topic<>("maprequests", MapRequest.parser());
   public static final Topic<WorldMap> MAP = new Topic<>("map", WorldMap.parser());
+
+  public static final Topic<FiguresRequest> FIGURES_REQUESTS =
+      new Topic<>("figuresrequests", FiguresRequest.parser());
+  public static final Topic<ProcessFigures> FIGURES =
+      new Topic<>("figures", ProcessFigures.parser());
 
   private Topics() {}
 

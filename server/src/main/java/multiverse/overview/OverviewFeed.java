@@ -108,7 +108,7 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
   }
 
   @Override
-  public Map<String, Long> getDisconnects() {
+  public Map<String, Long> getDisconnectsByReason() {
     return disconnects.snapshot();
   }
 

@@ -9,5 +9,5 @@ public interface OverviewMXBean {
   /** How often the world managers were asked to list their entities. */
   long getCensuses();
 
-  Map<String, Long> getDisconnects();
+  Map<String, Long> getDisconnectsByReason();
 }

@@ -12,13 +12,17 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import multiverse.bus.Broker;
 import multiverse.bus.MemoryBus;
 import multiverse.bus.NatsBus;
@@ -28,12 +32,15 @@ import multiverse.login.LoginRole;
 import multiverse.management.Engine;
 import multiverse.messages.Endpoint;
 import multiverse.messages.Member;
+import multiverse.metrics.MetricsServer;
 import multiverse.mob.MobRole;
 import multiverse.net.Sockets;
 import multiverse.overview.OverviewFeed;
 import multiverse.process.ProcessName.Kind;
+import multiverse.process.RunFiles.Phase;
 import multiverse.proxy.Proxy;
 import multiverse.runtime.Loop;
+import multiverse.runtime.RequestWatch;
 import multiverse.runtime.Role;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
@@ -44,6 +51,7 @@ import multiverse.store.Database;
 import multiverse.store.Databases;
 import multiverse.store.SqlStore;
 import multiverse.time.SyncedClock;
+import multiverse.tracing.Tracing;
 import multiverse.transport.NettyLoop;
 import multiverse.transport.TcpListener;
 import multiverse.web.WebServer;
@@ -52,6 +60,8 @@ import multiverse.worldscript.WorldScript;
 
 /** Builds a process's roles, and the threads, sockets, bus and store that they are handed. */
 final class Assembly {
+  private static final List<Kind> ROLES = List.of(Kind.LOGIN, Kind.PROXY, Kind.MOB, Kind.WMGR);
+
   private final ProcessName name;
   private final Settings settings;
   private final SyncedClock clock = new SyncedClock();
@@ -65,9 +75,12 @@ final class Assembly {
   private final Broker broker;
   private final Roll roll;
   private final SqlStore store;
+  private final Tracing tracing;
+  private final RequestWatch requests;
+  private final MetricsServer metrics;
 
   /** The slow parts, which are Jython, Flyway and Netty, start side by side. */
-  Assembly(ProcessName name, Settings settings)
+  Assembly(ProcessName name, Settings settings, Supplier<Phase> phase)
       throws IOException, InterruptedException, ExecutionException {
     this.name = name;
     this.settings = settings;
@@ -94,7 +107,8 @@ final class Assembly {
         proxyLoops == null ? Endpoint.getDefaultInstance() : listenAsProxy(proxyLoops, webPort);
 
     broker = name.isInCluster() ? NatsBus.open(name.text(), settings) : new MemoryBus();
-    Loop chores = new NettyLoop(newLoops("chores", 1).next());
+    EventLoop choresThread = newLoops("chores", 1).next();
+    Loop chores = new NettyLoop(choresThread);
     roll = new Roll(broker.connect(chores));
     if (name.isInCluster()) {
       joinCluster(chores);
@@ -102,8 +116,21 @@ final class Assembly {
     chores.every(1000, engine::sampleCpu);
     engine.register("Engine", engine);
     engine.register("Bus", broker);
+    tracing = Tracing.to(settings.get(ProcessSettings.OTLP_ENDPOINT), name.text());
+    requests = new RequestWatch(tracing);
+    engine.register("Requests", requests);
     store = new SqlStore(database.get());
     engine.register("Store", store);
+    metrics =
+        new MetricsServer(
+            name.text(),
+            () ->
+                phase.get() == Phase.RUNNING
+                    ? troubles().stream().findFirst()
+                    : Optional.of(phase.get().name().toLowerCase(Locale.ROOT)));
+    listenToPrometheus(choresThread);
+    FiguresSource figures = new FiguresSource(engine, broker, store, requests, roles);
+    doorOpeners.add(() -> chores.execute(() -> figures.answerOn(broker.connect(chores))));
 
     if (loginLoop != null) {
       LoginRole login = new LoginRole(contexts(Kind.LOGIN, loginLoop).get(0));
@@ -147,7 +174,7 @@ final class Assembly {
   String describe() {
     Map<String, Member> members = roll.members();
     List<String> parts = new ArrayList<>();
-    for (Kind kind : List.of(Kind.LOGIN, Kind.PROXY, Kind.MOB, Kind.WMGR)) {
+    for (Kind kind : ROLES) {
       Member member = name.runs(kind) ? members.get(name.roleName(kind)) : null;
       if (member != null) {
         parts.add(
@@ -157,19 +184,34 @@ final class Assembly {
                     : ""));
       }
     }
+    parts.add("metrics on port " + metrics.getPort());
+    parts.addAll(troubles());
+    return String.join(", ", parts);
+  }
+
+  private List<String> troubles() {
+    List<String> troubles = new ArrayList<>();
     if (!broker.isConnected()) {
-      parts.add("cannot reach the bus");
+      troubles.add("cannot reach the bus");
+    } else {
+      Set<String> heard = roll.members().keySet();
+      ROLES.stream()
+          .filter(name::runs)
+          .map(name::roleName)
+          .filter(role -> !heard.contains(role))
+          .forEach(role -> troubles.add("the heartbeat of " + role + " is missing"));
     }
     if (!store.isAvailable()) {
-      parts.add("cannot reach the database");
+      troubles.add("cannot reach the database");
     }
-    return String.join(", ", parts);
+    return troubles;
   }
 
   /** Waits for the store and the bus to take what the roles left with them. */
   void close() {
     store.close();
     broker.close();
+    tracing.close();
   }
 
   private void joinCluster(Loop chores)
@@ -182,6 +224,25 @@ final class Assembly {
       throw new IOException("the cluster already has a process called " + name);
     }
     synced.get();
+  }
+
+  /**
+   * Login, proxy_1, mob_1 and wmgr_1 take the first four ports, their seconds the next four, and so
+   * on.
+   */
+  private void listenToPrometheus(EventLoop loop) throws IOException {
+    int offset = ROLES.size() * (name.number() - 1) + Math.max(0, ROLES.indexOf(name.kind()));
+    try {
+      metrics.listen(
+          loop,
+          new InetSocketAddress(
+              ProcessSettings.address(settings, ProcessSettings.METRICS_ADDRESS),
+              port(ProcessSettings.METRICS_PORT, offset)),
+          settings.isSet(ProcessSettings.METRICS_PORT));
+    } catch (IOException e) {
+      throw new IOException(
+          e.getMessage() + " (see " + ProcessSettings.METRICS_PORT.key() + ")", e);
+    }
   }
 
   private boolean servesPage() {
@@ -271,7 +332,8 @@ final class Assembly {
               new SecureRandom(),
               broker.connect(loop),
               store,
-              settings));
+              settings,
+              requests));
     }
     return contexts;
   }

@@ -15,6 +15,7 @@ import multiverse.settings.Setting;
 import multiverse.settings.SettingException;
 import multiverse.settings.Settings;
 import multiverse.store.StoreSettings;
+import multiverse.tracing.Tracing;
 import multiverse.web.WebSettings;
 
 /** The keys that say how processes are put together. */
@@ -36,6 +37,12 @@ public final class ProcessSettings {
       Setting.integer("multiverse.webport", 5080, 1, 65_535);
   public static final Setting<Integer> PRIVATE_BUS_PORT =
       Setting.integer("multiverse.msgsvr_port", 20_374, 1, 65_535);
+  public static final Setting<String> METRICS_ADDRESS =
+      Setting.text("multiverse.metrics_address", "127.0.0.1");
+  public static final Setting<Integer> METRICS_PORT =
+      Setting.integer("multiverse.metrics_port", 5200, 0, 65_535);
+  public static final Setting<String> OTLP_ENDPOINT =
+      new Setting<>("multiverse.otlp_endpoint", "", Tracing.ENDPOINT_FORM, Tracing::checkEndpoint);
   public static final Setting<Integer> PROXY_THREADS =
       Setting.integer("multiverse.proxy_threads", 0, 0, 256);
   public static final Setting<Integer> LOG_LEVEL = Setting.integer("multiverse.log_level", 2, 0, 4);
@@ -55,6 +62,9 @@ public final class ProcessSettings {
           PROXY_PORT,
           WEB_PORT,
           PRIVATE_BUS_PORT,
+          METRICS_ADDRESS,
+          METRICS_PORT,
+          OTLP_ENDPOINT,
           PROXY_THREADS,
           LOG_LEVEL,
           STARTUP_TIMEOUT_MS,
@@ -91,10 +101,14 @@ public final class ProcessSettings {
   }
 
   public static InetAddress bindAddress(Settings settings) {
+    return address(settings, BIND_ADDRESS);
+  }
+
+  static InetAddress address(Settings settings, Setting<String> key) {
     try {
-      return InetAddress.getByName(settings.get(BIND_ADDRESS));
+      return InetAddress.getByName(settings.get(key));
     } catch (UnknownHostException e) {
-      throw new SettingException(BIND_ADDRESS.key() + " is not an address: " + e.getMessage());
+      throw new SettingException(key.key() + " is not an address: " + e.getMessage());
     }
   }
 

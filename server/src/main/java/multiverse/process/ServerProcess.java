@@ -22,7 +22,7 @@ public final class ServerProcess {
   private final ProcessName name;
   private final Settings settings;
   private final RunFiles files;
-  private Phase phase = Phase.STARTING;
+  private volatile Phase phase = Phase.STARTING;
   private @Nullable Assembly assembly;
 
   public ServerProcess(ProcessName name, Settings settings) {
@@ -48,7 +48,7 @@ public final class ServerProcess {
   }
 
   private void serve() throws IOException, InterruptedException, ExecutionException {
-    Assembly built = new Assembly(name, settings);
+    Assembly built = new Assembly(name, settings, () -> phase);
     ProcessSettings.check(settings).forEach(log()::warn);
     start(built).get();
     log().info("{} is ready", name);

@@ -10,6 +10,7 @@ import multiverse.protocol.MapRequest;
 import multiverse.protocol.Ping;
 import multiverse.protocol.Pong;
 import multiverse.protocol.Reason;
+import multiverse.protocol.TraceParent;
 import multiverse.wire.MessageType;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
@@ -25,6 +26,7 @@ final class Connection implements LinkHandler {
   private Stage stage;
   private long heardMs;
   private long activeMs;
+  private String traceparent = "";
 
   Connection(Shard shard, Client client) {
     this.shard = shard;
@@ -43,6 +45,9 @@ final class Connection implements LinkHandler {
     heardMs = shard.context.clock().nowMs();
     if (!client.isWithinRate(message, frameBytes, heardMs)) {
       dismiss(Reason.TOO_FAST, "more than " + shard.rules.messagesPerS() + " messages a second");
+    } else if (message instanceof TraceParent parent) {
+      traceparent = parent.getHeader();
+      return;
     } else if (message instanceof Ping ping) {
       client.send(Pong.newBuilder().setId(ping.getId()).setWorldTimeMs(heardMs).build());
     } else if (message instanceof Logout) {
@@ -60,6 +65,12 @@ final class Connection implements LinkHandler {
                   ? ""
                   : ": this is a proxy's port, and needs a ticket from login"));
     }
+    traceparent = "";
+  }
+
+  /** The trace that the message being handled is part of, or empty. */
+  String traceparent() {
+    return traceparent;
   }
 
   @Override

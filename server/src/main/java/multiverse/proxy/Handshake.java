@@ -7,13 +7,16 @@ import multiverse.protocol.Reason;
 import multiverse.protocol.Spectate;
 import multiverse.runtime.Trust;
 import multiverse.tables.SessionTable;
+import multiverse.tracing.Step;
 import multiverse.wire.Frames;
+import multiverse.wire.MessageType;
 
 /** A connection's first stage: it shows a ticket, or asks to spectate. */
 final class Handshake implements Stage {
   private final Shard shard;
   private final Connection connection;
   private boolean redeeming;
+  private Step login = Step.UNTRACED;
 
   Handshake(Shard shard, Connection connection) {
     this.shard = shard;
@@ -44,6 +47,7 @@ final class Handshake implements Stage {
 
   @Override
   public void onEnd(Reason reason) {
+    login.end(reason.name());
     shard.proxyFigures.handshakes.decrementAndGet();
   }
 
@@ -54,6 +58,11 @@ final class Handshake implements Stage {
 
   private void redeem(LoginRequest request) {
     redeeming = true;
+    login =
+        shard
+            .context
+            .requests()
+            .handle("proxy", MessageType.LOGIN_REQUEST, connection.traceparent());
     String proxyName = shard.context.name();
     long nowMs = shard.context.clock().nowMs();
     shard.context.inStore(
@@ -74,7 +83,8 @@ final class Handshake implements Stage {
     } else if (!shard.proxyFigures.reserveUser()) {
       connection.dismiss(Reason.WORLD_FULL, shard.proxyFigures.capacityText);
     } else {
-      Player player = new Player(shard, connection, admission.get().stored().getAppearance());
+      Player player =
+          new Player(shard, connection, admission.get().stored().getAppearance(), login);
       become(player);
       player.join(admission.get());
     }

@@ -16,6 +16,7 @@ import multiverse.protocol.Reason;
 import multiverse.runtime.Loop;
 import multiverse.tables.SessionTable;
 import multiverse.time.TokenBucket;
+import multiverse.tracing.Step;
 import org.jspecify.annotations.Nullable;
 
 /** Joins a client to its character: input goes to the world, and notices come back. */
@@ -38,11 +39,13 @@ final class Player implements Stage, Controlled.Listener {
   private final Connection connection;
   private final Appearance appearance;
   private final TokenBucket lines;
+  private Step login;
   private @Nullable Controlled entity;
   private Flusher.@Nullable Seat seat;
   private Loop.@Nullable Timer grace;
 
-  Player(Shard shard, Connection connection, Appearance appearance) {
+  Player(Shard shard, Connection connection, Appearance appearance, Step login) {
+    this.login = login;
     this.shard = shard;
     this.connection = connection;
     this.appearance = appearance;
@@ -84,6 +87,7 @@ final class Player implements Stage, Controlled.Listener {
 
   @Override
   public void onEnd(Reason reason) {
+    login.end(reason.name());
     shard.proxyFigures.users.decrementAndGet();
     if (seat != null) {
       shard.proxyFigures.logouts.increment();
@@ -163,6 +167,8 @@ final class Player implements Stage, Controlled.Listener {
             .setCorrection(status.getCorrection())
             .build());
     seat = shard.flusher.seat(connection, status.getPlacement());
+    login.end(null);
+    login = Step.UNTRACED;
   }
 
   private void say(String text) {
@@ -186,9 +192,15 @@ final class Player implements Stage, Controlled.Listener {
   }
 
   private void offer(Input.Builder input) {
+    Step step = Step.UNTRACED;
+    if (!connection.traceparent().isEmpty()) {
+      step = shard.context.requests().relay("proxy", input.getBodyCase(), connection.traceparent());
+      input.setTraceparent(step.traceparent());
+    }
     if (entity != null && !entity.offer(input)) {
       connection.dismiss(Reason.UNAVAILABLE, "the world has stopped taking input");
     }
+    step.end(null);
   }
 
   private void fail(Command command, String text) {

@@ -8,6 +8,7 @@ import multiverse.bus.Bus;
 import multiverse.settings.Settings;
 import multiverse.store.Store;
 import multiverse.time.Clock;
+import multiverse.tracing.Tracing;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -24,7 +25,19 @@ public record RoleContext(
     RandomGenerator random,
     Bus bus,
     Store store,
-    Settings settings) {
+    Settings settings,
+    RequestWatch requests) {
+  /** A context whose requests nobody reads. */
+  public RoleContext(
+      String name,
+      Loop loop,
+      Clock clock,
+      RandomGenerator random,
+      Bus bus,
+      Store store,
+      Settings settings) {
+    this(name, loop, clock, random, bus, store, settings, new RequestWatch(Tracing.OFF));
+  }
 
   /** Runs store work off the loop, and one of the callbacks on it. */
   public <T> void inStore(

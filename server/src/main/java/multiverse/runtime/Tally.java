@@ -11,7 +11,11 @@ public final class Tally {
   private final Map<String, LongAdder> counts = new ConcurrentHashMap<>();
 
   public void add(String name) {
-    counts.computeIfAbsent(name, unused -> new LongAdder()).increment();
+    add(name, 1);
+  }
+
+  public void add(String name, long amount) {
+    counts.computeIfAbsent(name, unused -> new LongAdder()).add(amount);
   }
 
   public void add(Enum<?> value) {

@@ -191,8 +191,8 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
   }
 
   @Override
-  public Map<String, Double> getMillisByName() {
-    return new TreeMap<>(Maps.transformValues(totalsByName, totals -> totals.nanos / 1e6));
+  public Map<String, Long> getMicrosByName() {
+    return new TreeMap<>(Maps.transformValues(totalsByName, totals -> totals.nanos / 1000));
   }
 
   @Override
@@ -201,8 +201,8 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
   }
 
   @Override
-  public double getBusyMillis() {
-    return busyNanos.sum() / 1e6;
+  public long getBusyMicros() {
+    return busyNanos.sum() / 1000;
   }
 
   @Override

@@ -12,13 +12,13 @@ public interface StoreMXBean {
   Map<String, Long> getCallsByName();
 
   /** Time spent running the calls, without waiting or committing. */
-  Map<String, Double> getMillisByName();
+  Map<String, Long> getMicrosByName();
 
   /** Transactions; each commits a group of calls. */
   long getCommits();
 
   /** Time spent in transactions, with waiting for locks and committing. */
-  double getBusyMillis();
+  long getBusyMicros();
 
   long getFailedCalls();
 

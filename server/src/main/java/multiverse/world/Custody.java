@@ -19,6 +19,7 @@ import multiverse.messages.Status;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
 import multiverse.tables.PositionTable;
+import multiverse.tracing.Step;
 import org.jspecify.annotations.Nullable;
 
 /** Which entities are this world manager's: it answers controllers, and lets go of what is not. */
@@ -33,6 +34,7 @@ final class Custody {
   private final WorldFigures figures;
   private final Comparator<Epoch> epochOrder;
   private final Fences fences = new Fences();
+  private final InputTimer timer;
   private final long graceMs;
 
   Custody(
@@ -54,6 +56,7 @@ final class Custody {
     this.census = census;
     this.figures = figures;
     this.epochOrder = epochOrder;
+    timer = new InputTimer(context.requests());
     graceMs = context.settings().get(RoleSettings.RESUME_GRACE_MS);
   }
 
@@ -190,7 +193,9 @@ final class Custody {
       return;
     }
     entity.applied++;
+    Step step = timer.begin(request.getInput());
     rules.apply(entity, request.getInput());
+    step.end(null);
     if (request.getInput().getSignal() == Input.Signal.LEAVE) {
       saver.save(entity, true);
       letGo(entity, null);

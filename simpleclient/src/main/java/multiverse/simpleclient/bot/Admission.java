@@ -26,6 +26,7 @@ import multiverse.protocol.SelectCharacter;
 import multiverse.protocol.SignIn;
 import multiverse.protocol.Ticket;
 import multiverse.simpleclient.transport.Transport.Service;
+import multiverse.tracing.Step;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ final class Admission implements Link.Handler {
   private final boolean resumes;
   private final @Nullable CompletableFuture<@Nullable Void> deletion;
   private final Account account;
+  private final Step step;
   private @Nullable Link link;
   private @Nullable Future<?> timer;
   private String peer = "login";
@@ -61,6 +63,7 @@ final class Admission implements Link.Handler {
     this.bot = bot;
     this.loop = bot.loop();
     this.account = account;
+    this.step = bot.acting();
     this.resumes = resumes;
     this.deletion = deletion;
   }
@@ -175,7 +178,7 @@ final class Admission implements Link.Handler {
 
   private void send(MessageLite request) {
     requestedNanos = System.nanoTime();
-    Objects.requireNonNull(link).send(request);
+    Objects.requireNonNull(link).send(request, step);
   }
 
   private void onCharacters(CharacterList list) {

@@ -8,6 +8,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -27,6 +28,7 @@ import multiverse.protocol.WorldMap;
 import multiverse.simpleclient.area.Atlas;
 import multiverse.simpleclient.measure.Failure;
 import multiverse.simpleclient.measure.Names;
+import multiverse.tracing.Step;
 import multiverse.wire.Data;
 import multiverse.wire.PerceptionReader.Seen;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,10 @@ public final class Bot {
   private volatile String cause = "";
   private volatile LoginResponse welcome = LoginResponse.getDefaultInstance();
   private volatile Motion motion = Motion.standing(Point.ORIGIN, 0, 0);
+
+  /** The traced action that is sending its first request, if any. */
+  private Step acting = Step.UNTRACED;
+
   private boolean bytesOnly;
   private boolean hasBeenIn;
   private String instance = "";
@@ -162,7 +168,10 @@ public final class Bot {
       loop.meter().count(Names.SENDS);
       tell(listener -> listener.onMove(next));
       if (session != null) {
-        session.send(Move.newBuilder().setMotion(next.toWire()).setCorrection(correction).build());
+        Step step = sampleTrace("move", loop.dueNanos());
+        session.send(
+            Move.newBuilder().setMotion(next.toWire()).setCorrection(correction).build(), step);
+        step.end(null);
       }
     }
   }
@@ -268,11 +277,13 @@ public final class Bot {
           long dueNanos = loop.dueNanos();
           journal.note(name, "");
           CompletableFuture<T> result = new CompletableFuture<>();
-          onLoop(action)
+          Step step = sampleTrace(name, dueNanos);
+          runAs(step, action)
               .whenCompleteAsync(
                   (value, failure) -> {
                     String error = failure == null ? null : BotException.describe(failure);
                     loop.meter().action(id, name, dueNanos, error);
+                    step.end(error);
                     if (failure == null) {
                       result.complete(value);
                     } else {
@@ -402,6 +413,10 @@ public final class Bot {
     return journal.lines();
   }
 
+  Step acting() {
+    return acting;
+  }
+
   Journal journal() {
     return journal;
   }
@@ -527,6 +542,25 @@ public final class Bot {
     if (deadline != null) {
       deadline.cancel(false);
       deadline = null;
+    }
+  }
+
+  private Step sampleTrace(String action, long dueNanos) {
+    double share = loop.options.tracedShare;
+    return share > 0 && ThreadLocalRandom.current().nextDouble() < share
+        ? loop.options.tracing.begin(
+            action, dueNanos, Map.of("bot.id", "" + id, "bot.account", "" + account.id()))
+        : Step.UNTRACED;
+  }
+
+  private <T extends @Nullable Object> CompletableFuture<T> runAs(
+      Step step, Supplier<CompletableFuture<T>> action) {
+    Step outer = acting;
+    acting = step;
+    try {
+      return onLoop(action);
+    } finally {
+      acting = outer;
     }
   }
 

@@ -9,6 +9,7 @@ import multiverse.simpleclient.measure.ActionObserver;
 import multiverse.simpleclient.transport.TcpTransport;
 import multiverse.simpleclient.transport.Transport;
 import multiverse.time.SyncedClock;
+import multiverse.tracing.Tracing;
 
 /** How a group of bots reaches its world. Set everything before making the group. */
 public final class BotOptions {
@@ -21,6 +22,8 @@ public final class BotOptions {
   int threads = 1;
   IntPredicate verbose = id -> false;
   SyncedClock clock = new SyncedClock();
+  Tracing tracing = Tracing.OFF;
+  double tracedShare;
 
   public BotOptions(InetSocketAddress login) {
     this.login = login;
@@ -60,6 +63,13 @@ public final class BotOptions {
   /** Picks the ids of bots that log all they do. */
   public BotOptions verbose(IntPredicate verbose) {
     this.verbose = verbose;
+    return this;
+  }
+
+  /** Traces this share, from 0 to 1, of the bots' actions and moves. */
+  public BotOptions tracing(Tracing tracing, double share) {
+    this.tracing = tracing;
+    tracedShare = share;
     return this;
   }
 

@@ -8,7 +8,9 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import multiverse.protocol.TraceParent;
 import multiverse.simpleclient.transport.Transport.Service;
+import multiverse.tracing.Step;
 import multiverse.wire.FrameDecoder;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
@@ -68,7 +70,16 @@ final class Link {
     handler = next;
   }
 
-  void send(MessageLite message) {
+  /** Sends the message as part of the step's trace, if it has one. */
+  void send(MessageLite message, Step step) {
+    String traceparent = step.traceparent();
+    if (!traceparent.isEmpty()) {
+      send(TraceParent.newBuilder().setHeader(traceparent).build());
+    }
+    send(message);
+  }
+
+  private void send(MessageLite message) {
     if (message.getSerializedSize() + Frames.MAX_HEADER_BYTES > Frames.MAX_CLIENT_FRAME_BYTES) {
       throw new BotException(
           "a message of "

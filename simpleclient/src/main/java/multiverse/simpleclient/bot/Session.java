@@ -26,6 +26,7 @@ import multiverse.protocol.Pong;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
 import multiverse.protocol.WorldMap;
+import multiverse.tracing.Step;
 import multiverse.wire.MessageType;
 import multiverse.wire.PerceptionReader;
 import multiverse.wire.PerceptionReader.Seen;
@@ -86,8 +87,12 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
   }
 
   void send(MessageLite message) {
+    send(message, bot.acting());
+  }
+
+  void send(MessageLite message, Step step) {
     sentSinceBeat = true;
-    link.send(message);
+    link.send(message, step);
   }
 
   /** Sends the request that is built for a fresh id, and gives the answer with that id. */

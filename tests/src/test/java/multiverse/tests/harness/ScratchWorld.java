@@ -40,6 +40,7 @@ public final class ScratchWorld implements AutoCloseable {
     }
     set("worldmgrport", Ports.free()).set("msgsvr_port", Ports.free());
     set("proxyport", Ports.freeRun(PORTS_PER_KIND)).set("webport", Ports.freeRun(PORTS_PER_KIND));
+    set("metrics_port", 0);
     environment.put("MV_HOME", HOME.toString());
     environment.put("MV_COMMON", HOME.resolve("config/common").toString());
     environment.put("MV_VAR", var().toString());

@@ -83,7 +83,7 @@ abstract class StoreContract {
         .isEqualTo(LongStream.rangeClosed(1, 50).boxed().toList());
     assertThat(store.getCommits() - commits).isEqualTo(2);
     assertThat(store.getCallsByName()).containsEntry("insert", 50L);
-    assertThat(store.getMillisByName().get("insert")).isPositive();
+    assertThat(store.getMicrosByName().get("insert")).isPositive();
   }
 
   @Test

@@ -1,4 +1,4 @@
-package multiverse.simpleclient.measure;
+package multiverse.metrics;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;

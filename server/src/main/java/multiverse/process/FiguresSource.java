@@ -1,0 +1,70 @@
+package multiverse.process;
+
+import java.lang.management.ManagementFactory;
+import java.util.List;
+import multiverse.bus.Bus;
+import multiverse.bus.BusMXBean;
+import multiverse.management.EngineMXBean;
+import multiverse.messages.Topics;
+import multiverse.metrics.ProcessUse;
+import multiverse.protocol.ProcessFigures;
+import multiverse.proxy.ProxyMXBean;
+import multiverse.runtime.RequestsMXBean;
+import multiverse.runtime.Role;
+import multiverse.store.StoreMXBean;
+import multiverse.world.WorldManagerMXBean;
+
+/** Answers with the figures of this process that a load test charts. */
+record FiguresSource(
+    EngineMXBean engine,
+    BusMXBean broker,
+    StoreMXBean store,
+    RequestsMXBean requests,
+    List<Role> roles) {
+  void answerOn(Bus bus) {
+    bus.subscribe(Topics.FIGURES_REQUESTS, request -> bus.publish(Topics.FIGURES, read()));
+  }
+
+  private ProcessFigures read() {
+    String name = engine.getAgentName();
+    Runtime jvm = Runtime.getRuntime();
+    ProcessFigures.Builder figures =
+        ProcessFigures.newBuilder()
+            .setName(name)
+            .setStartedMs(ManagementFactory.getRuntimeMXBean().getStartTime())
+            .putCounters("cpu_ms." + name, ProcessUse.cpuMs(ProcessHandle.current()))
+            .putCounters("store_calls." + name, store.getCalls())
+            .putCounters(
+                "store_micros." + name,
+                store.getMicrosByName().values().stream().mapToLong(Long::longValue).sum())
+            .putCounters("pool_busy_micros." + name, store.getBusyMicros())
+            .putGauges("rss_bytes." + name, ProcessUse.rssBytes(ProcessHandle.current()))
+            .putGauges("heap_bytes." + name, jvm.totalMemory() - jvm.freeMemory())
+            .putGauges("queue.bus." + name, broker.getQueueDepth())
+            .putGauges("queue.store." + name, store.getQueueDepth());
+    requests
+        .getHandledByType()
+        .forEach((type, count) -> figures.putCounters("requests." + type, count));
+    requests
+        .getMicrosByType()
+        .forEach((type, micros) -> figures.putCounters("request_micros." + type, micros));
+    for (Role role : roles) {
+      if (role.mbean() instanceof ProxyMXBean proxy) {
+        putTick(figures, proxy.getTickTimeMs());
+        figures.putGauges(
+            "flush_interval_micros." + name, Math.round(1000 * proxy.getFlushIntervalMs()));
+        figures.putGauges("queue.input." + name, proxy.getInputQueueDepth());
+      } else if (role.mbean() instanceof WorldManagerMXBean manager) {
+        putTick(figures, manager.getTickTimeMs());
+        figures.putGauges("queue.saves." + name, manager.getSaveQueueDepth());
+      }
+    }
+    return figures.build();
+  }
+
+  /** A process of several roles gives its slowest. */
+  private static void putTick(ProcessFigures.Builder figures, double tickMs) {
+    String key = "tick_micros." + figures.getName();
+    figures.putGauges(key, Math.max(figures.getGaugesOrDefault(key, 0), Math.round(1000 * tickMs)));
+  }
+}

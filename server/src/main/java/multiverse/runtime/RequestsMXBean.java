@@ -1,0 +1,10 @@
+package multiverse.runtime;
+
+import java.util.Map;
+
+/** Clients' requests, and the time that this process took over them. */
+public interface RequestsMXBean {
+  Map<String, Long> getHandledByType();
+
+  Map<String, Long> getMicrosByType();
+}

@@ -1,0 +1,30 @@
+package multiverse.world;
+
+import multiverse.messages.Input;
+import multiverse.runtime.RequestWatch;
+import multiverse.tracing.Step;
+
+/** Chooses the inputs to time. Moves are too many and too quick, so one stands for several. */
+final class InputTimer {
+  private static final String ROLE = "wmgr";
+  private static final int MOVES_PER_SAMPLE = 16;
+
+  private final RequestWatch watch;
+  private int moves;
+
+  InputTimer(RequestWatch watch) {
+    this.watch = watch;
+  }
+
+  Step begin(Input input) {
+    if (input.hasMove() && input.getTraceparent().isEmpty()) {
+      return ++moves % MOVES_PER_SAMPLE == 0
+          ? watch.handle(ROLE, Input.BodyCase.MOVE, "", MOVES_PER_SAMPLE)
+          : Step.UNTRACED;
+    }
+    boolean fromClient = !input.hasPath() && !input.hasSignal();
+    return fromClient
+        ? watch.handle(ROLE, input.getBodyCase(), input.getTraceparent())
+        : Step.UNTRACED;
+  }
+}
