@@ -1,8 +1,5 @@
 package multiverse.metrics;
 
-import org.apache.commons.lang3.StringUtils;
-import io.prometheus.metrics.model.snapshots.PrometheusNaming;
-
 import io.prometheus.metrics.model.registry.MultiCollector;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot;
 import io.prometheus.metrics.model.snapshots.CounterSnapshot.CounterDataPointSnapshot;
@@ -11,6 +8,7 @@ import io.prometheus.metrics.model.snapshots.GaugeSnapshot.GaugeDataPointSnapsho
 import io.prometheus.metrics.model.snapshots.Labels;
 import io.prometheus.metrics.model.snapshots.MetricSnapshot;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
+import io.prometheus.metrics.model.snapshots.PrometheusNaming;
 import java.lang.management.ManagementFactory;
 import java.util.HashMap;
 import java.util.Locale;
@@ -25,6 +23,7 @@ import javax.management.openmbean.OpenType;
 import javax.management.openmbean.SimpleType;
 import javax.management.openmbean.TabularData;
 import javax.management.openmbean.TabularType;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * Turns the MXBeans' attributes into metrics. A long is a counter; an int, a double or a boolean is
@@ -70,12 +69,15 @@ final class BeanCollector implements MultiCollector {
     } else {
       series.put(common, value);
     }
-    String name = PrometheusNaming.sanitizeMetricName("multiverse_" + snakeCase(bean.getKeyPropertyListString().replaceFirst(".*=", ""))
-            + "_"
-            + words);
+    String name =
+        PrometheusNaming.sanitizeMetricName(
+            "multiverse_"
+                + snakeCase(bean.getKeyPropertyListString().replaceFirst(".*=", ""))
+                + "_"
+                + words);
     String help = attribute.getName() + " of " + bean;
     if (type.equals(SimpleType.LONG)) {
-      
+
       metrics.metricSnapshot(counter(name, help, series));
     } else if (type.equals(SimpleType.INTEGER)
         || type.equals(SimpleType.DOUBLE)

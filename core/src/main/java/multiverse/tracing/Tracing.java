@@ -31,7 +31,7 @@ public interface Tracing extends AutoCloseable {
   /** Returns the text, or throws IllegalArgumentException. */
   static String checkEndpoint(String text) {
     if (!text.isEmpty() && !(text.matches("https?://.+") && URI.create(text).getHost() != null)) {
-      throw new IllegalArgumentException("it must be " + ENDPOINT_FORM);
+      throw new IllegalArgumentException("\"" + text + "\" is not " + ENDPOINT_FORM);
     }
     return text;
   }

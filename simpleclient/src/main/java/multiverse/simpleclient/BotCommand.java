@@ -23,6 +23,7 @@ import multiverse.simpleclient.options.ReportOptions;
 import multiverse.simpleclient.options.Setup;
 import multiverse.simpleclient.options.ShapeOptions;
 import multiverse.simpleclient.options.VerdictOptions;
+import multiverse.simpleclient.options.WatchOptions;
 import multiverse.simpleclient.run.Interruption;
 import multiverse.simpleclient.run.Load;
 import multiverse.simpleclient.run.Progress;
@@ -80,6 +81,7 @@ final class BotCommand {
   @Mixin private MeasureOptions measure = new MeasureOptions();
   @Mixin private VerdictOptions verdict = new VerdictOptions();
   @Mixin private ReportOptions report = new ReportOptions();
+  @Mixin private WatchOptions watch = new WatchOptions();
 
   @Option(
       names = {"-h", "--help"},
@@ -112,7 +114,8 @@ final class BotCommand {
             .setCommandName(name + ".sh")
             .setOverwrittenOptionsAllowed(true)
             .setCaseInsensitiveEnumValuesAllowed(true);
-    try (LoginOptions closing = login) {
+    try (LoginOptions closing = login;
+        WatchOptions watching = watch) {
       parser.parseArgs(arguments.toArray(String[]::new));
       if (help) {
         parser.usage(System.out);
@@ -126,6 +129,9 @@ final class BotCommand {
       return dispatch(
           setup -> {
             setup.listeners.add(interruption.listener());
+            if (!classic.exitsAfterLogin()) {
+              watching.addTo(setup, true);
+            }
             extra.addTo(setup);
           });
     } catch (ParameterException e) {

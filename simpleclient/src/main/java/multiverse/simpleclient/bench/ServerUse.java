@@ -4,7 +4,7 @@ import com.google.gson.JsonObject;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
-import multiverse.simpleclient.measure.ProcessUse;
+import multiverse.metrics.ProcessUse;
 import multiverse.simpleclient.run.Phase;
 import multiverse.simpleclient.run.RunListener;
 import multiverse.simpleclient.verdict.Summary;

@@ -33,6 +33,14 @@ public final class BotOptions {
     return login;
   }
 
+  public Transport transport() {
+    return transport;
+  }
+
+  public String botKey() {
+    return botKey;
+  }
+
   public BotOptions transport(Transport transport) {
     this.transport = transport;
     return this;

@@ -6,10 +6,10 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import multiverse.metrics.ProcessUse;
 import multiverse.simpleclient.bot.BotLoop;
 import multiverse.simpleclient.bot.BotState;
 import multiverse.simpleclient.measure.Names;
-import multiverse.simpleclient.measure.ProcessUse;
 import multiverse.simpleclient.measure.Sample;
 import multiverse.simpleclient.measure.Series;
 

@@ -6,11 +6,13 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoop;
-import java.net.InetSocketAddress;
-import java.util.concurrent.TimeUnit;
 import multiverse.protocol.Figures;
 import multiverse.protocol.FiguresRequest;
+import multiverse.simpleclient.bot.BotOptions;
 import multiverse.simpleclient.measure.Sample;
+import multiverse.simpleclient.run.LoadRun;
+import multiverse.simpleclient.run.Outcome;
+import multiverse.simpleclient.run.RunListener;
 import multiverse.simpleclient.transport.Transport;
 import multiverse.wire.FrameDecoder;
 import multiverse.wire.Frames;
@@ -21,42 +23,54 @@ import org.jspecify.annotations.Nullable;
  * Asks login each second for the figures of every server process, on a connection of its own. While
  * login is away there are none; the counters catch up when it is back.
  */
-public final class ServerFigures {
+public final class ServerFigures implements RunListener {
   private static final int SILENT_ROUNDS_ALLOWED = 10;
 
   private final EventLoop loop;
-  private final Transport transport;
-  private final InetSocketAddress login;
-  private final FiguresRequest request;
+  private final BotOptions options;
   private final FigureChanges changes = new FigureChanges();
   private @Nullable Channel channel;
   private boolean connecting;
   private int silentRounds;
 
-  /** Asks until the loop ends. */
-  public ServerFigures(
-      EventLoop loop, Transport transport, InetSocketAddress login, String botKey) {
+  public ServerFigures(EventLoop loop, BotOptions options) {
     this.loop = loop;
-    this.transport = transport;
-    this.login = login;
-    request =
-        FiguresRequest.newBuilder()
-            .setProtocolVersion(Frames.PROTOCOL_VERSION)
-            .setBotKey(botKey)
-            .build();
-    loop.scheduleAtFixedRate(this::ask, 0, 1, TimeUnit.SECONDS);
+    this.options = options;
   }
 
-  /** Adds what was heard since the last call. Any thread may call it. */
+  @Override
+  public void onStart(LoadRun run) {
+    loop.execute(this::ask);
+  }
+
+  @Override
   public void addTo(Sample sample) {
     changes.moveTo(sample);
+    loop.execute(this::ask);
+  }
+
+  @Override
+  public Outcome onEnd(Outcome outcome) {
+    loop.execute(
+        () -> {
+          if (channel != null) {
+            channel.close();
+          }
+        });
+    return outcome;
   }
 
   private void ask() {
     if (channel == null || !channel.isActive()) {
       connect();
     } else if (silentRounds++ == 0) {
-      channel.writeAndFlush(Frames.encode(channel.alloc(), request));
+      channel.writeAndFlush(
+          Frames.encode(
+              channel.alloc(),
+              FiguresRequest.newBuilder()
+                  .setProtocolVersion(Frames.PROTOCOL_VERSION)
+                  .setBotKey(options.botKey())
+                  .build()));
     } else if (silentRounds > SILENT_ROUNDS_ALLOWED) {
       channel.close();
     }
@@ -78,8 +92,9 @@ public final class ServerFigures {
                     new CloseOnFailure());
           }
         };
-    transport
-        .connect(loop, login, Transport.Service.LOGIN, frames)
+    options
+        .transport()
+        .connect(loop, options.login(), Transport.Service.LOGIN, frames)
         .whenComplete(
             (opened, failure) -> {
               connecting = false;

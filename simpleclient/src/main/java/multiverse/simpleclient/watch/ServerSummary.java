@@ -1,0 +1,36 @@
+package multiverse.simpleclient.watch;
+
+import com.google.gson.JsonObject;
+import multiverse.simpleclient.measure.Names;
+import multiverse.simpleclient.measure.Sample;
+import multiverse.simpleclient.run.Outcome;
+import multiverse.simpleclient.verdict.Summary;
+
+/** Puts what the servers said of themselves in a run's summary. */
+public final class ServerSummary {
+  private static final double MIB = 1024 * 1024;
+
+  private ServerSummary() {}
+
+  public static void add(Outcome outcome, Summary summary) {
+    Sample measured = outcome.measured();
+    JsonObject processes = new JsonObject();
+    for (String name : measured.counters(Names.SERVER_CPU_MS).keySet()) {
+      JsonObject process = new JsonObject();
+      Summary.put(
+          process,
+          "cores",
+          measured.counter(Names.SERVER_CPU_MS + name) / 1000.0 / measured.seconds());
+      Summary.put(process, "rss_mb", measured.gauge(Names.SERVER_RSS_BYTES + name) / MIB);
+      processes.add(name, process);
+    }
+    boolean heard = !processes.isEmpty();
+    long rssBytes =
+        measured.gauges(Names.SERVER_RSS_BYTES).values().stream().mapToLong(Long::longValue).sum();
+    summary.put(
+        "server_cores",
+        heard ? measured.sum(Names.SERVER_CPU_MS) / 1000.0 / measured.seconds() : Double.NaN);
+    summary.put("server_rss_mb", heard ? rssBytes / MIB : Double.NaN);
+    summary.json().add("processes", processes);
+  }
+}
