@@ -34,6 +34,14 @@ export function boundsOf(corners) {
   return bounds;
 }
 
+/**
+ * @param {Place} place
+ * @param {ReturnType<typeof boundsOf>} bounds
+ */
+export function isWithin({ x, z }, { minX, minZ, maxX, maxZ }, marginM = 0) {
+  return x >= minX - marginM && x <= maxX + marginM && z >= minZ - marginM && z <= maxZ + marginM;
+}
+
 /** @param {number[]} corners */
 export function centreOf(corners) {
   const { minX, minZ, maxX, maxZ } = boundsOf(corners);

@@ -154,7 +154,8 @@ export class PopulationMap {
     const roleOf = this.colourBy === 'manager' ? dots.manager : dots.host;
     let lastColour;
     for (let i = 0; i < dots.xDm.length; i++) {
-      const colour = this.colourBy === 'kind' || !roleOf[i] ? KIND_COLOURS[dots.kind[i]] : colours[roleOf[i]];
+      const byKind = this.colourBy === 'kind' || dots.kind[i] === 'STRUCTURE' || !roleOf[i];
+      const colour = byKind ? KIND_COLOURS[dots.kind[i]] : colours[roleOf[i]];
       if (colour !== lastColour) viewport.pen.fillStyle = lastColour = colour;
       const { x, y } = viewport.toPixel({
         x: (dots.xDm[i] + dots.vxDmPerS[i] * elapsedS) / 10,

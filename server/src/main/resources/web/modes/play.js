@@ -66,6 +66,7 @@ export class PlayMode {
     if (self) Object.assign(world.lens.focus, { x: self.x, z: self.z });
     world.draw(session, self, this.#walker?.goal);
     this.#chat.draw();
+    if (player) this.#showFacts(player);
   }
 
   #steer(obeyKeys = true) {
@@ -98,12 +99,18 @@ export class PlayMode {
     byId('join').hidden = !ended;
     byId('playing').hidden = ended || !welcome;
     setText(byId('join-problem'), status.cause?.message ?? '');
+  }
+
+  /** @param {Player} player */
+  #showFacts({ welcome, instance, map, properties }) {
     if (!welcome?.self) return;
     setText(byId('player-name'), welcome.self.name);
-    showFacts(byId('player-facts'), {
+    const facts = {
       OID: String(welcome.self.oid),
       Proxy: welcome.proxyName,
       'Perceiver range': `${welcome.perceiverRangeM} m`,
-    });
+      ...(instance ? { Instance: map?.instance === instance ? map.name : '…' } : {}),
+    };
+    showFacts(byId('player-facts'), facts, properties);
   }
 }

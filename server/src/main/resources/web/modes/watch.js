@@ -88,7 +88,8 @@ export class WatchMode {
    */
   #track(actor, elapsedS) {
     if (!this.#followed) return;
-    const { appearance, found, gone } = this.#followed;
+    const { found, gone } = this.#followed;
+    const { appearance } = actor ?? this.#followed;
     const { focus } = this.world.lens;
     const place = actor ?? (found?.motion && positionAt(found.motion, found.motion.startMs)) ?? focus;
     const share = 1 - Math.exp(-elapsedS / CATCH_UP_S);
@@ -97,19 +98,20 @@ export class WatchMode {
     const isPlayer = appearance.kind === 'PLAYER';
     const unknown = gone ? '–' : '…';
     setText(byId('followed-name'), appearance.name);
-    showFacts(byId('followed-facts'), {
+    const facts = {
       OID: String(appearance.oid),
       Kind: appearance.kind.toLowerCase() + (appearance.template && !isPlayer ? ` (${appearance.template})` : ''),
       [isPlayer ? 'Proxy' : 'Mob role']: found ? found.host || '–' : unknown,
       'World manager': found?.manager ?? unknown,
       Position: gone && !actor ? 'left the world' : formatPlace(place),
-    });
+    };
+    showFacts(byId('followed-facts'), facts, appearance.properties);
   }
 
   /** The feed takes one search at a time, and what the user typed comes first. */
   #lookUp() {
     const { perception } = this.session;
-    if (perception.entities.size) this.#opening = false;
+    this.#opening &&= this.world.cast.actors.every(({ appearance }) => appearance.kind === 'STRUCTURE');
     if (performance.now() - this.#askedMs < LOOK_UP_PERIOD_MS) return;
     let text;
     if (this.#searching) text = this.#search.value.trim();

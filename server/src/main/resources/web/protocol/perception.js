@@ -18,6 +18,9 @@ export class Perception {
   /** True once the first view is complete. */
   settled = false;
 
+  /** @type {Map<bigint, Entity>} the same entities */
+  byOid = new Map();
+
   /**
    * @param {Pbf} input
    * @param {number} end
@@ -33,11 +36,14 @@ export class Perception {
       } else if (kind === ENTER) {
         if (entity) throw new RangeError(`handle ${handle} entered twice`);
         const appearance = readMessage(input, 'Appearance');
-        this.entities.set(handle, { appearance, trajectory: readTrajectory(input, input.readVarint() % 8) });
+        const entered = { appearance, trajectory: readTrajectory(input, input.readVarint() % 8) };
+        this.entities.set(handle, entered);
+        this.byOid.set(appearance.oid, entered);
       } else if (!entity) {
         throw new RangeError(`a record for handle ${handle} came before its enter`);
       } else if (kind === LEAVE) {
         this.entities.delete(handle);
+        if (this.byOid.get(entity.appearance.oid) === entity) this.byOid.delete(entity.appearance.oid);
       } else {
         entity.trajectory = kind === STEP ? readStep(input, entity.trajectory) : readTrajectory(input, kind);
       }

@@ -1,15 +1,22 @@
 import { Refused } from './connection.js';
 import { headed, standing } from './motion.js';
+import { applyChanges } from './properties.js';
 import { PROTOCOL_VERSION } from './schema.js';
 import { WorldSession } from './world-session.js';
 
-/** @import { MotionData, Ticket } from './schema.js' */
+/** @import { Datum, MotionData, Ticket } from './schema.js' */
 /** @import { Server } from './session.js' */
 
 /** A character in the world: logs in, moves, talks, and resumes after a lost link. */
 export class Player extends WorldSession {
   /** The player's own motion, which runs ahead of what the server has heard. */
   motion = standing(0, 0, 0);
+
+  /** @type {Map<string, Datum>} its own, private ones included */
+  properties = new Map();
+
+  /** 0 is the main world. */
+  instance = 0n;
 
   #correction = 0n;
   #lastCommandId = 0;
@@ -25,8 +32,17 @@ export class Player extends WorldSession {
     super(server);
     this.accountId = accountId;
     this.name = name;
-    this.on('LoginResponse', ({ motion, correction }) => this.#adopt(motion, correction));
-    this.on('Correction', ({ motion, number }) => this.#adopt(motion, number));
+    this.on('LoginResponse', ({ motion, correction, instance }) => {
+      this.#adopt(motion, correction);
+      this.instance = instance;
+      this.properties.clear();
+    });
+    this.on('Correction', ({ motion, number, instance }) => {
+      this.#adopt(motion, number);
+      if (instance !== this.instance) this.send('MapRequest', {});
+      this.instance = instance;
+    });
+    this.on('PropertyChange', ({ oid, values }) => oid || applyChanges(this.properties, values));
   }
 
   /**

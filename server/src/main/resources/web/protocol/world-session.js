@@ -1,9 +1,10 @@
 import { WorldClock } from './clock.js';
 import { Refused } from './connection.js';
 import { Perception } from './perception.js';
+import { applyChanges } from './properties.js';
 import { Session } from './session.js';
 
-/** @import { Frames, LoginResponse } from './schema.js' */
+/** @import { Frames, LoginResponse, WorldMap } from './schema.js' */
 /** @import { Server } from './session.js' */
 
 const FIRST_PINGS = 3;
@@ -14,6 +15,8 @@ export class WorldSession extends Session {
   perception = new Perception();
   /** @type {LoginResponse | undefined} */
   welcome;
+  /** @type {WorldMap | undefined} of the instance that the session is in */
+  map;
 
   #ping = { id: 0, sentMs: 0 };
 
@@ -25,6 +28,11 @@ export class WorldSession extends Session {
       this.#ping.id = 0;
       this.#sendPing();
       this.send('MapRequest', {});
+    });
+    this.on('WorldMap', (map) => (this.map = map));
+    this.on('PropertyChange', ({ oid, values }) => {
+      const entity = this.perception.byOid.get(oid);
+      if (entity) applyChanges(entity.appearance.properties, values);
     });
     this.on('Pong', ({ id, worldTimeMs }) => {
       if (id !== this.#ping.id) return;

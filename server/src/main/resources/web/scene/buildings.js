@@ -11,6 +11,7 @@ const TIMBER = 0x5e4029;
 const GLASS = 0x35506b;
 const PLASTERS = [0xf6ead0, 0xf1dcb4, 0xfaf3e4];
 const ROOFS = [0xc4553a, 0xa9452f, 0x56708f, 0xd0783f];
+const AWNINGS = [0xe0483a, 0xf2c14e, 0x3f8fd0, 0xf6ead0];
 
 /**
  * @param {Parts} parts
@@ -26,6 +27,8 @@ export function addStructure(parts, structure, variant) {
     sides.length === 4 && sides.every(({ yaw }, i) => Math.abs(Math.cos(yaw - sides[(i + 1) % 4].yaw)) < 0.05);
   if (/\bwell\b/i.test(name.replace(/[_\d]/g, ' '))) addWell(parts, structure);
   else if (/tower/i.test(name)) addTower(parts, structure);
+  else if (/fence/i.test(name)) addFence(parts, structure);
+  else if (rectangular && /stall/i.test(name)) addStall(parts, structure, variant);
   else if (rectangular && shortestM >= 3 && height >= 2.5 && !/wall/i.test(name)) addHouse(parts, structure, variant);
   else addWall(parts, structure);
 }
@@ -145,6 +148,38 @@ function addHouse(parts, { corners, height }, variant) {
     riseM,
   });
   parts.box(DARK_STONE, [0.9, riseM + 0.7, 0.9], [short.lengthM * 0.2, eavesM + riseM / 2 + 0.35, long.lengthM * 0.27]);
+}
+
+/**
+ * @param {Parts} parts
+ * @param {WorldMapOutline} structure
+ */
+function addFence(parts, { corners, height }) {
+  for (const side of sidesOf(corners)) {
+    parts.at(side);
+    for (const level of [0.4, 0.8]) parts.box(TIMBER, [0.08, 0.14, side.lengthM], [0, height * level, 0]);
+    for (const along of spread(side.lengthM, 2.5)) parts.box(TIMBER, [0.18, height, 0.18], [0, height / 2, along]);
+  }
+}
+
+/**
+ * @param {Parts} parts
+ * @param {WorldMapOutline} structure
+ * @param {number} variant
+ */
+function addStall(parts, { corners, height }, variant) {
+  const sides = sidesOf(corners);
+  const [short, , , long] = [...sides].sort((a, b) => a.lengthM - b.lengthM);
+  const eavesM = height * 0.85;
+  addPrism(parts, 0x9c6f43, corners, height * 0.33);
+  for (const side of sides) parts.at(side).box(TIMBER, [0.16, eavesM, 0.16], [0, eavesM / 2, side.lengthM / 2]);
+  parts.at({ ...centreOf(corners), yaw: long.yaw });
+  addRoof(parts, AWNINGS[variant % AWNINGS.length], PLASTERS[0], {
+    widthM: short.lengthM,
+    lengthM: long.lengthM,
+    eavesM,
+    riseM: height * 0.25,
+  });
 }
 
 /**

@@ -12,7 +12,7 @@ import {
   ShaderMaterial,
   SRGBColorSpace,
 } from 'three';
-import { FIGURES, figureOf } from './figures.js';
+import { FIGURES, figureOf, MOBS } from './figures.js';
 
 /** @import { BufferGeometry, Material } from 'three' */
 /** @import { Actor } from '../ui/cast.js' */
@@ -77,10 +77,7 @@ class Troop extends Group {
   constructor(figure) {
     super();
     this.#addLayer(FIGURES[figure]().build(), figureMaterial);
-    this.#addLayer(
-      new PlaneGeometry(2.2, 2.2).rotateX(-Math.PI / 2),
-      footMaterial(figure !== 'player' && figure !== 'object'),
-    );
+    this.#addLayer(new PlaneGeometry(2.2, 2.2).rotateX(-Math.PI / 2), footMaterial(MOBS.has(figure)));
   }
 
   /**
@@ -93,7 +90,7 @@ class Troop extends Group {
     const floats = this.#buffer.array;
     let i = FLOATS * this.#count++;
     floats[i++] = actor.x;
-    floats[i++] = actor.y;
+    floats[i++] = 0;
     floats[i++] = actor.z;
     floats[i++] = actor.yaw;
     floats[i++] = Math.sin(actor.strideM * RADIANS_PER_M) * Math.min(0.9, actor.speedMPerS * 0.4);
@@ -147,8 +144,9 @@ export class Crowd extends Group {
    */
   show(actors, scaleAt) {
     for (const actor of actors) {
+      if (actor.outlined) continue;
       const { troop, tint } = this.#costumes.get(actor) ?? this.#dress(actor);
-      troop.put(actor, tint, scaleAt(actor));
+      troop.put(actor, tint, actor.appearance.kind === 'STRUCTURE' ? 1 : scaleAt(actor));
     }
     for (const troop of this.#troops.values()) troop.commit();
   }

@@ -1,4 +1,6 @@
 // What each kind of entity looks like, standing at the origin and facing +Z.
+import { TorusGeometry } from 'three';
+import { addStructure } from './buildings.js';
 import { Parts, TINTED } from './parts.js';
 
 /** @import { Appearance } from '../protocol/schema.js' */
@@ -35,7 +37,19 @@ function fourLegs(colour, heightM, reachM) {
   return parts;
 }
 
-/** Only players are brightly coloured. Mobs are found here by a word in their template's name. */
+/**
+ * For an object that has no outline of its own, such as one from a world file.
+ * @param {string} name
+ * @param {[widthM: number, depthM: number, heightM: number]} size
+ */
+function building(name, [widthM, depthM, height]) {
+  const parts = new Parts();
+  const [x, z] = [widthM / 2, depthM / 2];
+  addStructure(parts, { name, corners: [-x, -z, x, -z, x, z, -x, z], height }, 0);
+  return parts;
+}
+
+/** Only players are brightly coloured. Mobs and objects are found here by a word in their template's name. */
 export const FIGURES = {
   player: () =>
     person(TINTED, DARK)
@@ -68,6 +82,18 @@ export const FIGURES = {
       .box(DARK, [0.42, 0.1, 0.1], [0, 1.04, 0.56])
       .column(0xfaf6ea, [0.11, 0, 0.45], [0.28, 1.3, 0.15], 4)
       .column(0xfaf6ea, [0.11, 0, 0.45], [-0.28, 1.3, 0.15], 4),
+  house: () => building('house', [11, 8, 6]),
+  tower: () => building('tower', [6, 6, 20]),
+  barrel: () =>
+    new Parts()
+      .column(WOOD, [0.42, 0.52, 0.6], [0, 0, 0])
+      .column(WOOD, [0.52, 0.42, 0.6], [0, 0.6, 0])
+      .column(DARK, [0.54, 0.54, 0.08], [0, 0.56, 0]),
+  portal: () =>
+    new Parts()
+      .box(0x8d8a82, [6, 0.3, 2.4], [0, 0.15, 0])
+      .add(0xb4b0a4, new TorusGeometry(2.5, 0.45, 4, 10).translate(0, 2.5, 0))
+      .lump(0x9a63ff, [2.6, 2.6, 0.2], [0, 2.5, 0]),
   object: () => new Parts().box(WOOD, [0.9, 0.8, 0.9], [0, 0.4, 0]).box(0x9c6f43, [1, 0.14, 1], [0, 0.8, 0]),
 };
 
@@ -79,11 +105,17 @@ const MOB_FIGURES = [
   [/wolf|dog/i, 'wolf'],
 ];
 
+/** @type {(keyof FIGURES)[]} */
+const OBJECTS = ['portal', 'tower', 'house', 'barrel'];
+
+export const MOBS = new Set(['creature', ...MOB_FIGURES.map(([, figure]) => figure)]);
+
 /**
  * @param {Appearance} appearance
  * @returns {keyof FIGURES}
  */
 export function figureOf({ kind, template }) {
   if (kind === 'MOB') return MOB_FIGURES.find(([pattern]) => pattern.test(template))?.[1] ?? 'creature';
-  return kind === 'PLAYER' ? 'player' : 'object';
+  if (kind === 'PLAYER') return 'player';
+  return OBJECTS.find((figure) => template.toLowerCase().includes(figure)) ?? 'object';
 }

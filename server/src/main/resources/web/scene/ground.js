@@ -94,7 +94,7 @@ export class Ground extends Mesh {
     Object.assign(pen, { lineCap: 'round', lineJoin: 'round', strokeStyle: '#ffffff50' });
     const well = structures.find(({ name }) => /well/i.test(name));
     const ends = [
-      ...structures.filter(({ name }) => !/wall/i.test(name)).map(({ corners }) => centreOf(corners)),
+      ...structures.filter(({ name }) => !/wall|fence/i.test(name)).map(({ corners }) => centreOf(corners)),
       ...markers.filter(({ name }) => /gate/i.test(name)),
     ];
     // Strokes of several widths add up to a soft edge, which the shader roughens.

@@ -11,7 +11,7 @@ import {
   OctahedronGeometry,
   Vector3,
 } from 'three';
-import { boundsOf, sidesOf } from '../map/outlines.js';
+import { boundsOf, isWithin, sidesOf } from '../map/outlines.js';
 import { addStructure } from './buildings.js';
 import { Parts } from './parts.js';
 
@@ -37,11 +37,8 @@ export class Scenery extends Group {
     const signs = new Parts();
     map.structures.forEach((structure, i) => addStructure(solids, structure, i));
     for (const marker of map.markers) {
-      solids
-        .at(marker)
-        .column(0x8d8a82, [0.5, 0.35, 0.3], [0, marker.y, 0], 6)
-        .box(0xf5f5f0, [0.1, 2.6, 0.1], [0, marker.y + 1.3, 0]);
-      signs.at(marker).add(0xffffff, new OctahedronGeometry(0.42).scale(1, 1.5, 1).translate(0, marker.y + 3.3, 0));
+      solids.at(marker).column(0x8d8a82, [0.5, 0.35, 0.3], [0, 0, 0], 6).box(0xf5f5f0, [0.1, 2.6, 0.1], [0, 1.3, 0]);
+      signs.at(marker).add(0xffffff, new OctahedronGeometry(0.42).scale(1, 1.5, 1).translate(0, 3.3, 0));
     }
     for (const side of map.regions.flatMap(({ corners }) => sidesOf(corners))) {
       const dashes = MathUtils.clamp(Math.round(side.lengthM / 4), 1, 150);
@@ -112,11 +109,8 @@ function treePlaces({ markers, regions, structures }) {
     ...markers.map(({ x, z }) => boundsOf([x, z])),
   ];
   const woods = regions.filter(({ name }) => /wood|forest/i.test(name)).map(({ corners }) => boundsOf(corners));
-  const within = (/** @type {Place} */ { x, z }, /** @type {typeof woods} */ boxes, marginM = 0) =>
-    boxes.some(
-      ({ minX, minZ, maxX, maxZ }) =>
-        x > minX - marginM && x < maxX + marginM && z > minZ - marginM && z < maxZ + marginM,
-    );
+  const within = (/** @type {Place} */ place, /** @type {typeof woods} */ boxes, marginM = 0) =>
+    boxes.some((box) => isWithin(place, box, marginM));
   MathUtils.seededRandom(1);
   const coordinate = () => (2 * MathUtils.seededRandom() - 1) * WOODS_RADIUS_M;
   return Array.from({ length: TREE_ATTEMPTS }, () => ({ x: coordinate(), z: coordinate() })).filter((place) => {

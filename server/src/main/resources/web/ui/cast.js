@@ -1,8 +1,10 @@
 // Turns what is perceived into what is drawn: extrapolated, with each correction blended in.
+import { boundsOf, isWithin } from '../map/outlines.js';
 import { FACING_PER_RADIAN, legAt, positionAt } from '../protocol/motion.js';
 
 /** @import { Trajectory } from '../protocol/motion.js' */
 /** @import { Entity } from '../protocol/perception.js' */
+/** @import { WorldMap, WorldMapOutline } from '../protocol/schema.js' */
 
 const BLEND_S = 0.15;
 const TURN_S = 0.07;
@@ -21,6 +23,8 @@ export class Actor {
   strideM = Math.random() * 10;
   /** From 0 to 1, as the entity comes into view. */
   presence = 0;
+  /** True for an object that is drawn from its outline on the map, and needs no figure. */
+  outlined = false;
 
   #trajectory;
   #errorX = 0;
@@ -36,6 +40,7 @@ export class Actor {
     this.hue = (Number(BigInt.asUintN(24, appearance.oid)) * 0.618034) % 1;
     this.yaw = legAt(trajectory, nowMs).facing / FACING_PER_RADIAN;
     this.#trajectory = trajectory;
+    positionAt(trajectory, nowMs, this);
   }
 
   /**
@@ -74,6 +79,14 @@ export class Cast {
 
   /** @type {WeakMap<Entity, Actor>} */
   #byEntity = new WeakMap();
+  /** @type {WorldMapOutline[]} */
+  #structures = [];
+
+  /** @param {WorldMap} map */
+  setMap({ structures }) {
+    this.#structures = structures;
+    for (const actor of this.actors) actor.outlined = this.#isOutlined(actor);
+  }
 
   /**
    * @param {Iterable<Entity>} entities
@@ -84,8 +97,7 @@ export class Cast {
   advance(entities, nowMs, elapsedS, self) {
     let count = 0;
     for (const entity of entities) {
-      let actor = this.#byEntity.get(entity);
-      if (!actor) this.#byEntity.set(entity, (actor = new Actor(entity, nowMs)));
+      const actor = this.#byEntity.get(entity) ?? this.#add(entity, nowMs);
       actor.advance(entity.appearance.oid === self?.oid ? self.motion : entity.trajectory, nowMs, elapsedS);
       this.actors[count++] = actor;
     }
@@ -95,5 +107,24 @@ export class Cast {
   /** @param {bigint | undefined} oid */
   find(oid) {
     return oid === undefined ? undefined : this.actors.find(({ appearance }) => appearance.oid === oid);
+  }
+
+  /**
+   * @param {Entity} entity
+   * @param {number} nowMs
+   */
+  #add(entity, nowMs) {
+    const actor = new Actor(entity, nowMs);
+    actor.outlined = this.#isOutlined(actor);
+    this.#byEntity.set(entity, actor);
+    return actor;
+  }
+
+  /** @param {Actor} actor */
+  #isOutlined({ appearance, x, z }) {
+    return (
+      appearance.kind === 'STRUCTURE' &&
+      this.#structures.some(({ name, corners }) => name === appearance.name && isWithin({ x, z }, boundsOf(corners)))
+    );
   }
 }

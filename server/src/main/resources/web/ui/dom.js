@@ -1,4 +1,10 @@
 // Text reaches the page only as text nodes, never as markup.
+import { describe } from '../protocol/properties.js';
+
+/** @import { Datum } from '../protocol/schema.js' */
+
+const MAX_PROPERTIES = 16;
+const MAX_VALUE_CHARACTERS = 120;
 
 /**
  * @template {HTMLElement} [T=HTMLElement]
@@ -38,9 +44,14 @@ export function setText(element, text) {
  * Fills a description list.
  * @param {HTMLElement} list
  * @param {Record<string, string>} facts
+ * @param {Map<string, Datum>} properties of an entity, which come after the facts
  */
-export function showFacts(list, facts) {
-  const texts = Object.entries(facts).flat();
+export function showFacts(list, facts, properties) {
+  const shown = [...properties.keys()].sort().slice(0, MAX_PROPERTIES);
+  const texts = [
+    ...Object.entries(facts).flat(),
+    ...shown.flatMap((key) => [key, describe(properties.get(key)).slice(0, MAX_VALUE_CHARACTERS)]),
+  ];
   if (list.children.length !== texts.length)
     list.replaceChildren(...texts.map((_, i) => create(i % 2 ? 'dd' : 'dt', '')));
   texts.forEach((text, i) => setText(list.children[i], text));

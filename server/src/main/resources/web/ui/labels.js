@@ -37,7 +37,7 @@ export class Labels {
   /** @param {WorldMap} map */
   setMap({ markers, regions }) {
     this.#places = [
-      ...markers.map(({ name, x, y, z }) => ({ name, x, y: y + 4.2, z, style: 'marker' })),
+      ...markers.map(({ name, x, z }) => ({ name, x, y: 4.2, z, style: 'marker' })),
       ...regions
         .filter(({ name }) => !markers.some((marker) => marker.name === name))
         .map(({ name, corners }) => ({
@@ -68,7 +68,7 @@ export class Labels {
     const { focus } = this.lens;
     const squared = (/** @type {Anchor} */ { x, z }) => (x - focus.x) ** 2 + (z - focus.z) ** 2;
     const near = actors
-      .filter((actor) => actor !== chosen && squared(actor) < NAME_RANGE_M ** 2)
+      .filter((actor) => actor !== chosen && !actor.outlined && squared(actor) < NAME_RANGE_M ** 2)
       .sort((a, b) => squared(a) - squared(b));
     this.#placed.length = 0;
     if (chosen) this.#name(chosen, 'chosen');
@@ -83,11 +83,11 @@ export class Labels {
    * @param {Actor} actor
    * @param {string} style
    */
-  #name({ x, y, z, appearance: { oid, name } }, style) {
+  #name({ x, z, appearance: { oid, name } }, style) {
     const speech = this.#speech.get(oid);
     if (speech && speech.untilMs < performance.now()) this.#speech.delete(oid);
     this.#put(
-      { x, y: y + 2.35 * this.lens.scaleAt({ x, z }), z },
+      { x, y: 2.35 * this.lens.scaleAt({ x, z }), z },
       speech ? `${name}: ${speech.text}` : name,
       speech ? 'speech' : style,
     );

@@ -38,11 +38,11 @@ const READOUT_PERIOD_MS = 500;
 const MINIMAP_PERIOD_MS = 60;
 const PICK_RADIUS_PX = 26;
 
-/** What Watch and Play both show. Fires `map` when the world's map arrives. */
+/** What Watch and Play both show. Fires `map` when the main world's map arrives. */
 export class WorldView extends EventTarget {
   keys = new Keys();
   cast = new Cast();
-  /** @type {WorldMap | undefined} */
+  /** @type {WorldMap | undefined} the main world's, even while the player is in an instance */
   map;
   /** @type {Lens} */
   lens;
@@ -54,7 +54,8 @@ export class WorldView extends EventTarget {
   /** @type {Spectator | undefined} */
   #spectator;
   #minimapDrawnMs = 0;
-  #mapText = '';
+  /** @type {{map?: WorldMap, text?: string}} */
+  #shown = {};
   #cost = { sinceMs: 0, frameStartMs: 0, frames: 0, totalMs: 0 };
 
   /** @param {Server} server */
@@ -92,11 +93,8 @@ export class WorldView extends EventTarget {
   listenTo(session) {
     session.on('Chat', ({ sender, text }) => this.labels.say(sender, text));
     session.on('WorldMap', (map) => {
-      const text = JSON.stringify(map);
-      if (text === this.#mapText) return;
-      this.#mapText = text;
+      if (map.instance) return;
       this.map = map;
-      for (const part of [this.lens, this.#minimap, this.labels]) part?.setMap(map);
       this.dispatchEvent(new Event('map'));
     });
   }
@@ -109,6 +107,7 @@ export class WorldView extends EventTarget {
    */
   advance(session, elapsedS, self) {
     this.#cost.frameStartMs = performance.now();
+    if (session.map && session.map !== this.#shown.map) this.#showMap(session.map);
     this.cast.advance(session.live ? session.perception.entities.values() : [], session.clock.nowMs(), elapsedS, self);
   }
 
@@ -138,11 +137,23 @@ export class WorldView extends EventTarget {
     let nearest;
     let nearestPx = PICK_RADIUS_PX;
     for (const actor of this.cast.actors) {
-      const pixel = this.lens.project({ x: actor.x, y: actor.y + this.lens.scaleAt(actor), z: actor.z });
+      const pixel = this.lens.project({ x: actor.x, y: this.lens.scaleAt(actor), z: actor.z });
       const distancePx = pixel ? Math.hypot(pixel.x - x, pixel.y - y) : Infinity;
       if (distancePx < nearestPx) [nearest, nearestPx] = [actor, distancePx];
     }
     return nearest;
+  }
+
+  /**
+   * Building scenery is slow, and each reconnection brings the same map again.
+   * @param {WorldMap} map
+   */
+  #showMap(map) {
+    const text = JSON.stringify([map.markers, map.regions, map.structures]);
+    if (text !== this.#shown.text) {
+      for (const part of [this.lens, this.#minimap, this.labels, this.cast]) part?.setMap(map);
+    }
+    this.#shown = { map, text };
   }
 
   /** @param {WorldSession} session */
