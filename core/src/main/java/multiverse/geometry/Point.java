@@ -24,6 +24,15 @@ public record Point(double x, double y, double z) {
     return this;
   }
 
+  /** The point that far along the ground. A yaw of 0 faces +Z, and one of π/2 faces +X. */
+  public Point ahead(double yawRadians, double distanceM) {
+    return new Point(x + distanceM * Math.sin(yawRadians), y, z + distanceM * Math.cos(yawRadians));
+  }
+
+  public double yawTowards(Point other) {
+    return Math.atan2(other.x - x, other.z - z);
+  }
+
   /** The distance that ranges use, which ignores Y. */
   public double groundDistanceTo(Point other) {
     double dx = other.x - x;

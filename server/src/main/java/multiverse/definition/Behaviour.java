@@ -1,60 +1,45 @@
 package multiverse.definition;
 
-import java.util.ArrayList;
-import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.random.RandomGenerator;
 import multiverse.geometry.Point;
+import org.python.core.PyObject;
 
-/** How a mob walks: one route at a time, with a rest after each. */
-public sealed interface Behaviour {
-  Point startingPoint(RandomGenerator random);
+/**
+ * What a mob does: its routine, unless a reaction applies. An earlier reaction interrupts a later.
+ */
+public record Behaviour(List<Reaction> reactions, Routine routine) {
+  public static final double MAX_SIGHT_M = 100;
+  public static final Behaviour STAND = new Behaviour(List.of(), new Stand());
 
-  /** The points of the next route, beginning with {@code from}. */
-  List<Point> nextRoute(Point from, RandomGenerator random);
-
-  double speedMPerS();
-
-  /** Each rest lasts a random time up to this. */
-  double maxRestS();
-
-  /** Straight to a random point of a circle. */
-  record Wander(Point centre, double radiusM, double speedMPerS, double maxRestS)
-      implements Behaviour {
-    @Override
-    public Point startingPoint(RandomGenerator random) {
-      double angle = random.nextDouble(2 * Math.PI);
-      double distanceM = radiusM * Math.sqrt(random.nextDouble());
-      return new Point(
-          centre.x() + distanceM * Math.sin(angle),
-          centre.y(),
-          centre.z() + distanceM * Math.cos(angle));
-    }
-
-    @Override
-    public List<Point> nextRoute(Point from, RandomGenerator random) {
-      return List.of(from, startingPoint(random));
-    }
+  public Behaviour {
+    reactions = List.copyOf(reactions);
   }
 
-  /** Once round a loop, from its nearest point. */
-  record Patrol(List<Point> points, double speedMPerS, double maxRestS) implements Behaviour {
-    @Override
-    public Point startingPoint(RandomGenerator random) {
-      return points.get(random.nextInt(points.size()));
-    }
+  /** What a mob does when left alone. */
+  public sealed interface Routine {}
 
-    @Override
-    public List<Point> nextRoute(Point from, RandomGenerator random) {
-      int nearest =
-          points.indexOf(
-              Collections.min(points, Comparator.comparingDouble(from::groundDistanceTo)));
-      List<Point> route = new ArrayList<>(List.of(from));
-      for (int i = 0; i <= points.size(); i++) {
-        route.add(points.get((nearest + i) % points.size()));
-      }
-      return route;
-    }
-  }
+  /** What a mob does about someone. */
+  public sealed interface Response {}
+
+  /** {@code whom} is {@code player}, {@code mob} or a template's name. */
+  public record Reaction(String whom, double withinM, Response response) {}
+
+  /** Keeps to its home. */
+  public record Stand() implements Routine {}
+
+  /** To random points, each at most a stride away unless that is zero, with a rest after each. */
+  public record Wander(Extent extent, double strideM, double speedMPerS, long maxRestMs)
+      implements Routine {}
+
+  /** Round a loop from its nearest point, with a rest after each lap. */
+  public record Patrol(List<Point> points, double speedMPerS, long maxRestMs) implements Routine {}
+
+  /** Gives up when patience runs out, or the other is further from its home than the leash. */
+  public record Follow(double distanceM, double speedMPerS, double leashM, long patienceMs)
+      implements Response {}
+
+  public record Flee(double speedMPerS) implements Response {}
+
+  /** A generator function, which gets the mob and, as a response, the other. */
+  public record Scripted(PyObject function) implements Routine, Response {}
 }

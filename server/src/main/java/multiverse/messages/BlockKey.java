@@ -1,6 +1,7 @@
 package multiverse.messages;
 
 import it.unimi.dsi.fastutil.HashCommon;
+import multiverse.geometry.Point;
 import org.jspecify.annotations.Nullable;
 
 /** A square of terrain in one instance: the unit of territory, subscriptions and snapshots. */
@@ -9,6 +10,13 @@ public record BlockKey(long instance, int x, int z) {
 
   /** An entity stays filed in a block until it is this far out, so pacing on an edge is free. */
   public static final int PAD_M = 4;
+
+  private static final int LANDMARKS = Integer.MAX_VALUE;
+
+  /** Holds an instance's objects that have a perception radius of their own, wherever they are. */
+  public static BlockKey landmarks(long instance) {
+    return new BlockKey(instance, LANDMARKS, LANDMARKS);
+  }
 
   public static BlockKey at(long instance, double xM, double zM) {
     return new BlockKey(instance, index(xM), index(zM));
@@ -33,6 +41,9 @@ public record BlockKey(long instance, int x, int z) {
 
   /** How far something that is filed here can go before it may have to be refiled. */
   public double marginM(double xM, double zM) {
+    if (x == LANDMARKS) {
+      return Point.WORLD_EDGE_M;
+    }
     return SIDE_M / 2.0
         + PAD_M
         - Math.max(Math.abs(xM - (x + 0.5) * SIDE_M), Math.abs(zM - (z + 0.5) * SIDE_M));

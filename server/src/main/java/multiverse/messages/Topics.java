@@ -18,6 +18,11 @@ public final class Topics {
   public static final Topic<MapRequest> MAP_REQUESTS =
       new Topic<>("maprequests", MapRequest.parser());
   public static final Topic<WorldMap> MAP = new Topic<>("map", WorldMap.parser());
+  public static final Topic<Attention> ATTENTION = new Topic<>("attention", Attention.parser());
+  public static final Topic<SpawnOrder> SPAWN_ORDERS =
+      new Topic<>("spawnorders", SpawnOrder.parser());
+  public static final Topic<SpawnReceipt> SPAWN_RECEIPTS =
+      new Topic<>("spawnreceipts", SpawnReceipt.parser());
 
   public static final Topic<FiguresRequest> FIGURES_REQUESTS =
       new Topic<>("figuresrequests", FiguresRequest.parser());

@@ -1,8 +1,25 @@
 package multiverse.mob;
 
+import java.util.Map;
+
 /** The mob role's figures. */
 public interface MobMXBean {
   int getMobs();
 
+  int getObjects();
+
+  /** Mobs and objects that no client is near. */
+  int getAsleep();
+
+  /** Blocks that mobs are looking into. */
+  int getWatchedBlocks();
+
   long getPathCount();
+
+  /** How often each scripted behaviour threw or overran. */
+  Map<String, Long> getScriptFaults();
+
+  long getScriptOverrunCount();
+
+  double getTickMs();
 }

@@ -1,50 +1,64 @@
 package multiverse.mob;
 
-import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
-import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.LongAdder;
 import multiverse.cluster.MemberIds;
 import multiverse.cluster.Roster;
 import multiverse.cluster.TerritoryWatch;
 import multiverse.control.Controller;
-import multiverse.definition.Spawner;
 import multiverse.definition.WorldDefinition;
 import multiverse.messages.Member;
-import multiverse.protocol.Appearance;
-import multiverse.protocol.EntityKind;
+import multiverse.messages.SpawnOrder;
+import multiverse.messages.SpawnReceipt;
+import multiverse.messages.Topics;
+import multiverse.replica.BlockFeed;
 import multiverse.runtime.Role;
 import multiverse.runtime.RoleContext;
+import multiverse.spawning.SpawnOrders;
 
 /**
- * Runs its share of the world's mobs. A mob's OID follows from its spawner, so a role that takes it
- * over replaces the one that was there instead of doubling it.
+ * Runs its share of the world's mobs and static objects. Their OIDs follow from their spawners, so
+ * a role that takes one over replaces it instead of doubling it.
  */
 public final class MobRole implements Role {
-  /** Above every character's OID, and below 2^53 so that JavaScript holds them exactly. */
-  private static final long FIRST_OID = 1L << 48;
-
-  private static final long OIDS_PER_SPAWNER = 100_000;
+  private static final long SWEEP_MS = 1000;
 
   private final RoleContext context;
   private final WorldDefinition world;
-  private final Roster roster;
+  private final MobFigures figures = new MobFigures();
   private final TerritoryWatch territory = new TerritoryWatch();
-  private final Controller controller;
-  private final Long2ObjectMap<Mob> mobs = new Long2ObjectOpenHashMap<>();
-  private final LongAdder paths = new LongAdder();
+  private final Roster roster;
+  private final BlockFeed feed;
+  private final Habitat habitat;
+  private final Herd herd;
+  private final SpawnOrders handOver;
+
+  /** Orders that were carried out, so that a repeat cannot bring a despawned mob back. */
+  private final Map<Long, Long> acceptedMs = new HashMap<>();
+
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
   private final CompletableFuture<Void> drained = new CompletableFuture<>();
-  private List<String> sharedWith = List.of();
-  private boolean mobLost;
-  private volatile int mobCount;
+
+  /** The roles that share the mobs, if this is one of them. */
+  private List<Member> sharers = List.of();
 
   public MobRole(RoleContext context, WorldDefinition world) {
     this.context = context;
     this.world = world;
-    roster = new Roster(context, Member.Kind.MOB, member -> member.setMobs(mobCount));
-    controller = new Controller(context, roster.id(), territory);
+    roster = new Roster(context, Member.Kind.MOB, member -> member.setMobs(figures.getMobs()));
+    feed = new BlockFeed(context, territory);
+    habitat =
+        new Habitat(
+            context,
+            new Controller(context, roster.id(), territory),
+            new Agenda(context, figures),
+            new Senses(context.clock(), feed),
+            new ScriptGuard(context, figures.faults),
+            figures);
+    herd = new Herd(habitat, this::isOwnShare);
+    handOver = new SpawnOrders(context);
   }
 
   @Override
@@ -55,7 +69,13 @@ public final class MobRole implements Role {
             () -> {
               territory.start(context.bus());
               territory.onChange(this::takeShare);
-              controller.start();
+              habitat.controller().start();
+              habitat.agenda().start();
+              feed.start(habitat.senses());
+              handOver.start();
+              context.bus().subscribe(Topics.SPAWN_ORDERS, this::onOrder);
+              context.loop().every(SWEEP_MS, this::sweep);
+              herd.open(0, world);
               roster.start(this::takeShare);
             });
     return ready;
@@ -71,7 +91,7 @@ public final class MobRole implements Role {
   public CompletableFuture<Void> stop() {
     return CompletableFuture.runAsync(
         () -> {
-          mobs.values().forEach(Mob::stopThinking);
+          habitat.agenda().stop();
           roster.enter(Member.Phase.STOPPED);
         },
         context.loop());
@@ -79,61 +99,53 @@ public final class MobRole implements Role {
 
   @Override
   public MobMXBean mbean() {
-    return new MobMXBean() {
-      @Override
-      public int getMobs() {
-        return mobCount;
-      }
-
-      @Override
-      public long getPathCount() {
-        return paths.sum();
-      }
-    };
+    return figures;
   }
 
-  /** A mob that now belongs to a peer keeps walking here until the peer takes it. */
   private void takeShare() {
     if (roster.phase() == Member.Phase.STARTING && territory.isUsable()) {
       roster.enter(Member.Phase.SERVING);
     }
     List<Member> serving = roster.serving(Member.Kind.MOB);
-    if (roster.phase() == Member.Phase.DRAINING && (mobs.isEmpty() || serving.isEmpty())) {
-      drained.complete(null);
-    }
-    List<String> ids = serving.stream().map(Member::getId).toList();
-    if (roster.phase() != Member.Phase.SERVING
-        || !ids.contains(roster.id())
-        || (ids.equals(sharedWith) && !mobLost)) {
-      return;
-    }
-    sharedWith = ids;
-    mobLost = false;
-    for (int index = 0; index < world.spawners().size(); index++) {
-      Spawner spawner = world.spawners().get(index);
-      for (int copy = 0; copy < spawner.count(); copy++) {
-        long oid = FIRST_OID + index * OIDS_PER_SPAWNER + copy;
-        if (!mobs.containsKey(oid) && MemberIds.pick(serving, oid).getId().equals(roster.id())) {
-          Mob mob = new Mob(context, spawner.behaviour(), paths, () -> lose(oid));
-          mobs.put(oid, mob);
-          mob.spawn(
-              controller,
-              Appearance.newBuilder()
-                  .setOid(oid)
-                  .setName(spawner.name())
-                  .setKind(EntityKind.MOB)
-                  .setTemplate(spawner.template())
-                  .build());
-        }
+    if (roster.phase() == Member.Phase.DRAINING) {
+      if (herd.isEmpty() || serving.isEmpty()) {
+        drained.complete(null);
+      } else {
+        herd.orders().forEach(handOver::place);
       }
     }
-    mobCount = mobs.size();
-    ready.complete(null);
+    List<String> before = ids(sharers);
+    boolean shares = roster.phase() == Member.Phase.SERVING && ids(serving).contains(roster.id());
+    sharers = shares ? serving : List.of();
+    if (shares && !ids(sharers).equals(before)) {
+      herd.takeShare();
+      ready.complete(null);
+    }
   }
 
-  private void lose(long oid) {
-    mobs.remove(oid);
-    mobCount = mobs.size();
-    mobLost = true;
+  private boolean isOwnShare(long oid) {
+    return roster.phase() == Member.Phase.SERVING
+        && !sharers.isEmpty()
+        && MemberIds.pick(sharers, oid).getId().equals(roster.id());
+  }
+
+  private void onOrder(SpawnOrder order) {
+    long oid = order.getOid();
+    if (acceptedMs.containsKey(oid) || (isOwnShare(oid) && herd.accept(order))) {
+      acceptedMs.put(oid, context.clock().nowMs());
+      context.bus().publish(Topics.SPAWN_RECEIPTS, SpawnReceipt.newBuilder().setOid(oid).build());
+    }
+  }
+
+  private void sweep() {
+    long nowMs = context.clock().nowMs();
+    acceptedMs.values().removeIf(timeMs -> nowMs - timeMs > SpawnOrders.LIFETIME_MS);
+    habitat.agenda().sweep(nowMs);
+    habitat.senses().forgetUnused(nowMs);
+    figures.watchedBlocks = feed.watchedCount();
+  }
+
+  private static List<String> ids(List<Member> members) {
+    return members.stream().map(Member::getId).toList();
   }
 }

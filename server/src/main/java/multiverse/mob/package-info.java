@@ -1,4 +1,4 @@
-/** The mob role: keeps the spawners' mobs in the world, and walks them by whole paths. */
+/** The mob role: keeps mobs and static objects in the world, and walks the mobs by whole paths. */
 @NullMarked
 package multiverse.mob;
 

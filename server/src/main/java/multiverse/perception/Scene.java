@@ -30,6 +30,9 @@ public final class Scene implements FeedListener {
   /** Those since the round that the layout's changes start from. */
   final IntArrayList recentlyDeparted = new IntArrayList();
 
+  /** Entities with a perception radius of their own. They are not in the layout. */
+  final Landmarks landmarks = new Landmarks();
+
   public final ChatLog chat = new ChatLog();
 
   private final Long2ObjectMap<Sighting> byOid = new Long2ObjectOpenHashMap<>();
@@ -52,7 +55,11 @@ public final class Scene implements FeedListener {
     }
     byHandle.set(handle, sighting);
     byOid.put(appearance.getOid(), sighting);
-    layout.place(sighting, /* leapt= */ true);
+    if (sighting.isLandmark()) {
+      landmarks.add(sighting);
+    } else {
+      layout.place(sighting, /* leapt= */ true);
+    }
   }
 
   @Override
@@ -60,14 +67,21 @@ public final class Scene implements FeedListener {
     Sighting sighting = byOid.get(oid);
     boolean changesInstance = placement.getInstance() != sighting.instance;
     sighting.moveTo(placement, nextRound());
-    layout.place(sighting, changesInstance);
+    if (!sighting.isLandmark()) {
+      layout.place(sighting, changesInstance);
+    }
   }
 
   @Override
   public void onVanish(long oid) {
-    int handle = byOid.remove(oid).handle;
+    Sighting sighting = byOid.remove(oid);
+    if (sighting.isLandmark()) {
+      landmarks.remove(sighting);
+    } else {
+      layout.remove(sighting.handle);
+    }
+    int handle = sighting.handle;
     byHandle.set(handle, null);
-    layout.remove(handle);
     departures.add(new Departure(handle, nextRound()));
   }
 

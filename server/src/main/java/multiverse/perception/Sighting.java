@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 final class Sighting {
   final int handle;
   final Appearance appearance;
+  private final boolean landmark;
   long instance;
   Trajectory trajectory;
   Trajectory previous;
@@ -32,10 +33,15 @@ final class Sighting {
   Sighting(int handle, Appearance appearance, Placement placement, long round) {
     this.handle = handle;
     this.appearance = appearance;
+    landmark = appearance.getPerceptionRadiusM() > 0;
     instance = placement.getInstance();
     trajectory = Placements.trajectory(placement);
     previous = trajectory;
     changedRound = round;
+  }
+
+  boolean isLandmark() {
+    return landmark;
   }
 
   void moveTo(Placement placement, long round) {

@@ -26,18 +26,23 @@ final class Tiles {
     List<Tile> near = new ArrayList<>();
     for (int z = BlockKey.index(zM - reachM); z <= BlockKey.index(zM + reachM); z++) {
       for (int x = BlockKey.index(xM - reachM); x <= BlockKey.index(xM + reachM); x++) {
-        Tile tile =
-            byKey.computeIfAbsent(
-                new BlockKey(instance, x, z),
-                key -> {
-                  source.watch(key);
-                  return new Tile(key);
-                });
-        tile.viewers++;
-        near.add(tile);
+        near.add(acquire(new BlockKey(instance, x, z)));
       }
     }
+    near.add(acquire(BlockKey.landmarks(instance)));
     return near.toArray(Tile[]::new);
+  }
+
+  private Tile acquire(BlockKey block) {
+    Tile tile =
+        byKey.computeIfAbsent(
+            block,
+            key -> {
+              source.watch(key);
+              return new Tile(key);
+            });
+    tile.viewers++;
+    return tile;
   }
 
   static void release(Tile[] tiles) {

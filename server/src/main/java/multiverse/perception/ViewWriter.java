@@ -76,6 +76,9 @@ public final class ViewWriter {
         scanTile(viewer, tile, certainM);
       }
     }
+    for (Sighting landmark : scene.landmarks.in(viewer.instance)) {
+      examineLandmark(viewer, landmark, nowMs);
+    }
     if (keptCount != viewer.inViewCount) {
       leaveMissing(viewer);
     }
@@ -155,6 +158,26 @@ public final class ViewWriter {
     }
   }
 
+  private void examineLandmark(Viewer viewer, Sighting landmark, long nowMs) {
+    Motion leg = landmark.trajectory.legAt(nowMs);
+    boolean seen = viewer.inView.get(landmark.handle);
+    double reachM = landmark.appearance.getPerceptionRadiusM() * (seen ? LEAVE_FACTOR : 1);
+    if (landmark.instance != viewer.instance
+        || squared(leg.xAt(nowMs) - x, leg.zAt(nowMs) - z) > reachM * reachM) {
+      if (seen) {
+        leave(viewer, landmark.handle);
+      }
+      return;
+    }
+    keptCount++;
+    if (!seen) {
+      enter(viewer, landmark);
+    }
+    if (!seen || landmark.changedRound > viewer.servedRound) {
+      PerceptionRecords.writeTrajectory(records, landmark.handle, landmark.trajectory);
+    }
+  }
+
   /** Some in view were not met in the cells around: they have departed, or are far away. */
   private void leaveMissing(Viewer viewer) {
     if (scene.recentlyDeparted.size() < viewer.inViewCount) {
@@ -170,7 +193,7 @@ public final class ViewWriter {
       Sighting sighting = scene.withHandle(handle);
       if (sighting == null
           || sighting.instance != viewer.instance
-          || !layout.isWithin(handle, leaveM, x, z)) {
+          || !(sighting.isLandmark() || layout.isWithin(handle, leaveM, x, z))) {
         leave(viewer, handle);
       }
     }
@@ -191,10 +214,8 @@ public final class ViewWriter {
       if (viewer.inView.get(sighting.handle)) {
         viewer.stale.clear(sighting.handle);
       } else {
-        viewer.inView.set(sighting.handle);
-        viewer.inViewCount++;
+        enter(viewer, sighting);
         enters++;
-        sighting.writeEnter(records);
       }
       PerceptionRecords.writeTrajectory(records, sighting.handle, sighting.trajectory);
     }
@@ -204,6 +225,12 @@ public final class ViewWriter {
   private void nominate(int index, double distanceSquared) {
     // The bits of a float that is not negative sort as the number does.
     candidates.add((long) Float.floatToRawIntBits((float) distanceSquared) << Integer.SIZE | index);
+  }
+
+  private void enter(Viewer viewer, Sighting sighting) {
+    viewer.inView.set(sighting.handle);
+    viewer.inViewCount++;
+    sighting.writeEnter(records);
   }
 
   private void leave(Viewer viewer, int handle) {

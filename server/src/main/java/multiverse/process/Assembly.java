@@ -345,7 +345,7 @@ final class Assembly {
 
   private static WorldDefinition loadWorld(Settings settings) {
     Path folder = ProcessSettings.worldFolder(settings);
-    return WorldScript.load(new JythonHost(), folder);
+    return WorldScript.load(new JythonHost(), folder, settings.get(ProcessSettings.WORLD_FILE));
   }
 
   private static <T> Future<T> inBackground(String threadName, Callable<T> work) {

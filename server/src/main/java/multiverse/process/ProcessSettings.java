@@ -21,6 +21,7 @@ import multiverse.web.WebSettings;
 /** The keys that say how processes are put together. */
 public final class ProcessSettings {
   public static final Setting<String> WORLD_FOLDER = Setting.text("multiverse.world_folder", "");
+  public static final Setting<String> WORLD_FILE = Setting.text("multiverse.mvwfile", "");
   public static final Setting<String> BIND_ADDRESS =
       Setting.text("multiverse.bind_address", "127.0.0.1");
   public static final Setting<String> PROXY_HOST =
@@ -56,6 +57,7 @@ public final class ProcessSettings {
   private static final List<Setting<?>> OWN =
       List.of(
           WORLD_FOLDER,
+          WORLD_FILE,
           BIND_ADDRESS,
           PROXY_HOST,
           LOGIN_PORT,

@@ -125,6 +125,7 @@ final class Shard implements LinkAcceptor {
         .toList()
         .forEach(connection -> connection.timeOut(nowMs));
     scene.tidy(flusher.viewers());
+    feed.announceAttention();
     figures.sessions = controller.size();
     figures.waiting = controller.waitingCount();
     figures.entities = scene.entityCount();

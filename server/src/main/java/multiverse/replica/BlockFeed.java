@@ -1,5 +1,7 @@
 package multiverse.replica;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -12,6 +14,7 @@ import java.util.TreeMap;
 import multiverse.bus.Bus;
 import multiverse.cluster.MemberIds;
 import multiverse.cluster.TerritoryWatch;
+import multiverse.messages.Attention;
 import multiverse.messages.BlockBatch;
 import multiverse.messages.BlockEvent;
 import multiverse.messages.BlockKey;
@@ -30,6 +33,7 @@ import org.jspecify.annotations.Nullable;
 public final class BlockFeed implements BlockSource {
   private static final long SWEEP_MS = 250;
   private static final long SNAPSHOT_RETRY_MS = 1000;
+  private static final int MAX_BLOCKS_PER_MESSAGE = 10_000;
 
   /** Announcements come each second; after this long without one, the copy may be stale. */
   private static final long STALE_AFTER_MS = 2500;
@@ -96,6 +100,17 @@ public final class BlockFeed implements BlockSource {
   public boolean isComplete(BlockKey block) {
     Watched entry = watched.get(block);
     return entry != null && entry.streams.values().stream().noneMatch(behind::contains);
+  }
+
+  /** Keeps the mobs in the watched blocks awake, for a few seconds. */
+  public void announceAttention() {
+    for (List<BlockKey> part : Iterables.partition(watched.keySet(), MAX_BLOCKS_PER_MESSAGE)) {
+      context
+          .bus()
+          .publish(
+              Topics.ATTENTION,
+              Attention.newBuilder().addAllBlocks(Lists.transform(part, BlockKey::toWire)).build());
+    }
   }
 
   public int watchedCount() {

@@ -181,6 +181,7 @@ final class Custody {
     Entity entity = new Entity(request.getAdmit(), placement, from, nowMs);
     fences.raise(entity.oid(), entity.epoch, null, nowMs);
     population.add(entity);
+    rules.admit(entity);
     census.noteAdmission(entity);
     reporter.urgentStatus(entity);
     releaseIfAbroad(entity);

@@ -47,6 +47,9 @@ final class Entity {
 
   boolean statusDue;
 
+  /** Set once it has headed for a footprint. */
+  Barriers.@Nullable Approach approach;
+
   /** When its controller was found to be gone, or null. */
   @Nullable Long orphanedMs;
 

@@ -2,6 +2,7 @@ package multiverse.world;
 
 import multiverse.geometry.Motion;
 import multiverse.geometry.Route;
+import multiverse.geometry.Trajectory;
 import multiverse.messages.Input;
 import multiverse.protocol.Move;
 import multiverse.time.Clock;
@@ -11,6 +12,7 @@ final class InputRules {
   private final Clock clock;
   private final Population population;
   private final MoveCheck moveCheck;
+  private final Barriers barriers;
   private final SlashCommands commands;
   private final WorldFigures figures;
 
@@ -18,19 +20,30 @@ final class InputRules {
       Clock clock,
       Population population,
       MoveCheck moveCheck,
+      Barriers barriers,
       SlashCommands commands,
       WorldFigures figures) {
     this.clock = clock;
     this.population = population;
     this.moveCheck = moveCheck;
+    this.barriers = barriers;
     this.commands = commands;
     this.figures = figures;
   }
 
+  /** The entity may have come on the move. */
+  void admit(Entity entity) {
+    barriers.watch(entity);
+  }
+
   void apply(Entity entity, Input input) {
+    if (!input.hasMove()) {
+      barriers.holdIfDue(entity, input.getReceivedMs());
+    }
     switch (input.getBodyCase()) {
       case MOVE -> move(entity, input.getMove(), input.getReceivedMs());
       case PATH -> population.move(entity, Route.fromWire(input.getPath()));
+      case STAND -> population.move(entity, Motion.fromWire(input.getStand()));
       case SAY -> population.say(entity, input.getSay());
       case COMMAND -> {
         figures.commands.increment();
@@ -48,14 +61,19 @@ final class InputRules {
     if (move.getCorrection() != entity.correction) {
       return;
     }
+    Trajectory previous = Barriers.claimedBy(entity);
     Motion motion =
-        MoveCheck.withCredibleStart(
-            Motion.fromWire(move.getMotion()), entity.trajectory, receivedMs);
-    String objection = moveCheck.objection(entity, motion, receivedMs);
+        MoveCheck.withCredibleStart(Motion.fromWire(move.getMotion()), previous, receivedMs);
+    String objection =
+        barriers.forbids(entity, previous, motion)
+            ? Barriers.CAUSE
+            : moveCheck.objection(entity, previous, motion, receivedMs);
     if (objection == null) {
       figures.moves.increment();
       population.move(entity, motion);
+      barriers.watch(entity);
     } else {
+      barriers.holdIfDue(entity, Math.max(clock.nowMs(), motion.startMs()));
       figures.corrections.add(objection);
       population.correct(entity, entity.stoppedAt(clock.nowMs()), objection);
     }

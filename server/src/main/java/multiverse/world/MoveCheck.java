@@ -38,14 +38,14 @@ final class MoveCheck {
   }
 
   /** Why the move is refused, or null. */
-  @Nullable String objection(Entity entity, Motion move, long receivedMs) {
+  @Nullable String objection(Entity entity, Trajectory previous, Motion move, long receivedMs) {
     if (move.speedMPerS() > maxSpeedMPerS + SPEED_SLACK_M_PER_S) {
       return "too fast";
     }
     if (!move.position().isInWorld()) {
       return "outside the world";
     }
-    double offM = entity.trajectory.positionAt(move.startMs()).distanceTo(move.position());
+    double offM = previous.positionAt(move.startMs()).distanceTo(move.position());
     return entity.driftM.tryTake(offM, receivedMs) ? null : "too far from the last move";
   }
 }

@@ -14,6 +14,7 @@ import multiverse.messages.Epoch;
 import multiverse.messages.Member;
 import multiverse.messages.Requests;
 import multiverse.messages.Topics;
+import multiverse.protocol.EntityKind;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
 import multiverse.tables.PositionTable;
@@ -71,7 +72,9 @@ final class Tenure {
                     .filter(member -> !member.getId().equals(id))
                     .toList());
     MoveCheck moveCheck = new MoveCheck(context.settings().get(RoleSettings.MAX_SPEED_M_PER_S));
-    InputRules rules = new InputRules(context.clock(), population, moveCheck, commands, figures);
+    Barriers barriers = new Barriers(context, population, figures, instance -> world.footprints());
+    InputRules rules =
+        new InputRules(context.clock(), population, moveCheck, barriers, commands, figures);
     custody =
         new Custody(
             context, world, population, reporter, rules, saver, census, figures, epochOrder);
@@ -130,7 +133,7 @@ final class Tenure {
     figures.mobs =
         (int)
             population.all().stream()
-                .filter(entity -> !entity.isPlayer() && !entity.frozen)
+                .filter(entity -> entity.appearance.getKind() == EntityKind.MOB && !entity.frozen)
                 .count();
     figures.entities = population.all().size();
     figures.blocks = blocks.blockCount();

@@ -1,108 +1,200 @@
 package multiverse.worldscript;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.stream.Stream;
 import multiverse.definition.Behaviour;
+import multiverse.definition.Extent;
 import multiverse.definition.Spawner;
+import multiverse.definition.Template;
+import multiverse.definition.WorldBuilder;
 import multiverse.definition.WorldDefinition;
 import multiverse.geometry.Point;
-import multiverse.geometry.Route;
-import multiverse.protocol.WorldMap;
+import multiverse.terrain.Area;
+import multiverse.worldfile.WorldFiles;
+import org.apache.logging.log4j.LogManager;
+import org.python.core.Py;
+import org.python.core.PyBoolean;
+import org.python.core.PyObject;
+import org.python.core.PySequenceList;
 
-/** The {@code world} object of a world's script. A point is (x, z) or (x, y, z), in metres. */
-public final class WorldDeclarations {
-  private static final int MAX_MOBS_PER_SPAWNER = 50_000;
-  private static final double MAX_SPEED_M_PER_S = 100;
+/** The calls of a script's {@code world} that say what is in it, as docs/mobs.md lists them. */
+public class WorldDeclarations extends BehaviourDeclarations {
+  private static final int MAX_CORNERS = 1000;
+  private static final double HEIGHT_M = 3;
+  private static final long RESPAWN_MS = 30_000;
 
-  private final WorldMap.Builder map = WorldMap.newBuilder();
-  private final List<Spawner> spawners = new ArrayList<>();
-  private final Set<String> names = new HashSet<>();
+  private final Path folder;
+  private final WorldFiles files =
+      new WorldFiles(world, warning -> LogManager.getLogger(WorldFiles.class).warn(warning));
+  private boolean built;
 
-  WorldDeclarations() {}
-
-  public void marker(String name, double[] at) {
-    Point point = point(at);
-    map.addMarkersBuilder()
-        .setName(unique("marker", name))
-        .setX(point.x())
-        .setY(point.y())
-        .setZ(point.z());
+  /** World files are looked for in {@code folder}. */
+  public WorldDeclarations(Path folder) {
+    this.folder = folder;
   }
 
-  public void region(String name, double[][] corners) {
-    map.addRegions(outline(unique("region", name), corners));
+  /** Throws SettingException for a file that is missing or malformed. */
+  public void load(String worldFile) {
+    requireLoading();
+    files.load(folder.resolve(worldFile));
   }
 
-  public void structure(String name, double[][] corners, double heightM) {
-    map.addStructures(outline(name, corners).setHeight(within("height", heightM, 0.01, 1000)));
+  /** The properties that world files give the marker or region of that name. */
+  public PyObject properties_of(String name) {
+    return Arguments.dict(files.propertiesOf(name));
   }
 
-  public void spawner(String name, String template, int count, Behaviour behaviour) {
-    within("count", count, 0, MAX_MOBS_PER_SPAWNER);
-    spawners.add(new Spawner(unique("spawner", name), template, count, behaviour));
-  }
-
-  public Behaviour wander(double[] centre, double radiusM, double speedMPerS, double maxRestS) {
-    Point middle = point(centre);
-    double roomM = Point.WORLD_EDGE_M - Math.max(Math.abs(middle.x()), Math.abs(middle.z()));
-    return new Behaviour.Wander(
-        middle, within("radius", radiusM, 0, roomM), speed(speedMPerS), rest(maxRestS));
-  }
-
-  public Behaviour patrol(double[][] points, double speedMPerS, double maxRestS) {
-    within("the number of points", points.length, 2, Route.MAX_POINTS - 2);
-    return new Behaviour.Patrol(
-        Stream.of(points).map(WorldDeclarations::point).toList(),
-        speed(speedMPerS),
-        rest(maxRestS));
-  }
-
-  WorldDefinition build() {
-    return new WorldDefinition(map.build(), spawners);
-  }
-
-  private String unique(String kind, String name) {
-    if (!names.add(kind + " " + name.toLowerCase(Locale.ROOT))) {
-      throw new IllegalArgumentException("there is a " + kind + " named " + name + " already");
+  public void marker(PyObject[] values, String[] keywords) {
+    Arguments given = parse("marker", values, keywords, "name", "at");
+    Point at = given.point("at", world::marker, 0);
+    if (!files.overrides("marker", given.text("name"))) {
+      world.addMarker(given.text("name"), at);
     }
-    return name;
   }
 
-  private static WorldMap.Outline.Builder outline(String name, double[][] corners) {
-    within("the number of corners", corners.length, 3, 1000);
-    WorldMap.Outline.Builder outline = WorldMap.Outline.newBuilder().setName(name);
-    Stream.of(corners)
-        .map(WorldDeclarations::point)
-        .forEach(corner -> outline.addCorners(corner.x()).addCorners(corner.z()));
-    return outline;
-  }
-
-  private static Point point(double[] at) {
-    if (at.length != 2 && at.length != 3) {
-      throw new IllegalArgumentException(
-          "a point is (x, z) or (x, y, z), not " + Arrays.toString(at));
+  public void region(PyObject[] values, String[] keywords) {
+    Arguments given = parse("region", values, keywords, "name", "corners");
+    List<Point> corners = given.points("corners", world::marker, 3, MAX_CORNERS);
+    if (!files.overrides("region", given.text("name"))) {
+      world.addRegion(given.text("name"), corners);
     }
-    return new Point(at[0], at.length == 3 ? at[1] : 0, at[at.length - 1]).requireInWorld();
   }
 
-  private static double speed(double metresPerS) {
-    return within("speed", metresPerS, 0.01, MAX_SPEED_M_PER_S);
-  }
-
-  private static double rest(double seconds) {
-    return within("rest", seconds, 0, 86_400);
-  }
-
-  private static double within(String what, double value, double min, double max) {
-    if (!(value >= min && value <= max)) {
-      throw new IllegalArgumentException(
-          "%s is %s, but must be from %s to %s".formatted(what, value, min, max));
+  public void object(PyObject[] values, String[] keywords) {
+    Arguments given =
+        parse(
+            "object",
+            values,
+            keywords,
+            "name",
+            "at",
+            "size",
+            "height",
+            "facing",
+            "footprint",
+            "template",
+            "perception_radius",
+            "properties");
+    String name = given.text("name");
+    if (given.has("size") && given.has("footprint")) {
+      throw given.wrong("size", "left out when there is a footprint");
     }
-    return value;
+    List<Point> corners =
+        given.has("footprint")
+            ? given.points("footprint", world::marker, 3, MAX_CORNERS)
+            : given.has("size") ? rectangle(given) : List.of();
+    if (!corners.isEmpty()) {
+      world.addFootprint(name, corners, given.number("height", 0.01, 1000, HEIGHT_M));
+    }
+    world.addObject(
+        name,
+        given.text("template", name),
+        given.has("at") || corners.isEmpty()
+            ? given.point("at", world::marker, 0)
+            : Area.around(corners).centre(0),
+        facing(given),
+        given.number("perception_radius", 0, WorldBuilder.MAX_PERCEPTION_RADIUS_M, 0),
+        given.properties());
+  }
+
+  public void template(PyObject[] values, String[] keywords) {
+    Arguments given =
+        parse(
+            "template", values, keywords, "name", "behaviour", "shown_as", "properties", "sleeps");
+    String name = given.text("name");
+    world.addTemplate(
+        name,
+        given.text("shown_as", name),
+        given.has("behaviour") ? behaviour(given) : Behaviour.STAND,
+        given.properties(),
+        !given.has("sleeps") || given.get("sleeps").__nonzero__());
+  }
+
+  public void spawner(PyObject[] values, String[] keywords) {
+    Arguments given =
+        parse(
+            "spawner",
+            values,
+            keywords,
+            "name",
+            "template",
+            "at",
+            "count",
+            "radius",
+            "respawn",
+            "region",
+            "facing",
+            "behaviour",
+            "shown_as",
+            "properties");
+    Template template =
+        world
+            .template(given.text("template"))
+            .orElseThrow(() -> given.wrong("template", "a template that is declared already"))
+            .with(given.text("shown_as", ""), given.properties());
+    Extent extent = extent(given, 0);
+    Area region = extent.region();
+    double count = given.number("count", 0, WorldBuilder.MAX_ENTITIES, 1);
+    if (count != Math.rint(count)) {
+      throw given.wrong("count", "a whole number");
+    }
+    world.addSpawner(
+        new Spawner(
+            given.text("name"),
+            given.has("behaviour") ? template.with(behaviour(given)) : template,
+            region == null || given.has("at")
+                ? given.point("at", world::marker, 0)
+                : region.centre(0),
+            facing(given),
+            extent,
+            (int) count,
+            respawnMs(given)));
+  }
+
+  /** Throws IllegalArgumentException if the parts do not fit together. */
+  public WorldDefinition build() {
+    built = true;
+    files.addSpawners();
+    return world.build();
+  }
+
+  private Arguments parse(String call, PyObject[] values, String[] keywords, String... names) {
+    requireLoading();
+    return new Arguments(call, values, keywords, names);
+  }
+
+  private void requireLoading() {
+    if (built) {
+      throw Py.RuntimeError("only a script's top-level code can declare things");
+    }
+  }
+
+  /** {@code respawn=False} is for mobs that stay away. */
+  private static long respawnMs(Arguments given) {
+    return given.has("respawn") && given.get("respawn") instanceof PyBoolean wanted
+        ? (wanted.getBooleanValue() ? RESPAWN_MS : Spawner.NEVER)
+        : given.durationMs("respawn", RESPAWN_MS);
+  }
+
+  private static double facing(Arguments given) {
+    return Math.toRadians(given.number("facing", -360, 360, 0));
+  }
+
+  private List<Point> rectangle(Arguments given) {
+    if (!(given.get("size") instanceof PySequenceList size && size.size() == 2)) {
+      throw given.wrong("size", "(width, depth)");
+    }
+    Point sides = given.point("size", world::marker, 0);
+    Point centre = given.point("at", world::marker, 0);
+    double yawRadians = facing(given);
+    List<Point> corners = new ArrayList<>();
+    for (int[] signs : new int[][] {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}) {
+      corners.add(
+          centre
+              .ahead(yawRadians + Math.PI / 2, signs[0] * sides.x() / 2)
+              .ahead(yawRadians, signs[1] * sides.z() / 2));
+    }
+    return corners;
   }
 }

@@ -10,7 +10,6 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import multiverse.cluster.MemberIds;
-import multiverse.definition.Behaviour;
 import multiverse.definition.Spawner;
 import multiverse.geometry.Point;
 import multiverse.messages.Member;
@@ -26,8 +25,7 @@ import org.junit.jupiter.api.Test;
 
 class OwnershipTest {
   private static final int MOBS = 20;
-  private static final Spawner WOLVES =
-      new Spawner("Wolf", "wolf", MOBS, new Behaviour.Wander(Point.ORIGIN, 40, 5, 1));
+  private static final Spawner WOLVES = SimWorld.wanderers("Wolf", MOBS, Point.ORIGIN, 40, 5, 1);
 
   private final SimWorld world =
       new SimWorld(1, SimWorld.definition(List.of(WOLVES)), Settings.DEFAULTS).start(2, 2);

@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import multiverse.definition.Behaviour;
 import multiverse.definition.Spawner;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
@@ -139,9 +138,7 @@ class PerceptionTest {
 
   @Test
   void p6TeleportingIntoACrowdSpreadsEntersNearestFirst() {
-    Spawner crowd =
-        new Spawner(
-            "Sheep", "sheep", 2000, new Behaviour.Wander(new Point(1000, 0, 0), 90, 0.01, 86_400));
+    Spawner crowd = SimWorld.wanderers("Sheep", 2000, new Point(1000, 0, 0), 90, 0.01, 86_400);
     world = new SimWorld(1, SimWorld.definition(List.of(crowd)), Settings.DEFAULTS).start(1, 1);
     SimClient jumper = world.clientAt(1000, 0);
     world.run(1000);
@@ -166,8 +163,7 @@ class PerceptionTest {
 
   @Test
   void p7TravelAndLoginsLeaveNothingBehind() {
-    Spawner sheep =
-        new Spawner("Sheep", "sheep", 5, new Behaviour.Wander(new Point(40, 0, 40), 10, 1, 5));
+    Spawner sheep = SimWorld.wanderers("Sheep", 5, new Point(40, 0, 40), 10, 1, 5);
     world = new SimWorld(1, SimWorld.definition(List.of(sheep)), Settings.DEFAULTS).start(1, 2);
     world.run(70_000);
     List<Integer> before = sizes();

@@ -15,7 +15,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import multiverse.definition.Behaviour;
+import multiverse.definition.Extent;
 import multiverse.definition.Spawner;
+import multiverse.definition.Template;
 import multiverse.definition.WorldDefinition;
 import multiverse.geometry.Point;
 import multiverse.link.LinkAcceptor;
@@ -25,6 +28,8 @@ import multiverse.messages.Endpoint;
 import multiverse.messages.Epoch;
 import multiverse.messages.Epochs;
 import multiverse.mob.MobRole;
+import multiverse.protocol.Appearance;
+import multiverse.protocol.EntityKind;
 import multiverse.protocol.WorldMap;
 import multiverse.proxy.Proxy;
 import multiverse.runtime.Role;
@@ -32,6 +37,7 @@ import multiverse.runtime.RoleContext;
 import multiverse.settings.Settings;
 import multiverse.store.Store;
 import multiverse.tables.TerritoryTable;
+import multiverse.terrain.Area;
 import multiverse.world.WorldManager;
 
 /**
@@ -79,7 +85,20 @@ public final class SimWorld implements AutoCloseable {
     map.addRegionsBuilder()
         .setName("field")
         .addAllCorners(List.of(0.0, 0.0, 10.5, 0.0, 10.5, -20.0));
-    return new WorldDefinition(map.build(), spawners);
+    return new WorldDefinition(map.build(), spawners, Map.of());
+  }
+
+  /** Mobs that begin in a circle and wander in it. */
+  public static Spawner wanderers(
+      String name, int count, Point centre, double radiusM, double speedMPerS, long maxRestS) {
+    Extent circle = new Extent(0, Area.circle(centre, radiusM));
+    Template template =
+        new Template(
+            Appearance.newBuilder().setKind(EntityKind.MOB).setName(name).setTemplate(name).build(),
+            new Behaviour(List.of(), new Behaviour.Wander(circle, 0, speedMPerS, maxRestS * 1000)),
+            Map.of(),
+            true);
+    return new Spawner(name, template, centre, 0, circle, count, 0);
   }
 
   /** Starts login, a mob role, and that many proxies and world managers. */

@@ -8,8 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
-import multiverse.definition.Behaviour;
-import multiverse.definition.Spawner;
 import multiverse.definition.WorldDefinition;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
@@ -32,9 +30,7 @@ final class Storm {
 
   /** Mobs rest for so long that most stand still at the final check. */
   private static final WorldDefinition WORLD =
-      SimWorld.definition(
-          List.of(
-              new Spawner("Wolf", "wolf", MOBS, new Behaviour.Wander(Point.ORIGIN, 30, 8, 10))));
+      SimWorld.definition(List.of(SimWorld.wanderers("Wolf", MOBS, Point.ORIGIN, 30, 8, 10)));
 
   private final SimWorld world;
   private final RandomGenerator random;

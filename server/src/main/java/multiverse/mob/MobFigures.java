@@ -1,0 +1,65 @@
+package multiverse.mob;
+
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
+import multiverse.protocol.EntityKind;
+import multiverse.runtime.TickTimes;
+import multiverse.script.ScriptFaults;
+
+/** Written on the mob role's loop, and read by JMX. */
+final class MobFigures implements MobMXBean {
+  final TickTimes ticks = new TickTimes();
+  final LongAdder paths = new LongAdder();
+  final ScriptFaults faults = new ScriptFaults();
+  volatile int asleep;
+  volatile int watchedBlocks;
+
+  private final AtomicInteger mobs = new AtomicInteger();
+  private final AtomicInteger objects = new AtomicInteger();
+
+  void count(Slot slot, int change) {
+    boolean isMob = slot.spawner().template().appearance().getKind() == EntityKind.MOB;
+    (isMob ? mobs : objects).addAndGet(change);
+  }
+
+  @Override
+  public int getMobs() {
+    return mobs.get();
+  }
+
+  @Override
+  public int getObjects() {
+    return objects.get();
+  }
+
+  @Override
+  public int getAsleep() {
+    return asleep;
+  }
+
+  @Override
+  public int getWatchedBlocks() {
+    return watchedBlocks;
+  }
+
+  @Override
+  public long getPathCount() {
+    return paths.sum();
+  }
+
+  @Override
+  public Map<String, Long> getScriptFaults() {
+    return faults.countsByCallback();
+  }
+
+  @Override
+  public long getScriptOverrunCount() {
+    return faults.overrunCount();
+  }
+
+  @Override
+  public double getTickMs() {
+    return ticks.meanMs();
+  }
+}
