@@ -8,6 +8,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.function.BiFunction;
 import org.python.antlr.base.mod;
 import org.python.core.CompileMode;
 import org.python.core.CompilerFlags;
@@ -34,16 +35,29 @@ public final class JythonHost {
 
   /** Throws ScriptException. The script may import the .py files that lie beside it. */
   public Script compile(Path file) {
+    return parse(
+        file,
+        (tree, flags) -> {
+          TextLiterals.decode(tree, Objects.requireNonNullElse(flags.encoding, UTF_8));
+          importer.searchBeside(file);
+          return new Script(file, Py.compile_flags(tree, file.toString(), CompileMode.exec, flags));
+        });
+  }
+
+  /** The script's syntax tree. A host must have been made. Throws ScriptException. */
+  public static mod parse(Path file) {
+    return parse(file, (tree, flags) -> tree);
+  }
+
+  private static <T> T parse(Path file, BiFunction<mod, CompilerFlags, T> use) {
     byte[] source = read(file);
     CompilerFlags flags = new CompilerFlags();
     flags.encoding = UTF_8;
     try {
-      mod tree =
+      return use.apply(
           ParserFacade.parse(
-              new ByteArrayInputStream(source), CompileMode.exec, file.toString(), flags);
-      TextLiterals.decode(tree, Objects.requireNonNullElse(flags.encoding, UTF_8));
-      importer.searchBeside(file);
-      return new Script(file, Py.compile_flags(tree, file.toString(), CompileMode.exec, flags));
+              new ByteArrayInputStream(source), CompileMode.exec, file.toString(), flags),
+          flags);
     } catch (PyException e) {
       throw ScriptException.uncompilable(file, new String(source, StandardCharsets.UTF_8), e);
     }

@@ -18,14 +18,16 @@ public final class ScriptException extends RuntimeException {
       Pattern.compile(
           "\\b[fF][rR]?[\"']|\\b(async|await|nonlocal)\\s|\\byield\\s+from\\b|:=|\\)\\s*->|\\bdef\\s+\\w+\\([^)]*\\w\\s*:|\\bprint\\(.*\\w=");
 
-  private final String place;
+  private final String file;
+  private final int line;
   private final String reason;
   private boolean overrun;
 
   /** The line is 0 where there is none. */
   public ScriptException(String file, int line, String reason, @Nullable Throwable cause) {
     super(cause);
-    this.place = line > 0 ? file + ":" + line : file;
+    this.file = file;
+    this.line = line;
     this.reason = reason;
   }
 
@@ -96,7 +98,16 @@ public final class ScriptException extends RuntimeException {
 
   /** The file, and the line if there is one. */
   public String place() {
-    return place;
+    return line > 0 ? file + ":" + line : file;
+  }
+
+  /** False where the failure cannot be traced to a line of a user's file. */
+  public boolean hasUsersLine() {
+    return line > 0 && !isLibrary(file);
+  }
+
+  public ScriptException withNote(String note) {
+    return new ScriptException(file, line, reason + " (" + note + ")", this);
   }
 
   public String reason() {
@@ -105,10 +116,11 @@ public final class ScriptException extends RuntimeException {
 
   @Override
   public String getMessage() {
-    return place + ": " + reason;
+    return place() + ": " + reason;
   }
 
-  private static boolean isLibrary(String file) {
+  /** True for Python's own modules and ours, in which a user cannot mend anything. */
+  public static boolean isLibrary(String file) {
     return file.contains(".jar") || file.contains("__pyclasspath__") || file.startsWith("<");
   }
 

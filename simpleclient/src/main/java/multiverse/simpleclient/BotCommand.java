@@ -2,6 +2,7 @@ package multiverse.simpleclient;
 
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -9,7 +10,6 @@ import java.util.Set;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ConcurrentHashMap;
 import multiverse.logging.Logs;
-import multiverse.script.Script;
 import multiverse.script.ScriptException;
 import multiverse.settings.Folders;
 import multiverse.settings.SettingException;
@@ -20,6 +20,7 @@ import multiverse.simpleclient.options.ClassicOptions;
 import multiverse.simpleclient.options.LoginOptions;
 import multiverse.simpleclient.options.MeasureOptions;
 import multiverse.simpleclient.options.ReportOptions;
+import multiverse.simpleclient.options.ScenarioOptions;
 import multiverse.simpleclient.options.Setup;
 import multiverse.simpleclient.options.ShapeOptions;
 import multiverse.simpleclient.options.VerdictOptions;
@@ -28,8 +29,10 @@ import multiverse.simpleclient.run.Interruption;
 import multiverse.simpleclient.run.Load;
 import multiverse.simpleclient.run.Progress;
 import multiverse.simpleclient.run.Shape;
+import multiverse.simpleclient.verdict.LimitSearch;
 import multiverse.simpleclient.verdict.Result;
 import multiverse.simpleclient.verdict.SummaryText;
+import multiverse.simpleclient.verdict.Threshold;
 import multiverse.simpleclient.verdict.Verdict;
 import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
@@ -53,7 +56,7 @@ final class BotCommand {
   private static final long LOGIN_CHECK_MS = 8_500;
 
   private static final long MIN_LOGIN_CHECK_MS = 4_000;
-  private static final int SPARE_DESCRIPTORS = 64;
+  private static final String DEFAULT_LIMIT = "delay_p99_ms<=250";
   private static final int BAD_USAGE = 2;
 
   enum Kind {
@@ -76,6 +79,7 @@ final class BotCommand {
   private @Nullable Integer count;
 
   @Mixin private ShapeOptions shape = new ShapeOptions();
+  @Mixin private ScenarioOptions scenarios = new ScenarioOptions();
   @Mixin private LoginOptions login = new LoginOptions();
   @Mixin private ClassicOptions classic = new ClassicOptions();
   @Mixin private MeasureOptions measure = new MeasureOptions();
@@ -127,6 +131,7 @@ final class BotCommand {
       closing.readProperties(this::notice);
       Logs.start(name, login.logLevel());
       return dispatch(
+          interruption,
           setup -> {
             setup.listeners.add(interruption.listener());
             if (!classic.exitsAfterLogin()) {
@@ -148,34 +153,59 @@ final class BotCommand {
     }
   }
 
-  private int dispatch(Setup.Part extra) throws IOException {
+  private int dispatch(Interruption interruption, Setup.Part extra) throws IOException {
     Integer given = count != null ? count : shape.count();
     Validate.isTrue(
         given == null || !shape.hasStages(), "--stages gives the numbers of bots, so leave out N");
-    Setup setup = setUp(Objects.requireNonNullElse(given, kind.bots), extra);
+    Validate.isTrue(
+        !scenarios.hasScenarios() || !classic.saysWhatBotsDo(),
+        "--scenario does not go with -s, -X, --login-cycle, --exit-after-login or --delete");
+    int copies = Objects.requireNonNullElse(given, kind.bots);
+    Integer most = shape.limitToFind();
+    if (most != null) {
+      LimitSearch search =
+          new LimitSearch(
+              copies, (int) Math.min(most, Math.max(copies, Descriptors.roomForBots())));
+      return LimitFinder.find(search, size -> trial(setUp(size, extra)), interruption).write();
+    }
+    Setup setup = setUp(copies, extra);
     if (!classic.deletions().isEmpty()) {
       return delete(setup);
     }
-    List<Script> scripts =
-        ScriptedLoad.compile(
-            classic.scripts().isEmpty()
-                ? List.of(Folders.commonFile(kind.script))
-                : classic.scripts());
-    Load load = new ScriptedLoad(scripts, classic, setup.seed, this::notice);
     if (classic.exitsAfterLogin()) {
-      return checkLogin(setup, load);
+      return checkLogin(setup, load(setup));
     }
+    Trial trial = trial(setup);
+    System.out.print(SummaryText.of(trial.result()));
+    return trial.write();
+  }
+
+  private Trial trial(Setup setup) {
+    if (shape.limitToFind() != null && !verdict.hasThresholds()) {
+      setup.criteria.add(Threshold.parse(DEFAULT_LIMIT));
+    }
+    Load load = load(setup);
     setup.listeners.add(new Progress(System.out, Boolean.getBoolean("multiverse.terminal")));
-    Result result = setup.run(load, true);
-    System.out.print(SummaryText.of(result));
-    return write(setup, result);
+    return new Trial(setup.run(load), setup.writers);
+  }
+
+  private Load load(Setup setup) {
+    if (scenarios.hasScenarios()) {
+      return scenarios.load(setup, this::notice);
+    }
+    List<Path> files =
+        classic.scripts().isEmpty() ? List.of(Folders.commonFile(kind.script)) : classic.scripts();
+    return new ScriptedLoad(ScriptedLoad.compile(files), classic, setup.seed, this::notice);
   }
 
   private Setup setUp(int copies, Setup.Part extra) throws IOException {
-    Shape load = shape.shape(copies, false, Shape.FOREVER);
-    requireDescriptors(load.copies());
+    Shape load = shape.shape(copies, scenarios.hasScenarios());
+    Descriptors.requireFor(load.copies());
     Setup setup =
-        new Setup(login.botOptions(), load, measure.roster(load.copies(), false, login.accounts()));
+        new Setup(
+            login.botOptions(),
+            load,
+            measure.roster(load.copies(), scenarios.hasScenarios(), login.accounts()));
     for (Setup.Part part : List.of(classic, measure, verdict, report, extra)) {
       part.addTo(setup);
     }
@@ -190,7 +220,7 @@ final class BotCommand {
               (LOGIN_CHECK_MS - ManagementFactory.getRuntimeMXBean().getUptime()) / 1000 * 1000));
     }
     setup.maxLagMs = Double.POSITIVE_INFINITY;
-    Result result = setup.run(load, false);
+    Result result = setup.run(load);
     result.outcome().total().failures().forEach(failure -> complain(failure.describe()));
     if (result.verdict().kind() == Verdict.Kind.PASSED) {
       System.out.println(
@@ -199,7 +229,7 @@ final class BotCommand {
               + ":"
               + setup.bots.login().getPort());
     }
-    return write(setup, result);
+    return new Trial(result, setup.writers).write();
   }
 
   private int delete(Setup setup) {
@@ -214,26 +244,6 @@ final class BotCommand {
     } catch (CompletionException e) {
       complain(BotException.describe(e));
       return 1;
-    }
-  }
-
-  private static int write(Setup setup, Result result) throws IOException {
-    for (Result.Writer writer : setup.writers) {
-      writer.write(result);
-    }
-    return result.verdict().kind().exitCode();
-  }
-
-  private static void requireDescriptors(int bots) {
-    if (ManagementFactory.getOperatingSystemMXBean()
-        instanceof com.sun.management.UnixOperatingSystemMXBean system) {
-      long needed = bots + system.getOpenFileDescriptorCount() + SPARE_DESCRIPTORS;
-      Validate.isTrue(
-          needed <= system.getMaxFileDescriptorCount(),
-          "%d bots need %d file descriptors, and the limit is %d: raise it with ulimit -n %2$d, or as root in /etc/security/limits.conf",
-          bots,
-          needed,
-          system.getMaxFileDescriptorCount());
     }
   }
 

@@ -60,13 +60,19 @@ final class ScriptedBot implements Load.Copy, BotListener {
   @Override
   public void leave() {
     halted = true;
-    bot.logout().whenComplete((unused, failure) -> finish());
+    roster
+        .dismiss(bot)
+        .thenRun(
+            () -> {
+              ready.complete(true);
+              done.complete(true);
+            });
   }
 
   @Override
   public void onStateChange(BotState previous, BotState next) {
     if (next == BotState.FAILED) {
-      finish();
+      bot.loop().execute(this::leave);
     }
   }
 
@@ -99,17 +105,5 @@ final class ScriptedBot implements Load.Copy, BotListener {
     if (!halted) {
       bot.logout().thenRun(() -> bot.loop().after(CYCLE_PAUSE_MS, this::logIn));
     }
-  }
-
-  private void finish() {
-    halted = true;
-    // A logout's future completes just before the bot's state changes.
-    bot.loop()
-        .execute(
-            () -> {
-              roster.retire(bot);
-              ready.complete(true);
-              done.complete(true);
-            });
   }
 }

@@ -46,6 +46,7 @@ final class ScriptedLoad implements Load {
   private final List<Script> scripts;
   private final Consumer<String> notices;
   private final long seed;
+  private volatile boolean walks;
 
   /** Throws ScriptException, or IllegalArgumentException for bad options. */
   ScriptedLoad(List<Script> scripts, ClassicOptions options, long seed, Consumer<String> notices) {
@@ -53,7 +54,8 @@ final class ScriptedLoad implements Load {
     this.options = options;
     this.seed = seed;
     this.notices = notices;
-    walkOptions("");
+    // A misspelt -X is bad usage, and should not have to wait for a bot.
+    var unused = new WalkOptions(options.extraArguments(), notices);
   }
 
   static List<Script> compile(List<Path> files) {
@@ -70,12 +72,18 @@ final class ScriptedLoad implements Load {
     return new ScriptedBot(new SimpleClient(roster.enlist(loop), this), roster);
   }
 
+  @Override
+  public boolean isOfWalkers() {
+    return walks;
+  }
+
   /** Throws ScriptException. */
   void runScripts() {
     scripts.forEach(script -> script.run(GLOBALS));
   }
 
   WalkOptions walkOptions(String own) {
+    walks = true;
     return new WalkOptions(own + " " + options.extraArguments(), notices);
   }
 

@@ -5,12 +5,13 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import multiverse.simpleclient.MultiSimple;
 import multiverse.simpleclient.options.Durations;
+import multiverse.simpleclient.options.Setup;
 import multiverse.simpleclient.run.Interruption;
-import multiverse.simpleclient.run.Phase;
 import multiverse.simpleclient.verdict.Result;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -27,11 +28,18 @@ import picocli.CommandLine.Parameters;
     description = {
       "Starts a scratch world, measures one load, and prints a line of JSON last.",
       "",
-      "  crowd   N walkers in a 400 m square, who all see each other",
-      "  field   N walkers with about 50 in view each",
+      "  crowd     N walkers in a 400 m square, who all see each other",
+      "  field     N walkers with about 50 in view each",
+      "  chat      N bots who each say a 100-byte line a second to all",
+      "  logins    N stored characters log in, as fast as the server admits them",
+      "  scripted  the field, with a scenario and a view for every bot",
+      "  soak      N bots log in and out, while memory, threads and descriptors are read",
       ""
     })
 public final class Bench implements Callable<Integer> {
+  private static final long MEASURE_MS = 20_000;
+  private static final long SOAK_MS = 1_200_000;
+
   @Parameters(index = "0", paramLabel = "WORKLOAD", hidden = true)
   private Workload workload = Workload.CROWD;
 
@@ -43,8 +51,8 @@ public final class Bench implements Callable<Integer> {
       arity = "0..1",
       paramLabel = "SECONDS",
       converter = Durations.class,
-      description = "How long to measure (default 20).")
-  private long durationMs = 20_000;
+      description = "How long to measure (default 20, and 1200 for soak).")
+  private @Nullable Long durationMs;
 
   @Option(
       names = "--warmup",
@@ -121,27 +129,35 @@ public final class Bench implements Callable<Integer> {
     return exitCode;
   }
 
-  private int measure(BenchWorld world) {
-    List<String> arguments =
-        new ArrayList<>(
-            List.of(
-                "" + clients,
-                "--login",
-                world.loginAddress(),
-                "-a",
-                "1",
-                "--no-census",
-                "--warmup",
-                "" + BigDecimal.valueOf(warmUpMs, 3),
-                "--duration",
-                "" + BigDecimal.valueOf(durationMs, 3)));
-    arguments.addAll(workload.botArguments(clients, centre[0], centre[1]));
+  private int measure(BenchWorld world) throws IOException {
+    if (workload == Workload.LOGINS) {
+      System.out.println("Creating the characters");
+      int exitCode =
+          MultiSimple.run(
+              botArguments(world, Workload.FIELD, 0, 0),
+              interruption,
+              setup -> setup.maxLagMs = Double.POSITIVE_INFINITY);
+      return exitCode != 0
+          ? exitCode
+          : run(world, 0, 0, setup -> setup.shape = setup.shape.measuringRamp());
+    }
+    if (workload != Workload.SOAK) {
+      return run(world, warmUpMs, Objects.requireNonNullElse(durationMs, MEASURE_MS), setup -> {});
+    }
+    long soakMs = Objects.requireNonNullElse(durationMs, SOAK_MS);
+    try (LeakWatch watch = new LeakWatch(world.processes(), soakMs)) {
+      return run(world, warmUpMs, soakMs, watch);
+    }
+  }
+
+  private int run(BenchWorld world, long warmMs, long measureMs, Setup.Part part) {
+    List<String> arguments = botArguments(world, workload, warmMs, measureMs);
     arguments.addAll(botFlags);
     return MultiSimple.run(
         arguments,
         interruption,
         setup -> {
-          ServerUse use = new ServerUse(world.processes(), Phase.MEASURE);
+          ServerUse use = new ServerUse(world.processes());
           setup.listeners.add(use);
           setup.summarisers.add(
               (outcome, summary) -> {
@@ -149,11 +165,27 @@ public final class Bench implements Callable<Integer> {
                 use.addTo(summary);
               });
           setup.writers.add(finished -> result = finished);
+          part.addTo(setup);
         });
   }
 
+  /** The world is empty, so a census would only add load. */
+  private List<String> botArguments(BenchWorld world, Workload load, long warmMs, long measureMs) {
+    List<String> arguments =
+        new ArrayList<>(
+            List.of(
+                "" + clients,
+                "--login=" + world.loginAddress(),
+                "-a=1",
+                "--no-census",
+                "--warmup=" + BigDecimal.valueOf(warmMs, 3),
+                "--duration=" + BigDecimal.valueOf(measureMs, 3)));
+    arguments.addAll(load.botArguments(clients, centre[0], centre[1]));
+    return arguments;
+  }
+
   private List<String> worldFlags() {
-    List<String> flags = new ArrayList<>(List.of("-Pperceiver_range=" + workload.rangeM));
+    List<String> flags = new ArrayList<>(List.of("-Pperceiver_range=" + workload.rangeM()));
     settings.forEach(setting -> flags.add("-P" + setting));
     if (cluster) {
       flags.add("--cluster");

@@ -9,26 +9,25 @@ import multiverse.simpleclient.run.Phase;
 import multiverse.simpleclient.run.RunListener;
 import multiverse.simpleclient.verdict.Summary;
 
-/** The CPU that a world's processes use during one phase of a run, and their memory at its end. */
+/** The CPU that a world's processes use while a run measures, and their memory at the end. */
 final class ServerUse implements RunListener {
   private static final double MIB = 1024 * 1024;
 
   private record Use(double cores, double rssMb) {}
 
   private final Map<String, ProcessHandle> processes;
-  private final Phase measured;
+
   private final Map<String, Long> cpuMsAtStart = new HashMap<>();
   private final Map<String, Use> uses = new TreeMap<>();
   private long startNanos;
 
-  ServerUse(Map<String, ProcessHandle> processes, Phase measured) {
+  ServerUse(Map<String, ProcessHandle> processes) {
     this.processes = processes;
-    this.measured = measured;
   }
 
   @Override
   public void onPhase(Phase next) {
-    if (next == measured) {
+    if (next == Phase.MEASURE) {
       startNanos = System.nanoTime();
       processes.forEach((name, process) -> cpuMsAtStart.put(name, ProcessUse.cpuMs(process)));
     } else if (!cpuMsAtStart.isEmpty() && uses.isEmpty()) {

@@ -1,32 +1,61 @@
 package multiverse.simpleclient.bench;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
+import multiverse.settings.Folders;
 
 /** The standard loads. */
 enum Workload {
-  CROWD(1_000),
-  FIELD(100);
+  CROWD,
+  FIELD,
+  CHAT,
+  LOGINS,
+  SCRIPTED,
+  SOAK;
 
   private static final double CROWD_SIDE_M = 400;
   private static final double FIELD_SPACING_M = 25;
+  private static final int SOAK_MEAN_STAY_S = 30;
 
-  final int rangeM;
-
-  Workload(int rangeM) {
-    this.rangeM = rangeM;
+  int rangeM() {
+    return this == CROWD ? 1_000 : 100;
   }
 
   /** For {@code multisimple.sh}. The centre is in metres. */
   List<String> botArguments(int clients, double x, double z) {
     double sideM = this == CROWD ? CROWD_SIDE_M : FIELD_SPACING_M * Math.sqrt(clients);
-    return List.of(
-        "-X",
-        String.format(
-            Locale.ROOT,
-            "--position (%.0f,0,%.0f) --square_side %.0f",
-            x * 1000,
-            z * 1000,
-            sideM * 1000));
+    String side = "--set=side=" + sideM;
+    return switch (this) {
+      case CROWD, FIELD ->
+          List.of(
+              "-X",
+              String.format(
+                  Locale.ROOT,
+                  "--position (%.0f,0,%.0f) --square_side %.0f",
+                  x * 1000,
+                  z * 1000,
+                  sideM * 1000));
+      case LOGINS -> List.of("-s", Folders.commonFile("simpleclient.py").toString());
+      case CHAT -> scenario("chat_storm", x, z, "--bytes-only", "--set=lines=" + Integer.MAX_VALUE);
+      case SCRIPTED -> scenario("random_walk", x, z, side, "--set=seconds=" + Integer.MAX_VALUE);
+      case SOAK ->
+          scenario(
+              "login_storm",
+              x,
+              z,
+              side,
+              "--bytes-only",
+              "--repeat=forever",
+              "--set=stay=" + SOAK_MEAN_STAY_S);
+    };
+  }
+
+  private static List<String> scenario(String name, double x, double z, String... flags) {
+    Path file = Folders.home().resolve("scripts/scenarios/" + name + ".py");
+    return Stream.concat(
+            Stream.of("--scenario=" + file, "--set=x=" + x, "--set=z=" + z), Stream.of(flags))
+        .toList();
   }
 }

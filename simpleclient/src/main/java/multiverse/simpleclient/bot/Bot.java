@@ -322,7 +322,7 @@ public final class Bot {
   }
 
   public Optional<Seen> see(long oid) {
-    return view().stream().filter(entity -> entity.oid() == oid).findFirst();
+    return loop.call(() -> session == null ? Optional.<Seen>empty() : session.see(oid)).join();
   }
 
   /**

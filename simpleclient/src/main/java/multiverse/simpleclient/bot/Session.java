@@ -9,6 +9,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
@@ -127,6 +128,12 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
     return reader == null
         ? List.of()
         : reader.entities().stream().filter(entity -> entity.oid() != self).toList();
+  }
+
+  Optional<Seen> see(long oid) {
+    return reader == null || oid == self
+        ? Optional.empty()
+        : reader.entities().stream().filter(entity -> entity.oid() == oid).findFirst();
   }
 
   /** The link may have been dead for this long. */

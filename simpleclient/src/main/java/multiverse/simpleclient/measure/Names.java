@@ -23,6 +23,9 @@ public final class Names {
   public static final String SCENARIOS_PASSED = "scenarios_passed.";
   public static final String SCENARIOS_FAILED = "scenarios_failed.";
 
+  /** The run ended while they were still going. */
+  public static final String SCENARIOS_STOPPED = "scenarios_stopped.";
+
   /** Each suspect ends as one of the next three. */
   public static final String SUSPECTS = "suspects";
 

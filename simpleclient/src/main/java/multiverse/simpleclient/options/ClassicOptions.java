@@ -70,6 +70,14 @@ public final class ClassicOptions implements Setup.Part {
   /** The flags that are accepted, and have no meaning here. */
   public static final List<String> MEANINGLESS = List.of("-L", "--tcp", "--ms-tcp", "-t", "-p");
 
+  public boolean saysWhatBotsDo() {
+    return !scripts.isEmpty()
+        || !extraArguments.isEmpty()
+        || cycleMinutes > 0
+        || exitAfterLogin
+        || !deletions.isEmpty();
+  }
+
   public List<Path> scripts() {
     return scripts;
   }

@@ -66,10 +66,10 @@ public final class Setup {
   }
 
   /** Runs the load and judges it. The writers have yet to be called. */
-  public Result run(Load load, boolean ofWalkers) {
+  public Result run(Load load) {
     Outcome outcome =
         new LoadRun(bots, roster, new Ledger(asksForCensus), shape, load, listeners).run();
-    Summary summary = new Summary(outcome, ofWalkers);
+    Summary summary = new Summary(outcome, load.isOfWalkers());
     summarisers.forEach(summariser -> summariser.accept(outcome, summary));
     return Result.of(outcome, summary, Verdict.of(outcome, summary, criteria, maxLagMs));
   }

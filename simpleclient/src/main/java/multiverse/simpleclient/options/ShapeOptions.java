@@ -12,6 +12,9 @@ import picocli.CommandLine.Option;
 
 /** The flags that say how many bots run, and for how long. */
 public final class ShapeOptions {
+  private static final long SEARCH_WARM_UP_MS = 10_000;
+  private static final long SEARCH_DURATION_MS = 20_000;
+
   @Option(names = "--count", paramLabel = "N", description = "The same as N.")
   private @Nullable Integer count;
 
@@ -54,6 +57,23 @@ public final class ShapeOptions {
   @Option(names = "--max-errors", paramLabel = "N", description = "Stop after this many errors.")
   private long maxErrors = Long.MAX_VALUE;
 
+  @Option(
+      names = "--find-limit",
+      paramLabel = "MAX",
+      arity = "0..1",
+      fallbackValue = "999999",
+      description =
+          "From N, raise the load until a threshold breaks (default: delay_p99_ms<=250), and report the largest that held. Each run has 10 s of warm-up and 20 s of measuring, unless you say otherwise.")
+  private @Nullable Integer limitToFind;
+
+  /** The most copies that a search may try, or null for a single run. */
+  public @Nullable Integer limitToFind() {
+    Validate.isTrue(
+        limitToFind == null || (limitToFind > 0 && stages.isEmpty()),
+        "--find-limit needs a number above zero, and does not go with --stages");
+    return limitToFind;
+  }
+
   public @Nullable Integer count() {
     return count;
   }
@@ -63,7 +83,7 @@ public final class ShapeOptions {
   }
 
   /** Scenarios may be over before the ramp is, so they are measured from the start. */
-  public Shape shape(int copies, boolean ofScenarios, long defaultDurationMs) {
+  public Shape shape(int copies, boolean ofScenarios) {
     List<Shape.Stage> parsed = stages.stream().map(ShapeOptions::stage).toList();
     int most = parsed.stream().mapToInt(Shape.Stage::copies).max().orElse(copies);
     Validate.isTrue(
@@ -76,9 +96,10 @@ public final class ShapeOptions {
         most,
         parsed,
         Math.min(startsPerS, 1000.0 / betweenMs),
-        ofScenarios && warmUpMs == null,
-        Objects.requireNonNullElse(warmUpMs, 0L),
-        Objects.requireNonNullElse(durationMs, defaultDurationMs),
+        ofScenarios && warmUpMs == null && limitToFind == null,
+        Objects.requireNonNullElse(warmUpMs, limitToFind == null ? 0 : SEARCH_WARM_UP_MS),
+        Objects.requireNonNullElse(
+            durationMs, limitToFind == null ? Shape.FOREVER : SEARCH_DURATION_MS),
         maxErrors);
   }
 

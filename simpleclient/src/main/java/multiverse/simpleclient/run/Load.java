@@ -23,6 +23,13 @@ public interface Load {
     void leave();
   }
 
+  /**
+   * True if its bots are meant to walk the standard walk, so that the load holds only if they do.
+   */
+  default boolean isOfWalkers() {
+    return false;
+  }
+
   /** Copies are numbered from 0. This is called on the run's thread. */
   Copy copy(int number, BotLoop loop, Roster roster);
 }

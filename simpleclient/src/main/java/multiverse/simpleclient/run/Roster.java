@@ -8,6 +8,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -72,8 +73,15 @@ public final class Roster {
     return bot;
   }
 
-  /** For a bot that has left the world for good. */
-  public synchronized void retire(Bot bot) {
+  /** Logs the bot out if need be, and retires it. The future never fails. */
+  public CompletableFuture<?> dismiss(Bot bot) {
+    // A logout's future may complete just before the bot's state changes.
+    return bot.logout()
+        .whenCompleteAsync((unused, failure) -> retire(bot), bot.loop())
+        .exceptionally(failure -> null);
+  }
+
+  private synchronized void retire(Bot bot) {
     if (active.remove(bot)) {
       taken.clear(bot.id() - rules.firstId);
       retired = Fate.joined(Stream.concat(retired.stream(), Stream.of(fateOf(bot))));

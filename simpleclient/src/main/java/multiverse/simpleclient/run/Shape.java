@@ -42,6 +42,10 @@ public record Shape(
     return from;
   }
 
+  public Shape measuringRamp() {
+    return new Shape(copies, stages, startsPerS, true, warmUpMs, durationMs, maxErrors);
+  }
+
   long stagesMs() {
     return stages.stream().mapToLong(Stage::lengthMs).sum();
   }

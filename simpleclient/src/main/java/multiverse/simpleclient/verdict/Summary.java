@@ -47,6 +47,7 @@ public final class Summary {
     }
     put("scenarios_passed", total.sum(Names.SCENARIOS_PASSED));
     put("scenarios_failed", total.sum(Names.SCENARIOS_FAILED));
+    put("scenarios_stopped", total.sum(Names.SCENARIOS_STOPPED));
     put(
         "mean_in_view",
         (double) measured.counter(Names.IN_VIEW) / measured.counter(Names.VIEW_CHECKS));

@@ -26,7 +26,8 @@ public final class SummaryText {
     page.table("Sent", "sent", "messages", "bytes");
     page.table("Received", "received", "messages", "bytes");
     page.failures();
-    page.verdict();
+    page.line("");
+    page.line(result.verdict().describe());
     return page.text.toString();
   }
 
@@ -68,11 +69,14 @@ public final class SummaryText {
                 figure("bytes_per_client_s")));
     line(
         "The bots used %s cores and %s MiB".formatted(figure("bots_cores"), figure("bots_rss_mb")));
-    if (result.summary().figure("scenarios_passed") + result.summary().figure("scenarios_failed")
-        > 0) {
+    if (Stream.of("passed", "failed", "stopped")
+        .anyMatch(end -> result.summary().figure("scenarios_" + end) > 0)) {
       line(
-          "Scenarios: %s passed, %s failed"
-              .formatted(figure("scenarios_passed"), figure("scenarios_failed")));
+          "Scenarios: %s passed, %s failed, %s were still going"
+              .formatted(
+                  figure("scenarios_passed"),
+                  figure("scenarios_failed"),
+                  figure("scenarios_stopped")));
     }
   }
 
@@ -111,15 +115,6 @@ public final class SummaryText {
     if (failures.size() > MAX_FAILURES) {
       line("         and " + (failures.size() - MAX_FAILURES) + " more kinds");
     }
-  }
-
-  private void verdict() {
-    line("");
-    Verdict verdict = result.verdict();
-    line(
-        verdict.kind()
-            + (verdict.reasons().isEmpty() ? "" : ": ")
-            + verdict.reasons().stream().map(Check::finding).collect(Collectors.joining("; ")));
   }
 
   private String figure(String key) {

@@ -2,6 +2,7 @@ package multiverse.simpleclient.verdict;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Collectors;
 import multiverse.simpleclient.measure.Names;
 import multiverse.simpleclient.measure.Sample;
 import multiverse.simpleclient.run.Outcome;
@@ -62,6 +63,13 @@ public record Verdict(Kind kind, List<Check> checks) {
     return kind == Kind.INVALID
         ? checks.subList(0, 1)
         : checks.stream().filter(check -> !check.passed()).toList();
+  }
+
+  /** On one line. */
+  public String describe() {
+    return kind
+        + (reasons().isEmpty() ? "" : ": ")
+        + reasons().stream().map(Check::finding).collect(Collectors.joining("; "));
   }
 
   private static List<Check> basics(Outcome outcome) {

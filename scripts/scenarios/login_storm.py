@@ -1,0 +1,12 @@
+# Each bot logs in, walks a while and logs out. Give --repeat to keep the storm up.
+
+
+def run(swarm):
+    side = swarm.get("side", 2000)
+    centre = swarm.get("x", 0), swarm.get("z", 0)
+    bot = swarm.bot()
+    with swarm.scope("arrive"):
+        yield bot.login()
+        yield bot.scatter(centre, side)
+    yield bot.wander(centre, side, seconds=swarm.random.uniform(0, 2 * swarm.get("stay", 1)))
+    yield bot.logout()

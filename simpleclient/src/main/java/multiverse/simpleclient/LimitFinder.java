@@ -1,0 +1,58 @@
+package multiverse.simpleclient;
+
+import java.io.IOException;
+import java.util.Objects;
+import multiverse.simpleclient.run.Interruption;
+import multiverse.simpleclient.verdict.LimitSearch;
+import multiverse.simpleclient.verdict.Summary;
+import multiverse.simpleclient.verdict.SummaryText;
+import multiverse.simpleclient.verdict.Verdict;
+
+/** {@code --find-limit}: runs a load at one size after another, and keeps the largest that held. */
+final class LimitFinder {
+  /** Makes one run of that size. */
+  @FunctionalInterface
+  interface Trials {
+    Trial run(int copies) throws IOException;
+  }
+
+  private LimitFinder() {}
+
+  /**
+   * Returns the trial to report: the largest that held, or the one that left the search without an
+   * answer.
+   */
+  static Trial find(LimitSearch search, Trials trials, Interruption interruption)
+      throws IOException {
+    Trial kept = null;
+    String bound = null;
+    while (bound == null) {
+      int copies = search.next();
+      Trial trial = trials.run(copies);
+      Verdict verdict = trial.result().verdict();
+      System.out.println(copies + ": " + verdict.describe());
+      boolean counts = !interruption.hasCome() && verdict.kind() != Verdict.Kind.INVALID;
+      if (counts) {
+        search.record(verdict.kind() == Verdict.Kind.PASSED);
+      }
+      if (search.held() == 0 || search.held() == copies || verdict.kind() == Verdict.Kind.INVALID) {
+        kept = trial;
+      }
+      if (!counts) {
+        bound = "the run of " + copies + " settled nothing, so the limit may be higher";
+      } else if (search.next() == 0) {
+        bound =
+            search.broke() == 0
+                ? "that is the most that could be tried"
+                : search.broke() + " did not";
+      }
+    }
+    Summary summary = Objects.requireNonNull(kept).result().summary();
+    summary.put("limit", search.held());
+    summary.put("first_broken", search.broke() == 0 ? Double.NaN : search.broke());
+    System.out.println();
+    System.out.print(SummaryText.of(kept.result()));
+    System.out.println("The largest load that held is " + search.held() + "; " + bound);
+    return kept;
+  }
+}

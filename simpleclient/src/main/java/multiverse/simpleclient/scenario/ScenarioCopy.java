@@ -1,0 +1,222 @@
+package multiverse.simpleclient.scenario;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import multiverse.script.Script;
+import multiverse.script.ScriptException;
+import multiverse.simpleclient.bot.Bot;
+import multiverse.simpleclient.bot.BotListener;
+import multiverse.simpleclient.bot.BotLoop;
+import multiverse.simpleclient.bot.BotState;
+import multiverse.simpleclient.measure.Failure;
+import multiverse.simpleclient.measure.Names;
+import multiverse.simpleclient.run.Load;
+import multiverse.simpleclient.run.Roster;
+import org.apache.logging.log4j.LogManager;
+import org.jspecify.annotations.Nullable;
+import org.python.core.Py;
+import org.python.core.PyObject;
+import org.python.core.PyStringMap;
+
+/** One copy of a scenario: its setup, its repeats of run, and its teardown. For its loop. */
+final class ScenarioCopy implements Load.Copy, BotListener {
+  /** A copy that has begun no login after this long no longer holds up the ramp. */
+  private static final long FIRST_LOGIN_WAIT_MS = 1_000;
+
+  /** So that a scenario which fails at once does not spin. */
+  private static final long PAUSE_AFTER_FAILURE_MS = 1_000;
+
+  private enum Part {
+    SETUP,
+    RUN,
+    TEARDOWN
+  }
+
+  final int number;
+
+  private final Script script;
+  private final Stage stage;
+  private final BotLoop loop;
+  private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
+  private final CompletableFuture<Boolean> done = new CompletableFuture<>();
+  private PyObject namespace = new PyStringMap();
+  private PyObject swarm = Py.None;
+  private Stage.Mark afterSetup = Stage.Mark.START;
+  private Part part = Part.SETUP;
+  private @Nullable Wait running;
+  private long repeatsLeft;
+  private boolean halted;
+
+  ScenarioCopy(Scenarios scenarios, Script script, int number, BotLoop loop, Roster roster) {
+    this.script = script;
+    this.number = number;
+    this.loop = loop;
+    stage = new Stage(scenarios, this, loop, roster);
+    repeatsLeft = scenarios.repeats;
+  }
+
+  @Override
+  public CompletableFuture<?> ready() {
+    return ready;
+  }
+
+  @Override
+  public CompletableFuture<?> done() {
+    return done;
+  }
+
+  @Override
+  public void start() {
+    loop.after(FIRST_LOGIN_WAIT_MS, this::checkReady);
+    try {
+      swarm = stage.library.newSwarm(stage);
+      namespace = stage.library.limit.run(() -> script.run(stage.library.globals));
+      if (namespace.__finditem__("run") == null) {
+        throw new ScriptException(
+            script.file().toString(), 0, "a scenario needs a function run(swarm)", null);
+      }
+      begin(Part.SETUP);
+    } catch (ScriptException e) {
+      record(e);
+      begin(Part.TEARDOWN);
+    }
+  }
+
+  @Override
+  public void halt() {
+    if (!halted && part != Part.TEARDOWN) {
+      halted = true;
+      if (running != null) {
+        count(Names.SCENARIOS_STOPPED);
+        stopRunning();
+      }
+      stage.stopSince(Stage.Mark.START);
+    }
+  }
+
+  @Override
+  public void leave() {
+    if (part != Part.TEARDOWN) {
+      begin(Part.TEARDOWN);
+    }
+  }
+
+  @Override
+  public void onStateChange(BotState previous, BotState next) {
+    if (previous == BotState.LOGGING_IN) {
+      checkReady();
+    }
+  }
+
+  /** Something in the background failed. */
+  void fail(ScriptException failure) {
+    if (running != null) {
+      end(failure);
+    } else if (!halted && !done.isDone()) {
+      record(failure);
+    }
+  }
+
+  private void checkReady() {
+    if (!ready.isDone() && !stage.isLoggingIn()) {
+      ready.complete(true);
+    }
+  }
+
+  private void begin(Part next) {
+    part = next;
+    Wait wait = call(namespace.__finditem__(next.name().toLowerCase(Locale.ROOT).intern()));
+    running = wait;
+    wait.outcome.whenCompleteAsync(
+        (value, failure) -> {
+          if (wait.equals(running)) {
+            end(
+                failure == null
+                    ? stage.forgottenYield(true)
+                    : withForgottenYield(stage.describe(failure)));
+          }
+        },
+        loop);
+  }
+
+  private Wait call(@Nullable PyObject function) {
+    try {
+      return stage.library.limit.run(
+          () -> {
+            PyObject returned = function == null ? Py.None : function.__call__(swarm);
+            return returned.equals(Py.None)
+                ? Wait.of(CompletableFuture.completedFuture(returned))
+                : stage.waitFor(returned);
+          });
+    } catch (ScriptException e) {
+      return Wait.of(CompletableFuture.failedFuture(e));
+    }
+  }
+
+  /** An action that nothing waited for is the likeliest cause of what came after. */
+  private ScriptException withForgottenYield(ScriptException failure) {
+    ScriptException forgotten = stage.forgottenYield(false);
+    return forgotten == null
+        ? failure
+        : failure.withNote("nothing had yielded the action at " + forgotten.place());
+  }
+
+  private void end(@Nullable ScriptException failure) {
+    stopRunning();
+    if (failure != null) {
+      record(failure);
+    } else if (part == Part.RUN) {
+      count(Names.SCENARIOS_PASSED);
+    }
+    if (part == Part.SETUP && failure == null) {
+      afterSetup = stage.mark();
+      begin(Part.RUN);
+    } else if (part == Part.RUN && --repeatsLeft > 0) {
+      stage.stopSince(afterSetup);
+      stage
+          .dismissSince(afterSetup)
+          .thenRun(() -> loop.after(failure == null ? 0 : PAUSE_AFTER_FAILURE_MS, this::repeat));
+    } else if (part != Part.TEARDOWN) {
+      stage.stopSince(Stage.Mark.START);
+      begin(Part.TEARDOWN);
+    } else {
+      stage.stopSince(Stage.Mark.START);
+      stage
+          .dismissSince(Stage.Mark.START)
+          .thenRun(
+              () -> {
+                ready.complete(true);
+                done.complete(true);
+              });
+    }
+  }
+
+  private void repeat() {
+    if (!halted) {
+      begin(Part.RUN);
+    }
+  }
+
+  private void stopRunning() {
+    Wait last = running;
+    running = null;
+    if (last != null) {
+      last.cancel.run();
+    }
+  }
+
+  private void record(ScriptException failure) {
+    Bot bot = stage.lastBot();
+    int id = bot == null ? 0 : bot.id();
+    List<String> events = bot == null ? List.of() : bot.lastEvents();
+    LogManager.getLogger("bot")
+        .warn("bot {}: {}\n{}", id, failure.getMessage(), String.join("\n", events));
+    loop.meter().error(new Failure(failure.reason(), failure.place(), 1, id, events));
+    count(Names.SCENARIOS_FAILED);
+  }
+
+  private void count(String counter) {
+    loop.meter().count(counter + script.file().getFileName());
+  }
+}

@@ -1,0 +1,301 @@
+package multiverse.simpleclient.scenario;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import multiverse.script.ScriptException;
+import multiverse.simpleclient.bot.Account;
+import multiverse.simpleclient.bot.Bot;
+import multiverse.simpleclient.bot.BotException;
+import multiverse.simpleclient.bot.BotLoop;
+import multiverse.simpleclient.bot.BotState;
+import multiverse.simpleclient.run.Roster;
+import multiverse.wire.Data;
+import org.jspecify.annotations.Nullable;
+import org.python.core.Py;
+import org.python.core.PyFrame;
+import org.python.core.PyGenerator;
+import org.python.core.PyObject;
+import org.python.core.PySequenceList;
+
+/**
+ * What one copy of a scenario acts through: its bots, timers and tasks. The Python class Swarm is
+ * its face, and the only caller of its public methods. For the copy's loop.
+ */
+public final class Stage {
+  private static final int MAX_BOTS = 10_000;
+  private static final int MAX_UNYIELDED = 2 * MAX_BOTS;
+  private static final int MAX_BACKGROUND_TASKS = 2 * MAX_BOTS;
+
+  private record Call(String file, int line, String function) {}
+
+  final BotLoop loop;
+  final Library library;
+
+  private final Scenarios scenarios;
+  private final ScenarioCopy copy;
+  private final Roster roster;
+  private final List<Puppet> puppets = new ArrayList<>(2);
+  private final Map<Wait, Call> unyielded = new LinkedHashMap<>(2);
+  private final Set<Wait> background = new LinkedHashSet<>(2);
+  private @Nullable Bot lastBot;
+
+  Stage(Scenarios scenarios, ScenarioCopy copy, BotLoop loop, Roster roster) {
+    this.scenarios = scenarios;
+    this.copy = copy;
+    this.loop = loop;
+    this.roster = roster;
+    library = scenarios.library;
+  }
+
+  public int number() {
+    return copy.number;
+  }
+
+  public long seed() {
+    return scenarios.seed * Account.BLOCK_SIZE + copy.number;
+  }
+
+  public @Nullable String setting(String key) {
+    return scenarios.setting(key);
+  }
+
+  /** An empty name stands for the run's own choice. */
+  public Puppet newBot(String name, Map<String, String> properties) {
+    if (puppets.size() == MAX_BOTS) {
+      throw new IllegalStateException(
+          "a copy of a scenario has at most "
+              + MAX_BOTS
+              + " bots; to start afresh each time, use --repeat");
+    }
+    Bot bot =
+        roster.enlist(
+            loop,
+            usual ->
+                name.isEmpty() && properties.isEmpty()
+                    ? usual
+                    : new Account(
+                        usual.id(),
+                        name.isEmpty() ? usual.characterName() : name + "-" + usual.id(),
+                        properties.isEmpty() ? usual.properties() : Map.copyOf(properties)));
+    bot.addListener(copy);
+    Puppet puppet = new Puppet(this, bot, new SplittableRandom(seed() * MAX_BOTS + puppets.size()));
+    puppets.add(puppet);
+    return puppet;
+  }
+
+  /** Starts what the scenario has asked for, and holds it to yielding the result. */
+  public Wait track(PyObject yieldable, @Nullable Bot bot) {
+    PyFrame frame = Py.getFrame();
+    String function = "";
+    for (;
+        frame != null && ScriptException.isLibrary(frame.f_code.co_filename);
+        frame = frame.f_back) {
+      function = frame.f_code.co_name;
+    }
+    lastBot = bot == null ? lastBot : bot;
+    Wait wait = waitFor(yieldable);
+    if (frame != null) {
+      Call call = new Call(frame.f_code.co_filename, frame.f_lineno, function);
+      if (library.forgottenYields.dropsResult(call.file, call.line, function)) {
+        wait.cancel.run();
+        throw ForgottenYields.error(call.file, call.line, function);
+      }
+      unyielded.put(wait, call);
+      if (unyielded.size() > MAX_UNYIELDED) {
+        throw Objects.requireNonNull(forgottenYield(true));
+      }
+    }
+    return wait;
+  }
+
+  /** Runs it beside the scenario, which fails if it does. */
+  public Wait spawn(PyObject yieldable) {
+    if (background.size() == MAX_BACKGROUND_TASKS) {
+      throw new IllegalStateException(
+          "a copy of a scenario has at most " + MAX_BACKGROUND_TASKS + " things in the background");
+    }
+    Call origin =
+        yieldable.__tojava__(Wait.class) instanceof Wait started ? unyielded.get(started) : null;
+    Wait wait = waitFor(yieldable);
+    background.add(wait);
+    wait.outcome.whenCompleteAsync(
+        (value, failure) -> {
+          if (background.remove(wait)
+              && failure != null
+              && !(BotException.unwrap(failure) instanceof CancellationException)) {
+            ScriptException described = describe(failure);
+            copy.fail(
+                origin == null || described.hasUsersLine()
+                    ? described
+                    : new ScriptException(origin.file, origin.line, described.reason(), described));
+          }
+        },
+        loop);
+    return wait;
+  }
+
+  public boolean canYield(PyObject value) {
+    Object java = value.__tojava__(Object.class);
+    return value instanceof PyGenerator
+        || java instanceof Wait
+        || java instanceof java.util.concurrent.CompletionStage;
+  }
+
+  public void cancel(Wait wait) {
+    unyielded.remove(wait);
+    background.remove(wait);
+    wait.cancel.run();
+  }
+
+  /** Completes at that reading of {@link System#nanoTime}. */
+  public Wait at(long dueNanos) {
+    CompletableFuture<PyObject> due = new CompletableFuture<>();
+    Future<?> timer = loop.at(dueNanos, () -> due.complete(Py.None));
+    Wait wait =
+        new Wait(
+            due,
+            () -> {
+              timer.cancel(false);
+              due.cancel(false);
+            });
+    wait.dueNanos = dueNanos;
+    return wait;
+  }
+
+  public Wait sleep(double seconds) {
+    return at(System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(toMs(seconds)));
+  }
+
+  /** When something that starts now was due. */
+  public long dueNanos() {
+    return loop.dueNanos();
+  }
+
+  public void recordScope(String name, long dueNanos, @Nullable String error) {
+    loop.meter().action(0, name, dueNanos, error);
+  }
+
+  public Wait place(String queue, @Nullable Object ticket) {
+    return Wait.of(scenarios.coordinator.place(queue, copy.number, Data.encode(ticket)));
+  }
+
+  /** Gives a Datum. */
+  public Wait take(String queue, double timeoutS) {
+    return Wait.cancelling(scenarios.coordinator.take(queue, copy.number, toMs(timeoutS)));
+  }
+
+  public Wait nextTurn(String name) {
+    return Wait.of(scenarios.coordinator.nextTurn(name));
+  }
+
+  /** For ever becomes a time that can still be added to a reading of the clock in nanoseconds. */
+  static long toMs(double seconds) {
+    if (!(seconds >= 0)) {
+      throw new IllegalArgumentException(seconds + " is not a number of seconds from 0 up");
+    }
+    return Math.min(Math.round(seconds * 1000), TimeUnit.DAYS.toMillis(10_000));
+  }
+
+  /** Throws a Python TypeError for what cannot be yielded. */
+  Wait waitFor(PyObject yielded) {
+    if (yielded instanceof PyGenerator generator) {
+      return Task.start(this, generator);
+    }
+    if (yielded instanceof PySequenceList several) {
+      return Wait.all(
+          Stream.of(several.getArray()).limit(several.size()).map(this::waitFor).toList());
+    }
+    Object java = yielded.__tojava__(Object.class);
+    if (java instanceof Wait wait) {
+      unyielded.remove(wait);
+      return wait;
+    }
+    if (java instanceof java.util.concurrent.CompletionStage<?> future) {
+      return Wait.of(future.toCompletableFuture());
+    }
+    throw Py.TypeError(
+        "cannot yield a value of type "
+            + yielded.getType().getName()
+            + ": yield an action, a generator, a Java future, or a tuple or list of them");
+  }
+
+  /** Calls a script's listener. A failure fails the scenario, and gives None. */
+  PyObject callBack(Supplier<PyObject> listener) {
+    try {
+      return library.limit.run(listener);
+    } catch (ScriptException e) {
+      loop.execute(() -> copy.fail(e));
+      return Py.None;
+    }
+  }
+
+  ScriptException describe(Throwable failure) {
+    return ScriptException.of(library.toPython(BotException.unwrap(failure)));
+  }
+
+  /** The oldest result that was never yielded. After a failure, one of once() rightly is not. */
+  @Nullable ScriptException forgottenYield(boolean includingOnce) {
+    return unyielded.values().stream()
+        .filter(call -> includingOnce || !call.function.equals("once"))
+        .findFirst()
+        .map(call -> ForgottenYields.error(call.file, call.line, call.function))
+        .orElse(null);
+  }
+
+  /** The bot to show with a failure. */
+  @Nullable Bot lastBot() {
+    return lastBot;
+  }
+
+  boolean isLoggingIn() {
+    return puppets.stream().anyMatch(puppet -> puppet.bot().state() == BotState.LOGGING_IN);
+  }
+
+  /** Notes what exists now, so that later additions can be undone. */
+  Mark mark() {
+    return new Mark(
+        puppets.size(),
+        Set.copyOf(background),
+        puppets.stream().flatMap(Puppet::subscriptions).collect(Collectors.toSet()));
+  }
+
+  record Mark(int bots, Set<Wait> background, Set<Puppet.Subscription> subscriptions) {
+    static final Mark START = new Mark(0, Set.of(), Set.of());
+  }
+
+  /** Stops the tasks and listeners that were added since the mark, and its newer bots' walking. */
+  void stopSince(Mark mark) {
+    Stream.concat(unyielded.keySet().stream(), background.stream())
+        .filter(wait -> !mark.background.contains(wait))
+        .toList()
+        .forEach(this::cancel);
+    puppets.stream()
+        .flatMap(Puppet::subscriptions)
+        .filter(each -> !mark.subscriptions.contains(each))
+        .toList()
+        .forEach(Puppet.Subscription::cancel);
+    puppets.subList(mark.bots, puppets.size()).forEach(Puppet::stop);
+  }
+
+  /** Logs out the bots that were added since the mark, and frees their accounts. */
+  CompletableFuture<?> dismissSince(Mark mark) {
+    List<Puppet> leaving = puppets.subList(mark.bots, puppets.size());
+    CompletableFuture<?>[] gone =
+        leaving.stream().map(Puppet::bot).map(roster::dismiss).toArray(CompletableFuture<?>[]::new);
+    leaving.clear();
+    return CompletableFuture.allOf(gone);
+  }
+}

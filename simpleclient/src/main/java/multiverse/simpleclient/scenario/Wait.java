@@ -1,0 +1,62 @@
+package multiverse.simpleclient.scenario;
+
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.python.core.Py;
+import org.python.core.PyObject;
+import org.python.core.PyTuple;
+
+/** Something under way, which a scenario yields to get its result. For the scenario's loop. */
+public final class Wait {
+  final CompletableFuture<?> outcome;
+
+  /** Stops what is under way, once nothing waits for it. */
+  final Runnable cancel;
+
+  /** For a timer, when it is due. Actions that follow it are timed from then. */
+  @Nullable Long dueNanos;
+
+  Wait(CompletableFuture<?> outcome, Runnable cancel) {
+    this.outcome = outcome;
+    this.cancel = cancel;
+  }
+
+  /** For work that runs its course whether or not anything waits. */
+  static Wait of(CompletableFuture<?> outcome) {
+    return new Wait(outcome, () -> {});
+  }
+
+  static Wait cancelling(CompletableFuture<?> outcome) {
+    return new Wait(outcome, () -> outcome.cancel(false));
+  }
+
+  /** Gives a tuple of the results, or the first failure, which cancels the rest. */
+  static Wait all(List<Wait> waits) {
+    CompletableFuture<PyObject> all = new CompletableFuture<>();
+    Runnable cancel = () -> waits.forEach(wait -> wait.cancel.run());
+    waits.forEach(
+        wait ->
+            wait.outcome.whenComplete(
+                (value, failure) -> {
+                  if (failure != null) {
+                    all.completeExceptionally(failure);
+                  }
+                }));
+    CompletableFuture.allOf(
+            waits.stream().map(wait -> wait.outcome).toArray(CompletableFuture<?>[]::new))
+        .thenRun(
+            () ->
+                all.complete(
+                    new PyTuple(
+                        waits.stream()
+                            .map(wait -> Py.java2py(wait.outcome.join()))
+                            .toArray(PyObject[]::new))));
+    return new Wait(all, cancel);
+  }
+
+  @Override
+  public String toString() {
+    return "<something to yield>";
+  }
+}
