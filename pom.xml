@@ -17,6 +17,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <protobuf.version>4.36.2</protobuf.version>
+    <jnats.version>2.23.0</jnats.version>
     <!-- True runs each test at its full size. -->
     <full>false</full>
     <!-- True fails a test that would be skipped for want of a program. -->

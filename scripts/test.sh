@@ -31,6 +31,7 @@ needs=(
   "initdb postgresql the PostgreSQL tests"
   "ip iproute2 the test across hosts"
   "prlimit util-linux the test that runs out of descriptors"
+  "faketime faketime the test of agents whose clocks differ"
   "chromium chromium the browser tests"
   "chromedriver chromium-driver the browser tests"
   "npm npm the lint and type check of JavaScript"

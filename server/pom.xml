@@ -17,7 +17,7 @@
     <dependency>
       <groupId>io.nats</groupId>
       <artifactId>jnats</artifactId>
-      <version>2.23.0</version>
+      <version>${jnats.version}</version>
     </dependency>
     <dependency>
       <groupId>org.xerial</groupId>

@@ -29,6 +29,11 @@
       <artifactId>j2html</artifactId>
       <version>1.6.0</version>
     </dependency>
+    <dependency>
+      <groupId>io.nats</groupId>
+      <artifactId>jnats</artifactId>
+      <version>${jnats.version}</version>
+    </dependency>
   </dependencies>
 
   <build>

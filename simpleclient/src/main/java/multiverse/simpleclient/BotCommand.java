@@ -16,6 +16,7 @@ import multiverse.settings.SettingException;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotException;
 import multiverse.simpleclient.bot.BotGroup;
+import multiverse.simpleclient.options.AgentOptions;
 import multiverse.simpleclient.options.ClassicOptions;
 import multiverse.simpleclient.options.LoginOptions;
 import multiverse.simpleclient.options.MeasureOptions;
@@ -86,6 +87,7 @@ final class BotCommand {
   @Mixin private VerdictOptions verdict = new VerdictOptions();
   @Mixin private ReportOptions report = new ReportOptions();
   @Mixin private WatchOptions watch = new WatchOptions();
+  @Mixin private AgentOptions agents = new AgentOptions();
 
   @Option(
       names = {"-h", "--help"},
@@ -119,7 +121,8 @@ final class BotCommand {
             .setOverwrittenOptionsAllowed(true)
             .setCaseInsensitiveEnumValuesAllowed(true);
     try (LoginOptions closing = login;
-        WatchOptions watching = watch) {
+        WatchOptions watching = watch;
+        AgentOptions meeting = agents) {
       parser.parseArgs(arguments.toArray(String[]::new));
       if (help) {
         parser.usage(System.out);
@@ -135,7 +138,8 @@ final class BotCommand {
           setup -> {
             setup.listeners.add(interruption.listener());
             if (!classic.exitsAfterLogin()) {
-              watching.addTo(setup, true);
+              watching.addTo(setup, !meeting.joins());
+              meeting.addTo(setup, interruption::hasCome);
             }
             extra.addTo(setup);
           });

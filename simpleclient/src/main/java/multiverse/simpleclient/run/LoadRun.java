@@ -104,7 +104,10 @@ public final class LoadRun {
       long elapsedMs = monotonicMs() - startMs;
       copies.adjustTo(shape.copiesAt(elapsedMs));
       boolean allStarted = copies.started() == shape.copies();
-      if (staged || (allStarted && copies.areReady())) {
+      if (staged
+          || (allStarted
+              && copies.areReady()
+              && listeners.stream().noneMatch(RunListener::isRamping))) {
         rampEndMs = Math.min(rampEndMs, staged ? 0 : elapsedMs);
       }
       long sinceRampMs = elapsedMs - rampEndMs;
@@ -117,7 +120,10 @@ public final class LoadRun {
         stop("its time was up");
       } else if (staged && elapsedMs >= shape.stagesMs()) {
         stop("its last stage was over");
-      } else if (!staged && allStarted && copies.unfinished() == 0) {
+      } else if (!staged
+          && allStarted
+          && copies.unfinished() == 0
+          && listeners.stream().noneMatch(RunListener::isRunning)) {
         stop("no bot had more to do");
       } else if (sampler.total.counter(Names.ERRORS) >= shape.maxErrors()) {
         stop("it reached the limit of " + shape.maxErrors() + " errors");

@@ -7,6 +7,16 @@ public interface RunListener {
   /** No bot exists yet. */
   default void onStart(LoadRun run) {}
 
+  /** True holds the run in its ramp, for bots elsewhere. */
+  default boolean isRamping() {
+    return false;
+  }
+
+  /** True keeps the run going, for bots elsewhere, when its own have nothing more to do. */
+  default boolean isRunning() {
+    return false;
+  }
+
   /** The last phase's final sample has been passed on. */
   default void onPhase(Phase next) {}
 

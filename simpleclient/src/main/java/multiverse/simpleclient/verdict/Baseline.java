@@ -1,5 +1,6 @@
 package multiverse.simpleclient.verdict;
 
+import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
@@ -36,9 +37,16 @@ public final class Baseline implements Criterion {
     }
   }
 
-  /** Figures compare only between runs of one size. */
+  /** Figures compare only between runs of one size. Of many agents, this is the leader's N. */
   public int clients() {
-    return (int) Summary.figure(earlier, "clients");
+    return (int)
+        Summary.figure(
+            earlier.get("agents") instanceof JsonArray agents
+                    && !agents.isEmpty()
+                    && agents.get(0) instanceof JsonObject leader
+                ? leader
+                : earlier,
+            "clients");
   }
 
   @Override

@@ -69,6 +69,11 @@ public final class SummaryText {
                 figure("bytes_per_client_s")));
     line(
         "The bots used %s cores and %s MiB".formatted(figure("bots_cores"), figure("bots_rss_mb")));
+    if (!Double.isNaN(result.summary().figure("server_cores"))) {
+      line(
+          "The server used %s cores and %s MiB"
+              .formatted(figure("server_cores"), figure("server_rss_mb")));
+    }
     if (Stream.of("passed", "failed", "stopped")
         .anyMatch(end -> result.summary().figure("scenarios_" + end) > 0)) {
       line(

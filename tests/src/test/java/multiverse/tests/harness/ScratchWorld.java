@@ -134,6 +134,10 @@ public final class ScratchWorld implements AutoCloseable {
     return Stream.of(processes).mapToLong(process -> beans(process).count(bean, attribute)).sum();
   }
 
+  public String get(String process, String path) {
+    return Http.get(sum("type=Metrics", "Port", process), path);
+  }
+
   public String log(String process) {
     return read("logs/" + process + ".log");
   }

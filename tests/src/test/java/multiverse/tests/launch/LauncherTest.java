@@ -8,9 +8,11 @@ import java.net.ServerSocket;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import javax.management.MBeanAttributeInfo;
 import javax.management.ObjectName;
 import multiverse.protocol.CharacterList;
+import multiverse.protocol.Chat;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.Reason;
 import multiverse.tests.harness.Beans;
@@ -150,6 +152,31 @@ class LauncherTest {
     Run.signal(demo.pid(), "TERM");
     assertThat(demo.succeeds()).contains("Stopped world");
     Run.eventually(() -> assertThat(world.processes()).isEmpty());
+  }
+
+  @Test
+  void s4ClientsThatStopReadingAreDroppedAndTheRestNoticeNothing() throws IOException {
+    world.set("slow_reader_timeout", Needs.size(5, 20)).start();
+    Walkers walkers = new Walkers(world, Needs.size(20, 450));
+    walkers.awaitAllOn(world, "world");
+    List<Visitor> deaf = new ArrayList<>();
+    for (int account = 1; account <= Needs.size(10, 50); account++) {
+      deaf.add(Visitor.enter(world, account));
+    }
+    // Their own chat is more than the kernel's buffers hold.
+    for (int line = 0; line < 500; line++) {
+      deaf.get(line % deaf.size()).send(Chat.newBuilder().setText("x".repeat(1000)).build());
+    }
+    Beans beans = world.beans("world");
+    Run.eventually(
+        () ->
+            assertThat(beans.counts("plugin=Proxy", "DisconnectsByReason"))
+                .containsOnly(Map.entry("slow_reader", (long) deaf.size())));
+    assertThat(beans.count("plugin=Proxy", "SkippedFlushCount")).isPositive();
+    assertThat(walkers.finish().get("resumes").getAsInt()).isZero();
+    for (Visitor visitor : deaf) {
+      visitor.close();
+    }
   }
 
   @Test

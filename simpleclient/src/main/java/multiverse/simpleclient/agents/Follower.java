@@ -1,0 +1,188 @@
+package multiverse.simpleclient.agents;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.concurrent.locks.LockSupport;
+import multiverse.simpleclient.agents.Messages.Answer;
+import multiverse.simpleclient.agents.Messages.Ending;
+import multiverse.simpleclient.agents.Messages.Join;
+import multiverse.simpleclient.agents.Messages.Order;
+import multiverse.simpleclient.agents.Messages.Progress;
+import multiverse.simpleclient.agents.Messages.Report;
+import multiverse.simpleclient.agents.Messages.Seat;
+import multiverse.simpleclient.bot.Account;
+import multiverse.simpleclient.measure.Sample;
+import multiverse.simpleclient.run.LoadRun;
+import multiverse.simpleclient.run.Outcome;
+import multiverse.simpleclient.run.Phase;
+import multiverse.simpleclient.run.RunListener;
+import multiverse.simpleclient.scenario.Coordinator;
+import multiverse.simpleclient.verdict.Check;
+import multiverse.simpleclient.verdict.Criterion;
+import multiverse.simpleclient.verdict.Summary;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes part in another agent's run. A thread of its own reports, and brings back the orders to go
+ * and to stop.
+ */
+public final class Follower implements RunListener, Criterion {
+  private static final long REPORT_PAUSE_MS = 200;
+  private static final long ANSWER_MS = 2000;
+
+  private final RunBus bus;
+  private final Patience patience;
+  private final String id = UUID.randomUUID().toString();
+  private final Seat seat;
+  private final CompletableFuture<String> stop = new CompletableFuture<>();
+  private volatile boolean go;
+  private volatile boolean leaderLost;
+  private volatile boolean reporting = true;
+  private Progress progress = Progress.LOADING;
+  private Sample unreported = new Sample();
+  private @Nullable Ending ending;
+
+  /** Waits for a leader, and throws if none gives it a seat. */
+  public Follower(RunBus bus, String name, int copies, Patience patience) throws IOException {
+    this.bus = bus;
+    this.patience = patience;
+    AtomicReference<@Nullable Seat> offer = new AtomicReference<>();
+    patience.awaitAtStart(
+        () -> {
+          if (offer.get() == null) {
+            offer.set(ask(new Join(id, name, copies), Seat.class));
+          }
+          return offer.get() != null;
+        });
+    Seat given = offer.get();
+    if (given == null || given.refusal() != null) {
+      throw new IOException(
+          given == null
+              ? "the run \"" + bus.run() + "\" has no leader: start one with --agents"
+              : given.refusal());
+    }
+    seat = given;
+    new Thread(this::keepReporting, "follower").start();
+  }
+
+  /** From 1. */
+  public int number() {
+    return seat.number();
+  }
+
+  /** The agents share the bots' ids evenly, and so the accounts. */
+  public int idOffset() {
+    return seat.number() * idsPerAgent(seat.agents());
+  }
+
+  /** A power of ten, so that an id shows its agent. */
+  static int idsPerAgent(int agents) {
+    return Account.BLOCK_SIZE / (agents <= 10 ? 10 : Leader.MAX_AGENTS);
+  }
+
+  public Coordinator coordinator() {
+    return new SharedCoordinator(
+        call ->
+            bus.ask(
+                call,
+                Answer.class,
+                Math.min(call.timeoutMs(), Integer.MAX_VALUE) + SharedCoordinator.ANSWER_MS),
+        seat.number());
+  }
+
+  @Override
+  public void onStart(LoadRun run) {
+    stop.thenAccept(run::stop);
+
+    reach(Progress.READY);
+    Patience.await(() -> go || stop.isDone() || patience.interrupted().getAsBoolean());
+  }
+
+  @Override
+  public void onPhase(Phase next) {
+    reach(next == Phase.RAMP ? Progress.RAMPING : Progress.RUNNING);
+  }
+
+  @Override
+  public synchronized void onSample(Phase phase, Sample sample) {
+    unreported.addAfter(sample);
+  }
+
+  @Override
+  public Outcome onEnd(Outcome outcome) {
+    synchronized (this) {
+      ending = new Ending(outcome.loginSeconds(), outcome.fates());
+      progress = Progress.ENDED;
+    }
+    Patience.await(() -> !reporting);
+    return outcome;
+  }
+
+  @Override
+  public List<Check> judge(Outcome outcome, Summary summary) {
+    return List.of(
+        new Check(
+            "the leader has these figures",
+            !leaderLost,
+            leaderLost ? "lost the leader" : "it confirmed them"));
+  }
+
+  private synchronized void reach(Progress next) {
+    progress = next;
+  }
+
+  private synchronized Report nextReport(long number) {
+    Report report = new Report(id, number, progress, PackedSample.of(unreported), ending);
+    unreported = new Sample();
+    return report;
+  }
+
+  private void keepReporting() {
+    try {
+      Report report = nextReport(1);
+      while (deliver(report) && report.ending() == null) {
+        pause();
+        report = nextReport(report.number() + 1);
+      }
+    } finally {
+      reporting = false;
+    }
+  }
+
+  /** Returns false if the leader is lost. */
+  private boolean deliver(Report report) {
+    long startNanos = System.nanoTime();
+    Order order = ask(report, Order.class);
+    while (order == null && Patience.msSince(startNanos) < patience.silenceMs()) {
+      order = ask(report, Order.class);
+    }
+    if (order == null || order.givenUp()) {
+      leaderLost = true;
+      stop.complete("it lost its leader");
+      return false;
+    }
+    go = order.go();
+    if (order.stopBecause() != null) {
+      stop.complete(order.stopBecause());
+    }
+    return true;
+  }
+
+  /** Null, after a pause, if no answer comes. */
+  private <A> @Nullable A ask(Record request, Class<A> answerType) {
+    CompletableFuture<A> answer = bus.ask(request, answerType, ANSWER_MS);
+    if (answer.handle((unused, failure) -> failure == null).join()) {
+      return answer.join();
+    }
+    pause();
+    return null;
+  }
+
+  private static void pause() {
+    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(REPORT_PAUSE_MS));
+  }
+}

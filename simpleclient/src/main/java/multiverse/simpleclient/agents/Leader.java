@@ -1,0 +1,239 @@
+package multiverse.simpleclient.agents;
+
+import com.google.gson.JsonArray;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import multiverse.simpleclient.agents.Messages.Call;
+import multiverse.simpleclient.agents.Messages.Join;
+import multiverse.simpleclient.agents.Messages.Order;
+import multiverse.simpleclient.agents.Messages.Progress;
+import multiverse.simpleclient.agents.Messages.Report;
+import multiverse.simpleclient.agents.Messages.Seat;
+import multiverse.simpleclient.measure.Sample;
+import multiverse.simpleclient.run.Fate;
+import multiverse.simpleclient.run.LoadRun;
+import multiverse.simpleclient.run.Outcome;
+import multiverse.simpleclient.run.Phase;
+import multiverse.simpleclient.run.RunListener;
+import multiverse.simpleclient.scenario.Coordinator;
+import multiverse.simpleclient.verdict.Check;
+import multiverse.simpleclient.verdict.Criterion;
+import multiverse.simpleclient.verdict.Summary;
+import org.apache.commons.lang3.Validate;
+import org.jspecify.annotations.Nullable;
+
+/** Starts and ends all the agents of a run together, and adds the followers' figures to its own. */
+public final class Leader implements RunListener, Criterion {
+  public static final int MAX_AGENTS = 100;
+
+  private static final long PROBE_MS = 5000;
+
+  private final int agents;
+  private final Patience patience;
+  private final Member self;
+  private final Desk desk = new Desk();
+  private final Map<String, Member> followers = new LinkedHashMap<>();
+  private Phase phase = Phase.RAMP;
+  private boolean started;
+  private @Nullable String stopBecause;
+
+  /** Throws if the run has a leader already. {@code agents} counts this one. */
+  public Leader(RunBus bus, int agents, String name, int copies, Patience patience)
+      throws IOException {
+    this.agents = agents;
+    this.patience = patience;
+    self = new Member(0, name, copies);
+    if (bus.ask(new Join("", name, 0), Seat.class, PROBE_MS)
+        .handle((seat, failure) -> seat != null)
+        .join()) {
+      throw new IOException(
+          "the run \"" + bus.run() + "\" has a leader already: give this one another --run");
+    }
+    Validate.isTrue(copies <= Follower.idsPerAgent(agents), tooMany());
+    bus.serve(Join.class, join -> CompletableFuture.completedFuture(seat(join)));
+    bus.serve(Report.class, report -> CompletableFuture.completedFuture(hear(report)));
+    bus.serve(Call.class, desk::answer);
+  }
+
+  public Coordinator coordinator() {
+    return new SharedCoordinator(desk::answer, 0);
+  }
+
+  @Override
+  public void onStart(LoadRun run) {
+    if (!gather()) {
+      run.stop("not every agent came");
+    }
+  }
+
+  /** Returns false, and calls the run off, unless all the followers get ready. */
+  boolean gather() {
+    boolean complete = patience.awaitAtStart(this::areAllReady);
+    synchronized (this) {
+      started = complete;
+      stopBecause = complete ? null : "not every agent came";
+    }
+    return complete;
+  }
+
+  @Override
+  public synchronized boolean isRamping() {
+    return anyIsBefore(Progress.RUNNING);
+  }
+
+  @Override
+  public synchronized boolean isRunning() {
+    return anyIsBefore(Progress.ENDED);
+  }
+
+  @Override
+  public synchronized void onPhase(Phase next) {
+    phase = next;
+    if (next == Phase.END && stopBecause == null) {
+      stopBecause = "its leader ended it";
+    }
+  }
+
+  @Override
+  public synchronized void addTo(Sample sample) {
+    noteLosses();
+    if (phase == Phase.MEASURE) {
+      self.measure(sample, sample.seconds());
+    }
+    for (Member follower : followers.values()) {
+      Sample theirs = follower.take();
+      if (phase == Phase.MEASURE) {
+        follower.measure(theirs, sample.seconds());
+      }
+      sample.addBeside(theirs);
+    }
+  }
+
+  @Override
+  public Outcome onEnd(Outcome own) {
+    Patience.await(() -> !isRunning());
+    return merge(own);
+  }
+
+  /** The run is invalid if any one agent was starved, however well the others kept up. */
+  public synchronized void summarise(Summary summary) {
+    JsonArray rows = new JsonArray();
+    everyone().forEach(member -> rows.add(member.describe()));
+    summary.json().add("agents", rows);
+    for (int percentile : List.of(90, 99)) {
+      summary.put(
+          "lag_p" + percentile + "_ms",
+          everyone()
+              .mapToDouble(member -> member.lagMs(percentile))
+              .filter(Double::isFinite)
+              .max()
+              .orElse(Double.NaN));
+    }
+  }
+
+  @Override
+  public synchronized List<Check> judge(Outcome outcome, Summary summary) {
+    List<String> lost =
+        followers.values().stream()
+            .filter(member -> member.lost)
+            .map(member -> member.name)
+            .toList();
+    int came = followers.size() + 1;
+    long ready = 1 + followers.values().stream().filter(member -> member.wasReady).count();
+    return List.of(
+        new Check(
+            "every agent came",
+            started,
+            started
+                ? agents + " agents"
+                : "the run did not start: "
+                    + came
+                    + " of "
+                    + agents
+                    + " agents joined, and "
+                    + ready
+                    + " got ready"),
+        new Check(
+            "every agent stayed",
+            lost.isEmpty(),
+            lost.isEmpty() ? "no agent was lost" : "lost the agent " + String.join(" and ", lost)));
+  }
+
+  private synchronized Outcome merge(Outcome own) {
+    Sample rest = new Sample();
+    List<Fate> fates = new ArrayList<>(own.fates());
+    double loginSeconds = own.loginSeconds();
+    for (Member follower : followers.values()) {
+      rest.addBeside(follower.take());
+      fates.addAll(follower.ending().fates());
+      loginSeconds = Math.max(loginSeconds, follower.ending().loginSeconds());
+    }
+    // The total has the followers' gauges already.
+    own.total().gauges("").forEach(rest::gauge);
+    own.total().addAfter(rest);
+    return new Outcome(
+        everyone().mapToInt(member -> member.copies).sum(),
+        loginSeconds,
+        own.total(),
+        own.measured(),
+        own.series(),
+        Fate.joined(fates.stream()),
+        own.endedBy());
+  }
+
+  private synchronized Seat seat(Join join) {
+    Member member = followers.get(join.id());
+    if (member == null) {
+      if (join.copies() == 0 || stopBecause != null || followers.size() == agents - 1) {
+        return new Seat(0, agents, "the run has its " + agents + " agents already, or is over");
+      }
+      if (join.copies() > Follower.idsPerAgent(agents)) {
+        return new Seat(0, agents, tooMany());
+      }
+      member = new Member(followers.size() + 1, join.name(), join.copies());
+      followers.put(join.id(), member);
+    }
+    return new Seat(member.number, agents, null);
+  }
+
+  private String tooMany() {
+    return "each of " + agents + " agents has room for " + Follower.idsPerAgent(agents) + " bots";
+  }
+
+  private synchronized Order hear(Report report) {
+    Member member = followers.get(report.id());
+    if (member == null || member.lost) {
+      return new Order(false, null, true);
+    }
+    member.hear(report);
+    return new Order(started, stopBecause, false);
+  }
+
+  private synchronized boolean areAllReady() {
+    return followers.size() == agents - 1 && !anyIsBefore(Progress.READY);
+  }
+
+  private boolean anyIsBefore(Progress stage) {
+    noteLosses();
+    return followers.values().stream().anyMatch(member -> member.isBefore(stage));
+  }
+
+  private void noteLosses() {
+    for (Member member : followers.values()) {
+      if (member.isBefore(Progress.ENDED)
+          && Patience.msSince(member.heardNanos) > patience.silenceMs()) {
+        member.lost = true;
+        desk.forget(member.number);
+      }
+    }
+  }
+
+  private Stream<Member> everyone() {
+    return Stream.concat(Stream.of(self), followers.values().stream());
+  }
+}

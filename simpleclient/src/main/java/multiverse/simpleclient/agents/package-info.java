@@ -1,0 +1,5 @@
+/** Several bot processes as one run: a leader, and followers that report to it over NATS. */
+@NullMarked
+package multiverse.simpleclient.agents;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,258 @@
+package multiverse.tests.cluster;
+
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import multiverse.protocol.Goodbye;
+import multiverse.protocol.Logout;
+import multiverse.protocol.Reason;
+import multiverse.protocol.Refusal;
+import multiverse.protocol.Resume;
+import multiverse.protocol.Ticket;
+import multiverse.tests.harness.Needs;
+import multiverse.tests.harness.Postgres;
+import multiverse.tests.harness.Run;
+import multiverse.tests.harness.ScratchWorld;
+import multiverse.tests.harness.Visitor;
+import multiverse.tests.harness.Walkers;
+import multiverse.wire.Frames;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/**
+ * Two proxies and two world managers on PostgreSQL, with bots walking across the border while
+ * processes are killed and frozen. The tests share the cluster, and each leaves it whole.
+ */
+class ClusterFaultTest {
+  private static final String MANAGER = "plugin=WorldManager";
+  private static final String[] MANAGERS = {"wmgr_1", "wmgr_2"};
+  private static final String[] PROXIES = {"proxy_1", "proxy_2"};
+
+  private static Postgres postgres;
+  private static ScratchWorld world;
+  private static long mobs;
+
+  @BeforeAll
+  static void startCluster() throws IOException {
+    Needs.program("nats-server");
+    postgres = new Postgres();
+    world =
+        new ScratchWorld()
+            .set("lease", Needs.size(3, 5))
+            .set("heartbeat_interval", Needs.size(2, 5));
+    postgres.settings().forEach(world::set);
+    world.start("--cluster", "--proxies", "2", "--wmgrs", "2");
+    Run.eventually(
+        () -> {
+          mobs = world.sum("plugin=Mob", "Mobs", "mob_1");
+          assertThat(world.sum(MANAGER, "Mobs", MANAGERS)).isPositive().isEqualTo(mobs);
+        });
+  }
+
+  @AfterAll
+  static void stopCluster() throws IOException {
+    try (Postgres database = postgres) {
+      if (world != null) {
+        world.close();
+      }
+    }
+  }
+
+  private static Walkers walk(int count) throws IOException {
+    Walkers walkers = new Walkers(world, count);
+    walkers.awaitAllOn(world, PROXIES);
+    awaitWhole(walkers);
+    return walkers;
+  }
+
+  /** Everyone is back, each entity has one owner, and bots cross the border again. */
+  private static void awaitWhole(Walkers walkers) {
+    walkers.awaitAllOn(world, PROXIES);
+    long handOffs = world.sum(MANAGER, "HandOffCount", MANAGERS);
+    Run.eventually(
+        () -> {
+          assertThat(world.sum(MANAGER, "Players", MANAGERS)).isEqualTo(walkers.count());
+          assertThat(world.sum(MANAGER, "Mobs", MANAGERS)).isEqualTo(mobs);
+          assertThat(Stream.of(MANAGERS).map(name -> world.beans(name).get(MANAGER, "Territory")))
+              .containsExactlyInAnyOrder("x < 0", "x >= 0");
+          assertThat(world.sum(MANAGER, "HandOffCount", MANAGERS)).isGreaterThan(handOffs);
+        });
+  }
+
+  private static void awaitTakeoverBy(String survivor, Walkers walkers) {
+    Run.eventually(
+        () -> {
+          assertThat(world.beans(survivor).get(MANAGER, "Territory")).isEqualTo("everywhere");
+          assertThat(world.sum(MANAGER, "Players", survivor)).isEqualTo(walkers.count());
+        });
+  }
+
+  private static void awaitRefusalOfLogins(String reason) {
+    Run.eventually(() -> assertThatThrownBy(() -> Visitor.ticket(world, 1)).hasMessageContainingAll("UNAVAILABLE", reason));
+    Run.eventually(() -> assertThat(world.get("login", "/health")).startsWith("503"));
+  }
+
+  private static void logOut(Visitor visitor) throws IOException {
+    visitor.send(Logout.getDefaultInstance()).await(Goodbye.class);
+  }
+
+  @Test
+  void botsStayAndSeeRightWhenEachRoleIsKilled() throws IOException {
+    Walkers walkers = walk(Needs.size(60, 1000));
+    world.signal("proxy_1", "KILL");
+    world.signal("wmgr_1", "KILL");
+    walkers.awaitAllOn(world, "proxy_2");
+    awaitTakeoverBy("wmgr_2", walkers);
+
+    world.signal("login", "KILL");
+    world.signal("mob_1", "KILL");
+    assertThat(world.multiverse("status").exitsWith(1))
+        .containsPattern("proxy_1 .*DOWN")
+        .containsPattern("proxy_2 .*running");
+    world.start();
+    awaitWhole(walkers);
+    world.multiverse("status").succeeds();
+    walkers.finish();
+  }
+
+  @Test
+  void o3AFrozenWorldManagerIsReplacedAndOwnsNothingTwiceWhenItWakes() throws IOException {
+    Walkers walkers = walk(Needs.size(60, 1000));
+    long expulsions = world.sum(MANAGER, "ExpulsionCount", "wmgr_1");
+    try (Visitor visitor = Visitor.enter(world, 3)) {
+      visitor.teleport(-900_000, 1000);
+      world.signal("wmgr_1", "STOP");
+      try {
+        Run.eventually(
+            () ->
+                assertThat(world.beans("wmgr_2").get(MANAGER, "Territory"))
+                    .isEqualTo("everywhere"));
+        visitor.teleport(900_000, 2000);
+        logOut(visitor);
+        awaitTakeoverBy("wmgr_2", walkers);
+      } finally {
+        world.signal("wmgr_1", "CONT");
+      }
+    }
+    Run.eventually(
+        () -> assertThat(world.sum(MANAGER, "ExpulsionCount", "wmgr_1")).isGreaterThan(expulsions));
+    awaitWhole(walkers);
+    try (Visitor visitor = Visitor.enter(world, 3)) {
+      assertThat(visitor.welcome().getMotion().getXMm())
+          .as("the position that the new owner saved")
+          .isEqualTo(900_000);
+      logOut(visitor);
+    }
+    walkers.finish();
+  }
+
+  @Test
+  void botsStayAndSeeRightWhenTheOtherRolesAreFrozen() throws IOException {
+    Walkers walkers = walk(Needs.size(60, 1000));
+    List<String> frozen = new ArrayList<>(List.of("proxy_2", "mob_1", "login"));
+    frozen.forEach(name -> world.signal(name, "STOP"));
+    try {
+      assertThat(world.multiverse("status").exitsWith(1)).containsPattern("mob_1 .*not answering");
+      world.signal("login", "CONT");
+      walkers.awaitAllOn(world, "proxy_1");
+    } finally {
+      frozen.forEach(name -> world.signal(name, "CONT"));
+    }
+    awaitWhole(walkers);
+    walkers.finish();
+  }
+
+  @Test
+  void theWorldOutlastsItsBusAndItsDatabase() throws IOException {
+    Walkers walkers = walk(Needs.size(60, 1000));
+    world.signal("nats", "STOP");
+    try {
+      awaitRefusalOfLogins("bus");
+    } finally {
+      world.signal("nats", "CONT");
+    }
+    awaitWhole(walkers);
+
+    world.signal("nats", "KILL");
+    awaitRefusalOfLogins("bus");
+    world.start();
+    awaitWhole(walkers);
+
+    postgres.crash();
+    try {
+      awaitRefusalOfLogins("database");
+    } finally {
+      postgres.start();
+    }
+    long saves = world.sum(MANAGER, "SaveCount", MANAGERS);
+    Run.eventually(
+        () -> assertThat(world.sum(MANAGER, "SaveCount", MANAGERS)).isGreaterThan(saves));
+    Run.eventually(() -> Visitor.ticket(world, 1));
+    awaitWhole(walkers);
+    walkers.finish();
+  }
+
+  @Test
+  void s1ASecondLoginThroughAnotherProxyEndsTheFirst() throws IOException {
+    Ticket unused = Visitor.ticket(world, 5);
+    Ticket first = Visitor.ticket(world, 5);
+    try (Visitor stale = Visitor.show(unused)) {
+      assertThat(stale.welcome().getReason()).isEqualTo(Reason.BAD_TICKET);
+    }
+    String firstProxy = first.getProxyName();
+    try (Visitor earlier = Visitor.show(first)) {
+      assertThat(earlier.welcome().getOk()).isTrue();
+      // One OID always hashes to one proxy, so that one must fall silent for a while.
+      world.signal(firstProxy, "STOP");
+      Visitor later;
+      try {
+        Run.eventually(
+            () -> assertThat(Visitor.ticket(world, 5).getProxyName()).isNotEqualTo(firstProxy));
+        later = Visitor.enter(world, 5);
+      } finally {
+        world.signal(firstProxy, "CONT");
+      }
+      try (later) {
+        assertThat(earlier.await(Goodbye.class).getReason()).isEqualTo(Reason.SUPERSEDED);
+        try (Visitor login = new Visitor(world.loginAddress())) {
+          login.send(
+              Resume.newBuilder()
+                  .setProtocolVersion(Frames.PROTOCOL_VERSION)
+                  .setOid(first.getOid())
+                  .setResumeToken(first.getResumeToken())
+                  .build());
+          assertThat(login.await(Refusal.class).getReason()).isEqualTo(Reason.BAD_TICKET);
+        }
+        later.teleport(5000, 5000);
+        logOut(later);
+      }
+    }
+  }
+
+  @Test
+  void s3ARestartedProxysBotsResumeWithoutDisturbingTheOthers() throws IOException {
+    Walkers walkers = walk(Needs.size(200, 3000));
+    long moved = world.sum("plugin=Proxy", "CurrentUsers", "proxy_1");
+    long resumes = world.sum("plugin=Login", "ResumeCount", "login");
+    Map<String, Long> disconnects =
+        world.beans("proxy_2").counts("plugin=Proxy", "DisconnectsByReason");
+    assertThat(moved).isPositive();
+
+    world.multiverse("restart", "proxy_1").succeeds();
+    awaitWhole(walkers);
+    assertThat(world.sum("plugin=Login", "ResumeCount", "login") - resumes)
+        .as("resumes")
+        .isBetween(moved, 3 * moved);
+    assertThat(world.beans("proxy_2").counts("plugin=Proxy", "DisconnectsByReason"))
+        .isEqualTo(disconnects);
+    assertThat(walkers.finish().get("resumes").getAsLong()).as("links lost").isEqualTo(moved);
+  }
+}
