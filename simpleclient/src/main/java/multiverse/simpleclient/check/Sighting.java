@@ -22,7 +22,8 @@ final class Sighting {
     this.seen = seen;
     this.track = track;
     sinceMs = nowMs;
-    lastStep = Objects.requireNonNullElse(find(track.oldest()), track.oldest());
+    // A motion of the server's own, such as the halt of a lost link, says nothing of earlier moves.
+    lastStep = Objects.requireNonNullElse(find(track.oldest()), track.latest());
     lastLine = track.lastLine();
   }
 

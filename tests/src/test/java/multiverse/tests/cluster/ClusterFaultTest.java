@@ -1,10 +1,8 @@
 package multiverse.tests.cluster;
 
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import static org.assertj.core.api.Assertions.assertThat;
-
-import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -96,7 +94,10 @@ class ClusterFaultTest {
   }
 
   private static void awaitRefusalOfLogins(String reason) {
-    Run.eventually(() -> assertThatThrownBy(() -> Visitor.ticket(world, 1)).hasMessageContainingAll("UNAVAILABLE", reason));
+    Run.eventually(
+        () ->
+            assertThatThrownBy(() -> Visitor.ticket(world, 1))
+                .hasMessageContainingAll("UNAVAILABLE", reason));
     Run.eventually(() -> assertThat(world.get("login", "/health")).startsWith("503"));
   }
 
