@@ -166,6 +166,9 @@ final class BotCommand {
         "--scenario does not go with -s, -X, --login-cycle, --exit-after-login or --delete");
     int copies = Objects.requireNonNullElse(given, kind.bots);
     Integer most = shape.limitToFind();
+    Validate.isTrue(
+        agents.isAlone() || (most == null && !classic.exitsAfterLogin()),
+        "--agents and --join do not go with --find-limit or --exit-after-login");
     if (most != null) {
       LimitSearch search =
           new LimitSearch(

@@ -42,6 +42,8 @@ class AcrossHostsTest {
                 .client(
                     "multisimple.sh",
                     "" + Needs.size(40, 500),
+                    "--json",
+                    "run.json",
                     "--max-lag",
                     "60000",
                     "--duration",
@@ -55,7 +57,10 @@ class AcrossHostsTest {
                   .content()
                   .containsPattern(" [1-9]\\d* players");
             });
-        walk.succeeds();
+        assertThat(walk.succeeds()).contains("The server used");
+        assertThat(bots.folder().resolve("run.json"))
+            .content()
+            .containsPattern("\"wmgr_2\":\\{\"cores\":");
         second.multiverse("stop").succeeds();
         first.multiverse("test").succeeds();
       }

@@ -63,6 +63,18 @@ class AgentsTest {
   }
 
   @Test
+  void aScenarioFindsItsRolesAndTicketsInAnotherProcess() throws IOException {
+    Files.copy(
+        ScratchWorld.HOME.resolve("scripts/scenarios/leader_and_followers.py"),
+        WORLD.folder().resolve("team.py"));
+    String scenario = " --scenario team.py --set seconds=1";
+    Run follower = agent("3 --join" + scenario);
+    agent("1 --agents 2 --json team.json" + scenario).succeeds();
+    follower.succeeds();
+    assertThat(read("team.json").get("scenarios_passed").getAsInt()).isEqualTo(4);
+  }
+
+  @Test
   void aLostAgentFailsTheRunAndItsBotsAreCounted() throws IOException {
     Run follower = agent("3 --join");
     Run leader = agent("2 --agents 2 --agent-timeout 3 --json lost.json").awaitOutput("5 in world");
