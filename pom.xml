@@ -10,6 +10,7 @@
     <module>core</module>
     <module>server</module>
     <module>simpleclient</module>
+    <module>dist</module>
     <module>tests</module>
   </modules>
 

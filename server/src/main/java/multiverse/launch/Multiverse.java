@@ -2,10 +2,12 @@ package multiverse.launch;
 
 import java.io.IOException;
 import java.nio.file.FileSystemException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
@@ -16,6 +18,7 @@ import multiverse.process.RunFiles;
 import multiverse.process.ServerProcess;
 import multiverse.settings.SettingException;
 import multiverse.settings.Settings;
+import multiverse.store.Backup;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -30,7 +33,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "multiverse.sh",
     sortOptions = false,
-    customSynopsis = "multiverse.sh [OPTION]... COMMAND [PROCESS]",
+    customSynopsis = "multiverse.sh [OPTION]... COMMAND [PROCESS | FILE]",
     description = {
       "",
       "  demo      start a world and 150 bots, and stop both on Ctrl-C",
@@ -39,6 +42,7 @@ import picocli.CommandLine.Spec;
       "  restart   stop and start the world, or drain and restart one PROCESS",
       "  status    list the processes; exit 1 if one is down",
       "  test      log in once",
+      "  backup    copy a SQLite world to FILE, even while it runs",
       "  login, proxy, wmgr, mob",
       "            add a process to a running cluster",
       "  drain     move a PROCESS's work to its peers, then stop it",
@@ -54,6 +58,7 @@ public final class Multiverse implements Callable<Integer> {
     RESTART,
     STATUS,
     TEST,
+    BACKUP,
     LOGIN,
     PROXY,
     WMGR,
@@ -69,6 +74,8 @@ public final class Multiverse implements Callable<Integer> {
   private Action action = Action.STATUS;
 
   @Parameters(index = "1", arity = "0..1", paramLabel = "PROCESS", hidden = true)
+  private @Nullable String operand;
+
   private @Nullable ProcessName target;
 
   @Mixin private Choices choices = new Choices();
@@ -134,6 +141,13 @@ public final class Multiverse implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
+    if (operand != null && action != Action.BACKUP) {
+      try {
+        target = new ProcessName(operand);
+      } catch (IllegalArgumentException e) {
+        throw new ParameterException(spec.commandLine(), String.valueOf(e.getMessage()));
+      }
+    }
     checkUsage();
     try {
       return run(new LocalWorld(choices, verbose)) ? 0 : 1;
@@ -156,6 +170,7 @@ public final class Multiverse implements Callable<Integer> {
       case START -> start(world);
       case STOP, DRAIN -> stop(world);
       case RESTART -> restart(world);
+      case BACKUP -> backUp(world.settings());
       case STATUS -> Status.print(world);
       case TEST ->
           Bots.start("simpleclient.sh", world.settings(), List.of("--exit-after-login")).waitFor()
@@ -176,6 +191,13 @@ public final class Multiverse implements Callable<Integer> {
               + ":"
               + settings.get(ProcessSettings.LOGIN_PORT));
     }
+    return true;
+  }
+
+  private boolean backUp(Settings settings) throws IOException {
+    Path copy = Path.of(Objects.requireNonNull(operand));
+    Backup.write(settings, ProcessSettings.defaultDatabase(settings), copy);
+    System.out.println("Wrote " + copy);
     return true;
   }
 
@@ -254,6 +276,7 @@ public final class Multiverse implements Callable<Integer> {
     require(
         !(cluster && foreground),
         "--foreground runs one process: use it with login, proxy, wmgr and mob to make a cluster");
+    require(operand != null || action != Action.BACKUP, "backup needs a file to write");
     require(target != null || action != Action.DRAIN, "drain needs a process, such as proxy_1");
     require(
         target == null || Set.of(Action.STOP, Action.RESTART, Action.DRAIN).contains(action),

@@ -10,6 +10,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.UUID;
 import javax.sql.DataSource;
 import multiverse.settings.Settings;
@@ -33,12 +34,10 @@ public final class Databases {
 
   /** The exception's message is meant for the user. */
   public static Database open(Settings settings, Path defaultFile) throws IOException {
-    String url =
-        settings.isSet(StoreSettings.URL) ? settings.get(StoreSettings.URL) : SQLITE + defaultFile;
+    String url = url(settings, defaultFile);
     try {
-      return url.startsWith(SQLITE)
-          ? sqlite(Path.of(url.substring(SQLITE.length())).toAbsolutePath())
-          : postgres(url, settings);
+      Optional<Path> file = sqliteFile(settings, defaultFile);
+      return file.isPresent() ? sqlite(file.get()) : postgres(url, settings);
     } catch (IOException | RuntimeException e) {
       String withoutCredentials = url.replaceFirst("\\?.*", "");
       throw new IOException(
@@ -66,6 +65,19 @@ public final class Databases {
     }
   }
 
+  /** Empty for PostgreSQL. */
+  static Optional<Path> sqliteFile(Settings settings, Path defaultFile) {
+    return Optional.of(url(settings, defaultFile))
+        .filter(url -> url.startsWith(SQLITE))
+        .map(url -> Path.of(url.substring(SQLITE.length())).toAbsolutePath());
+  }
+
+  private static String url(Settings settings, Path defaultFile) {
+    return settings.isSet(StoreSettings.URL)
+        ? settings.get(StoreSettings.URL)
+        : SQLITE + defaultFile;
+  }
+
   private static Database sqlite(Path file) throws IOException {
     Files.createDirectories(file.resolve("..").normalize());
     SQLiteDataSource source = sqliteSource(file.toString());
@@ -79,7 +91,7 @@ public final class Databases {
     return new Database(source, null, "BEGIN IMMEDIATE", "COMMIT");
   }
 
-  private static SQLiteDataSource sqliteSource(String name) {
+  static SQLiteDataSource sqliteSource(String name) {
     SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout(LOCK_WAIT_MS);
     config.enforceForeignKeys(true);

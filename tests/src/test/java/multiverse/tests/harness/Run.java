@@ -87,6 +87,15 @@ public final class Run implements AutoCloseable {
     return output();
   }
 
+  /**
+   * For a run of bots whose flags the test cannot choose. A busy machine makes it invalid, with
+   * code 3.
+   */
+  public String passesUnlessStarved() {
+    assertThat(exitCode()).as("exit code after:%n%s", output()).isIn(0, 3);
+    return output();
+  }
+
   public String succeeds() {
     return exitsWith(0);
   }

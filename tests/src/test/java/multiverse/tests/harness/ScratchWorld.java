@@ -91,9 +91,13 @@ public final class ScratchWorld implements AutoCloseable {
 
   /** Starts {@code bin/multiverse.sh} with this world's settings. */
   public Run multiverse(String... arguments) {
+    return multiverseOf(HOME, arguments);
+  }
+
+  public Run multiverseOf(Path installation, String... arguments) {
     List<String> flags = new ArrayList<>();
     settings.forEach((key, value) -> flags.addAll(List.of("-P", key + "=" + value)));
-    return launch("bin/multiverse.sh", with(flags, arguments));
+    return launch(installation.resolve("bin/multiverse.sh").toString(), with(flags, arguments));
   }
 
   /** Starts {@code multisimple.sh} or {@code simpleclient.sh}, pointed at this world. */

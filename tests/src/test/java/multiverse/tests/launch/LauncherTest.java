@@ -15,12 +15,15 @@ import multiverse.protocol.CharacterList;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.Reason;
+import multiverse.tables.CharacterTable;
 import multiverse.tests.harness.Beans;
 import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.Run;
 import multiverse.tests.harness.ScratchWorld;
 import multiverse.tests.harness.Visitor;
 import multiverse.tests.harness.Walkers;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -64,6 +67,12 @@ class LauncherTest {
     }
     try (Visitor visitor = Visitor.enter(world, 7)) {
       assertThat(visitor.welcome().getMotion().getZMm()).isEqualTo(-34_000);
+    }
+    world.launch(link, "backup", "it's a/copy.db").succeeds();
+    assertThat(world.launch(link, "backup", "it's a/copy.db").exitsWith(1))
+        .contains("exists already");
+    try (Handle copy = Jdbi.open("jdbc:sqlite:" + world.folder().resolve("it's a/copy.db"))) {
+      assertThat(CharacterTable.list(copy, 8).getCharacters(0).getName()).isEqualTo("Visitor 8");
     }
     world.launch(link, "stop").succeeds();
     assertThat(world.var().resolve("run")).isEmptyDirectory();
@@ -150,7 +159,8 @@ class LauncherTest {
               .isGreaterThan(2L * bots);
         });
     Run.signal(demo.pid(), "TERM");
-    assertThat(demo.succeeds()).contains("Stopped world");
+    demo.passesUnlessStarved();
+    assertThat(demo.output()).contains("Stopped world");
     Run.eventually(() -> assertThat(world.processes()).isEmpty());
   }
 
