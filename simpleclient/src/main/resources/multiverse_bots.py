@@ -240,7 +240,7 @@ class Bot(object):
             atlas = yield self._bot.atlas()
             centre = self._locate(around, atlas)
             area = self._puppet.area(atlas, region, centre, side)
-            yield self._bot.teleport(self._puppet.randomPoint(area, centre.y()))
+            yield self._bot.teleport(self._puppet.randomPoint(atlas, area, centre.y()))
         return self._track(go())
 
     def wander(self, around="spawn", side=400, region=None, seconds=None, speed=RUNNING_SPEED,

@@ -17,6 +17,9 @@ import org.locationtech.jts.operation.overlayng.OverlayNGRobust;
 public final class Footprints {
   public static final Footprints NONE = new Footprints(List.of());
 
+  /** The cause in the correction of a player who has walked into one. */
+  public static final String BLOCKED = "blocked by a footprint";
+
   /** Planned ways keep this far from every footprint. */
   public static final double CLEARANCE_M = 0.5;
 

@@ -89,7 +89,13 @@ final class Herd {
 
   /** The orders that would give a peer the mobs that no spawner keeps. */
   List<SpawnOrder> orders() {
-    return List.copyOf(ordered.values());
+    return ordered.values().stream()
+        .map(
+            order -> {
+              Mob mob = mobs.get(order.getOid());
+              return mob == null ? order : order.toBuilder().setHome(mob.home().toWire()).build();
+            })
+        .toList();
   }
 
   boolean isEmpty() {

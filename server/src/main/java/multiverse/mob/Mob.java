@@ -59,6 +59,10 @@ final class Mob implements Controlled.Listener {
     return slot;
   }
 
+  Motion home() {
+    return body.home;
+  }
+
   End end() {
     return end;
   }

@@ -49,17 +49,17 @@ final class MobFigures implements MobMXBean {
   }
 
   @Override
-  public Map<String, Long> getScriptFaults() {
+  public Map<String, Long> getFaultsByBehaviour() {
     return faults.countsByCallback();
   }
 
   @Override
-  public long getScriptOverrunCount() {
+  public long getOverrunCount() {
     return faults.overrunCount();
   }
 
   @Override
-  public double getTickMs() {
+  public double getTickTimeMs() {
     return ticks.meanMs();
   }
 }

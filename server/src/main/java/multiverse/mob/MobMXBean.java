@@ -17,9 +17,9 @@ public interface MobMXBean {
   long getPathCount();
 
   /** How often each scripted behaviour threw or overran. */
-  Map<String, Long> getScriptFaults();
+  Map<String, Long> getFaultsByBehaviour();
 
-  long getScriptOverrunCount();
+  long getOverrunCount();
 
-  double getTickMs();
+  double getTickTimeMs();
 }

@@ -7,6 +7,7 @@ import multiverse.bus.BusMXBean;
 import multiverse.management.EngineMXBean;
 import multiverse.messages.Topics;
 import multiverse.metrics.ProcessUse;
+import multiverse.mob.MobMXBean;
 import multiverse.protocol.ProcessFigures;
 import multiverse.proxy.ProxyMXBean;
 import multiverse.runtime.RequestsMXBean;
@@ -57,6 +58,9 @@ record FiguresSource(
       } else if (role.mbean() instanceof WorldManagerMXBean manager) {
         putTick(figures, manager.getTickTimeMs());
         figures.putGauges("queue.saves." + name, manager.getSaveQueueDepth());
+      } else if (role.mbean() instanceof MobMXBean mobs) {
+        putTick(figures, mobs.getTickTimeMs());
+        figures.putCounters("mob_paths." + name, mobs.getPathCount());
       }
     }
     return figures.build();

@@ -14,8 +14,6 @@ import org.jspecify.annotations.Nullable;
  * later, since a move that turned away in time may still be on its way.
  */
 final class Barriers {
-  static final String CAUSE = "blocked by a footprint";
-
   private static final long GRACE_MS = 1000;
 
   /** No timer outlives by more than this an entity that has left. */
@@ -103,8 +101,8 @@ final class Barriers {
     }
     long nowMs = context.clock().nowMs();
     if (approach.held != null) {
-      figures.corrections.add(CAUSE);
-      population.correct(entity, entity.stoppedAt(nowMs), CAUSE);
+      figures.corrections.add(Footprints.BLOCKED);
+      population.correct(entity, entity.stoppedAt(nowMs), Footprints.BLOCKED);
     } else if (nowMs >= approach.contactMs) {
       holdIfDue(entity, nowMs);
     } else {

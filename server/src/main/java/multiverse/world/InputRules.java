@@ -5,6 +5,7 @@ import multiverse.geometry.Route;
 import multiverse.geometry.Trajectory;
 import multiverse.messages.Input;
 import multiverse.protocol.Move;
+import multiverse.terrain.Footprints;
 import multiverse.time.Clock;
 
 /** What each kind of input does to the entity that sent it. */
@@ -66,7 +67,7 @@ final class InputRules {
         MoveCheck.withCredibleStart(Motion.fromWire(move.getMotion()), previous, receivedMs);
     String objection =
         barriers.forbids(entity, previous, motion)
-            ? Barriers.CAUSE
+            ? Footprints.BLOCKED
             : moveCheck.objection(entity, previous, motion, receivedMs);
     if (objection == null) {
       figures.moves.increment();

@@ -9,7 +9,9 @@ import multiverse.definition.Behaviour.Routine;
 import multiverse.definition.Extent;
 import multiverse.definition.WorldBuilder;
 import multiverse.geometry.Route;
+import org.python.core.PyMethod;
 import org.python.core.PyObject;
+import org.python.core.PyReflectedFunction;
 import org.python.core.PySequenceList;
 
 /** The calls of a script's {@code world} that describe what mobs do. */
@@ -101,7 +103,7 @@ public class BehaviourDeclarations {
         reactions.add(reaction);
       } else if (last && part instanceof Routine chosen) {
         routine = chosen;
-      } else if (last && parts[i].isCallable()) {
+      } else if (last && isPythonFunction(parts[i])) {
         routine = new Behaviour.Scripted(parts[i]);
       } else {
         throw given.wrong(
@@ -110,6 +112,12 @@ public class BehaviourDeclarations {
       }
     }
     return new Behaviour(reactions, routine);
+  }
+
+  /** Not {@code world.wander} with its parentheses forgotten. */
+  private static boolean isPythonFunction(PyObject value) {
+    return value.isCallable()
+        && !(value instanceof PyMethod method && method.__func__ instanceof PyReflectedFunction);
   }
 
   private static Reaction reaction(Arguments given, Behaviour.Response response) {

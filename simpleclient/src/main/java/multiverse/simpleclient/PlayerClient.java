@@ -4,12 +4,12 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.random.RandomGenerator;
 import multiverse.geometry.Point;
-import multiverse.simpleclient.area.Area;
 import multiverse.simpleclient.area.Atlas;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotException;
 import multiverse.simpleclient.bot.BotState;
 import multiverse.simpleclient.walk.Walker;
+import multiverse.terrain.Area;
 
 /** Made by a bot's script: after each login the bot goes to its start, and walks at random. */
 public final class PlayerClient {
@@ -52,7 +52,9 @@ public final class PlayerClient {
     double y = options.zeroY ? 0 : centre.y();
     Area area = options.area(atlas, centre);
     Point start =
-        options.randomStart ? area.randomPoint(random, y) : new Point(centre.x(), y, centre.z());
+        options.randomStart
+            ? atlas.randomPoint(area, random, y)
+            : new Point(centre.x(), y, centre.z());
     CompletableFuture<?> there =
         start.equals(bot.position())
             ? CompletableFuture.completedFuture(start)

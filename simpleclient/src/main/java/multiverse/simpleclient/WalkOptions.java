@@ -12,9 +12,9 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import multiverse.geometry.Point;
-import multiverse.simpleclient.area.Area;
 import multiverse.simpleclient.area.Atlas;
 import multiverse.simpleclient.walk.Gait;
+import multiverse.terrain.Area;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
@@ -106,7 +106,7 @@ final class WalkOptions {
   }
 
   Area area(Atlas atlas, Point centre) {
-    return (area == null ? Area.circle(centre, reachM) : area.apply(atlas, centre)).avoiding(atlas);
+    return area == null ? Area.circle(centre, reachM) : area.apply(atlas, centre);
   }
 
   private static String value(String option, Deque<String> words) {

@@ -3,10 +3,11 @@ package multiverse.simpleclient.area;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.random.RandomGenerator;
 import multiverse.geometry.Point;
 import multiverse.protocol.WorldMap;
-import org.jspecify.annotations.Nullable;
-import org.locationtech.jts.geom.prep.PreparedGeometry;
+import multiverse.terrain.Area;
+import multiverse.terrain.Footprints;
 
 /** The world's map, by name. An unknown name throws IllegalArgumentException. */
 public final class Atlas {
@@ -14,7 +15,7 @@ public final class Atlas {
 
   private final Map<String, Point> markers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Map<String, List<Double>> regions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final @Nullable PreparedGeometry footprints;
+  private final Footprints footprints;
 
   public Atlas(WorldMap map) {
     map.getMarkersList()
@@ -23,7 +24,7 @@ public final class Atlas {
                 markers.put(
                     marker.getName(), new Point(marker.getX(), marker.getY(), marker.getZ())));
     map.getRegionsList().forEach(region -> regions.put(region.getName(), region.getCornersList()));
-    footprints = Area.footprints(map.getStructuresList());
+    footprints = Footprints.of(map.getStructuresList());
   }
 
   public Point marker(String name) {
@@ -34,8 +35,14 @@ public final class Atlas {
     return Area.polygon(find("region", name, regions));
   }
 
-  @Nullable PreparedGeometry footprints() {
+  public Footprints footprints() {
     return footprints;
+  }
+
+  /** A point that is clear of footprints. */
+  public Point randomPoint(Area area, RandomGenerator random, double y) {
+    return area.randomPoint(random, y, footprints::isOpen)
+        .orElseThrow(() -> new IllegalArgumentException("the area has next to no open ground"));
   }
 
   private static <V> V find(String kind, String name, Map<String, V> all) {

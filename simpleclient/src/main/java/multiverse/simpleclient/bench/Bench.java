@@ -34,6 +34,7 @@ import picocli.CommandLine.Parameters;
       "  logins    N stored characters log in, as fast as the server admits them",
       "  scripted  the field, with a scenario and a view for every bot",
       "  soak      N bots log in and out, while memory, threads and descriptors are read",
+      "  mobs      N mobs walk the field among N/10 bots, after a run of the bots alone",
       ""
     })
 public final class Bench implements Callable<Integer> {
@@ -68,6 +69,9 @@ public final class Bench implements Callable<Integer> {
       hideParamSyntax = true,
       description = "Of the bots' square, in metres (default 0,0, where world managers meet).")
   private double[] centre = {0, 0};
+
+  @Option(names = "--unseen", description = "For mobs: put them where no bot is.")
+  private boolean unseen;
 
   @Option(names = "--cluster", description = "One process for each role.")
   private boolean cluster;
@@ -116,9 +120,13 @@ public final class Bench implements Callable<Integer> {
       return 2;
     }
     int exitCode;
-    try (BenchWorld world = new BenchWorld()) {
-      world.start(worldFlags());
-      exitCode = measure(world);
+    try {
+      exitCode = measureIn("", setup -> {});
+      if (workload == Workload.MOBS && result != null && !interruption.hasCome()) {
+        MobLoad mobs = new MobLoad(clients, centre[0], centre[1], unseen, result.summary());
+        result = null;
+        exitCode = Math.max(exitCode, measureIn(mobs.script(), mobs));
+      }
     } catch (IOException e) {
       System.err.println("bench.sh: " + e.getMessage());
       return 1;
@@ -129,7 +137,14 @@ public final class Bench implements Callable<Integer> {
     return exitCode;
   }
 
-  private int measure(BenchWorld world) throws IOException {
+  private int measureIn(String script, Setup.Part part) throws IOException {
+    try (BenchWorld world = new BenchWorld()) {
+      world.start(script, worldFlags());
+      return measure(world, part);
+    }
+  }
+
+  private int measure(BenchWorld world, Setup.Part part) throws IOException {
     if (workload == Workload.LOGINS) {
       System.out.println("Creating the characters");
       int exitCode =
@@ -142,7 +157,7 @@ public final class Bench implements Callable<Integer> {
           : run(world, 0, 0, setup -> setup.shape = setup.shape.measuringRamp());
     }
     if (workload != Workload.SOAK) {
-      return run(world, warmUpMs, Objects.requireNonNullElse(durationMs, MEASURE_MS), setup -> {});
+      return run(world, warmUpMs, Objects.requireNonNullElse(durationMs, MEASURE_MS), part);
     }
     long soakMs = Objects.requireNonNullElse(durationMs, SOAK_MS);
     try (LeakWatch watch = new LeakWatch(world.processes(), soakMs)) {
@@ -169,12 +184,12 @@ public final class Bench implements Callable<Integer> {
         });
   }
 
-  /** The world is empty, so a census would only add load. */
+  /** A census would add to the load that is measured. */
   private List<String> botArguments(BenchWorld world, Workload load, long warmMs, long measureMs) {
     List<String> arguments =
         new ArrayList<>(
             List.of(
-                "" + clients,
+                "" + load.bots(clients),
                 "--login=" + world.loginAddress(),
                 "-a=1",
                 "--no-census",

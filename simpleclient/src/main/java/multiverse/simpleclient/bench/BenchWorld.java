@@ -18,7 +18,7 @@ import multiverse.settings.Folders;
 import org.apache.commons.io.file.PathUtils;
 import org.apache.commons.lang3.StringUtils;
 
-/** An empty world with its own folder and ports, run by {@code bin/multiverse.sh}. */
+/** A world with its own folder and ports, run by {@code bin/multiverse.sh}. */
 final class BenchWorld implements AutoCloseable {
   /** Below the range that the kernel gives to outgoing connections. */
   private static final int FIRST_PORT = 10_000;
@@ -33,13 +33,16 @@ final class BenchWorld implements AutoCloseable {
 
   BenchWorld() throws IOException {}
 
-  void start(List<String> flags) throws IOException {
+  /** {@code script} is the text of its world.py, or empty for a world with nothing in it. */
+  void start(String script, List<String> flags) throws IOException {
+    Path own = Files.createDirectory(folder.resolve("benchworld"));
+    Files.writeString(own.resolve("world.py"), script);
     List<String> arguments =
         new ArrayList<>(
             List.of(
                 "start",
                 "-w",
-                "emptyworld",
+                script.isEmpty() ? "emptyworld" : own.toString(),
                 "-Pworldmgrport=" + loginPort,
                 "-Pmsgsvr_port=" + (loginPort + 2 * PORTS_PER_KIND + 1),
                 "-Pproxyport=" + (loginPort + 1),

@@ -13,22 +13,32 @@ enum Workload {
   CHAT,
   LOGINS,
   SCRIPTED,
-  SOAK;
+  SOAK,
+  MOBS;
 
   private static final double CROWD_SIDE_M = 400;
   private static final double FIELD_SPACING_M = 25;
+  private static final int MOBS_PER_BOT = 10;
   private static final int SOAK_MEAN_STAY_S = 30;
 
   int rangeM() {
     return this == CROWD ? 1_000 : 100;
   }
 
+  double sideM(int size) {
+    return this == CROWD ? CROWD_SIDE_M : FIELD_SPACING_M * Math.sqrt(size);
+  }
+
+  int bots(int size) {
+    return this == MOBS ? Math.max(2, size / MOBS_PER_BOT) : size;
+  }
+
   /** For {@code multisimple.sh}. The centre is in metres. */
-  List<String> botArguments(int clients, double x, double z) {
-    double sideM = this == CROWD ? CROWD_SIDE_M : FIELD_SPACING_M * Math.sqrt(clients);
+  List<String> botArguments(int size, double x, double z) {
+    double sideM = sideM(size);
     String side = "--set=side=" + sideM;
     return switch (this) {
-      case CROWD, FIELD ->
+      case CROWD, FIELD, MOBS ->
           List.of(
               "-X",
               String.format(

@@ -28,6 +28,7 @@ import multiverse.protocol.WorldMap;
 import multiverse.simpleclient.area.Atlas;
 import multiverse.simpleclient.measure.Failure;
 import multiverse.simpleclient.measure.Names;
+import multiverse.terrain.Footprints;
 import multiverse.tracing.Step;
 import multiverse.wire.Data;
 import multiverse.wire.PerceptionReader.Seen;
@@ -57,6 +58,7 @@ public final class Bot {
   private boolean bytesOnly;
   private boolean hasBeenIn;
   private String instance = "";
+  private long instanceId;
   private long correction;
   private long linkDownSinceMs;
   private Ticket ticket = Ticket.getDefaultInstance();
@@ -256,14 +258,9 @@ public final class Bot {
 
   public CompletableFuture<Atlas> atlas() {
     return onLoop(
-        () -> {
-          CompletableFuture<Atlas> shared = loop.atlas;
-          if (shared == null || shared.isCompletedExceptionally()) {
-            loop.atlas = inWorld().askForMap().thenApply(map -> new Atlas((WorldMap) map));
-            return loop.atlas.copy();
-          }
-          return shared.exceptionallyCompose(anothersFailure -> atlas());
-        });
+        () ->
+            loop.atlases.of(
+                instanceId, () -> inWorld().askForMap().thenApply(WorldMap.class::cast)));
   }
 
   /**
@@ -444,6 +441,7 @@ public final class Bot {
     welcome = response;
     motion = Motion.fromWire(response.getMotion());
     correction = response.getCorrection();
+    instanceId = response.getInstance();
     session = new Session(this, link, response);
     journal.note("entered through", response.getProxyName());
     change(BotState.IN_WORLD, "");
@@ -462,6 +460,10 @@ public final class Bot {
   void onCorrection(Correction received) {
     motion = Motion.fromWire(received.getMotion());
     correction = received.getNumber();
+    instanceId = received.getInstance();
+    if (received.getCause().equals(Footprints.BLOCKED)) {
+      loop.atlases.forget(instanceId);
+    }
     if (received.getCause().isEmpty()) {
       journal.note("teleported to", motion.position());
     } else {

@@ -8,12 +8,11 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import multiverse.simpleclient.area.Atlas;
+import multiverse.simpleclient.area.Atlases;
 import multiverse.simpleclient.measure.Failure;
 import multiverse.simpleclient.measure.Meter;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
-import org.jspecify.annotations.Nullable;
 
 /**
  * One thread, with what its bots share. Only {@link #execute} and {@link #call} are for other
@@ -25,9 +24,7 @@ public final class BotLoop implements Executor {
   final EventLoop thread;
   final BotOptions options;
   final WorldTime time;
-
-  /** The map is fetched once, by whichever bot needs it first. */
-  @Nullable CompletableFuture<Atlas> atlas;
+  final Atlases atlases = new Atlases();
 
   private final Meter meter;
   private volatile boolean closing;

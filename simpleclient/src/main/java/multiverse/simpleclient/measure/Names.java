@@ -67,6 +67,7 @@ public final class Names {
   /** The server's counters, by process. */
   public static final String SERVER_CPU_MS = "server.cpu_ms.";
 
+  public static final String SERVER_MOB_PATHS = "server.mob_paths.";
   public static final String SERVER_STORE_CALLS = "server.store_calls.";
   public static final String SERVER_STORE_MICROS = "server.store_micros.";
   public static final String SERVER_POOL_BUSY_MICROS = "server.pool_busy_micros.";

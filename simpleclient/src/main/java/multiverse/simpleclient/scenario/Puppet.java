@@ -12,7 +12,6 @@ import multiverse.geometry.Point;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Correction;
 import multiverse.protocol.Extension;
-import multiverse.simpleclient.area.Area;
 import multiverse.simpleclient.area.Atlas;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotException;
@@ -20,6 +19,7 @@ import multiverse.simpleclient.bot.BotListener;
 import multiverse.simpleclient.bot.BotState;
 import multiverse.simpleclient.walk.Gait;
 import multiverse.simpleclient.walk.Walker;
+import multiverse.terrain.Area;
 import multiverse.wire.PerceptionReader.Seen;
 import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
@@ -104,11 +104,11 @@ public final class Puppet {
 
   /** The open ground of a region, or if that is null, of a square. */
   public Area area(Atlas atlas, @Nullable String region, Point centre, double sideM) {
-    return (region == null ? Area.square(centre, sideM) : atlas.region(region)).avoiding(atlas);
+    return region == null ? Area.square(centre, sideM) : atlas.region(region);
   }
 
-  public Point randomPoint(Area area, double y) {
-    return area.randomPoint(random, y);
+  public Point randomPoint(Atlas atlas, Area area, double y) {
+    return atlas.randomPoint(area, random, y);
   }
 
   /** Times it as an action of this bot. */

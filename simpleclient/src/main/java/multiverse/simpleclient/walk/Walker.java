@@ -1,36 +1,46 @@
 package multiverse.simpleclient.walk;
 
 import com.google.protobuf.MessageLite;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.random.RandomGenerator;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.protocol.Correction;
-import multiverse.simpleclient.area.Area;
+import multiverse.simpleclient.area.Atlas;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotException;
 import multiverse.simpleclient.bot.BotListener;
 import multiverse.simpleclient.bot.BotState;
+import multiverse.terrain.Area;
+import multiverse.terrain.Footprints;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Steers a bot. Each order replaces the last, whose future then completes. An order carries on
- * after a correction or a resume, and ends when the bot leaves. Any thread may call it.
+ * Steers a bot round the footprints of the map. Each order replaces the last, whose future then
+ * completes. An order carries on after a correction or a resume, and ends when the bot leaves. Any
+ * thread may call it.
  */
 public final class Walker {
   /** A timer that is later than this no longer dates its move back to when it was planned. */
   private static final long MAX_BACKDATING_MS = 500;
 
   private static final long FOLLOW_STEP_MS = 500;
+  private static final long MAP_POLL_MS = 20;
   private static final double ARRIVED_M = 0.02;
   private static final double CLOSE_ENOUGH_M = 0.3;
+  private static final double AT_CORNER_M = 0.05;
+
+  /** A run ends this long before a wall if it can, in case its end is slow to reach the world. */
+  private static final long OVERRUN_MS = 600;
+
   private static final int DRAWS = 20;
   private static final int ROUNDS = 6;
 
   /** Takes the next step at that time. */
   private interface Order {
-    void step(long timeMs);
+    void step(Atlas atlas, long timeMs);
   }
 
   private final Bot bot;
@@ -38,12 +48,15 @@ public final class Walker {
   private CompletableFuture<@Nullable Void> finished = CompletableFuture.completedFuture(null);
   private @Nullable Future<?> timer;
 
+  /** Null until it is needed, and again whenever the bot may have come to another map. */
+  private @Nullable CompletableFuture<Atlas> map;
+
   public Walker(Bot bot) {
     this.bot = bot;
     bot.addListener(new Interruptions());
   }
 
-  /** Goes in a straight line, and completes on arrival. */
+  /** Completes on arrival, or as near as a footprint allows. Fails if there is no way. */
   public CompletableFuture<@Nullable Void> walkTo(Point place, double speedMPerS) {
     place.requireInWorld();
     requireSpeed(speedMPerS);
@@ -51,8 +64,12 @@ public final class Walker {
         "walk",
         () ->
             give(
-                timeMs -> {
-                  if (!approach(place, speedMPerS, timeMs)) {
+                (atlas, timeMs) -> {
+                  List<Point> way = way(atlas, place, timeMs);
+                  if (way.isEmpty()) {
+                    standAt(timeMs);
+                    finish(new BotException("footprints leave no way to " + place));
+                  } else if (!approach(way, speedMPerS, timeMs)) {
                     halt(timeMs);
                   }
                 }));
@@ -66,18 +83,24 @@ public final class Walker {
     return give(
         new Order() {
           private boolean idles;
+          private @Nullable Point wayIn;
 
           @Override
-          public void step(long timeMs) {
+          public void step(Atlas atlas, long timeMs) {
             idles = !idles;
             Point here = bot.motion().positionAt(timeMs);
             if (idles || gait.speedMPerS() == 0) {
               standAt(timeMs);
               planStep(timeMs + 1 + random.nextLong(gait.maxIdleMs() + 1));
-            } else if (area.contains(here)) {
-              runInside(area, gait, random, timeMs);
-            } else if (!approach(area.randomPoint(random, here.y()), gait.speedMPerS(), timeMs)) {
-              planStep(timeMs + FOLLOW_STEP_MS);
+            } else if (area.contains(here) && atlas.footprints().isOpen(here)) {
+              wayIn = null;
+              runInside(area, atlas.footprints(), gait, random, timeMs);
+            } else {
+              wayIn = wayIn == null ? atlas.randomPoint(area, random, here.y()) : wayIn;
+              if (!approach(way(atlas, wayIn, timeMs), gait.speedMPerS(), timeMs)) {
+                wayIn = null;
+                planStep(timeMs + FOLLOW_STEP_MS);
+              }
             }
           }
         });
@@ -87,15 +110,18 @@ public final class Walker {
   public CompletableFuture<@Nullable Void> follow(long oid, double distanceM, double speedMPerS) {
     requireSpeed(speedMPerS);
     return give(
-        timeMs -> {
+        (atlas, timeMs) -> {
           Point here = bot.motion().positionAt(timeMs);
           Point target =
               bot.see(oid).map(seen -> seen.trajectory().positionAt(timeMs)).orElse(here);
           double gapM = here.distanceTo(target) - distanceM;
-          if (gapM > CLOSE_ENOUGH_M) {
-            head(here, target, Math.min(speedMPerS, gapM * 1000 / FOLLOW_STEP_MS), timeMs);
-          } else {
+          List<Point> way = gapM > CLOSE_ENOUGH_M ? way(atlas, target, timeMs) : List.of();
+          Point next = nextPoint(way);
+          if (next == null) {
             standAt(timeMs);
+          } else {
+            double stepM = Math.min(gapM, here.distanceTo(next));
+            head(here, next, Math.min(speedMPerS, stepM * 1000 / FOLLOW_STEP_MS), timeMs);
           }
           planStep(timeMs + FOLLOW_STEP_MS);
         });
@@ -128,7 +154,8 @@ public final class Walker {
     return result;
   }
 
-  private void runInside(Area area, Gait gait, RandomGenerator random, long timeMs) {
+  private void runInside(
+      Area area, Footprints footprints, Gait gait, RandomGenerator random, long timeMs) {
     // An area too small for most runs gets shorter ones.
     for (int draw = 0; draw < DRAWS * ROUNDS; draw++) {
       double heading = random.nextDouble(2 * Math.PI);
@@ -141,7 +168,9 @@ public final class Walker {
                       0,
                       gait.speedMPerS() * Math.cos(heading)),
                   timeMs);
-      if (area.allowsWalk(run.position(), run.stoppedAt(timeMs + runMs).position())) {
+      long clearMs = runMs + (draw < DRAWS ? OVERRUN_MS : 0);
+      if (area.contains(run.position(), run.stoppedAt(timeMs + runMs).position())
+          && footprints.isOpen(run.position(), run.positionAt(timeMs + clearMs))) {
         bot.move(run);
         planStep(timeMs + runMs);
         return;
@@ -150,13 +179,28 @@ public final class Walker {
     planStep(timeMs + FOLLOW_STEP_MS);
   }
 
-  /** Sets out for the place, or returns false if the bot is there. */
-  private boolean approach(Point place, double speedMPerS, long timeMs) {
-    Point here = bot.motion().positionAt(timeMs);
-    double distanceM = here.distanceTo(place);
-    if (distanceM < ARRIVED_M) {
+  private List<Point> way(Atlas atlas, Point place, long timeMs) {
+    return atlas.footprints().plan(bot.motion().positionAt(timeMs), place);
+  }
+
+  /** Null at the end of the way, or if there is none. */
+  private static @Nullable Point nextPoint(List<Point> way) {
+    for (int i = 1; i < way.size(); i++) {
+      if (way.get(0).distanceTo(way.get(i)) >= (i == way.size() - 1 ? ARRIVED_M : AT_CORNER_M)) {
+        return way.get(i);
+      }
+    }
+    return null;
+  }
+
+  /** Sets out for the way's next point, or returns false if it has none. */
+  private boolean approach(List<Point> way, double speedMPerS, long timeMs) {
+    Point place = nextPoint(way);
+    if (place == null) {
       return false;
     }
+    Point here = way.get(0);
+    double distanceM = here.distanceTo(place);
     long takesMs = (long) Math.ceil(distanceM / speedMPerS * 1000);
     head(here, place, distanceM * 1000 / takesMs, timeMs);
     planStep(timeMs + takesMs);
@@ -199,10 +243,19 @@ public final class Walker {
   }
 
   private void step(long timeMs) {
+    if (order == null) {
+      return;
+    }
+    if (map == null || map.isCompletedExceptionally()) {
+      map = bot.atlas();
+    }
+    if (!map.isDone() || map.isCompletedExceptionally()) {
+      standAt(Math.max(timeMs, bot.motion().startMs()));
+      planStep(bot.loop().nowMs() + MAP_POLL_MS);
+      return;
+    }
     try {
-      if (order != null) {
-        order.step(Math.max(timeMs, bot.motion().startMs()));
-      }
+      order.step(map.join(), Math.max(timeMs, bot.motion().startMs()));
     } catch (IllegalArgumentException e) {
       finish(new BotException(BotException.describe(e)));
     }
@@ -236,6 +289,7 @@ public final class Walker {
 
     @Override
     public void onStateChange(BotState previous, BotState next) {
+      map = null;
       switch (next) {
         case IN_WORLD -> step(bot.motionTimeMs());
         case RESUMING, OFFLINE -> cancelTimer();
@@ -246,8 +300,11 @@ public final class Walker {
 
     @Override
     public void onMessage(MessageLite message) {
-      if (message instanceof Correction && order != null) {
-        planStep(bot.motionTimeMs() + AFTER_CORRECTION_MS);
+      if (message instanceof Correction) {
+        map = null;
+        if (order != null) {
+          planStep(bot.motionTimeMs() + AFTER_CORRECTION_MS);
+        }
       }
     }
   }

@@ -1,0 +1,42 @@
+package multiverse.simpleclient.area;
+
+import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import multiverse.protocol.WorldMap;
+
+/** The maps of one thread's bots, by instance. Each is fetched by whichever bot needs it first. */
+public final class Atlases {
+  private static final int MAX_KEPT = 1000;
+
+  private final Long2ObjectLinkedOpenHashMap<CompletableFuture<Atlas>> byInstance =
+      new Long2ObjectLinkedOpenHashMap<>();
+
+  public CompletableFuture<Atlas> of(long instance, Supplier<CompletableFuture<WorldMap>> fetch) {
+    CompletableFuture<Atlas> shared = byInstance.getAndMoveToLast(instance);
+    if (shared != null && !shared.isCompletedExceptionally()) {
+      return shared.exceptionallyCompose(anothersFailure -> of(instance, fetch));
+    }
+    CompletableFuture<Atlas> fetched =
+        fetch
+            .get()
+            .thenApply(
+                map -> {
+                  if (map.getInstance() != instance) {
+                    // The bot was moved while it asked, so the map serves nobody else.
+                    byInstance.remove(instance);
+                  }
+                  return new Atlas(map);
+                });
+    byInstance.put(instance, fetched);
+    if (byInstance.size() > MAX_KEPT) {
+      byInstance.removeFirst();
+    }
+    return fetched.copy();
+  }
+
+  /** For when a reload may have changed it. */
+  public void forget(long instance) {
+    byInstance.remove(instance);
+  }
+}
