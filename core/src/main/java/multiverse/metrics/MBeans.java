@@ -19,4 +19,13 @@ public final class MBeans {
       throw new IllegalStateException("cannot register " + key, e);
     }
   }
+
+  public static void unregister(String key) {
+    try {
+      ManagementFactory.getPlatformMBeanServer()
+          .unregisterMBean(new ObjectName(DOMAIN + ":" + key));
+    } catch (JMException e) {
+      throw new IllegalStateException("cannot unregister " + key, e);
+    }
+  }
 }

@@ -16,6 +16,7 @@ import picocli.CommandLine.Option;
 
 /** The flags for metrics and traces. What they start lasts for all the runs of a process. */
 public final class WatchOptions implements AutoCloseable {
+  private static final String BEAN = "type=Bots";
   private static final int DEFAULT_PORT = 5199;
 
   @Option(
@@ -62,7 +63,7 @@ public final class WatchOptions implements AutoCloseable {
     Address address = Address.parse(where.matches("\\d+") ? "127.0.0.1:" + where : where);
     EventLoop started = Sockets.newEventLoops("watch", 1).next();
     MetricsServer server = new MetricsServer(name, figures::trouble);
-    MBeans.register("type=Bots", figures);
+    MBeans.register(BEAN, figures);
     server.listen(started, address.resolve(DEFAULT_PORT), metrics != null);
     if (metrics == null && server.getPort() != DEFAULT_PORT) {
       System.err.println("notice: metrics are on port " + server.getPort());
@@ -74,6 +75,8 @@ public final class WatchOptions implements AutoCloseable {
   public void close() {
     tracing.close();
     if (loop != null) {
+      // A benchmark makes several runs in one process.
+      MBeans.unregister(BEAN);
       loop.parent().shutdownGracefully();
     }
   }
