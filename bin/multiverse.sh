@@ -5,10 +5,12 @@ source "$(dirname "$(readlink -f "$0")")/common.sh"
 
 if [[ " $* " == *" --foreground "* ]]; then
   # This JVM is a server. The serial collector costs the least memory and CPU on a few cores, and
-  # with a small young generation its pauses are short. Heap that is never touched costs nothing.
+  # with a small young generation its pauses are short. The heap grows in large steps, so that
+  # full collections are rare.
   if [[ ! ${JAVA_FLAGS:-} =~ \+Use[A-Za-z0-9]*GC ]]; then
     mv_jvm_flags+=(-XX:+UseSerialGC)
-    [[ ${JAVA_FLAGS:-} == *-Xm[sxn]* ]] || mv_jvm_flags+=(-Xms256m -Xmn40m)
+    [[ ${JAVA_FLAGS:-} == *-Xm[sxn]* ]] ||
+      mv_jvm_flags+=(-Xms128m -XX:NewSize=32m -XX:MaxNewSize=160m -XX:MinHeapFreeRatio=70 -XX:MaxHeapFreeRatio=85)
   fi
   mv_jvm_flags+=(-XX:MetaspaceSize=128m -XX:+ExitOnOutOfMemoryError -Dio.netty.leakDetection.level=disabled)
   export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-2}

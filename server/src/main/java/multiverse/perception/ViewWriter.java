@@ -21,6 +21,9 @@ public final class ViewWriter {
 
   private static final int MAX_ENTERS_PER_FLUSH = 400;
 
+  /** Fewer entities in a row are examined sooner than their cells are proved to be in view. */
+  private static final int MIN_RUN_TO_COPY = 24;
+
   private final Scene scene;
   private final Layout layout;
   private final double rangeM;
@@ -36,6 +39,7 @@ public final class ViewWriter {
   /** True if the viewer has had all that came before the layout's changes, and can afford those. */
   private boolean takesSharedBytes;
 
+  private int inViewCount;
   private int keptCount;
 
   public ViewWriter(Scene scene, double rangeM) {
@@ -66,6 +70,8 @@ public final class ViewWriter {
     watchAround(viewer, nowMs);
     records.clear();
     candidates.clear();
+    // Counting also brings the set into the cache in one sweep, before it is probed at random.
+    inViewCount = viewer.inView.cardinality();
     keptCount = 0;
     double allowanceBytes = viewer.budgetBytes.available(nowMs);
     takesSharedBytes =
@@ -79,7 +85,7 @@ public final class ViewWriter {
     for (Sighting landmark : scene.landmarks.in(viewer.instance)) {
       examineLandmark(viewer, landmark, nowMs);
     }
-    if (keptCount != viewer.inViewCount) {
+    if (keptCount != inViewCount) {
       leaveMissing(viewer);
     }
     viewer.servedFully = candidates.isEmpty() || sendNearest(viewer, allowanceBytes);
@@ -117,7 +123,8 @@ public final class ViewWriter {
       double touchedM = halfChord(leaveM, Math.max(0, toMiddleM - Tile.CELL_M / 2));
       int from = indexAt(tile, row, Tile.cellIndex(localX - touchedM));
       int to = indexAt(tile, row, Tile.cellIndex(localX + touchedM) + 1);
-      if (from == to) {
+      if (to - from < MIN_RUN_TO_COPY) {
+        examine(viewer, from, to);
         continue;
       }
       double coveredM = halfChord(certainM, toMiddleM + Tile.CELL_M / 2);
@@ -180,7 +187,7 @@ public final class ViewWriter {
 
   /** Some in view were not met in the cells around: they have departed, or are far away. */
   private void leaveMissing(Viewer viewer) {
-    if (scene.recentlyDeparted.size() < viewer.inViewCount) {
+    if (scene.recentlyDeparted.size() < inViewCount) {
       for (int i = 0; i < scene.recentlyDeparted.size(); i++) {
         if (viewer.inView.get(scene.recentlyDeparted.getInt(i))) {
           leave(viewer, scene.recentlyDeparted.getInt(i));
@@ -188,7 +195,7 @@ public final class ViewWriter {
       }
     }
     for (int handle = viewer.inView.nextSetBit(0);
-        handle >= 0 && keptCount != viewer.inViewCount;
+        handle >= 0 && keptCount != inViewCount;
         handle = viewer.inView.nextSetBit(handle + 1)) {
       Sighting sighting = scene.withHandle(handle);
       if (sighting == null
@@ -229,14 +236,14 @@ public final class ViewWriter {
 
   private void enter(Viewer viewer, Sighting sighting) {
     viewer.inView.set(sighting.handle);
-    viewer.inViewCount++;
+    inViewCount++;
     sighting.writeEnter(records);
   }
 
   private void leave(Viewer viewer, int handle) {
     viewer.inView.clear(handle);
     viewer.stale.clear(handle);
-    viewer.inViewCount--;
+    inViewCount--;
     PerceptionRecords.writeLeave(records, handle);
   }
 

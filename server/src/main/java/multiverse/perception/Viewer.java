@@ -16,7 +16,7 @@ public final class Viewer {
 
   final TokenBucket budgetBytes;
   final long joinedMs;
-  int inViewCount;
+
   long instance;
   Trajectory trajectory;
 

@@ -1,9 +1,10 @@
 package multiverse.transport;
 
 import com.sun.management.UnixOperatingSystemMXBean;
-import io.netty.bootstrap.ServerBootstrap;
+import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
@@ -31,6 +32,7 @@ public final class TcpListener {
   /** Kept for jars, logs, the database, the bus and JMX, so that a full server still works. */
   private static final int RESERVED_DESCRIPTORS = 160;
 
+  private final LoopChooser chooser = new LoopChooser();
   private final long maxConnections;
   private final AtomicLong connections = new AtomicLong();
   private final AtomicLong refusals = new AtomicLong();
@@ -55,22 +57,12 @@ public final class TcpListener {
   public Channel listen(EventLoopGroup loops, InetSocketAddress address, Consumer<Channel> onAccept)
       throws IOException {
     ChannelFuture bound =
-        new ServerBootstrap()
+        new Bootstrap()
             .group(loops)
             .channel(Sockets.serverChannel())
             .option(ChannelOption.SO_BACKLOG, ACCEPT_BACKLOG)
             .option(ChannelOption.SO_REUSEADDR, true)
-            .handler(new Gate())
-            .childOption(ChannelOption.ALLOCATOR, Sockets.ALLOCATOR)
-            .childOption(ChannelOption.TCP_NODELAY, true)
-            .childOption(ChannelOption.SO_SNDBUF, SEND_BUFFER_BYTES)
-            .childHandler(
-                new ChannelInitializer<>() {
-                  @Override
-                  protected void initChannel(Channel channel) {
-                    onAccept.accept(channel);
-                  }
-                })
+            .handler(new Gate(loops, onAccept))
             .bind(address)
             .awaitUninterruptibly();
     if (!bound.isSuccess()) {
@@ -105,8 +97,25 @@ public final class TcpListener {
     }
   }
 
-  /** Sees each accepted connection before it is given to an event loop. */
+  /** Gives each accepted connection to an event loop, or turns it away. */
   private final class Gate extends ChannelInboundHandlerAdapter {
+    private final EventLoopGroup loops;
+    private final ChannelInitializer<Channel> initializer;
+
+    Gate(EventLoopGroup loops, Consumer<Channel> onAccept) {
+      this.loops = loops;
+      initializer =
+          new ChannelInitializer<>() {
+            @Override
+            protected void initChannel(Channel channel) {
+              channel.config().setAllocator(Sockets.ALLOCATOR);
+              channel.config().setOption(ChannelOption.TCP_NODELAY, true);
+              channel.config().setOption(ChannelOption.SO_SNDBUF, SEND_BUFFER_BYTES);
+              onAccept.accept(channel);
+            }
+          };
+    }
+
     @Override
     public void channelRead(ChannelHandlerContext context, Object accepted) {
       Channel channel = (Channel) accepted;
@@ -117,7 +126,11 @@ public final class TcpListener {
       }
       connections.incrementAndGet();
       channel.closeFuture().addListener(closed -> connections.decrementAndGet());
-      context.fireChannelRead(channel);
+      channel.pipeline().addLast(initializer);
+      chooser
+          .choose(loops, channel)
+          .register(channel)
+          .addListener(ChannelFutureListener.CLOSE_ON_FAILURE);
     }
 
     /** A connection that cannot be accepted stays ready, so trying again at once would spin. */

@@ -197,7 +197,24 @@ final class Inspector implements BotListener {
     }
     Track self = self();
     double rangeM = bot.welcome().getPerceiverRangeM();
-    for (Track other : ledger.tracks.values()) {
+    List<Track> others = new ArrayList<>();
+    view.keySet()
+        .longStream()
+        .mapToObj(ledger.tracks::get)
+        .filter(Objects::nonNull)
+        .forEach(others::add);
+    // One that was out of range at any moment of the window is not missing.
+    ledger
+        .whereabouts(nowMs, windowMs)
+        .forEachNear(
+            self,
+            rangeM,
+            near -> {
+              if (!view.containsKey(near.oid)) {
+                others.add(near);
+              }
+            });
+    for (Track other : others) {
       Seen seen = view.get(other.oid);
       Fault fault = other == self ? null : faultAt(nowMs, self, other, seen, rangeM);
       for (long timeMs = nowMs - MOMENT_MS;

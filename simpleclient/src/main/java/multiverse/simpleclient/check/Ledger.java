@@ -1,6 +1,7 @@
 package multiverse.simpleclient.check;
 
 import com.google.protobuf.MessageLite;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -28,6 +29,7 @@ public final class Ledger {
   private final Set<Inspector> inspectors = ConcurrentHashMap.newKeySet();
   final boolean asksForCensus;
   private volatile boolean checking;
+  private volatile Whereabouts whereabouts = new Whereabouts(List.of(), Long.MIN_VALUE);
 
   /** With censuses, mobs and other processes' players are checked too. */
   public Ledger(boolean asksForCensus) {
@@ -72,6 +74,16 @@ public final class Ledger {
   /** Records those as mismatches. */
   public CompletableFuture<?> checkExactly() {
     return sumOverInspectors(Inspector::checkExactly);
+  }
+
+  /** At some moment of the last {@code windowMs}. */
+  Whereabouts whereabouts(long nowMs, long windowMs) {
+    Whereabouts recent = whereabouts;
+    if (recent.timeMs <= nowMs - windowMs || recent.timeMs > nowMs) {
+      recent = new Whereabouts(tracks.values(), nowMs);
+      whereabouts = recent;
+    }
+    return recent;
   }
 
   boolean isChecking() {
