@@ -49,6 +49,7 @@ final class OtlpTracing implements Tracing {
   }
 
   static Tracing open(URI endpoint, String serviceName) {
+    ExportTroubles.sendToLog();
     URI traces = endpoint.getPath().length() > 1 ? endpoint : endpoint.resolve("/v1/traces");
     return new OtlpTracing(
         SdkTracerProvider.builder()

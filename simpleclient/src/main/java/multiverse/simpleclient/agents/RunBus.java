@@ -2,6 +2,7 @@ package multiverse.simpleclient.agents;
 
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
+import io.nats.client.AuthenticationException;
 import io.nats.client.Connection;
 import io.nats.client.Dispatcher;
 import io.nats.client.ErrorListener;
@@ -65,7 +66,9 @@ public final class RunBus implements AutoCloseable {
           ("cannot reach NATS at "
                   + url
                   + ": "
-                  + (troubles.latest == null ? e.getMessage() : troubles.latest))
+                  + (e instanceof AuthenticationException || troubles.latest == null
+                      ? e.getMessage()
+                      : troubles.latest))
               .replaceAll("[^/,\\s]*@", ""),
           e);
     }

@@ -122,6 +122,15 @@ class MeetingTest {
   }
 
   @Test
+  void aWrongPasswordIsNamedButNotShown() {
+    try (NatsServer guarded = new NatsServer("--user", "bots", "--pass", "right")) {
+      assertThatThrownBy(() -> RunBus.open(guarded.url().replace("//", "//bots:guess@"), "test"))
+          .hasMessageContaining("Authorization")
+          .hasMessageNotContaining("guess");
+    }
+  }
+
+  @Test
   void aRunHasOneLeaderAndOnlyItsNumberOfAgents() throws IOException {
     Patience brief = new Patience(0, LONG_MS, () -> false);
     assertThatThrownBy(() -> new Follower(bus(), "early", 1, brief))

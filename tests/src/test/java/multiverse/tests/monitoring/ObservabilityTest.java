@@ -65,6 +65,8 @@ class ObservabilityTest {
                   "bots:login(world:login.create_character world:login.select_character world:login.sign_in world:proxy.login_request)");
         });
     Run.eventually(() -> assertThat(collector.treesOfBot(3)).hasSizeGreaterThan(5));
+    collector.close();
+    Run.eventually(() -> assertThat(world.log("world")).contains("Traces: Failed to export"));
     JsonObject figures = walkers.finish();
     assertThat(figures.get("server_cores").getAsDouble()).isPositive();
     assertThat(
