@@ -1,5 +1,6 @@
 # A village around the origin, with open ground beyond it. Units are metres and seconds, and a
-# point is (x, z). docs/mobs.md explains the buildings and the mobs.
+# point is (x, z). docs/mobs.md explains the buildings and the mobs, and docs/scripting.md the
+# hooks at the end.
 import random
 
 
@@ -78,3 +79,63 @@ world.template("wolf", shown_as="Wolf", behaviour=[
     world.wander(region="forest", speed=2.5),
 ])
 world.spawner("pack", "wolf", at="forest", radius=15, count=3, respawn=30)
+
+# The greeter hands out keys. Its behaviour runs where the mobs think, and its hook where the
+# greeter is, which may be another world manager than the player's.
+
+world.property("key", visibility="private", persistent=True)
+world.property("keys_given", visibility="public", persistent=True)
+
+
+def greet(greeter, visitor):
+    greeter.face(visitor)
+    greeter.say("Welcome, %s! Type /key, and the portal will open for you." % visitor.name)
+    yield 3
+
+
+world.template("greeter", shown_as="Greeter", behaviour=world.react("player", within=4, run=greet))
+world.spawner("greeter", "greeter", at=(-5, 7), facing=145)
+
+
+@world.on_command("key")
+def ask_for_key(player, text):
+    if "key" not in player:
+        greeters = yield world.search(template="greeter", within=15)
+        if not greeters:
+            raise Declined("Find the greeter, near the well.")
+        player["key"] = yield greeters[0].call("give_key")
+    yield "You hold key number %d. The portal is behind the greeter." % player["key"]
+
+
+@world.on_call("give_key")
+def give_key(greeter):
+    greeter["keys_given"] = greeter.get("keys_given", 0) + 1
+    return greeter["keys_given"]
+
+
+# The portal leads to an instance: each player has a glade of their own.
+
+world.marker("portal", (-16, 14))
+world.object("portal", at=(-16, 20))
+world.region("portal", box(-16, 20, 4, 4))
+
+glade = world.instance_template("glade")
+glade.marker("spawn", (0, 0))
+glade.object("portal", at=(0, -12))
+glade.region("way home", box(0, -12, 4, 4))
+glade.region("pasture", box(0, 25, 40, 30))
+glade.object("well", at=(12, 5), size=(3, 3), height=1.2)
+glade.spawner("flock", "sheep", region="pasture", count=5,
+              behaviour=glade.wander(region="pasture", stride=8, speed=0.8))
+
+
+@world.on_enter("portal")
+def step_through(player):
+    if "key" in player:
+        yield player.enter("glade-%d" % player.oid, template="glade")
+        player.tell("This glade is yours alone. Its portal leads home.")
+
+
+@world.on_enter("way home")
+def go_home(player):
+    yield player.enter("main", at="portal")

@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.function.BiFunction;
@@ -16,6 +17,7 @@ import org.python.core.Options;
 import org.python.core.ParserFacade;
 import org.python.core.Py;
 import org.python.core.PyException;
+import org.python.core.PyStringMap;
 import org.python.core.PySystemState;
 import org.python.core.codecs;
 
@@ -61,6 +63,15 @@ public final class JythonHost {
     } catch (PyException e) {
       throw ScriptException.uncompilable(file, new String(source, StandardCharsets.UTF_8), e);
     }
+  }
+
+  /**
+   * Runs a script with the files beside it read anew, and gives those the same globals. Throws
+   * ScriptException.
+   */
+  public PyStringMap runAfresh(Path file, Map<String, ?> globals) {
+    importer.startAfresh(globals);
+    return compile(file).run(globals);
   }
 
   private static byte[] read(Path file) {

@@ -2,9 +2,11 @@ package multiverse.script;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArraySet;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -18,10 +20,20 @@ import org.python.core.PyObject;
  */
 public final class SiblingImporter {
   private final Set<Path> folders = new CopyOnWriteArraySet<>();
+  private final Set<String> loaded = ConcurrentHashMap.newKeySet();
   private final Function<Path, Script> compiler;
+  private volatile Map<String, ?> globals = Map.of();
 
   SiblingImporter(Function<Path, Script> compiler) {
     this.compiler = compiler;
+  }
+
+  /** Forgets the folders and modules so far. Later modules start with these globals. */
+  void startAfresh(Map<String, ?> nextGlobals) {
+    globals = nextGlobals;
+    folders.clear();
+    loaded.forEach(name -> Py.getSystemState().modules.invoke("pop", Py.newString(name), Py.None));
+    loaded.clear();
   }
 
   void searchBeside(Path script) {
@@ -37,6 +49,8 @@ public final class SiblingImporter {
     PyModule module = new PyModule(name);
     PyObject modules = Py.getSystemState().modules;
     modules.__setitem__(name.intern(), module);
+    loaded.add(name);
+    globals.forEach((key, value) -> module.__dict__.__setitem__(key.intern(), Py.java2py(value)));
     try {
       script.runIn(module.__dict__);
     } catch (ScriptException e) {

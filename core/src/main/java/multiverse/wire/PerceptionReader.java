@@ -6,13 +6,20 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Route;
 import multiverse.geometry.Trajectory;
 import multiverse.protocol.Appearance;
+import multiverse.protocol.Datum;
 import multiverse.protocol.MobPath;
+import multiverse.protocol.PropertyChange;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads one connection's perception frames into entities. It is strict: a record that does not fit
@@ -32,7 +39,7 @@ public final class PerceptionReader {
 
   /** An entity in view. */
   public static final class Seen {
-    private final Appearance appearance;
+    private Appearance appearance;
     private Trajectory trajectory;
 
     private Seen(Appearance appearance, Trajectory trajectory) {
@@ -44,6 +51,7 @@ public final class PerceptionReader {
       return appearance.getOid();
     }
 
+    /** With its public properties as they are now. */
     public Appearance appearance() {
       return appearance;
     }
@@ -57,6 +65,10 @@ public final class PerceptionReader {
 
   private final Int2ObjectMap<Seen> byHandle = new Int2ObjectOpenHashMap<>();
   private final Listener listener;
+  private Map<String, Datum> ownProperties = Map.of();
+
+  /** Made at the first change of properties, which many worlds never send. */
+  private @Nullable Long2ObjectMap<Seen> byOid;
 
   public PerceptionReader(Listener listener) {
     this.listener = listener;
@@ -64,6 +76,34 @@ public final class PerceptionReader {
 
   public Collection<Seen> entities() {
     return Collections.unmodifiableCollection(byHandle.values());
+  }
+
+  /** The player's public and private properties. */
+  public Map<String, Datum> ownProperties() {
+    return ownProperties;
+  }
+
+  public void apply(PropertyChange change) {
+    if (change.getOid() == 0) {
+      ownProperties = changed(ownProperties, change);
+      return;
+    }
+    if (byOid == null) {
+      byOid = new Long2ObjectOpenHashMap<>();
+      for (Seen entity : byHandle.values()) {
+        byOid.put(entity.oid(), entity);
+      }
+    }
+    Seen entity = byOid.get(change.getOid());
+    if (entity == null) {
+      throw new WireException(
+          "properties came for OID " + change.getOid() + ", which is not in view");
+    }
+    entity.appearance =
+        entity.appearance.toBuilder()
+            .clearProperties()
+            .putAllProperties(changed(entity.appearance.getPropertiesMap(), change))
+            .build();
   }
 
   public void read(ByteBuf payload) {
@@ -77,6 +117,9 @@ public final class PerceptionReader {
         case PerceptionRecords.LEAVE -> {
           Seen entity = seen(handle);
           byHandle.remove(handle);
+          if (byOid != null) {
+            byOid.remove(entity.oid(), entity);
+          }
           listener.onLeave(entity);
         }
         default -> {
@@ -97,7 +140,17 @@ public final class PerceptionReader {
     if (byHandle.putIfAbsent(handle, entity) != null) {
       throw new WireException("handle " + handle + " entered twice");
     }
+    if (byOid != null) {
+      byOid.put(entity.oid(), entity);
+    }
     listener.onEnter(entity);
+  }
+
+  private static Map<String, Datum> changed(Map<String, Datum> before, PropertyChange change) {
+    Map<String, Datum> after = new LinkedHashMap<>(before);
+    after.putAll(change.getValuesMap());
+    after.values().removeIf(Datum.getDefaultInstance()::equals);
+    return after;
   }
 
   private Seen seen(int handle) {

@@ -6,6 +6,7 @@ import java.util.Set;
 import multiverse.cluster.TerritoryWatch;
 import multiverse.geometry.Point;
 import multiverse.messages.BlockKey;
+import multiverse.messages.Dossier;
 import multiverse.messages.EntityState;
 import multiverse.messages.Epoch;
 import multiverse.messages.Epochs;
@@ -29,7 +30,12 @@ public final class Controlled {
     /** Each notice comes once, in order. */
     void onNotice(Notice notice);
 
-    /** Its world manager failed, and this command or line of chat ran once or not at all. */
+    /** {@link Controlled#dossier} has changed. Comes before the notices that came with it. */
+    default void onDossier() {}
+
+    /**
+     * Its world manager failed, and this command, message or line of chat ran once or not at all.
+     */
     void onInDoubt(Input input);
 
     /** The entity has left, or is no longer this session's. Nothing more is heard. */
@@ -102,6 +108,11 @@ public final class Controlled {
   /** By its owner's latest word. */
   public Placement placement() {
     return status.getPlacement();
+  }
+
+  /** By its owner's latest word. */
+  public Dossier dossier() {
+    return state.getDossier();
   }
 
   /** Queues an input, to be applied once and in order. False if the world is too far behind. */
@@ -218,7 +229,11 @@ public final class Controlled {
     if (claimed.hasState()
         && theirs.getSession() < session
         && Epochs.compare(theirs, state.getEpoch()) >= 0) {
-      state = claimed.getState();
+      // A mob that has left keeps nothing, and starts again with what its template gives it.
+      state =
+          claimed.getState().getDossier().getSerializedSize() > 0
+              ? claimed.getState()
+              : claimed.getState().toBuilder().setDossier(state.getDossier()).build();
       status =
           Status.newBuilder()
               .setPlacement(
@@ -248,7 +263,7 @@ public final class Controlled {
             .setEpoch(epoch)
             .setTrusted(trusted)
             .setBlock(block.toWire())
-            .setStatus(status.toBuilder().clearNotices())
+            .setStatus(status.toBuilder().clearNotices().clearDossier())
             .build();
     owner = controller.territory().current().ownerOf(block);
     awaitAnswer();
@@ -298,6 +313,10 @@ public final class Controlled {
   private void deliver(Status latest) {
     status = latest;
     heardMs = controller.nowMs();
+    if (latest.hasDossier()) {
+      state = state.toBuilder().setDossier(latest.getDossier()).build();
+      listener.onDossier();
+    }
     for (int i = 0; i < latest.getNoticesCount(); i++) {
       Notice notice = latest.getNotices(i);
       if (notice.getNumber() > noticesSeen) {

@@ -1,6 +1,5 @@
 package multiverse.control;
 
-import com.google.common.collect.Lists;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
@@ -13,6 +12,7 @@ import multiverse.cluster.MemberIds;
 import multiverse.cluster.TerritoryWatch;
 import multiverse.messages.EntityState;
 import multiverse.messages.Epoch;
+import multiverse.messages.Parts;
 import multiverse.messages.Report;
 import multiverse.messages.Reports;
 import multiverse.messages.Request;
@@ -33,7 +33,6 @@ public final class Controller {
 
   private static final long RETRY_SWEEP_MS = 100;
   private static final long PROBE_PERIOD_MS = 10_000;
-  private static final int MAX_REQUESTS_PER_MESSAGE = 100;
 
   private final RoleContext context;
   private final String id;
@@ -142,7 +141,7 @@ public final class Controller {
   private void flush() {
     outboxes.forEach(
         (manager, requests) -> {
-          for (List<Request> part : Lists.partition(requests, MAX_REQUESTS_PER_MESSAGE)) {
+          for (List<Request> part : Parts.of(requests, Controller::largeBytes)) {
             context
                 .bus()
                 .publish(
@@ -156,6 +155,12 @@ public final class Controller {
           }
         });
     outboxes.clear();
+  }
+
+  private static int largeBytes(Request request) {
+    return request.hasAdmit() || request.getInput().hasExtension()
+        ? request.getSerializedSize()
+        : 0;
   }
 
   private void onReports(Reports reports) {

@@ -56,7 +56,8 @@ final class InputQueue {
 
   /** Takes out what a lost owner may have applied, and that must not happen twice. */
   List<Input> removeInDoubt() {
-    Predicate<Input> onceOnly = input -> input.hasCommand() || input.hasSay();
+    Predicate<Input> onceOnly =
+        input -> input.hasCommand() || input.hasSay() || input.hasExtension();
     List<Input> inDoubt = sent.stream().filter(onceOnly).toList();
     sent.removeIf(onceOnly);
     rewind();

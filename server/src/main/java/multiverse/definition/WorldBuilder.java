@@ -115,6 +115,10 @@ public final class WorldBuilder {
     add(templates, "template", name, new Template(appearance, behaviour, properties, sleeps));
   }
 
+  public void inheritTemplates(WorldBuilder parent) {
+    templates.putAll(parent.templates);
+  }
+
   public void addSpawner(Spawner spawner) {
     checkName(spawner.template().appearance().getName());
     count(spawner.count());

@@ -11,9 +11,11 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import multiverse.places.Reloading;
 import multiverse.process.ProcessName;
 import multiverse.process.ProcessName.Kind;
 import multiverse.process.ProcessSettings;
+import multiverse.process.ReloadFiles;
 import multiverse.process.RunFiles;
 import multiverse.process.ServerProcess;
 import multiverse.settings.SettingException;
@@ -43,6 +45,8 @@ import picocli.CommandLine.Spec;
       "  status    list the processes; exit 1 if one is down",
       "  test      log in once",
       "  backup    copy a SQLite world to FILE, even while it runs",
+      "  new NAME  make a world in config/NAME, or at a path",
+      "  reload    swap the world's script, with players online",
       "  login, proxy, wmgr, mob",
       "            add a process to a running cluster",
       "  drain     move a PROCESS's work to its peers, then stop it",
@@ -59,6 +63,8 @@ public final class Multiverse implements Callable<Integer> {
     STATUS,
     TEST,
     BACKUP,
+    NEW,
+    RELOAD,
     LOGIN,
     PROXY,
     WMGR,
@@ -141,7 +147,7 @@ public final class Multiverse implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    if (operand != null && action != Action.BACKUP) {
+    if (operand != null && action != Action.BACKUP && action != Action.NEW) {
       try {
         target = new ProcessName(operand);
       } catch (IllegalArgumentException e) {
@@ -171,6 +177,11 @@ public final class Multiverse implements Callable<Integer> {
       case STOP, DRAIN -> stop(world);
       case RESTART -> restart(world);
       case BACKUP -> backUp(world.settings());
+      case NEW -> {
+        NewWorld.create(Objects.requireNonNull(operand));
+        yield true;
+      }
+      case RELOAD -> reload(world);
       case STATUS -> Status.print(world);
       case TEST ->
           Bots.start("simpleclient.sh", world.settings(), List.of("--exit-after-login")).waitFor()
@@ -199,6 +210,17 @@ public final class Multiverse implements Callable<Integer> {
     Backup.write(settings, ProcessSettings.defaultDatabase(settings), copy);
     System.out.println("Wrote " + copy);
     return true;
+  }
+
+  private static boolean reload(LocalWorld world) throws IOException, InterruptedException {
+    if (!world.isRunning()) {
+      throw new LaunchException("the world is not running");
+    }
+    Reloading.Result result =
+        ReloadFiles.ask()
+            .orElseThrow(() -> new LaunchException("no process of the world answered"));
+    (result.ok() ? System.out : System.err).println(result.text());
+    return result.ok();
   }
 
   private boolean stop(LocalWorld world) throws IOException, InterruptedException {
@@ -277,6 +299,7 @@ public final class Multiverse implements Callable<Integer> {
         !(cluster && foreground),
         "--foreground runs one process: use it with login, proxy, wmgr and mob to make a cluster");
     require(operand != null || action != Action.BACKUP, "backup needs a file to write");
+    require(operand != null || action != Action.NEW, "new needs a name, such as myworld");
     require(target != null || action != Action.DRAIN, "drain needs a process, such as proxy_1");
     require(
         target == null || Set.of(Action.STOP, Action.RESTART, Action.DRAIN).contains(action),

@@ -19,6 +19,11 @@ public final class Dossiers {
     return dossier.build();
   }
 
+  /** Null if it is not set. */
+  public static Datum value(Dossier dossier, String name) {
+    return dossier.getPropertiesOrDefault(name, Dossier.Property.getDefaultInstance()).getValue();
+  }
+
   public static Map<String, Datum> values(Dossier dossier, Predicate<Dossier.Property> wanted) {
     Map<String, Datum> values = new LinkedHashMap<>();
     dossier
@@ -30,6 +35,14 @@ public final class Dossiers {
               }
             });
     return values;
+  }
+
+  public static Map<String, Datum> publicValues(Dossier dossier) {
+    return values(dossier, property -> property.getVisibility() == Visibility.PUBLIC);
+  }
+
+  public static Map<String, Datum> persistentValues(Dossier dossier) {
+    return values(dossier, Dossier.Property::getPersistent);
   }
 
   /** What differs, with a null for each property that was removed. */

@@ -2,7 +2,6 @@ package multiverse.messages;
 
 import multiverse.bus.Topic;
 import multiverse.protocol.FiguresRequest;
-import multiverse.protocol.MapRequest;
 import multiverse.protocol.ProcessFigures;
 import multiverse.protocol.WorldMap;
 
@@ -15,8 +14,13 @@ public final class Topics {
       new Topic<>("blocknumbers", BlockNumbers.parser());
   public static final Topic<CensusRequest> CENSUS_REQUESTS =
       new Topic<>("census", CensusRequest.parser());
-  public static final Topic<MapRequest> MAP_REQUESTS =
-      new Topic<>("maprequests", MapRequest.parser());
+  public static final Topic<MapQuery> MAP_REQUESTS = new Topic<>("maprequests", MapQuery.parser());
+  public static final Topic<Inquiry> INQUIRIES = new Topic<>("inquiries", Inquiry.parser());
+  public static final Topic<InstancesVersion> INSTANCES =
+      new Topic<>("instances", InstancesVersion.parser());
+  public static final Topic<Reload> RELOADS = new Topic<>("reloads", Reload.parser());
+  public static final Topic<ReloadAnswer> RELOAD_ANSWERS =
+      new Topic<>("reloadanswers", ReloadAnswer.parser());
   public static final Topic<WorldMap> MAP = new Topic<>("map", WorldMap.parser());
   public static final Topic<Attention> ATTENTION = new Topic<>("attention", Attention.parser());
   public static final Topic<SpawnOrder> SPAWN_ORDERS =
@@ -33,6 +37,10 @@ public final class Topics {
 
   public static Topic<Requests> requests(String manager) {
     return new Topic<>("requests." + manager, Requests.parser());
+  }
+
+  public static Topic<InquiryAnswer> inquiryAnswers(String asker) {
+    return new Topic<>("inquiryanswers." + asker, InquiryAnswer.parser());
   }
 
   public static Topic<Reports> reports(String controller) {

@@ -1,6 +1,7 @@
 package multiverse.mob;
 
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -13,10 +14,14 @@ import multiverse.messages.Member;
 import multiverse.messages.SpawnOrder;
 import multiverse.messages.SpawnReceipt;
 import multiverse.messages.Topics;
+import multiverse.places.Place;
+import multiverse.places.Places;
+import multiverse.places.WorldSource;
 import multiverse.replica.BlockFeed;
 import multiverse.runtime.Role;
 import multiverse.runtime.RoleContext;
 import multiverse.spawning.SpawnOrders;
+import multiverse.tables.InstanceTable;
 
 /**
  * Runs its share of the world's mobs and static objects. Their OIDs follow from their spawners, so
@@ -26,7 +31,8 @@ public final class MobRole implements Role {
   private static final long SWEEP_MS = 1000;
 
   private final RoleContext context;
-  private final WorldDefinition world;
+  private final Places places;
+  private final Map<Long, WorldDefinition> opened = new LinkedHashMap<>();
   private final MobFigures figures = new MobFigures();
   private final TerritoryWatch territory = new TerritoryWatch();
   private final Roster roster;
@@ -44,9 +50,9 @@ public final class MobRole implements Role {
   /** The roles that share the mobs, if this is one of them. */
   private List<Member> sharers = List.of();
 
-  public MobRole(RoleContext context, WorldDefinition world) {
+  public MobRole(RoleContext context, WorldSource world) {
     this.context = context;
-    this.world = world;
+    places = new Places(context, world);
     roster = new Roster(context, Member.Kind.MOB, member -> member.setMobs(figures.getMobs()));
     feed = new BlockFeed(context, territory);
     habitat =
@@ -75,7 +81,8 @@ public final class MobRole implements Role {
               handOver.start();
               context.bus().subscribe(Topics.SPAWN_ORDERS, this::onOrder);
               context.loop().every(SWEEP_MS, this::sweep);
-              herd.open(0, world);
+              places.start(this::followPlaces);
+              followPlaces();
               roster.start(this::takeShare);
             });
     return ready;
@@ -100,6 +107,22 @@ public final class MobRole implements Role {
   @Override
   public MobMXBean mbean() {
     return figures;
+  }
+
+  private void followPlaces() {
+    for (long instance : List.copyOf(opened.keySet())) {
+      if (places.of(instance) == null) {
+        opened.remove(instance);
+        herd.close(instance);
+      }
+    }
+    for (InstanceTable.Instance instance : places.instances().all()) {
+      Place place = places.of(instance.id());
+      if (place != null
+          && !place.definition().equals(opened.put(instance.id(), place.definition()))) {
+        herd.open(instance.id(), place.definition());
+      }
+    }
   }
 
   private void takeShare() {

@@ -133,6 +133,11 @@ final class Senses implements FeedListener {
   }
 
   @Override
+  public void onProperties(Appearance appearance) {
+    byOid.get(appearance.getOid()).appearance = appearance;
+  }
+
+  @Override
   public void onVanish(long oid) {
     byOid.remove(oid);
   }

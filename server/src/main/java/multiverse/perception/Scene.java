@@ -34,6 +34,7 @@ public final class Scene implements FeedListener {
   final Landmarks landmarks = new Landmarks();
 
   public final ChatLog chat = new ChatLog();
+  public final PropertyChanges properties = new PropertyChanges();
 
   private final Long2ObjectMap<Sighting> byOid = new Long2ObjectOpenHashMap<>();
   private final List<@Nullable Sighting> byHandle = new ArrayList<>();
@@ -73,7 +74,13 @@ public final class Scene implements FeedListener {
   }
 
   @Override
+  public void onProperties(Appearance appearance) {
+    properties.add(byOid.get(appearance.getOid()), appearance, nextRound());
+  }
+
+  @Override
   public void onVanish(long oid) {
+    properties.remove(byOid.get(oid));
     Sighting sighting = byOid.remove(oid);
     if (sighting.isLandmark()) {
       landmarks.remove(sighting);
@@ -120,6 +127,7 @@ public final class Scene implements FeedListener {
       handlesInUse.clear(departures.removeFirst().handle);
     }
     chat.dropThrough(heardRound);
+    properties.dropThrough(servedRound);
   }
 
   public int entityCount() {

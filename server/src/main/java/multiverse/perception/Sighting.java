@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 /** An entity that a shard knows of. */
 final class Sighting {
   final int handle;
-  final Appearance appearance;
+  Appearance appearance;
   private final boolean landmark;
   long instance;
   Trajectory trajectory;
@@ -51,6 +51,11 @@ final class Sighting {
     changedRound = round;
     change = null;
     instance = placement.getInstance();
+  }
+
+  void setAppearance(Appearance next) {
+    appearance = next;
+    enter = null;
   }
 
   void writeEnter(ByteBuf out) {

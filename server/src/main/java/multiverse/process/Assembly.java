@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
@@ -26,7 +27,6 @@ import java.util.function.Supplier;
 import multiverse.bus.Broker;
 import multiverse.bus.MemoryBus;
 import multiverse.bus.NatsBus;
-import multiverse.definition.WorldDefinition;
 import multiverse.logging.Logs;
 import multiverse.login.LoginRole;
 import multiverse.management.Engine;
@@ -36,6 +36,7 @@ import multiverse.metrics.MetricsServer;
 import multiverse.mob.MobRole;
 import multiverse.net.Sockets;
 import multiverse.overview.OverviewFeed;
+import multiverse.places.WorldSource;
 import multiverse.process.ProcessName.Kind;
 import multiverse.process.RunFiles.Phase;
 import multiverse.proxy.Proxy;
@@ -74,6 +75,7 @@ final class Assembly {
   private final Engine engine;
   private final Broker broker;
   private final Roll roll;
+  private final Reloader reloader;
   private final SqlStore store;
   private final Tracing tracing;
   private final RequestWatch requests;
@@ -84,7 +86,7 @@ final class Assembly {
       throws IOException, InterruptedException, ExecutionException {
     this.name = name;
     this.settings = settings;
-    Future<WorldDefinition> world =
+    Future<WorldSource> world =
         name.runs(Kind.WMGR) || name.runs(Kind.MOB)
             ? inBackground("load-world", () -> loadWorld(settings))
             : null;
@@ -116,6 +118,8 @@ final class Assembly {
     chores.every(1000, engine::sampleCpu);
     engine.register("Engine", engine);
     engine.register("Bus", broker);
+    reloader = new Reloader(chores, broker.connect(chores), roll);
+    engine.register("Scripts", reloader);
     tracing = Tracing.to(settings.get(ProcessSettings.OTLP_ENDPOINT), name.text());
     requests = new RequestWatch(tracing);
     engine.register("Requests", requests);
@@ -163,6 +167,10 @@ final class Assembly {
         roles.stream().map(Role::start).toArray(CompletableFuture<?>[]::new);
     doorOpeners.forEach(Runnable::run);
     return CompletableFuture.allOf(started);
+  }
+
+  Reloader reloader() {
+    return reloader;
   }
 
   /** In the order of stopping. */
@@ -343,9 +351,13 @@ final class Assembly {
     engine.registerPlugin(plugin, role.mbean());
   }
 
-  private static WorldDefinition loadWorld(Settings settings) {
+  private static WorldSource loadWorld(Settings settings) {
     Path folder = ProcessSettings.worldFolder(settings);
-    return WorldScript.load(new JythonHost(), folder, settings.get(ProcessSettings.WORLD_FILE));
+    return new WorldScript(
+        new JythonHost(),
+        folder,
+        settings.get(ProcessSettings.WORLD_FILE),
+        Executors.newSingleThreadExecutor(work -> new Thread(work, "reload")));
   }
 
   private static <T> Future<T> inBackground(String threadName, Callable<T> work) {

@@ -55,6 +55,7 @@ public final class ServerProcess {
     System.out.println(name + " is ready");
     while (true) {
       report(Phase.RUNNING, built.describe());
+      ReloadFiles.serve(built.reloader());
       Thread.sleep(REPORT_PERIOD_MS);
     }
   }

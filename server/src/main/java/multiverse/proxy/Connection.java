@@ -53,7 +53,7 @@ final class Connection implements LinkHandler {
     } else if (message instanceof Logout) {
       dismiss(Reason.LOGGED_OUT, "");
     } else if (message instanceof MapRequest && stage.isAdmitted()) {
-      shard.map.sendTo(client);
+      shard.map.sendTo(client, stage.instance());
     } else if (stage.handle(message)) {
       activeMs = heardMs;
     } else {

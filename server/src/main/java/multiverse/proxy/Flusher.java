@@ -154,6 +154,7 @@ final class Flusher {
       long backlogBytes = seat.link.backlogBytes();
       if (backlogBytes == 0) {
         seat.caughtUpMs = nowMs;
+        scene.properties.select(seat.viewer);
         flush(seat, writer.perceive(seat.viewer, nowMs), nowMs);
       } else if (backlogBytes > proxyFigures.maxBacklogBytes
           || nowMs - seat.caughtUpMs > slowTimeoutMs) {
@@ -172,17 +173,29 @@ final class Flusher {
 
   private void flush(Seat seat, ByteBuf records, long nowMs) {
     int lines = writer.hear(seat.viewer, nowMs);
-    if (lines == 0 && !records.isReadable()) {
+    if (lines == 0 && !records.isReadable() && scene.properties.selectedBytes() == 0) {
       return;
     }
     Link link = seat.link;
     ByteBuf frames =
         link.newBuffer(
-            Frames.MAX_HEADER_BYTES + records.readableBytes() + scene.chat.selectedBytes());
+            Frames.MAX_HEADER_BYTES
+                + records.readableBytes()
+                + scene.chat.selectedBytes()
+                + scene.properties.selectedBytes());
+    if (scene.properties.selectedBytes() > 0) {
+      // They go first, since their entities may leave in this frame.
+      figures.sent.count(
+          MessageType.PROPERTY_CHANGE,
+          scene.properties.selectedCount(),
+          scene.properties.selectedBytes());
+      scene.properties.writeSelected(frames);
+    }
     if (records.isReadable()) {
+      int start = frames.writerIndex();
       Frames.writeHeader(frames, MessageType.PERCEPTION, records.readableBytes());
       frames.writeBytes(records);
-      figures.sent.count(MessageType.PERCEPTION, 1, frames.readableBytes());
+      figures.sent.count(MessageType.PERCEPTION, 1, frames.writerIndex() - start);
     }
     if (lines > 0) {
       figures.sent.count(MessageType.CHAT, lines, scene.chat.selectedBytes());

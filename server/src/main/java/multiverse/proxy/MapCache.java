@@ -1,62 +1,68 @@
 package multiverse.proxy;
 
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.Map;
 import java.util.Set;
 import multiverse.link.Client;
+import multiverse.messages.MapQuery;
 import multiverse.messages.Topics;
-import multiverse.protocol.MapRequest;
 import multiverse.protocol.WorldMap;
 import multiverse.runtime.RoleContext;
-import org.jspecify.annotations.Nullable;
 
-/** Fetches the world's map from a world manager, for the clients that ask. */
+/** Fetches the maps of instances from a world manager, for the clients that ask. */
 final class MapCache {
   private static final long RETRY_MS = 1000;
 
-  /** The map changes only with the world's script, so a copy this young serves. */
+  /** A map changes only with the world's script, so a copy this young serves. */
   private static final long FRESH_MS = 5000;
 
+  private record Fetched(WorldMap map, long timeMs) {}
+
   private final RoleContext context;
-  private final Set<Client> waiting = new LinkedHashSet<>();
-  private @Nullable WorldMap map;
-  private long fetchedMs;
+  private final Map<Long, Set<Client>> waitingByInstance = new LinkedHashMap<>();
+  private final Map<Long, Fetched> fetchedByInstance = new HashMap<>();
 
   MapCache(RoleContext context) {
     this.context = context;
   }
 
   void start() {
-    context
-        .bus()
-        .subscribe(
-            Topics.MAP,
-            fetched -> {
-              map = fetched;
-              fetchedMs = context.clock().nowMs();
-              waiting.forEach(client -> client.send(fetched));
-              waiting.clear();
-            });
-    context
-        .loop()
-        .every(
-            RETRY_MS,
-            () -> {
-              waiting.removeIf(client -> !client.isOpen());
-              if (!waiting.isEmpty()) {
-                fetch();
-              }
-            });
+    context.bus().subscribe(Topics.MAP, this::onMap);
+    context.loop().every(RETRY_MS, this::sweep);
   }
 
-  void sendTo(Client client) {
-    if (map != null && context.clock().nowMs() - fetchedMs < FRESH_MS) {
-      client.send(map);
-    } else if (waiting.add(client) && waiting.size() == 1) {
-      fetch();
+  void sendTo(Client client, long instance) {
+    Fetched fetched = fetchedByInstance.get(instance);
+    if (fetched != null) {
+      client.send(fetched.map);
+      return;
+    }
+    Set<Client> waiting =
+        waitingByInstance.computeIfAbsent(instance, unused -> new LinkedHashSet<>());
+    if (waiting.add(client) && waiting.size() == 1) {
+      fetch(instance);
     }
   }
 
-  private void fetch() {
-    context.bus().publish(Topics.MAP_REQUESTS, MapRequest.getDefaultInstance());
+  private void onMap(WorldMap map) {
+    Set<Client> waiting = waitingByInstance.remove(map.getInstance());
+    if (waiting != null) {
+      fetchedByInstance.put(map.getInstance(), new Fetched(map, context.clock().nowMs()));
+      waiting.forEach(client -> client.send(map));
+    }
+  }
+
+  private void sweep() {
+    long nowMs = context.clock().nowMs();
+    fetchedByInstance.values().removeIf(fetched -> nowMs - fetched.timeMs >= FRESH_MS);
+    waitingByInstance.values().forEach(waiting -> waiting.removeIf(client -> !client.isOpen()));
+    waitingByInstance.values().removeIf(Set::isEmpty);
+    waitingByInstance.keySet().forEach(this::fetch);
+  }
+
+  private void fetch(long instance) {
+    context.bus().publish(Topics.MAP_REQUESTS, MapQuery.newBuilder().setInstance(instance).build());
   }
 }

@@ -1,27 +1,39 @@
 package multiverse.proxy;
 
 import com.google.protobuf.MessageLite;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import multiverse.control.Controlled;
+import multiverse.messages.Dossiers;
 import multiverse.messages.Input;
 import multiverse.messages.Notice;
 import multiverse.messages.Status;
+import multiverse.messages.Visibility;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.CensusRequest;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Command;
 import multiverse.protocol.CommandReply;
+import multiverse.protocol.Correction;
+import multiverse.protocol.Datum;
+import multiverse.protocol.Extension;
 import multiverse.protocol.Move;
+import multiverse.protocol.PropertyChange;
 import multiverse.protocol.Reason;
 import multiverse.runtime.Loop;
 import multiverse.tables.SessionTable;
 import multiverse.time.TokenBucket;
 import multiverse.tracing.Step;
+import multiverse.wire.Data;
 import org.jspecify.annotations.Nullable;
 
 /** Joins a client to its character: input goes to the world, and notices come back. */
 final class Player implements Stage, Controlled.Listener {
   private static final int MAX_TEXT_CHARACTERS = 1000;
+  private static final int MAX_TYPE_CHARACTERS = 100;
   private static final int LINES_PER_S = 10;
   private static final int LINES_BURST = 50;
 
@@ -40,6 +52,11 @@ final class Player implements Stage, Controlled.Listener {
   private final Appearance appearance;
   private final TokenBucket lines;
   private Step login;
+
+  /** What the script had for the client before it was let in. */
+  private final List<MessageLite> early = new ArrayList<>(0);
+
+  private Map<String, Datum> sentProperties = Map.of();
   private @Nullable Controlled entity;
   private Flusher.@Nullable Seat seat;
   private Loop.@Nullable Timer grace;
@@ -72,6 +89,8 @@ final class Player implements Stage, Controlled.Listener {
       } else {
         offer(Input.newBuilder().setCommand(command));
       }
+    } else if (message instanceof Extension extension) {
+      pass(extension);
     } else if (message instanceof CensusRequest request && seat != null) {
       askCensus(request.getId());
     } else {
@@ -83,6 +102,11 @@ final class Player implements Stage, Controlled.Listener {
   @Override
   public boolean isAdmitted() {
     return seat != null;
+  }
+
+  @Override
+  public long instance() {
+    return entity == null ? 0 : entity.placement().getInstance();
   }
 
   @Override
@@ -116,14 +140,33 @@ final class Player implements Stage, Controlled.Listener {
   }
 
   @Override
-  public void onNotice(Notice notice) {
-    if (seat == null) {
-      // The LoginResponse will carry the outcome of any correction.
+  public void onDossier() {
+    if (seat == null || entity == null) {
       return;
     }
-    connection.client.send(notice.hasCorrection() ? notice.getCorrection() : notice.getReply());
-    if (notice.hasCorrection() && notice.getCorrection().getCause().isEmpty()) {
-      seat.viewer.unsettle();
+    Map<String, Datum> own =
+        Dossiers.values(
+            entity.dossier(), property -> property.getVisibility() != Visibility.SERVER);
+    Map<String, Datum> changes = Dossiers.changes(sentProperties, own);
+    sentProperties = own;
+    if (!changes.isEmpty()) {
+      connection.client.send(PropertyChange.newBuilder().putAllValues(changes).build());
+    }
+  }
+
+  @Override
+  public void onNotice(Notice notice) {
+    switch (notice.getBodyCase()) {
+      case CORRECTION -> correct(notice.getCorrection());
+      case REPLY -> tell(notice.getReply());
+      case CHAT -> tell(notice.getChat());
+      case EXTENSION -> tell(notice.getExtension());
+      case DESPAWN -> {
+        connection.dismiss(Reason.KICKED, "the world has taken the character out");
+        // Its link may be lost already.
+        Objects.requireNonNull(entity).signal(Input.Signal.LEAVE);
+      }
+      case BODY_NOT_SET -> {}
     }
   }
 
@@ -131,6 +174,8 @@ final class Player implements Stage, Controlled.Listener {
   public void onInDoubt(Input input) {
     if (input.hasCommand()) {
       fail(input.getCommand(), "A world manager failed, and the command may not have run");
+    } else if (input.hasExtension()) {
+      fail(input.getExtension(), "A world manager failed, and the message may not have arrived");
     } else {
       connection.refuse(
           Reason.UNAVAILABLE, "a world manager failed, and a line of chat may be lost");
@@ -165,10 +210,61 @@ final class Player implements Stage, Controlled.Listener {
             .setSelf(appearance)
             .setMotion(status.getPlacement().getMotion())
             .setCorrection(status.getCorrection())
+            .setInstance(status.getPlacement().getInstance())
             .build());
     seat = shard.flusher.seat(connection, status.getPlacement());
     login.end(null);
     login = Step.UNTRACED;
+    onDossier();
+    early.forEach(connection.client::send);
+    early.clear();
+  }
+
+  /** Before the client has a seat, the LoginResponse will carry the outcome. */
+  private void correct(Correction correction) {
+    if (seat != null) {
+      connection.client.send(correction);
+      if (correction.getCause().isEmpty()) {
+        seat.viewer.unsettle();
+      }
+    }
+  }
+
+  private void tell(MessageLite message) {
+    if (seat != null) {
+      connection.client.send(message);
+    } else if (connection.client.isOpen()) {
+      early.add(message);
+    }
+  }
+
+  /** Passes on a fresh copy, since what is nested too deep could not be read inside a batch. */
+  private void pass(Extension message) {
+    try {
+      if (message.getType().length() > MAX_TYPE_CHARACTERS) {
+        throw new IllegalArgumentException(
+            "a type has at most " + MAX_TYPE_CHARACTERS + " characters");
+      }
+      offer(
+          Input.newBuilder()
+              .setExtension(
+                  Extension.newBuilder()
+                      .setType(message.getType())
+                      .setId(message.getId())
+                      .putAllFields(Data.encodeFields(Data.decodeFields(message.getFieldsMap())))));
+    } catch (IllegalArgumentException e) {
+      shard.proxyFigures.refusals.add(Reason.BAD_REQUEST);
+      fail(message, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void fail(Extension message, String error) {
+    connection.client.send(
+        Extension.newBuilder()
+            .setType(message.getType())
+            .setId(message.getId())
+            .setError(error)
+            .build());
   }
 
   private void say(String text) {

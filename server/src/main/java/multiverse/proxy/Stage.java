@@ -11,6 +11,11 @@ interface Stage {
   /** False until the client has been let in. */
   boolean isAdmitted();
 
+  /** The instance that the client looks at. */
+  default long instance() {
+    return 0;
+  }
+
   /** The connection is over. Called once, on the last stage. */
   void onEnd(Reason reason);
 }

@@ -10,6 +10,9 @@ public interface FeedListener {
 
   void onMove(long oid, Placement placement);
 
+  /** Its public properties have changed. */
+  void onProperties(Appearance appearance);
+
   void onVanish(long oid);
 
   void onSpeech(long instance, Speech speech);

@@ -10,6 +10,7 @@ import multiverse.messages.EntityUpdate;
 import multiverse.messages.Epoch;
 import multiverse.messages.Epochs;
 import multiverse.messages.Placement;
+import multiverse.protocol.Appearance;
 import multiverse.time.Clock;
 import org.jspecify.annotations.Nullable;
 
@@ -32,12 +33,14 @@ final class Replicas {
     Epoch epoch;
     long version;
     Placement placement;
+    Appearance appearance;
 
     Replica(BlockStream stream, EntityUpdate first) {
       this.stream = stream;
       epoch = first.getEpoch();
       version = first.getVersion();
       placement = first.getPlacement();
+      appearance = first.getAppearance();
     }
   }
 
@@ -85,6 +88,14 @@ final class Replicas {
     replica.epoch = update.getEpoch();
     replica.version = update.getVersion();
     replica.placement = update.getPlacement();
+    if (update.hasAppearance()
+        && !update
+            .getAppearance()
+            .getPropertiesMap()
+            .equals(replica.appearance.getPropertiesMap())) {
+      replica.appearance = update.getAppearance();
+      listener().onProperties(replica.appearance);
+    }
     if (moved) {
       listener().onMove(oid, update.getPlacement());
     }

@@ -6,7 +6,9 @@ import java.util.random.RandomGenerator;
 /** OIDs above every character's, and below 2^53 so that JavaScript holds them exactly. */
 public final class MobOids {
   private static final long FIRST = 1L << 48;
-  private static final long COUNT = (1L << 53) - FIRST;
+
+  /** The lower half is for spawners, and the upper for mobs that scripts spawn. */
+  private static final long COUNT = ((1L << 53) - FIRST) / 2;
 
   private MobOids() {}
 
@@ -24,7 +26,12 @@ public final class MobOids {
             COUNT);
   }
 
+  /** True for a mob or object that the script declares, and that so comes back after a restart. */
+  public static boolean isOfSpawner(long oid) {
+    return oid >= FIRST && oid < FIRST + COUNT;
+  }
+
   static long fresh(RandomGenerator random) {
-    return FIRST + random.nextLong(COUNT);
+    return FIRST + COUNT + random.nextLong(COUNT);
   }
 }

@@ -2,16 +2,33 @@ package multiverse.tables;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.messages.Epoch;
+import multiverse.protocol.Appearance;
+import multiverse.protocol.Datum;
+import multiverse.protocol.EntityKind;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.statement.PreparedBatch;
 
-/** Where characters are. */
+/** Where characters are, and what the script keeps of them. */
 public final class PositionTable {
-  /** One character to save. {@code left} also ends the session, so that it cannot be resumed. */
-  public record Save(long oid, String name, Epoch epoch, Motion motion, boolean left) {}
+  /**
+   * One entity to save. {@code left} also ends a character's session, so that it cannot be resumed.
+   * Of a mob or object only the properties are kept.
+   */
+  public record Save(
+      Appearance who,
+      Epoch epoch,
+      long instance,
+      Motion motion,
+      Map<String, Datum> properties,
+      boolean left) {
+    public long oid() {
+      return who.getOid();
+    }
+  }
 
   private PositionTable() {}
 
@@ -19,21 +36,40 @@ public final class PositionTable {
    * Returns the saves that were refused because the character has a newer owner or was deleted.
    * Throws if the world manager is no longer in the territory.
    */
-  public static List<Save> save(Handle db, String managerId, List<Save> saves) {
+  public static List<Save> save(Handle db, String managerId, List<Save> all) {
     if (!TerritoryTable.read(db).getManagersList().contains(managerId)) {
       throw new IllegalStateException(managerId + " has lost its territory");
+    }
+    List<Save> saves = new ArrayList<>();
+    for (Save save : all) {
+      if (save.who.getKind() == EntityKind.PLAYER) {
+        saves.add(save);
+      } else {
+        PropertyTable.save(db, save.oid(), save.instance, save.epoch, save.properties);
+      }
     }
     try (PreparedBatch batch =
         db.prepareBatch(
             """
-            UPDATE characters SET x = ?, y = ?, z = ?, yaw = ?, saved_session = ?, saved_hop = ?
+            UPDATE characters SET x = ?, y = ?, z = ?, yaw = ?, instance = ?, properties = ?,
+              saved_session = ?, saved_hop = ?
             WHERE oid = ? AND (saved_session, saved_hop) <= (?, ?)""")) {
       for (Save save : saves) {
         Point at = save.motion.position();
         long session = save.epoch.getSession();
         long hop = save.epoch.getHop();
         batch.add(
-            at.x(), at.y(), at.z(), save.motion.yawRadians(), session, hop, save.oid, session, hop);
+            at.x(),
+            at.y(),
+            at.z(),
+            save.motion.yawRadians(),
+            save.instance,
+            PropertyTable.column(save.properties),
+            session,
+            hop,
+            save.oid(),
+            session,
+            hop);
       }
       int[] changed = batch.execute();
       List<Save> refused = new ArrayList<>();
@@ -44,7 +80,7 @@ public final class PositionTable {
         } else if (save.left) {
           db.execute(
               "UPDATE characters SET resume_hash = NULL WHERE oid = ? AND session = ?",
-              save.oid,
+              save.oid(),
               save.epoch.getSession());
         }
       }

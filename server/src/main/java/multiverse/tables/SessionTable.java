@@ -67,7 +67,7 @@ public final class SessionTable {
             """
             UPDATE characters SET ticket_hash = NULL, used_resume_hash = NULL
             WHERE oid = ? AND ticket_hash = ? AND ticket_proxy = ? AND ticket_expiry_ms >= ?
-            RETURNING oid, name, x, y, z, yaw, saved_session, saved_hop, session, trusted""",
+            RETURNING oid, name, x, y, z, yaw, instance, properties, saved_session, saved_hop, session, trusted""",
             request.getOid(),
             hash(request.getTicketSecret()),
             proxyName,
@@ -85,6 +85,7 @@ public final class SessionTable {
                     .setName(row.getString("name"))
                     .setKind(EntityKind.PLAYER))
             .setEpoch(Epochs.of(row.getLong("saved_session"), row.getLong("saved_hop")))
+            .setDossier(PropertyTable.dossier(row))
             .setTrusted(row.getBoolean("trusted"));
     Point position = new Point(number(row, "x"), number(row, "y"), number(row, "z"));
     double yaw = number(row, "yaw");
@@ -94,7 +95,8 @@ public final class SessionTable {
           Status.newBuilder()
               .setPlacement(
                   Placements.of(
-                      0, Motion.standing(position, Double.isFinite(yaw) ? yaw : 0, nowMs))));
+                      row.getLong("instance"),
+                      Motion.standing(position, Double.isFinite(yaw) ? yaw : 0, nowMs))));
     }
     return state.build();
   }

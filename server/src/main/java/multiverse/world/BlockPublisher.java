@@ -3,6 +3,7 @@ package multiverse.world;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -54,6 +55,11 @@ final class BlockPublisher {
 
   int blockCount() {
     return blocks.size();
+  }
+
+  Collection<Entity> listedIn(BlockKey key) {
+    Block block = blocks.get(key);
+    return block == null ? Set.of() : block.listed;
   }
 
   void list(Entity entity) {

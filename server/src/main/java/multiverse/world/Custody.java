@@ -3,7 +3,6 @@ package multiverse.world;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
-import multiverse.definition.WorldDefinition;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.messages.BlockKey;
@@ -16,6 +15,7 @@ import multiverse.messages.Report;
 import multiverse.messages.Request;
 import multiverse.messages.Requests;
 import multiverse.messages.Status;
+import multiverse.places.Places;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
 import multiverse.tables.PositionTable;
@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
 /** Which entities are this world manager's: it answers controllers, and lets go of what is not. */
 final class Custody {
   private final RoleContext context;
-  private final WorldDefinition world;
+  private final Places places;
+  private final Scripts scripts;
   private final Population population;
   private final Reporter reporter;
   private final InputRules rules;
@@ -39,7 +40,8 @@ final class Custody {
 
   Custody(
       RoleContext context,
-      WorldDefinition world,
+      Places places,
+      Scripts scripts,
       Population population,
       Reporter reporter,
       InputRules rules,
@@ -48,7 +50,8 @@ final class Custody {
       WorldFigures figures,
       Comparator<Epoch> epochOrder) {
     this.context = context;
-    this.world = world;
+    this.places = places;
+    this.scripts = scripts;
     this.population = population;
     this.reporter = reporter;
     this.rules = rules;
@@ -116,8 +119,7 @@ final class Custody {
         }
       } else if (nowMs - orphanedMs >= graceMs) {
         // The session stays resumable, from the store: its client did not choose to leave.
-        saver.save(entity, false);
-        letGo(entity, null);
+        takeOut(entity, false);
       }
     }
   }
@@ -177,12 +179,14 @@ final class Custody {
     Placement placement =
         status.hasPlacement()
             ? status.getPlacement()
-            : Placements.of(0, Motion.standing(world.spawnPoint(), 0, nowMs));
+            : Placements.of(
+                0, Motion.standing(places.world().main().definition().spawnPoint(), 0, nowMs));
     Entity entity = new Entity(request.getAdmit(), placement, from, nowMs);
     fences.raise(entity.oid(), entity.epoch, null, nowMs);
     population.add(entity);
     rules.admit(entity);
     census.noteAdmission(entity);
+    scripts.onAdmitted(entity);
     reporter.urgentStatus(entity);
     releaseIfAbroad(entity);
   }
@@ -198,16 +202,22 @@ final class Custody {
     rules.apply(entity, request.getInput());
     step.end(null);
     if (request.getInput().getSignal() == Input.Signal.LEAVE) {
-      saver.save(entity, true);
-      letGo(entity, null);
+      takeOut(entity, true);
       reporter.verdict(entity.controller, entity.oid(), entity.epoch, Report.Verdict.ABSENT);
     } else {
       releaseIfAbroad(entity);
     }
   }
 
-  private void releaseIfAbroad(Entity entity) {
-    if (population.isAbroad(entity)) {
+  private void takeOut(Entity entity, boolean endsSession) {
+    scripts.onLeaving(entity);
+    saver.save(entity, endsSession);
+    entity.dossier = Scripts.remainsOf(entity);
+    letGo(entity, null);
+  }
+
+  void releaseIfAbroad(Entity entity) {
+    if (population.isAbroad(entity) && population.get(entity.oid()) == entity) {
       entity.frozen = true;
       figures.handOffs.increment();
       // Otherwise one who keeps crossing could miss every owner's periodic save.

@@ -4,6 +4,8 @@ import java.util.ArrayDeque;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Trajectory;
 import multiverse.messages.BlockKey;
+import multiverse.messages.Dossier;
+import multiverse.messages.Dossiers;
 import multiverse.messages.EntityState;
 import multiverse.messages.EntityUpdate;
 import multiverse.messages.Epoch;
@@ -47,6 +49,21 @@ final class Entity {
 
   boolean statusDue;
 
+  /** What the script keeps on it, and its appearance with the public part of that. */
+  Dossier dossier;
+
+  Appearance shown;
+
+  /** The number of the notice that stands for the dossier's latest change. */
+  long dossierNotice;
+
+  boolean propertiesUnsaved;
+
+  /** False while its stored properties are being read, and no hook should run. */
+  boolean ready;
+
+  int waitingHooks;
+
   /** Set once it has headed for a footprint. */
   Barriers.@Nullable Approach approach;
 
@@ -55,6 +72,8 @@ final class Entity {
 
   Entity(EntityState state, Placement placement, Requests from, long nowMs) {
     appearance = state.getAppearance();
+    dossier = state.getDossier();
+    shown = withPublicProperties();
     epoch = state.getEpoch();
     trusted = state.getTrusted();
     driftM = MoveCheck.newDriftAllowance(nowMs);
@@ -74,6 +93,22 @@ final class Entity {
 
   boolean isPlayer() {
     return appearance.getKind() == EntityKind.PLAYER;
+  }
+
+  /** Empty for a player. */
+  String template() {
+    return isPlayer() ? "" : appearance.getTemplate();
+  }
+
+  Appearance withPublicProperties() {
+    return dossier.getPropertiesCount() == 0
+        ? appearance
+        : appearance.toBuilder().putAllProperties(Dossiers.publicValues(dossier)).build();
+  }
+
+  boolean hasRoomForNotices(int maxCount, int maxBytes) {
+    return notices.size() < maxCount
+        && notices.stream().mapToInt(Notice::getSerializedSize).sum() < maxBytes;
   }
 
   Motion stoppedAt(long nowMs) {
@@ -97,7 +132,13 @@ final class Entity {
             .setApplied(applied)
             .setCorrection(correction)
             .setLastNotice(lastNotice);
-    return (notices.isEmpty() ? status : status.addAllNotices(notices)).build();
+    if (notices.isEmpty()) {
+      return status.build();
+    }
+    if (dossierNotice >= notices.getFirst().getNumber()) {
+      status.setDossier(dossier);
+    }
+    return status.addAllNotices(notices).build();
   }
 
   EntityState state() {
@@ -107,6 +148,7 @@ final class Entity {
         .setTrusted(trusted)
         .setStatus(status())
         .setBlock(block.toWire())
+        .setDossier(dossier)
         .build();
   }
 
@@ -117,6 +159,6 @@ final class Entity {
             .setEpoch(epoch)
             .setVersion(version)
             .setPlacement(placement);
-    return (withAppearance ? update.setAppearance(appearance) : update).build();
+    return (withAppearance ? update.setAppearance(shown) : update).build();
   }
 }

@@ -15,6 +15,7 @@ final class InputRules {
   private final MoveCheck moveCheck;
   private final Barriers barriers;
   private final SlashCommands commands;
+  private final Scripts scripts;
   private final WorldFigures figures;
 
   InputRules(
@@ -23,12 +24,14 @@ final class InputRules {
       MoveCheck moveCheck,
       Barriers barriers,
       SlashCommands commands,
+      Scripts scripts,
       WorldFigures figures) {
     this.clock = clock;
     this.population = population;
     this.moveCheck = moveCheck;
     this.barriers = barriers;
     this.commands = commands;
+    this.scripts = scripts;
     this.figures = figures;
   }
 
@@ -54,7 +57,8 @@ final class InputRules {
           population.move(
               entity,
               entity.stoppedAt(Math.max(input.getReceivedMs(), entity.trajectory.startMs())));
-      case EXTENSION, BODY_NOT_SET -> {}
+      case EXTENSION -> scripts.onExtension(entity, input.getExtension());
+      case BODY_NOT_SET -> {}
     }
   }
 

@@ -2,15 +2,20 @@ package multiverse.world;
 
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.geometry.Trajectory;
 import multiverse.messages.BlockKey;
+import multiverse.messages.Dossier;
 import multiverse.messages.Notice;
 import multiverse.messages.Placements;
 import multiverse.messages.Speech;
+import multiverse.protocol.Appearance;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Correction;
 import multiverse.time.Clock;
@@ -18,6 +23,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The entities that are here, and every change to them that others must hear of. */
 final class Population {
+  /** Unconfirmed notices travel in one message on the bus. */
+  private static final int MAX_NOTICE_BYTES = 250_000;
+
   private final Clock clock;
   private final BlockPublisher blocks;
   private final Reporter reporter;
@@ -34,6 +42,27 @@ final class Population {
 
   @Nullable Entity get(long oid) {
     return byOid.get(oid);
+  }
+
+  /** Null unless it is here, and not frozen. */
+  @Nullable Entity running(long oid) {
+    Entity entity = byOid.get(oid);
+    return entity == null || entity.frozen ? null : entity;
+  }
+
+  /** Those filed in the blocks that a square touches, and the instance's landmarks. */
+  Stream<Entity> filedNear(long instance, Point centre, double reachM) {
+    List<BlockKey> near = new ArrayList<>(List.of(BlockKey.landmarks(instance)));
+    for (int x = BlockKey.index(centre.x() - reachM);
+        x <= BlockKey.index(centre.x() + reachM);
+        x++) {
+      for (int z = BlockKey.index(centre.z() - reachM);
+          z <= BlockKey.index(centre.z() + reachM);
+          z++) {
+        near.add(new BlockKey(instance, x, z));
+      }
+    }
+    return near.stream().flatMap(block -> blocks.listedIn(block).stream());
   }
 
   Collection<Entity> all() {
@@ -77,7 +106,50 @@ final class Population {
                 Correction.newBuilder()
                     .setMotion(motion.toWire())
                     .setNumber(entity.correction)
+                    .setInstance(entity.placement.getInstance())
                     .setCause(cause)));
+  }
+
+  void teleport(Entity entity, long instance, Point to) {
+    long nowMs = clock.nowMs();
+    entity.placement = Placements.of(instance, entity.trajectory);
+    correct(entity, Motion.standing(to, entity.trajectory.legAt(nowMs).yawRadians(), nowMs), "");
+  }
+
+  /** Changes the dossier, and has it sent to the controller. Onlookers wait for {@link #show}. */
+  void amend(Entity entity, Dossier dossier) {
+    entity.dossier = dossier;
+    entity.notices.removeIf(notice -> notice.getNumber() == entity.dossierNotice);
+    entity.dossierNotice = ++entity.lastNotice;
+    entity.notices.add(Notice.newBuilder().setNumber(entity.dossierNotice).build());
+    reporter.status(entity);
+  }
+
+  /** Publishes its public properties, if they have changed. */
+  void show(Entity entity) {
+    Appearance shown = entity.withPublicProperties();
+    if (!shown.equals(entity.shown)) {
+      entity.shown = shown;
+      entity.version++;
+      blocks.list(entity);
+    }
+  }
+
+  /** Answers a command or a message, unless the session that sent it has ended. */
+  void answer(Entity asker, Notice.Builder notice) {
+    Entity entity = running(asker.oid());
+    if (entity == null || entity.epoch.getSession() != asker.epoch.getSession()) {
+      return;
+    }
+    if (!entity.hasRoomForNotices(Integer.MAX_VALUE, MAX_NOTICE_BYTES)) {
+      String excuse = "Too many answers at once";
+      if (notice.hasReply()) {
+        notice.getReplyBuilder().setOk(false).setText(excuse);
+      } else {
+        notice.getExtensionBuilder().clearFields().setError(excuse);
+      }
+    }
+    tell(entity, notice);
   }
 
   void tell(Entity entity, Notice.Builder notice) {
@@ -123,6 +195,10 @@ final class Population {
 
   /** True if it should be handed off. Only a live controller can give it a new owner. */
   boolean isAbroad(Entity entity) {
-    return !entity.frozen && entity.orphanedMs == null && belongsElsewhere.test(entity.block);
+    return !entity.frozen && entity.waitingHooks == 0 && belongsElsewhere(entity);
+  }
+
+  boolean belongsElsewhere(Entity entity) {
+    return entity.orphanedMs == null && belongsElsewhere.test(entity.block);
   }
 }

@@ -1,6 +1,5 @@
 package multiverse.world;
 
-import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -9,6 +8,7 @@ import multiverse.bus.Bus;
 import multiverse.cluster.TerritoryWatch;
 import multiverse.messages.EntityState;
 import multiverse.messages.Epoch;
+import multiverse.messages.Parts;
 import multiverse.messages.Report;
 import multiverse.messages.Reports;
 import multiverse.messages.Request;
@@ -17,8 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers reports for controllers. Acknowledgements wait for the tick; anything else does not. */
 final class Reporter {
-  private static final int MAX_REPORTS_PER_MESSAGE = 100;
-
   private final Bus bus;
   private final String managerId;
   private final TerritoryWatch territory;
@@ -80,7 +78,7 @@ final class Reporter {
     statusDue.clear();
     outboxes.forEach(
         (controller, reports) -> {
-          for (List<Report> part : Lists.partition(reports, MAX_REPORTS_PER_MESSAGE)) {
+          for (List<Report> part : Parts.of(reports, Reporter::largeBytes)) {
             bus.publish(
                 Topics.reports(controller),
                 Reports.newBuilder()
@@ -91,6 +89,12 @@ final class Reporter {
           }
         });
     outboxes.clear();
+  }
+
+  private static int largeBytes(Report report) {
+    return report.hasStatus() && report.getStatus().getNoticesCount() == 0
+        ? 0
+        : report.getSerializedSize();
   }
 
   private void add(String controller, Report.Builder report) {

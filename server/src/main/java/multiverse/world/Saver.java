@@ -7,7 +7,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import multiverse.messages.Dossiers;
 import multiverse.runtime.RoleContext;
+import multiverse.spawning.MobOids;
 import multiverse.tables.PositionTable;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
@@ -47,13 +49,16 @@ final class Saver {
   }
 
   void save(Entity entity, boolean left) {
-    if (entity.isPlayer()) {
+    boolean propertiesDue = entity.propertiesUnsaved && entity.dossier.getRestored();
+    if (entity.isPlayer() || (propertiesDue && MobOids.isOfSpawner(entity.oid()))) {
+      entity.propertiesUnsaved = false;
       PositionTable.Save save =
           new PositionTable.Save(
-              entity.oid(),
-              entity.appearance.getName(),
+              entity.appearance,
               entity.epoch,
+              entity.placement.getInstance(),
               entity.stoppedAt(context.clock().nowMs()),
+              Dossiers.persistentValues(entity.dossier),
               left);
       queued.put(save.oid(), save);
       unsaved.put(save.oid(), save);
@@ -63,7 +68,7 @@ final class Saver {
   /** Thread-safe. */
   List<String> unsavedNames() {
     return unsaved.values().stream()
-        .map(save -> save.name() + " (OID " + save.oid() + ")")
+        .map(save -> save.who().getName() + " (OID " + save.oid() + ")")
         .sorted()
         .toList();
   }

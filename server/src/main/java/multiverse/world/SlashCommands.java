@@ -9,71 +9,73 @@ import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import multiverse.definition.WorldDefinition;
-import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.messages.Member;
 import multiverse.messages.Notice;
+import multiverse.places.Place;
+import multiverse.places.Places;
 import multiverse.protocol.Command;
 import multiverse.protocol.CommandReply;
 import multiverse.protocol.WorldMap;
-import multiverse.time.Clock;
+import multiverse.rules.Declined;
 
-/** The built-in commands. */
+/** The built-in commands. The script's own come first. */
 final class SlashCommands {
   static final int MAX_NAMES = 100;
 
   private static final Splitter WORDS = Splitter.on(CharMatcher.whitespace()).omitEmptyStrings();
 
-  /** The command cannot be carried out, for a reason that the player is told. */
-  private static final class Declined extends Exception {
-    private static final long serialVersionUID = 1;
-
-    Declined(String reason) {
-      super(reason, null, false, false);
-    }
-  }
-
-  private final Clock clock;
-  private final WorldDefinition world;
+  private final Places places;
+  private final Scripts scripts;
   private final Population population;
   private final Supplier<List<Member>> otherManagers;
 
   SlashCommands(
-      Clock clock,
-      WorldDefinition world,
-      Population population,
-      Supplier<List<Member>> otherManagers) {
-    this.clock = clock;
-    this.world = world;
+      Places places, Scripts scripts, Population population, Supplier<List<Member>> otherManagers) {
+    this.places = places;
+    this.scripts = scripts;
     this.population = population;
     this.otherManagers = otherManagers;
   }
 
   void run(Entity player, Command command) {
+    List<String> nameAndRest = WORDS.trimResults().limit(2).splitToList(command.getText());
+    String name = nameAndRest.isEmpty() ? "" : nameAndRest.get(0).toLowerCase(Locale.ROOT);
+    String rest = nameAndRest.size() < 2 ? "" : nameAndRest.get(1);
+    if (scripts.onCommand(player, command.getId(), name, rest)) {
+      return;
+    }
     CommandReply.Builder reply = CommandReply.newBuilder().setId(command.getId());
     try {
-      reply.setText(answer(player, WORDS.splitToList(command.getText()))).setOk(true);
+      reply.setText(answer(player, name, WORDS.splitToList(rest))).setOk(true);
     } catch (Declined declined) {
-      reply.setText(String.valueOf(declined.getMessage()));
+      reply.setText(declined.toString());
     }
-    population.tell(player, Notice.newBuilder().setReply(reply));
+    population.answer(player, Notice.newBuilder().setReply(reply));
   }
 
-  private String answer(Entity player, List<String> words) throws Declined {
-    String name = words.isEmpty() ? "" : words.get(0).toLowerCase(Locale.ROOT);
-    List<String> arguments = words.subList(Math.min(1, words.size()), words.size());
+  private String answer(Entity player, String name, List<String> arguments) {
     return switch (name) {
       case "/who" -> who();
-      case "/goto" -> teleport(player, marker(String.join(" ", arguments)));
+      case "/goto" -> teleport(player, placeOf(player).marker(String.join(" ", arguments)));
       case "/setloc" -> teleport(player, millimetres(arguments));
-      case "/getregion" -> region(arguments);
+      case "/getregion" -> region(placeOf(player), arguments);
       default ->
           throw new Declined(
               "Unknown command "
                   + name
-                  + ". Try /who, /goto MARKER, /setloc X Y Z or /getregion -pxz NAME");
+                  + ". Try "
+                  + scripts
+                      .commandNames()
+                      .limit(MAX_NAMES)
+                      .map(own -> own + ", ")
+                      .collect(Collectors.joining())
+                  + "/who, /goto MARKER, /setloc X Y Z or /getregion -pxz NAME");
     };
+  }
+
+  private Place placeOf(Entity player) {
+    return places.require(player.placement.getInstance());
   }
 
   private String who() {
@@ -95,28 +97,15 @@ final class SlashCommands {
         + (count > names.size() ? " and " + (count - names.size()) + " more" : "");
   }
 
-  private String teleport(Entity player, Point to) throws Declined {
+  private String teleport(Entity player, Point to) {
     if (!player.trusted) {
       throw new Declined("Only trusted logins may teleport");
     }
-    long nowMs = clock.nowMs();
-    population.correct(
-        player, Motion.standing(to, player.trajectory.legAt(nowMs).yawRadians(), nowMs), "");
+    population.teleport(player, player.placement.getInstance(), to);
     return String.format(Locale.ROOT, "Moved to (%.1f, %.1f, %.1f) m", to.x(), to.y(), to.z());
   }
 
-  private Point marker(String name) throws Declined {
-    return world
-        .marker(name)
-        .orElseThrow(
-            () ->
-                unknown(
-                    "marker",
-                    name,
-                    world.map().getMarkersList().stream().map(WorldMap.Marker::getName)));
-  }
-
-  private static Point millimetres(List<String> arguments) throws Declined {
+  private static Point millimetres(List<String> arguments) {
     double[] metres =
         arguments.stream()
             .map(Doubles::tryParse)
@@ -133,18 +122,10 @@ final class SlashCommands {
     return point;
   }
 
-  private String region(List<String> arguments) throws Declined {
+  private static String region(Place place, List<String> arguments) {
     boolean withoutY = !arguments.isEmpty() && arguments.get(0).equalsIgnoreCase("-pxz");
     String name = String.join(" ", arguments.subList(withoutY ? 1 : 0, arguments.size()));
-    WorldMap.Outline region =
-        world
-            .region(name)
-            .orElseThrow(
-                () ->
-                    unknown(
-                        "region",
-                        name,
-                        world.map().getRegionsList().stream().map(WorldMap.Outline::getName)));
+    WorldMap.Outline region = place.outline(name);
     return IntStream.range(0, region.getCornersCount() / 2)
         .mapToObj(
             i ->
@@ -152,15 +133,5 @@ final class SlashCommands {
                     + (withoutY ? "," : ",0,")
                     + Math.round(region.getCorners(2 * i + 1) * 1000))
         .collect(Collectors.joining(",", "POINTS: ", ""));
-  }
-
-  private static Declined unknown(String kind, String name, Stream<String> known) {
-    return new Declined(
-        "There is no "
-            + kind
-            + " \""
-            + name
-            + "\". There are: "
-            + known.limit(MAX_NAMES).collect(Collectors.joining(", ")));
   }
 }

@@ -8,15 +8,16 @@ import java.util.function.Consumer;
 import multiverse.bus.Topic;
 import multiverse.cluster.Roster;
 import multiverse.cluster.TerritoryWatch;
-import multiverse.definition.WorldDefinition;
 import multiverse.messages.Census;
 import multiverse.messages.Epoch;
 import multiverse.messages.Member;
 import multiverse.messages.Requests;
 import multiverse.messages.Topics;
+import multiverse.places.Places;
 import multiverse.protocol.EntityKind;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
+import multiverse.spawning.SpawnOrders;
 import multiverse.tables.PositionTable;
 
 /**
@@ -37,12 +38,14 @@ final class Tenure {
   private final Population population;
   private final Saver saver;
   private final CensusTaker census;
+  private final Scripts scripts;
   private final Custody custody;
   private final List<Runnable> onClose = new ArrayList<>();
 
   Tenure(
       RoleContext context,
-      WorldDefinition world,
+      Places places,
+      SpawnOrders spawns,
       Roster roster,
       TerritoryWatch territory,
       WorldFigures figures,
@@ -62,28 +65,46 @@ final class Tenure {
             block -> territory.isUsable() && !territory.current().ownerOf(block).equals(id));
     saver = new Saver(context, id, figures, this::onSaveRefused);
     census = new CensusTaker(context, population);
+    scripts =
+        new Scripts(
+            context, id, places, territory, population, spawns, figures, this::handOffIfAbroad);
     SlashCommands commands =
         new SlashCommands(
-            context.clock(),
-            world,
+            places,
+            scripts,
             population,
             () ->
                 roster.alive(Member.Kind.WORLD_MANAGER).stream()
                     .filter(member -> !member.getId().equals(id))
                     .toList());
     MoveCheck moveCheck = new MoveCheck(context.settings().get(RoleSettings.MAX_SPEED_M_PER_S));
-    Barriers barriers = new Barriers(context, population, figures, instance -> world.footprints());
+    Barriers barriers = new Barriers(context, population, figures, places::footprints);
     InputRules rules =
-        new InputRules(context.clock(), population, moveCheck, barriers, commands, figures);
+        new InputRules(
+            context.clock(), population, moveCheck, barriers, commands, scripts, figures);
     custody =
         new Custody(
-            context, world, population, reporter, rules, saver, census, figures, epochOrder);
+            context,
+            places,
+            scripts,
+            population,
+            reporter,
+            rules,
+            saver,
+            census,
+            figures,
+            epochOrder);
   }
 
   void open() {
     listen(Topics.requests(roster.id()), this::onRequests);
     listen(Topics.snapshotRequests(roster.id()), blocks::sendSnapshots);
     listen(Topics.CENSUS_REQUESTS, census::answer);
+    listen(Topics.INQUIRIES, scripts::onInquiry);
+    listen(Topics.inquiryAnswers(roster.id()), scripts.inquiries::onAnswer);
+    onClose.add(scripts::close);
+    repeat(Inquiries.RETRY_MS, scripts.inquiries::retry);
+    repeat(HookPatrol.PERIOD_MS, scripts::patrol);
     repeat(TICK_MS, this::tick);
     repeat(PATROL_MS, custody::patrol);
     repeat(SWEEP_MS, this::sweep);
@@ -124,7 +145,12 @@ final class Tenure {
     return saver.unsavedNames();
   }
 
+  void onPlacesChange() {
+    scripts.onPlacesChange();
+  }
+
   void sweep() {
+    scripts.sweep();
     custody.sweep(roster::isGone);
     blocks.announceNumbers();
     figures.players =
@@ -160,11 +186,17 @@ final class Tenure {
   private void saveChanged() {
     long nowMs = context.clock().nowMs();
     for (Entity entity : population.all()) {
-      if (entity.savedVersion != entity.version || entity.trajectory.legAt(nowMs).isMoving()) {
+      if (entity.savedVersion != entity.version
+          || entity.propertiesUnsaved
+          || entity.trajectory.legAt(nowMs).isMoving()) {
         entity.savedVersion = entity.version;
         saver.save(entity, false);
       }
     }
+  }
+
+  private void handOffIfAbroad(Entity entity) {
+    custody.releaseIfAbroad(entity);
   }
 
   private void onSaveRefused(PositionTable.Save save) {

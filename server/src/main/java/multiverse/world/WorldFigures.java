@@ -2,8 +2,10 @@ package multiverse.world;
 
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.LongSupplier;
 import multiverse.runtime.Tally;
 import multiverse.runtime.TickTimes;
+import multiverse.script.ScriptFaults;
 
 /** Written on the world manager's loop, and read by JMX. */
 final class WorldFigures implements WorldManagerMXBean {
@@ -15,6 +17,11 @@ final class WorldFigures implements WorldManagerMXBean {
   final LongAdder saves = new LongAdder();
   final LongAdder refusedSaves = new LongAdder();
   final LongAdder expulsions = new LongAdder();
+  final LongAdder hookRuns = new LongAdder();
+  final LongAdder skippedHooks = new LongAdder();
+  final ScriptFaults scriptFaults = new ScriptFaults();
+  volatile int instances;
+  volatile int openInquiries;
   volatile int entities;
   volatile int players;
   volatile int mobs;
@@ -22,6 +29,11 @@ final class WorldFigures implements WorldManagerMXBean {
   volatile int fences;
   volatile int saveQueue;
   volatile String territory = "nothing";
+  private final LongSupplier failedSpawns;
+
+  WorldFigures(LongSupplier failedSpawns) {
+    this.failedSpawns = failedSpawns;
+  }
 
   @Override
   public int getEntities() {
@@ -101,5 +113,40 @@ final class WorldFigures implements WorldManagerMXBean {
   @Override
   public long getExpulsionCount() {
     return expulsions.sum();
+  }
+
+  @Override
+  public int getInstances() {
+    return instances;
+  }
+
+  @Override
+  public long getHookCount() {
+    return hookRuns.sum();
+  }
+
+  @Override
+  public Map<String, Long> getHookFaultsByHook() {
+    return scriptFaults.countsByCallback();
+  }
+
+  @Override
+  public long getHookOverrunCount() {
+    return scriptFaults.overrunCount();
+  }
+
+  @Override
+  public long getSkippedHookCount() {
+    return skippedHooks.sum();
+  }
+
+  @Override
+  public int getOpenInquiries() {
+    return openInquiries;
+  }
+
+  @Override
+  public long getFailedSpawnCount() {
+    return failedSpawns.getAsLong();
   }
 }

@@ -5,16 +5,19 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import multiverse.cluster.Roster;
 import multiverse.cluster.TerritoryWatch;
-import multiverse.definition.WorldDefinition;
 import multiverse.messages.Census;
 import multiverse.messages.Epoch;
 import multiverse.messages.Epochs;
+import multiverse.messages.MapQuery;
 import multiverse.messages.Member;
 import multiverse.messages.Topics;
-import multiverse.protocol.WorldMap;
+import multiverse.places.Place;
+import multiverse.places.Places;
+import multiverse.places.WorldSource;
 import multiverse.runtime.Role;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
+import multiverse.spawning.SpawnOrders;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 
@@ -23,9 +26,10 @@ public final class WorldManager implements Role {
   private static final Logger LOG = LogManager.getLogger();
 
   private final RoleContext context;
-  private final WorldDefinition world;
+  private final Places places;
+  private final SpawnOrders spawns;
   private final Comparator<Epoch> epochOrder;
-  private final WorldFigures figures = new WorldFigures();
+  private final WorldFigures figures;
   private final TerritoryWatch territory = new TerritoryWatch();
   private final Roster roster;
   private final TerritoryKeeper keeper;
@@ -34,18 +38,20 @@ public final class WorldManager implements Role {
   private volatile Tenure tenure;
   private boolean stopping;
 
-  public WorldManager(RoleContext context, WorldDefinition world) {
+  public WorldManager(RoleContext context, WorldSource world) {
     this(context, world, Epochs::compare);
   }
 
   /** The simulation passes a broken {@code epochOrder}, to show that its checks can fail. */
-  public WorldManager(RoleContext context, WorldDefinition world, Comparator<Epoch> epochOrder) {
+  public WorldManager(RoleContext context, WorldSource world, Comparator<Epoch> epochOrder) {
     this.context = context;
-    this.world = world;
+    places = new Places(context, world);
+    spawns = new SpawnOrders(context);
+    figures = new WorldFigures(spawns::failureCount);
     this.epochOrder = epochOrder;
     roster = new Roster(context, Member.Kind.WORLD_MANAGER, this::describe);
     keeper = new TerritoryKeeper(context, roster, territory);
-    tenure = new Tenure(context, world, roster, territory, figures, epochOrder);
+    tenure = new Tenure(context, places, spawns, roster, territory, figures, epochOrder);
   }
 
   @Override
@@ -54,14 +60,9 @@ public final class WorldManager implements Role {
         .loop()
         .execute(
             () -> {
-              WorldMap map =
-                  world.map().toBuilder()
-                      .setName(context.settings().get(RoleSettings.WORLD_NAME))
-                      .build();
-              context
-                  .bus()
-                  .subscribe(
-                      Topics.MAP_REQUESTS, request -> context.bus().publish(Topics.MAP, map));
+              context.bus().subscribe(Topics.MAP_REQUESTS, this::sendMap);
+              places.start(() -> tenure.onPlacesChange());
+              spawns.start();
               territory.start(context.bus());
               territory.onChange(this::onTerritoryChange);
               tenure.open();
@@ -117,6 +118,20 @@ public final class WorldManager implements Role {
     return tenure.owned();
   }
 
+  private void sendMap(MapQuery query) {
+    Place place = places.of(query.getInstance());
+    if (place != null) {
+      context
+          .bus()
+          .publish(
+              Topics.MAP,
+              place.definition().map().toBuilder()
+                  .setName(context.settings().get(RoleSettings.WORLD_NAME))
+                  .setInstance(query.getInstance())
+                  .build());
+    }
+  }
+
   private void onRosterChange() {
     if (stopping) {
       return;
@@ -157,7 +172,7 @@ public final class WorldManager implements Role {
       figures.expulsions.increment();
       tenure.abandon();
       roster.renewId();
-      tenure = new Tenure(context, world, roster, territory, figures, epochOrder);
+      tenure = new Tenure(context, places, spawns, roster, territory, figures, epochOrder);
       tenure.open();
     }
   }

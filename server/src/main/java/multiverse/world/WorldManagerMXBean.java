@@ -40,4 +40,24 @@ public interface WorldManagerMXBean {
 
   /** How often the others took this world manager for dead, so that it had to join afresh. */
   long getExpulsionCount();
+
+  /** Those that lie in its territory, the main world aside. */
+  int getInstances();
+
+  /** Runs of the script's hooks. */
+  long getHookCount();
+
+  /** Runs that raised an error, broke a limit or overran. */
+  Map<String, Long> getHookFaultsByHook();
+
+  long getHookOverrunCount();
+
+  /** Runs that were left out because their hook keeps overrunning. */
+  long getSkippedHookCount();
+
+  /** Searches and calls that await their answers. */
+  int getOpenInquiries();
+
+  /** Spawns that no mob role took. */
+  long getFailedSpawnCount();
 }

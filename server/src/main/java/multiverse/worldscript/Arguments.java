@@ -65,6 +65,19 @@ public final class Arguments {
     return python(Data.decodeFields(fields));
   }
 
+  public static PyObject value(Datum datum) {
+    return python(Data.decode(datum));
+  }
+
+  /** Throws IllegalArgumentException for what cannot travel. */
+  public static Datum datum(PyObject value) {
+    return Data.encode(Py.None.equals(value) ? null : value.__tojava__(Object.class));
+  }
+
+  public boolean flag(String name) {
+    return has(name) && get(name).__nonzero__();
+  }
+
   public boolean has(String name) {
     return given.containsKey(name);
   }
@@ -202,6 +215,10 @@ public final class Arguments {
       PyDictionary dict = new PyDictionary();
       map.forEach((key, item) -> dict.__setitem__(Py.java2py(key), python(item)));
       return dict;
+    }
+    if (value instanceof Long integer) {
+      // An int where it fits, which prints without an L.
+      return Py.newInteger(integer.longValue());
     }
     return value instanceof List<?> list
         ? new PyList(list.stream().map(Arguments::python).toList())

@@ -159,12 +159,12 @@ public class WorldDeclarations extends BehaviourDeclarations {
     return world.build();
   }
 
-  private Arguments parse(String call, PyObject[] values, String[] keywords, String... names) {
+  Arguments parse(String call, PyObject[] values, String[] keywords, String... names) {
     requireLoading();
     return new Arguments(call, values, keywords, names);
   }
 
-  private void requireLoading() {
+  void requireLoading() {
     if (built) {
       throw Py.RuntimeError("only a script's top-level code can declare things");
     }

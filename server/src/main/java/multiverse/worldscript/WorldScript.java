@@ -3,37 +3,85 @@ package multiverse.worldscript;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
-import multiverse.definition.WorldDefinition;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import multiverse.places.World;
+import multiverse.places.WorldSource;
+import multiverse.rules.Declined;
 import multiverse.script.JythonHost;
-import multiverse.settings.SettingException;
+import multiverse.script.ScriptException;
+import multiverse.script.TimeLimit;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.Logger;
 
-/** Loads {@code world.py} from a world's folder. */
-public final class WorldScript {
-  private WorldScript() {}
+/** Loads {@code world.py} from a world's folder, and keeps the last version that loaded. */
+public final class WorldScript implements WorldSource {
+  public static final String FILE = "world.py";
+
+  private static final Logger LOG = LogManager.getLogger();
+  private static final TimeLimit LOADING = new TimeLimit(30_000);
+
+  private final JythonHost host;
+  private final Path folder;
+  private final String worldFile;
+  private final Executor loader;
+  private volatile World current;
+  private long reloadId;
+  private CompletableFuture<World> reloaded;
 
   /**
-   * A world file, unless its name is empty, comes first, and makes the script optional. Throws
-   * ScriptException or SettingException, with file, line and cause.
+   * Throws ScriptException, with file, line and cause.
+   *
+   * @param worldFile a .mvw file to load before the script, or empty
+   * @param loader runs reloads, one at a time
    */
-  public static WorldDefinition load(JythonHost host, Path worldFolder, String worldFile) {
-    Path file = worldFolder.resolve("world.py");
-    WorldDeclarations world = new WorldDeclarations(worldFolder);
+  public WorldScript(JythonHost host, Path folder, String worldFile, Executor loader) {
+    this.host = host;
+    this.folder = folder;
+    this.worldFile = worldFile;
+    this.loader = loader;
+    current = load();
+    reloaded = CompletableFuture.completedFuture(current);
+  }
+
+  @Override
+  public World current() {
+    return current;
+  }
+
+  @Override
+  public synchronized CompletableFuture<World> reload(long id) {
+    if (id != reloadId) {
+      reloadId = id;
+      reloaded = CompletableFuture.supplyAsync(this::loadAgain, loader);
+    }
+    return reloaded;
+  }
+
+  private World loadAgain() {
+    try {
+      current = load();
+      LOG.info("Reloaded {}", folder.resolve(FILE));
+      return current;
+    } catch (RuntimeException e) {
+      LOG.error("The last good script keeps running: {}", e.getMessage());
+      throw e;
+    }
+  }
+
+  private World load() {
+    Path file = folder.resolve(FILE);
+    ScriptWorld world = new ScriptWorld(folder);
     if (!worldFile.isEmpty()) {
       world.load(worldFile);
     }
     if (worldFile.isEmpty() || Files.exists(file)) {
-      host.compile(file).run(Map.of("world", world));
+      LOADING.run(() -> host.runAfresh(file, Map.of("world", world, "Declined", Declined.class)));
     }
-    WorldDefinition definition;
     try {
-      definition = world.build();
+      return world.finish();
     } catch (IllegalArgumentException e) {
-      throw new SettingException(file + ": " + e.getMessage());
+      throw new ScriptException(file.toString(), 0, String.valueOf(e.getMessage()), e);
     }
-    if (definition.marker(WorldDefinition.SPAWN_MARKER).isEmpty()) {
-      throw new SettingException(
-          file + ": the world needs a marker named spawn, where new characters start");
-    }
-    return definition;
   }
 }

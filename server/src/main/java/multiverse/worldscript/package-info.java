@@ -1,4 +1,4 @@
-/** Runs a world's Jython script, and offers it the calls that declare the world. */
+/** Runs a world's Jython script, and offers it the calls that declare the world and its hooks. */
 @NullMarked
 package multiverse.worldscript;
 

@@ -3,7 +3,7 @@ CREATE TABLE counters (
   value BIGINT NOT NULL
 );
 
-INSERT INTO counters (name, value) VALUES ('oid', 0);
+INSERT INTO counters (name, value) VALUES ('oid', 0), ('instances', 0);
 
 CREATE TABLE characters (
   oid BIGINT PRIMARY KEY,
@@ -16,6 +16,9 @@ CREATE TABLE characters (
   y DOUBLE PRECISION,
   z DOUBLE PRECISION,
   yaw DOUBLE PRECISION,
+  instance BIGINT NOT NULL DEFAULT 0,
+  -- The script's persistent properties, as a DatumMap. Null if there are none.
+  properties BYTEA,
   -- The epoch of the last save. A save from an older one is refused.
   saved_session BIGINT NOT NULL DEFAULT 0,
   saved_hop BIGINT NOT NULL DEFAULT 0,
@@ -37,6 +40,22 @@ CREATE TABLE character_properties (
   name TEXT NOT NULL,
   value TEXT NOT NULL,
   PRIMARY KEY (oid, name)
+);
+
+-- The persistent properties of mobs and objects.
+CREATE TABLE entity_properties (
+  oid BIGINT PRIMARY KEY,
+  instance BIGINT NOT NULL,
+  properties BYTEA NOT NULL,
+  saved_session BIGINT NOT NULL,
+  saved_hop BIGINT NOT NULL
+);
+
+-- Each change raises the counter 'instances', and a new instance takes that as its id.
+CREATE TABLE instances (
+  id BIGINT PRIMARY KEY,
+  name TEXT NOT NULL UNIQUE,
+  template TEXT NOT NULL
 );
 
 -- One row: the ids of the world managers that count, joined by commas.

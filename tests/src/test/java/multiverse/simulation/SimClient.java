@@ -6,6 +6,7 @@ import com.google.protobuf.MessageLite;
 import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.protocol.CharacterList;
@@ -14,12 +15,14 @@ import multiverse.protocol.Command;
 import multiverse.protocol.CommandReply;
 import multiverse.protocol.Correction;
 import multiverse.protocol.CreateCharacter;
+import multiverse.protocol.Extension;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.LoginRequest;
 import multiverse.protocol.LoginResponse;
 import multiverse.protocol.Logout;
 import multiverse.protocol.Move;
 import multiverse.protocol.Ping;
+import multiverse.protocol.PropertyChange;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
 import multiverse.protocol.Resume;
@@ -27,6 +30,7 @@ import multiverse.protocol.SelectCharacter;
 import multiverse.protocol.SignIn;
 import multiverse.protocol.Spectate;
 import multiverse.protocol.Ticket;
+import multiverse.wire.Data;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
 
@@ -158,6 +162,36 @@ public final class SimClient {
     send(Chat.newBuilder().setText(text).build());
   }
 
+  /** Sends an extension message, and waits for its answer. */
+  public Extension request(String type, Map<String, ?> fields) {
+    int id = ++commands;
+    send(
+        Extension.newBuilder()
+            .setType(type)
+            .setId(id)
+            .putAllFields(Data.encodeFields(fields))
+            .build());
+    world.runUntil(() -> all(Extension.class).stream().anyMatch(answer -> answer.getId() == id));
+    return all(Extension.class).stream()
+        .filter(answer -> answer.getId() == id)
+        .findAny()
+        .orElseThrow();
+  }
+
+  /** Every line that it has heard or been told. */
+  public List<String> heard() {
+    return all(Chat.class).stream().map(Chat::getText).toList();
+  }
+
+  /** Its own, private ones included. */
+  public Map<String, Object> properties() {
+    return Data.decodeFields(view.ownProperties());
+  }
+
+  public Map<String, Object> propertiesOf(long other) {
+    return Data.decodeFields(view.entity(other).appearance().getPropertiesMap());
+  }
+
   public boolean isPlaying() {
     return welcome != null;
   }
@@ -257,6 +291,8 @@ public final class SimClient {
       motion = Motion.fromWire(response.getMotion());
       correction = response.getCorrection();
       view.reset();
+    } else if (message instanceof PropertyChange change) {
+      view.apply(change);
     } else if (message instanceof Correction corrected) {
       motion = Motion.fromWire(corrected.getMotion());
       correction = corrected.getNumber();

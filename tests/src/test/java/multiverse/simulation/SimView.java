@@ -11,6 +11,8 @@ import java.util.TreeMap;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.messages.Census;
+import multiverse.protocol.Datum;
+import multiverse.protocol.PropertyChange;
 import multiverse.wire.PerceptionReader;
 
 /** A client's view, with a record of who entered and left it. */
@@ -53,6 +55,14 @@ public final class SimView implements PerceptionReader.Listener {
                 .isEqualTo(Motion.fromWire(entry.getMotion()));
           }
         });
+  }
+
+  Map<String, Datum> ownProperties() {
+    return reader.ownProperties();
+  }
+
+  void apply(PropertyChange change) {
+    reader.apply(change);
   }
 
   void reset() {

@@ -28,6 +28,7 @@ import multiverse.messages.Endpoint;
 import multiverse.messages.Epoch;
 import multiverse.messages.Epochs;
 import multiverse.mob.MobRole;
+import multiverse.places.WorldSource;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.EntityKind;
 import multiverse.protocol.WorldMap;
@@ -60,7 +61,7 @@ public final class SimWorld implements AutoCloseable {
   Node<LoginRole> login;
   Comparator<Epoch> epochOrder = Epochs::compare;
 
-  private final WorldDefinition definition;
+  private final Supplier<WorldSource> sources;
   private final Settings settings;
   private long accounts;
 
@@ -69,7 +70,12 @@ public final class SimWorld implements AutoCloseable {
   }
 
   public SimWorld(long seed, WorldDefinition definition, Settings settings, long startMs) {
-    this.definition = definition;
+    this(seed, () -> WorldSource.of(definition), settings, startMs);
+  }
+
+  /** Each world manager and mob role takes its world from {@code sources}. */
+  public SimWorld(long seed, Supplier<WorldSource> sources, Settings settings, long startMs) {
+    this.sources = sources;
     this.settings = settings;
     time = new Timeline(startMs);
     random = new SplittableRandom(seed);
@@ -118,7 +124,7 @@ public final class SimWorld implements AutoCloseable {
 
   public Node<WorldManager> addManager() {
     return add(
-        managers, "wmgr_", contexts -> new WorldManager(contexts.get(), definition, epochOrder));
+        managers, "wmgr_", contexts -> new WorldManager(contexts.get(), sources.get(), epochOrder));
   }
 
   public Node<Proxy> addProxy() {
@@ -130,7 +136,7 @@ public final class SimWorld implements AutoCloseable {
   }
 
   public Node<MobRole> addMobRole() {
-    return add(mobRoles, "mob_", contexts -> new MobRole(contexts.get(), definition));
+    return add(mobRoles, "mob_", contexts -> new MobRole(contexts.get(), sources.get()));
   }
 
   /** A client with an account of its own, not yet logged in. */

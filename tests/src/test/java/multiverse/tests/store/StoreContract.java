@@ -7,14 +7,33 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Point;
+import multiverse.messages.Dossiers;
+import multiverse.messages.EntityState;
+import multiverse.messages.Epochs;
+import multiverse.protocol.Appearance;
+import multiverse.protocol.Datum;
+import multiverse.protocol.EntityKind;
+import multiverse.protocol.LoginRequest;
+import multiverse.protocol.Ticket;
 import multiverse.settings.Settings;
 import multiverse.store.Databases;
 import multiverse.store.SqlStore;
+import multiverse.tables.CharacterTable;
+import multiverse.tables.InstanceTable;
+import multiverse.tables.PositionTable;
+import multiverse.tables.PropertyTable;
+import multiverse.tables.SessionTable;
+import multiverse.tables.TerritoryTable;
+import multiverse.wire.Data;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -142,5 +161,49 @@ abstract class StoreContract {
           .forEach(CompletableFuture::join);
     }
     assertThat(ids()).containsExactly(600L);
+  }
+
+  @Test
+  void propertiesAreKeptByEpochAndGoWithTheirInstance() {
+    call(
+        db -> TerritoryTable.change(db, record -> record.toBuilder().addManagers("saver").build()));
+    call(db -> CharacterTable.create(db, 77, "Keeper", Map.of()));
+    long player = call(db -> CharacterTable.list(db, 77)).getCharacters(0).getOid();
+    long cave = call(db -> InstanceTable.create(db, "cave", "main", 1)).instances().get(0).id();
+    assertThat(call(db -> InstanceTable.create(db, "one too many", "main", 1)).instances())
+        .hasSize(1);
+    long mob = 1L << 48;
+    for (int hop : new int[] {1, 3, 2}) {
+      Map<String, Datum> kept = hop == 1 ? Map.of() : Map.of("hop", Data.encode(hop));
+      List<PositionTable.Save> saves =
+          Stream.of(
+                  Appearance.newBuilder().setOid(player).setKind(EntityKind.PLAYER),
+                  Appearance.newBuilder().setOid(mob))
+              .map(
+                  who ->
+                      new PositionTable.Save(
+                          who.build(),
+                          Epochs.of(1, hop),
+                          cave,
+                          Motion.standing(Point.ORIGIN, 0, 0),
+                          kept,
+                          false))
+              .toList();
+      call(db -> PositionTable.save(db, "saver", saves));
+    }
+    Ticket ticket = Ticket.newBuilder().setOid(player).build();
+    call(db -> SessionTable.open(db, ticket, 1, 77, false));
+    EntityState stored =
+        call(db -> SessionTable.redeem(db, LoginRequest.newBuilder().setOid(player).build(), "", 0))
+            .orElseThrow()
+            .stored();
+    assertThat(stored.getStatus().getPlacement().getInstance()).isEqualTo(cave);
+    assertThat(Dossiers.persistentValues(stored.getDossier()))
+        .isEqualTo(Map.of("hop", Data.encode(3)));
+    assertThat(call(db -> PropertyTable.read(db, List.of(mob, mob + 1))).get(mob))
+        .isEqualTo(stored.getDossier());
+
+    assertThat(call(db -> InstanceTable.destroy(db, cave)).instances()).isEmpty();
+    assertThat(call(db -> PropertyTable.read(db, List.of(mob))).keySet()).isEmpty();
   }
 }

@@ -1,0 +1,174 @@
+package multiverse.places;
+
+import java.util.Collection;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import multiverse.messages.InstancesVersion;
+import multiverse.messages.Topics;
+import multiverse.rules.Declined;
+import multiverse.runtime.RoleContext;
+import multiverse.tables.InstanceTable;
+import multiverse.tables.InstanceTable.Instance;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One role's copy of the stored list of instances. The bus carries only the list's version, each
+ * second, and a role that is behind reads the store. Requests fail with Declined.
+ */
+public final class Instances {
+  public static final Instance MAIN = new Instance(0, World.MAIN, World.MAIN);
+  public static final int LIMIT = 5000;
+
+  private static final long ANNOUNCE_MS = 1000;
+  private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{M}\\p{N}_.:-]{1,64}");
+
+  private final RoleContext context;
+  private final Runnable onChange;
+  private final Map<Long, Instance> byId = new LinkedHashMap<>(Map.of(MAIN.id(), MAIN));
+  private final Map<String, Instance> byName = new TreeMap<>(Map.of(MAIN.name(), MAIN));
+  private long version = -1;
+  private long heardVersion;
+  private boolean reading;
+
+  Instances(RoleContext context, Runnable onChange) {
+    this.context = context;
+    this.onChange = onChange;
+  }
+
+  /** The form in which names of instances and their templates are kept. Throws Declined. */
+  public static String canonical(String name) {
+    if (!NAME.matcher(name).matches()) {
+      throw new Declined("The name of an instance is 1 to 64 letters, digits and _ . : -");
+    }
+    return name.toLowerCase(Locale.ROOT);
+  }
+
+  void start() {
+    context
+        .bus()
+        .subscribe(
+            Topics.INSTANCES,
+            announced -> {
+              heardVersion = Math.max(heardVersion, announced.getVersion());
+              catchUp();
+            });
+    context
+        .loop()
+        .every(
+            ANNOUNCE_MS,
+            () -> {
+              announce();
+              catchUp();
+            });
+    catchUp();
+  }
+
+  /** The main world is the first. */
+  public Collection<Instance> all() {
+    return Collections.unmodifiableCollection(byId.values());
+  }
+
+  public @Nullable Instance withId(long id) {
+    return byId.get(id);
+  }
+
+  /** False for one that is too new to be known here. */
+  boolean wasDestroyed(long id) {
+    return id <= version && !byId.containsKey(id);
+  }
+
+  /** Asks the store about a name that is not known here, since the instance may be new. */
+  public CompletableFuture<Instance> find(String name) {
+    return lookUp(
+        canonical(name),
+        InstanceTable::read,
+        () -> Declined.unknown("instance", name, Stream.of()));
+  }
+
+  CompletableFuture<Instance> findOrCreate(String name, String template) {
+    String key = canonical(name);
+    return lookUp(
+        key,
+        db -> InstanceTable.create(db, key, template, LIMIT),
+        () -> new Declined("The world has its limit of " + LIMIT + " instances"));
+  }
+
+  public CompletableFuture<?> destroy(Instance instance) {
+    if (instance.equals(MAIN)) {
+      throw new Declined("The main world cannot be destroyed");
+    }
+    return inStore(db -> InstanceTable.destroy(db, instance.id()));
+  }
+
+  private CompletableFuture<Instance> lookUp(
+      String key, Function<Handle, InstanceTable.Listing> ifUnknown, Supplier<Declined> ifMissing) {
+    Instance known = byName.get(key);
+    return known != null
+        ? CompletableFuture.completedFuture(known)
+        : inStore(ifUnknown)
+            .thenApply(done -> Optional.ofNullable(byName.get(key)).orElseThrow(ifMissing));
+  }
+
+  private void catchUp() {
+    if (heardVersion > version && !reading) {
+      reading = true;
+      var unused =
+          inStore(InstanceTable::read)
+              .whenComplete(
+                  (listing, failure) -> {
+                    reading = false;
+                    if (failure == null) {
+                      catchUp();
+                    }
+                  });
+    }
+  }
+
+  private CompletableFuture<InstanceTable.Listing> inStore(
+      Function<Handle, InstanceTable.Listing> work) {
+    CompletableFuture<InstanceTable.Listing> done = new CompletableFuture<>();
+    context.inStore(
+        "instances",
+        work,
+        listing -> {
+          adopt(listing);
+          done.complete(listing);
+        },
+        failure -> done.completeExceptionally(new Declined("The database is down or overloaded")));
+    return done;
+  }
+
+  private void adopt(InstanceTable.Listing listing) {
+    if (listing.version() <= version) {
+      return;
+    }
+    version = listing.version();
+    byId.keySet().retainAll(Set.of(MAIN.id()));
+    byName.clear();
+    listing.instances().forEach(instance -> byId.put(instance.id(), instance));
+    byId.values().forEach(instance -> byName.put(instance.name(), instance));
+    if (version > heardVersion) {
+      announce();
+    }
+    onChange.run();
+  }
+
+  private void announce() {
+    if (version > 0) {
+      context
+          .bus()
+          .publish(Topics.INSTANCES, InstancesVersion.newBuilder().setVersion(version).build());
+    }
+  }
+}

@@ -1,0 +1,25 @@
+package multiverse.places;
+
+import java.util.Collections;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import multiverse.rules.Rules;
+
+/**
+ * All that one run of a world's script declared.
+ *
+ * @param places the main world and the instance templates, by names in lower case
+ */
+public record World(Map<String, Place> places, Rules rules) {
+  /** The name of instance 0, and of the template that copies it. */
+  public static final String MAIN = "main";
+
+  public World {
+    places = Collections.unmodifiableMap(new TreeMap<>(places));
+  }
+
+  public Place main() {
+    return Objects.requireNonNull(places.get(MAIN));
+  }
+}

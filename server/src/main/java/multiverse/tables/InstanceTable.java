@@ -1,0 +1,65 @@
+package multiverse.tables;
+
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+
+/** The instances that exist. A change returns the list as it then stands. */
+public final class InstanceTable {
+  /** Its id is never used again. */
+  public record Instance(long id, String name, String template) {}
+
+  /** No instance's id is above the version that it was made in. */
+  public record Listing(long version, List<Instance> instances) {}
+
+  private InstanceTable() {}
+
+  public static Listing read(Handle db) {
+    // One statement, so that the version and the list belong together.
+    List<Listing> rows =
+        db.select(
+                """
+                SELECT c.value, i.id, i.name, i.template FROM counters c
+                LEFT JOIN instances i ON 1 = 1 WHERE c.name = 'instances' ORDER BY i.id""")
+            .map(
+                (row, unused) ->
+                    new Listing(
+                        row.getLong("value"),
+                        row.getString("name") == null
+                            ? List.of()
+                            : List.of(
+                                new Instance(
+                                    row.getLong("id"),
+                                    row.getString("name"),
+                                    row.getString("template")))))
+            .list();
+    return new Listing(
+        rows.get(0).version, rows.stream().flatMap(row -> row.instances.stream()).toList());
+  }
+
+  /** Adds nothing if the name is taken, or there are {@code limit} already. */
+  public static Listing create(Handle db, String name, String template, int limit) {
+    db.execute(
+        """
+        INSERT INTO instances (id, name, template) SELECT ?, ?, ?
+        WHERE (SELECT COUNT(*) FROM instances) < ? ON CONFLICT (name) DO NOTHING""",
+        raiseVersion(db),
+        name,
+        template,
+        limit);
+    return read(db);
+  }
+
+  public static Listing destroy(Handle db, long id) {
+    raiseVersion(db);
+    db.execute("DELETE FROM entity_properties WHERE instance = ?", id);
+    db.execute("DELETE FROM instances WHERE id = ?", id);
+    return read(db);
+  }
+
+  private static long raiseVersion(Handle db) {
+    return db.select(
+            "UPDATE counters SET value = value + 1 WHERE name = 'instances' RETURNING value")
+        .map((row, unused) -> row.getLong(1))
+        .one();
+  }
+}

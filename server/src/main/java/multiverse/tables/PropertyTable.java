@@ -1,0 +1,92 @@
+package multiverse.tables;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import multiverse.messages.Dossier;
+import multiverse.messages.Epoch;
+import multiverse.protocol.Datum;
+import multiverse.protocol.DatumMap;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.Logger;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.argument.Argument;
+
+/** The persistent properties of mobs and objects. A character's are in its own row. */
+public final class PropertyTable {
+  private static final Logger LOG = LogManager.getLogger();
+
+  private PropertyTable() {}
+
+  /** Entities with nothing stored are left out. */
+  public static Map<Long, Dossier> read(Handle db, List<Long> oids) {
+    return db
+        .select("SELECT oid, properties FROM entity_properties WHERE oid IN (<oids>)")
+        .bindList("oids", oids)
+        .map((row, unused) -> Map.entry(row.getLong("oid"), dossier(row)))
+        .list()
+        .stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+  }
+
+  /**
+   * A save from an older epoch than the stored one, or in a destroyed instance, changes nothing.
+   */
+  static void save(Handle db, long oid, long instance, Epoch epoch, Map<String, Datum> properties) {
+    if (properties.isEmpty()) {
+      db.execute(
+          "DELETE FROM entity_properties WHERE oid = ? AND (saved_session, saved_hop) <= (?, ?)",
+          oid,
+          epoch.getSession(),
+          epoch.getHop());
+      return;
+    }
+    db.execute(
+        """
+        INSERT INTO entity_properties AS kept (oid, instance, properties, saved_session, saved_hop)
+        SELECT ?, ?, ?, ?, ? WHERE ? IN (SELECT 0 UNION SELECT id FROM instances)
+        ON CONFLICT (oid) DO UPDATE SET properties = excluded.properties,
+          saved_session = excluded.saved_session, saved_hop = excluded.saved_hop
+        WHERE (kept.saved_session, kept.saved_hop) <= (excluded.saved_session, excluded.saved_hop)""",
+        oid,
+        instance,
+        column(properties),
+        epoch.getSession(),
+        epoch.getHop(),
+        instance);
+  }
+
+  static Argument column(Map<String, Datum> properties) {
+    byte[] bytes =
+        properties.isEmpty()
+            ? null
+            : DatumMap.newBuilder().putAllFields(properties).build().toByteArray();
+    return (position, statement, unused) -> statement.setBytes(position, bytes);
+  }
+
+  /** From a row with the columns oid and properties. */
+  static Dossier dossier(ResultSet row) throws SQLException {
+    byte[] bytes = row.getBytes("properties");
+    if (bytes == null) {
+      return Dossier.getDefaultInstance();
+    }
+    Dossier.Builder dossier = Dossier.newBuilder().setRestored(true);
+    try {
+      DatumMap.parseFrom(bytes)
+          .getFieldsMap()
+          .forEach(
+              (name, value) ->
+                  dossier.putProperties(
+                      name,
+                      Dossier.Property.newBuilder().setValue(value).setPersistent(true).build()));
+    } catch (InvalidProtocolBufferException e) {
+      LOG.error(
+          "The stored properties of OID {} are damaged, and it starts without them",
+          row.getLong("oid"));
+    }
+    return dossier.build();
+  }
+}

@@ -1,0 +1,234 @@
+package multiverse.world;
+
+import com.google.common.collect.Maps;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import multiverse.cluster.TerritoryWatch;
+import multiverse.messages.Dossier;
+import multiverse.messages.Inquiry;
+import multiverse.messages.InquiryAnswer;
+import multiverse.messages.Notice;
+import multiverse.messages.Topics;
+import multiverse.places.Places;
+import multiverse.places.World;
+import multiverse.protocol.CommandReply;
+import multiverse.protocol.Extension;
+import multiverse.rules.Trigger;
+import multiverse.runtime.RoleContext;
+import multiverse.spawning.SpawnOrders;
+import multiverse.time.Clock;
+import multiverse.wire.Data;
+
+/** The world's script at one world manager: turns what happens to entities into runs of hooks. */
+final class Scripts {
+  final Inquiries inquiries;
+
+  private final RoleContext context;
+  private final String managerId;
+  private final Places places;
+  private final Population population;
+  private final WorldFigures figures;
+  private final Consumer<Entity> handOffIfAbroad;
+  private final PropertyKeeper properties;
+  private final HookRunner runner;
+  private final HookPatrol patrol;
+  private final Finder finder;
+  private final Callee callee;
+  private final InstanceWarden warden;
+  private World world;
+
+  Scripts(
+      RoleContext context,
+      String managerId,
+      Places places,
+      TerritoryWatch territory,
+      Population population,
+      SpawnOrders spawns,
+      WorldFigures figures,
+      Consumer<Entity> handOffIfAbroad) {
+    this.context = context;
+    this.managerId = managerId;
+    this.places = places;
+    this.population = population;
+    this.figures = figures;
+    this.handOffIfAbroad = handOffIfAbroad;
+    Clock clock = context.clock();
+    world = places.world();
+    inquiries = new Inquiries(context, managerId, territory);
+    properties = new PropertyKeeper(context, places, population, this::start);
+    HookSubject.Reach reach =
+        new HookSubject.Reach(clock, places, population, properties, inquiries, spawns);
+    runner =
+        new HookRunner(
+            context,
+            places,
+            population,
+            figures,
+            entity -> new HookSubject(reach, entity),
+            handOffIfAbroad);
+    patrol = new HookPatrol(context, places, population, runner);
+    finder = new Finder(clock, places, population);
+    callee = new Callee(clock, population, runner);
+    warden =
+        new InstanceWarden(
+            clock,
+            places,
+            population,
+            id -> territory.isUsable() && territory.current().ownerAt(id, 0, 0).equals(managerId));
+  }
+
+  void onAdmitted(Entity entity) {
+    warden.evictIfStranded(entity);
+    properties.restamp(entity);
+    if (entity.dossier.getDespawned()) {
+      // A new controller has not been told.
+      population.tell(entity, Notice.newBuilder().setDespawn(true));
+    } else {
+      start(entity);
+    }
+  }
+
+  void onLeaving(Entity entity) {
+    if (entity.ready && !entity.frozen) {
+      patrol.leaveAllRegions(entity);
+      runner.fire(entity, new Trigger(Trigger.Kind.END, "", entity.template()), Map.of());
+    }
+  }
+
+  /** What a login that comes before the logout is saved should find. Mobs wait for the store. */
+  static Dossier remainsOf(Entity entity) {
+    return entity.isPlayer()
+        ? Dossier.newBuilder()
+            .setRestored(true)
+            .putAllProperties(
+                Maps.filterValues(
+                    entity.dossier.getPropertiesMap(), Dossier.Property::getPersistent))
+            .build()
+        : Dossier.getDefaultInstance();
+  }
+
+  /** The names of the script's commands, with their slashes. */
+  Stream<String> commandNames() {
+    return world.rules().names(Trigger.Kind.COMMAND);
+  }
+
+  /** Returns false if the script has no such command. */
+  boolean onCommand(Entity player, int id, String name, String text) {
+    Trigger trigger = new Trigger(Trigger.Kind.COMMAND, name);
+    if (world.rules().on(trigger).isEmpty()) {
+      return false;
+    }
+    runner.ask(
+        player,
+        trigger,
+        Map.of("text", Data.encode(text)),
+        outcome ->
+            population.answer(
+                player,
+                Notice.newBuilder()
+                    .setReply(
+                        CommandReply.newBuilder()
+                            .setId(id)
+                            .setOk(outcome.hasAnswer())
+                            .setText(
+                                outcome.hasAnswer()
+                                    ? outcome.getAnswer().getText()
+                                    : outcome.getRefusal()))));
+    return true;
+  }
+
+  /** From a player it is a message, and from a mob's behaviour a call. */
+  void onExtension(Entity entity, Extension message) {
+    runner.ask(
+        entity,
+        new Trigger(
+            entity.isPlayer() ? Trigger.Kind.MESSAGE : Trigger.Kind.CALL, message.getType()),
+        message.getFieldsMap(),
+        outcome -> {
+          if (entity.isPlayer() && (message.getId() != 0 || outcome.hasRefusal())) {
+            population.answer(
+                entity,
+                Notice.newBuilder()
+                    .setExtension(
+                        Extension.newBuilder()
+                            .setType(message.getType())
+                            .setId(message.getId())
+                            .putAllFields(outcome.getAnswer().getMap().getFieldsMap())
+                            .setError(outcome.getRefusal())));
+          }
+        });
+  }
+
+  void onInquiry(Inquiry inquiry) {
+    if (context.clock().nowMs() > inquiry.getDeadlineMs()) {
+      return;
+    }
+    Entity entity = population.get(inquiry.getCall().getSubject());
+    if (inquiry.hasSearch()) {
+      reply(inquiry, finder.answer(inquiry.getSearch()));
+    } else if (entity == null) {
+      reply(inquiry, InquiryAnswer.newBuilder());
+    } else if (!entity.frozen && (entity.ready || entity.dossier.getDespawned())) {
+      callee.take(
+          entity,
+          inquiry,
+          outcome -> reply(inquiry, InquiryAnswer.newBuilder().setOutcome(outcome)));
+    }
+  }
+
+  /** After a reload, or a change of instances. */
+  void onPlacesChange() {
+    if (runner.isClosed()) {
+      return;
+    }
+    boolean reloaded = !places.world().equals(world);
+    if (reloaded) {
+      world = places.world();
+      runner.onReload();
+      patrol.onReload();
+    }
+    for (Entity entity : population.all()) {
+      if (reloaded && !entity.frozen) {
+        properties.restamp(entity);
+        start(entity);
+      }
+      if (warden.evictIfStranded(entity)) {
+        handOffIfAbroad.accept(entity);
+      }
+    }
+  }
+
+  void patrol() {
+    properties.fetch();
+    patrol.startRound();
+  }
+
+  void sweep() {
+    figures.instances = warden.sweep();
+    figures.openInquiries = inquiries.openCount();
+  }
+
+  void close() {
+    runner.close();
+    patrol.close();
+  }
+
+  /** Runs its login or spawn hooks, unless they have run or it has yet to be restored. */
+  private void start(Entity entity) {
+    entity.ready = properties.isRestored(entity);
+    Trigger trigger = new Trigger(Trigger.Kind.START, "", entity.template());
+    if (entity.ready && !entity.dossier.getStarted() && !world.rules().on(trigger).isEmpty()) {
+      population.amend(entity, entity.dossier.toBuilder().setStarted(true).build());
+      runner.fire(entity, trigger, Map.of());
+    }
+  }
+
+  private void reply(Inquiry inquiry, InquiryAnswer.Builder answer) {
+    context
+        .bus()
+        .publish(
+            Topics.inquiryAnswers(inquiry.getAsker()),
+            answer.setManager(managerId).setId(inquiry.getId()).build());
+  }
+}

@@ -1,0 +1,50 @@
+package multiverse.tests.launch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import javax.management.MBeanServerConnection;
+import javax.management.ObjectName;
+import multiverse.protocol.Chat;
+import multiverse.tests.harness.ScratchWorld;
+import multiverse.tests.harness.Visitor;
+import org.junit.jupiter.api.Test;
+
+class OwnWorldTest {
+  @Test
+  void aNewWorldRunsAndReloadsUnderAPlayer() throws Exception {
+    try (ScratchWorld world = new ScratchWorld().set("hook_time_limit", 20)) {
+      String folder = world.folder().resolve("my world").toString();
+      Path script = Path.of(folder, "world.py");
+      world.multiverse("new", folder).succeeds();
+      assertThat(world.multiverse("new", folder).exitsWith(1)).contains("exists already");
+      world.start("-w", folder);
+      try (Visitor player = Visitor.enter(world, 9001)) {
+        assertThat(player.await(Chat.class).getText()).contains("This is visit 1");
+
+        String good =
+            "\ufeff"
+                + Files.readString(script).replace("sheep are near", "mötön").replace("\n", "\r\n");
+        Files.writeString(script, good);
+        assertThat(world.multiverse("reload").succeeds()).contains("Reloaded in mob_1, wmgr_1");
+        assertThat(player.command("/sheep").getText()).endsWith("mötön.");
+
+        Files.writeString(script, good + "wrold.marker()\n");
+        String error = script + ":" + (good.lines().count() + 1) + ": NameError";
+        assertThat(world.multiverse("reload").exitsWith(1))
+            .contains(error, "The last good script still runs");
+        ObjectName scripts = new ObjectName("net.multiverse:type=Scripts");
+        MBeanServerConnection beans = world.beans("world").server();
+        assertThatThrownBy(() -> beans.invoke(scripts, "reload", null, null))
+            .hasMessageContaining(error);
+        assertThat(player.command("/sheep").getText()).endsWith("mötön.");
+
+        Files.writeString(script, good.replace("mötön", "ewes"));
+        assertThat(beans.invoke(scripts, "reload", null, null)).asString().startsWith("Reloaded");
+        assertThat(player.command("/sheep").getText()).endsWith("ewes.");
+      }
+    }
+  }
+}
