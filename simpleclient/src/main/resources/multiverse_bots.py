@@ -89,7 +89,7 @@ class Swarm(object):
         """A random.Random that follows from --seed and the copy's number."""
         if self._random is None:
             from random import Random
-            self._random = Random(hash(repr(self._stage.seed())) * 0x9e3779b97f4a7c15)
+            self._random = Random(self._stage.nextFraction())
         return self._random
 
     def bot(self, name="", properties={}):
@@ -119,7 +119,7 @@ class Swarm(object):
         return self._stage.track(self._stage.sleep(seconds), None)
 
     def pace(self, seconds):
-        return Pace(self._stage, seconds, self.random.random())
+        return Pace(self._stage, seconds)
 
     def scope(self, name):
         """Times a with block, under that name."""
@@ -154,12 +154,12 @@ class Pace(object):
     """Fixed moments, the first at random in the first interval. None is skipped when the scenario
     is late, and the action after each is timed from it, so a stall shows in full."""
 
-    def __init__(self, stage, seconds, phase):
+    def __init__(self, stage, seconds):
         if not seconds > 0:
             raise ValueError("a pace needs an interval above zero")
         self._stage = stage
         self._interval_nanos = long(seconds * 1e9)
-        self._due_nanos = System.nanoTime() - long(phase * self._interval_nanos)
+        self._due_nanos = System.nanoTime() - long(stage.nextFraction() * self._interval_nanos)
 
     def next(self):
         self._due_nanos += self._interval_nanos

@@ -41,6 +41,7 @@ public final class JythonHost {
         file,
         (tree, flags) -> {
           TextLiterals.decode(tree, Objects.requireNonNullElse(flags.encoding, UTF_8));
+          NestedYields.check(tree, file.toString());
           importer.searchBeside(file);
           return new Script(file, Py.compile_flags(tree, file.toString(), CompileMode.exec, flags));
         });

@@ -21,11 +21,7 @@ final class TextLiterals extends Visitor {
   }
 
   static void decode(PythonTree tree, String encoding) {
-    try {
-      new TextLiterals(Charset.forName(encoding)).visit(tree);
-    } catch (Exception e) {
-      throw new IllegalStateException("cannot walk a parsed script", e);
-    }
+    Trees.walk(tree, new TextLiterals(Charset.forName(encoding)));
   }
 
   @Override

@@ -1,15 +1,18 @@
 package multiverse.settings;
 
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.stream.Stream;
 
 /** Where things are: by the system properties that the launchers pass, or else the environment. */
 public final class Folders {
   private Folders() {}
 
-  /** The installation; by default the working directory. */
+  /** The installation; by default the one that this code lies in, or else the working directory. */
   public static Path home() {
-    return find("multiverse.home", "MV_HOME", Path.of(""));
+    return find("multiverse.home", "MV_HOME", enclosingHome());
   }
 
   /** Settings and scripts that all worlds share. */
@@ -26,6 +29,15 @@ public final class Folders {
   /** Everything written at run time. It may not exist yet. */
   public static Path var() {
     return find("multiverse.var", "MV_VAR", home().resolve("var"));
+  }
+
+  private static Path enclosingHome() {
+    URI code =
+        URI.create(Folders.class.getProtectionDomain().getCodeSource().getLocation().toString());
+    return Stream.iterate(Path.of(code), Objects::nonNull, Path::getParent)
+        .filter(folder -> Files.isDirectory(folder.resolve("config/common")))
+        .findFirst()
+        .orElse(Path.of(""));
   }
 
   private static Path shippedCommon() {

@@ -88,7 +88,7 @@ final class Admission implements Link.Handler {
     atProxy = false;
     changedList = false;
     timer = loop.after(ATTEMPT_MS, () -> retry(peer + " did not answer"));
-    Ticket last = bot.ticket();
+    Ticket last = bot.presence.ticket;
     connect(
         Service.LOGIN,
         loop.options.login,
@@ -212,7 +212,7 @@ final class Admission implements Link.Handler {
 
   private void onTicket(Ticket ticket) {
     Objects.requireNonNull(link).close();
-    bot.onTicket(ticket);
+    bot.presence.ticket = ticket;
     atProxy = true;
     String host =
         ticket.getProxyHost().isEmpty()
@@ -240,7 +240,7 @@ final class Admission implements Link.Handler {
     Link admitted = Objects.requireNonNull(link);
     link = null;
     cancel();
-    bot.onAdmitted(admitted, response);
+    bot.presence.onAdmitted(admitted, response);
   }
 
   private void onRefusal(Reason reason, String text) {

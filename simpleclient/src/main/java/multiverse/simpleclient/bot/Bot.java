@@ -7,7 +7,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -21,9 +20,7 @@ import multiverse.protocol.CommandReply;
 import multiverse.protocol.Correction;
 import multiverse.protocol.Extension;
 import multiverse.protocol.LoginResponse;
-import multiverse.protocol.Logout;
 import multiverse.protocol.Move;
-import multiverse.protocol.Ticket;
 import multiverse.protocol.WorldMap;
 import multiverse.simpleclient.area.Atlas;
 import multiverse.simpleclient.measure.Failure;
@@ -39,41 +36,30 @@ import org.jspecify.annotations.Nullable;
  * own thread, or fail with a {@link BotException}. After a lost link it resumes by itself.
  */
 public final class Bot {
-  private static final long LOGOUT_WAIT_MS = 5_000;
-
   private final BotLoop loop;
   private final int id;
   private final Account account;
   private final Journal journal;
   private final List<BotListener> listeners = new CopyOnWriteArrayList<>();
 
-  private volatile BotState state = BotState.NEW;
-  private volatile String cause = "";
-  private volatile LoginResponse welcome = LoginResponse.getDefaultInstance();
+  final Presence presence;
+
   private volatile Motion motion = Motion.standing(Point.ORIGIN, 0, 0);
 
   /** The traced action that is sending its first request, if any. */
   private Step acting = Step.UNTRACED;
 
   private boolean bytesOnly;
-  private boolean hasBeenIn;
   private String instance = "";
   private long instanceId;
   private long correction;
-  private long linkDownSinceMs;
-  private Ticket ticket = Ticket.getDefaultInstance();
-  private @Nullable Admission admission;
-  private @Nullable Session session;
-  private @Nullable Future<?> deadline;
-
-  /** The login, resume or logout that is under way. */
-  private CompletableFuture<@Nullable Void> transition = CompletableFuture.completedFuture(null);
 
   public Bot(BotLoop loop, int id, Account account) {
     this.loop = loop;
     this.id = id;
     this.account = account;
     journal = new Journal(id, loop.options.verbose.test(id));
+    presence = new Presence(this, loop);
   }
 
   /** Completes once the bot is in the world and its view is complete. */
@@ -81,71 +67,28 @@ public final class Bot {
     return act(
         "login",
         () -> {
-          if (state != BotState.NEW
-              && state != BotState.LOGGED_OUT
-              && state != BotState.FAILED
-              && state != BotState.OFFLINE) {
-            throw new BotException("cannot log in while " + state.label());
-          }
+          CompletableFuture<@Nullable Void> entered = presence.logIn();
           instance = "";
-          begin(BotState.LOGGING_IN, Admission.toLogIn(this)).start();
-          return transition;
+          return entered;
         });
   }
 
   /** Leaves the world, or gives up getting in. */
   public CompletableFuture<@Nullable Void> logout() {
     return onLoop(
-        () -> {
-          Session last = session;
-          if (state == BotState.LOGGING_OUT) {
-            return transition;
-          }
-          if (last == null) {
-            if (admission != null || state == BotState.OFFLINE) {
-              end(BotState.LOGGED_OUT, "logged out without a link");
-            }
-            return CompletableFuture.completedFuture(null);
-          }
-          return act(
-              "logout",
-              () -> {
-                transition.completeExceptionally(new BotException("the bot logged out"));
-                transition = new CompletableFuture<>();
-                setDeadline(
-                    LOGOUT_WAIT_MS,
-                    () ->
-                        fail(
-                            "the proxy did not confirm the logout within "
-                                + BotLoop.seconds(LOGOUT_WAIT_MS)));
-                last.send(Logout.getDefaultInstance());
-                change(BotState.LOGGING_OUT, "");
-                return transition;
-              });
-        });
+        () ->
+            presence.state == BotState.IN_WORLD
+                ? act("logout", presence::logOut)
+                : presence.logOut());
   }
 
   /** Closes the socket as a failing network would, and stays away until {@link #resume}. */
   public CompletableFuture<@Nullable Void> dropLink() {
-    return onLoop(
-        () -> {
-          inWorld();
-          linkDownSinceMs = loop.nowMs();
-          end(BotState.OFFLINE, "the bot dropped its link");
-          return CompletableFuture.completedFuture(null);
-        });
+    return onLoop(presence::dropLink);
   }
 
   public CompletableFuture<@Nullable Void> resume() {
-    return act(
-        "resume",
-        () -> {
-          if (state != BotState.OFFLINE) {
-            throw new BotException("cannot resume while " + state.label());
-          }
-          begin(BotState.RESUMING, Admission.toResume(this)).start();
-          return transition;
-        });
+    return act("resume", presence::resume);
   }
 
   public CompletableFuture<@Nullable Void> deleteCharacter(String name) {
@@ -164,14 +107,14 @@ public final class Bot {
   public void move(Motion next) {
     if (!loop.isCurrent()) {
       loop.execute(() -> move(next));
-    } else if (session != null && state == BotState.IN_WORLD) {
+    } else if (presence.session != null && presence.state == BotState.IN_WORLD) {
       motion = next;
       journal.trace("moves", next);
       loop.meter().count(Names.SENDS);
       tell(listener -> listener.onMove(next));
-      if (session != null) {
+      if (presence.session != null) {
         Step step = sampleTrace("move", loop.dueNanos());
-        session.send(
+        presence.session.send(
             Move.newBuilder().setMotion(next.toWire()).setCorrection(correction).build(), step);
         step.end(null);
       }
@@ -194,7 +137,7 @@ public final class Bot {
     return act(
         "say",
         () -> {
-          CompletableFuture<@Nullable Void> heard = inWorld().say(text);
+          CompletableFuture<@Nullable Void> heard = presence.inWorld().say(text);
           loop.meter().count(Names.SENDS);
           tell(listener -> listener.onSay(text));
           return heard;
@@ -229,7 +172,7 @@ public final class Bot {
   public CompletableFuture<@Nullable Void> send(MessageLite message) {
     return onLoop(
         () -> {
-          inWorld().send(message);
+          presence.inWorld().send(message);
           return CompletableFuture.completedFuture(null);
         });
   }
@@ -240,7 +183,8 @@ public final class Bot {
     return act(
         type,
         () ->
-            inWorld()
+            presence
+                .inWorld()
                 .ask(requestId -> request.setId(requestId).build())
                 .thenApply(Extension.class::cast)
                 .thenApply(answer -> unless(answer.getError(), answer)));
@@ -250,7 +194,8 @@ public final class Bot {
   public CompletableFuture<Census> census() {
     return onLoop(
         () ->
-            inWorld()
+            presence
+                .inWorld()
                 .ask(requestId -> CensusRequest.newBuilder().setId(requestId).build())
                 .thenApply(Census.class::cast)
                 .thenApply(answer -> unless(answer.getError(), answer)));
@@ -260,7 +205,7 @@ public final class Bot {
     return onLoop(
         () ->
             loop.atlases.of(
-                instanceId, () -> inWorld().askForMap().thenApply(WorldMap.class::cast)));
+                instanceId, () -> presence.inWorld().askForMap().thenApply(WorldMap.class::cast)));
   }
 
   /**
@@ -302,24 +247,23 @@ public final class Bot {
   public void fail(String reason, String place) {
     if (!loop.isCurrent()) {
       loop.execute(() -> fail(reason, place));
-    } else if (state != BotState.FAILED) {
+    } else if (presence.state != BotState.FAILED) {
       journal.warn(place.isEmpty() ? reason : place + ": " + reason);
       loop.meter().error(new Failure(reason, place, 1, id, journal.lines()));
-      if (session != null && state == BotState.IN_WORLD) {
-        session.send(Logout.getDefaultInstance());
-      }
-      linkDownSinceMs = loop.nowMs() - (session == null ? 0 : session.silenceMs());
-      end(BotState.FAILED, reason);
+      presence.abandon(reason);
     }
   }
 
   /** The other entities in view, as of now. */
   public List<Seen> view() {
-    return loop.call(() -> session == null ? List.<Seen>of() : session.view()).join();
+    return loop.call(() -> presence.session == null ? List.<Seen>of() : presence.session.view())
+        .join();
   }
 
   public Optional<Seen> see(long oid) {
-    return loop.call(() -> session == null ? Optional.<Seen>empty() : session.see(oid)).join();
+    return loop.call(
+            () -> presence.session == null ? Optional.<Seen>empty() : presence.session.see(oid))
+        .join();
   }
 
   /**
@@ -356,25 +300,25 @@ public final class Bot {
   }
 
   public BotState state() {
-    return state;
+    return presence.state;
   }
 
   /** Why the bot is in its state, or empty. */
   public String cause() {
-    return cause;
+    return presence.cause;
   }
 
   /** The proxy's last welcome, with the world's settings; empty before the first login. */
   public LoginResponse welcome() {
-    return welcome;
+    return presence.welcome;
   }
 
   public long oid() {
-    return welcome.getSelf().getOid();
+    return presence.welcome.getSelf().getOid();
   }
 
   public String name() {
-    return welcome.getSelf().getName();
+    return presence.welcome.getSelf().getName();
   }
 
   public Motion motion() {
@@ -398,12 +342,14 @@ public final class Bot {
   }
 
   public boolean hasCompleteView() {
-    return state == BotState.IN_WORLD && session != null && session.settled().isDone();
+    return presence.session != null
+        && presence.state == BotState.IN_WORLD
+        && presence.session.settled().isDone();
   }
 
   /** The earliest time at which the last link may have died. */
   public long linkDownSinceMs() {
-    return linkDownSinceMs;
+    return presence.linkDownSinceMs;
   }
 
   public List<String> lastEvents() {
@@ -418,10 +364,6 @@ public final class Bot {
     return journal;
   }
 
-  Ticket ticket() {
-    return ticket;
-  }
-
   void tell(Consumer<BotListener> event) {
     for (BotListener listener : listeners) {
       try {
@@ -432,29 +374,15 @@ public final class Bot {
     }
   }
 
-  void onTicket(Ticket granted) {
-    ticket = granted;
-  }
-
-  void onAdmitted(Link link, LoginResponse response) {
-    admission = null;
-    welcome = response;
+  void onWelcome(LoginResponse response) {
     motion = Motion.fromWire(response.getMotion());
     correction = response.getCorrection();
     instanceId = response.getInstance();
-    session = new Session(this, link, response);
-    journal.note("entered through", response.getProxyName());
-    change(BotState.IN_WORLD, "");
-    tell(listener -> listener.onMessage(response));
   }
 
-  void onSettled() {
-    if (state == BotState.IN_WORLD && !transition.isDone()) {
-      cancelDeadline();
-      loop.meter().sample().count(Names.LOGGED_IN, hasBeenIn ? 0 : 1);
-      hasBeenIn = true;
-      transition.complete(null);
-    }
+  /** The server stops a character that has lost its link. */
+  void onDisconnected() {
+    motion = motion.stoppedAt(motionTimeMs());
   }
 
   void onCorrection(Correction received) {
@@ -469,81 +397,6 @@ public final class Bot {
     } else {
       journal.note("corrected:", received.getCause());
       loop.meter().count(Names.CORRECTIONS);
-    }
-  }
-
-  void onLinkLost(String reason) {
-    if (state == BotState.LOGGING_OUT) {
-      transition.complete(null);
-      end(BotState.LOGGED_OUT, "");
-      return;
-    }
-    linkDownSinceMs = loop.nowMs() - Objects.requireNonNull(session).silenceMs();
-    loop.meter().count(Names.RESUMES);
-    disconnect("the link was lost: " + reason);
-    begin(BotState.RESUMING, Admission.toResume(this)).retry(reason);
-  }
-
-  private Admission begin(BotState next, Admission way) {
-    admission = way;
-    if (transition.isDone()) {
-      transition = new CompletableFuture<>();
-      long limitMs =
-          Math.max(
-              loop.options.timeoutMs, next == BotState.RESUMING ? welcome.getResumeGraceMs() : 0);
-      setDeadline(
-          limitMs,
-          () ->
-              fail(
-                  "could not %s within %s: %s"
-                      .formatted(
-                          next == BotState.RESUMING ? "resume" : "log in",
-                          BotLoop.seconds(limitMs),
-                          admission == null
-                              ? "the view never became complete"
-                              : admission.obstacle())));
-    }
-    change(next, "");
-    return way;
-  }
-
-  private void end(BotState next, String reason) {
-    cancelDeadline();
-    disconnect(reason);
-    transition.completeExceptionally(new BotException(reason));
-    change(next, reason);
-  }
-
-  private void disconnect(String reason) {
-    if (admission != null) {
-      admission.cancel();
-      admission = null;
-    }
-    Session last = session;
-    session = null;
-    if (last != null) {
-      motion = motion.stoppedAt(motionTimeMs());
-      last.close(reason);
-    }
-  }
-
-  private void change(BotState next, String reason) {
-    BotState previous = state;
-    cause = reason;
-    state = next;
-    journal.note(next.name(), reason);
-    tell(listener -> listener.onStateChange(previous, next));
-  }
-
-  private void setDeadline(long limitMs, Runnable onExpiry) {
-    cancelDeadline();
-    deadline = loop.after(limitMs, onExpiry);
-  }
-
-  private void cancelDeadline() {
-    if (deadline != null) {
-      deadline.cancel(false);
-      deadline = null;
     }
   }
 
@@ -566,18 +419,9 @@ public final class Bot {
     }
   }
 
-  private Session inWorld() {
-    if (session == null || state != BotState.IN_WORLD) {
-      throw new BotException(
-          "the bot is not in the world, but "
-              + state.label()
-              + (cause.isEmpty() ? "" : ": " + cause));
-    }
-    return session;
-  }
-
   private CompletableFuture<String> runCommand(String text) {
-    return inWorld()
+    return presence
+        .inWorld()
         .ask(requestId -> Command.newBuilder().setId(requestId).setText(text).build())
         .thenApply(CommandReply.class::cast)
         .thenApply(
@@ -589,7 +433,7 @@ public final class Bot {
     return act(
         "teleport",
         () -> {
-          Session asked = inWorld();
+          Session asked = presence.inWorld();
           return runCommand(command)
               .thenCompose(
                   reply -> {

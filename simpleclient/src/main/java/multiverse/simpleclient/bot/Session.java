@@ -165,7 +165,7 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
   @Override
   public void onLost(Throwable cause) {
     if (cause instanceof IOException) {
-      bot.onLinkLost(BotException.describe(cause));
+      bot.presence.onLinkLost(BotException.describe(cause));
     } else {
       bot.fail("the proxy broke the protocol: " + BotException.describe(cause));
     }
@@ -199,7 +199,7 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
     if (bot.isBytesOnly()) {
       reader = null;
     }
-    bot.onSettled();
+    bot.presence.onSettled();
     settled.complete(null);
   }
 
@@ -256,7 +256,7 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
   private void onGoodbye(Goodbye goodbye) {
     String cause = "the proxy said goodbye: " + describe(goodbye.getReason(), goodbye.getText());
     if (isPassing(goodbye.getReason()) || bot.state() == BotState.LOGGING_OUT) {
-      bot.onLinkLost(cause);
+      bot.presence.onLinkLost(cause);
     } else {
       bot.fail(cause);
     }
@@ -287,7 +287,7 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
   /** Silence is counted in beats, so that a stall of the bot's own thread does not end the link. */
   private void beat() {
     if (silentBeats++ >= SILENT_BEATS_ALLOWED) {
-      bot.onLinkLost(
+      bot.presence.onLinkLost(
           "the proxy was silent for " + BotLoop.seconds((long) SILENT_BEATS_ALLOWED * heartbeatMs));
       return;
     }

@@ -1,6 +1,7 @@
 package multiverse.simpleclient.run;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Turns Ctrl-C and SIGTERM into an orderly end of the run, with the run's own exit code. */
 public final class Interruption {
@@ -14,6 +15,9 @@ public final class Interruption {
         .addShutdownHook(
             new Thread(
                 () -> {
+                  if (!exitCode.isDone() && isExitCalled()) {
+                    return;
+                  }
                   interruption.signalled.complete("it was told to stop");
                   int code = exitCode.join();
                   System.out.flush();
@@ -29,6 +33,16 @@ public final class Interruption {
       exitCode.complete(1);
     }
     System.exit(exitCode.join());
+  }
+
+  /** A script that calls System.exit chooses the code itself. A signal does not pass through it. */
+  private static boolean isExitCalled() {
+    return Thread.getAllStackTraces().values().stream()
+        .flatMap(Stream::of)
+        .anyMatch(
+            frame ->
+                frame.getClassName().equals(Runtime.class.getName())
+                    && frame.getMethodName().equals("exit"));
   }
 
   public boolean hasCome() {

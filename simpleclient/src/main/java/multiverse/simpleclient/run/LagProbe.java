@@ -7,7 +7,7 @@ import multiverse.simpleclient.measure.Names;
 
 /** Measures how late a loop runs, which tells the bots' own slowness from the server's. */
 final class LagProbe {
-  private static final long INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
+  static final long INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
   /** A stall this long can make a right view look wrong. */
   private static final long STALL_MS = 400;

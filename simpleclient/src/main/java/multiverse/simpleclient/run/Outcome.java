@@ -1,8 +1,10 @@
 package multiverse.simpleclient.run;
 
 import java.util.List;
+import multiverse.simpleclient.measure.Names;
 import multiverse.simpleclient.measure.Sample;
 import multiverse.simpleclient.measure.Series;
+import org.HdrHistogram.Histogram;
 
 /**
  * All that a run measured.
@@ -25,6 +27,13 @@ public record Outcome(
   /** That of a run which did nothing. */
   public static Outcome empty() {
     return new Outcome(0, 0, new Sample(), new Sample(), new Series(), List.of(), "");
+  }
+
+  /** For how long the bots' threads, added up, ran later than that while the run measured. */
+  public double lateSeconds(double lagMs) {
+    Histogram lag = measured.timing(Names.LAG);
+    long probes = lag.getTotalCount() - lag.getCountBetweenValues(0, (long) (lagMs * 1000));
+    return (double) (probes * LagProbe.INTERVAL_NANOS) / 1e9;
   }
 
   public long dropped() {

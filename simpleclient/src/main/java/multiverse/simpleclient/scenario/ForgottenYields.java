@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import multiverse.script.JythonHost;
 import multiverse.script.ScriptException;
+import multiverse.script.Trees;
 import org.python.antlr.PythonTree;
 import org.python.antlr.Visitor;
 import org.python.antlr.ast.Attribute;
@@ -52,13 +53,7 @@ final class ForgottenYields {
       return Set.of();
     }
     Reader reader = new Reader(file);
-    try {
-      reader.visit(JythonHost.parse(Path.of(file)));
-    } catch (Exception e) {
-      throw e instanceof ScriptException found
-          ? found
-          : new IllegalStateException("cannot walk " + file, e);
-    }
+    Trees.walk(JythonHost.parse(Path.of(file)), reader);
     for (BareCall call : reader.ofOwnFunctions) {
       if (reader.generators.contains(call.function)) {
         throw error(file, call.line, call.function);

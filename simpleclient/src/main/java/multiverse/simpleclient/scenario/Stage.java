@@ -47,6 +47,7 @@ public final class Stage {
   private final Scenarios scenarios;
   private final ScenarioCopy copy;
   private final Roster roster;
+  private final SplittableRandom random;
   private final List<Puppet> puppets = new ArrayList<>(2);
   private final Map<Wait, Call> unyielded = new LinkedHashMap<>(2);
   private final Set<Wait> background = new LinkedHashSet<>(2);
@@ -58,14 +59,16 @@ public final class Stage {
     this.loop = loop;
     this.roster = roster;
     library = scenarios.library;
+    random = new SplittableRandom(scenarios.seed * Account.BLOCK_SIZE + copy.number);
   }
 
   public int number() {
     return copy.number;
   }
 
-  public long seed() {
-    return scenarios.seed * Account.BLOCK_SIZE + copy.number;
+  /** From 0 to 1, following the seed. */
+  public double nextFraction() {
+    return random.nextDouble();
   }
 
   public @Nullable String setting(String key) {
@@ -91,7 +94,7 @@ public final class Stage {
                         name.isEmpty() ? usual.characterName() : name + "-" + usual.id(),
                         properties.isEmpty() ? usual.properties() : Map.copyOf(properties)));
     bot.addListener(copy);
-    Puppet puppet = new Puppet(this, bot, new SplittableRandom(seed() * MAX_BOTS + puppets.size()));
+    Puppet puppet = new Puppet(this, bot, random.split());
     puppets.add(puppet);
     return puppet;
   }

@@ -9,6 +9,9 @@ import multiverse.simpleclient.run.Outcome;
 
 /** Whether a run passed, and why. */
 public record Verdict(Kind kind, List<Check> checks) {
+  /** A JVM may be late for this long while it loads its classes, which spoils no short run. */
+  private static final double START_UP_S = 2;
+
   /** What the run says of the server. */
   public enum Kind {
     PASSED(0),
@@ -37,7 +40,7 @@ public record Verdict(Kind kind, List<Check> checks) {
     criteria.forEach(criterion -> checks.addAll(criterion.judge(outcome, summary)));
     double lagMs = summary.figure("lag_p99_ms");
     boolean starved =
-        summary.figure("lag_p90_ms") > maxLagMs
+        (summary.figure("lag_p90_ms") > maxLagMs && outcome.lateSeconds(maxLagMs) > START_UP_S)
             || (lagMs > maxLagMs
                 && checks.stream().anyMatch(check -> !check.passed() && check.excessMs() <= lagMs));
     Kind kind =

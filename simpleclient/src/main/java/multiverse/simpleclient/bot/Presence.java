@@ -1,0 +1,195 @@
+package multiverse.simpleclient.bot;
+
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import multiverse.protocol.LoginResponse;
+import multiverse.protocol.Logout;
+import multiverse.protocol.Ticket;
+import multiverse.simpleclient.measure.Names;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A bot's way into the world and out of it, as states with deadlines. For the bot's thread, though
+ * any may read the volatile fields.
+ */
+final class Presence {
+  private static final long LOGOUT_WAIT_MS = 5_000;
+
+  volatile BotState state = BotState.NEW;
+  volatile String cause = "";
+  volatile LoginResponse welcome = LoginResponse.getDefaultInstance();
+  Ticket ticket = Ticket.getDefaultInstance();
+  @Nullable Session session;
+  long linkDownSinceMs;
+
+  private final Bot bot;
+  private final BotLoop loop;
+  private boolean hasBeenIn;
+  private @Nullable Admission admission;
+  private @Nullable Future<?> deadline;
+
+  /** The login, resume or logout that is under way. */
+  private CompletableFuture<@Nullable Void> transition = CompletableFuture.completedFuture(null);
+
+  Presence(Bot bot, BotLoop loop) {
+    this.bot = bot;
+    this.loop = loop;
+  }
+
+  CompletableFuture<@Nullable Void> logIn() {
+    if (admission != null || session != null) {
+      throw new BotException("cannot log in while " + state.label());
+    }
+    begin(BotState.LOGGING_IN, Admission.toLogIn(bot)).start();
+    return transition;
+  }
+
+  CompletableFuture<@Nullable Void> resume() {
+    if (state != BotState.OFFLINE) {
+      throw new BotException("cannot resume while " + state.label());
+    }
+    begin(BotState.RESUMING, Admission.toResume(bot)).start();
+    return transition;
+  }
+
+  CompletableFuture<@Nullable Void> logOut() {
+    Session last = session;
+    if (last != null && state == BotState.IN_WORLD) {
+      transition.completeExceptionally(new BotException("the bot logged out"));
+      transition = new CompletableFuture<>();
+      setDeadline(
+          LOGOUT_WAIT_MS,
+          () ->
+              bot.fail(
+                  "the proxy did not confirm the logout within "
+                      + BotLoop.seconds(LOGOUT_WAIT_MS)));
+      last.send(Logout.getDefaultInstance());
+      change(BotState.LOGGING_OUT, "");
+    } else if (admission != null || state == BotState.OFFLINE) {
+      end(BotState.LOGGED_OUT, "logged out without a link");
+    }
+    return state == BotState.LOGGING_OUT ? transition : CompletableFuture.completedFuture(null);
+  }
+
+  CompletableFuture<@Nullable Void> dropLink() {
+    inWorld();
+    linkDownSinceMs = loop.nowMs();
+    end(BotState.OFFLINE, "the bot dropped its link");
+    return CompletableFuture.completedFuture(null);
+  }
+
+  /** Leaves at once, as a failure. */
+  void abandon(String reason) {
+    if (session != null && state == BotState.IN_WORLD) {
+      session.send(Logout.getDefaultInstance());
+    }
+    linkDownSinceMs = loop.nowMs() - (session == null ? 0 : session.silenceMs());
+    end(BotState.FAILED, reason);
+  }
+
+  void onAdmitted(Link link, LoginResponse response) {
+    admission = null;
+    welcome = response;
+    bot.onWelcome(response);
+    session = new Session(bot, link, response);
+    bot.journal().note("entered through", response.getProxyName());
+    change(BotState.IN_WORLD, "");
+    bot.tell(listener -> listener.onMessage(response));
+  }
+
+  void onSettled() {
+    if (state == BotState.IN_WORLD && !transition.isDone()) {
+      cancelDeadline();
+      loop.meter().sample().count(Names.LOGGED_IN, hasBeenIn ? 0 : 1);
+      hasBeenIn = true;
+      transition.complete(null);
+    }
+  }
+
+  void onLinkLost(String reason) {
+    if (state == BotState.LOGGING_OUT) {
+      transition.complete(null);
+      end(BotState.LOGGED_OUT, "");
+      return;
+    }
+    linkDownSinceMs = loop.nowMs() - Objects.requireNonNull(session).silenceMs();
+    loop.meter().count(Names.RESUMES);
+    disconnect("the link was lost: " + reason);
+    begin(BotState.RESUMING, Admission.toResume(bot)).retry(reason);
+  }
+
+  /** Throws BotException unless the bot is in the world. */
+  Session inWorld() {
+    if (session == null || state != BotState.IN_WORLD) {
+      throw new BotException(
+          "the bot is not in the world, but "
+              + state.label()
+              + (cause.isEmpty() ? "" : ": " + cause));
+    }
+    return session;
+  }
+
+  private Admission begin(BotState next, Admission way) {
+    admission = way;
+    if (transition.isDone()) {
+      transition = new CompletableFuture<>();
+      long limitMs =
+          Math.max(
+              loop.options.timeoutMs, next == BotState.RESUMING ? welcome.getResumeGraceMs() : 0);
+      setDeadline(
+          limitMs,
+          () ->
+              bot.fail(
+                  "could not %s within %s: %s"
+                      .formatted(
+                          next == BotState.RESUMING ? "resume" : "log in",
+                          BotLoop.seconds(limitMs),
+                          admission == null
+                              ? "the view never became complete"
+                              : admission.obstacle())));
+    }
+    change(next, "");
+    return way;
+  }
+
+  private void end(BotState next, String reason) {
+    cancelDeadline();
+    disconnect(reason);
+    transition.completeExceptionally(new BotException(reason));
+    change(next, reason);
+  }
+
+  private void disconnect(String reason) {
+    if (admission != null) {
+      admission.cancel();
+      admission = null;
+    }
+    Session last = session;
+    session = null;
+    if (last != null) {
+      bot.onDisconnected();
+      last.close(reason);
+    }
+  }
+
+  private void change(BotState next, String reason) {
+    BotState previous = state;
+    cause = reason;
+    state = next;
+    bot.journal().note(next.name(), reason);
+    bot.tell(listener -> listener.onStateChange(previous, next));
+  }
+
+  private void setDeadline(long limitMs, Runnable onExpiry) {
+    cancelDeadline();
+    deadline = loop.after(limitMs, onExpiry);
+  }
+
+  private void cancelDeadline() {
+    if (deadline != null) {
+      deadline.cancel(false);
+      deadline = null;
+    }
+  }
+}

@@ -1,0 +1,433 @@
+package multiverse.tests.bots;
+
+import static multiverse.tests.harness.Run.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import multiverse.geometry.Point;
+import multiverse.simpleclient.bot.Account;
+import multiverse.simpleclient.bot.Bot;
+import multiverse.simpleclient.bot.BotGroup;
+import multiverse.simpleclient.bot.BotOptions;
+import multiverse.simpleclient.measure.Failure;
+import multiverse.simpleclient.measure.Names;
+import multiverse.simpleclient.measure.Sample;
+import multiverse.simpleclient.options.Setup;
+import multiverse.simpleclient.run.LoadRun;
+import multiverse.simpleclient.run.Phase;
+import multiverse.simpleclient.run.Roster;
+import multiverse.simpleclient.run.RunListener;
+import multiverse.simpleclient.run.Shape;
+import multiverse.simpleclient.scenario.Scenarios;
+import multiverse.simpleclient.verdict.Result;
+import multiverse.simpleclient.verdict.Verdict;
+import multiverse.simpleclient.walk.Walker;
+import multiverse.tests.harness.Needs;
+import multiverse.tests.harness.Run;
+import multiverse.tests.harness.ScratchWorld;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+
+/** The bots' launchers and library against one real world. */
+class BotsTest {
+  private static final String PROXY = "plugin=Proxy";
+  private static ScratchWorld world;
+
+  @BeforeAll
+  static void start() {
+    world = new ScratchWorld().start();
+  }
+
+  @AfterAll
+  static void stop() throws IOException {
+    world.close();
+  }
+
+  /** However busy the machine is, the run counts. */
+  private static Run bots(String... arguments) {
+    return world.client(
+        "multisimple.sh",
+        Stream.concat(Stream.of("--max-lag=600000"), Stream.of(arguments)).toArray(String[]::new));
+  }
+
+  private static String write(String name, String source) throws IOException {
+    return Files.writeString(world.folder().resolve(name), source).toString();
+  }
+
+  private static JsonObject json(String name) throws IOException {
+    return JsonParser.parseString(Files.readString(world.folder().resolve(name))).getAsJsonObject();
+  }
+
+  private static String example(String name) {
+    return "--scenario=" + ScratchWorld.HOME.resolve("scripts/scenarios/" + name);
+  }
+
+  private static long users() {
+    return world.beans("world").count(PROXY, "CurrentUsers");
+  }
+
+  @Test
+  void twoRunsAndALoginCheckShareAWorldAndShowInItsBeans() throws IOException {
+    int walkers = Needs.size(40, 150);
+    long loginsBefore = world.beans("world").count(PROXY, "LoginCount");
+    Path sentinel = Path.of(write("keep going", ""));
+    Run first = bots("" + walkers, "--json", "first.json", "--log-bot", "7");
+    Run second = bots("-f", sentinel.toString(), "-X", "--polygon_region market");
+    first.awaitOutput("measure");
+    second.awaitOutput("measure");
+    assertThat(users()).isEqualTo(walkers + 10);
+
+    assertThat(world.multiverse("test").succeeds()).contains("Logged in");
+    eventually(() -> assertThat(first.output().split("measure")).hasSizeGreaterThan(2));
+    Run.signal(first.pid(), "TERM");
+    Files.delete(sentinel);
+
+    assertThat(first.succeeds()).contains(walkers + " in_world", "PASSED");
+    assertThat(second.succeeds()).contains("10 in_world", "was removed");
+    JsonObject summary = json("first.json");
+    assertThat(summary.get("mismatches").getAsInt()).isZero();
+    assertThat(
+            List.of(
+                "delay_p99_ms",
+                "mean_in_view",
+                "census_checks",
+                "bytes_per_client_s",
+                "sends_per_client_s",
+                "logins_per_s"))
+        .allSatisfy(key -> assertThat(summary.get(key).getAsDouble()).as(key).isPositive());
+    assertThat(world.log("multisimple")).contains("bot 7: moves").doesNotContain("bot 8: moves");
+    assertThat(users()).isZero();
+    assertThat(world.beans("world").count(PROXY, "LoginCount"))
+        .isEqualTo(loginsBefore + walkers + 11);
+    assertThat(world.beans("world").counts(PROXY, "BytesSentByType").values())
+        .anyMatch(bytes -> bytes > 0);
+  }
+
+  /** Row J2. */
+  @Test
+  void classicScriptsRunUnchangedAndKeepTheirText() throws IOException {
+    String body =
+        """
+        loginType = 81
+        simpleClient = SimpleClient.getInstantiatingSimpleClient();
+        simpleClient.getDispatcher().registerHandler(loginType, LoginResponseHandler())
+        PlayerClient("--zero_y --position (63505,0,300303) --square_side 100000")
+        Log.debug("done")
+        """;
+    String imports =
+        Stream.of(
+                "multiverse.server.util",
+                "multiverse.simpleclient",
+                "java.lang",
+                "multiverse.mars",
+                "multiverse.mars.objects",
+                "multiverse.server.math",
+                "multiverse.server.engine",
+                "multiverse.msgsys")
+            .map("from %s import *\n"::formatted)
+            .collect(Collectors.joining());
+    String handlers =
+        """
+        import os
+        client = SimpleClient.getInstantiatingSimpleClient()
+
+        class Handler(MessageHandler):
+            def handleMessage(self, connection, message):
+                oid, kind = message.getLong(), message.getInt()
+                if kind == 79 and client.loc.z == 300303:
+                    line = MVByteBuffer().putLong(oid).putInt(3).putInt(1)
+                    connection.send(line.putString("你好 🌍 é"))
+                elif kind == 3 and message.getInt() == 1:
+                    print client.charName, "heard", message.getString()
+                    os.remove("running")
+
+        for kind in 3, 79:
+            client.getDispatcher().registerHandler(kind, Handler())
+        """;
+    Run run =
+        world.client(
+            "simpleclient.sh",
+            "-s",
+            write("with.py", imports + body),
+            "-s",
+            write("without.py", body),
+            "-s",
+            write("脚本 é.py", "\ufeff" + handlers.replace("\n", "\r\n")),
+            "-e",
+            write("my.props", "account_id=77\r\nworld_id=old\r\n"),
+            "-n",
+            "名é",
+            "-L",
+            "-f",
+            write("running", ""),
+            "--max-lag=600000");
+
+    assertThat(run.succeeds())
+        .contains("名é-77 heard 你好 🌍 é", "notice: -L", "no effect here: world_id");
+    assertThat(
+            world
+                .client("simpleclient.sh", "-a", "77", "--delete", "名é-77", "--delete", "名é-77")
+                .exitsWith(1))
+        .contains("Deleted 名é-77", "has no character");
+  }
+
+  @Test
+  void theExampleScenariosPass() throws IOException {
+    String hello =
+        write(
+            "hello.py",
+            """
+        def run(swarm):
+            speaker, listener = swarm.bot(), swarm.bot()
+            yield speaker.login(), listener.login()
+            heard = listener.once("chat", lambda m: m.sender == speaker.oid, timeout=5)
+            yield speaker.say(u"hello")
+            message = yield heard
+            assert message.text == u"hello"
+        """);
+    // New accounts start at the spawn marker, where the two hear each other.
+    Run greeting = bots("3", "--scenario", hello, "-a", "9000");
+    Run examples =
+        bots(
+            "16",
+            example("random_walk.py:3"),
+            example("chat_storm.py:3"),
+            example("login_storm.py:2"),
+            example("leader_and_followers.py:4"),
+            example("border_crossing.py:2"),
+            example("reconnect.py:2"),
+            "--set=seconds=4",
+            "--set=lines=4",
+            "--set=crossings=2",
+            "--set=drops=2",
+            "--set=away=0.5",
+            "--threshold=resume.count==4",
+            "--threshold=say.count==12",
+            "--threshold=crossing.count==4",
+            "--threshold=delay_max_ms>0",
+            "--junit=junit.xml");
+
+    assertThat(greeting.succeeds()).contains("3 passed");
+    assertThat(examples.succeeds()).contains("16 passed");
+    assertThat(world.folder().resolve("junit.xml"))
+        .content()
+        .contains("failures=\"0\"", "resume.count==4");
+  }
+
+  @Test
+  void aProxyThatDropsUpdatesIsCaughtForBotsAndForMobs() throws IOException {
+    LossyTransport transport = new LossyTransport();
+    Setup setup =
+        new Setup(
+            new BotOptions(world.loginAddress()).transport(transport),
+            new Shape(
+                2, List.of(), Double.POSITIVE_INFINITY, false, 1_000, Run.PATIENCE.toMillis(), 1),
+            new Roster.Rules(1, id -> Account.of(8000 + id), 2, false));
+    setup.listeners.add(
+        new RunListener() {
+          private LoadRun run;
+          private int censuses;
+
+          @Override
+          public void onStart(LoadRun started) {
+            run = started;
+          }
+
+          @Override
+          public void onSample(Phase phase, Sample sample) {
+            transport.dropping |= sample.counter(Names.CENSUS_CHECKS) > 0;
+            censuses += (int) sample.counter(Names.CENSUS_CHECKS);
+            if (censuses >= 10) {
+              run.stop("the mobs have had time to stray");
+            }
+          }
+        });
+    Path walk =
+        Path.of(
+            write(
+                "market.py",
+                """
+        def run(swarm):
+            bot = swarm.bot()
+            yield bot.login()
+            yield bot.wander(side=20)
+
+        """));
+    Result result =
+        setup.run(
+            new Scenarios(
+                List.of(new Scenarios.Weighted(walk, 1)), Map.of(), 1, 0, setup.coordinator));
+
+    assertThat(result.verdict().kind()).isEqualTo(Verdict.Kind.FAILED);
+    assertThat(result.outcome().total().failures())
+        .extracting(Failure::cause)
+        .anyMatch(cause -> cause.startsWith("mismatch: bot"))
+        .anyMatch(cause -> cause.startsWith("mismatch: entity"));
+  }
+
+  /** Row L1. */
+  @Test
+  void aStarvedAgentMakesTheRunInvalid() throws Exception {
+    Run run =
+        world
+            .client("multisimple.sh", "10", "--threshold", "delay_p99_ms<100")
+            .awaitOutput("measure");
+    for (int stall = 0; stall < 4; stall++) {
+      Run.signal(run.pid(), "STOP");
+      Thread.sleep(1_200);
+      Run.signal(run.pid(), "CONT");
+      Thread.sleep(100);
+    }
+    Run.signal(run.pid(), "TERM");
+
+    assertThat(run.exitsWith(3))
+        .contains("INVALID: the bots themselves were the bottleneck")
+        .doesNotContain("FAILED", "breaks");
+  }
+
+  /** Row L2. */
+  @Test
+  void aPauseOfTheServerCountsFromWhenActionsWereDue() throws Exception {
+    int seconds = Needs.size(10, 50);
+    String paced =
+        write(
+            "paced.py",
+            """
+        def run(swarm):
+            bot = swarm.bot()
+            yield bot.login()
+            pace = swarm.pace(0.02)
+            print "pacing"
+            for _ in range(50 * swarm.get("seconds", 0)):
+                yield pace.next()
+                yield bot.command("/who")
+        """);
+    Run run =
+        bots(
+                "1",
+                "--scenario",
+                paced,
+                "--set=seconds=" + seconds,
+                "--observers=0",
+                "--json=paced.json")
+            .awaitOutput("pacing");
+    world.signal("world", "STOP");
+    long pauseMs = seconds * 100L;
+    try {
+      Thread.sleep(pauseMs);
+    } finally {
+      world.signal("world", "CONT");
+    }
+    run.succeeds();
+
+    JsonObject who = json("paced.json").getAsJsonObject("actions").getAsJsonObject("/who");
+    assertThat(who.get("count").getAsInt()).isEqualTo(50 * seconds);
+    assertThat(who.get("p99_ms").getAsDouble()).isGreaterThan(0.85 * pauseMs);
+    assertThat(who.get("p95_ms").getAsDouble())
+        .isGreaterThan(0.45 * pauseMs)
+        .isLessThan(who.get("p99_ms").getAsDouble());
+  }
+
+  /** Row L6. */
+  @Test
+  void everyBotIsAccountedForWhenSomeAreRefusedAndOneHangs() throws Exception {
+    int asked = Needs.size(50, 500);
+    int admitted = Needs.size(34, 340);
+    String hanging =
+        write(
+            "hanging.py",
+            """
+        def run(swarm):
+            swarm.me = swarm.bot()
+            yield swarm.me.login()
+            yield swarm.sleep(3600)
+
+        def teardown(swarm):
+            if swarm.me.state == "in_world":
+                turn = yield swarm.role(*range(1000))
+                yield swarm.sleep(0 if turn else 3600)
+        """);
+    Object limit = world.beans("world").get(PROXY, "MaxConcurrentUsers");
+    world.beans("world").set(PROXY, "MaxConcurrentUsers", admitted);
+    try {
+      assertThat(
+              bots("" + asked, "--scenario", hanging, "--duration=1", "--json=some.json")
+                  .exitsWith(1))
+          .contains((admitted - 1) + " in_world", "1 failed: hung at exit")
+          .containsPattern((asked - admitted) + " failed: .*WORLD_FULL");
+    } finally {
+      world.beans("world").set(PROXY, "MaxConcurrentUsers", limit);
+    }
+    assertThat(json("some.json").get("logged_in").getAsInt()).isEqualTo(admitted);
+    assertThat(json("some.json").get("dropped").getAsInt()).isEqualTo(asked - admitted + 1);
+  }
+
+  /** Row J5. */
+  @Test
+  void lifeCyclesLeaveNoClassesOrThreads() throws IOException {
+    int repeats = Needs.size(40, 1_000);
+    String cycling =
+        write(
+            "cycling.py",
+            """
+        from java.lang.management import ManagementFactory as jvm
+        counts = []
+
+        def run(swarm):
+            bot = swarm.bot()
+            bot.on("enter", lambda entity: None)
+            yield bot.login()
+            counts.append((jvm.getClassLoadingMXBean().totalLoadedClassCount, jvm.getThreadMXBean().threadCount))
+
+        def teardown(swarm):
+            early, late = counts[len(counts) // 4], counts[-1]
+            assert late[0] - early[0] < 150 and late[1] - early[1] < 5, (early, late)
+        """);
+
+    assertThat(bots("10", "--scenario", cycling, "--repeat=" + repeats, "--no-census").succeeds())
+        .contains(10 * repeats + " logged_out");
+  }
+
+  @Test
+  void theSearchReportsTheLargestLoadThatHeld() throws IOException {
+    String output =
+        bots(
+                "2",
+                "--find-limit",
+                "--warmup=0",
+                "--duration=0",
+                "--threshold=logged_in<=3",
+                "--json=limit.json")
+            .succeeds();
+
+    assertThat(output)
+        .contains("2: PASSED", "4: FAILED", "The largest load that held is 3; 4 did not");
+    assertThat(json("limit.json").get("limit").getAsInt()).isEqualTo(3);
+  }
+
+  @Test
+  void theLibraryNeedsNoRunner() {
+    try (BotGroup group = new BotGroup(new BotOptions(world.loginAddress()))) {
+      Bot ann = group.bot(7001);
+      Bot bob = group.bot(7002);
+      CompletableFuture.allOf(ann.login(), bob.login()).join();
+      ann.teleport(new Point(2000, 0, 2000)).join();
+      bob.teleport(new Point(2010, 0, 2000)).join();
+      new Walker(ann).walkTo(new Point(2001, 0, 2000), 7).join();
+
+      eventually(
+          () -> assertThat(bob.see(ann.oid()).orElseThrow().trajectory()).isEqualTo(ann.motion()));
+      CompletableFuture.allOf(ann.logout(), bob.logout()).join();
+    }
+  }
+}
