@@ -180,6 +180,7 @@ class Bot(object):
     name = property(lambda self: self._bot.name())
     state = property(lambda self: self._bot.state().label())
     position = property(lambda self: _position(self._bot.position()))
+    properties = property(lambda self: _fields(self._bot.properties()))
 
     @property
     def view(self):
@@ -289,6 +290,8 @@ class Bot(object):
         if event == "extension":
             return Message(type=subject.getType(), subject=subject.getSubject(),
                            fields=_fields(subject.getFieldsMap()))
+        if event == "properties":
+            return Message(oid=subject.getOid() or self.oid, values=_fields(subject.getValuesMap()))
         if event == "correction":
             return Message(cause=subject.getCause(), position=self.position)
         return subject if event == "state" else Entity(subject, self._bot)

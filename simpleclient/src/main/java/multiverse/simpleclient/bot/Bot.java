@@ -3,7 +3,6 @@ package multiverse.simpleclient.bot;
 import com.google.protobuf.MessageLite;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -18,6 +17,7 @@ import multiverse.protocol.CensusRequest;
 import multiverse.protocol.Command;
 import multiverse.protocol.CommandReply;
 import multiverse.protocol.Correction;
+import multiverse.protocol.Datum;
 import multiverse.protocol.Extension;
 import multiverse.protocol.LoginResponse;
 import multiverse.protocol.Move;
@@ -50,7 +50,6 @@ public final class Bot {
   private Step acting = Step.UNTRACED;
 
   private boolean bytesOnly;
-  private String instance = "";
   private long instanceId;
   private long correction;
 
@@ -64,13 +63,7 @@ public final class Bot {
 
   /** Completes once the bot is in the world and its view is complete. */
   public CompletableFuture<@Nullable Void> login() {
-    return act(
-        "login",
-        () -> {
-          CompletableFuture<@Nullable Void> entered = presence.logIn();
-          instance = "";
-          return entered;
-        });
+    return act("login", presence::logIn);
   }
 
   /** Leaves the world, or gives up getting in. */
@@ -152,15 +145,15 @@ public final class Bot {
   /** Completes once the view of the new place is complete. */
   public CompletableFuture<@Nullable Void> teleport(Point to) {
     Motion there = Motion.standing(to, 0, 0);
-    return relocate("/setloc " + there.xMm() + " " + there.yMm() + " " + there.zMm(), null);
+    return relocate("/setloc " + there.xMm() + " " + there.yMm() + " " + there.zMm());
   }
 
   public CompletableFuture<@Nullable Void> teleport(String marker) {
-    return relocate("/goto " + marker, null);
+    return relocate("/goto " + marker);
   }
 
   public CompletableFuture<@Nullable Void> enterInstance(String name) {
-    return relocate("/instance " + name, name);
+    return relocate("/instance " + name);
   }
 
   /** Sends an extension message that needs no answer. */
@@ -260,6 +253,16 @@ public final class Bot {
         .join();
   }
 
+  /** Its own public and private properties, as of now. */
+  public Map<String, Datum> properties() {
+    return loop.call(
+            () ->
+                presence.session == null
+                    ? Map.<String, Datum>of()
+                    : presence.session.ownProperties())
+        .join();
+  }
+
   public Optional<Seen> see(long oid) {
     return loop.call(
             () -> presence.session == null ? Optional.<Seen>empty() : presence.session.see(oid))
@@ -334,11 +337,9 @@ public final class Bot {
     return Math.max(loop.nowMs(), motion.startMs());
   }
 
-  /**
-   * The instance that the bot last entered, or empty. For the bot's thread, as are the next three.
-   */
-  public String instance() {
-    return instance;
+  /** The id of its instance; 0 is the main world. For the bot's thread, as are the next three. */
+  public long instance() {
+    return instanceId;
   }
 
   public boolean hasCompleteView() {
@@ -428,21 +429,18 @@ public final class Bot {
             reply -> unless(reply.getOk() ? "" : text + ": " + reply.getText(), reply.getText()));
   }
 
-  private CompletableFuture<@Nullable Void> relocate(
-      String command, @Nullable String intoInstance) {
+  private CompletableFuture<@Nullable Void> relocate(String command) {
     return act(
         "teleport",
         () -> {
           Session asked = presence.inWorld();
           return runCommand(command)
               .thenCompose(
-                  reply -> {
-                    instance = Objects.requireNonNullElse(intoInstance, instance);
-                    return loop.within(
-                        loop.options.timeoutMs,
-                        "the view did not become complete",
-                        asked.settled().copy());
-                  });
+                  reply ->
+                      loop.within(
+                          loop.options.timeoutMs,
+                          "the view did not become complete",
+                          asked.settled().copy()));
         });
   }
 

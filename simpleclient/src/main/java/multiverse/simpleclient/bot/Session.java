@@ -9,6 +9,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
@@ -18,12 +20,14 @@ import multiverse.protocol.Census;
 import multiverse.protocol.Chat;
 import multiverse.protocol.CommandReply;
 import multiverse.protocol.Correction;
+import multiverse.protocol.Datum;
 import multiverse.protocol.Extension;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.LoginResponse;
 import multiverse.protocol.MapRequest;
 import multiverse.protocol.Ping;
 import multiverse.protocol.Pong;
+import multiverse.protocol.PropertyChange;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
 import multiverse.protocol.WorldMap;
@@ -130,6 +134,10 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
         : reader.entities().stream().filter(entity -> entity.oid() != self).toList();
   }
 
+  Map<String, Datum> ownProperties() {
+    return reader == null ? Map.of() : reader.ownProperties();
+  }
+
   Optional<Seen> see(long oid) {
     return reader == null || oid == self
         ? Optional.empty()
@@ -157,7 +165,8 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
       if (reader != null) {
         reader.read(payload);
       }
-    } else if (type != MessageType.CHAT || !bot.isBytesOnly()) {
+    } else if (!bot.isBytesOnly()
+        || (type != MessageType.CHAT && type != MessageType.PROPERTY_CHANGE)) {
       onMessage(type.parse(payload));
     }
   }
@@ -210,6 +219,8 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
   private void onMessage(MessageLite message) {
     if (message instanceof Chat chat) {
       onChat(chat);
+    } else if (message instanceof PropertyChange change) {
+      Objects.requireNonNull(reader).apply(change);
     } else if (message instanceof Pong pong) {
       if (pong.getId() == pingId) {
         loop.time.observe(pingNanos, pong.getWorldTimeMs());

@@ -235,7 +235,7 @@ final class Inspector implements BotListener {
     if (observer.motion == null) {
       return null;
     }
-    Motion truth = subject.instance.equals(observer.instance) ? subject.motion : null;
+    Motion truth = subject.instance == observer.instance ? subject.motion : null;
     return Fault.at(
         timeMs, observer.motion, rangeM, truth, seen == null ? null : seen.trajectory());
   }

@@ -9,7 +9,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import multiverse.geometry.Motion;
-import multiverse.protocol.CommandReply;
 import multiverse.protocol.Correction;
 import multiverse.protocol.Outage;
 import multiverse.protocol.Refusal;
@@ -161,9 +160,6 @@ public final class Ledger {
         if (correction.getCause().isEmpty()) {
           track.transitions.add(nowMs - Inspector.WINDOW_MS, nowMs);
         }
-        addStep(bot.motion(), false);
-      } else if (message instanceof CommandReply
-          && !track.latest().instance.equals(bot.instance())) {
         addStep(bot.motion(), false);
       } else if (message instanceof Refusal) {
         track.lastLine().refused = true;

@@ -14,7 +14,7 @@ final class Track {
     /** Null while the character is out of the world. */
     final @Nullable Motion motion;
 
-    final String instance;
+    final long instance;
     final long fromMs;
 
     /** False where the server set the motion. */
@@ -23,7 +23,7 @@ final class Track {
     final long nanos = System.nanoTime();
     volatile @Nullable Step next;
 
-    Step(@Nullable Motion motion, String instance, long fromMs, boolean sent) {
+    Step(@Nullable Motion motion, long instance, long fromMs, boolean sent) {
       this.motion = motion;
       this.instance = instance;
       this.fromMs = fromMs;
@@ -54,7 +54,7 @@ final class Track {
   final Doubts outages = new Doubts();
   volatile int botId;
 
-  private volatile Step oldest = new Step(null, "", Long.MIN_VALUE, false);
+  private volatile Step oldest = new Step(null, 0, Long.MIN_VALUE, false);
   private volatile Step latest = oldest;
   private volatile Line lastLine = new Line("", Long.MIN_VALUE);
 

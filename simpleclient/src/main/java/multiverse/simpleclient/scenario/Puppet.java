@@ -12,6 +12,7 @@ import multiverse.geometry.Point;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Correction;
 import multiverse.protocol.Extension;
+import multiverse.protocol.PropertyChange;
 import multiverse.simpleclient.area.Atlas;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotException;
@@ -29,7 +30,7 @@ import org.python.core.PyObject;
 public final class Puppet {
   private static final int MAX_SUBSCRIPTIONS = 1_000;
   private static final List<String> EVENTS =
-      List.of("chat", "enter", "change", "leave", "extension", "correction", "state");
+      List.of("chat", "enter", "change", "properties", "leave", "extension", "correction", "state");
 
   /** One listener to one event. */
   public final class Subscription {
@@ -190,6 +191,8 @@ public final class Puppet {
         tell("chat", message);
       } else if (message instanceof Correction) {
         tell("correction", message);
+      } else if (message instanceof PropertyChange change && change.getOid() != bot.oid()) {
+        tell("properties", message);
       } else if (message instanceof Extension extension && extension.getId() == 0) {
         tell("extension", message);
       }

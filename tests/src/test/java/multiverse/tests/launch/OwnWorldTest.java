@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import javax.management.MBeanServerConnection;
 import javax.management.ObjectName;
 import multiverse.protocol.Chat;
@@ -13,8 +14,32 @@ import multiverse.tests.harness.Visitor;
 import org.junit.jupiter.api.Test;
 
 class OwnWorldTest {
+  private static final String ARENA =
+      """
+      arena = world.instance_template("arena")
+      arena.marker("spawn", (0, 0))
+      arena.region("ring", [(-9, -9), (9, -9), (9, 9), (-9, 9)])
+      world.property("mood", "public")
+      world.on_command("mood")(lambda player, text: player.update(mood=text))
+      """;
+
+  private static final String DUEL =
+      """
+      def run(swarm):
+          first, second = swarm.bot(), swarm.bot()
+          for bot in (first, second):
+              yield bot.login()
+              yield bot.enter_instance("arena")
+          assert [entity.oid for entity in second.view] == [first.oid]
+          change = second.once("properties", lambda change: change.oid == first.oid, timeout=100)
+          yield first.command("/mood grim")
+          assert first.properties == {"visits": 1, "mood": "grim"}
+          change = yield change
+          assert change.values == second.see(first).properties == {"mood": "grim"}
+      """;
+
   @Test
-  void aNewWorldRunsAndReloadsUnderAPlayer() throws Exception {
+  void aNewWorldRunsReloadsAndServesBotsInInstances() throws Exception {
     try (ScratchWorld world = new ScratchWorld().set("hook_time_limit", 20)) {
       String folder = world.folder().resolve("my world").toString();
       Path script = Path.of(folder, "world.py");
@@ -45,6 +70,24 @@ class OwnWorldTest {
         assertThat(beans.invoke(scripts, "reload", null, null)).asString().startsWith("Reloaded");
         assertThat(player.command("/sheep").getText()).endsWith("ewes.");
       }
+
+      Files.writeString(script, ARENA, StandardOpenOption.APPEND);
+      world.multiverse("reload").succeeds();
+      Path scenario = Files.writeString(world.folder().resolve("duel.py"), DUEL);
+      world
+          .client("multisimple.sh", "1", "--scenario", scenario.toString(), "--max-lag", "60000")
+          .succeeds();
+      world
+          .client(
+              "multisimple.sh",
+              "4",
+              "--duration",
+              "2",
+              "--max-lag",
+              "60000",
+              "-X",
+              "--instance arena --polygon_region ring")
+          .succeeds();
     }
   }
 }
