@@ -4,6 +4,8 @@ import { Viewport } from './viewport.js';
 /** @import { WorldMap } from '../protocol/schema.js' */
 /** @import { Lens, Place, Shot } from '../ui/world-view.js' */
 
+const MAX_AROUND_M = 250;
+
 /**
  * The surroundings from above: the minimap, and the whole view where there is no WebGL.
  * @implements {Lens}
@@ -49,7 +51,7 @@ export class FlatView extends Viewport {
   }
 
   /**
-   * Draws all that is perceived, and which way another lens looks.
+   * Draws what is perceived nearby, and which way another lens looks.
    * @param {Lens} lens
    * @param {Shot} shot
    */
@@ -58,7 +60,7 @@ export class FlatView extends Viewport {
     const { pen } = this;
     const middle = this.width / 2;
     this.focus = focus;
-    this.pxPerM = (0.92 * middle) / shot.rangeM;
+    this.pxPerM = (0.92 * middle) / Math.min(shot.rangeM, MAX_AROUND_M);
     this.draw(shot);
     pen.fillStyle = '#ffffff17';
     pen.beginPath();

@@ -102,14 +102,14 @@ export class PlayMode {
   }
 
   /** @param {Player} player */
-  #showFacts({ welcome, instance, map, properties }) {
+  #showFacts({ welcome, instance, properties }) {
     if (!welcome?.self) return;
     setText(byId('player-name'), welcome.self.name);
     const facts = {
       OID: String(welcome.self.oid),
       Proxy: welcome.proxyName,
       'Perceiver range': `${welcome.perceiverRangeM} m`,
-      ...(instance ? { Instance: map?.instance === instance ? map.name : '…' } : {}),
+      ...(instance ? { Instance: String(instance) } : {}),
     };
     showFacts(byId('player-facts'), facts, properties);
   }

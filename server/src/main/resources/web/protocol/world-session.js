@@ -8,6 +8,7 @@ import { Session } from './session.js';
 /** @import { Server } from './session.js' */
 
 const FIRST_PINGS = 3;
+const BEATS_PER_MAP = 3;
 
 /** What players and spectators share: a link to a proxy, a view, and the world's clock. */
 export class WorldSession extends Session {
@@ -62,8 +63,14 @@ export class WorldSession extends Session {
     this.clock.sample(sentMs, performance.now(), welcome.worldTimeMs);
     this.welcome = welcome;
     this.perception = perception;
-    connection.keepAlive(welcome.heartbeatMs, () => this.#sendPing());
+    connection.keepAlive(welcome.heartbeatMs, () => this.#beat());
     return connection;
+  }
+
+  /** A reload of the world's script may change the map, and nothing announces that. */
+  #beat() {
+    this.#sendPing();
+    if (this.#ping.id % BEATS_PER_MAP === 0) this.send('MapRequest', {});
   }
 
   #sendPing() {

@@ -2,3 +2,17 @@ world.marker("spawn", (0, -25))
 world.marker("market", (0, 45))
 world.region("market", [(-10, 35), (10, 35), (10, 55), (-10, 55)])
 world.object("house", footprint=[(-5, 60), (5, 60), (5, 66), (-5, 66)], height=6)
+world.object("beacon", at=(0, -400), perception_radius=1000)
+
+cellar = world.instance_template("cellar")
+cellar.marker("spawn", (70, 0))
+cellar.marker("racks", (70, 20))
+
+world.property("title", visibility="public")
+world.property("gold", visibility="private")
+
+
+@world.on_command("knight")
+def knight(player, text):
+    player["title"] = text or None
+    player["gold"] = [1, 2]

@@ -38,6 +38,10 @@ final class Browser implements AutoCloseable {
 
   /** WebGL is drawn in software, which is slow, so only the tests of the 3D view ask for it. */
   Browser(ScratchWorld world, boolean webGl) {
+    this("http://localhost:" + world.port("webport") + "/", webGl);
+  }
+
+  Browser(String address, boolean webGl) {
     SELENIUM_LOG.setLevel(Level.SEVERE);
     ChromeOptions options =
         new ChromeOptions()
@@ -60,7 +64,7 @@ final class Browser implements AutoCloseable {
                 .usingDriverExecutable(new File(Needs.program("chromedriver")))
                 .build(),
             options);
-    driver.get("http://localhost:" + world.port("webport") + "/");
+    driver.get(address);
   }
 
   /** For bots that come in as the page does. */

@@ -1,5 +1,6 @@
 package multiverse.tests.browser;
 
+import java.nio.file.Files;
 import static multiverse.tests.harness.Run.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -114,6 +115,18 @@ class BrowserTest {
   }
 
   @Test
+  void aRunOverWebSocketLeavesATraceAndAReportThatOpens() throws IOException {
+    world.launch("bin/multisimple.sh", "3", "--transport", "websocket", "--login", "localhost:" + world.port("webport"), "--duration", "2", "--max-lag", "60000", "--threshold", "logged_in>3", "--report", "out/run.html", "--trace", "out/run.json").exitsWith(1);
+
+    assertThat(Files.readString(world.folder().resolve("out/run.json"))).contains("\"bot 3\"", "\"login\"");
+    try (Browser browser = new Browser(world.folder().resolve("out/run.html").toUri().toString(), false)) {
+      browser.awaitText("header", "Failed", "logged_in>3");
+      browser.awaitText("#charts", "in world peak 3", "world resident");
+      browser.awaitText("#traffic", "perception, received");
+    }
+  }
+
+  @Test
   void chatAndNamesStayTextAndCommandsAreAnswered() {
     String line = "<img src=x onerror=alert(1)> &amp; 🐺 é 世界";
     List<String> heard = new CopyOnWriteArrayList<>();
@@ -147,6 +160,34 @@ class BrowserTest {
 
       bots.bot(3).login().join();
       assertThat(browser.find("#join-problem").getText()).contains("somewhere else");
+    }
+  }
+
+  @Test
+  void showsPropertiesLandmarksAndTheInstanceThatThePlayerIsIn() {
+    try (Browser browser = new Browser(world, false)) {
+      browser.play(8, "Explorer");
+      browser.say("/knight <b>Sir</b>");
+      browser.awaitText("#player-facts", "<b>Sir</b>", "[1, 2]");
+      eventually(() -> assertThat(browser.run("return world.cast.actors.filter((actor) => !actor.outlined).map((actor) => actor.appearance.name).sort();")).isEqualTo(List.of(BOT_NAME, "Explorer", "beacon")));
+
+      browser.say("/instance cellar");
+      browser.awaitText("#player-facts", "Instance");
+      browser.awaitText("#labels", "racks");
+
+      browser.show("watch");
+      browser.type("#search", "Bot");
+      browser.find("#results button").click();
+      browser.awaitText("#labels", "market");
+      bot.command("/knight Dame").join();
+      browser.awaitText("#followed", "Dame");
+      assertThat(browser.text("#followed")).doesNotContain("gold");
+      bot.command("/knight").join();
+      eventually(() -> assertThat(browser.text("#followed")).doesNotContain("title"));
+
+      browser.show("play");
+      browser.awaitText("#labels", "racks");
+      browser.find("#leave").click();
     }
   }
 
