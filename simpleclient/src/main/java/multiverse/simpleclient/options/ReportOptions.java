@@ -1,5 +1,7 @@
 package multiverse.simpleclient.options;
 
+import multiverse.simpleclient.run.RunListener;
+import multiverse.simpleclient.run.LoadRun;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -34,16 +36,21 @@ public final class ReportOptions implements Setup.Part {
     if (report != null) {
       Path file = Setup.writable(report);
       String world = setup.bots.login().getHostString() + ":" + setup.bots.login().getPort();
-      Instant started = Instant.now();
       // Unlike Files.writeString, getBytes takes half an emoji, such as a script may cut off.
       setup.writers.add(
           result ->
               Files.write(
-                  file, Report.of(result, world, started).getBytes(StandardCharsets.UTF_8)));
+                  file, Report.of(result, world, Instant.now()).getBytes(StandardCharsets.UTF_8)));
     }
     if (trace != null) {
       Path file = Setup.writable(trace);
-      Trace actions = new Trace(System.nanoTime(), MAX_TRACED_ACTIONS);
+      Trace actions = new Trace(MAX_TRACED_ACTIONS);
+      setup.listeners.add(new RunListener() {
+        @Override
+        public void onStart(LoadRun run) {
+          actions.startAt(System.nanoTime());
+        }
+      });
       setup.bots.observe(actions);
       setup.writers.add(result -> write(actions, file));
     }

@@ -37,8 +37,13 @@ final class Chart {
     1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21_600, 43_200
   };
   private static final double DAY_S = 86_400;
+  private static final String DOT = "m-1 -1h2v2h-2z";
 
-  private record Line(String name, boolean alarming, List<Double> values, double peak) {}
+  private record Line(String name, boolean alarming, List<Double> values, double peak) {
+    boolean has(int point) {
+      return point >= 0 && point < values.size() && Double.isFinite(values.get(point));
+    }
+  }
 
   private final String title;
   private final String unit;
@@ -129,14 +134,16 @@ final class Chart {
     double atS = 0;
     for (int i = 0; i < points.size(); i++) {
       atS += points.get(i).seconds();
-      if (Double.isFinite(line.values.get(i))) {
-        boolean joined = i > 0 && Double.isFinite(line.values.get(i - 1));
+      if (line.has(i)) {
+        boolean joined = line.has(i - 1);
         path.append(
             String.format(
                 Locale.ROOT,
-                joined ? "L%.1f %.1f" : "M%.1f %.1fh0.5",
+                "%s%.1f %.1f",
+                joined ? "L" : "M",
                 x(atS),
                 y(line.values.get(i), top)));
+        path.append(joined || line.has(i + 1) ? "" : DOT);
       }
     }
     return path.toString();

@@ -1,5 +1,6 @@
 package multiverse.simpleclient.report;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -13,10 +14,19 @@ import multiverse.simpleclient.measure.Sample;
 final class Charts {
   private static final double BYTES_PER_MB = 1 << 20;
 
-  private final List<Sample> points;
+  /** A phase may end with a sliver of a second, whose rates would show as false peaks. */
+  private static final double MIN_POINT_S = 0.5;
 
-  Charts(List<Sample> points) {
-    this.points = points;
+  private final List<Sample> points = new ArrayList<>();
+
+  Charts(List<Sample> samples) {
+    for (Sample sample : samples) {
+      if (points.isEmpty() || sample.seconds() >= MIN_POINT_S) {
+        points.add(sample.condensed());
+      } else {
+        points.get(points.size() - 1).addAfter(sample);
+      }
+    }
   }
 
   List<Chart> ofBots() {

@@ -44,11 +44,11 @@ public final class Report {
   }
 
   /** {@code world} says where the bots logged in. */
-  public static String of(Result result, String world, Instant started) throws IOException {
-    return new Report(result).render(world, started.truncatedTo(ChronoUnit.SECONDS));
+  public static String of(Result result, String world, Instant ended) throws IOException {
+    return new Report(result).render(world, ended.truncatedTo(ChronoUnit.SECONDS));
   }
 
-  private String render(String world, Instant started) throws IOException {
+  private String render(String world, Instant ended) throws IOException {
     Tables tables = new Tables(result);
     Charts charts = new Charts(result.outcome().series().points());
     return document(
@@ -59,10 +59,10 @@ public final class Report {
                         .attr("http-equiv", "Content-Security-Policy")
                         .withContent("default-src 'none'; style-src 'unsafe-inline'"),
                     meta().withName("viewport").withContent("width=device-width, initial-scale=1"),
-                    title("Load test " + verdict + ", " + started),
+                    title("Load test " + verdict + ", " + ended),
                     style(IOUtils.resourceToString(STYLE_SHEET, StandardCharsets.UTF_8))),
                 body(
-                    banner(world, started),
+                    banner(world, ended),
                     headlines(),
                     tables.errors(),
                     tables.checks(),
@@ -77,14 +77,14 @@ public final class Report {
             .withLang("en"));
   }
 
-  private DomContent banner(String world, Instant started) {
+  private DomContent banner(String world, Instant ended) {
     return header(
             h1(StringUtils.capitalize(verdict)),
             ul(each(result.verdict().reasons(), reason -> li(reason.finding()))),
             p(
-                "Began at %s against %s, and ran for %s, of which %s were measured. It ended because %s."
+                "Ran against %2$s for %3$s, of which %4$s were measured. It ended at %1$s, because %5$s."
                     .formatted(
-                        started,
+                        ended,
                         world,
                         Numbers.duration(result.outcome().total().seconds()),
                         Numbers.duration(result.outcome().measured().seconds()),

@@ -27,13 +27,16 @@ public final class Trace implements ActionObserver {
   private record Taken(int row, long untilNanos) {}
 
   private final Deque<Slice> slices = new ArrayDeque<>();
-  private final long originNanos;
   private final int maxActions;
+  private long originNanos;
   private long dropped;
 
-  /** The trace's time 0 is {@code originNanos} on {@link System#nanoTime}'s clock. */
-  public Trace(long originNanos, int maxActions) {
+  public Trace(int maxActions) {
     this.maxActions = maxActions;
+  }
+
+  /** Sets the trace's time 0, on {@link System#nanoTime}'s clock. */
+  public synchronized void startAt(long originNanos) {
     this.originNanos = originNanos;
   }
 

@@ -111,7 +111,17 @@ class ReportTest {
     assertThat(
             StringUtils.substringBetween(
                 page.substring(page.indexOf("<figcaption>CPU")), " d=\"", "\""))
-        .matches("(M[\\d.]+ 8.0h0.5L[\\d.]+ 8.0){2}");
+        .matches("(M[\\d.]+ 8.0L[\\d.]+ 8.0){2}");
+  }
+
+  @Test
+  void aSliverOfASecondMakesNoPeak() throws IOException {
+    String page = report(2, 0, (sample, i) -> {
+      sample.setSeconds(i == 0 ? 0.99 : 0.01);
+      sample.count(Names.SERVER_CPU_MS + "world", 100);
+    });
+
+    assertThat(chart(page, "CPU")).endsWith("peak 0.2");
   }
 
   @Test

@@ -16,10 +16,11 @@ import org.junit.jupiter.api.Test;
 class TraceTest {
   private static final long ORIGIN_NANOS = -5_000_000;
 
-  private final Trace trace = new Trace(ORIGIN_NANOS, 100);
+  private final Trace trace = new Trace(100);
 
   @Test
   void actionsThatOverlapGetRowsOfTheirOwn() throws IOException {
+    trace.startAt(ORIGIN_NANOS);
     act(7, "say", 20, 40, "\"quoted\"\n🐺");
     act(7, "walk", 10, 30, null);
     act(7, "logout", 30, 50, null);
@@ -37,7 +38,7 @@ class TraceTest {
 
   @Test
   void aLongRunKeepsItsLatestActions() throws IOException {
-    Trace small = new Trace(0, 3);
+    Trace small = new Trace(3);
     for (int i = 1; i <= 5; i++) {
       small.onAction(1, "step" + i, i, i, null);
     }
