@@ -126,6 +126,7 @@ public final class LoginRole implements Role, LinkAcceptor {
         .setProxyHost(proxy.getEndpoint().getHost())
         .setProxyPort(proxy.getEndpoint().getPort())
         .setProxyWebPort(proxy.getEndpoint().getWebPort())
+        .setProxyClassicPort(proxy.getEndpoint().getClassicPort())
         .build();
   }
 

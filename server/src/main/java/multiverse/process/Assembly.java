@@ -22,11 +22,14 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
+import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import multiverse.bus.Broker;
 import multiverse.bus.MemoryBus;
 import multiverse.bus.NatsBus;
+import multiverse.classic.ClassicGateway;
+import multiverse.classic.ClassicSettings;
 import multiverse.logging.Logs;
 import multiverse.login.LoginRole;
 import multiverse.management.Engine;
@@ -101,6 +104,7 @@ final class Assembly {
     EventLoopGroup proxyLoops = name.runs(Kind.PROXY) ? newLoops("proxy", proxyThreads()) : null;
     if (loginLoop != null) {
       listen(loginLoop, ProcessSettings.LOGIN_PORT, name.number() - 1, loginDoor::admit);
+      listenToClassic(loginLoop, ClassicSettings.LOGIN_PORT, ClassicGateway::adaptLogin, loginDoor);
     }
     EventLoopGroup webLoops = proxyLoops == null ? loginLoop : proxyLoops;
     int webPort =
@@ -278,7 +282,31 @@ final class Assembly {
         .setHost(advertisedHost())
         .setPort(port)
         .setWebPort(webPort)
+        .setClassicPort(
+            listenToClassic(
+                loops, ClassicSettings.PROXY_PORT, ClassicGateway::adaptProxy, proxyDoor))
         .build();
+  }
+
+  /** Returns the port that was bound, or 0 if the classic protocol is off. */
+  private int listenToClassic(
+      EventLoopGroup loops,
+      Setting<Integer> firstPort,
+      BiFunction<ClassicGateway, Channel, Channel> adapt,
+      Door door)
+      throws IOException {
+    if (settings.get(ClassicSettings.LOGIN_PORT) == 0) {
+      return 0;
+    }
+    ClassicGateway gateway =
+        new ClassicGateway(
+            settings, ProcessSettings.address(settings, ClassicSettings.BIND_ADDRESS), clock);
+    return listen(
+        loops,
+        ClassicSettings.BIND_ADDRESS,
+        firstPort,
+        name.number() - 1,
+        channel -> door.admit(adapt.apply(gateway, channel)));
   }
 
   /** A cluster's proxy that listens on one address may be on another host than login. */
@@ -294,20 +322,24 @@ final class Assembly {
   private int listen(
       EventLoopGroup loops, Setting<Integer> firstPort, int offset, Consumer<Channel> onAccept)
       throws IOException {
+    return listen(loops, ProcessSettings.BIND_ADDRESS, firstPort, offset, onAccept);
+  }
+
+  private int listen(
+      EventLoopGroup loops,
+      Setting<String> host,
+      Setting<Integer> firstPort,
+      int offset,
+      Consumer<Channel> onAccept)
+      throws IOException {
     InetSocketAddress address =
-        new InetSocketAddress(ProcessSettings.bindAddress(settings), port(firstPort, offset));
+        new InetSocketAddress(ProcessSettings.address(settings, host), port(firstPort, offset));
     try {
       return ((InetSocketAddress) listener.listen(loops, address, onAccept).localAddress())
           .getPort();
     } catch (IOException e) {
       throw new IOException(
-          e.getMessage()
-              + " (see "
-              + firstPort.key()
-              + " and "
-              + ProcessSettings.BIND_ADDRESS.key()
-              + ")",
-          e);
+          e.getMessage() + " (see " + firstPort.key() + " and " + host.key() + ")", e);
     }
   }
 

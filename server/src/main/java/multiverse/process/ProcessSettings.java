@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import multiverse.bus.BusSettings;
+import multiverse.classic.ClassicSettings;
 import multiverse.runtime.RoleSettings;
 import multiverse.settings.Folders;
 import multiverse.settings.Setting;
@@ -75,7 +76,13 @@ public final class ProcessSettings {
 
   /** Every key that the server reads. */
   public static final List<Setting<?>> ALL =
-      Stream.of(OWN, RoleSettings.ALL, StoreSettings.ALL, BusSettings.ALL, WebSettings.ALL)
+      Stream.of(
+              OWN,
+              RoleSettings.ALL,
+              StoreSettings.ALL,
+              BusSettings.ALL,
+              WebSettings.ALL,
+              ClassicSettings.ALL)
           .flatMap(List::stream)
           .toList();
 
