@@ -1,7 +1,5 @@
 package multiverse.simpleclient.options;
 
-import multiverse.simpleclient.run.RunListener;
-import multiverse.simpleclient.run.LoadRun;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStreamWriter;
@@ -12,6 +10,8 @@ import java.nio.file.Path;
 import java.time.Instant;
 import multiverse.simpleclient.report.Report;
 import multiverse.simpleclient.report.Trace;
+import multiverse.simpleclient.run.LoadRun;
+import multiverse.simpleclient.run.RunListener;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -45,12 +45,13 @@ public final class ReportOptions implements Setup.Part {
     if (trace != null) {
       Path file = Setup.writable(trace);
       Trace actions = new Trace(MAX_TRACED_ACTIONS);
-      setup.listeners.add(new RunListener() {
-        @Override
-        public void onStart(LoadRun run) {
-          actions.startAt(System.nanoTime());
-        }
-      });
+      setup.listeners.add(
+          new RunListener() {
+            @Override
+            public void onStart(LoadRun run) {
+              actions.startAt(System.nanoTime());
+            }
+          });
       setup.bots.observe(actions);
       setup.writers.add(result -> write(actions, file));
     }

@@ -116,10 +116,14 @@ class ReportTest {
 
   @Test
   void aSliverOfASecondMakesNoPeak() throws IOException {
-    String page = report(2, 0, (sample, i) -> {
-      sample.setSeconds(i == 0 ? 0.99 : 0.01);
-      sample.count(Names.SERVER_CPU_MS + "world", 100);
-    });
+    String page =
+        report(
+            2,
+            0,
+            (sample, i) -> {
+              sample.setSeconds(i == 0 ? 0.99 : 0.01);
+              sample.count(Names.SERVER_CPU_MS + "world", 100);
+            });
 
     assertThat(chart(page, "CPU")).endsWith("peak 0.2");
   }

@@ -1,6 +1,5 @@
 package multiverse.tests.browser;
 
-import java.nio.file.Files;
 import static multiverse.tests.harness.Run.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -9,6 +8,7 @@ import com.google.protobuf.MessageLite;
 import java.awt.Color;
 import java.awt.image.BufferedImage;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -116,10 +116,30 @@ class BrowserTest {
 
   @Test
   void aRunOverWebSocketLeavesATraceAndAReportThatOpens() throws IOException {
-    world.launch("bin/multisimple.sh", "3", "--transport", "websocket", "--login", "localhost:" + world.port("webport"), "--duration", "2", "--max-lag", "60000", "--threshold", "logged_in>3", "--report", "out/run.html", "--trace", "out/run.json").exitsWith(1);
+    world
+        .launch(
+            "bin/multisimple.sh",
+            "3",
+            "--transport",
+            "websocket",
+            "--login",
+            "localhost:" + world.port("webport"),
+            "--duration",
+            "2",
+            "--max-lag",
+            "60000",
+            "--threshold",
+            "logged_in>3",
+            "--report",
+            "out/run.html",
+            "--trace",
+            "out/run.json")
+        .exitsWith(1);
 
-    assertThat(Files.readString(world.folder().resolve("out/run.json"))).contains("\"bot 3\"", "\"login\"");
-    try (Browser browser = new Browser(world.folder().resolve("out/run.html").toUri().toString(), false)) {
+    assertThat(Files.readString(world.folder().resolve("out/run.json")))
+        .contains("\"bot 3\"", "\"login\"");
+    try (Browser browser =
+        new Browser(world.folder().resolve("out/run.html").toUri().toString(), false)) {
       browser.awaitText("header", "Failed", "logged_in>3");
       browser.awaitText("#charts", "in world peak 3", "world resident");
       browser.awaitText("#traffic", "perception, received");
@@ -169,7 +189,12 @@ class BrowserTest {
       browser.play(8, "Explorer");
       browser.say("/knight <b>Sir</b>");
       browser.awaitText("#player-facts", "<b>Sir</b>", "[1, 2]");
-      eventually(() -> assertThat(browser.run("return world.cast.actors.filter((actor) => !actor.outlined).map((actor) => actor.appearance.name).sort();")).isEqualTo(List.of(BOT_NAME, "Explorer", "beacon")));
+      eventually(
+          () ->
+              assertThat(
+                      browser.run(
+                          "return world.cast.actors.filter((actor) => !actor.outlined).map((actor) => actor.appearance.name).sort();"))
+                  .isEqualTo(List.of(BOT_NAME, "Explorer", "beacon")));
 
       browser.say("/instance cellar");
       browser.awaitText("#player-facts", "Instance");
