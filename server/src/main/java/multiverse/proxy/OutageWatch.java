@@ -6,6 +6,7 @@ import java.util.function.Consumer;
 import multiverse.cluster.MemberIds;
 import multiverse.cluster.Territory;
 import multiverse.cluster.TerritoryWatch;
+import multiverse.messages.Member;
 import multiverse.messages.Topics;
 import multiverse.protocol.Outage;
 import multiverse.runtime.RoleContext;
@@ -25,6 +26,7 @@ final class OutageWatch {
   private final Consumer<Outage> onOutage;
   private final Map<String, Long> heardMs = new TreeMap<>();
   private Territory known = Territory.NONE;
+  private long echoMs;
 
   OutageWatch(RoleContext context, TerritoryWatch territory, Consumer<Outage> onOutage) {
     this.context = context;
@@ -38,11 +40,23 @@ final class OutageWatch {
         .subscribe(
             Topics.BLOCK_NUMBERS,
             numbers -> heardMs.replace(numbers.getManager(), context.clock().nowMs()));
+    echoMs = context.clock().nowMs();
+    context.bus().subscribe(Topics.MEMBERS, this::onHeartbeat);
     territory.onChange(this::onTerritoryChange);
     context.loop().every(CHECK_MS, this::check);
   }
 
+  private void onHeartbeat(Member member) {
+    if (member.getName().equals(context.name())) {
+      echoMs = context.clock().nowMs();
+    }
+  }
+
   private void check() {
+    // A connection to the bus can deliver for seconds before it takes messages again.
+    if (context.clock().nowMs() - echoMs > SILENCE_MS) {
+      report(echoMs, context.name() + " cannot send on the bus");
+    }
     heardMs.forEach(
         (manager, sinceMs) -> {
           if (context.clock().nowMs() - sinceMs > SILENCE_MS) {
