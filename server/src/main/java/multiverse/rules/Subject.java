@@ -30,9 +30,6 @@ public interface Subject {
   /** The names of the regions that it stands in. */
   List<String> regions();
 
-  /** Null if it is not set. */
-  Datum property(String name);
-
   Map<String, Datum> properties();
 
   /** A null value removes it. */

@@ -98,11 +98,6 @@ final class HookSubject implements Subject {
   }
 
   @Override
-  public Datum property(String name) {
-    return Dossiers.value(latest().dossier, name);
-  }
-
-  @Override
   public Map<String, Datum> properties() {
     return Dossiers.values(latest().dossier, property -> true);
   }
