@@ -65,6 +65,26 @@ mv_copy_jars_if_stale() {
     mv "$target/lib.new" "$target/lib"
 }
 
+# A trial start records the server's classes in a form that loads a second sooner. It is only a
+# cache: a JVM does without it if it is missing, or was made by another version of Java.
+mv_archive_classes_once() {
+  local lib trial port=$((10000 + RANDOM % 10000))
+  lib=$(mv_lib server)
+  [[ ! -e $lib/trial.log ]] && trial=$(mktemp -d) || return 0
+  # Settings of its own keep the trial away from the user's ports and database.
+  cp "$MV_HOME/config/common/log4j2.xml" "$trial"
+  printf 'multiverse.%s\n' "worldmgrport=$port" "webport=$((port + 1))" {proxy,metrics_}port=0 >"$trial/multiverse.properties"
+  "$mv_java" "${mv_jvm_flags[@]}" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 "-XX:ArchiveClassesAtExit=$trial/classes.jsa" \
+    "-Dmultiverse.common=$trial" "-Dmultiverse.var=$trial" -cp "$lib/*" \
+    multiverse.launch.Multiverse --foreground start </dev/null 2>&1 |
+    while read -r line; do
+      echo "$line"
+      [[ $line != *"is ready" ]] || kill "$(<"$trial/run/world.pid")"
+    done >"$lib/trial.log"
+  if grep -q "is ready" "$lib/trial.log"; then mv -f "$trial/classes.jsa" "$lib" 2>>"$lib/trial.log"; fi
+  rm -rf "$trial"
+}
+
 mv_build() {
   [[ -f $MV_HOME/pom.xml ]] || return 0
   mkdir -p "$MV_HOME/target" "$MV_HOME/$1/target"
@@ -73,16 +93,19 @@ mv_build() {
     if command -v flock >/dev/null; then flock 9; fi
     mv_package_if_stale "$1"
     mv_copy_jars_if_stale "$1"
+    [[ $1 != server ]] || mv_archive_classes_once
   ) 9>"$MV_HOME/target/build.lock" || exit 1
 }
 
 mv_exec() {
-  local module=$1 user_flags=()
+  local module=$1 archive user_flags=()
   shift
   command -v "$mv_java" >/dev/null ||
     mv_fail "Cannot find $mv_java: install a JDK, 17 or later (Debian, Ubuntu: apt-get install default-jdk)"
   mv_build "$module"
   [[ ${mv_skip_user_flags:-} ]] || read -ra user_flags <<<"${JAVA_FLAGS:-}"
+  archive=$(mv_lib "$module")/classes.jsa
+  [[ ! -e $archive ]] || mv_jvm_flags+=("-XX:SharedArchiveFile=$archive" '-Xlog:cds*=off')
   exec "$mv_java" "${mv_jvm_flags[@]}" ${user_flags[@]+"${user_flags[@]}"} -cp "$(mv_lib "$module")/*" "$@"
 }
 
