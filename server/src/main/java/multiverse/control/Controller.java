@@ -13,6 +13,7 @@ import multiverse.cluster.TerritoryWatch;
 import multiverse.messages.EntityState;
 import multiverse.messages.Epoch;
 import multiverse.messages.Parts;
+import multiverse.messages.Input;
 import multiverse.messages.Report;
 import multiverse.messages.Reports;
 import multiverse.messages.Request;
@@ -28,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * manager, under a new epoch, once no other can still be running it.
  */
 public final class Controller {
-  /** Moves wait this long for company, which saves the world manager a wake-up for each. */
+  /** Moves and chat wait this long for company, which saves the world manager wake-ups. */
   private static final long MOVE_BATCH_MS = 5;
 
   private static final long RETRY_SWEEP_MS = 100;
@@ -114,7 +115,8 @@ public final class Controller {
 
   void send(String manager, Request request) {
     outboxes.computeIfAbsent(manager, unused -> new ArrayList<>()).add(request);
-    if (request.getInput().hasMove() || request.getInput().hasPath()) {
+    Input input = request.getInput();
+    if (input.hasMove() || input.hasPath() || input.hasSay()) {
       if (!flushLater) {
         flushLater = true;
         context
