@@ -1,6 +1,8 @@
 package multiverse.wire;
 
+import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
 import com.google.protobuf.MessageLite;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
@@ -130,7 +132,9 @@ public enum MessageType {
       throw new WireException(this + " is not a Protobuf message");
     }
     try {
-      return prototype.getParserForType().parseFrom(ByteBufUtil.getBytes(payload));
+      // Kept, a client's unknown fields would ride the bus in the batch that others' input shares.
+      return DiscardUnknownFieldsParser.wrap(((Message) prototype).getParserForType())
+          .parseFrom(ByteBufUtil.getBytes(payload));
     } catch (InvalidProtocolBufferException e) {
       throw new WireException("malformed " + this + ": " + e.getMessage());
     }

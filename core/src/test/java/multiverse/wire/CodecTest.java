@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import com.google.protobuf.UnknownFieldSet;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -17,6 +18,8 @@ import multiverse.geometry.Route;
 import multiverse.geometry.Trajectory;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Chat;
+import multiverse.protocol.MotionData;
+import multiverse.protocol.Move;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -128,6 +131,22 @@ class CodecTest {
           .isInstanceOf(WireException.class)
           .hasMessageContaining("1000");
     }
+  }
+
+  @Test
+  void unknownFieldsAreDroppedAtEveryDepth() {
+    UnknownFieldSet padding =
+        UnknownFieldSet.newBuilder()
+            .addField(900, UnknownFieldSet.Field.newBuilder().addVarint(1).build())
+            .build();
+    MotionData motion = MotionData.newBuilder().setXMm(5).build();
+    Move padded =
+        Move.newBuilder()
+            .setMotion(motion.toBuilder().setUnknownFields(padding))
+            .setUnknownFields(padding)
+            .build();
+    assertThat(MessageType.MOVE.parse(Unpooled.wrappedBuffer(padded.toByteArray())))
+        .isEqualTo(Move.newBuilder().setMotion(motion).build());
   }
 
   @Test
