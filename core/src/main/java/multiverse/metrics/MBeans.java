@@ -2,6 +2,7 @@ package multiverse.metrics;
 
 import java.lang.management.ManagementFactory;
 import javax.management.JMException;
+import javax.management.MBeanServer;
 import javax.management.ObjectName;
 
 /** Shows figures in JMX, and thereby to Prometheus. */
@@ -10,22 +11,17 @@ public final class MBeans {
 
   private MBeans() {}
 
-  /** Registers the bean under one key, such as {@code type=Engine}. */
+  /** Registers the bean under one key, such as {@code type=Engine}, in place of an earlier run's. */
   public static void register(String key, Object bean) {
     try {
-      ManagementFactory.getPlatformMBeanServer()
-          .registerMBean(bean, new ObjectName(DOMAIN + ":" + key));
+      MBeanServer beans = ManagementFactory.getPlatformMBeanServer();
+      ObjectName name = new ObjectName(DOMAIN + ":" + key);
+      if (beans.isRegistered(name)) {
+        beans.unregisterMBean(name);
+      }
+      beans.registerMBean(bean, name);
     } catch (JMException e) {
       throw new IllegalStateException("cannot register " + key, e);
-    }
-  }
-
-  public static void unregister(String key) {
-    try {
-      ManagementFactory.getPlatformMBeanServer()
-          .unregisterMBean(new ObjectName(DOMAIN + ":" + key));
-    } catch (JMException e) {
-      throw new IllegalStateException("cannot unregister " + key, e);
     }
   }
 }

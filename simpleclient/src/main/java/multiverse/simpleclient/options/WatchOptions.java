@@ -16,7 +16,6 @@ import picocli.CommandLine.Option;
 
 /** The flags for metrics and traces. What they start lasts for all the runs of a process. */
 public final class WatchOptions implements AutoCloseable {
-  private static final String BEAN = "type=Bots";
   private static final int DEFAULT_PORT = 5199;
 
   @Option(
@@ -63,7 +62,7 @@ public final class WatchOptions implements AutoCloseable {
     Address address = Address.parse(where.matches("\\d+") ? "127.0.0.1:" + where : where);
     EventLoop started = Sockets.newEventLoops("watch", 1).next();
     MetricsServer server = new MetricsServer(name, figures::trouble);
-    MBeans.register(BEAN, figures);
+    MBeans.register("type=Bots", figures);
     server.listen(started, address.resolve(DEFAULT_PORT), metrics != null);
     if (metrics == null && server.getPort() != DEFAULT_PORT) {
       System.err.println("notice: metrics are on port " + server.getPort());
@@ -75,8 +74,6 @@ public final class WatchOptions implements AutoCloseable {
   public void close() {
     tracing.close();
     if (loop != null) {
-      // A benchmark makes several runs in one process.
-      MBeans.unregister(BEAN);
       loop.parent().shutdownGracefully();
     }
   }
