@@ -11,7 +11,9 @@ public final class MBeans {
 
   private MBeans() {}
 
-  /** Registers the bean under one key, such as {@code type=Engine}, in place of an earlier run's. */
+  /**
+   * Registers the bean under one key, such as {@code type=Engine}, in place of an earlier run's.
+   */
   public static void register(String key, Object bean) {
     try {
       MBeanServer beans = ManagementFactory.getPlatformMBeanServer();
