@@ -47,4 +47,19 @@
       </exclusions>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- Tests of real processes spend much of their time waiting for them. -->
+          <forkCount>2</forkCount>
+          <systemPropertyVariables>
+            <fork>${surefire.forkNumber}</fork>
+          </systemPropertyVariables>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

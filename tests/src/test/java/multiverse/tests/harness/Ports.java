@@ -9,7 +9,9 @@ import java.util.stream.IntStream;
 
 /** Finds free ports below the range that the kernel gives to outgoing connections. */
 public final class Ports {
-  private static final AtomicInteger NEXT = new AtomicInteger(21_000 + new Random().nextInt(8000));
+  /** Each of the JVMs that run tests side by side has a range of its own. */
+  private static final AtomicInteger NEXT =
+      new AtomicInteger(17_000 + 4000 * Integer.getInteger("fork", 1) + new Random().nextInt(3000));
 
   private Ports() {}
 
