@@ -92,7 +92,8 @@ class ReportTest {
 
   @Test
   void starvedBotsMakeItInvalid() throws IOException {
-    assertThat(words(report(3, 1, (sample, i) -> sample.time(Names.LAG, 900 * MS))))
+    // Each reading of lag stands for 20 ms of the run.
+    assertThat(words(report(150, 0.02, (sample, i) -> sample.time(Names.LAG, 900 * MS))))
         .startsWith("Invalid the bots themselves were the bottleneck");
   }
 

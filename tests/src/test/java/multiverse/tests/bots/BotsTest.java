@@ -8,8 +8,10 @@ import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -236,7 +238,7 @@ class BotsTest {
     setup.listeners.add(
         new RunListener() {
           private LoadRun run;
-          private int censuses;
+          private final Set<String> subjects = new HashSet<>();
 
           @Override
           public void onStart(LoadRun started) {
@@ -246,9 +248,11 @@ class BotsTest {
           @Override
           public void onSample(Phase phase, Sample sample) {
             transport.dropping |= sample.counter(Names.CENSUS_CHECKS) > 0;
-            censuses += (int) sample.counter(Names.CENSUS_CHECKS);
-            if (censuses >= 10) {
-              run.stop("the mobs have had time to stray");
+            sample
+                .failures()
+                .forEach(failure -> subjects.add(failure.cause().replaceFirst(" \\d.*", "")));
+            if (subjects.size() >= 2) {
+              run.stop("two kinds of subject were wrong");
             }
           }
         });
