@@ -62,6 +62,7 @@ final class Saver {
               left);
       queued.put(save.oid(), save);
       unsaved.put(save.oid(), save);
+      figures.saveQueue = unsaved.size();
     }
   }
 
@@ -73,10 +74,6 @@ final class Saver {
         .toList();
   }
 
-  int queuedCount() {
-    return unsaved.size();
-  }
-
   void whenAllSaved(Runnable action) {
     whenSaved.add(action);
     write();
@@ -86,6 +83,7 @@ final class Saver {
   void abandon() {
     queued.clear();
     unsaved.clear();
+    figures.saveQueue = 0;
   }
 
   void write() {
@@ -115,6 +113,7 @@ final class Saver {
     writing = false;
     failing = false;
     batch.forEach(save -> unsaved.remove(save.oid(), save));
+    figures.saveQueue = unsaved.size();
     figures.saves.add(batch.size() - refused.size());
     figures.refusedSaves.add(refused.size());
     refused.forEach(onRefused);

@@ -164,7 +164,6 @@ final class Tenure {
     figures.entities = population.all().size();
     figures.blocks = blocks.blockCount();
     figures.fences = custody.fenceCount();
-    figures.saveQueue = saver.queuedCount();
   }
 
   private void onRequests(Requests requests) {

@@ -42,7 +42,10 @@ class ShutdownTest {
     try (Connection lock = lockDatabase()) {
       Run.signal(server.pid(), "TERM");
       Run.eventually(
-          () -> assertThat(beans.count("plugin=WorldManager", "SaveQueueDepth")).isEqualTo(500));
+          () ->
+              assertThat(beans.count("plugin=WorldManager", "SaveQueueDepth"))
+                  .as("the characters, and any mob with a persistent property")
+                  .isGreaterThanOrEqualTo(500));
       assertThat(server.isAlive()).isTrue();
     }
     server.succeeds();
