@@ -41,6 +41,9 @@ import multiverse.protocol.Refusal;
 import multiverse.protocol.Resume;
 import multiverse.protocol.SelectCharacter;
 import multiverse.protocol.SignIn;
+import multiverse.protocol.SocialEvent;
+import multiverse.protocol.SocialReply;
+import multiverse.protocol.SocialRequest;
 import multiverse.protocol.Spectate;
 import multiverse.protocol.Ticket;
 import multiverse.protocol.TraceParent;
@@ -85,7 +88,10 @@ public enum MessageType {
   OVERVIEW(131, Overview.getDefaultInstance()),
   POPULATION(132, Population.getDefaultInstance()),
   FIND_ENTITIES(133, FindEntities.getDefaultInstance()),
-  FOUND_ENTITIES(134, FoundEntities.getDefaultInstance());
+  FOUND_ENTITIES(134, FoundEntities.getDefaultInstance()),
+  SOCIAL_REQUEST(150, SocialRequest.getDefaultInstance()),
+  SOCIAL_REPLY(151, SocialReply.getDefaultInstance()),
+  SOCIAL_EVENT(152, SocialEvent.getDefaultInstance());
 
   private static final Int2ObjectMap<MessageType> BY_NUMBER = new Int2ObjectOpenHashMap<>();
   private static final Map<Class<?>, MessageType> BY_CLASS = new HashMap<>();

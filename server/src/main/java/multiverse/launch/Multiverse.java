@@ -47,7 +47,7 @@ import picocli.CommandLine.Spec;
       "  backup    copy a SQLite world to FILE, even while it runs",
       "  new NAME  make a world in config/NAME, or at a path",
       "  reload    swap the world's script, with players online",
-      "  login, proxy, wmgr, mob",
+      "  login, proxy, wmgr, mob, social",
       "            add a process to a running cluster",
       "  drain     move a PROCESS's work to its peers, then stop it",
       ""
@@ -69,6 +69,7 @@ public final class Multiverse implements Callable<Integer> {
     PROXY,
     WMGR,
     MOB,
+    SOCIAL,
     DRAIN
   }
 
@@ -186,7 +187,7 @@ public final class Multiverse implements Callable<Integer> {
       case TEST ->
           Bots.start("simpleclient.sh", world.settings(), List.of("--exit-after-login")).waitFor()
               == 0;
-      case LOGIN, PROXY, WMGR, MOB -> add(world, Kind.valueOf(action.name()));
+      case LOGIN, PROXY, WMGR, MOB, SOCIAL -> add(world, Kind.valueOf(action.name()));
     };
   }
 
@@ -269,7 +270,7 @@ public final class Multiverse implements Callable<Integer> {
       return List.of(Kind.WORLD.unnumbered());
     }
     List<ProcessName> names =
-        new ArrayList<>(List.of(Kind.LOGIN.numbered(1), Kind.MOB.numbered(1)));
+        new ArrayList<>(List.of(Kind.LOGIN.numbered(1), Kind.MOB.numbered(1), Kind.SOCIAL.numbered(1)));
     IntStream.rangeClosed(1, proxies).mapToObj(Kind.PROXY::numbered).forEach(names::add);
     IntStream.rangeClosed(1, wmgrs).mapToObj(Kind.WMGR::numbered).forEach(names::add);
     Collections.sort(names);
@@ -288,7 +289,7 @@ public final class Multiverse implements Callable<Integer> {
     onlyWith("--rolling", Action.RESTART);
     onlyWith("--bots", Action.DEMO);
     onlyWith("--duration", Action.DEMO);
-    onlyWith("--foreground", Action.START, Action.LOGIN, Action.PROXY, Action.WMGR, Action.MOB);
+    onlyWith("--foreground", Action.START, Action.LOGIN, Action.PROXY, Action.WMGR, Action.MOB, Action.SOCIAL);
     require(
         cluster || !(isGiven("--proxies") || isGiven("--wmgrs")),
         "--proxies and --wmgrs need --cluster");
@@ -297,7 +298,7 @@ public final class Multiverse implements Callable<Integer> {
         "--proxies and --wmgrs must be from 1 to " + MAX_PROCESSES_OF_A_KIND);
     require(
         !(cluster && foreground),
-        "--foreground runs one process: use it with login, proxy, wmgr and mob to make a cluster");
+        "--foreground runs one process: use it with login, proxy, wmgr, mob and social to make a cluster");
     require(operand != null || action != Action.BACKUP, "backup needs a file to write");
     require(operand != null || action != Action.NEW, "new needs a name, such as myworld");
     require(target != null || action != Action.DRAIN, "drain needs a process, such as proxy_1");

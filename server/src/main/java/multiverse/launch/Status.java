@@ -98,7 +98,7 @@ final class Status {
 
   /** A process on another host leaves no trace when it dies, but a role that nobody plays shows. */
   private void printMissingRoles(List<RunFiles> local, Map<String, Member> members) {
-    for (String role : List.of("login", "proxy", "wmgr", "mob")) {
+    for (String role : List.of("login", "proxy", "wmgr", "mob", "social")) {
       if (Stream.concat(local.stream().map(files -> files.name().text()), members.keySet().stream())
           .noneMatch(name -> name.startsWith(role))) {
         printRow(role, "-", false, "none was heard");

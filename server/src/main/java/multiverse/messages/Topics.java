@@ -33,7 +33,14 @@ public final class Topics {
   public static final Topic<ProcessFigures> FIGURES =
       new Topic<>("figures", ProcessFigures.parser());
 
+  public static final Topic<ChangesHint> SOCIAL_CHANGES =
+      new Topic<>("socialchanges", ChangesHint.parser());
+
   private Topics() {}
+
+  public static Topic<SocialPacket> social(String address) {
+    return new Topic<>("social." + address, SocialPacket.parser());
+  }
 
   public static Topic<Requests> requests(String manager) {
     return new Topic<>("requests." + manager, Requests.parser());

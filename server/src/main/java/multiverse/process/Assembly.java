@@ -51,6 +51,7 @@ import multiverse.runtime.RoleSettings;
 import multiverse.script.JythonHost;
 import multiverse.settings.Setting;
 import multiverse.settings.Settings;
+import multiverse.social.SocialRole;
 import multiverse.store.Database;
 import multiverse.store.Databases;
 import multiverse.store.SqlStore;
@@ -64,7 +65,7 @@ import multiverse.worldscript.WorldScript;
 
 /** Builds a process's roles, and the threads, sockets, bus and store that they are handed. */
 final class Assembly {
-  private static final List<Kind> ROLES = List.of(Kind.LOGIN, Kind.PROXY, Kind.MOB, Kind.WMGR);
+  private static final List<Kind> ROLES = List.of(Kind.LOGIN, Kind.PROXY, Kind.MOB, Kind.WMGR, Kind.SOCIAL);
 
   private final ProcessName name;
   private final Settings settings;
@@ -90,7 +91,7 @@ final class Assembly {
     this.name = name;
     this.settings = settings;
     Future<WorldSource> world =
-        name.runs(Kind.WMGR) || name.runs(Kind.MOB)
+        name.runs(Kind.WMGR) || name.runs(Kind.MOB) || name.runs(Kind.SOCIAL)
             ? inBackground("load-world", () -> loadWorld(settings))
             : null;
     Logs.start(name.text(), settings.get(ProcessSettings.LOG_LEVEL));
@@ -154,6 +155,12 @@ final class Assembly {
       Proxy proxy = new Proxy(contexts(Kind.PROXY, proxyLoops), endpoint);
       add("Proxy", proxy);
       doorOpeners.add(() -> proxyDoor.open(proxy.shards()));
+    }
+    if (world != null && name.runs(Kind.SOCIAL)) {
+      SocialRole social =
+          new SocialRole(contexts(Kind.SOCIAL, newLoops("social", 1)).get(0), world.get());
+      add("Social", social);
+      social.serviceBeans().forEach(engine::registerPlugin);
     }
     if (world != null && name.runs(Kind.MOB)) {
       add("Mob", new MobRole(contexts(Kind.MOB, newLoops("mob", 1)).get(0), world.get()));
@@ -239,8 +246,8 @@ final class Assembly {
   }
 
   /**
-   * Login, proxy_1, mob_1 and wmgr_1 take the first four ports, their seconds the next four, and so
-   * on.
+   * Login, proxy_1, mob_1, wmgr_1 and social_1 take the first five ports, their seconds the next
+   * five, and so on.
    */
   private void listenToPrometheus(EventLoop loop) throws IOException {
     int offset = ROLES.size() * (name.number() - 1) + Math.max(0, ROLES.indexOf(name.kind()));

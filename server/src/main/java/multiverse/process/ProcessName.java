@@ -12,6 +12,7 @@ public record ProcessName(String text) implements Comparable<ProcessName> {
     WORLD,
     LOGIN,
     PROXY,
+    SOCIAL,
     MOB,
     WMGR;
 
@@ -26,7 +27,7 @@ public record ProcessName(String text) implements Comparable<ProcessName> {
     }
   }
 
-  private static final Pattern VALID = Pattern.compile("world|(login|proxy|mob|wmgr)(_\\w{1,40})?");
+  private static final Pattern VALID = Pattern.compile("world|(login|proxy|social|mob|wmgr)(_\\w{1,40})?");
 
   public ProcessName {
     if (!isValid(text)) {

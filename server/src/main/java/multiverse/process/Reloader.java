@@ -47,6 +47,7 @@ final class Reloader implements ScriptsMXBean {
             roll.members(),
             member ->
                 member.getKind() == Member.Kind.WORLD_MANAGER
+                    || member.getKind() == Member.Kind.SOCIAL
                     || member.getKind() == Member.Kind.MOB)
         .keySet();
   }

@@ -42,6 +42,7 @@ public final class Roll {
       case PROXY -> member.getPlayers() + " players on port " + member.getEndpoint().getPort();
       case WORLD_MANAGER -> "territory: " + member.getTerritory();
       case MOB -> member.getMobs() + " mobs";
+      case SOCIAL -> "serving " + member.getPlayers() + " players";
       default -> "taking logins";
     };
   }

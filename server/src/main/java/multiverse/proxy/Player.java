@@ -23,6 +23,7 @@ import multiverse.protocol.Extension;
 import multiverse.protocol.Move;
 import multiverse.protocol.PropertyChange;
 import multiverse.protocol.Reason;
+import multiverse.protocol.SocialRequest;
 import multiverse.runtime.Loop;
 import multiverse.tables.SessionTable;
 import multiverse.time.TokenBucket;
@@ -59,6 +60,7 @@ final class Player implements Stage, Controlled.Listener {
   private Map<String, Datum> sentProperties = Map.of();
   private @Nullable Controlled entity;
   private Flusher.@Nullable Seat seat;
+  private SocialRelay.@Nullable Guest guest;
   private Loop.@Nullable Timer grace;
 
   Player(Shard shard, Connection connection, Appearance appearance, Step login) {
@@ -93,6 +95,8 @@ final class Player implements Stage, Controlled.Listener {
       pass(extension);
     } else if (message instanceof CensusRequest request && seat != null) {
       askCensus(request.getId());
+    } else if (message instanceof SocialRequest request && guest != null) {
+      guest.ask(request, connection.traceparent());
     } else {
       return false;
     }
@@ -116,6 +120,9 @@ final class Player implements Stage, Controlled.Listener {
     if (seat != null) {
       shard.proxyFigures.logouts.increment();
       shard.flusher.unseat(seat);
+    }
+    if (guest != null) {
+      guest.leave(FINAL.contains(reason));
     }
     Controlled character = entity;
     if (character != null && FINAL.contains(reason)) {
@@ -213,6 +220,8 @@ final class Player implements Stage, Controlled.Listener {
             .setInstance(status.getPlacement().getInstance())
             .build());
     seat = shard.flusher.seat(connection, status.getPlacement());
+    guest =
+        shard.social.admit(connection.client, Objects.requireNonNull(entity), appearance.getName());
     login.end(null);
     login = Step.UNTRACED;
     onDossier();

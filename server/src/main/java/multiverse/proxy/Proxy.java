@@ -48,7 +48,7 @@ public final class Proxy implements Role {
   @Override
   public CompletableFuture<Void> start() {
     CompletableFuture<Void> shardsReady = onEachShard(Shard::start);
-    first.loop().execute(() -> roster.start(() -> {}));
+    first.loop().execute(() -> roster.start(this::passOnSocialRoles));
     return shardsReady.thenRunAsync(() -> roster.enter(Member.Phase.SERVING), first.loop());
   }
 
@@ -73,6 +73,12 @@ public final class Proxy implements Role {
   @Override
   public ProxyMXBean mbean() {
     return figures;
+  }
+
+  private void passOnSocialRoles() {
+    List<Member> alive = roster.alive(Member.Kind.SOCIAL);
+    List<Member> serving = roster.serving(Member.Kind.SOCIAL);
+    shards.forEach(shard -> shard.loop().execute(() -> shard.social.onRoster(alive, serving)));
   }
 
   private CompletableFuture<Void> onEachShard(Function<Shard, CompletableFuture<Void>> step) {

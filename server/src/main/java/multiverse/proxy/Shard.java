@@ -32,6 +32,7 @@ final class Shard implements LinkAcceptor {
   final Flusher flusher;
   final MapCache map;
   final CensusRelay census;
+  final SocialRelay social;
 
   private final ShardFigures figures;
   private final TerritoryWatch territory = new TerritoryWatch();
@@ -48,6 +49,8 @@ final class Shard implements LinkAcceptor {
     controller = new Controller(context, memberId, territory);
     map = new MapCache(context);
     census = new CensusRelay(context, territory);
+    String address = memberId + "-" + proxyFigures.shards.indexOf(figures);
+    social = new SocialRelay(context, memberId, address, proxyFigures.refusals);
     feed = new BlockFeed(context, territory);
     scene = new Scene(feed);
     flusher = new Flusher(context, scene, proxyFigures, figures);
@@ -60,6 +63,7 @@ final class Shard implements LinkAcceptor {
     controller.start();
     feed.start(scene);
     map.start();
+    social.start();
     new OutageWatch(
             context,
             territory,

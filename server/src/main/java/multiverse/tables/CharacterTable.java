@@ -12,6 +12,11 @@ import org.jdbi.v3.core.Handle;
 public final class CharacterTable {
   private CharacterTable() {}
 
+  /** A name without differences of case, so that no two look alike. */
+  public static String nameKey(String name) {
+    return Normalizer.normalize(name, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
+  }
+
   public static CharacterList list(Handle db, long accountId) {
     Map<Long, CharacterSummary.Builder> characters = new LinkedHashMap<>();
     db.select(
@@ -43,7 +48,7 @@ public final class CharacterTable {
         db.select("UPDATE counters SET value = value + 1 WHERE name = 'oid' RETURNING value")
             .map((row, unused) -> row.getLong(1))
             .one();
-    String nameKey = Normalizer.normalize(name, Normalizer.Form.NFKC).toLowerCase(Locale.ROOT);
+    String nameKey = nameKey(name);
     int created =
         db.execute(
             "INSERT INTO characters (oid, account_id, name, name_key) VALUES (?, ?, ?, ?) ON CONFLICT (name_key) DO NOTHING",

@@ -2,6 +2,7 @@ package multiverse.simpleclient.bot;
 
 import com.google.protobuf.MessageLite;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -21,6 +22,8 @@ import multiverse.protocol.Datum;
 import multiverse.protocol.Extension;
 import multiverse.protocol.LoginResponse;
 import multiverse.protocol.Move;
+import multiverse.protocol.SocialReply;
+import multiverse.protocol.SocialRequest;
 import multiverse.protocol.WorldMap;
 import multiverse.simpleclient.area.Atlas;
 import multiverse.simpleclient.measure.Failure;
@@ -181,6 +184,18 @@ public final class Bot {
                 .ask(requestId -> request.setId(requestId).build())
                 .thenApply(Extension.class::cast)
                 .thenApply(answer -> unless(answer.getError(), answer)));
+  }
+
+  /** Asks the social role. It is timed under the name of the request's field, such as invite. */
+  public CompletableFuture<SocialReply> ask(SocialRequest.Builder request) {
+    return act(
+        request.getBodyCase().name().toLowerCase(Locale.ROOT),
+        () ->
+            presence
+                .inWorld()
+                .ask(requestId -> request.setId(requestId).build())
+                .thenApply(SocialReply.class::cast)
+                .thenApply(reply -> unless(reply.getError(), reply)));
   }
 
   /** Asks the world managers who is near. Only trusted bots may. */

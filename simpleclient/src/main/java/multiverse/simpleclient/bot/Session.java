@@ -30,6 +30,7 @@ import multiverse.protocol.Pong;
 import multiverse.protocol.PropertyChange;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
+import multiverse.protocol.SocialReply;
 import multiverse.protocol.WorldMap;
 import multiverse.tracing.Step;
 import multiverse.wire.MessageType;
@@ -234,6 +235,8 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
       answer(reply.getId(), reply);
     } else if (message instanceof Extension extension) {
       answer(extension.getId(), extension);
+    } else if (message instanceof SocialReply reply) {
+      answer(reply.getId(), reply);
     } else if (message instanceof Census census) {
       answer(census.getId(), census);
     } else if (message instanceof WorldMap map) {

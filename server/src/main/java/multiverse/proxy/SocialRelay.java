@@ -1,0 +1,295 @@
+package multiverse.proxy;
+
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import multiverse.cluster.MemberIds;
+import multiverse.cluster.SocialStream;
+import multiverse.control.Controlled;
+import multiverse.link.Client;
+import multiverse.messages.Member;
+import multiverse.messages.SocialItem;
+import multiverse.messages.SocialPacket;
+import multiverse.messages.Topics;
+import multiverse.messages.Whereabouts;
+import multiverse.protocol.Reason;
+import multiverse.protocol.SocialReply;
+import multiverse.protocol.SocialRequest;
+import multiverse.runtime.RoleContext;
+import multiverse.runtime.Tally;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A shard's link to the social roles. It tells all of them who is online, and sends each player's
+ * requests to one, its home. What a role that dies left unanswered goes to the next home.
+ */
+final class SocialRelay {
+  private static final int MAX_OPEN_CALLS = 100;
+  private static final long CALL_TIMEOUT_MS = 20_000;
+
+  /** A player, as far as the social roles are concerned. */
+  final class Guest {
+    private final Client client;
+    private final Controlled entity;
+    private final String name;
+    private Whereabouts whereabouts = Whereabouts.getDefaultInstance();
+    private String home = "";
+    private boolean fresh = true;
+    private int openCalls;
+
+    private Guest(Client client, Controlled entity, String name) {
+      this.client = client;
+      this.entity = entity;
+      this.name = name;
+    }
+
+    void ask(SocialRequest request, String traceparent) {
+      if (openCalls == MAX_OPEN_CALLS) {
+        refuse(request, Reason.TOO_FAST, MAX_OPEN_CALLS + " requests await answers already");
+        return;
+      }
+      openCalls++;
+      Call call =
+          new Call(
+              this,
+              item().setCall(++lastCall).setRequest(request).setTraceparent(traceparent).build(),
+              context.clock().nowMs());
+      calls.put(lastCall, call);
+      dispatch(call);
+    }
+
+    /** Tells its home where it is. */
+    void locate() {
+      SocialStream stream = streams.get(home);
+      if (stream != null) {
+        stream.send(item().setLocated(entity.placement()).build());
+      }
+    }
+
+    void leave(boolean forGood) {
+      if (guests.remove(entity.oid(), this)) {
+        SocialItem departure =
+            item()
+                .setDeparture(
+                    forGood ? SocialItem.Departure.LOGGED_OUT : SocialItem.Departure.LINK_LOST)
+                .build();
+        streams.values().forEach(stream -> stream.send(departure));
+      }
+    }
+
+    private void refuse(SocialRequest request, Reason reason, String error) {
+      refusals.add(reason);
+      client.send(
+          SocialReply.newBuilder()
+              .setId(request.getId())
+              .setReason(reason)
+              .setError(error)
+              .build());
+    }
+
+    private void announceTo(String social) {
+      SocialStream stream = streams.get(social);
+      if (stream != null) {
+        boolean isHome = social.equals(home);
+        stream.send(
+            item()
+                .setArrival(
+                    SocialItem.Arrival.newBuilder()
+                        .setName(name)
+                        .setTrusted(entity.isTrusted())
+                        .setWhereabouts(whereabouts)
+                        .setHome(isHome)
+                        .setFresh(fresh))
+                .build());
+        fresh &= !isHome;
+      }
+    }
+
+    private SocialItem.Builder item() {
+      return SocialItem.newBuilder().setOid(entity.oid()).setSession(entity.session());
+    }
+  }
+
+  private static final class Call {
+    final Guest guest;
+    final SocialItem item;
+    final long askedMs;
+    boolean wasSent;
+
+    /** Null while it waits for a home. */
+    @Nullable SocialStream sentOn;
+
+    Call(Guest guest, SocialItem item, long askedMs) {
+      this.guest = guest;
+      this.item = item;
+      this.askedMs = askedMs;
+    }
+  }
+
+  private final RoleContext context;
+  private final String memberId;
+  private final String address;
+  private final Tally refusals;
+  private final Map<Long, Guest> guests = new LinkedHashMap<>();
+  private final Map<Long, Call> calls = new LinkedHashMap<>();
+  private final Map<String, SocialStream> streams = new TreeMap<>();
+  private List<Member> serving = List.of();
+  private long lastCall;
+  private long lastGeneration;
+
+  SocialRelay(RoleContext context, String memberId, String address, Tally refusals) {
+    this.context = context;
+    this.memberId = memberId;
+    this.address = address;
+    this.refusals = refusals;
+  }
+
+  void start() {
+    context.bus().subscribe(Topics.social(address), this::hear);
+    context.loop().every(SocialStream.TICK_MS, this::tick);
+  }
+
+  Guest admit(Client client, Controlled entity, String name) {
+    Guest guest = new Guest(client, entity, name);
+    guests.put(entity.oid(), guest);
+    guest.home = homeOf(entity.oid());
+    streams.keySet().forEach(guest::announceTo);
+    return guest;
+  }
+
+  /** The social roles that are not gone, and those of them that take players. */
+  void onRoster(List<Member> alive, List<Member> nowServing) {
+    List<String> aliveIds = ids(alive);
+    if (streams.keySet().equals(Set.copyOf(aliveIds)) && ids(serving).equals(ids(nowServing))) {
+      return;
+    }
+    serving = nowServing;
+    Set<String> gone = new TreeSet<>(streams.keySet());
+    aliveIds.forEach(gone::remove);
+    gone.forEach(social -> Objects.requireNonNull(streams.remove(social)).close());
+    aliveIds.stream().filter(social -> !streams.containsKey(social)).forEach(this::open);
+    for (Guest guest : guests.values()) {
+      String former = guest.home;
+      guest.home = homeOf(guest.entity.oid());
+      if (!former.equals(guest.home)) {
+        guest.announceTo(former);
+        guest.announceTo(guest.home);
+      }
+    }
+    dispatchOrphans();
+  }
+
+  private static List<String> ids(List<Member> members) {
+    return members.stream().map(Member::getId).toList();
+  }
+
+  private String homeOf(long oid) {
+    return serving.isEmpty() ? "" : MemberIds.pick(serving, oid).getId();
+  }
+
+  private void open(String social) {
+    SocialStream former =
+        streams.put(social, new SocialStream(context, address, memberId, social, ++lastGeneration));
+    if (former != null) {
+      former.close();
+    }
+    guests.values().forEach(guest -> guest.announceTo(social));
+  }
+
+  private void dispatchOrphans() {
+    calls.values().stream()
+        .filter(call -> !streams.containsValue(call.sentOn))
+        .forEach(this::dispatch);
+  }
+
+  private void dispatch(Call call) {
+    call.sentOn = streams.get(call.guest.home);
+    if (call.sentOn != null) {
+      call.sentOn.send(call.wasSent ? call.item.toBuilder().setRepeat(true).build() : call.item);
+      call.wasSent = true;
+    }
+  }
+
+  private void hear(SocialPacket packet) {
+    String social = packet.getSender();
+    SocialStream stream = streams.get(social);
+    if (stream == null || stream.generation() != packet.getGeneration()) {
+      return;
+    }
+    if (packet.getClosed()) {
+      open(social);
+      dispatchOrphans();
+      return;
+    }
+    for (SocialItem item : stream.receive(packet)) {
+      if (item.hasReply()) {
+        answer(item);
+      } else if (item.hasPush()) {
+        push(social, item.getPush());
+      } else {
+        obey(social, item);
+      }
+    }
+  }
+
+  private void answer(SocialItem item) {
+    Call call = calls.remove(item.getCall());
+    if (call != null) {
+      call.guest.openCalls--;
+      call.guest.client.send(item.getReply());
+    }
+  }
+
+  private void push(String social, SocialItem.Push push) {
+    for (int i = 0; i < push.getOidsCount(); i++) {
+      Guest guest = guests.get(push.getOids(i));
+      if (guest != null && (!push.getFromHome() || guest.home.equals(social))) {
+        guest.client.send(push.getEvent());
+      }
+    }
+  }
+
+  private void obey(String social, SocialItem order) {
+    Guest guest = guests.get(order.getOid());
+    if (guest == null || guest.entity.session() != order.getSession()) {
+      return;
+    }
+    if (order.hasWhereabouts()) {
+      guest.whereabouts = order.getWhereabouts();
+      streams.forEach(
+          (other, stream) -> {
+            if (!other.equals(social) || !social.equals(guest.home)) {
+              stream.send(order);
+            }
+          });
+    } else if (guest.home.equals(social) && order.hasLocate()) {
+      guest.locate();
+    }
+  }
+
+  private void tick() {
+    for (String social : List.copyOf(streams.keySet())) {
+      SocialStream stream = Objects.requireNonNull(streams.get(social));
+      stream.tick();
+      if (stream.isOverfull()) {
+        open(social);
+        dispatchOrphans();
+      }
+    }
+    long overdueMs = context.clock().nowMs() - CALL_TIMEOUT_MS;
+    for (Iterator<Call> oldest = calls.values().iterator(); oldest.hasNext(); ) {
+      Call call = oldest.next();
+      if (call.askedMs > overdueMs) {
+        return;
+      }
+      oldest.remove();
+      call.guest.openCalls--;
+      call.guest.refuse(call.item.getRequest(), Reason.UNAVAILABLE, "No social role answered");
+    }
+  }
+}

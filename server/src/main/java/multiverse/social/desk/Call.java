@@ -1,0 +1,95 @@
+package multiverse.social.desk;
+
+import java.util.function.Consumer;
+import java.util.function.Function;
+import multiverse.messages.SocialItem;
+import multiverse.protocol.Reason;
+import multiverse.protocol.SocialReply;
+import multiverse.protocol.SocialRequest;
+import multiverse.rules.Declined;
+import multiverse.runtime.RoleContext;
+import multiverse.tracing.Step;
+import org.jdbi.v3.core.Handle;
+
+/** A player's request, which is to be answered once. */
+public final class Call {
+  private final RoleContext context;
+  private final DeskFigures figures;
+  private final Patron player;
+  private final SocialItem item;
+  private final Step step;
+  private boolean answered;
+
+  Call(RoleContext context, DeskFigures figures, Patron player, SocialItem item) {
+    this.context = context;
+    this.figures = figures;
+    this.player = player;
+    this.item = item;
+    step = context.requests().handle("social", request().getBodyCase(), item.getTraceparent());
+    figures.openCalls.incrementAndGet();
+  }
+
+  public Patron player() {
+    return player;
+  }
+
+  public SocialRequest request() {
+    return item.getRequest();
+  }
+
+  /** True if a social role that has since failed may have carried it out already. */
+  public boolean isRepeat() {
+    return item.getRepeat();
+  }
+
+  public void reply() {
+    reply(SocialReply.newBuilder());
+  }
+
+  public void reply(SocialReply.Builder reply) {
+    if (!answered) {
+      answered = true;
+      figures.openCalls.decrementAndGet();
+      step.end(reply.getError().isEmpty() ? null : reply.getError());
+      player.stream.send(
+          SocialItem.newBuilder()
+              .setCall(item.getCall())
+              .setReply(reply.setId(request().getId()))
+              .build());
+    }
+  }
+
+  public void refuse(Reason reason, String error) {
+    figures.refusals.add(reason);
+    reply(SocialReply.newBuilder().setReason(reason).setError(error));
+  }
+
+  /** Runs a step of the request, and refuses it if the step throws Declined. */
+  public void attempt(Runnable work) {
+    try {
+      work.run();
+    } catch (Declined declined) {
+      refuse(Reason.BAD_REQUEST, declined.toString());
+    }
+  }
+
+  /**
+   * Runs work in the store, and {@code onCommit} here. Either may throw Declined to refuse the
+   * request. The work must do so before it writes anything, since it is not rolled back: that would
+   * undo the whole group that it commits with.
+   */
+  public <T> void inStore(String callName, Function<Handle, T> work, Consumer<T> onCommit) {
+    context.<Runnable>inStore(
+        callName,
+        db -> {
+          try {
+            T result = work.apply(db);
+            return () -> onCommit.accept(result);
+          } catch (Declined declined) {
+            return () -> refuse(Reason.BAD_REQUEST, declined.toString());
+          }
+        },
+        this::attempt,
+        failure -> refuse(Reason.UNAVAILABLE, "The database is down or overloaded"));
+  }
+}
