@@ -19,6 +19,7 @@ import io.netty.handler.codec.http.HttpRequest;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpVersion;
+import io.netty.handler.codec.http.LastHttpContent;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -103,14 +104,22 @@ public final class MetricsServer implements MetricsMXBean {
   }
 
   private void accept(Channel channel) {
+    channel.pipeline().addLast(new HttpServerCodec());
     if (connections >= MAX_CONNECTIONS) {
-      refusals.incrementAndGet();
-      channel.close();
+      refuse(
+          channel,
+          HttpResponseStatus.SERVICE_UNAVAILABLE,
+          "This port has its limit of " + MAX_CONNECTIONS + " connections.");
       return;
     }
     connections++;
     Future<?> deadline =
-        channel.eventLoop().schedule(() -> channel.close(), EXCHANGE_TIMEOUT_S, TimeUnit.SECONDS);
+        channel
+            .eventLoop()
+            .schedule(
+                () -> refuse(channel, HttpResponseStatus.REQUEST_TIMEOUT, "No request came."),
+                EXCHANGE_TIMEOUT_S,
+                TimeUnit.SECONDS);
     channel
         .closeFuture()
         .addListener(
@@ -118,7 +127,15 @@ public final class MetricsServer implements MetricsMXBean {
               connections--;
               deadline.cancel(false);
             });
-    channel.pipeline().addLast(new HttpServerCodec(), new Exchange());
+    channel.pipeline().addLast(new Exchange());
+  }
+
+  private void refuse(Channel channel, HttpResponseStatus status, String cause) {
+    if (channel.isOpen()) {
+      refusals.incrementAndGet();
+      channel.writeAndFlush(text(status, cause));
+      channel.close();
+    }
   }
 
   private FullHttpResponse answer(String uri) {
@@ -168,7 +185,9 @@ public final class MetricsServer implements MetricsMXBean {
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, HttpObject part) {
-      if (part instanceof HttpRequest request && !asked) {
+      if (part.decoderResult().isFailure() || (asked && !(part instanceof LastHttpContent))) {
+        refuse(context.channel(), HttpResponseStatus.BAD_REQUEST, "This port takes one plain GET.");
+      } else if (part instanceof HttpRequest request) {
         asked = true;
         String uri = request.uri();
         ForkJoinPool.commonPool()

@@ -11,7 +11,9 @@ import io.netty.handler.codec.DecoderException;
 import io.netty.handler.codec.LengthFieldBasedFrameDecoder;
 import java.util.Objects;
 import java.util.function.Function;
+import multiverse.link.Transport;
 import multiverse.server.network.MVByteBuffer;
+import multiverse.transport.ChannelLink;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
 import multiverse.wire.WireException;
@@ -31,6 +33,7 @@ final class Adapter extends ChannelDuplexHandler {
   }
 
   static Channel attach(Channel channel, Function<Outbox, Translator> translating) {
+    channel.attr(ChannelLink.TRANSPORT).set(Transport.CLASSIC);
     channel
         .pipeline()
         .addLast(

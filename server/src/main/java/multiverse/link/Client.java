@@ -19,6 +19,12 @@ public final class Client {
   /** A client that was held up may send this many seconds' worth at once. */
   private static final int BURST_S = 5;
 
+  /** A frame counts as one more message for each this many bytes, so the rate bounds bytes too. */
+  private static final int BYTES_PER_MESSAGE = 256;
+
+  /** More than a client that reads leaves unsent between two of its requests. */
+  private static final int BEHIND_BYTES = 64 * 1024;
+
   private final Link link;
   private final Traffic sent;
   private final Traffic received;
@@ -46,7 +52,13 @@ public final class Client {
   /** Counts a message, and returns false if the client has gone over its rate. */
   public boolean isWithinRate(MessageLite message, int frameBytes, long nowMs) {
     received.count(MessageType.of(message), 1, frameBytes);
-    return allowance.tryTake(1, nowMs);
+    int messages = 1 + frameBytes / BYTES_PER_MESSAGE;
+    return allowance.tryTake(messages, nowMs);
+  }
+
+  /** Ask before giving a large answer: a client that never reads could pile them up. */
+  public boolean isBehind() {
+    return link.backlogBytes() > BEHIND_BYTES;
   }
 
   public void send(MessageLite message) {

@@ -1,6 +1,7 @@
 package multiverse.link;
 
 import io.netty.buffer.ByteBuf;
+import java.net.InetAddress;
 
 /** One client's connection, to be called on the loop of the role that accepted it. */
 public interface Link {
@@ -18,4 +19,8 @@ public interface Link {
 
   /** True if the peer is on this host. */
   boolean isLoopback();
+
+  InetAddress peer();
+
+  Transport transport();
 }

@@ -3,6 +3,7 @@ package multiverse.login;
 import com.google.protobuf.MessageLite;
 import java.util.function.Function;
 import multiverse.link.Client;
+import multiverse.link.Handshakes;
 import multiverse.link.LinkHandler;
 import multiverse.protocol.CreateCharacter;
 import multiverse.protocol.DeleteCharacter;
@@ -34,6 +35,7 @@ final class LoginDialogue implements LinkHandler {
   private final RoleContext context;
   private final LoginRole login;
   private final Client client;
+  private final Handshakes.Place place;
   private final Trust trust;
   private final LoginFigures figures;
   private final long timeoutMs;
@@ -48,12 +50,14 @@ final class LoginDialogue implements LinkHandler {
       RoleContext context,
       LoginRole login,
       Client client,
+      Handshakes.Place place,
       Trust trust,
       LoginFigures figures,
       long timeoutMs) {
     this.context = context;
     this.login = login;
     this.client = client;
+    this.place = place;
     this.trust = trust;
     this.figures = figures;
     this.timeoutMs = timeoutMs;
@@ -76,6 +80,8 @@ final class LoginDialogue implements LinkHandler {
       return;
     } else if (!client.isWithinRate(message, frameBytes, context.clock().nowMs())) {
       client.dismiss(Reason.TOO_FAST, "too many messages a second");
+    } else if (client.isBehind()) {
+      client.dismiss(Reason.SLOW_READER, "the client did not read what it was sent");
     } else if (answerPending) {
       client.dismiss(Reason.BAD_REQUEST, "a request came before the last one was answered");
     } else if (message instanceof TraceParent parent) {
@@ -127,6 +133,7 @@ final class LoginDialogue implements LinkHandler {
   public void onClosed() {
     client.close(ticketGiven ? Reason.LOGGED_OUT : Reason.LINK_LOST);
     deadline.cancel();
+    place.leave();
     figures.connections.decrementAndGet();
   }
 

@@ -5,6 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import multiverse.cluster.MemberIds;
 import multiverse.cluster.Roster;
 import multiverse.link.Client;
+import multiverse.link.Handshakes;
 import multiverse.link.Link;
 import multiverse.link.LinkAcceptor;
 import multiverse.link.LinkHandler;
@@ -29,7 +30,7 @@ public final class LoginRole implements Role, LinkAcceptor {
   private final Trust trust;
   private final LoginFigures figures = new LoginFigures();
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
-  private final int maxConnections;
+  private final Handshakes handshakes;
   private final int messagesPerS;
   private final long timeoutMs;
   private final long ticketLifetimeMs;
@@ -39,7 +40,7 @@ public final class LoginRole implements Role, LinkAcceptor {
     roster = new Roster(context, Member.Kind.LOGIN, member -> {});
     serverFigures = new FiguresRelay(context);
     trust = new Trust(context.settings());
-    maxConnections = context.settings().get(RoleSettings.MAX_HANDSHAKES);
+    handshakes = new Handshakes("login", context.settings());
     messagesPerS = context.settings().get(RoleSettings.MAX_MESSAGES_PER_S);
     timeoutMs = context.settings().get(RoleSettings.HANDSHAKE_TIMEOUT_MS);
     ticketLifetimeMs = context.settings().get(RoleSettings.TICKET_LIFETIME_MS);
@@ -92,11 +93,12 @@ public final class LoginRole implements Role, LinkAcceptor {
             figures.disconnects,
             messagesPerS,
             context.clock().nowMs());
-    if (figures.connections.incrementAndGet() > maxConnections) {
-      client.dismiss(
-          Reason.UNAVAILABLE, "login has its limit of " + maxConnections + " connections");
+    figures.connections.incrementAndGet();
+    Handshakes.Place place = handshakes.enter(link.peer());
+    if (place.refusal() != null) {
+      client.dismiss(Reason.UNAVAILABLE, place.refusal());
     }
-    return new LoginDialogue(context, this, client, trust, figures, timeoutMs);
+    return new LoginDialogue(context, this, client, place, trust, figures, timeoutMs);
   }
 
   /** Why nobody can enter the world now, or null. */

@@ -10,6 +10,7 @@ import java.util.concurrent.atomic.AtomicLong;
 import multiverse.cluster.MemberIds;
 import multiverse.cluster.TerritoryWatch;
 import multiverse.link.Client;
+import multiverse.link.Handshakes;
 import multiverse.link.Link;
 import multiverse.link.LinkAcceptor;
 import multiverse.link.LinkHandler;
@@ -53,6 +54,8 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
   private final String replyTo;
   private final String worldName;
   private final long silenceTimeoutMs;
+  private final long handshakeTimeoutMs;
+  private final Handshakes handshakes;
   private final Tally disconnects = new Tally();
   private final AtomicInteger admitted = new AtomicInteger();
   private final AtomicLong censuses = new AtomicLong();
@@ -69,6 +72,8 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
     replyTo = MemberIds.fresh(context);
     worldName = context.settings().get(RoleSettings.WORLD_NAME);
     silenceTimeoutMs = context.settings().get(RoleSettings.SILENCE_TIMEOUT_MS);
+    handshakeTimeoutMs = context.settings().get(RoleSettings.HANDSHAKE_TIMEOUT_MS);
+    handshakes = new Handshakes("the overview", context.settings());
     context
         .loop()
         .execute(
@@ -91,6 +96,9 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
             new Client(
                 link, new Traffic(), new Traffic(), disconnects, MAX_MESSAGES_PER_S, nowMs()));
     observers.add(observer);
+    if (observer.place.refusal() != null) {
+      observer.client.dismiss(Reason.UNAVAILABLE, observer.place.refusal());
+    }
     if (ticks == null) {
       ticks = loop().every(TICK_MS, this::tick);
     }
@@ -178,6 +186,7 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
 
   private final class Observer implements LinkHandler {
     private final Client client;
+    private final Handshakes.Place place;
     private long heardMs = nowMs();
     private boolean trusted;
     private boolean wantsPopulation;
@@ -185,6 +194,7 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
 
     Observer(Client client) {
       this.client = client;
+      place = handshakes.enter(client.link().peer());
     }
 
     @Override
@@ -213,6 +223,7 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
     public void onClosed() {
       client.close(Reason.LINK_LOST);
       observers.remove(this);
+      place.leave();
       if (trusted) {
         admitted.decrementAndGet();
       }
@@ -234,6 +245,7 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
             Reason.UNAVAILABLE, "the overview has its limit of " + MAX_OBSERVERS + " observers");
       } else {
         trusted = true;
+        place.leave();
         admitted.incrementAndGet();
         client.send(overview());
       }
@@ -247,6 +259,8 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
             "nothing was heard from this page for " + silenceTimeoutMs / 1000.0 + " s");
       } else if (trusted) {
         offer(overview);
+      } else if (nowMs() - heardMs > handshakeTimeoutMs) {
+        client.dismiss(Reason.HANDSHAKE_TIMEOUT, "OBSERVE did not come in time");
       }
     }
 

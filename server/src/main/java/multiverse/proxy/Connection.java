@@ -2,6 +2,7 @@ package multiverse.proxy;
 
 import com.google.protobuf.MessageLite;
 import multiverse.link.Client;
+import multiverse.link.Handshakes;
 import multiverse.link.LinkHandler;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.LoginResponse;
@@ -28,13 +29,13 @@ final class Connection implements LinkHandler {
   private long activeMs;
   private String traceparent = "";
 
-  Connection(Shard shard, Client client) {
+  Connection(Shard shard, Client client, Handshakes.Place place) {
     this.shard = shard;
     this.client = client;
     openedMs = shard.context.clock().nowMs();
     heardMs = openedMs;
     activeMs = openedMs;
-    stage = new Handshake(shard, this);
+    stage = new Handshake(shard, this, place);
   }
 
   @Override

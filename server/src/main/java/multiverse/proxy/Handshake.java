@@ -2,6 +2,7 @@ package multiverse.proxy;
 
 import com.google.protobuf.MessageLite;
 import java.util.Optional;
+import multiverse.link.Handshakes;
 import multiverse.protocol.LoginRequest;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Spectate;
@@ -15,13 +16,14 @@ import multiverse.wire.MessageType;
 final class Handshake implements Stage {
   private final Shard shard;
   private final Connection connection;
+  private final Handshakes.Place place;
   private boolean redeeming;
   private Step login = Step.UNTRACED;
 
-  Handshake(Shard shard, Connection connection) {
+  Handshake(Shard shard, Connection connection, Handshakes.Place place) {
     this.shard = shard;
     this.connection = connection;
-    shard.proxyFigures.handshakes.incrementAndGet();
+    this.place = place;
   }
 
   @Override
@@ -48,7 +50,7 @@ final class Handshake implements Stage {
   @Override
   public void onEnd(Reason reason) {
     login.end(reason.name());
-    shard.proxyFigures.handshakes.decrementAndGet();
+    place.leave();
   }
 
   @Override
@@ -102,7 +104,7 @@ final class Handshake implements Stage {
   }
 
   private void become(Stage next) {
-    shard.proxyFigures.handshakes.decrementAndGet();
+    place.leave();
     connection.enter(next);
   }
 

@@ -33,15 +33,16 @@ final class MapCache {
     context.loop().every(RETRY_MS, this::sweep);
   }
 
+  /** A client that is behind gets one map when it has caught up, however often it asks. */
   void sendTo(Client client, long instance) {
     Fetched fetched = fetchedByInstance.get(instance);
-    if (fetched != null) {
+    if (fetched != null && !client.isBehind()) {
       client.send(fetched.map);
       return;
     }
     Set<Client> waiting =
         waitingByInstance.computeIfAbsent(instance, unused -> new LinkedHashSet<>());
-    if (waiting.add(client) && waiting.size() == 1) {
+    if (waiting.add(client) && waiting.size() == 1 && fetched == null) {
       fetch(instance);
     }
   }
@@ -50,7 +51,7 @@ final class MapCache {
     Set<Client> waiting = waitingByInstance.remove(map.getInstance());
     if (waiting != null) {
       fetchedByInstance.put(map.getInstance(), new Fetched(map, context.clock().nowMs()));
-      waiting.forEach(client -> client.send(map));
+      waiting.forEach(client -> sendTo(client, map.getInstance()));
     }
   }
 

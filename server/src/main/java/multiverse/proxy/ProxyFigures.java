@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
+import multiverse.link.Handshakes;
 import multiverse.runtime.RoleSettings;
 import multiverse.runtime.Tally;
 import multiverse.settings.Settings;
@@ -19,7 +20,7 @@ final class ProxyFigures implements ProxyMXBean {
   final AtomicInteger users = new AtomicInteger();
   final AtomicInteger peakUsers = new AtomicInteger();
   final AtomicInteger spectators = new AtomicInteger();
-  final AtomicInteger handshakes = new AtomicInteger();
+  final Handshakes handshakes;
   final LongAdder logins = new LongAdder();
   final LongAdder logouts = new LongAdder();
   final Tally refusals = new Tally();
@@ -35,6 +36,7 @@ final class ProxyFigures implements ProxyMXBean {
 
   ProxyFigures(Settings settings, int shardCount, int port) {
     this.port = port;
+    handshakes = new Handshakes("the proxy", settings);
     shards = Stream.generate(ShardFigures::new).limit(shardCount).toList();
     maxUsers = settings.get(RoleSettings.MAX_USERS);
     silenceTimeoutMs = settings.get(RoleSettings.SILENCE_TIMEOUT_MS);
@@ -75,7 +77,7 @@ final class ProxyFigures implements ProxyMXBean {
 
   @Override
   public int getHandshakes() {
-    return handshakes.get();
+    return handshakes.count();
   }
 
   @Override

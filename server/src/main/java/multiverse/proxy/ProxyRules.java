@@ -9,7 +9,6 @@ import multiverse.wire.Frames;
 
 /** The settings that a shard needs, read once. */
 record ProxyRules(
-    int maxHandshakes,
     int messagesPerS,
     long handshakeTimeoutMs,
     long graceMs,
@@ -30,7 +29,6 @@ record ProxyRules(
             .setWorldName(settings.get(RoleSettings.WORLD_NAME))
             .build();
     return new ProxyRules(
-        settings.get(RoleSettings.MAX_HANDSHAKES),
         settings.get(RoleSettings.MAX_MESSAGES_PER_S),
         settings.get(RoleSettings.HANDSHAKE_TIMEOUT_MS),
         greeting.getResumeGraceMs(),

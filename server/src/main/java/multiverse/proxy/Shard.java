@@ -7,6 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import multiverse.cluster.TerritoryWatch;
 import multiverse.control.Controller;
 import multiverse.link.Client;
+import multiverse.link.Handshakes;
 import multiverse.link.Link;
 import multiverse.link.LinkAcceptor;
 import multiverse.link.LinkHandler;
@@ -98,14 +99,13 @@ final class Shard implements LinkAcceptor {
             proxyFigures.disconnects,
             rules.messagesPerS(),
             context.clock().nowMs());
-    Connection connection = new Connection(this, client);
+    Handshakes.Place place = proxyFigures.handshakes.enter(link.peer());
+    Connection connection = new Connection(this, client, place);
     connections.add(connection);
     if (closing) {
       connection.dismiss(Reason.SHUTDOWN, "the proxy is stopping");
-    } else if (proxyFigures.handshakes.get() > rules.maxHandshakes()) {
-      connection.dismiss(
-          Reason.UNAVAILABLE,
-          "the proxy has its limit of " + rules.maxHandshakes() + " logins in progress");
+    } else if (place.refusal() != null) {
+      connection.dismiss(Reason.UNAVAILABLE, place.refusal());
     }
     return connection;
   }

@@ -16,6 +16,8 @@ public final class RoleSettings {
       Setting.integer("multiverse.max_concurrent_users", 50_000, 0, 1_000_000);
   public static final Setting<Integer> MAX_HANDSHAKES =
       Setting.integer("multiverse.max_handshakes", 5_000, 1, 1_000_000);
+  public static final Setting<Integer> MAX_HANDSHAKES_PER_ADDRESS =
+      Setting.integer("multiverse.max_handshakes_per_address", 1_000, 1, 1_000_000);
   public static final Setting<Long> HANDSHAKE_TIMEOUT_MS =
       Setting.secondsAsMs("multiverse.handshake_timeout", 30, 0.1, 3600);
   public static final Setting<Long> TICKET_LIFETIME_MS =
@@ -50,6 +52,7 @@ public final class RoleSettings {
           WORLD_NAME,
           MAX_USERS,
           MAX_HANDSHAKES,
+          MAX_HANDSHAKES_PER_ADDRESS,
           HANDSHAKE_TIMEOUT_MS,
           TICKET_LIFETIME_MS,
           HEARTBEAT_MS,

@@ -1,5 +1,6 @@
 package multiverse.transport;
 
+import com.google.common.net.InetAddresses;
 import com.google.protobuf.MessageLite;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
@@ -10,13 +11,17 @@ import io.netty.channel.ChannelOutboundHandler;
 import io.netty.channel.unix.Socket;
 import io.netty.channel.unix.UnixChannel;
 import io.netty.handler.codec.DecoderException;
+import io.netty.util.AttributeKey;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import multiverse.link.Link;
 import multiverse.link.LinkAcceptor;
 import multiverse.link.LinkHandler;
+import multiverse.link.Transport;
 import multiverse.net.Sockets;
 import multiverse.runtime.Loop;
 import multiverse.wire.FrameDecoder;
@@ -32,13 +37,17 @@ import org.jspecify.annotations.Nullable;
 public final class ChannelLink implements Link {
   private static final Logger LOG = LogManager.getLogger(ChannelLink.class);
 
+  /** Set by whatever adapts a channel, before {@link #attach}. Unset means plain TCP. */
+  public static final AttributeKey<Transport> TRANSPORT = AttributeKey.valueOf("transport");
+
   /** How many of a client's messages may wait for a role that runs on another thread. */
   static final int MAX_WAITING_MESSAGES = 1000;
 
   private final Channel channel;
   private final Loop loop;
   private final boolean sharesLoop;
-  private final boolean loopback;
+  private final InetAddress peer;
+  private final Transport transport;
   private final AtomicInteger waitingMessages = new AtomicInteger();
 
   /** Set if nothing stands between frames and the socket, and this thread alone can close it. */
@@ -60,9 +69,15 @@ public final class ChannelLink implements Link {
                 && channel.pipeline().get(ChannelOutboundHandler.class) == null
             ? socket
             : null;
-    loopback =
-        channel.remoteAddress() instanceof InetSocketAddress peer
-            && peer.getAddress().isLoopbackAddress();
+    peer = peerOf(channel);
+    transport = Objects.requireNonNullElse(channel.attr(TRANSPORT).get(), Transport.TCP);
+  }
+
+  /** 0.0.0.0 for a channel that is closed already, or has no IP address. */
+  public static InetAddress peerOf(Channel channel) {
+    return channel.remoteAddress() instanceof InetSocketAddress remote
+        ? remote.getAddress()
+        : InetAddresses.fromInteger(0);
   }
 
   /** Adds to the end of the channel's pipeline. Call it on the channel's event loop. */
@@ -116,7 +131,17 @@ public final class ChannelLink implements Link {
 
   @Override
   public boolean isLoopback() {
-    return loopback;
+    return peer.isLoopbackAddress();
+  }
+
+  @Override
+  public InetAddress peer() {
+    return peer;
+  }
+
+  @Override
+  public Transport transport() {
+    return transport;
   }
 
   /** With thousands of clients each pipeline is out of the CPU's cache, and costly to pass. */

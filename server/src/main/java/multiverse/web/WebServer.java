@@ -6,6 +6,7 @@ import static io.netty.handler.codec.http.HttpResponseStatus.METHOD_NOT_ALLOWED;
 import static io.netty.handler.codec.http.HttpResponseStatus.NOT_FOUND;
 import static io.netty.handler.codec.http.HttpResponseStatus.NOT_MODIFIED;
 import static io.netty.handler.codec.http.HttpResponseStatus.OK;
+import static io.netty.handler.codec.http.HttpResponseStatus.SERVICE_UNAVAILABLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.netty.buffer.Unpooled;
@@ -14,12 +15,15 @@ import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
 import io.netty.handler.codec.http.DefaultFullHttpResponse;
+import io.netty.handler.codec.http.DefaultHttpResponse;
 import io.netty.handler.codec.http.FullHttpRequest;
 import io.netty.handler.codec.http.FullHttpResponse;
+import io.netty.handler.codec.http.HttpChunkedInput;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.HttpResponse;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.netty.handler.codec.http.HttpServerCodec;
 import io.netty.handler.codec.http.HttpVersion;
@@ -27,6 +31,9 @@ import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.codec.http.websocketx.WebSocketDecoderConfig;
 import io.netty.handler.codec.http.websocketx.WebSocketHandshakeException;
 import io.netty.handler.codec.http.websocketx.WebSocketServerHandshaker13;
+import io.netty.handler.stream.ChunkedStream;
+import io.netty.handler.stream.ChunkedWriteHandler;
+import java.io.ByteArrayInputStream;
 import java.net.InetSocketAddress;
 import java.util.Map;
 import java.util.concurrent.ForkJoinPool;
@@ -34,9 +41,12 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import multiverse.link.Handshakes;
+import multiverse.link.Transport;
 import multiverse.net.WebSocketBytes;
 import multiverse.runtime.RoleSettings;
 import multiverse.settings.Settings;
+import multiverse.transport.ChannelLink;
 import multiverse.wire.Frames;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
@@ -61,6 +71,9 @@ public final class WebServer implements WebServerMXBean {
   private final Admission admission;
   private final Assets assets = new Assets();
   private final long timeoutMs;
+  private final int framesPerS;
+  private final Handshakes handshakes;
+  private final AtomicLong refusals = new AtomicLong();
   private final AtomicLong requests = new AtomicLong();
   private final AtomicLong webSocketsOpened = new AtomicLong();
   private final AtomicLong foreignRequests = new AtomicLong();
@@ -75,6 +88,9 @@ public final class WebServer implements WebServerMXBean {
     this.sockets = Map.copyOf(sockets);
     admission = new Admission(settings, pagePort);
     timeoutMs = settings.get(RoleSettings.HANDSHAKE_TIMEOUT_MS);
+    // Above the roles' own limit, so that theirs is the one that a fast player hears of.
+    framesPerS = 2 * settings.get(RoleSettings.MAX_MESSAGES_PER_S);
+    handshakes = new Handshakes("the web port", settings);
   }
 
   /** Takes a new connection, on its event loop. */
@@ -107,19 +123,38 @@ public final class WebServer implements WebServerMXBean {
     return badRequests.get();
   }
 
+  @Override
+  public long getRefusedConnections() {
+    return refusals.get();
+  }
+
   private final class Exchange extends SimpleChannelInboundHandler<FullHttpRequest> {
     private final Channel channel;
     private final Future<?> deadline;
+    private final Handshakes.Place place;
     private boolean asked;
 
     Exchange(Channel channel) {
       this.channel = channel;
       deadline = channel.eventLoop().schedule(this::drop, timeoutMs, TimeUnit.MILLISECONDS);
+      place = handshakes.enter(ChannelLink.peerOf(channel));
+    }
+
+    @Override
+    public void handlerAdded(ChannelHandlerContext context) {
+      if (place.refusal() != null) {
+        asked = true;
+        refusals.incrementAndGet();
+        channel.writeAndFlush(text(SERVICE_UNAVAILABLE, place.refusal()));
+        channel.close();
+      }
     }
 
     @Override
     protected void channelRead0(ChannelHandlerContext context, FullHttpRequest request) {
       if (asked) {
+        // Every answer says "Connection: close", and the codec would remember each request.
+        drop();
         return;
       }
       asked = true;
@@ -148,6 +183,7 @@ public final class WebServer implements WebServerMXBean {
     @Override
     public void handlerRemoved(ChannelHandlerContext context) {
       deadline.cancel(false);
+      place.leave();
     }
 
     @Override
@@ -157,8 +193,10 @@ public final class WebServer implements WebServerMXBean {
     }
 
     private void drop() {
-      badRequests.incrementAndGet();
-      channel.close();
+      if (channel.isOpen()) {
+        badRequests.incrementAndGet();
+        channel.close();
+      }
     }
 
     private void upgrade(FullHttpRequest request, Consumer<Channel> socket) {
@@ -171,7 +209,8 @@ public final class WebServer implements WebServerMXBean {
         return;
       }
       webSocketsOpened.incrementAndGet();
-      channel.pipeline().remove(this).addLast(new WebSocketBytes());
+      channel.attr(ChannelLink.TRANSPORT).set(Transport.WEBSOCKET);
+      channel.pipeline().remove(this).addLast(new WebSocketRate(framesPerS), new WebSocketBytes());
       socket.accept(channel);
     }
 
@@ -205,29 +244,48 @@ public final class WebServer implements WebServerMXBean {
         return;
       }
       boolean known = asset.entityTag().equals(knownTag);
-      FullHttpResponse response =
-          response(known ? NOT_MODIFIED : OK, asset.contentType(), asset.bytes());
-      response.headers().set(HttpHeaderNames.ETAG, asset.entityTag());
-      send(response);
+      HttpResponse head = new DefaultHttpResponse(HttpVersion.HTTP_1_1, known ? NOT_MODIFIED : OK);
+      describe(head, asset.contentType(), asset.bytes().length);
+      head.headers().set(HttpHeaderNames.ETAG, asset.entityTag());
+      channel.eventLoop().execute(() -> stream(head, asset.bytes()));
+    }
+
+    /** In pieces, as the socket takes them: a copy for each client that never reads would add up. */
+    private void stream(HttpResponse head, byte[] body) {
+      if (channel.isOpen()) {
+        channel.pipeline().addLast(new ChunkedWriteHandler());
+        channel.write(head);
+        channel
+            .writeAndFlush(new HttpChunkedInput(new ChunkedStream(new ByteArrayInputStream(body))))
+            .addListener(ChannelFutureListener.CLOSE);
+      }
     }
 
     private void sendText(HttpResponseStatus status, String text) {
-      send(response(status, "text/plain; charset=utf-8", (text + "\n").getBytes(UTF_8)));
+      send(text(status, text));
+    }
+
+    private FullHttpResponse text(HttpResponseStatus status, String text) {
+      return response(status, "text/plain; charset=utf-8", (text + "\n").getBytes(UTF_8));
     }
 
     /** The codec leaves the body out where HTTP says so: for HEAD, and for 304. */
     private FullHttpResponse response(HttpResponseStatus status, String contentType, byte[] body) {
       FullHttpResponse response =
           new DefaultFullHttpResponse(HttpVersion.HTTP_1_1, status, Unpooled.wrappedBuffer(body));
+      describe(response, contentType, body.length);
+      return response;
+    }
+
+    private void describe(HttpResponse response, String contentType, int bodyBytes) {
       response
           .headers()
           .set(HttpHeaderNames.CONTENT_TYPE, contentType)
-          .setInt(HttpHeaderNames.CONTENT_LENGTH, body.length)
+          .setInt(HttpHeaderNames.CONTENT_LENGTH, bodyBytes)
           .set(HttpHeaderNames.CACHE_CONTROL, HttpHeaderValues.NO_CACHE)
           .set(HttpHeaderNames.CONNECTION, HttpHeaderValues.CLOSE)
           .set(HttpHeaderNames.CONTENT_SECURITY_POLICY, assets.securityPolicy())
           .set("x-content-type-options", "nosniff");
-      return response;
     }
 
     private void send(FullHttpResponse response) {

@@ -11,4 +11,7 @@ public interface WebServerMXBean {
 
   /** Requests that were malformed, too large or too slow. */
   long getBadRequests();
+
+  /** Connections that came while too many others had yet to be answered. */
+  long getRefusedConnections();
 }

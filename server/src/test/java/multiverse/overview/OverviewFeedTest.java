@@ -6,6 +6,7 @@ import com.google.protobuf.MessageLite;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
+import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
@@ -14,6 +15,7 @@ import multiverse.bus.Bus;
 import multiverse.bus.MemoryBus;
 import multiverse.link.Link;
 import multiverse.link.LinkHandler;
+import multiverse.link.Transport;
 import multiverse.messages.Census;
 import multiverse.messages.Member;
 import multiverse.messages.TerritoryRecord;
@@ -265,6 +267,16 @@ class OverviewFeedTest {
     @Override
     public void close() {
       loop.execute(handler::onClosed);
+    }
+
+    @Override
+    public InetAddress peer() {
+      return InetAddress.getLoopbackAddress();
+    }
+
+    @Override
+    public Transport transport() {
+      return Transport.TCP;
     }
 
     @Override

@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.protobuf.MessageLite;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import java.net.InetAddress;
 import java.util.ArrayDeque;
 import multiverse.link.Link;
 import multiverse.link.LinkAcceptor;
 import multiverse.link.LinkHandler;
+import multiverse.link.Transport;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
 
@@ -116,6 +118,16 @@ public final class SimSocket implements Link {
   @Override
   public boolean isLoopback() {
     return loopback;
+  }
+
+  @Override
+  public InetAddress peer() {
+    return InetAddress.getLoopbackAddress();
+  }
+
+  @Override
+  public Transport transport() {
+    return Transport.TCP;
   }
 
   private void closeServerSide() {
