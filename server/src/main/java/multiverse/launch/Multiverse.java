@@ -45,6 +45,7 @@ import picocli.CommandLine.Spec;
       "  status    list the processes; exit 1 if one is down",
       "  test      log in once",
       "  backup    copy a SQLite world to FILE, even while it runs",
+      "  audit     check coins and items against the ledger; exit 1 if they differ",
       "  new NAME  make a world in config/NAME, or at a path",
       "  reload    swap the world's script, with players online",
       "  login, proxy, wmgr, mob, social",
@@ -63,6 +64,7 @@ public final class Multiverse implements Callable<Integer> {
     STATUS,
     TEST,
     BACKUP,
+    AUDIT,
     NEW,
     RELOAD,
     LOGIN,
@@ -178,6 +180,7 @@ public final class Multiverse implements Callable<Integer> {
       case STOP, DRAIN -> stop(world);
       case RESTART -> restart(world);
       case BACKUP -> backUp(world.settings());
+      case AUDIT -> AuditCommand.run(world.settings());
       case NEW -> {
         NewWorld.create(Objects.requireNonNull(operand));
         yield true;

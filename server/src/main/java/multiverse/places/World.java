@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import multiverse.ledger.Catalogue;
 import multiverse.rules.Rules;
 
 /**
@@ -11,7 +12,7 @@ import multiverse.rules.Rules;
  *
  * @param places the main world and the instance templates, by names in lower case
  */
-public record World(Map<String, Place> places, Rules rules) {
+public record World(Map<String, Place> places, Rules rules, Catalogue catalogue) {
   /** The name of instance 0, and of the template that copies it. */
   public static final String MAIN = "main";
 

@@ -3,6 +3,7 @@ package multiverse.places;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import multiverse.definition.WorldDefinition;
+import multiverse.ledger.Catalogue;
 import multiverse.rules.Rules;
 
 /** Where a process's roles get their world. Thread-safe. */
@@ -17,7 +18,7 @@ public interface WorldSource {
   static WorldSource of(WorldDefinition definition) {
     World world =
         new World(
-            Map.of(World.MAIN, Place.of(definition, Place.DEFAULT_KEEP_EMPTY_MS)), Rules.NONE);
+            Map.of(World.MAIN, Place.of(definition, Place.DEFAULT_KEEP_EMPTY_MS)), Rules.NONE, Catalogue.EMPTY);
     return new WorldSource() {
       @Override
       public World current() {

@@ -71,6 +71,8 @@ public interface Subject {
 
   CompletableFuture<?> destroyInstance(String name);
 
+  Belongings belongings();
+
   /** The templates of the instances, by their names. */
   Map<String, String> instances();
 }

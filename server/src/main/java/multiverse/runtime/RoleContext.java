@@ -45,18 +45,39 @@ public record RoleContext(
       Function<Handle, T> work,
       Consumer<T> onCommit,
       Consumer<Throwable> onFailure) {
+    onLoop(store.submit(callName, work), onCommit, onFailure);
+  }
+
+  /** As {@link #inStore}, for {@link Store#submitDurably}. */
+  public <T> void inStoreDurably(
+      String callName,
+      Function<Handle, T> work,
+      Consumer<T> onDurable,
+      Consumer<Throwable> onFailure) {
+    onLoop(store.submitDurably(callName, work), onDurable, onFailure);
+  }
+
+  /** As {@link #inStore}, for {@link Store#read}. */
+  public <T> void readStore(
+      String callName,
+      Function<Handle, T> work,
+      Consumer<T> onRead,
+      Consumer<Throwable> onFailure) {
+    onLoop(store.read(callName, work), onRead, onFailure);
+  }
+
+  private <T> void onLoop(
+      CompletableFuture<T> call, Consumer<T> onResult, Consumer<Throwable> onFailure) {
     CompletableFuture<?> unused =
-        store
-            .submit(callName, work)
-            .whenComplete(
-                (result, failure) ->
-                    loop.execute(
-                        () -> {
-                          if (failure == null) {
-                            onCommit.accept(result);
-                          } else {
-                            onFailure.accept(failure);
-                          }
-                        }));
+        call.whenComplete(
+            (result, failure) ->
+                loop.execute(
+                    () -> {
+                      if (failure == null) {
+                        onResult.accept(result);
+                      } else {
+                        onFailure.accept(failure);
+                      }
+                    }));
   }
 }

@@ -2,17 +2,24 @@ package multiverse.store;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
+import java.io.IOException;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.jspecify.annotations.Nullable;
 
-/** A migrated database, and the one connection that this process's writer uses. */
+/** A migrated database, with one connection for this process's writer and one for its reader. */
 public final class Database implements AutoCloseable {
   private static final int CONNECT_TIMEOUT_MS = 2000;
 
   private final HikariDataSource pool;
   private final Jdbi jdbi;
+
+  /** Made without a configuration, it connects only when it is first used. */
+  private final HikariDataSource readPool = new HikariDataSource();
+
+  private final Jdbi readJdbi = Jdbi.create(readPool);
+  private final Syncer.Disk disk;
   private final String beginSql;
   private final String commitSql;
 
@@ -20,7 +27,12 @@ public final class Database implements AutoCloseable {
    * Transactions are begun and ended in SQL. Through JDBC, SQLite's driver takes the write lock
    * again after each commit, and reports a commit as failed if it cannot.
    */
-  Database(DataSource source, @Nullable String sessionSql, String beginSql, String commitSql) {
+  Database(
+      DataSource source,
+      @Nullable String sessionSql,
+      String beginSql,
+      String commitSql,
+      Syncer.Disk disk) {
     HikariConfig config = new HikariConfig();
     config.setPoolName("store");
     config.setDataSource(source);
@@ -28,6 +40,9 @@ public final class Database implements AutoCloseable {
     config.setConnectionTimeout(CONNECT_TIMEOUT_MS);
     config.setValidationTimeout(CONNECT_TIMEOUT_MS / 2);
     config.setConnectionInitSql(sessionSql);
+    config.copyStateTo(readPool);
+    readPool.setPoolName("store-read");
+    this.disk = disk;
     pool = new HikariDataSource(config);
     jdbi = Jdbi.create(pool);
     this.beginSql = beginSql;
@@ -46,8 +61,17 @@ public final class Database implements AutoCloseable {
     }
   }
 
+  Handle openToRead() {
+    return readJdbi.open();
+  }
+
+  void sync() throws IOException {
+    disk.sync();
+  }
+
   @Override
   public void close() {
+    readPool.close();
     pool.close();
   }
 

@@ -7,6 +7,7 @@ import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -15,6 +16,7 @@ import java.util.UUID;
 import javax.sql.DataSource;
 import multiverse.settings.Settings;
 import org.flywaydb.core.Flyway;
+import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.postgresql.ds.PGSimpleDataSource;
 import org.sqlite.SQLiteConfig;
@@ -65,6 +67,18 @@ public final class Databases {
     }
   }
 
+  /** A connection for long queries, which neither makes nor migrates a database. */
+  public static Handle inspect(Settings settings, Path defaultFile) throws IOException {
+    Optional<Path> file = sqliteFile(settings, defaultFile);
+    if (file.isEmpty()) {
+      return Jdbi.open(postgresSource(url(settings, defaultFile), settings));
+    }
+    if (!Files.exists(file.get())) {
+      throw new IOException("there is no database at " + file.get());
+    }
+    return Jdbi.open(sqliteSource(file.get().toString()));
+  }
+
   /** Empty for PostgreSQL. */
   static Optional<Path> sqliteFile(Settings settings, Path defaultFile) {
     return Optional.of(url(settings, defaultFile))
@@ -88,7 +102,20 @@ public final class Databases {
       lock.lock();
       migrate(source);
     }
-    return new Database(source, null, "BEGIN IMMEDIATE", "COMMIT");
+    Path log = Path.of(file.toRealPath() + "-wal");
+    return new Database(source, null, "BEGIN IMMEDIATE", "COMMIT", () -> syncLog(log));
+  }
+
+  /**
+   * This is the one sync that synchronous=FULL adds to NORMAL, but without the write lock held.
+   * SQLite keeps no file locks on its log, so closing it here drops none.
+   */
+  private static void syncLog(Path log) throws IOException {
+    try (FileChannel channel = FileChannel.open(log, WRITE)) {
+      channel.force(false);
+    } catch (NoSuchFileException checkpointed) {
+      // The last connection has closed, which moved the log into the database and synced that.
+    }
   }
 
   static SQLiteDataSource sqliteSource(String name) {
@@ -100,7 +127,7 @@ public final class Databases {
     return source;
   }
 
-  private static Database postgres(String url, Settings settings) {
+  private static PGSimpleDataSource postgresSource(String url, Settings settings) {
     PGSimpleDataSource source = new PGSimpleDataSource();
     source.setConnectTimeout(SILENCE_TIMEOUT_S);
     source.setUrl(url);
@@ -110,10 +137,16 @@ public final class Databases {
     if (settings.isSet(StoreSettings.PASSWORD)) {
       source.setPassword(settings.get(StoreSettings.PASSWORD));
     }
+    return source;
+  }
+
+  private static Database postgres(String url, Settings settings) {
+    PGSimpleDataSource source = postgresSource(url, settings);
     migrate(source);
     source.setSocketTimeout(SILENCE_TIMEOUT_S);
     // If work swallowed an error, a bare COMMIT would roll back and report success.
-    return new Database(source, POSTGRES_SESSION, "BEGIN", "SELECT 1; COMMIT");
+    // PostgreSQL has synced a commit before it answers.
+    return new Database(source, POSTGRES_SESSION, "BEGIN", "SELECT 1; COMMIT", () -> {});
   }
 
   private static void migrate(DataSource source) {

@@ -2,6 +2,7 @@ package multiverse.store;
 
 import com.google.common.base.Throwables;
 import com.google.common.collect.Maps;
+import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -11,13 +12,17 @@ import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
+import org.jdbi.v3.core.ConnectionException;
 import org.jdbi.v3.core.Handle;
 
 /** Runs calls in order on one thread, and commits those that queued up together. */
@@ -45,12 +50,22 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
   private final LongAdder busyNanos = new LongAdder();
   private final LongAdder failures = new LongAdder();
   private final LongAdder refusals = new LongAdder();
+  private final ThreadPoolExecutor reader =
+      new ThreadPoolExecutor(
+          1,
+          1,
+          0,
+          TimeUnit.SECONDS,
+          new LinkedBlockingQueue<>(QUEUE_CAPACITY),
+          daemon("store-read"));
+  private final Syncer syncer;
   private volatile boolean available = true;
   private volatile boolean closed;
 
   /** Takes over the database. */
   public SqlStore(Database database) {
     this.database = database;
+    syncer = new Syncer(database::sync);
     writer.setDaemon(true);
     writer.start();
   }
@@ -67,11 +82,36 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
     return call.future;
   }
 
+  @Override
+  public <T> CompletableFuture<T> submitDurably(String callName, Function<Handle, T> work) {
+    return submit(callName, work).thenCompose(result -> syncer.next().thenApply(synced -> result));
+  }
+
+  @Override
+  public <T> CompletableFuture<T> read(String callName, Function<Handle, T> work) {
+    Call<T> call = new Call<>(callName, work);
+    try {
+      reader.execute(new Read(call));
+    } catch (RejectedExecutionException e) {
+      refusals.increment();
+      call.future.completeExceptionally(e);
+    }
+    return call.future;
+  }
+
+  static ThreadFactory daemon(String name) {
+    return new ThreadFactoryBuilder().setNameFormat(name).setDaemon(true).build();
+  }
+
   /** Waits for the calls that are queued. */
   @Override
   public void close() {
     closed = true;
     Uninterruptibles.joinUninterruptibly(writer);
+    for (ExecutorService helper : List.of(reader, syncer.thread)) {
+      helper.shutdown();
+      Uninterruptibles.awaitTerminationUninterruptibly(helper);
+    }
     database.close();
   }
 
@@ -217,7 +257,40 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
 
   @Override
   public int getQueueDepth() {
-    return queue.size();
+    return queue.size() + reader.getQueue().size();
+  }
+
+  @Override
+  public long getSyncs() {
+    return syncer.syncs.sum();
+  }
+
+  @Override
+  public long getSyncMicros() {
+    return syncer.nanos.sum() / 1000;
+  }
+
+  private final class Read implements Runnable {
+    private final Call<?> call;
+
+    Read(Call<?> call) {
+      this.call = call;
+    }
+
+    @Override
+    public void run() {
+      try (Handle handle = database.openToRead()) {
+        call.run(handle).run();
+      } catch (ConnectionException e) {
+        // Otherwise each later read would sit through a timeout of its own.
+        List<Runnable> reads = new ArrayList<>(List.of(this));
+        reader.getQueue().drainTo(reads);
+        reads.forEach(read -> ((Read) read).call.fail(e));
+      } catch (RuntimeException e) {
+        LOG.warn("The read {} failed: {}", call.name, Throwables.getRootCause(e).toString());
+        call.fail(e);
+      }
+    }
   }
 
   private final class Call<T> {

@@ -13,4 +13,17 @@ public interface Store {
    * @param callName groups the call in the store's figures
    */
   <T> CompletableFuture<T> submit(String callName, Function<Handle, T> work);
+
+  /** As {@link #submit}, but completes only once the commit would outlast a power cut. */
+  default <T> CompletableFuture<T> submitDurably(String callName, Function<Handle, T> work) {
+    return submit(callName, work);
+  }
+
+  /**
+   * Runs work that writes nothing, without waiting behind other calls. Each statement sees all that
+   * was committed when it began.
+   */
+  default <T> CompletableFuture<T> read(String callName, Function<Handle, T> work) {
+    return submit(callName, work);
+  }
 }

@@ -20,6 +20,11 @@ public interface StoreMXBean {
   /** Time spent in transactions, with waiting for locks and committing. */
   long getBusyMicros();
 
+  /** Waits for the disk; each makes a group of changes durable. */
+  long getSyncs();
+
+  long getSyncMicros();
+
   long getFailedCalls();
 
   /** Calls that found the queue full. */

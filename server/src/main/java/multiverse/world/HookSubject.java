@@ -19,6 +19,7 @@ import multiverse.protocol.Appearance;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Datum;
 import multiverse.protocol.Extension;
+import multiverse.rules.Belongings;
 import multiverse.rules.Declined;
 import multiverse.rules.Subject;
 import multiverse.rules.Trigger;
@@ -36,7 +37,8 @@ final class HookSubject implements Subject {
       Population population,
       PropertyKeeper properties,
       Inquiries inquiries,
-      SpawnOrders spawns) {}
+      SpawnOrders spawns,
+      Belongings belongings) {}
 
   private static final int MAX_TEXT_CHARACTERS = 1000;
   private static final int MAX_MESSAGE_BYTES = 16 * 1024;
@@ -227,6 +229,12 @@ final class HookSubject implements Subject {
   public CompletableFuture<?> destroyInstance(String name) {
     countEffect();
     return reach.places.instances().find(name).thenCompose(reach.places.instances()::destroy);
+  }
+
+  @Override
+  public Belongings belongings() {
+    countEffect();
+    return reach.belongings;
   }
 
   @Override

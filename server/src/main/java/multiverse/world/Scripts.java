@@ -58,7 +58,14 @@ final class Scripts {
     inquiries = new Inquiries(context, managerId, territory);
     properties = new PropertyKeeper(context, places, population, this::start);
     HookSubject.Reach reach =
-        new HookSubject.Reach(clock, places, population, properties, inquiries, spawns);
+        new HookSubject.Reach(
+            clock,
+            places,
+            population,
+            properties,
+            inquiries,
+            spawns,
+            new Treasurer(context, places));
     runner =
         new HookRunner(
             context,

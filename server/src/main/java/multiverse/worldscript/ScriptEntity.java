@@ -84,6 +84,28 @@ public abstract class ScriptEntity implements Arguments.Placed {
         running.subject().call(getOid(), call.given().text("hook"), call.data()), Arguments::value);
   }
 
+  public Request inventory() {
+    return new Request(running.subject().belongings().read(getOid()), GoodsArguments::dict);
+  }
+
+  public Request grant(PyObject[] values, String[] keywords) {
+    Arguments given = new Arguments("grant", values, keywords, "items", "coins", "key");
+    return new Request(
+        running.subject().belongings().grant(getOid(), GoodsArguments.read(given), key(given)),
+        Py::newBoolean);
+  }
+
+  public Request take(PyObject[] values, String[] keywords) {
+    Arguments given = new Arguments("take", values, keywords, "items", "coins", "key");
+    return new Request(
+        running.subject().belongings().take(getOid(), GoodsArguments.read(given), key(given)),
+        Py::newBoolean);
+  }
+
+  private static @Nullable String key(Arguments given) {
+    return given.has("key") ? given.text("key") : null;
+  }
+
   @Override
   public final boolean equals(@Nullable Object other) {
     return other instanceof ScriptEntity entity && entity.getOid() == getOid();

@@ -1,0 +1,67 @@
+package multiverse.ledger;
+
+import java.util.SortedMap;
+import java.util.TreeMap;
+import multiverse.protocol.Inventory;
+import org.jdbi.v3.core.Handle;
+
+/** What each character holds now. Only {@link Ledger} changes it. */
+public final class InventoryTable {
+  private InventoryTable() {}
+
+  /** Writes nothing, so it suits {@code Store.read}. */
+  public static Inventory read(Handle db, Catalogue catalogue, long oid) {
+    // One statement, so that the version and the holdings belong together.
+    return db.select(
+            """
+            SELECT i.version, h.item, h.amount FROM inventories i
+            LEFT JOIN holdings h ON h.oid = i.oid WHERE i.oid = ?""",
+            oid)
+        .scanResultSet(
+            (results, unused) -> {
+              var rows = results.get();
+              SortedMap<String, Long> held = new TreeMap<>();
+              long version = 0;
+              while (rows.next()) {
+                version = rows.getLong(1);
+                if (rows.getString(2) != null) {
+                  held.put(rows.getString(2), rows.getLong(3));
+                }
+              }
+              return Inventory.newBuilder()
+                  .setVersion(version)
+                  .setGoods(version == 0 ? catalogue.starter() : new Amounts(held).toGoods())
+                  .build();
+            });
+  }
+
+  /**
+   * Keeps other writers out until the commit, and raises the version.
+   *
+   * @return the version, which is 1 if the inventory is new and 0 if there is no such character
+   */
+  static long lock(Handle db, long oid) {
+    return db.select(
+            """
+            INSERT INTO inventories (oid, version) SELECT oid, 1 FROM characters WHERE oid = ?
+            ON CONFLICT (oid) DO UPDATE SET version = inventories.version + 1 RETURNING version""",
+            oid)
+        .map((row, unused) -> row.getLong(1))
+        .findOne()
+        .orElse(0L);
+  }
+
+  static void set(Handle db, long oid, String item, long amount) {
+    if (amount == 0) {
+      db.execute("DELETE FROM holdings WHERE oid = ? AND item = ?", oid, item);
+    } else {
+      db.execute(
+          """
+          INSERT INTO holdings (oid, item, amount) VALUES (?, ?, ?)
+          ON CONFLICT (oid, item) DO UPDATE SET amount = excluded.amount""",
+          oid,
+          item,
+          amount);
+    }
+  }
+}
