@@ -30,6 +30,7 @@ needs=(
   "nats-server nats-server the cluster tests"
   "initdb postgresql the PostgreSQL tests"
   "ip iproute2 the test across hosts"
+  "openssl openssl the tests of TLS"
   "prlimit util-linux the test that runs out of descriptors"
   "faketime faketime the test of agents whose clocks differ"
   "chromium chromium the browser tests"

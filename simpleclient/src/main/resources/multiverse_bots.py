@@ -213,6 +213,9 @@ class Bot(object):
     def send(self, type, fields={}, **more):
         return self._track(self._bot.send(type, dict(fields, **more)))
 
+    def send_unreliable(self, type, fields={}, **more):
+        return self._track(self._bot.sendUnreliable(type, dict(fields, **more)))
+
     def request(self, type, fields={}, **more):
         """Gives the answer's fields."""
         answer = self._bot.request(type, dict(fields, **more))

@@ -20,6 +20,25 @@ public final class FrameDecoder extends ByteToMessageDecoder {
   }
 
   @Override
+  public void channelRead(ChannelHandlerContext context, Object message) throws Exception {
+    if (!(message instanceof Datagram datagram)) {
+      super.channelRead(context, message);
+      return;
+    }
+    try {
+      ByteBuf frame = datagram.content();
+      if (!broken && (!Frames.read(frame, maxFrameBytes, receiver) || frame.isReadable())) {
+        throw new WireException("a datagram must hold one whole frame");
+      }
+    } catch (WireException e) {
+      broken = true;
+      context.fireExceptionCaught(e);
+    } finally {
+      datagram.release();
+    }
+  }
+
+  @Override
   protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
     try {
       if (!broken) {

@@ -3,6 +3,7 @@ package multiverse.classic;
 import io.netty.channel.Channel;
 import java.net.InetAddress;
 import multiverse.runtime.RoleSettings;
+import multiverse.runtime.Trust;
 import multiverse.settings.SettingException;
 import multiverse.settings.Settings;
 import multiverse.time.Clock;
@@ -17,10 +18,14 @@ public final class ClassicGateway {
     this.clock = clock;
     botKey = settings.get(RoleSettings.BOT_KEY);
     onLoopback = bound.isLoopbackAddress();
-    if (!onLoopback && botKey.isEmpty()) {
+    if (!new Trust(settings).admits(onLoopback, botKey)) {
       throw new SettingException(
-          "%s is not loopback, so set %s: classic bots cannot send a key, and the server signs them in with its own"
-              .formatted(ClassicSettings.BIND_ADDRESS.key(), RoleSettings.BOT_KEY.key()));
+          "%s, so set %s: classic bots cannot send a key, and the server signs them in with its own"
+              .formatted(
+                  onLoopback
+                      ? RoleSettings.TLS_TERMINATOR.key() + " is true"
+                      : ClassicSettings.BIND_ADDRESS.key() + " is not loopback",
+                  RoleSettings.BOT_KEY.key()));
     }
   }
 

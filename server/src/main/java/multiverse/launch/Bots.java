@@ -8,6 +8,8 @@ import java.util.List;
 import multiverse.process.ProcessSettings;
 import multiverse.runtime.RoleSettings;
 import multiverse.settings.Settings;
+import multiverse.transport.Identity;
+import multiverse.transport.TransportSettings;
 
 /** Runs the client's launchers against this host's world. */
 final class Bots {
@@ -24,6 +26,14 @@ final class Bots {
             "--login",
             HostAndPort.fromParts(host.getHostAddress(), settings.get(ProcessSettings.LOGIN_PORT))
                 .toString()));
+    if (TransportSettings.usesTls(settings)) {
+      command.addAll(
+          List.of(
+              "--tls-ca",
+              settings.get(TransportSettings.CERTIFICATE),
+              "--tls-name",
+              Identity.read(settings).hostName()));
+    }
     ProcessBuilder builder = new ProcessBuilder(command).inheritIO();
     // The server's flags, such as a debugger's port, are not meant for its clients.
     builder.environment().remove("JAVA_FLAGS");

@@ -7,6 +7,7 @@ import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
 import multiverse.runtime.Tally;
 import multiverse.time.TokenBucket;
+import multiverse.wire.Datagram;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
 import multiverse.wire.Traffic;
@@ -66,7 +67,11 @@ public final class Client {
       ByteBuf frame = link.newBuffer(Frames.MAX_HEADER_BYTES + message.getSerializedSize());
       Frames.write(frame, message);
       sent.count(MessageType.of(message), 1, frame.readableBytes());
-      link.send(frame);
+      if (Datagram.suits(message)) {
+        link.sendUnreliably(frame);
+      } else {
+        link.send(frame);
+      }
     }
   }
 

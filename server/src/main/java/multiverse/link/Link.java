@@ -11,6 +11,11 @@ public interface Link {
   /** Sends whole frames in one write, and takes over the buffer. */
   void send(ByteBuf frames);
 
+  /** Sends one frame, which a transport that has datagrams may lose or reorder. */
+  default void sendUnreliably(ByteBuf frame) {
+    send(frame);
+  }
+
   /** Bytes that were sent but that the socket has not taken yet. */
   long backlogBytes();
 
@@ -19,6 +24,11 @@ public interface Link {
 
   /** True if the peer is on this host. */
   boolean isLoopback();
+
+  /** True if nobody on the network can read the link, or pass for this server. */
+  default boolean isConfidential() {
+    return isLoopback();
+  }
 
   InetAddress peer();
 

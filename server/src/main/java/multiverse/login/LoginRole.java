@@ -128,6 +128,7 @@ public final class LoginRole implements Role, LinkAcceptor {
         .setProxyHost(proxy.getEndpoint().getHost())
         .setProxyPort(proxy.getEndpoint().getPort())
         .setProxyWebPort(proxy.getEndpoint().getWebPort())
+        .setProxyQuicPort(proxy.getEndpoint().getQuicPort())
         .setProxyClassicPort(proxy.getEndpoint().getClassicPort())
         .build();
   }

@@ -57,8 +57,11 @@ import multiverse.store.Databases;
 import multiverse.store.SqlStore;
 import multiverse.time.SyncedClock;
 import multiverse.tracing.Tracing;
+import multiverse.transport.Encryption;
 import multiverse.transport.NettyLoop;
+import multiverse.transport.QuicListener;
 import multiverse.transport.TcpListener;
+import multiverse.transport.TransportSettings;
 import multiverse.web.WebServer;
 import multiverse.world.WorldManager;
 import multiverse.worldscript.WorldScript;
@@ -76,6 +79,7 @@ final class Assembly {
   private final Door overviewDoor = new Door();
   private final List<Role> roles = new ArrayList<>();
   private final List<Runnable> doorOpeners = new ArrayList<>();
+  private final Encryption encryption;
   private final Engine engine;
   private final Broker broker;
   private final Roll roll;
@@ -101,10 +105,13 @@ final class Assembly {
             () -> Databases.open(settings, ProcessSettings.defaultDatabase(settings)));
 
     engine = new Engine(name.text(), settings.get(RoleSettings.WORLD_NAME), clock, listener);
+    encryption = new Encryption(settings);
+    engine.register("Encryption", encryption);
     EventLoopGroup loginLoop = name.runs(Kind.LOGIN) ? newLoops("login", 1) : null;
     EventLoopGroup proxyLoops = name.runs(Kind.PROXY) ? newLoops("proxy", proxyThreads()) : null;
     if (loginLoop != null) {
       listen(loginLoop, ProcessSettings.LOGIN_PORT, name.number() - 1, loginDoor::admit);
+      listenToQuic(loginLoop, ProcessSettings.LOGIN_PORT, loginDoor);
       listenToClassic(loginLoop, ClassicSettings.LOGIN_PORT, ClassicGateway::adaptLogin, loginDoor);
     }
     EventLoopGroup webLoops = proxyLoops == null ? loginLoop : proxyLoops;
@@ -289,10 +296,23 @@ final class Assembly {
         .setHost(advertisedHost())
         .setPort(port)
         .setWebPort(webPort)
+        .setQuicPort(listenToQuic(loops, ProcessSettings.PROXY_PORT, proxyDoor))
         .setClassicPort(
             listenToClassic(
                 loops, ClassicSettings.PROXY_PORT, ClassicGateway::adaptProxy, proxyDoor))
         .build();
+  }
+
+  /** Returns the UDP port that was bound, or 0 if QUIC is off. */
+  private int listenToQuic(EventLoopGroup loops, Setting<Integer> firstPort, Door door)
+      throws IOException {
+    InetSocketAddress address =
+        new InetSocketAddress(
+            ProcessSettings.bindAddress(settings), port(firstPort, name.number() - 1));
+    return TransportSettings.usesQuic(settings)
+        ? QuicListener.listen(
+            (EventLoop) loops.iterator().next(), address, settings, encryption, door::admit)
+        : 0;
   }
 
   /** Returns the port that was bound, or 0 if the classic protocol is off. */
@@ -329,7 +349,8 @@ final class Assembly {
   private int listen(
       EventLoopGroup loops, Setting<Integer> firstPort, int offset, Consumer<Channel> onAccept)
       throws IOException {
-    return listen(loops, ProcessSettings.BIND_ADDRESS, firstPort, offset, onAccept);
+    return listen(
+        loops, ProcessSettings.BIND_ADDRESS, firstPort, offset, encryption.secure(onAccept));
   }
 
   private int listen(

@@ -17,6 +17,7 @@ import multiverse.settings.SettingException;
 import multiverse.settings.Settings;
 import multiverse.store.StoreSettings;
 import multiverse.tracing.Tracing;
+import multiverse.transport.TransportSettings;
 import multiverse.web.WebSettings;
 
 /** The keys that say how processes are put together. */
@@ -82,6 +83,7 @@ public final class ProcessSettings {
               StoreSettings.ALL,
               BusSettings.ALL,
               WebSettings.ALL,
+              TransportSettings.ALL,
               ClassicSettings.ALL)
           .flatMap(List::stream)
           .toList();
@@ -125,7 +127,7 @@ public final class ProcessSettings {
   public static String pageAddress(Settings settings) {
     InetAddress bound = bindAddress(settings);
     boolean local = bound.isAnyLocalAddress() || bound.equals(InetAddress.getLoopbackAddress());
-    return "http://"
+    return (TransportSettings.usesTls(settings) ? "https://" : "http://")
         + (local ? "localhost" : InetAddresses.toUriString(bound))
         + ":"
         + settings.get(WEB_PORT)

@@ -46,6 +46,9 @@ public interface Subject {
 
   void send(String type, Map<String, Datum> fields);
 
+  /** The message may be lost or overtaken on its way to the client. */
+  void sendUnreliably(String type, Map<String, Datum> fields);
+
   void teleport(Point to);
 
   void despawn();

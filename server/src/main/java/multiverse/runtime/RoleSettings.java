@@ -10,6 +10,8 @@ public final class RoleSettings {
   public static final Setting<Double> MAX_SPEED_M_PER_S =
       Setting.number("multiverse.max_speed", 20, 0.1, 1000);
   public static final Setting<String> BOT_KEY = Setting.text("multiverse.bot_key", "");
+  public static final Setting<Boolean> TLS_TERMINATOR =
+      Setting.flag("multiverse.tls_terminator", false);
   public static final Setting<String> WORLD_NAME =
       Setting.text("multiverse.worldname", "sampleworld");
   public static final Setting<Integer> MAX_USERS =
@@ -49,6 +51,7 @@ public final class RoleSettings {
           PERCEIVER_RANGE_M,
           MAX_SPEED_M_PER_S,
           BOT_KEY,
+          TLS_TERMINATOR,
           WORLD_NAME,
           MAX_USERS,
           MAX_HANDSHAKES,

@@ -11,6 +11,7 @@ import io.netty.channel.ChannelOutboundHandler;
 import io.netty.channel.unix.Socket;
 import io.netty.channel.unix.UnixChannel;
 import io.netty.handler.codec.DecoderException;
+import io.netty.handler.codec.quic.QuicException;
 import io.netty.util.AttributeKey;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -22,8 +23,10 @@ import multiverse.link.Link;
 import multiverse.link.LinkAcceptor;
 import multiverse.link.LinkHandler;
 import multiverse.link.Transport;
+import multiverse.net.QuicBytes;
 import multiverse.net.Sockets;
 import multiverse.runtime.Loop;
+import multiverse.wire.Datagram;
 import multiverse.wire.FrameDecoder;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
@@ -40,6 +43,9 @@ public final class ChannelLink implements Link {
   /** Set by whatever adapts a channel, before {@link #attach}. Unset means plain TCP. */
   public static final AttributeKey<Transport> TRANSPORT = AttributeKey.valueOf("transport");
 
+  /** Set on a channel that is encrypted under a certificate which clients can verify. */
+  static final AttributeKey<Boolean> CERTIFIED = AttributeKey.valueOf("certified");
+
   /** How many of a client's messages may wait for a role that runs on another thread. */
   static final int MAX_WAITING_MESSAGES = 1000;
 
@@ -52,6 +58,8 @@ public final class ChannelLink implements Link {
 
   /** Set if nothing stands between frames and the socket, and this thread alone can close it. */
   private final @Nullable Socket bareSocket;
+
+  private final @Nullable QuicBytes quic;
 
   // These belong to the role's loop.
   private boolean channelMayHoldBytes;
@@ -69,7 +77,8 @@ public final class ChannelLink implements Link {
                 && channel.pipeline().get(ChannelOutboundHandler.class) == null
             ? socket
             : null;
-    peer = peerOf(channel);
+    quic = channel.pipeline().get(QuicBytes.class);
+    peer = quic == null ? peerOf(channel) : quic.peer().getAddress();
     transport = Objects.requireNonNullElse(channel.attr(TRANSPORT).get(), Transport.TCP);
   }
 
@@ -111,9 +120,21 @@ public final class ChannelLink implements Link {
   }
 
   @Override
+  public void sendUnreliably(ByteBuf frame) {
+    if (quic == null) {
+      send(frame);
+    } else {
+      channel.writeAndFlush(new Datagram(frame), channel.voidPromise());
+    }
+  }
+
+  @Override
   public long backlogBytes() {
     if (!channelMayHoldBytes) {
       return 0;
+    }
+    if (quic != null) {
+      return quic.backlogBytes();
     }
     ChannelOutboundBuffer unsent = channel.unsafe().outboundBuffer();
     long bytes = unsent == null ? 0 : unsent.totalPendingWriteBytes();
@@ -132,6 +153,11 @@ public final class ChannelLink implements Link {
   @Override
   public boolean isLoopback() {
     return peer.isLoopbackAddress();
+  }
+
+  @Override
+  public boolean isConfidential() {
+    return isLoopback() || Boolean.TRUE.equals(channel.attr(CERTIFIED).get());
   }
 
   @Override
@@ -178,11 +204,7 @@ public final class ChannelLink implements Link {
       try {
         handler.onMessage(message, frameBytes);
       } catch (RuntimeException e) {
-        LOG.error(
-            "Closing {}, whose {} could not be handled",
-            channel.remoteAddress(),
-            MessageType.of(message),
-            e);
+        LOG.error("Closing {}, whose {} could not be handled", peer, MessageType.of(message), e);
         close();
       }
     }
@@ -217,10 +239,12 @@ public final class ChannelLink implements Link {
         onRoleLoop(() -> onBadFrame(String.valueOf(failure.getMessage())));
         return;
       }
-      if (failure instanceof IOException || failure instanceof DecoderException) {
-        LOG.debug("Lost {}: {}", channel.remoteAddress(), failure.toString());
+      if (failure instanceof IOException
+          || failure instanceof DecoderException
+          || failure instanceof QuicException) {
+        LOG.debug("Lost {}: {}", peer, failure.toString());
       } else {
-        LOG.error("Closing {}", channel.remoteAddress(), failure);
+        LOG.error("Closing {}", peer, failure);
       }
       context.close();
     }

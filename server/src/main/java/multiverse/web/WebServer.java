@@ -209,7 +209,10 @@ public final class WebServer implements WebServerMXBean {
         return;
       }
       webSocketsOpened.incrementAndGet();
-      channel.attr(ChannelLink.TRANSPORT).set(Transport.WEBSOCKET);
+      boolean encrypted = channel.attr(ChannelLink.TRANSPORT).get() == Transport.TLS;
+      channel
+          .attr(ChannelLink.TRANSPORT)
+          .set(encrypted ? Transport.WEBSOCKET_TLS : Transport.WEBSOCKET);
       channel.pipeline().remove(this).addLast(new WebSocketRate(framesPerS), new WebSocketBytes());
       socket.accept(channel);
     }

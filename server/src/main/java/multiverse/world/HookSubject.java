@@ -147,6 +147,11 @@ final class HookSubject implements Subject {
   }
 
   @Override
+  public void sendUnreliably(String type, Map<String, Datum> fields) {
+    tellClient(Notice.newBuilder().setExtension(message(type, fields).setUnreliable(true)));
+  }
+
+  @Override
   public void teleport(Point to) {
     population.teleport(withRoomForNotice(), instanceId(), to);
   }

@@ -23,7 +23,7 @@ import org.python.core.PyObject;
  */
 public final class OtherEntity extends ScriptEntity {
   private static final List<String> RELAYED =
-      List.of("tell", "say", "send", "update", "teleport", "enter", "despawn");
+      List.of("tell", "say", "send", "send_unreliable", "update", "teleport", "enter", "despawn");
 
   /** No script can declare a hook whose name starts so. */
   static final String RELAY_PREFIX = ".";
@@ -102,6 +102,10 @@ public final class OtherEntity extends ScriptEntity {
 
   public Request send(PyObject[] values, String[] keywords) {
     return relay("send", values, keywords);
+  }
+
+  public Request send_unreliable(PyObject[] values, String[] keywords) {
+    return relay("send_unreliable", values, keywords);
   }
 
   public Request update(PyObject[] values, String[] keywords) {

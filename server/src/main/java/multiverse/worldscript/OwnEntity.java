@@ -87,6 +87,11 @@ public final class OwnEntity extends ScriptEntity {
     own().send(message.given().text("type"), message.data());
   }
 
+  public void send_unreliable(PyObject[] values, String[] keywords) {
+    KeywordData message = KeywordData.of("send_unreliable", values, keywords, "type");
+    own().sendUnreliably(message.given().text("type"), message.data());
+  }
+
   public void teleport(PyObject[] values, String[] keywords) {
     own().teleport(point(subject, new Arguments("teleport", values, keywords, "to"), "to"));
   }

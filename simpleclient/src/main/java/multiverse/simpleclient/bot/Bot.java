@@ -164,6 +164,11 @@ public final class Bot {
     return send(extension(type, fields).build());
   }
 
+  /** The same, but over QUIC it may be lost or overtaken, and holds nothing else up. */
+  public CompletableFuture<@Nullable Void> sendUnreliable(String type, Map<?, ?> fields) {
+    return send(extension(type, fields).setUnreliable(true).build());
+  }
+
   /** Sends any message of the protocol. */
   public CompletableFuture<@Nullable Void> send(MessageLite message) {
     return onLoop(

@@ -8,9 +8,11 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import multiverse.net.QuicBytes;
 import multiverse.protocol.TraceParent;
 import multiverse.simpleclient.transport.Transport.Service;
 import multiverse.tracing.Step;
+import multiverse.wire.Datagram;
 import multiverse.wire.FrameDecoder;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
@@ -31,6 +33,7 @@ final class Link {
   private final BotLoop loop;
   private @Nullable Handler handler;
   private @Nullable Channel channel;
+  private @Nullable QuicBytes quic;
 
   Link(BotLoop loop, Handler handler) {
     this.loop = loop;
@@ -61,6 +64,7 @@ final class Link {
               } else if (handler == null) {
                 close();
               } else {
+                quic = opened.pipeline().get(QuicBytes.class);
                 onOpen.run();
               }
             });
@@ -90,7 +94,7 @@ final class Link {
     if (channel == null) {
       return;
     }
-    if (channel.bytesBeforeWritable() > MAX_UNSENT_BYTES) {
+    if ((quic == null ? channel.bytesBeforeWritable() : quic.backlogBytes()) > MAX_UNSENT_BYTES) {
       loop.execute(() -> lose(new IOException("the server has stopped reading")));
       return;
     }
@@ -98,7 +102,9 @@ final class Link {
     loop.meter()
         .sent()
         .count(MessageType.of(message), frame.readableBytes(), message.getSerializedSize());
-    channel.writeAndFlush(frame, channel.voidPromise());
+    channel.writeAndFlush(
+        quic != null && Datagram.suits(message) ? new Datagram(frame) : frame,
+        channel.voidPromise());
   }
 
   void close() {

@@ -19,6 +19,9 @@ final class ClientSettings {
   static final Setting<String> PROXY_HOST = Setting.text("proxy_hostname_override", "");
   static final Setting<Integer> PROXY_PORT = Setting.integer("proxy_port_override", 0, 0, 65_535);
   static final Setting<String> BOT_KEY = Setting.text("bot_key", "");
+  static final Setting<Boolean> TLS = Setting.flag("tls", false);
+  static final Setting<String> TLS_CA = Setting.text("tls_ca", "");
+  static final Setting<String> TLS_NAME = Setting.text("tls_name", "");
   static final Setting<Integer> LOG_LEVEL = Setting.integer("log_level", 2, 0, 4);
 
   private static final Setting<Boolean> MASTER_SERVER = Setting.flag("use_master_server", false);
@@ -42,6 +45,9 @@ final class ClientSettings {
                 PROXY_HOST,
                 PROXY_PORT,
                 BOT_KEY,
+                TLS,
+                TLS_CA,
+                TLS_NAME,
                 LOG_LEVEL,
                 MASTER_SERVER),
             key -> MEANINGLESS.matcher(key).matches() && ignored.add(key));

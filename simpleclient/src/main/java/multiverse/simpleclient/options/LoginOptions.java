@@ -19,21 +19,15 @@ import multiverse.settings.Settings;
 import multiverse.simpleclient.bot.Account;
 import multiverse.simpleclient.bot.BotOptions;
 import multiverse.simpleclient.run.AccountLease;
-import multiverse.simpleclient.transport.TcpTransport;
 import multiverse.simpleclient.transport.Transport;
-import multiverse.simpleclient.transport.WebSocketTransport;
 import org.apache.commons.lang3.StringUtils;
 import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The flags and properties that say where bots log in, and as whom. Flags win. */
 public final class LoginOptions implements AutoCloseable {
-  private enum TransportKind {
-    TCP,
-    WEBSOCKET
-  }
-
   @Option(
       names = "-e",
       paramLabel = "FILE",
@@ -80,11 +74,7 @@ public final class LoginOptions implements AutoCloseable {
       description = "For a login or a request (default 30).")
   private long timeoutMs = 30_000;
 
-  @Option(
-      names = "--transport",
-      paramLabel = "KIND",
-      description = "tcp (default), or websocket, which logs in at the web port (5080).")
-  private TransportKind transportKind = TransportKind.TCP;
+  @Mixin private TransportOptions transports = new TransportOptions();
 
   private Settings settings = Settings.DEFAULTS;
   private @Nullable AccountLease lease;
@@ -105,8 +95,7 @@ public final class LoginOptions implements AutoCloseable {
   }
 
   public BotOptions botOptions() {
-    Transport transport =
-        transportKind == TransportKind.TCP ? new TcpTransport() : new WebSocketTransport();
+    Transport transport = transports.transport(transports.kind(), settings);
     Validate.isTrue(timeoutMs > 0, "--timeout must be above zero");
     int port = settings.get(ClientSettings.LOGIN_PORT);
     Address address =

@@ -6,13 +6,26 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
+import io.netty.handler.ssl.SslHandler;
+import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
 import multiverse.net.Sockets;
 import multiverse.protocol.Ticket;
+import org.jspecify.annotations.Nullable;
 
-/** Frames on a plain socket. Transports that run over TCP can connect through it. */
+/** Frames on a socket, plain or with TLS. Transports that run over TCP can connect through it. */
 public class TcpTransport implements Transport {
+  private final @Nullable ClientTls tls;
+
+  public TcpTransport() {
+    this(null);
+  }
+
+  public TcpTransport(@Nullable ClientTls tls) {
+    this.tls = tls;
+  }
+
   @Override
   public CompletableFuture<Channel> connect(
       EventLoop loop, InetSocketAddress address, Service service, ChannelHandler frames) {
@@ -22,20 +35,52 @@ public class TcpTransport implements Transport {
             .channel(Sockets.clientChannel())
             .option(ChannelOption.ALLOCATOR, Sockets.ALLOCATOR)
             .option(ChannelOption.TCP_NODELAY, true)
-            .handler(frames)
+            .handler(tls == null ? frames : new DuringHandshake())
             .connect(address);
     CompletableFuture<Channel> connected = new CompletableFuture<>();
     connecting.addListener(
         done ->
             loop.execute(
                 () -> {
-                  if (done.isSuccess()) {
+                  if (!done.isSuccess()) {
+                    connected.completeExceptionally(done.cause());
+                  } else if (tls == null) {
                     connected.complete(connecting.channel());
                   } else {
-                    connected.completeExceptionally(done.cause());
+                    secure(tls, connecting.channel(), address, frames, connected);
                   }
                 }));
     return connected;
+  }
+
+  private static void secure(
+      ClientTls tls,
+      Channel channel,
+      InetSocketAddress server,
+      ChannelHandler frames,
+      CompletableFuture<Channel> connected) {
+    if (!channel.isActive()) {
+      connected.completeExceptionally(new IOException("the connection was closed"));
+      return;
+    }
+    SslHandler handler = tls.newHandler(channel.alloc(), server);
+    handler
+        .handshakeFuture()
+        .addListener(
+            done -> {
+              if (done.isSuccess()) {
+                channel.pipeline().replace(DuringHandshake.class, "frames", frames);
+                connected.complete(channel);
+              } else {
+                connected.completeExceptionally(tls.explain(done.cause(), server));
+              }
+            });
+    channel.pipeline().addFirst(handler);
+  }
+
+  @Override
+  public boolean verifiesServer() {
+    return tls != null;
   }
 
   @Override

@@ -9,6 +9,9 @@ import multiverse.protocol.Ticket;
 
 /** Opens connections that carry the protocol's frames. Thread-safe. */
 public interface Transport {
+  /** For each of the handshakes that come before the frames. */
+  int HANDSHAKE_TIMEOUT_MS = 30_000;
+
   /** What a connection is for, since one port may serve both. */
   enum Service {
     LOGIN,
@@ -21,6 +24,9 @@ public interface Transport {
    */
   CompletableFuture<Channel> connect(
       EventLoop loop, InetSocketAddress address, Service service, ChannelHandler frames);
+
+  /** True if what is sent can be read only by a server whose certificate was checked. */
+  boolean verifiesServer();
 
   /** The login port, where the user names none. */
   int defaultLoginPort();

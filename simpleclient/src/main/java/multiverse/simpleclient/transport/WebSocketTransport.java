@@ -25,14 +25,22 @@ import java.util.concurrent.TimeUnit;
 import multiverse.net.WebSocketBytes;
 import multiverse.protocol.Ticket;
 import multiverse.wire.Frames;
+import org.jspecify.annotations.Nullable;
 
 /** Frames over WebSocket, to the web ports, as a browser sends them. */
 public final class WebSocketTransport implements Transport {
   private static final int MAX_ANSWER_BYTES = 8192;
   private static final int MAX_MESSAGE_BYTES = 2 * Frames.MAX_SERVER_FRAME_BYTES;
-  private static final long UPGRADE_TIMEOUT_S = 30;
 
-  private final Transport tcp = new TcpTransport();
+  private final Transport tcp;
+
+  public WebSocketTransport() {
+    this(null);
+  }
+
+  public WebSocketTransport(@Nullable ClientTls tls) {
+    tcp = new TcpTransport(tls);
+  }
 
   @Override
   public CompletableFuture<Channel> connect(
@@ -49,6 +57,11 @@ public final class WebSocketTransport implements Transport {
           }
         };
     return tcp.connect(loop, address, service, http).thenCompose(upgrade::start);
+  }
+
+  @Override
+  public boolean verifiesServer() {
+    return tcp.verifiesServer();
   }
 
   @Override
@@ -93,7 +106,7 @@ public final class WebSocketTransport implements Transport {
       Future<?> deadline =
           channel
               .eventLoop()
-              .schedule(() -> fail("no answer"), UPGRADE_TIMEOUT_S, TimeUnit.SECONDS);
+              .schedule(() -> fail("no answer"), HANDSHAKE_TIMEOUT_MS, TimeUnit.MILLISECONDS);
       channel
           .closeFuture()
           .addListener(closed -> fail("the connection was closed; is this a web port?"));

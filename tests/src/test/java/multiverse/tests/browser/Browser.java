@@ -30,7 +30,7 @@ import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
 /** A headless Chromium on a world's page. Closing it fails if the page logged an error. */
-final class Browser implements AutoCloseable {
+public final class Browser implements AutoCloseable {
   /** Selenium warns that it has no typed DevTools bindings, which these tests do not use. */
   private static final Logger SELENIUM_LOG = Logger.getLogger("org.openqa.selenium");
 
@@ -41,7 +41,7 @@ final class Browser implements AutoCloseable {
     this("http://localhost:" + world.port("webport") + "/", webGl);
   }
 
-  Browser(String address, boolean webGl) {
+  public Browser(String address, boolean webGl) {
     SELENIUM_LOG.setLevel(Level.SEVERE);
     ChromeOptions options =
         new ChromeOptions()
@@ -58,6 +58,8 @@ final class Browser implements AutoCloseable {
                     ? List.of("--use-angle=swiftshader", "--enable-unsafe-swiftshader")
                     : List.of("--disable-gpu", "--disable-3d-apis"))
             .addArguments(Needs.IS_ROOT ? List.of("--no-sandbox") : List.of());
+    // The tests' authorities are unknown to Chromium.
+    options.setAcceptInsecureCerts(true);
     driver =
         new ChromeDriver(
             new ChromeDriverService.Builder()
@@ -115,13 +117,13 @@ final class Browser implements AutoCloseable {
   }
 
   /** Returns the character's OID. */
-  long play(long accountId, String name) {
+  public long play(long accountId, String name) {
     submitJoinForm(accountId, name);
     awaitText("#player-name", name);
     return Long.parseLong(text("#player-facts dd"));
   }
 
-  void say(String text) {
+  public void say(String text) {
     type("#chat-input", text);
     actions().sendKeys(Keys.ENTER).perform();
   }

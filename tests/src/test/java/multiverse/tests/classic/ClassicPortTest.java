@@ -7,16 +7,20 @@ import static multiverse.tests.harness.Run.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import multiverse.geometry.Point;
 import multiverse.simpleclient.bot.Account;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotGroup;
 import multiverse.simpleclient.bot.BotOptions;
+import multiverse.simpleclient.transport.QuicTransport;
+import multiverse.simpleclient.transport.WebSocketTransport;
 import multiverse.simpleclient.walk.Walker;
 import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.Ports;
@@ -136,6 +140,28 @@ class ClassicPortTest {
         }
       }
       eventually(() -> assertThat(bot.see(oid)).as("closing is a logout, with no grace").isEmpty());
+    }
+  }
+
+  @Test
+  void inAClusterWithoutCertificatesAllFourTransportsMeet() throws IOException {
+    InetSocketAddress web = new InetSocketAddress("127.0.0.1", world.port("webport"));
+    try (BotGroup tcp = new BotGroup(new BotOptions(world.loginAddress()));
+        BotGroup socket = new BotGroup(new BotOptions(web).transport(new WebSocketTransport()));
+        BotGroup quic =
+            new BotGroup(new BotOptions(world.loginAddress()).transport(new QuicTransport(null)));
+        OldBot old = new OldBot(port, 20, "Old-20")) {
+      List<Bot> bots =
+          List.of(tcp.bot(21), socket.bot(22), quic.bot(23), quic.bot(24), quic.bot(25));
+      bots.stream().map(Bot::login).toList().forEach(CompletableFuture::join);
+      for (Bot bot : bots) {
+        bot.say("here").join();
+        old.await(bot.oid() + " says 1 here");
+        eventually(() -> assertThat(bot.see(old.oid)).isPresent());
+        eventually(
+            () ->
+                assertThat(bots).allMatch(other -> other == bot || bot.see(other.oid()).isPresent()));
+      }
     }
   }
 

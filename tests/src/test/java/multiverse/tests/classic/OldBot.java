@@ -5,25 +5,37 @@ import static multiverse.tests.classic.OldSocket.text;
 import static multiverse.tests.classic.OldSocket.textMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntUnaryOperator;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Logs in as Multiverse's bot does, and keeps what it hears as lines of text. */
-final class OldBot implements AutoCloseable {
+public final class OldBot implements AutoCloseable {
   /** The bot's clock, which is nowhere near the server's. */
   private static final long CLOCK_OFFSET_MS = -7_200_000;
 
-  final long oid;
+  private static final int TICK_MS = 100;
+
+  public final long oid;
   final Map<String, Object> ticket;
   final OldSocket proxy;
-  final List<String> heard = new ArrayList<>();
+  public final List<String> heard = new ArrayList<>();
 
-  OldBot(int loginPort, int account, String name) throws IOException {
+  public OldBot(int loginPort, int account, String name) throws IOException {
+    this(loginPort, account, name, IntUnaryOperator.identity());
+  }
+
+  /** {@code route} turns the proxy's port into the one to connect to. */
+  public OldBot(int loginPort, int account, String name, IntUnaryOperator route)
+      throws IOException {
     try (OldSocket login = new OldSocket(loginPort)) {
       List<Map<String, String>> characters = list(login, account);
       Map<String, String> character =
@@ -33,7 +45,7 @@ final class OldBot implements AutoCloseable {
       ticket = binaryMap(answer(9, login.ask(8, 1, "characterId", "L", String.valueOf(oid))));
     }
     assertThat(ticket).containsEntry("proxyHostname", ":same");
-    proxy = new OldSocket((Integer) ticket.get("proxyPort"));
+    proxy = new OldSocket(route.applyAsInt((Integer) ticket.get("proxyPort")));
     proxy.send(0L, 80, oid, "1.5,DirLocOrient", ticket.get("token"));
     await(oid + " mv.SCENE_END login");
   }
@@ -57,13 +69,42 @@ final class OldBot implements AutoCloseable {
     return frame;
   }
 
-  static long nowMs() {
+  public static long nowMs() {
     return System.currentTimeMillis() + CLOCK_OFFSET_MS;
   }
 
   /** Reports a motion along X, facing +X. */
-  void report(long timeMs, int xMm, int zMm, float vxMmPerS) throws IOException {
+  public void report(long timeMs, int xMm, int zMm, float vxMmPerS) throws IOException {
     proxy.send(oid, 79, timeMs, vxMmPerS, 0f, 0f, xMm, 0, zMm, 0f, 0.70710677f, 0f, 0.70710677f);
+  }
+
+  /**
+   * Runs to and fro from the origin, telling of each turn on the next tick as the original does.
+   * Returns the x at which it stops.
+   */
+  public int pace(long forMs, Random random) throws IOException {
+    long turnMs = nowMs();
+    long endMs = turnMs + forMs;
+    int xMm = 0;
+    while (turnMs < endMs) {
+      int speedMPerS = xMm > 0 ? -7 : 7;
+      long tickMs = sleepUntil(turnMs + random.nextInt(TICK_MS));
+      report(tickMs, xMm + speedMPerS * (int) (tickMs - turnMs), 0, speedMPerS * 1000);
+      long nextTurnMs = tickMs + random.nextInt(500);
+      xMm += speedMPerS * (int) (nextTurnMs - turnMs);
+      turnMs = nextTurnMs;
+    }
+    report(sleepUntil(turnMs + random.nextInt(TICK_MS)), xMm, 0, 0);
+    return xMm;
+  }
+
+  private static long sleepUntil(long timeMs) {
+    Uninterruptibles.sleepUninterruptibly(timeMs - nowMs(), TimeUnit.MILLISECONDS);
+    return timeMs;
+  }
+
+  public void say(String text) throws IOException {
+    proxy.send(oid, 3, 1, text);
   }
 
   void command(String text) throws IOException {
@@ -89,7 +130,7 @@ final class OldBot implements AutoCloseable {
   }
 
   /** Reads on until a line that starts so, and holds the other parts, has been heard. */
-  String await(String start, String... parts) throws IOException {
+  public String await(String start, String... parts) throws IOException {
     Predicate<String> wanted =
         line -> line.startsWith(start) && Stream.of(parts).allMatch(line::contains);
     while (heard.stream().noneMatch(wanted)) {
