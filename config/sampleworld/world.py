@@ -2,6 +2,7 @@
 # point is (x, z). docs/mobs.md explains the buildings and the mobs, and docs/scripting.md the
 # hooks at the end.
 import random
+from datetime import date
 
 
 def box(x, z, width, depth):
@@ -111,6 +112,27 @@ def ask_for_key(player, text):
 def give_key(greeter):
     greeter["keys_given"] = greeter.get("keys_given", 0) + 1
     return greeter["keys_given"]
+
+
+# The store. A grant is made only once for its key, so a key with the date makes a daily gift.
+
+world.item("bread", price=2, shown_as="Bread")
+world.item("potion", price=15, shown_as="Healing potion", limit=99)
+world.item("lantern", price=60, shown_as="Lantern", limit=1)
+world.item("charm", shown_as="Lucky charm", tradable=False)
+world.starting_inventory(coins=100, items={"bread": 3})
+
+
+@world.on_command("eat")
+def eat(player, text):
+    yield player.take("bread")
+    yield "That was good bread."
+
+
+@world.on_command("wish")
+def wish(player, text):
+    granted = yield player.grant("charm", coins=25, key="wish of %s" % date.today())
+    yield "The well gives you a charm and 25 coins." if granted else "One wish a day."
 
 
 # The portal leads to an instance: each player has a glade of their own.

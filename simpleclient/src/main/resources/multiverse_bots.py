@@ -121,9 +121,9 @@ class Swarm(object):
     def pace(self, seconds):
         return Pace(self._stage, seconds)
 
-    def scope(self, name):
-        """Times a with block, under that name."""
-        return _Scope(self._stage, name)
+    def scope(self, name, delay=False):
+        """Times a with block, under that name, and if asked as part of the run's delay too."""
+        return _Scope(self._stage, name, delay)
 
     def spawn(self, work):
         """Runs an action or a generator in the background, until the scenario ends."""
@@ -186,6 +186,14 @@ class Bot(object):
     def view(self):
         """The other entities that it sees now."""
         return [Entity(seen, self._bot) for seen in self._puppet.view()]
+
+    @property
+    def store(self):
+        """Its inventory, purchases and trades."""
+        if "_store" not in self.__dict__:
+            from multiverse_store import Store
+            self._store = Store(self)
+        return self._store
 
     def see(self, who):
         """The entity in view for an OID, a bot or an entity, or None."""
@@ -304,9 +312,10 @@ class Bot(object):
 
 
 class _Scope(object):
-    def __init__(self, stage, name):
+    def __init__(self, stage, name, delay):
         self._stage = stage
         self._name = name
+        self._delay = delay
 
     def __enter__(self):
         self._due_nanos = self._stage.dueNanos()
@@ -315,6 +324,8 @@ class _Scope(object):
         if kind is not GeneratorExit:
             failed = kind is not None and not issubclass(kind, Return)
             self._stage.recordScope(self._name, self._due_nanos, kind.__name__ if failed else None)
+            if self._delay:
+                self._stage.recordDelay(self._due_nanos)
 
 
 def _then(work, convert):

@@ -11,6 +11,7 @@ import multiverse.protocol.Goods;
 import multiverse.protocol.Inventory;
 import multiverse.protocol.Item;
 import multiverse.protocol.Purchase;
+import multiverse.tables.ChangeTable;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Ledger {
   public static final int MAX_KEY_CHARACTERS = 100;
+
+  /** In {@link ChangeTable}, for all but purchases: a buyer has its receipt. */
+  public static final String SUBJECT = "inventory";
 
   private static final long MAX_PURCHASE_COUNT = 1_000_000;
 
@@ -101,6 +105,8 @@ public final class Ledger {
     } catch (IllegalArgumentException e) {
       return Outcome.refused(String.valueOf(e.getMessage()));
     }
+    // Every writer takes the counter's lock before an inventory's.
+    long newsVersion = change.kind() == Change.Kind.BUY ? 0 : ChangeTable.nextVersion(db);
     SortedMap<Long, Inventory> inventories = new TreeMap<>();
     // In order, so that two trades between the same players cannot deadlock.
     for (long oid : new TreeSet<>(change.gains().keySet())) {
@@ -124,6 +130,9 @@ public final class Ledger {
       }
     }
     record(db, change, inventories, nowMs);
+    if (newsVersion != 0) {
+      ChangeTable.mark(db, SUBJECT, inventories.keySet(), newsVersion);
+    }
     return new Outcome(Status.APPLIED, "", inventories);
   }
 

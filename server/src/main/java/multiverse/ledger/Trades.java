@@ -13,6 +13,7 @@ import multiverse.protocol.Trade;
 import multiverse.protocol.TradeAnswer;
 import multiverse.protocol.TradeList;
 import multiverse.protocol.TradeOffer;
+import multiverse.tables.ChangeTable;
 import multiverse.tables.CharacterTable;
 import org.jdbi.v3.core.Handle;
 
@@ -24,6 +25,9 @@ public final class Trades {
   public static final long LIFETIME_MS = 120_000;
   public static final int MAX_OPEN_FROM_ONE = 10;
   public static final int MAX_OPEN_TO_ONE = 50;
+
+  /** In {@link ChangeTable}. */
+  public static final String SUBJECT = "trades";
 
   private static final int ENDED_LISTED = 10;
   private static final int MAX_KINDS_A_SIDE = 20;
@@ -87,6 +91,8 @@ public final class Trades {
       return Outcome.refused("There is no character named \"%.64s\"".formatted(offer.getTo()));
     }
     trade.setRecipient(recipient.get().oid).setRecipientName(recipient.get().name);
+    // Its lock puts all offers and answers in order, and its number is the trade's.
+    trade.setId(ChangeTable.nextVersion(db));
     Inventory own = Ledger.open(db, catalogue, sender, nowMs);
     Optional<Party> self = find(db, "oid", sender);
     if (own == null || self.isEmpty()) {
@@ -106,17 +112,14 @@ public final class Trades {
 
   public static Outcome answer(
       Handle db, Catalogue catalogue, long oid, TradeAnswer answer, long nowMs) {
-    // Takes the row's lock, so that a yes and a no cannot both succeed.
-    int found =
-        db.execute(
-            "UPDATE trades SET state = state WHERE id = ? AND (sender = ? OR recipient = ?)",
-            answer.getTrade(),
-            oid,
-            oid);
-    if (found == 0) {
+    // Its lock keeps a yes and a no from both succeeding.
+    long version = ChangeTable.nextVersion(db);
+    List<Trade> found =
+        select(db, nowMs, "id = ? AND (sender = ? OR recipient = ?)", answer.getTrade(), oid, oid);
+    if (found.isEmpty()) {
       return Outcome.refused("You have no trade " + answer.getTrade());
     }
-    Trade trade = select(db, nowMs, "id = ?", answer.getTrade()).get(0);
+    Trade trade = found.get(0);
     Trade.State wanted = answer.getAccept() ? Trade.State.DONE : Trade.State.CLOSED;
     if (answer.getAccept() && oid != trade.getRecipient()) {
       return Outcome.refused("Only " + trade.getRecipientName() + " can accept your offer");
@@ -128,6 +131,7 @@ public final class Trades {
       return Outcome.refused(
           answer.getAccept() ? "That offer is no longer open" : "That trade is already made");
     }
+    tellBoth(db, trade, version);
     if (!answer.getAccept()) {
       return Outcome.of(Ledger.Status.APPLIED, end(db, trade, wanted));
     }
@@ -162,10 +166,6 @@ public final class Trades {
         && openOnes(db, "recipient", trade.getRecipient(), nowMs).size() >= MAX_OPEN_TO_ONE) {
       return Outcome.refused(trade.getRecipientName() + " has too many offers to answer");
     }
-    trade.setId(
-        db.select("UPDATE counters SET value = value + 1 WHERE name = 'trades' RETURNING value")
-            .map((row, unused) -> row.getLong(1))
-            .one());
     db.execute("DELETE FROM trades WHERE sender = ? AND expiry_ms < ?", sender, nowMs - MEMORY_MS);
     db.execute(
         "INSERT INTO trades (id, sender, offer_key, recipient, state, expiry_ms, offer) VALUES (?, ?, ?, ?, 'OPEN', ?, ?)",
@@ -176,6 +176,7 @@ public final class Trades {
         trade.getExpiryMs(),
         trade.build().toByteArray());
     replaced.forEach(old -> end(db, old, Trade.State.CLOSED));
+    tellBoth(db, trade.build(), trade.getId());
     return Outcome.of(Ledger.Status.APPLIED, trade.build());
   }
 
@@ -205,6 +206,10 @@ public final class Trades {
       }
     }
     return checked;
+  }
+
+  private static void tellBoth(Handle db, Trade trade, long version) {
+    ChangeTable.mark(db, SUBJECT, List.of(trade.getSender(), trade.getRecipient()), version);
   }
 
   private static Trade end(Handle db, Trade trade, Trade.State state) {

@@ -11,6 +11,7 @@ import multiverse.runtime.Role;
 import multiverse.runtime.RoleContext;
 import multiverse.social.desk.Desk;
 import multiverse.social.desk.SocialMXBean;
+import multiverse.social.inventory.Shop;
 
 /** Serves its share of the players. It holds nothing that the proxies or the store do not. */
 public final class SocialRole implements Role {
@@ -28,6 +29,9 @@ public final class SocialRole implements Role {
     this.context = context;
     desk = new Desk(context);
     places = new Places(context, source);
+    Shop shop = new Shop(desk, places);
+    desk.add(shop);
+    serviceBeans.put("Inventory", shop.mbean());
   }
 
   @Override

@@ -5,6 +5,8 @@ import java.util.concurrent.CompletableFuture;
 import multiverse.ledger.Catalogue;
 import multiverse.ledger.InventoryTable;
 import multiverse.ledger.Ledger;
+import multiverse.messages.ChangesHint;
+import multiverse.messages.Topics;
 import multiverse.places.Places;
 import multiverse.protocol.Goods;
 import multiverse.rules.Belongings;
@@ -69,6 +71,7 @@ final class Treasurer implements Belongings {
           if (outcome.status() == Ledger.Status.REFUSED) {
             result.completeExceptionally(new Declined(outcome.refusal()));
           } else {
+            context.bus().publish(Topics.SOCIAL_CHANGES, ChangesHint.getDefaultInstance());
             result.complete(outcome.status() == Ledger.Status.APPLIED);
           }
         },

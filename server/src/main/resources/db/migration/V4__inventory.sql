@@ -32,8 +32,6 @@ CREATE TABLE ledger_entries (
   amount BIGINT NOT NULL
 );
 
-INSERT INTO counters (name, value) VALUES ('trades', 0);
-
 CREATE TABLE trades (
   id BIGINT PRIMARY KEY,
   sender BIGINT NOT NULL,

@@ -1,6 +1,7 @@
 import { Player } from '../protocol/player.js';
 import { ChatPanel } from '../ui/chat.js';
 import { byId, setText, showFacts } from '../ui/dom.js';
+import { StorePanel } from '../ui/store.js';
 import { Walker } from '../ui/walker.js';
 
 /** @import { WorldView } from '../ui/world-view.js' */
@@ -15,6 +16,7 @@ export class PlayMode {
   /** @type {Walker | undefined} */
   #walker;
   #chat = new ChatPanel();
+  #store = new StorePanel();
   #name = byId('name', HTMLInputElement);
   #account = byId('account', HTMLInputElement);
   #shown = false;
@@ -84,6 +86,7 @@ export class PlayMode {
     this.player = player;
     this.#walker = new Walker(player);
     this.#chat.listenTo(player);
+    this.#store.listenTo(player);
     this.world.listenTo(player);
     this.world.dismissSpectator();
     this.world.lens.distanceM = CAMERA_DISTANCE_M;

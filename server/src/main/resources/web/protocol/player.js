@@ -4,8 +4,11 @@ import { applyChanges } from './properties.js';
 import { PROTOCOL_VERSION } from './schema.js';
 import { WorldSession } from './world-session.js';
 
-/** @import { Datum, MotionData, Ticket } from './schema.js' */
+/** @import { Datum, MotionData, SocialReply, SocialRequest, Ticket } from './schema.js' */
 /** @import { Server } from './session.js' */
+
+/** @type {SocialReply} */
+const LINK_DOWN = { id: 0, reason: 'UNAVAILABLE', error: 'The link to the world is down' };
 
 /** A character in the world: logs in, moves, talks, and resumes after a lost link. */
 export class Player extends WorldSession {
@@ -20,6 +23,9 @@ export class Player extends WorldSession {
 
   #correction = 0n;
   #lastCommandId = 0;
+  #lastRequestId = 0;
+  /** @type {Map<number, (reply: SocialReply) => void>} */
+  #unanswered = new Map();
   /** @type {Ticket | undefined} */
   #ticket;
 
@@ -43,6 +49,29 @@ export class Player extends WorldSession {
       this.instance = instance;
     });
     this.on('PropertyChange', ({ oid, values }) => oid || applyChanges(this.properties, values));
+    this.on('SocialReply', (reply) => this.#unanswered.get(reply.id)?.(reply));
+    this.on('status', () => {
+      if (!this.live) this.#unanswered.forEach((settle, id) => settle({ ...LINK_DOWN, id }));
+    });
+  }
+
+  /**
+   * Asks the social role. It rejects with a {@link Refused}.
+   * @param {Partial<SocialRequest>} body
+   * @returns {Promise<SocialReply>}
+   */
+  ask(body) {
+    const id = ++this.#lastRequestId;
+    return new Promise((resolve, reject) => {
+      /** @param {SocialReply} reply */
+      const settle = (reply) => {
+        this.#unanswered.delete(id);
+        if (reply.error) reject(new Refused(reply.reason, reply.error));
+        else resolve(reply);
+      };
+      this.#unanswered.set(id, settle);
+      if (!this.send('SocialRequest', { ...body, id })) settle(LINK_DOWN);
+    });
   }
 
   /**

@@ -4,12 +4,12 @@ import com.sun.management.UnixOperatingSystemMXBean;
 import java.lang.management.ManagementFactory;
 
 /** The limit on open files, of which each bot takes one. */
-final class Descriptors {
+public final class Descriptors {
   private static final int SPARE = 64;
 
   private Descriptors() {}
 
-  static long roomForBots() {
+  public static long roomForBots() {
     return ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system
         ? system.getMaxFileDescriptorCount() - system.getOpenFileDescriptorCount() - SPARE
         : Long.MAX_VALUE;

@@ -8,6 +8,9 @@ cellar = world.instance_template("cellar")
 cellar.marker("spawn", (70, 0))
 cellar.marker("racks", (70, 20))
 
+world.item("map", price=30, shown_as="<b>Map</b>")
+world.starting_inventory(coins=50)
+
 world.property("title", visibility="public")
 world.property("gold", visibility="private")
 

@@ -8,6 +8,7 @@ import java.util.Locale;
 import java.util.Objects;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import multiverse.simpleclient.Descriptors;
 import multiverse.simpleclient.MultiSimple;
 import multiverse.simpleclient.options.Durations;
 import multiverse.simpleclient.options.Setup;
@@ -35,11 +36,19 @@ import picocli.CommandLine.Parameters;
       "  scripted  the field, with a scenario and a view for every bot",
       "  soak      N bots log in and out, while memory, threads and descriptors are read",
       "  mobs      N mobs walk the field among N/10 bots, after a run of the bots alone",
+      "  online    N bots stand in the field, and read their inventories or buy every 13 s",
+      "  rehearsal N bots play the game loop in the sample world, while memory is read",
       ""
     })
 public final class Bench implements Callable<Integer> {
   private static final long MEASURE_MS = 20_000;
   private static final long SOAK_MS = 1_200_000;
+
+  /** The rest is for the proxies, which the hash does not fill evenly. */
+  private static final double DESCRIPTOR_SHARE = 0.95;
+
+  /** Beyond this, the limit on open files should be raised instead. */
+  private static final int MAX_CHOSEN_AGENTS = 4;
 
   @Parameters(index = "0", paramLabel = "WORKLOAD", hidden = true)
   private Workload workload = Workload.CROWD;
@@ -52,7 +61,7 @@ public final class Bench implements Callable<Integer> {
       arity = "0..1",
       paramLabel = "SECONDS",
       converter = Durations.class,
-      description = "How long to measure (default 20, and 1200 for soak).")
+      description = "How long to measure (default 20, and 1200 for soak and rehearsal).")
   private @Nullable Long durationMs;
 
   @Option(
@@ -81,6 +90,13 @@ public final class Bench implements Callable<Integer> {
 
   @Option(names = "--wmgrs", paramLabel = "N", description = "World managers in the cluster.")
   private @Nullable Integer wmgrs;
+
+  @Option(
+      names = "--agents",
+      paramLabel = "N",
+      description =
+          "Processes of bots (default: as few as the limit on open files allows). More than one means a cluster, by default with as many proxies.")
+  private int agents = 1;
 
   @Option(
       names = "-P",
@@ -115,13 +131,19 @@ public final class Bench implements Callable<Integer> {
 
   @Override
   public Integer call() {
-    if (clients < 1 || centre.length != 2) {
-      System.err.println("bench.sh: N must be above zero, and --centre is X,Z");
+    if (agents < 1 || workload.bots(clients) < agents || clients < 1 || centre.length != 2) {
+      System.err.println("bench.sh: N must be at least --agents and 1, and --centre is X,Z");
       return 2;
+    }
+    long room = Math.max(1, (long) (Descriptors.roomForBots() * DESCRIPTOR_SHARE));
+    agents = Math.max(agents, (int) Math.min(MAX_CHOSEN_AGENTS, (workload.bots(clients) - 1) / room + 1));
+    if (agents > 1) {
+      cluster = true;
+      proxies = Objects.requireNonNullElse(proxies, agents);
     }
     int exitCode;
     try {
-      exitCode = measureIn("", setup -> {});
+      exitCode = measureIn(workload.script(), setup -> {});
       if (workload == Workload.MOBS && result != null && !interruption.hasCome()) {
         MobLoad mobs = new MobLoad(clients, centre[0], centre[1], unseen, result.summary());
         result = null;
@@ -140,7 +162,8 @@ public final class Bench implements Callable<Integer> {
   private int measureIn(String script, Setup.Part part) throws IOException {
     try (BenchWorld world = new BenchWorld()) {
       world.start(script, worldFlags());
-      return measure(world, part);
+      int exitCode = measure(world, part);
+      return workload.script().isEmpty() || world.audit() ? exitCode : 1;
     }
   }
 
@@ -148,15 +171,16 @@ public final class Bench implements Callable<Integer> {
     if (workload == Workload.LOGINS) {
       System.out.println("Creating the characters");
       int exitCode =
-          MultiSimple.run(
+          runAgents(
+              world,
               botArguments(world, Workload.FIELD, 0, 0),
-              interruption,
-              setup -> setup.maxLagMs = Double.POSITIVE_INFINITY);
+              setup -> setup.maxLagMs = Double.POSITIVE_INFINITY,
+              List.of());
       return exitCode != 0
           ? exitCode
           : run(world, 0, 0, setup -> setup.shape = setup.shape.measuringRamp());
     }
-    if (workload != Workload.SOAK) {
+    if (!workload.watchesForLeaks()) {
       return run(world, warmUpMs, Objects.requireNonNullElse(durationMs, MEASURE_MS), part);
     }
     long soakMs = Objects.requireNonNullElse(durationMs, SOAK_MS);
@@ -165,12 +189,10 @@ public final class Bench implements Callable<Integer> {
     }
   }
 
-  private int run(BenchWorld world, long warmMs, long measureMs, Setup.Part part) {
-    List<String> arguments = botArguments(world, workload, warmMs, measureMs);
-    arguments.addAll(botFlags);
-    return MultiSimple.run(
-        arguments,
-        interruption,
+  private int run(BenchWorld world, long warmMs, long measureMs, Setup.Part part) throws IOException {
+    return runAgents(
+        world,
+        botArguments(world, workload, warmMs, measureMs),
         setup -> {
           ServerUse use = new ServerUse(world.processes());
           setup.listeners.add(use);
@@ -181,7 +203,29 @@ public final class Bench implements Callable<Integer> {
               });
           setup.writers.add(finished -> result = finished);
           part.addTo(setup);
-        });
+        },
+        botFlags);
+  }
+
+  /** This process leads, and alone takes the part and the user's flags. */
+  private int runAgents(BenchWorld world, List<String> common, Setup.Part part, List<String> flags)
+      throws IOException {
+    int bots = workload.bots(clients);
+    int share = bots / agents;
+    List<String> own = new ArrayList<>(List.of("" + (bots - share * (agents - 1))));
+    own.addAll(common);
+    own.addAll(flags);
+    try (OtherAgents others = new OtherAgents()) {
+      for (int number = 2; number <= agents; number++) {
+        List<String> theirs = new ArrayList<>(List.of("" + share, "--join", "@" + world.busFlags()));
+        theirs.addAll(common);
+        others.start(theirs, world.log("agent_" + number));
+      }
+      if (agents > 1) {
+        own.addAll(List.of("--agents=" + agents, "@" + world.busFlags()));
+      }
+      return MultiSimple.run(own, interruption, part);
+    }
   }
 
   /** A census would add to the load that is measured. */
@@ -189,7 +233,6 @@ public final class Bench implements Callable<Integer> {
     List<String> arguments =
         new ArrayList<>(
             List.of(
-                "" + load.bots(clients),
                 "--login=" + world.loginAddress(),
                 "-a=1",
                 "--no-census",

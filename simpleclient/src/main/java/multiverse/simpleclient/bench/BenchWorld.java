@@ -1,6 +1,7 @@
 package multiverse.simpleclient.bench;
 
 import java.io.IOException;
+import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
@@ -9,6 +10,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.TreeMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.stream.IntStream;
@@ -55,6 +57,26 @@ final class BenchWorld implements AutoCloseable {
 
   String loginAddress() {
     return "127.0.0.1:" + loginPort;
+  }
+
+  /** A file of flags by which agents meet at the cluster's own NATS. It keeps the password out of ps. */
+  Path busFlags() throws IOException {
+    Properties access = new Properties();
+    access.load(new StringReader(Files.readString(folder.resolve("run/bus.properties"))));
+    String credentials =
+        access.get("multiverse.bus_user") + ":" + access.get("multiverse.bus_password");
+    return Files.writeString(
+        folder.resolve("bus.flags"),
+        "--bus=" + access.getProperty("multiverse.bus_url").replace("//", "//" + credentials + "@"));
+  }
+
+  Path log(String name) {
+    return folder.resolve("logs/" + name + ".log");
+  }
+
+  /** Prints the ledger's totals, and returns whether they balance. */
+  boolean audit() throws IOException {
+    return multiverse(List.of("audit", "-w", folder.resolve("benchworld").toString()));
   }
 
   /** Those that are alive, by name. */

@@ -1,5 +1,7 @@
 package multiverse.simpleclient.bench;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
@@ -14,12 +16,35 @@ enum Workload {
   LOGINS,
   SCRIPTED,
   SOAK,
-  MOBS;
+  MOBS,
+  ONLINE,
+  REHEARSAL;
 
   private static final double CROWD_SIDE_M = 400;
   private static final double FIELD_SPACING_M = 25;
   private static final int MOBS_PER_BOT = 10;
   private static final int SOAK_MEAN_STAY_S = 30;
+
+  private static final String STORE_SCRIPT =
+      """
+      world.marker("spawn", (0, 0))
+      world.item("bread", price=2)
+      world.starting_inventory(coins=1000000)
+      """;
+
+  /** The text of its world's script, or empty for a world with nothing in it. */
+  String script() throws IOException {
+    return switch (this) {
+      case ONLINE -> STORE_SCRIPT;
+      case REHEARSAL -> Files.readString(Folders.home().resolve("config/sampleworld/world.py"));
+      default -> "";
+    };
+  }
+
+  /** True for the long runs, in which memory must stay flat. */
+  boolean watchesForLeaks() {
+    return this == SOAK || this == REHEARSAL;
+  }
 
   int rangeM() {
     return this == CROWD ? 1_000 : 100;
@@ -50,6 +75,8 @@ enum Workload {
       case LOGINS -> List.of("-s", Folders.commonFile("simpleclient.py").toString());
       case CHAT -> scenario("chat_storm", x, z, "--bytes-only", "--set=lines=" + Integer.MAX_VALUE);
       case SCRIPTED -> scenario("random_walk", x, z, side, "--set=seconds=" + Integer.MAX_VALUE);
+      case ONLINE -> scenario("online", x, z, side, "--bytes-only", "--set=requests=1000000");
+      case REHEARSAL -> scenario("launch_rehearsal", x, z, side, "--bytes-only", "--repeat=forever");
       case SOAK ->
           scenario(
               "login_storm",

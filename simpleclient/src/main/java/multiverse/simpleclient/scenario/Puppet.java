@@ -13,6 +13,7 @@ import multiverse.protocol.Chat;
 import multiverse.protocol.Correction;
 import multiverse.protocol.Extension;
 import multiverse.protocol.PropertyChange;
+import multiverse.protocol.SocialEvent;
 import multiverse.simpleclient.area.Atlas;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotException;
@@ -30,7 +31,7 @@ import org.python.core.PyObject;
 public final class Puppet {
   private static final int MAX_SUBSCRIPTIONS = 1_000;
   private static final List<String> EVENTS =
-      List.of("chat", "enter", "change", "properties", "leave", "extension", "correction", "state");
+      List.of("chat", "enter", "change", "properties", "leave", "extension", "correction", "state", "social");
 
   /** One listener to one event. */
   public final class Subscription {
@@ -195,6 +196,8 @@ public final class Puppet {
         tell("properties", message);
       } else if (message instanceof Extension extension && extension.getId() == 0) {
         tell("extension", message);
+      } else if (message instanceof SocialEvent) {
+        tell("social", message);
       }
     }
 

@@ -21,6 +21,7 @@ import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotException;
 import multiverse.simpleclient.bot.BotLoop;
 import multiverse.simpleclient.bot.BotState;
+import multiverse.simpleclient.measure.Names;
 import multiverse.simpleclient.run.Roster;
 import multiverse.wire.Data;
 import org.jspecify.annotations.Nullable;
@@ -189,6 +190,10 @@ public final class Stage {
 
   public void recordScope(String name, long dueNanos, @Nullable String error) {
     loop.meter().action(0, name, dueNanos, error);
+  }
+
+  public void recordDelay(long dueNanos) {
+    loop.meter().sample().time(Names.DELAY, System.nanoTime() - dueNanos);
   }
 
   public Wait place(String queue, @Nullable Object ticket) {

@@ -26,7 +26,7 @@ class BotLaunchersTest {
 
   static Stream<String> workloads() {
     return Needs.FULL
-        ? Stream.of("crowd", "field", "chat", "logins", "scripted", "soak")
+        ? Stream.of("crowd", "field", "chat", "logins", "scripted", "soak", "online")
         : Stream.of("chat");
   }
 

@@ -115,6 +115,35 @@ class BotsTest {
         .anyMatch(bytes -> bytes > 0);
   }
 
+  @Test
+  void botsBuyTradeAndAreToldOfGifts() throws IOException {
+    String gift =
+        write(
+            "gift.py",
+            """
+            def run(swarm):
+                bot = swarm.bot()
+                yield bot.login()
+                told = bot.store.changed(timeout=120)
+                yield bot.command("/wish")
+                held = yield told
+                assert held == {"coins": 125, "bread": 3, "charm": 1}, held
+                try:
+                    yield bot.store.buy("lantern", 2)
+                    assert False, "it holds two lanterns"
+                except BotError as refusal:
+                    assert "no room" in unicode(refusal)
+            """);
+    bots("4", "-a=7000", example("trading.py") + ":3", "--scenario=" + gift).succeeds();
+
+    assertThat(world.beans("world").count("plugin=Inventory", "TradeCount")).isEqualTo(3);
+    assertThat(world.beans("world").counts("plugin=Inventory", "RepeatsByKind"))
+        .isEqualTo(Map.of("buy", 3L, "offer_trade", 3L, "answer_trade", 3L));
+    assertThat(world.multiverse("audit").succeeds())
+        .containsPattern("coins +700 +25 +0 +-6 +719")
+        .contains("changes balance");
+  }
+
   /** Row J2. */
   @Test
   void classicScriptsRunUnchangedAndKeepTheirText() throws IOException {

@@ -15,11 +15,13 @@ import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import multiverse.geometry.Point;
 import multiverse.protocol.Chat;
+import multiverse.protocol.Goods;
 import multiverse.simpleclient.bot.Account;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotGroup;
 import multiverse.simpleclient.bot.BotListener;
 import multiverse.simpleclient.bot.BotOptions;
+import multiverse.simpleclient.shop.Shopper;
 import multiverse.simpleclient.walk.Walker;
 import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.ScratchWorld;
@@ -143,6 +145,34 @@ class BrowserTest {
       browser.awaitText("header", "Failed", "logged_in>3");
       browser.awaitText("#charts", "in world peak 3", "world resident");
       browser.awaitText("#traffic", "perception, received");
+    }
+  }
+
+  @Test
+  void thePlayerBuysAndTrades() {
+    Shopper shopper = new Shopper(bot);
+    try (Browser browser = new Browser(world, false)) {
+      browser.play(40, "Trader");
+      browser.awaitText("#coins", "50 coins");
+      browser.find("#store summary").click();
+      browser.find("#items button").click();
+      browser.awaitText("#store", "20 coins", "<b>Map</b> × 1");
+      browser.find("#items button").click();
+      browser.awaitText("#store-problem", "fewer than 30 coins");
+
+      Goods map = Goods.newBuilder().putItems("map", 1).build();
+      shopper.offer("trader", Goods.newBuilder().setCoins(45).build(), map, "k").join();
+      browser.awaitText("#trades", BOT_NAME + " offers 45 coins for 1 <b>Map</b>");
+      browser.find("#trades button").click();
+      browser.awaitText("#store", "65 coins", "done");
+
+      browser.type("#offer-to", BOT_NAME);
+      browser.find("#offer button").click();
+      browser.awaitText("#trades", "You offer " + BOT_NAME + " 1 coins for nothing");
+      shopper.answer(shopper.trades().join().getTrades(1).getId(), true).join();
+      browser.awaitText("#coins", "64 coins");
+      assertThat(shopper.inventory().join().getGoods())
+          .isEqualTo(map.toBuilder().setCoins(6).build());
     }
   }
 

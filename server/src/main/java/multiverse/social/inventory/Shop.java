@@ -1,0 +1,193 @@
+package multiverse.social.inventory;
+
+import java.util.function.Consumer;
+import java.util.function.Function;
+import multiverse.ledger.Catalogue;
+import multiverse.ledger.InventoryTable;
+import multiverse.ledger.Ledger;
+import multiverse.ledger.Trades;
+import multiverse.places.Places;
+import multiverse.protocol.Reason;
+import multiverse.protocol.Receipt;
+import multiverse.protocol.SocialEvent;
+import multiverse.protocol.SocialReply;
+import multiverse.protocol.SocialRequest.BodyCase;
+import multiverse.protocol.Trade;
+import multiverse.runtime.RoleContext;
+import multiverse.social.desk.Call;
+import multiverse.social.desk.Desk;
+import multiverse.social.desk.Patron;
+import multiverse.social.desk.Service;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Takes players' requests to the ledger, and tells them of changes that others made. It keeps no
+ * copy of an inventory, so any role may change one, and a role that dies loses nothing.
+ */
+public final class Shop implements Service {
+  private static final long RETRY_MS = 1000;
+
+  private final Desk desk;
+  private final RoleContext context;
+  private final Places places;
+  private final InventoryFigures figures = new InventoryFigures();
+
+  public Shop(Desk desk, Places places) {
+    this.desk = desk;
+    this.places = places;
+    context = desk.context();
+    desk.on(
+        BodyCase.READ_CATALOGUE,
+        call -> call.reply(SocialReply.newBuilder().setCatalogue(catalogue().list())));
+    desk.on(BodyCase.READ_INVENTORY, this::readInventory);
+    desk.on(BodyCase.READ_TRADES, this::readTrades);
+    desk.on(BodyCase.BUY, this::buy);
+    desk.on(BodyCase.OFFER_TRADE, this::offer);
+    desk.on(BodyCase.ANSWER_TRADE, this::answer);
+    desk.changes().watch(Ledger.SUBJECT, this::showInventory);
+    desk.changes().watch(Trades.SUBJECT, this::showTrades);
+  }
+
+  public InventoryMXBean mbean() {
+    return figures;
+  }
+
+  /** Its last home may have died with news for it. */
+  @Override
+  public void onHome(Patron player) {
+    if (!player.isFresh()) {
+      showInventory(player);
+      showTrades(player);
+    }
+  }
+
+  private void readInventory(Call call) {
+    Catalogue catalogue = catalogue();
+    long oid = call.player().oid();
+    figures.reads.increment();
+    context.readStore(
+        "read_inventory",
+        db -> InventoryTable.read(db, catalogue, oid),
+        inventory -> call.reply(SocialReply.newBuilder().setInventory(inventory)),
+        failure -> unavailable(call));
+  }
+
+  private void readTrades(Call call) {
+    long oid = call.player().oid();
+    long nowMs = context.clock().nowMs();
+    context.readStore(
+        "read_trades",
+        db -> Trades.recent(db, oid, nowMs),
+        trades -> call.reply(SocialReply.newBuilder().setTrades(trades)),
+        failure -> unavailable(call));
+  }
+
+  private void buy(Call call) {
+    Catalogue catalogue = catalogue();
+    long oid = call.player().oid();
+    long nowMs = context.clock().nowMs();
+    change(
+        call,
+        "buy",
+        db -> Ledger.buy(db, catalogue, oid, call.request().getBuy(), nowMs),
+        Function.identity(),
+        outcome ->
+            call.reply(
+                SocialReply.newBuilder()
+                    .setReceipt(
+                        Receipt.newBuilder()
+                            .setRepeated(outcome.status() == Ledger.Status.REPEATED)
+                            .setInventory(outcome.inventoryOf(oid)))));
+  }
+
+  private void offer(Call call) {
+    Catalogue catalogue = catalogue();
+    long oid = call.player().oid();
+    long nowMs = context.clock().nowMs();
+    trade(
+        call,
+        "offer_trade",
+        db -> Trades.offer(db, catalogue, oid, call.request().getOfferTrade(), nowMs));
+  }
+
+  private void answer(Call call) {
+    Catalogue catalogue = catalogue();
+    long oid = call.player().oid();
+    long nowMs = context.clock().nowMs();
+    trade(
+        call,
+        "answer_trade",
+        db -> Trades.answer(db, catalogue, oid, call.request().getAnswerTrade(), nowMs));
+  }
+
+  private void trade(Call call, String kind, Function<Handle, Trades.Outcome> work) {
+    change(
+        call,
+        kind,
+        work,
+        Trades.Outcome::change,
+        outcome -> {
+          if (outcome.change().status() == Ledger.Status.APPLIED
+              && outcome.trade().getState() == Trade.State.DONE) {
+            figures.trades.increment();
+          }
+          call.reply(SocialReply.newBuilder().setTrade(outcome.trade()));
+          desk.changes().hint();
+        });
+  }
+
+  private <T> void change(
+      Call call,
+      String kind,
+      Function<Handle, T> work,
+      Function<T, Ledger.Outcome> outcomeOf,
+      Consumer<T> onMade) {
+    context.inStoreDurably(
+        kind,
+        work,
+        result -> {
+          Ledger.Outcome outcome = outcomeOf.apply(result);
+          figures.count(kind, outcome.status());
+          if (outcome.status() == Ledger.Status.REFUSED) {
+            call.refuse(Reason.BAD_REQUEST, outcome.refusal());
+          } else {
+            onMade.accept(result);
+          }
+        },
+        failure -> unavailable(call));
+  }
+
+  private void showInventory(Patron player) {
+    Catalogue catalogue = catalogue();
+    show(
+        player,
+        "read_inventory",
+        db -> SocialEvent.newBuilder().setInventory(InventoryTable.read(db, catalogue, player.oid())));
+  }
+
+  private void showTrades(Patron player) {
+    long nowMs = context.clock().nowMs();
+    show(
+        player,
+        "read_trades",
+        db -> SocialEvent.newBuilder().setTrades(Trades.recent(db, player.oid(), nowMs)));
+  }
+
+  private void show(Patron player, String callName, Function<Handle, SocialEvent.Builder> read) {
+    if (player.isHome()) {
+      context.readStore(
+          callName,
+          read,
+          event -> player.show(event.build()),
+          failure -> context.loop().schedule(RETRY_MS, () -> show(player, callName, read)));
+    }
+  }
+
+  private Catalogue catalogue() {
+    return places.world().catalogue();
+  }
+
+  private static void unavailable(Call call) {
+    call.refuse(Reason.UNAVAILABLE, "The database is down or overloaded");
+  }
+}

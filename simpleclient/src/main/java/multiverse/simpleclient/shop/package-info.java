@@ -1,0 +1,5 @@
+/** A bot's inventory, purchases and trades. */
+@NullMarked
+package multiverse.simpleclient.shop;
+
+import org.jspecify.annotations.NullMarked;
