@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import multiverse.console.ConsoleSettings;
 import multiverse.process.ProcessSettings;
 import multiverse.process.RunFiles;
 import multiverse.runtime.RoleSettings;
@@ -37,6 +38,9 @@ final class Choices {
       description = "Sets one key. The prefix multiverse. may be left out.")
   private Map<String, String> overrides = new LinkedHashMap<>();
 
+  @Option(names = "-M", description = "Open remote JMX: one port for each process, from 5400.")
+  private boolean jmx;
+
   /** These choices, laid over those that a process was launched with. */
   Choices over(RunFiles process) {
     Choices merged = new Choices();
@@ -44,6 +48,7 @@ final class Choices {
       new CommandLine(merged).parseArgs("@" + process.arguments());
     }
     merged.world = world == null ? merged.world : world;
+    merged.jmx |= jmx;
     merged.files = files.isEmpty() ? merged.files : files;
     overrides.forEach((key, value) -> merged.overrides.put(fullKey(key), value));
     return merged;
@@ -54,6 +59,9 @@ final class Choices {
     List<String> arguments = new ArrayList<>();
     if (world != null) {
       arguments.add("-w=" + (world.contains("/") ? Path.of(world).toAbsolutePath() : world));
+    }
+    if (jmx) {
+      arguments.add("-M");
     }
     files.forEach(file -> arguments.add("-p=" + file.toAbsolutePath()));
     overrides.forEach((key, value) -> arguments.add("-P=" + fullKey(key) + "=" + value));
@@ -76,6 +84,9 @@ final class Choices {
                   ProcessSettings.WORLD_FOLDER.key(),
                   world.contains("/") ? folder.toString() : "",
                   "-w");
+    }
+    if (jmx) {
+      settings = settings.with(ConsoleSettings.JMX.key(), "true", "-M");
     }
     for (Map.Entry<String, String> override : overrides.entrySet()) {
       settings = settings.with(fullKey(override.getKey()), override.getValue(), "-P");

@@ -130,9 +130,6 @@ public final class Multiverse implements Callable<Integer> {
   @Option(names = "-v", description = "Say what is run, and where it logs.")
   private boolean verbose;
 
-  @Option(names = "-M", description = "Accepted, and not needed: JConsole can always attach.")
-  private boolean unusedJmx;
-
   @Option(
       names = {"-h", "--help"},
       usageHelp = true,

@@ -53,6 +53,7 @@ public final class Client {
   /** Counts a message, and returns false if the client has gone over its rate. */
   public boolean isWithinRate(MessageLite message, int frameBytes, long nowMs) {
     received.count(MessageType.of(message), 1, frameBytes);
+    received.countPackets(frameBytes, link.transport().headerBytes());
     int messages = 1 + frameBytes / BYTES_PER_MESSAGE;
     return allowance.tryTake(messages, nowMs);
   }
@@ -67,6 +68,7 @@ public final class Client {
       ByteBuf frame = link.newBuffer(Frames.MAX_HEADER_BYTES + message.getSerializedSize());
       Frames.write(frame, message);
       sent.count(MessageType.of(message), 1, frame.readableBytes());
+      sent.countPackets(frame.readableBytes(), link.transport().headerBytes());
       if (Datagram.suits(message)) {
         link.sendUnreliably(frame);
       } else {

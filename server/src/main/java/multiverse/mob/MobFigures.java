@@ -62,4 +62,9 @@ final class MobFigures implements MobMXBean {
   public double getTickTimeMs() {
     return ticks.meanMs();
   }
+
+  @Override
+  public double getSlowestTickMs() {
+    return ticks.slowestMs();
+  }
 }

@@ -22,4 +22,6 @@ public interface MobMXBean {
   long getOverrunCount();
 
   double getTickTimeMs();
+
+  double getSlowestTickMs();
 }

@@ -30,6 +30,8 @@ import multiverse.bus.MemoryBus;
 import multiverse.bus.NatsBus;
 import multiverse.classic.ClassicGateway;
 import multiverse.classic.ClassicSettings;
+import multiverse.console.Console;
+import multiverse.console.ConsoleSettings;
 import multiverse.logging.Logs;
 import multiverse.login.LoginRole;
 import multiverse.management.Engine;
@@ -80,10 +82,12 @@ final class Assembly {
   private final List<Role> roles = new ArrayList<>();
   private final List<Runnable> doorOpeners = new ArrayList<>();
   private final Encryption encryption;
+  private final List<String> operatorPorts = new ArrayList<>();
   private final Engine engine;
   private final Broker broker;
   private final Roll roll;
   private final Reloader reloader;
+  private final Administration administration;
   private final SqlStore store;
   private final Tracing tracing;
   private final RequestWatch requests;
@@ -132,6 +136,8 @@ final class Assembly {
     engine.register("Bus", broker);
     reloader = new Reloader(chores, broker.connect(chores), roll);
     engine.register("Scripts", reloader);
+    administration = new Administration(name, settings, chores, broker, roll, reloader);
+    listenToOperators(choresThread);
     tracing = Tracing.to(settings.get(ProcessSettings.OTLP_ENDPOINT), name.text());
     requests = new RequestWatch(tracing);
     engine.register("Requests", requests);
@@ -184,7 +190,12 @@ final class Assembly {
     CompletableFuture<?>[] started =
         roles.stream().map(Role::start).toArray(CompletableFuture<?>[]::new);
     doorOpeners.forEach(Runnable::run);
+    administration.takeOrders(roles, clock);
     return CompletableFuture.allOf(started);
+  }
+
+  boolean isToldToDrain() {
+    return administration.isToldToDrain();
   }
 
   Reloader reloader() {
@@ -211,6 +222,7 @@ final class Assembly {
       }
     }
     parts.add("metrics on port " + metrics.getPort());
+    parts.addAll(operatorPorts);
     parts.addAll(troubles());
     return String.join(", ", parts);
   }
@@ -256,14 +268,36 @@ final class Assembly {
    * Login, proxy_1, mob_1, wmgr_1 and social_1 take the first five ports, their seconds the next
    * five, and so on.
    */
+  private int processOffset() {
+    return ROLES.size() * (name.number() - 1) + Math.max(0, ROLES.indexOf(name.kind()));
+  }
+
+  private void listenToOperators(EventLoop loop) throws IOException {
+    if (name.runs(Kind.LOGIN) && settings.get(ConsoleSettings.PORT) != 0) {
+      Console console = administration.newConsole();
+      int port =
+          listen(
+              loop,
+              ConsoleSettings.ADDRESS,
+              ConsoleSettings.PORT,
+              name.number() - 1,
+              console::accept);
+      operatorPorts.add("console on port " + port);
+    }
+    if (settings.get(ConsoleSettings.JMX)) {
+      int port = port(ConsoleSettings.JMX_PORT, processOffset());
+      administration.serveJmx(port);
+      operatorPorts.add("JMX on port " + port);
+    }
+  }
+
   private void listenToPrometheus(EventLoop loop) throws IOException {
-    int offset = ROLES.size() * (name.number() - 1) + Math.max(0, ROLES.indexOf(name.kind()));
     try {
       metrics.listen(
           loop,
           new InetSocketAddress(
               ProcessSettings.address(settings, ProcessSettings.METRICS_ADDRESS),
-              port(ProcessSettings.METRICS_PORT, offset)),
+              port(ProcessSettings.METRICS_PORT, processOffset())),
           settings.isSet(ProcessSettings.METRICS_PORT));
     } catch (IOException e) {
       throw new IOException(

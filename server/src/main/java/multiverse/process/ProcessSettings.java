@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.stream.Stream;
 import multiverse.bus.BusSettings;
 import multiverse.classic.ClassicSettings;
+import multiverse.console.ConsoleSettings;
 import multiverse.runtime.RoleSettings;
 import multiverse.settings.Folders;
 import multiverse.settings.Setting;
@@ -82,6 +83,7 @@ public final class ProcessSettings {
               RoleSettings.ALL,
               StoreSettings.ALL,
               BusSettings.ALL,
+              ConsoleSettings.ALL,
               WebSettings.ALL,
               TransportSettings.ALL,
               ClassicSettings.ALL)

@@ -15,7 +15,7 @@ import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Runs roles in this JVM until a signal ends it, and keeps the process's run files up to date. */
+/** Runs roles in this JVM until a signal or an operator ends it, and keeps its run files. */
 public final class ServerProcess {
   private static final long REPORT_PERIOD_MS = 1000;
 
@@ -23,6 +23,7 @@ public final class ServerProcess {
   private final Settings settings;
   private final RunFiles files;
   private volatile Phase phase = Phase.STARTING;
+  private volatile boolean retired;
   private @Nullable Assembly assembly;
 
   public ServerProcess(ProcessName name, Settings settings) {
@@ -53,11 +54,14 @@ public final class ServerProcess {
     start(built).get();
     log().info("{} is ready", name);
     System.out.println(name + " is ready");
-    while (true) {
+    while (!built.isToldToDrain()) {
       report(Phase.RUNNING, built.describe());
       ReloadFiles.serve(built.reloader());
       Thread.sleep(REPORT_PERIOD_MS);
     }
+    retired = true;
+    // The shutdown hook drains and stops, as it does after a signal.
+    System.exit(0);
   }
 
   private synchronized CompletableFuture<Void> start(Assembly built) {
@@ -113,8 +117,20 @@ public final class ServerProcess {
     } else {
       log().info("{} has stopped", name);
       report(Phase.STOPPED, "");
+      if (retired) {
+        leaveTheList();
+      }
     }
     Runtime.getRuntime().halt(failure.isPresent() ? 1 : 0);
+  }
+
+  /** A process that was drained on purpose is not one that is down. */
+  private void leaveTheList() {
+    try {
+      files.remove();
+    } catch (IOException e) {
+      log().warn("Cannot remove the run files: {}", e.toString());
+    }
   }
 
   /** Phases only go forward. */

@@ -21,9 +21,9 @@ final class Connection implements LinkHandler {
   private static final Logger LOG = LogManager.getLogger();
 
   final Client client;
+  final long openedMs;
 
   private final Shard shard;
-  private final long openedMs;
   private Stage stage;
   private long heardMs;
   private long activeMs;
@@ -82,6 +82,10 @@ final class Connection implements LinkHandler {
   @Override
   public void onClosed() {
     close(Reason.LINK_LOST);
+  }
+
+  Stage stage() {
+    return stage;
   }
 
   void enter(Stage next) {

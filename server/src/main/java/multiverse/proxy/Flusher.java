@@ -201,6 +201,7 @@ final class Flusher {
       figures.sent.count(MessageType.CHAT, lines, scene.chat.selectedBytes());
       scene.chat.writeSelected(frames);
     }
+    figures.sent.countPackets(frames.readableBytes(), link.transport().headerBytes());
     link.send(frames);
   }
 }

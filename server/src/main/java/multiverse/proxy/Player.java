@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import multiverse.control.Controlled;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Point;
 import multiverse.messages.Dossiers;
 import multiverse.messages.Input;
 import multiverse.messages.Notice;
@@ -76,6 +78,16 @@ final class Player implements Stage, Controlled.Listener {
     if (entity == null) {
       onEnded(Reason.SUPERSEDED);
     }
+  }
+
+  Appearance appearance() {
+    return appearance;
+  }
+
+  Point positionAt(long nowMs) {
+    return entity == null
+        ? Point.ORIGIN
+        : Motion.fromWire(entity.placement().getMotion()).positionAt(nowMs);
   }
 
   @Override

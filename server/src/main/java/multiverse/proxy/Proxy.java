@@ -8,11 +8,14 @@ import multiverse.cluster.Roster;
 import multiverse.link.LinkAcceptor;
 import multiverse.messages.Endpoint;
 import multiverse.messages.Member;
+import multiverse.messages.Obedience;
+import multiverse.messages.Order;
+import multiverse.orders.OrderTaker;
 import multiverse.runtime.Role;
 import multiverse.runtime.RoleContext;
 
 /** One member of the cluster, made of one shard for each event loop. */
-public final class Proxy implements Role {
+public final class Proxy implements Role, OrderTaker {
   /** Lets login hear that this proxy is going, before its clients come asking for another. */
   private static final long NOTICE_MS = 100;
 
@@ -68,6 +71,11 @@ public final class Proxy implements Role {
   @Override
   public CompletableFuture<Void> stop() {
     return drain().thenRunAsync(() -> roster.enter(Member.Phase.STOPPED), first.loop());
+  }
+
+  @Override
+  public CompletableFuture<Obedience> obey(Order order) {
+    return OrderTaker.obeyAll(shards.stream().map(ShardOrders::new).toList(), order);
   }
 
   @Override

@@ -34,8 +34,8 @@ final class Shard implements LinkAcceptor {
   final MapCache map;
   final CensusRelay census;
   final SocialRelay social;
+  final ShardFigures figures;
 
-  private final ShardFigures figures;
   private final TerritoryWatch territory = new TerritoryWatch();
   private final Set<Connection> connections = new LinkedHashSet<>();
   private final Scene scene;
@@ -108,6 +108,11 @@ final class Shard implements LinkAcceptor {
       connection.dismiss(Reason.UNAVAILABLE, place.refusal());
     }
     return connection;
+  }
+
+  /** Players and spectators. */
+  List<Connection> admitted() {
+    return connections.stream().filter(connection -> connection.stage().isAdmitted()).toList();
   }
 
   void forget(Connection connection) {

@@ -114,8 +114,17 @@ final class Tenure {
   /** Stops taking input, and runs {@code whenSaved} once every character is stored. */
   void close(Runnable whenSaved) {
     onClose.forEach(Runnable::run);
+    saveAll(whenSaved);
+  }
+
+  void saveAll(Runnable whenSaved) {
     population.all().forEach(entity -> saver.save(entity, false));
     saver.whenAllSaved(whenSaved);
+  }
+
+  int playerCount() {
+    return (int)
+        population.all().stream().filter(entity -> entity.isPlayer() && !entity.frozen).count();
   }
 
   void abandon() {
@@ -153,9 +162,7 @@ final class Tenure {
     scripts.sweep();
     custody.sweep(roster::isGone);
     blocks.announceNumbers();
-    figures.players =
-        (int)
-            population.all().stream().filter(entity -> entity.isPlayer() && !entity.frozen).count();
+    figures.players = playerCount();
     figures.mobs =
         (int)
             population.all().stream()

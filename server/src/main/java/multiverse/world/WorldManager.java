@@ -10,7 +10,10 @@ import multiverse.messages.Epoch;
 import multiverse.messages.Epochs;
 import multiverse.messages.MapQuery;
 import multiverse.messages.Member;
+import multiverse.messages.Obedience;
+import multiverse.messages.Order;
 import multiverse.messages.Topics;
+import multiverse.orders.OrderTaker;
 import multiverse.places.Place;
 import multiverse.places.Places;
 import multiverse.places.WorldSource;
@@ -22,7 +25,7 @@ import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 
 /** The world manager's life in the cluster: it joins, serves, drains and stops. */
-public final class WorldManager implements Role {
+public final class WorldManager implements Role, OrderTaker {
   private static final Logger LOG = LogManager.getLogger();
 
   private final RoleContext context;
@@ -99,6 +102,17 @@ public final class WorldManager implements Role {
   }
 
   @Override
+  public CompletableFuture<Obedience> obey(Order order) {
+    CompletableFuture<Obedience> done = new CompletableFuture<>();
+    if (order.hasSave()) {
+      context.loop().execute(() -> saveNow(done));
+    } else {
+      done.complete(Obedience.getDefaultInstance());
+    }
+    return done;
+  }
+
+  @Override
   public List<String> unsaved() {
     return tenure.unsavedNames();
   }
@@ -116,6 +130,14 @@ public final class WorldManager implements Role {
   /** The entities that it runs now. Call on its loop. */
   public List<Census.Entry> owned() {
     return tenure.owned();
+  }
+
+  private void saveNow(CompletableFuture<Obedience> done) {
+    int players = tenure.playerCount();
+    tenure.saveAll(() -> done.complete(Obedience.newBuilder().addCounts(players).build()));
+    Obedience late =
+        Obedience.newBuilder().setError("the database is away; the saves will be retried").build();
+    context.loop().schedule(OrderTaker.PATIENCE_MS, () -> done.complete(late));
   }
 
   private void sendMap(MapQuery query) {

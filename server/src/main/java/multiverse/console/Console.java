@@ -1,0 +1,65 @@
+package multiverse.console;
+
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelOption;
+import java.net.InetAddress;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import multiverse.link.Handshakes;
+import multiverse.runtime.RoleSettings;
+import multiverse.runtime.Tally;
+import multiverse.settings.SettingException;
+import multiverse.settings.Settings;
+
+/** Takes the console's connections, and holds what they share. Thread-safe. */
+public final class Console implements ConsoleMXBean {
+  static final int MAX_SESSIONS = 16;
+
+  private static final int MAX_GUESSERS_PER_ADDRESS = 4;
+
+  final Commands commands;
+  final Password password;
+  final String worldName;
+  final long passwordTimeoutMs;
+  final Handshakes handshakes =
+      new Handshakes("the console", MAX_SESSIONS, MAX_GUESSERS_PER_ADDRESS);
+  final AtomicInteger sessions = new AtomicInteger();
+  final AtomicLong commandCount = new AtomicLong();
+  final Tally refusals = new Tally();
+
+  public Console(Settings settings, InetAddress bound, Commands commands) {
+    this.commands = commands;
+    password = new Password(settings.get(ConsoleSettings.PASSWORD));
+    worldName = settings.get(RoleSettings.WORLD_NAME);
+    passwordTimeoutMs = settings.get(RoleSettings.HANDSHAKE_TIMEOUT_MS);
+    if (!bound.isLoopbackAddress() && !password.isSet()) {
+      throw new SettingException(
+          "%s is not loopback, so set %s"
+              .formatted(ConsoleSettings.ADDRESS.key(), ConsoleSettings.PASSWORD.key()));
+    }
+  }
+
+  /** Call it on the channel's event loop. */
+  public void accept(Channel channel) {
+    // nc shuts its side when its input ends, and still wants the answers.
+    channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
+    channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
+    channel.pipeline().addLast(new TelnetLines(), new Session(this, channel));
+  }
+
+  @Override
+  public int getSessions() {
+    return sessions.get();
+  }
+
+  @Override
+  public long getCommandCount() {
+    return commandCount.get();
+  }
+
+  @Override
+  public Map<String, Long> getRefusalsByReason() {
+    return refusals.snapshot();
+  }
+}

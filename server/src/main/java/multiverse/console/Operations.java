@@ -1,0 +1,144 @@
+package multiverse.console;
+
+import com.google.common.primitives.Ints;
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import multiverse.messages.Obedience;
+import multiverse.messages.Order;
+import multiverse.orders.Orders;
+import multiverse.orders.Orders.Answers;
+
+/** What an operator can do to the whole world, from any of its processes. Thread-safe. */
+public final class Operations {
+  private static final int MAX_TEXT_CHARACTERS = 1000;
+  private static final long STATS_WINDOW_MS = 1000;
+  private static final List<String> LOG_LEVELS = List.of("trace", "debug", "info", "warn", "error");
+
+  private final Orders orders;
+  private final Supplier<CompletableFuture<Reply>> reloader;
+
+  public Operations(Orders orders, Supplier<CompletableFuture<Reply>> reloader) {
+    this.orders = orders;
+    this.reloader = reloader;
+  }
+
+  CompletableFuture<Reply> stats() {
+    return orders
+        .give(Order.newBuilder().setStats(true))
+        .thenCompose(
+            before ->
+                orders
+                    .giveAfter(STATS_WINDOW_MS, Order.newBuilder().setStats(true))
+                    .thenApply(
+                        after ->
+                            new Reply(
+                                Tables.stats(before.obeyed(), after.obeyed()), after.failures())));
+  }
+
+  CompletableFuture<Reply> who(String namePart) {
+    return give(
+        Order.newBuilder().setWho(namePart),
+        answers -> Tables.players(playersIn(answers), answers.count()));
+  }
+
+  CompletableFuture<Reply> kick(String player, String reason) {
+    if (player.isEmpty()) {
+      return Reply.error("kick needs a player's name or OID").now();
+    }
+    if (isTooLong(player) || isTooLong(reason)) {
+      return tooLong();
+    }
+    return orders
+        .give(
+            Order.newBuilder().setKick(Order.Kick.newBuilder().setPlayer(player).setReason(reason)))
+        .thenApply(
+            answers ->
+                answers.count() == 0 && answers.failures().isEmpty()
+                    ? Reply.error(player + " is not online; who lists those who are")
+                    : new Reply(
+                        playersIn(answers).stream()
+                            .map(who -> "Kicked " + who.getName() + " (OID " + who.getOid() + ")")
+                            .collect(Collectors.joining("\n")),
+                        answers.failures()));
+  }
+
+  CompletableFuture<Reply> say(String text) {
+    if (text.isEmpty()) {
+      return Reply.error("say needs something to say").now();
+    }
+    return isTooLong(text)
+        ? tooLong()
+        : give(
+            Order.newBuilder().setSay(text),
+            answers -> "Told " + Tables.count(answers.count(), "client"));
+  }
+
+  /** An empty level only asks, and an empty process means all. */
+  CompletableFuture<Reply> logLevel(String level, String process) {
+    Integer digit = Ints.tryParse(level);
+    int number = digit == null ? LOG_LEVELS.indexOf(level.toLowerCase(Locale.ROOT)) : digit;
+    if (!level.isEmpty() && (number < 0 || number >= LOG_LEVELS.size())) {
+      return Reply.error("a level is 0 to 4, or one of " + String.join(", ", LOG_LEVELS)).now();
+    }
+    if (!process.isEmpty() && !orders.processes().contains(process)) {
+      return needsProcess("loglevel");
+    }
+    return give(
+        Order.newBuilder().setProcess(process).setLogLevel(number),
+        answers -> lines(answers, a -> a.getProcess() + " logs at " + levelName(a.getLogLevel())));
+  }
+
+  CompletableFuture<Reply> reload() {
+    return reloader.get();
+  }
+
+  CompletableFuture<Reply> drain(String process) {
+    return orders.processes().contains(process)
+        ? give(
+            Order.newBuilder().setProcess(process).setDrain(true),
+            answers -> lines(answers, a -> a.getProcess() + " is draining, and will then stop"))
+        : needsProcess("drain");
+  }
+
+  CompletableFuture<Reply> save() {
+    return give(
+        Order.newBuilder().setSave(true),
+        answers -> "Saved " + Tables.count(answers.count(), "character"));
+  }
+
+  private CompletableFuture<Reply> give(Order.Builder order, Function<Answers, String> wording) {
+    return orders
+        .give(order)
+        .thenApply(answers -> new Reply(wording.apply(answers), answers.failures()));
+  }
+
+  private CompletableFuture<Reply> needsProcess(String command) {
+    return Reply.error(
+            command + " needs one of these processes: " + String.join(", ", orders.processes()))
+        .now();
+  }
+
+  private static String levelName(int level) {
+    return level < 0 ? "a level of its own" : LOG_LEVELS.get(level);
+  }
+
+  private static String lines(Answers answers, Function<Obedience, String> line) {
+    return answers.obeyed().stream().map(line).collect(Collectors.joining("\n"));
+  }
+
+  private static List<Obedience.Player> playersIn(Answers answers) {
+    return answers.obeyed().stream().flatMap(answer -> answer.getPlayersList().stream()).toList();
+  }
+
+  private static boolean isTooLong(String text) {
+    return text.codePointCount(0, text.length()) > MAX_TEXT_CHARACTERS;
+  }
+
+  private static CompletableFuture<Reply> tooLong() {
+    return Reply.error("a text has at most " + MAX_TEXT_CHARACTERS + " characters").now();
+  }
+}

@@ -1,0 +1,22 @@
+package multiverse.console;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.security.MessageDigest;
+
+/** Compares in a time that tells nothing of the password. */
+final class Password {
+  private final byte[] bytes;
+
+  Password(String text) {
+    bytes = text.getBytes(UTF_8);
+  }
+
+  boolean isSet() {
+    return bytes.length > 0;
+  }
+
+  boolean matches(String offered) {
+    return MessageDigest.isEqual(offered.getBytes(UTF_8), bytes);
+  }
+}
