@@ -6,6 +6,7 @@ import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import multiverse.bus.BusSettings;
@@ -92,9 +93,15 @@ public final class ProcessSettings {
 
   private ProcessSettings() {}
 
-  /** Throws SettingException for a bad value, and returns a warning for each unknown key. */
+  /** Throws SettingException for a bad value, and returns warnings of keys that nothing reads. */
   public static List<String> check(Settings settings) {
-    return settings.check(ALL, key -> false);
+    List<String> obsolete = new ArrayList<>();
+    List<String> warnings =
+        new ArrayList<>(settings.check(ALL, key -> ObsoleteKeys.contain(key) && obsolete.add(key)));
+    if (!obsolete.isEmpty()) {
+      warnings.add("these keys of Multiverse have no effect here: " + String.join(", ", obsolete));
+    }
+    return warnings;
   }
 
   public static Path worldFolder(Settings settings) {

@@ -111,6 +111,7 @@ class LimitsTest {
   @Test
   void longTextsAndDeepValuesAreRefusedAndTheLinkStays() {
     SimClient client = world.clientAt(0, 0);
+    world.run(100);
     client.say("😀".repeat(1000));
     client.say("x".repeat(1001));
     assertThat(client.ask("/" + "x".repeat(1000)).getText()).contains("at most 1000 characters");
