@@ -16,7 +16,9 @@ if [[ " $* " == *" --foreground "* ]]; then
   export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-2}
 else
   # This JVM only runs a command, and leaves JAVA_FLAGS to the servers that it starts.
-  mv_jvm_flags+=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1 -Xmx128m)
+  mv_jvm_flags+=(-XX:+UseSerialGC -Xmx128m)
+  # Hashing passwords needs the optimising compiler.
+  [[ " $* " == *" account "* ]] || mv_jvm_flags+=(-XX:TieredStopAtLevel=1)
   mv_skip_user_flags=true
 fi
 mv_exec server multiverse.launch.Multiverse "$@"

@@ -4,7 +4,8 @@ import { PlayMode } from './modes/play.js';
 import { WatchMode } from './modes/watch.js';
 import { Observer } from './protocol/observer.js';
 import { byId } from './ui/dom.js';
-import { Notice } from './ui/notice.js';
+import { Gate } from './ui/gate.js';
+import { showNotice } from './ui/notice.js';
 import { WorldView } from './ui/world-view.js';
 
 /** @import { Server, Session } from './protocol/session.js' */
@@ -17,7 +18,7 @@ import { WorldView } from './ui/world-view.js';
  * @property {(elapsedS: number) => void} frame
  */
 
-/** @type {{webPort: number}} */
+/** @type {{webPort: number, world: string, masterUrl: string}} */
 const site = await (await fetch('site.json')).json();
 const scheme = location.protocol === 'https:' ? 'wss' : 'ws';
 
@@ -29,12 +30,17 @@ const server = {
     if (webPort === site.webPort && !host) return this.url;
     return `${scheme}://${host.includes(':') ? `[${host}]` : host || location.hostname}:${webPort}`;
   },
+  masterUrl: site.masterUrl,
+  worldId: site.world,
   botKey: sessionStorage.getItem('botKey') ?? '',
 };
 
 const observer = new Observer(server);
-const notice = new Notice();
 export const world = new WorldView(server);
+const gate = new Gate(server, () => {
+  world.dismissSpectator();
+  if (observer.status.phase === 'ended') void observer.run();
+});
 
 /** @type {Record<string, Mode>} */
 export const modes = {
@@ -66,14 +72,13 @@ let lastFrameMs = performance.now();
 function frame(frameMs) {
   requestAnimationFrame(frame);
   mode?.frame(Math.max(0, frameMs - lastFrameMs) / 1000);
-  if (mode) notice.show(mode.session.status);
+  const status = mode?.session.status;
+  showNotice(status && gate.explains(status) ? undefined : status);
   lastFrameMs = frameMs;
 }
 
-observer.on('Overview', ({ worldName }) => {
-  byId('world-name').textContent = worldName;
-  document.title = `${worldName} · Multiverse`;
-});
+byId('world-name').textContent = site.world;
+document.title = `${site.world} · Multiverse`;
 void observer.run();
 addEventListener('hashchange', switchMode);
 switchMode();

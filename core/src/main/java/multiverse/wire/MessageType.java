@@ -10,6 +10,7 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.HashMap;
 import java.util.Map;
+import multiverse.protocol.Authenticate;
 import multiverse.protocol.Census;
 import multiverse.protocol.CensusRequest;
 import multiverse.protocol.CharacterList;
@@ -37,6 +38,7 @@ import multiverse.protocol.Ping;
 import multiverse.protocol.Pong;
 import multiverse.protocol.Population;
 import multiverse.protocol.PropertyChange;
+import multiverse.protocol.QueuePlace;
 import multiverse.protocol.Refusal;
 import multiverse.protocol.Resume;
 import multiverse.protocol.SelectCharacter;
@@ -47,6 +49,7 @@ import multiverse.protocol.SocialRequest;
 import multiverse.protocol.Spectate;
 import multiverse.protocol.Ticket;
 import multiverse.protocol.TraceParent;
+import multiverse.protocol.WorldAccess;
 import multiverse.protocol.WorldMap;
 import org.jspecify.annotations.Nullable;
 
@@ -84,6 +87,9 @@ public enum MessageType {
   TICKET(126, Ticket.getDefaultInstance()),
   FIGURES_REQUEST(127, FiguresRequest.getDefaultInstance()),
   FIGURES(128, Figures.getDefaultInstance()),
+  AUTHENTICATE(140, Authenticate.getDefaultInstance()),
+  WORLD_ACCESS(141, WorldAccess.getDefaultInstance()),
+  QUEUE_PLACE(142, QueuePlace.getDefaultInstance()),
   OBSERVE(130, Observe.getDefaultInstance()),
   OVERVIEW(131, Overview.getDefaultInstance()),
   POPULATION(132, Population.getDefaultInstance()),

@@ -40,7 +40,7 @@ final class LoginTranslator implements Translator {
   private final boolean onLoopback;
   private final Outbox outbox;
   private int answerCode = LIST_ANSWER;
-  private int accountId;
+  private long accountId;
 
   LoginTranslator(String botKey, boolean onLoopback, Outbox outbox) {
     this.outbox = outbox;
@@ -58,7 +58,8 @@ final class LoginTranslator implements Translator {
         if (frame.getInt() != Integer.BYTES) {
           throw new IllegalArgumentException("the account must be 4 bytes");
         }
-        accountId = ~frame.getInt();
+        // Unsigned, since negative ids are the password accounts'.
+        accountId = Integer.toUnsignedLong(~frame.getInt());
         return SignIn.newBuilder()
             .setProtocolVersion(Frames.PROTOCOL_VERSION)
             .setAccountId(accountId)

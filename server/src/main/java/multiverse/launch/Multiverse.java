@@ -11,6 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import multiverse.accounts.AccountSettings;
 import multiverse.places.Reloading;
 import multiverse.process.ProcessName;
 import multiverse.process.ProcessName.Kind;
@@ -18,6 +19,7 @@ import multiverse.process.ProcessSettings;
 import multiverse.process.ReloadFiles;
 import multiverse.process.RunFiles;
 import multiverse.process.ServerProcess;
+import multiverse.settings.Folders;
 import multiverse.settings.SettingException;
 import multiverse.settings.Settings;
 import multiverse.store.Backup;
@@ -48,6 +50,8 @@ import picocli.CommandLine.Spec;
       "  audit     check coins and items against the ledger; exit 1 if they differ",
       "  new NAME  make a world in config/NAME, or at a path",
       "  reload    swap the world's script, with players online",
+      "  account   create and change password accounts; see account -h",
+      "  master    start a master service alone, for several worlds",
       "  login, proxy, wmgr, mob, social",
       "            add a process to a running cluster",
       "  drain     move a PROCESS's work to its peers, then stop it",
@@ -67,6 +71,7 @@ public final class Multiverse implements Callable<Integer> {
     AUDIT,
     NEW,
     RELOAD,
+    MASTER,
     LOGIN,
     PROXY,
     WMGR,
@@ -137,6 +142,7 @@ public final class Multiverse implements Callable<Integer> {
   private boolean unusedHelp;
 
   public static void main(String[] arguments) {
+    AccountCommand.tryRun(arguments).ifPresent(System::exit);
     System.exit(
         new CommandLine(new Multiverse())
             .setCaseInsensitiveEnumValuesAllowed(true)
@@ -183,6 +189,7 @@ public final class Multiverse implements Callable<Integer> {
         yield true;
       }
       case RELOAD -> reload(world);
+      case MASTER -> startMaster(world);
       case STATUS -> Status.print(world);
       case TEST ->
           Bots.start("simpleclient.sh", world.settings(), List.of("--exit-after-login")).waitFor()
@@ -202,6 +209,20 @@ public final class Multiverse implements Callable<Integer> {
               + settings.get(ProcessSettings.BIND_ADDRESS)
               + ":"
               + settings.get(ProcessSettings.LOGIN_PORT));
+    }
+    return true;
+  }
+
+  private boolean startMaster(LocalWorld world) throws IOException, InterruptedException {
+    if (world.isRunning()) {
+      throw new LaunchException(
+          "something already runs from " + Folders.var() + ": a master needs an MV_VAR of its own");
+    } else if (foreground) {
+      runHere(Kind.MASTER.unnumbered(), choices.settings());
+    } else {
+      world.start(List.of(Kind.MASTER.unnumbered()));
+      System.out.println(
+          "Ready for passwords on port " + world.settings().get(AccountSettings.MASTER_PORT));
     }
     return true;
   }
@@ -289,7 +310,7 @@ public final class Multiverse implements Callable<Integer> {
     onlyWith("--rolling", Action.RESTART);
     onlyWith("--bots", Action.DEMO);
     onlyWith("--duration", Action.DEMO);
-    onlyWith("--foreground", Action.START, Action.LOGIN, Action.PROXY, Action.WMGR, Action.MOB, Action.SOCIAL);
+    onlyWith("--foreground", Action.START, Action.MASTER, Action.LOGIN, Action.PROXY, Action.WMGR, Action.MOB, Action.SOCIAL);
     require(
         cluster || !(isGiven("--proxies") || isGiven("--wmgrs")),
         "--proxies and --wmgrs need --cluster");

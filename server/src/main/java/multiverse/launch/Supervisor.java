@@ -96,7 +96,7 @@ final class Supervisor {
             Programs.launcher("multiverse.sh"),
             "--name=" + name,
             "--foreground",
-            name.isInCluster() ? name.kind().unnumbered().text() : "start",
+            name.kind() == ProcessName.Kind.WORLD ? "start" : name.kind().unnumbered().text(),
             "@" + files.arguments());
     if (verbose) {
       System.out.println(

@@ -1,10 +1,12 @@
 package multiverse.login;
 
 import com.google.protobuf.MessageLite;
+import java.util.Optional;
 import java.util.function.Function;
-import multiverse.link.Client;
-import multiverse.link.Handshakes;
-import multiverse.link.LinkHandler;
+import java.util.function.Supplier;
+import multiverse.accounts.AccountName;
+import multiverse.accounts.Pass;
+import multiverse.link.Link;
 import multiverse.protocol.CreateCharacter;
 import multiverse.protocol.DeleteCharacter;
 import multiverse.protocol.FiguresRequest;
@@ -14,108 +16,56 @@ import multiverse.protocol.Resume;
 import multiverse.protocol.SelectCharacter;
 import multiverse.protocol.SignIn;
 import multiverse.protocol.Ticket;
-import multiverse.protocol.TraceParent;
-import multiverse.runtime.Loop;
-import multiverse.runtime.RoleContext;
 import multiverse.runtime.Trust;
 import multiverse.tables.CharacterTable;
 import multiverse.tables.SessionTable;
-import multiverse.tracing.Step;
-import multiverse.wire.Frames;
+import multiverse.tables.SignOutTable;
 import multiverse.wire.MessageType;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
-/** One login connection: a request, its answer, and then the next. */
-final class LoginDialogue implements LinkHandler {
+/** A connection to login: an account, then its characters, and a ticket for one of them. */
+final class LoginDialogue extends Dialogue {
   private static final Logger LOG = LogManager.getLogger();
 
-  private final RoleContext context;
   private final LoginRole login;
-  private final Client client;
-  private final Handshakes.Place place;
-  private final Trust trust;
-  private final LoginFigures figures;
-  private final long timeoutMs;
-  private Loop.Timer deadline;
-  private String traceparent = "";
-  private Step step = Step.UNTRACED;
-  private @Nullable Long accountId;
-  private boolean answerPending;
-  private boolean ticketGiven;
 
-  LoginDialogue(
-      RoleContext context,
-      LoginRole login,
-      Client client,
-      Handshakes.Place place,
-      Trust trust,
-      LoginFigures figures,
-      long timeoutMs) {
-    this.context = context;
+  /** Without a password, the pass is that of a trusted bot, which may do what an operator may. */
+  private @Nullable Pass pass;
+
+  LoginDialogue(LoginRole login, Link link) {
+    super(login.reception, link);
     this.login = login;
-    this.client = client;
-    this.place = place;
-    this.trust = trust;
-    this.figures = figures;
-    this.timeoutMs = timeoutMs;
-    deadline = dismissLater();
-  }
-
-  private Loop.Timer dismissLater() {
-    return context
-        .loop()
-        .schedule(
-            timeoutMs,
-            () ->
-                client.dismiss(
-                    Reason.HANDSHAKE_TIMEOUT, "a login may take " + timeoutMs / 1000.0 + " s"));
   }
 
   @Override
-  public void onMessage(MessageLite message, int frameBytes) {
-    if (!client.isOpen()) {
-      return;
-    } else if (!client.isWithinRate(message, frameBytes, context.clock().nowMs())) {
-      client.dismiss(Reason.TOO_FAST, "too many messages a second");
-    } else if (client.isBehind()) {
-      client.dismiss(Reason.SLOW_READER, "the client did not read what it was sent");
-    } else if (answerPending) {
-      client.dismiss(Reason.BAD_REQUEST, "a request came before the last one was answered");
-    } else if (message instanceof TraceParent parent) {
-      traceparent = parent.getHeader();
-    } else if (message instanceof FiguresRequest wanted) {
+  void handle(MessageLite message) {
+    Pass account = pass;
+    if (message instanceof FiguresRequest wanted) {
       sendFigures(wanted);
-    } else {
-      step = context.requests().handle("login", MessageType.of(message), traceparent);
-      traceparent = "";
-      handle(message);
-    }
-  }
-
-  private void handle(MessageLite message) {
-    Long account = accountId;
-    if (message instanceof SignIn signIn) {
+    } else if (message instanceof SignIn signIn) {
       signIn(signIn);
     } else if (message instanceof Resume resume) {
       resume(resume);
     } else if (account != null && message instanceof CreateCharacter create) {
-      create(account, create);
+      create(account.accountId(), create);
     } else if (account != null && message instanceof DeleteCharacter delete) {
       answer(
           "delete character",
           db ->
-              CharacterTable.delete(db, account, delete.getOid())
-                  ? CharacterTable.list(db, account)
+              CharacterTable.delete(db, account.accountId(), delete.getOid())
+                  ? CharacterTable.list(db, account.accountId())
                   : noSuchCharacter());
     } else if (account != null && message instanceof SelectCharacter select) {
       issueTicket(
           "open session",
           select.getOid(),
           (db, ticket, expiryMs) ->
-              SessionTable.open(db, ticket, expiryMs, account, true) ? ticket : noSuchCharacter());
+              SessionTable.open(db, ticket, expiryMs, account.accountId(), account.operator())
+                  ? ticket
+                  : noSuchCharacter());
     } else {
       client.dismiss(
           Reason.BAD_REQUEST,
@@ -124,44 +74,38 @@ final class LoginDialogue implements LinkHandler {
     }
   }
 
-  @Override
-  public void onBadFrame(String cause) {
-    client.dismiss(Reason.BAD_FRAME, cause);
-  }
-
-  @Override
-  public void onClosed() {
-    client.close(ticketGiven ? Reason.LOGGED_OUT : Reason.LINK_LOST);
-    deadline.cancel();
-    place.leave();
-    figures.connections.decrementAndGet();
-  }
-
   private void signIn(SignIn request) {
-    if (speaksOurVersion(request.getProtocolVersion())
-        && isTrusted(request.getBotKey(), "an account_id login has no password")) {
-      accountId = request.getAccountId();
-      answer("list characters", db -> CharacterTable.list(db, request.getAccountId()));
+    if (!speaksOurVersion(request.getProtocolVersion())) {
+      return;
     }
+    if (!request.getToken().isEmpty()) {
+      login.tokens.check(request.getToken(), this::admit, this::replyAndClose);
+    } else if (AccountName.isPasswordAccount(request.getAccountId())) {
+      replyAndClose(
+          refusal(Reason.NOT_TRUSTED, "a negative account_id is a password account's"));
+    } else if (isTrusted(request.getBotKey(), "an account_id login has no password")) {
+      admit(new Pass(request.getAccountId(), true, 0));
+    }
+  }
+
+  private void admit(Pass account) {
+    pass = account;
+    answer("list characters", db -> CharacterTable.list(db, account.accountId()));
   }
 
   private void sendFigures(FiguresRequest request) {
     if (speaksOurVersion(request.getProtocolVersion())
         && isTrusted(request.getBotKey(), "the servers' figures are private")) {
       // A run watches for as long as it lasts.
-      deadline.cancel();
-      deadline = dismissLater();
-      answerPending = true;
+      renewDeadline();
       login.serverFigures.ask(this::reply);
     }
   }
 
   private boolean isTrusted(String botKey, String need) {
-    boolean trusted = trust.admits(client.link().isLoopback(), botKey);
+    boolean trusted = login.trust.admits(client.link().isLoopback(), botKey);
     if (!trusted) {
-      reply(refusal(Reason.NOT_TRUSTED, need + ": " + Trust.REFUSAL_TEXT));
-      // One guess at the key for each connection.
-      client.close(Reason.NOT_TRUSTED);
+      replyAndClose(refusal(Reason.NOT_TRUSTED, need + ": " + Trust.REFUSAL_TEXT));
     }
     return trusted;
   }
@@ -218,24 +162,13 @@ final class LoginDialogue implements LinkHandler {
     answer(callName, db -> work.store(db, ticket, expiryMs));
   }
 
-  private boolean speaksOurVersion(int version) {
-    if (version != Frames.PROTOCOL_VERSION) {
-      reply(
-          refusal(
-              Reason.WRONG_VERSION,
-              "the server speaks protocol version "
-                  + Frames.PROTOCOL_VERSION
-                  + ", not "
-                  + version));
-    }
-    return version == Frames.PROTOCOL_VERSION;
-  }
-
   private void answer(String callName, Function<Handle, MessageLite> work) {
-    answerPending = true;
+    Pass account = pass;
     context.inStore(
         callName,
-        work,
+        account != null && AccountName.isPasswordAccount(account.accountId())
+            ? db -> unlessSignedOut(db, account, work)
+            : work,
         this::reply,
         failure -> {
           LOG.debug("{} failed", callName, failure);
@@ -243,24 +176,18 @@ final class LoginDialogue implements LinkHandler {
         });
   }
 
-  private void reply(MessageLite answer) {
-    answerPending = false;
-    if (answer instanceof Refusal refusal) {
-      figures.refusals.add(refusal.getReason());
-    } else if (answer instanceof Ticket) {
-      ticketGiven = true;
-      figures.tickets.increment();
-    }
-    client.send(answer);
-    step.end(answer instanceof Refusal refusal ? refusal.getText() : null);
-    step = Step.UNTRACED;
+  /** Asks again after the work, since PostgreSQL lets a ban commit in the middle of it. */
+  private static MessageLite unlessSignedOut(
+      Handle db, Pass account, Function<Handle, MessageLite> work) {
+    Supplier<Optional<MessageLite>> signOut =
+        () ->
+            SignOutTable.since(db, account.signOutNumber(), account.accountId())
+                .map(cause -> refusal(Reason.BAD_TOKEN, cause));
+    MessageLite answer = signOut.get().orElseGet(() -> work.apply(db));
+    return signOut.get().orElse(answer);
   }
 
   private static Refusal noSuchCharacter() {
     return refusal(Reason.BAD_REQUEST, "the account has no such character");
-  }
-
-  private static Refusal refusal(Reason reason, String text) {
-    return Refusal.newBuilder().setReason(reason).setText(text).build();
   }
 }

@@ -2,16 +2,18 @@ package multiverse.login;
 
 import com.google.protobuf.ByteString;
 import java.util.concurrent.CompletableFuture;
+import multiverse.accounts.Hashers;
+import multiverse.accounts.TokenCheck;
+import multiverse.accounts.WorldList;
 import multiverse.cluster.MemberIds;
 import multiverse.cluster.Roster;
-import multiverse.link.Client;
-import multiverse.link.Handshakes;
 import multiverse.link.Link;
 import multiverse.link.LinkAcceptor;
 import multiverse.link.LinkHandler;
+import multiverse.messages.Endpoint;
 import multiverse.messages.Member;
-import multiverse.protocol.Reason;
 import multiverse.protocol.Ticket;
+import multiverse.protocol.WorldAccess;
 import multiverse.runtime.Loop;
 import multiverse.runtime.Role;
 import multiverse.runtime.RoleContext;
@@ -24,31 +26,31 @@ public final class LoginRole implements Role, LinkAcceptor {
   private static final int SECRET_BYTES = 16;
 
   final FiguresRelay serverFigures;
+  final Reception reception;
+  final Trust trust;
+  final TokenCheck tokens;
 
   private final RoleContext context;
   private final Roster roster;
-  private final Trust trust;
-  private final LoginFigures figures = new LoginFigures();
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
-  private final Handshakes handshakes;
-  private final int messagesPerS;
-  private final long timeoutMs;
   private final long ticketLifetimeMs;
 
-  public LoginRole(RoleContext context) {
+  /** Masters send clients to the {@code advertised} endpoint. */
+  public LoginRole(RoleContext context, Hashers hashers, Endpoint advertised) {
     this.context = context;
-    roster = new Roster(context, Member.Kind.LOGIN, member -> {});
+    roster = new Roster(context, Member.Kind.LOGIN, member -> member.setEndpoint(advertised));
     serverFigures = new FiguresRelay(context);
     trust = new Trust(context.settings());
-    handshakes = new Handshakes("login", context.settings());
-    messagesPerS = context.settings().get(RoleSettings.MAX_MESSAGES_PER_S);
-    timeoutMs = context.settings().get(RoleSettings.HANDSHAKE_TIMEOUT_MS);
+    tokens = new TokenCheck(context);
+    reception =
+        Reception.of("login", context, new MasterDesk(context, hashers, this::ownWorld, true));
     ticketLifetimeMs = context.settings().get(RoleSettings.TICKET_LIFETIME_MS);
   }
 
   @Override
   public CompletableFuture<Void> start() {
     context.loop().execute(serverFigures::start);
+    context.loop().execute(reception.master()::start);
     context
         .loop()
         .execute(
@@ -75,7 +77,11 @@ public final class LoginRole implements Role, LinkAcceptor {
 
   @Override
   public LoginMXBean mbean() {
-    return figures;
+    return reception.figures();
+  }
+
+  public MasterMXBean masterMbean() {
+    return reception.master().figures;
   }
 
   @Override
@@ -85,20 +91,7 @@ public final class LoginRole implements Role, LinkAcceptor {
 
   @Override
   public LinkHandler accept(Link link) {
-    Client client =
-        new Client(
-            link,
-            figures.sent,
-            figures.received,
-            figures.disconnects,
-            messagesPerS,
-            context.clock().nowMs());
-    figures.connections.incrementAndGet();
-    Handshakes.Place place = handshakes.enter(link.peer());
-    if (place.refusal() != null) {
-      client.dismiss(Reason.UNAVAILABLE, place.refusal());
-    }
-    return new LoginDialogue(context, this, client, place, trust, figures, timeoutMs);
+    return new LoginDialogue(this, link);
   }
 
   /** Why nobody can enter the world now, or null. */
@@ -135,6 +128,21 @@ public final class LoginRole implements Role, LinkAcceptor {
 
   long ticketExpiryMs() {
     return context.clock().nowMs() + ticketLifetimeMs;
+  }
+
+  private WorldList ownWorld() {
+    return WorldList.of(
+        context.settings().get(RoleSettings.WORLD_NAME),
+        roster.serving(Member.Kind.LOGIN).stream()
+            .map(Member::getEndpoint)
+            .map(
+                endpoint ->
+                    WorldAccess.Login.newBuilder()
+                        .setHost(endpoint.getHost())
+                        .setPort(endpoint.getPort())
+                        .setWebPort(endpoint.getWebPort())
+                        .build())
+            .toList());
   }
 
   private ByteString secret() {

@@ -1,4 +1,4 @@
-/** The login role: characters, sessions, and tickets for the proxy that an OID hashes to. */
+/** The login role and the master: passwords, characters, sessions, and tickets for a proxy. */
 @NullMarked
 package multiverse.login;
 

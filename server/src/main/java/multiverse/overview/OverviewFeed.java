@@ -7,6 +7,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import multiverse.accounts.SignOutWatch;
+import multiverse.accounts.TokenCheck;
 import multiverse.cluster.MemberIds;
 import multiverse.cluster.TerritoryWatch;
 import multiverse.link.Client;
@@ -48,6 +50,8 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
 
   private final RoleContext context;
   private final Trust trust;
+  private final TokenCheck tokens;
+  private final SignOutWatch signOuts;
   private final Heartbeats heartbeats;
   private final TerritoryWatch territory = new TerritoryWatch();
   private final Set<Observer> observers = new LinkedHashSet<>();
@@ -68,6 +72,8 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
   public OverviewFeed(RoleContext context) {
     this.context = context;
     trust = new Trust(context.settings());
+    tokens = new TokenCheck(context);
+    signOuts = new SignOutWatch(context);
     heartbeats = new Heartbeats(context.settings().get(RoleSettings.LEASE_MS));
     replyTo = MemberIds.fresh(context);
     worldName = context.settings().get(RoleSettings.WORLD_NAME);
@@ -189,6 +195,8 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
     private final Handshakes.Place place;
     private long heardMs = nowMs();
     private boolean trusted;
+    private boolean checkingToken;
+    private Loop.@Nullable Timer signOutWatch;
     private boolean wantsPopulation;
     private @Nullable String search;
 
@@ -203,7 +211,11 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
       if (!client.isWithinRate(message, frameBytes, heardMs)) {
         client.dismiss(Reason.TOO_FAST, "more than " + MAX_MESSAGES_PER_S + " messages a second");
       } else if (message instanceof Observe request) {
-        wantsPopulation = (trusted || admit(request)) && request.getPopulation();
+        if (trusted) {
+          wantsPopulation = request.getPopulation();
+        } else if (!checkingToken) {
+          judge(request);
+        }
       } else if (trusted && message instanceof FindEntities find) {
         search = find.getText();
       } else {
@@ -224,6 +236,9 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
       client.close(Reason.LINK_LOST);
       observers.remove(this);
       place.leave();
+      if (signOutWatch != null) {
+        signOutWatch.cancel();
+      }
       if (trusted) {
         admitted.decrementAndGet();
       }
@@ -234,22 +249,42 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
       }
     }
 
-    private boolean admit(Observe request) {
+    private void judge(Observe request) {
       if (request.getProtocolVersion() != Frames.PROTOCOL_VERSION) {
         client.dismiss(
             Reason.WRONG_VERSION, "the server speaks protocol version " + Frames.PROTOCOL_VERSION);
-      } else if (!trust.admits(client.link().isLoopback(), request.getBotKey())) {
-        client.dismiss(Reason.NOT_TRUSTED, "the overview shows everything: " + Trust.REFUSAL_TEXT);
-      } else if (admitted.get() >= MAX_OBSERVERS) {
+      } else if (trust.admits(client.link().isLoopback(), request.getBotKey())) {
+        admit(request);
+      } else if (request.getToken().isEmpty()) {
+        client.dismiss(
+            Reason.NOT_TRUSTED,
+            "the overview shows everything, and is for operators and trusted bots: "
+                + Trust.REFUSAL_TEXT);
+      } else {
+        checkingToken = true;
+        tokens.checkOperator(
+            request.getToken(),
+            pass -> {
+              if (client.isOpen()) {
+                signOutWatch = signOuts.watch(pass, cause -> client.dismiss(Reason.KICKED, cause));
+                admit(request);
+              }
+            },
+            refusal -> client.dismiss(refusal.getReason(), refusal.getText()));
+      }
+    }
+
+    private void admit(Observe request) {
+      if (admitted.get() >= MAX_OBSERVERS) {
         client.dismiss(
             Reason.UNAVAILABLE, "the overview has its limit of " + MAX_OBSERVERS + " observers");
       } else {
         trusted = true;
+        wantsPopulation = request.getPopulation();
         place.leave();
         admitted.incrementAndGet();
         client.send(overview());
       }
-      return trusted;
     }
 
     void report(Overview overview) {

@@ -25,6 +25,8 @@ import java.util.concurrent.FutureTask;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import multiverse.accounts.AccountSettings;
+import multiverse.accounts.Hashers;
 import multiverse.bus.Broker;
 import multiverse.bus.MemoryBus;
 import multiverse.bus.NatsBus;
@@ -34,6 +36,7 @@ import multiverse.console.Console;
 import multiverse.console.ConsoleSettings;
 import multiverse.logging.Logs;
 import multiverse.login.LoginRole;
+import multiverse.login.MasterRole;
 import multiverse.management.Engine;
 import multiverse.messages.Endpoint;
 import multiverse.messages.Member;
@@ -155,9 +158,9 @@ final class Assembly {
     doorOpeners.add(() -> chores.execute(() -> figures.answerOn(broker.connect(chores))));
 
     if (loginLoop != null) {
-      LoginRole login = new LoginRole(contexts(Kind.LOGIN, loginLoop).get(0));
-      add("Login", login);
-      doorOpeners.add(() -> loginDoor.open(List.of(login)));
+      addLogin(loginLoop, servesPage() ? webPort : 0);
+    } else if (name.kind() == Kind.MASTER) {
+      addMaster(newLoops("master", 1));
     }
     if (servesPage()) {
       OverviewFeed feed = new OverviewFeed(contexts(Kind.LOGIN, newLoops("overview", 1)).get(0));
@@ -220,6 +223,9 @@ final class Assembly {
                     ? " on port " + port(ProcessSettings.LOGIN_PORT, name.number() - 1)
                     : ""));
       }
+    }
+    if (name.kind() == Kind.MASTER) {
+      parts.add("checking passwords on port " + settings.get(AccountSettings.MASTER_PORT));
     }
     parts.add("metrics on port " + metrics.getPort());
     parts.addAll(operatorPorts);
@@ -305,6 +311,34 @@ final class Assembly {
     }
   }
 
+  private void addLogin(EventLoopGroup loop, int webPort) {
+    Endpoint advertised =
+        Endpoint.newBuilder()
+            .setHost(advertisedHost(AccountSettings.LOGIN_HOST))
+            .setPort(port(ProcessSettings.LOGIN_PORT, name.number() - 1))
+            .setWebPort(webPort)
+            .build();
+    LoginRole login =
+        new LoginRole(contexts(Kind.LOGIN, loop).get(0), Hashers.pool(settings), advertised);
+    add("Login", login);
+    engine.registerPlugin("Master", login.masterMbean());
+    doorOpeners.add(() -> loginDoor.open(List.of(login)));
+  }
+
+  private void addMaster(EventLoopGroup loop) throws IOException {
+    MasterRole master = new MasterRole(contexts(Kind.MASTER, loop).get(0), Hashers.pool(settings));
+    listen(loop, AccountSettings.MASTER_PORT, 0, loginDoor::admit);
+    listenToQuic(loop, AccountSettings.MASTER_PORT, loginDoor);
+    WebServer web =
+        new WebServer(
+            settings, settings.get(ProcessSettings.WEB_PORT), Map.of("/master", loginDoor::admit));
+    engine.register("Web", web);
+    listen(loop, AccountSettings.MASTER_WEB_PORT, 0, web::accept);
+    add("Login", master);
+    engine.registerPlugin("Master", master.masterMbean());
+    doorOpeners.add(() -> loginDoor.open(List.of(master)));
+  }
+
   private boolean servesPage() {
     return name.runs(Kind.LOGIN) && name.number() == 1;
   }
@@ -314,6 +348,7 @@ final class Assembly {
     Map<String, Consumer<Channel>> sockets = new HashMap<>();
     if (servesPage()) {
       sockets.put("/login", loginDoor::admit);
+      sockets.put("/master", loginDoor::admit);
       sockets.put("/overview", overviewDoor::admit);
     }
     if (name.runs(Kind.PROXY)) {
@@ -327,7 +362,7 @@ final class Assembly {
   private Endpoint listenAsProxy(EventLoopGroup loops, int webPort) throws IOException {
     int port = listen(loops, ProcessSettings.PROXY_PORT, name.number() - 1, proxyDoor::admit);
     return Endpoint.newBuilder()
-        .setHost(advertisedHost())
+        .setHost(advertisedHost(ProcessSettings.PROXY_HOST))
         .setPort(port)
         .setWebPort(webPort)
         .setQuicPort(listenToQuic(loops, ProcessSettings.PROXY_PORT, proxyDoor))
@@ -370,9 +405,9 @@ final class Assembly {
         channel -> door.admit(adapt.apply(gateway, channel)));
   }
 
-  /** A cluster's proxy that listens on one address may be on another host than login. */
-  private String advertisedHost() {
-    String named = settings.get(ProcessSettings.PROXY_HOST);
+  /** A cluster's process that listens on one address may be on another host than the rest. */
+  private String advertisedHost(Setting<String> key) {
+    String named = settings.get(key);
     InetAddress bound = ProcessSettings.bindAddress(settings);
     boolean ownAddress =
         name.isInCluster() && !bound.isAnyLocalAddress() && !bound.isLoopbackAddress();

@@ -4,6 +4,7 @@ import java.lang.management.ManagementFactory;
 import java.util.List;
 import multiverse.bus.Bus;
 import multiverse.bus.BusMXBean;
+import multiverse.login.LoginRole;
 import multiverse.management.EngineMXBean;
 import multiverse.messages.Topics;
 import multiverse.metrics.ProcessUse;
@@ -55,6 +56,9 @@ record FiguresSource(
         figures.putGauges(
             "flush_interval_micros." + name, Math.round(1000 * proxy.getFlushIntervalMs()));
         figures.putGauges("queue.input." + name, proxy.getInputQueueDepth());
+        figures.putGauges("queue.logins." + name, proxy.getLoginQueueDepth());
+      } else if (role instanceof LoginRole login) {
+        figures.putGauges("queue.passwords." + name, login.masterMbean().getQueueDepth());
       } else if (role.mbean() instanceof WorldManagerMXBean manager) {
         putTick(figures, manager.getTickTimeMs());
         figures.putGauges("queue.saves." + name, manager.getSaveQueueDepth());

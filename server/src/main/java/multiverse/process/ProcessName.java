@@ -10,6 +10,8 @@ public record ProcessName(String text) implements Comparable<ProcessName> {
   public enum Kind {
     /** Every role. */
     WORLD,
+    /** The master service alone, which is no part of any world. */
+    MASTER,
     LOGIN,
     PROXY,
     SOCIAL,
@@ -27,7 +29,7 @@ public record ProcessName(String text) implements Comparable<ProcessName> {
     }
   }
 
-  private static final Pattern VALID = Pattern.compile("world|(login|proxy|social|mob|wmgr)(_\\w{1,40})?");
+  private static final Pattern VALID = Pattern.compile("world|master|(login|proxy|social|mob|wmgr)(_\\w{1,40})?");
 
   public ProcessName {
     if (!isValid(text)) {
@@ -52,7 +54,7 @@ public record ProcessName(String text) implements Comparable<ProcessName> {
   }
 
   public boolean isInCluster() {
-    return kind() != Kind.WORLD;
+    return kind() != Kind.WORLD && kind() != Kind.MASTER;
   }
 
   public boolean runs(Kind role) {
@@ -61,7 +63,7 @@ public record ProcessName(String text) implements Comparable<ProcessName> {
 
   /** The name on the bus of a role that this process runs. */
   public String roleName(Kind role) {
-    return isInCluster() ? text : role.numbered(1).text;
+    return kind() == Kind.WORLD ? role.numbered(1).text : text;
   }
 
   @Override

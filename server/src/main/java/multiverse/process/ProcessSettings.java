@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
+import multiverse.accounts.AccountSettings;
 import multiverse.bus.BusSettings;
 import multiverse.classic.ClassicSettings;
 import multiverse.console.ConsoleSettings;
@@ -82,6 +83,7 @@ public final class ProcessSettings {
       Stream.of(
               OWN,
               RoleSettings.ALL,
+              AccountSettings.ALL,
               StoreSettings.ALL,
               BusSettings.ALL,
               ConsoleSettings.ALL,

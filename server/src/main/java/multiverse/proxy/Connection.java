@@ -1,6 +1,7 @@
 package multiverse.proxy;
 
 import com.google.protobuf.MessageLite;
+import multiverse.accounts.Pass;
 import multiverse.link.Client;
 import multiverse.link.Handshakes;
 import multiverse.link.LinkHandler;
@@ -12,9 +13,13 @@ import multiverse.protocol.Ping;
 import multiverse.protocol.Pong;
 import multiverse.protocol.Reason;
 import multiverse.protocol.TraceParent;
+import multiverse.runtime.Loop;
+import multiverse.tables.SessionTable;
+import multiverse.tracing.Step;
 import multiverse.wire.MessageType;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
+import org.jspecify.annotations.Nullable;
 
 /** One client's link to a shard: its limits, heartbeats and end, whatever stage it is in. */
 final class Connection implements LinkHandler {
@@ -28,6 +33,8 @@ final class Connection implements LinkHandler {
   private long heardMs;
   private long activeMs;
   private String traceparent = "";
+  private long handshakeFromMs;
+  private Loop.@Nullable Timer signOutWatch;
 
   Connection(Shard shard, Client client, Handshakes.Place place) {
     this.shard = shard;
@@ -35,6 +42,7 @@ final class Connection implements LinkHandler {
     openedMs = shard.context.clock().nowMs();
     heardMs = openedMs;
     activeMs = openedMs;
+    handshakeFromMs = openedMs;
     stage = new Handshake(shard, this, place);
   }
 
@@ -92,6 +100,23 @@ final class Connection implements LinkHandler {
     stage = next;
   }
 
+  void play(SessionTable.Admission admission, Capacity.Place place, Step login) {
+    Player player = new Player(shard, this, admission.stored().getAppearance(), place, login);
+    enter(player);
+    player.join(admission);
+  }
+
+  /** Time in the queue is the server's, and counts towards none of the client's timeouts. */
+  void renewDeadline() {
+    handshakeFromMs = shard.context.clock().nowMs();
+    heardMs = handshakeFromMs;
+    activeMs = handshakeFromMs;
+  }
+
+  void endAtSignOut(Pass pass) {
+    signOutWatch = shard.signOuts.watch(pass, cause -> dismiss(Reason.KICKED, cause));
+  }
+
   void tellIfAdmitted(MessageLite news) {
     if (stage.isAdmitted()) {
       client.send(news);
@@ -131,7 +156,7 @@ final class Connection implements LinkHandler {
   private Reason overdueFor(long nowMs) {
     if (!stage.isAdmitted()) {
       Reason late = stage instanceof Handshake ? Reason.HANDSHAKE_TIMEOUT : Reason.UNAVAILABLE;
-      return nowMs - openedMs > shard.rules.handshakeTimeoutMs() ? late : Reason.UNSPECIFIED;
+      return nowMs - handshakeFromMs > shard.rules.handshakeTimeoutMs() ? late : Reason.UNSPECIFIED;
     }
     if (nowMs - heardMs > shard.proxyFigures.silenceTimeoutMs) {
       return Reason.SILENCE;
@@ -145,6 +170,9 @@ final class Connection implements LinkHandler {
       LOG.debug("{} closed: {}", stage, reason);
       client.close(reason);
       shard.forget(this);
+      if (signOutWatch != null) {
+        signOutWatch.cancel();
+      }
       stage.onEnd(reason);
     }
   }

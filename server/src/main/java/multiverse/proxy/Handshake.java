@@ -2,8 +2,11 @@ package multiverse.proxy;
 
 import com.google.protobuf.MessageLite;
 import java.util.Optional;
+import multiverse.accounts.AccountName;
+import multiverse.accounts.Pass;
 import multiverse.link.Handshakes;
 import multiverse.protocol.LoginRequest;
+import multiverse.protocol.MotionData;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Spectate;
 import multiverse.runtime.Trust;
@@ -82,30 +85,59 @@ final class Handshake implements Stage {
       connection.dismiss(
           Reason.BAD_TICKET,
           "the ticket is used, expired, for another proxy, or replaced by a later login");
-    } else if (!shard.proxyFigures.reserveUser()) {
-      connection.dismiss(Reason.WORLD_FULL, shard.proxyFigures.capacityText);
     } else {
-      Player player =
-          new Player(shard, connection, admission.get().stored().getAppearance(), login);
-      become(player);
-      player.join(admission.get());
+      place.leave();
+      admit(admission.get());
+    }
+  }
+
+  private void admit(SessionTable.Admission admission) {
+    boolean hasPassword = AccountName.isPasswordAccount(admission.accountId());
+    boolean operator = hasPassword && admission.stored().getTrusted();
+    if (hasPassword) {
+      connection.endAtSignOut(new Pass(admission.accountId(), operator, admission.signOutNumber()));
+    }
+    Capacity.Place room =
+        shard.proxyFigures.capacity.tryTake(admission.stored().getAppearance().getOid(), operator);
+    if (room != null) {
+      connection.play(admission, room, login);
+    } else {
+      Waiting waiting = new Waiting(shard, connection, admission, login);
+      connection.enter(waiting);
+      waiting.join();
     }
   }
 
   private void spectate(Spectate request) {
-    if (!shard.rules.trust().admits(connection.client.link().isLoopback(), request.getBotKey())) {
-      connection.dismiss(Reason.NOT_TRUSTED, "a spectator sees everything: " + Trust.REFUSAL_TEXT);
-    } else if (shard.proxyFigures.spectators.get() >= Spectator.LIMIT) {
+    if (shard.rules.trust().admits(connection.client.link().isLoopback(), request.getBotKey())) {
+      watch(request.getCamera());
+    } else if (request.getToken().isEmpty()) {
       connection.dismiss(
-          Reason.WORLD_FULL, "the proxy has its limit of " + Spectator.LIMIT + " spectators");
+          Reason.NOT_TRUSTED,
+          "a spectator sees everything, and must be an operator or a trusted bot: "
+              + Trust.REFUSAL_TEXT);
     } else {
-      become(new Spectator(shard, connection, request.getCamera()));
+      redeeming = true;
+      shard.tokens.checkOperator(
+          request.getToken(),
+          pass -> {
+            if (connection.client.isOpen()) {
+              connection.endAtSignOut(pass);
+              watch(request.getCamera());
+            }
+          },
+          refusal -> connection.dismiss(refusal.getReason(), refusal.getText()));
     }
   }
 
-  private void become(Stage next) {
-    place.leave();
-    connection.enter(next);
+  private void watch(MotionData camera) {
+    if (shard.proxyFigures.spectators.get() >= Spectator.LIMIT) {
+      connection.dismiss(
+          Reason.WORLD_FULL, "the proxy has its limit of " + Spectator.LIMIT + " spectators");
+    } else {
+      place.leave();
+      connection.enter(new Spectator(shard, connection, camera));
+    }
   }
 
   private boolean speaksOurVersion(int version) {

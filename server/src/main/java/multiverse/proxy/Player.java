@@ -53,6 +53,7 @@ final class Player implements Stage, Controlled.Listener {
   private final Shard shard;
   private final Connection connection;
   private final Appearance appearance;
+  private final Capacity.Place place;
   private final TokenBucket lines;
   private Step login;
 
@@ -65,11 +66,13 @@ final class Player implements Stage, Controlled.Listener {
   private SocialRelay.@Nullable Guest guest;
   private Loop.@Nullable Timer grace;
 
-  Player(Shard shard, Connection connection, Appearance appearance, Step login) {
+  Player(Shard shard, Connection connection, Appearance appearance, Capacity.Place place, Step login) {
     this.login = login;
     this.shard = shard;
     this.connection = connection;
     this.appearance = appearance;
+    this.place = place;
+    shard.proxyFigures.users.incrementAndGet();
     lines = new TokenBucket(LINES_PER_S, LINES_BURST, shard.context.clock().nowMs());
   }
 
@@ -137,15 +140,18 @@ final class Player implements Stage, Controlled.Listener {
       guest.leave(FINAL.contains(reason));
     }
     Controlled character = entity;
-    if (character != null && FINAL.contains(reason)) {
-      character.signal(Input.Signal.LEAVE);
-    } else if (character != null) {
+    if (character == null || FINAL.contains(reason)) {
+      leave();
+    } else {
       character.signal(Input.Signal.HALT);
-      grace =
-          shard
-              .context
-              .loop()
-              .schedule(shard.rules.graceMs(), () -> character.signal(Input.Signal.LEAVE));
+      grace = shard.context.loop().schedule(shard.rules.graceMs(), this::leave);
+    }
+  }
+
+  private void leave() {
+    place.release();
+    if (entity != null) {
+      entity.signal(Input.Signal.LEAVE);
     }
   }
 
@@ -204,6 +210,7 @@ final class Player implements Stage, Controlled.Listener {
   @Override
   public void onEnded(Reason reason) {
     entity = null;
+    place.release();
     if (grace != null) {
       grace.cancel();
     }

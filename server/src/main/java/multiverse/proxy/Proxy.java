@@ -52,6 +52,7 @@ public final class Proxy implements Role, OrderTaker {
   public CompletableFuture<Void> start() {
     CompletableFuture<Void> shardsReady = onEachShard(Shard::start);
     first.loop().execute(() -> roster.start(this::passOnSocialRoles));
+    first.loop().execute(() -> figures.capacity.start(first));
     return shardsReady.thenRunAsync(() -> roster.enter(Member.Phase.SERVING), first.loop());
   }
 

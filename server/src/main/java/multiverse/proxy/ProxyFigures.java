@@ -26,7 +26,7 @@ final class ProxyFigures implements ProxyMXBean {
   final Tally refusals = new Tally();
   final Tally disconnects = new Tally();
   final List<ShardFigures> shards;
-  volatile int maxUsers;
+  final Capacity capacity;
   volatile long silenceTimeoutMs;
   volatile long idleTimeoutMs;
   volatile int maxBacklogBytes;
@@ -38,19 +38,10 @@ final class ProxyFigures implements ProxyMXBean {
     this.port = port;
     handshakes = new Handshakes("the proxy", settings);
     shards = Stream.generate(ShardFigures::new).limit(shardCount).toList();
-    maxUsers = settings.get(RoleSettings.MAX_USERS);
+    capacity = new Capacity(settings);
     silenceTimeoutMs = settings.get(RoleSettings.SILENCE_TIMEOUT_MS);
     idleTimeoutMs = settings.get(RoleSettings.IDLE_TIMEOUT_MS);
     maxBacklogBytes = settings.get(RoleSettings.MAX_BACKLOG_BYTES);
-  }
-
-  /** Takes one of the places for players, if there is one. */
-  boolean reserveUser() {
-    if (users.incrementAndGet() > maxUsers) {
-      users.decrementAndGet();
-      return false;
-    }
-    return true;
   }
 
   long messageCount() {
@@ -97,12 +88,32 @@ final class ProxyFigures implements ProxyMXBean {
 
   @Override
   public int getMaxConcurrentUsers() {
-    return maxUsers;
+    return capacity.maxUsers;
   }
 
   @Override
   public void setMaxConcurrentUsers(int users) {
-    maxUsers = atLeast(0, users);
+    capacity.maxUsers = atLeast(0, users);
+  }
+
+  @Override
+  public int getMaxQueuedLogins() {
+    return capacity.maxWaiting;
+  }
+
+  @Override
+  public void setMaxQueuedLogins(int logins) {
+    capacity.maxWaiting = atLeast(0, logins);
+  }
+
+  @Override
+  public int getLoginQueueDepth() {
+    return capacity.waiting();
+  }
+
+  @Override
+  public long getQueuedLoginCount() {
+    return capacity.joins();
   }
 
   @Override

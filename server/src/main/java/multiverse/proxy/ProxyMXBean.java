@@ -24,6 +24,16 @@ public interface ProxyMXBean {
 
   void setMaxConcurrentUsers(int users);
 
+  int getMaxQueuedLogins();
+
+  void setMaxQueuedLogins(int logins);
+
+  /** Clients that are waiting for room. */
+  int getLoginQueueDepth();
+
+  /** Logins that have had to wait for room. */
+  long getQueuedLoginCount();
+
   int getSilenceTimeout();
 
   void setSilenceTimeout(int seconds);

@@ -4,6 +4,8 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import multiverse.accounts.SignOutWatch;
+import multiverse.accounts.TokenCheck;
 import multiverse.cluster.TerritoryWatch;
 import multiverse.control.Controller;
 import multiverse.link.Client;
@@ -29,6 +31,8 @@ final class Shard implements LinkAcceptor {
   final RoleContext context;
   final ProxyRules rules;
   final ProxyFigures proxyFigures;
+  final TokenCheck tokens;
+  final SignOutWatch signOuts;
   final Controller controller;
   final Flusher flusher;
   final MapCache map;
@@ -47,6 +51,8 @@ final class Shard implements LinkAcceptor {
     this.proxyFigures = proxyFigures;
     this.figures = figures;
     rules = ProxyRules.of(context);
+    tokens = new TokenCheck(context);
+    signOuts = new SignOutWatch(context);
     controller = new Controller(context, memberId, territory);
     map = new MapCache(context);
     census = new CensusRelay(context, territory);

@@ -22,8 +22,16 @@ import org.jdbi.v3.core.Handle;
  * earlier one's in the same write, whichever login and proxy are involved.
  */
 public final class SessionTable {
-  /** A character as it was stored, and the session that a ticket opened for it. */
-  public record Admission(EntityState stored, long session) {}
+  /**
+   * A character as it was stored, and the session that a ticket opened for it.
+   *
+   * @param signOutNumber a later sign-out of the account ends the session
+   */
+  public record Admission(EntityState stored, long session, long accountId, long signOutNumber) {}
+
+  private static final String ADMISSION_COLUMNS =
+      "oid, account_id, name, x, y, z, yaw, instance, properties, saved_session, saved_hop, session, trusted, "
+          + "(SELECT value FROM counters WHERE counters.name = 'sign_outs') AS sign_out_number";
 
   private static final String RAISE =
       "UPDATE characters SET session = session + 1, ticket_hash = ?, ticket_proxy = ?, ticket_expiry_ms = ?, resume_hash = ?, ";
@@ -67,13 +75,32 @@ public final class SessionTable {
             """
             UPDATE characters SET ticket_hash = NULL, used_resume_hash = NULL
             WHERE oid = ? AND ticket_hash = ? AND ticket_proxy = ? AND ticket_expiry_ms >= ?
-            RETURNING oid, name, x, y, z, yaw, instance, properties, saved_session, saved_hop, session, trusted""",
+            RETURNING\s"""
+                + ADMISSION_COLUMNS,
             request.getOid(),
             hash(request.getTicketSecret()),
             proxyName,
             nowMs)
-        .map((row, unused) -> new Admission(stored(row, nowMs), row.getLong("session")))
+        .map((row, unused) -> admission(row, nowMs))
         .findOne();
+  }
+
+  /** Reads the character again. Empty if a later session has been opened. */
+  public static Optional<Admission> find(Handle db, long oid, long session, long nowMs) {
+    return db.select(
+            "SELECT " + ADMISSION_COLUMNS + " FROM characters WHERE oid = ? AND session = ?",
+            oid,
+            session)
+        .map((row, unused) -> admission(row, nowMs))
+        .findOne();
+  }
+
+  private static Admission admission(ResultSet row, long nowMs) throws SQLException {
+    return new Admission(
+        stored(row, nowMs),
+        row.getLong("session"),
+        row.getLong("account_id"),
+        row.getLong("sign_out_number"));
   }
 
   private static EntityState stored(ResultSet row, long nowMs) throws SQLException {

@@ -9,6 +9,7 @@ import static io.netty.handler.codec.http.HttpResponseStatus.OK;
 import static io.netty.handler.codec.http.HttpResponseStatus.SERVICE_UNAVAILABLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.nimbusds.jose.util.JSONObjectUtils;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
@@ -41,6 +42,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import multiverse.accounts.AccountSettings;
 import multiverse.link.Handshakes;
 import multiverse.link.Transport;
 import multiverse.net.WebSocketBytes;
@@ -70,6 +72,8 @@ public final class WebServer implements WebServerMXBean {
   private final Map<String, Consumer<Channel>> sockets;
   private final Admission admission;
   private final Assets assets = new Assets();
+  private final String worldName;
+  private final String masterUrl;
   private final long timeoutMs;
   private final int framesPerS;
   private final Handshakes handshakes;
@@ -87,6 +91,8 @@ public final class WebServer implements WebServerMXBean {
   public WebServer(Settings settings, int pagePort, Map<String, Consumer<Channel>> sockets) {
     this.sockets = Map.copyOf(sockets);
     admission = new Admission(settings, pagePort);
+    worldName = settings.get(RoleSettings.WORLD_NAME);
+    masterUrl = settings.get(AccountSettings.MASTER_URL);
     timeoutMs = settings.get(RoleSettings.HANDSHAKE_TIMEOUT_MS);
     // Above the roles' own limit, so that theirs is the one that a fast player hears of.
     framesPerS = 2 * settings.get(RoleSettings.MAX_MESSAGES_PER_S);
@@ -231,13 +237,15 @@ public final class WebServer implements WebServerMXBean {
       if (!sockets.containsKey("/login")) {
         sendText(
             NOT_FOUND,
-            "This is a proxy's web port. The page is on login's: see multiverse.webport.");
+            "This port takes only WebSockets. The page is on login's: see multiverse.webport.");
         return;
       }
       if (path.equals("/site.json")) {
         // Behind a tunnel the page's own address does not tell it which port it is talking to.
+        int webPort = ((InetSocketAddress) channel.localAddress()).getPort();
         String site =
-            "{\"webPort\": " + ((InetSocketAddress) channel.localAddress()).getPort() + "}";
+            JSONObjectUtils.toJSONString(
+                Map.of("webPort", webPort, "world", worldName, "masterUrl", masterUrl));
         send(response(OK, "application/json", site.getBytes(UTF_8)));
         return;
       }

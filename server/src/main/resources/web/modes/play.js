@@ -1,3 +1,4 @@
+import { Account } from '../protocol/account.js';
 import { Player } from '../protocol/player.js';
 import { ChatPanel } from '../ui/chat.js';
 import { byId, setText, showFacts } from '../ui/dom.js';
@@ -19,6 +20,8 @@ export class PlayMode {
   #store = new StorePanel();
   #name = byId('name', HTMLInputElement);
   #account = byId('account', HTMLInputElement);
+  #username = byId('username', HTMLInputElement);
+  #password = byId('password', HTMLInputElement);
   #shown = false;
 
   /** @param {WorldView} world */
@@ -28,9 +31,12 @@ export class PlayMode {
     const accountId = 1e9 + Math.floor(Math.random() * 1e9);
     this.#account.value = localStorage.getItem('account') ?? String(accountId);
     this.#name.value = localStorage.getItem('name') ?? `Visitor${accountId % 10_000}`;
+    this.#username.value = localStorage.getItem('username') ?? '';
+    this.#username.addEventListener('input', () => this.#chooseFields());
+    this.#chooseFields();
     byId('join').addEventListener('submit', (event) => {
       event.preventDefault();
-      this.#join(this.#account.value.trim(), this.#name.value.trim());
+      this.#join();
     });
     byId('leave').addEventListener('click', () => this.player?.logOut());
     // Key presses are acted on at once, since a short one may begin and end between two frames.
@@ -75,14 +81,20 @@ export class PlayMode {
     if (this.#shown) this.#walker?.push(obeyKeys ? this.world.keys.direction(this.world.lens.yaw) : undefined);
   }
 
-  /**
-   * @param {string} accountId
-   * @param {string} name
-   */
-  #join(accountId, name) {
+  #chooseFields() {
+    const hasName = this.#username.value.trim() !== '';
+    this.#password.required = this.#account.disabled = hasName;
+    this.#account.required = !hasName;
+  }
+
+  #join() {
+    const [accountId, username, name] = [this.#account, this.#username, this.#name].map(({ value }) => value.trim());
     localStorage.setItem('account', accountId);
+    localStorage.setItem('username', username);
     localStorage.setItem('name', name);
-    const player = new Player(this.world.server, BigInt(accountId), name);
+    const account = username ? new Account(username, this.#password.value) : BigInt(accountId);
+    this.#password.value = '';
+    const player = new Player(this.world.server, account, name);
     this.player = player;
     this.#walker = new Walker(player);
     this.#chat.listenTo(player);

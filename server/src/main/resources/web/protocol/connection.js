@@ -29,6 +29,8 @@ export class Connection {
   #onEnded = () => {};
   /** @type {ReturnType<typeof setInterval> | undefined} */
   #heartbeat;
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #deadline;
   /** @type {Refused | undefined} */
   #cause;
 
@@ -46,6 +48,7 @@ export class Connection {
       onMessage: (type, message) => {
         receiver.onMessage?.(type, message);
         if (type === 'Goodbye') this.close(new Refused(message.reason, message.text));
+        else if (type === 'QueuePlace') this.#renewDeadline();
         else if (type === 'Refusal') this.#asked?.reject(new Refused(message.reason, message.text));
         else if (type === this.#asked?.type) this.#asked.resolve(message);
       },
@@ -87,14 +90,16 @@ export class Connection {
    */
   ask(type, message, answerType) {
     if (this.#cause) return Promise.reject(this.#cause);
-    const deadline = setTimeout(
-      () => this.close(new Refused('SILENCE', 'the server does not answer')),
-      ANSWER_TIMEOUT_MS,
-    );
+    this.#renewDeadline();
     this.send(type, message);
     return new Promise((resolve, reject) => (this.#asked = { type: answerType, resolve, reject })).finally(() =>
-      clearTimeout(deadline),
+      clearTimeout(this.#deadline),
     );
+  }
+
+  #renewDeadline() {
+    clearTimeout(this.#deadline);
+    this.#deadline = setTimeout(() => this.close(new Refused('SILENCE', 'the server does not answer')), ANSWER_TIMEOUT_MS);
   }
 
   /**

@@ -19,8 +19,9 @@ export class Observer extends Session {
 
   /** @protected @override */
   async handshake() {
+    const token = await this.tokenOf(this.server.operator);
     const connection = this.dial(`${this.server.url}/overview`);
-    await connection.ask('Observe', this.#request(), 'Overview');
+    await connection.ask('Observe', { ...this.#request(), token }, 'Overview');
     connection.keepAlive(HEARTBEAT_MS, () => connection.send('Observe', this.#request()));
     return connection;
   }

@@ -5,6 +5,7 @@ import { PROTOCOL_VERSION } from './schema.js';
 import { WorldSession } from './world-session.js';
 
 /** @import { Datum, MotionData, SocialReply, SocialRequest, Ticket } from './schema.js' */
+/** @import { Account } from './account.js' */
 /** @import { Server } from './session.js' */
 
 /** @type {SocialReply} */
@@ -31,12 +32,12 @@ export class Player extends WorldSession {
 
   /**
    * @param {Server} server
-   * @param {bigint} accountId
+   * @param {Account | bigint} account with a password, or a trusted client's account_id
    * @param {string} name of a character, which is created if the account does not have it
    */
-  constructor(server, accountId, name) {
+  constructor(server, account, name) {
     super(server);
-    this.accountId = accountId;
+    this.account = account;
     this.name = name;
     this.on('LoginResponse', ({ motion, correction, instance }) => {
       this.#adopt(motion, correction);
@@ -122,8 +123,10 @@ export class Player extends WorldSession {
   }
 
   async #signIn() {
+    const { account } = this;
+    const who = typeof account === 'bigint' ? { accountId: account, botKey: this.server.botKey } : { token: await this.tokenOf(account) };
     const login = this.#dialLogin();
-    const signIn = { protocolVersion: PROTOCOL_VERSION, accountId: this.accountId, botKey: this.server.botKey };
+    const signIn = { protocolVersion: PROTOCOL_VERSION, ...who };
     const { characters } = await login.ask('SignIn', signIn, 'CharacterList');
     const character =
       characters.find(({ name }) => name.toLowerCase() === this.name.toLowerCase()) ??

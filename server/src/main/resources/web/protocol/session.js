@@ -1,16 +1,20 @@
 import { Connection, Refused } from './connection.js';
 
+/** @import { Account } from './account.js' */
 /** @import { FrameReceiver } from './codec.js' */
-/** @import { Frames, Reason } from './schema.js' */
+/** @import { Frames, QueuePlace, Reason } from './schema.js' */
 
 /**
  * @typedef {object} Server
  * @property {string} url of the web port that serves login, such as `ws://localhost:5080`
  * @property {(host: string, webPort: number) => string} proxyUrl the same for a proxy; an empty host means login's
  * @property {string} botKey
+ * @property {Account} [operator] whom spectators and observers sign in as
+ * @property {string} [masterUrl] of a master that runs alone
+ * @property {string} [worldId] by which that master knows the world
  */
 
-/** @typedef {{phase: 'connecting' | 'live' | 'retrying' | 'ended', cause?: Refused}} Status */
+/** @typedef {{phase: 'connecting' | 'queued' | 'live' | 'retrying' | 'ended', cause?: Refused, queue?: QueuePlace}} Status */
 /** @typedef {Frames & {status: Status}} Events */
 
 /** @type {Reason[]} */
@@ -31,6 +35,7 @@ export class Session {
   /** @param {Server} server */
   constructor(server) {
     this.server = server;
+    this.on('QueuePlace', (queue) => this.#report({ phase: 'queued', queue }));
   }
 
   get live() {
@@ -60,6 +65,7 @@ export class Session {
 
   /** Resolves when the session was stopped, or refused for good. */
   async run() {
+    if (!this.#stopped) this.status = { phase: 'connecting' };
     for (let failures = 0; !this.#stopped; failures++) {
       const startedMs = performance.now();
       const cause = await this.#connectOnce();
@@ -102,6 +108,14 @@ export class Session {
     this.#connection?.close();
     this.#connection = new Connection(url, { onPerception, onMessage: (type, message) => this.#emit(type, message) });
     return this.#connection;
+  }
+
+  /**
+   * @protected
+   * @param {Account} [account]
+   */
+  async tokenOf(account) {
+    return account ? account.token(this.server, (url) => this.dial(url)) : '';
   }
 
   async #connectOnce() {

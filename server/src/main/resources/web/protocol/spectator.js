@@ -27,7 +27,8 @@ export class Spectator extends WorldSession {
 
   /** @protected @override */
   async handshake() {
-    const hello = { protocolVersion: PROTOCOL_VERSION, botKey: this.server.botKey };
+    const token = await this.tokenOf(this.server.operator);
+    const hello = { protocolVersion: PROTOCOL_VERSION, botKey: this.server.botKey, token };
     const { members } = await this.dial(`${this.server.url}/overview`).ask('Observe', hello, 'Overview');
     const proxies = members.filter(({ role, phase }) => role === 'proxy' && phase === 'serving');
     if (!proxies.length) throw new Refused('UNAVAILABLE', 'no proxy is serving');

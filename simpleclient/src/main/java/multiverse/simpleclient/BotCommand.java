@@ -212,7 +212,7 @@ final class BotCommand {
         new Setup(
             login.botOptions(),
             load,
-            measure.roster(load.copies(), scenarios.hasScenarios(), login.accounts()));
+            measure.roster(load.copies(), scenarios.hasScenarios(), login.accounts(load.copies())));
     for (Setup.Part part : List.of(classic, measure, verdict, report, extra)) {
       part.addTo(setup);
     }

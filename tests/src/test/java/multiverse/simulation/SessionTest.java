@@ -198,6 +198,7 @@ class SessionTest {
       proxy.role().mbean().setSilenceTimeout(5);
       proxy.role().mbean().setIdleTimeout(10);
       proxy.role().mbean().setMaxConcurrentUsers(0);
+      proxy.role().mbean().setMaxQueuedLogins(0);
     }
     SimClient late = world.client();
     late.resumes = false;

@@ -46,6 +46,10 @@ public final class SimClient {
   public boolean resumes = true;
   public boolean onLoopback = true;
   public String botKey = "";
+
+  /** From the master; with one, the account id is not used. */
+  public String token = "";
+
   public String name;
 
   /** Stop at the ticket, instead of going on to the proxy. */
@@ -98,6 +102,7 @@ public final class SimClient {
         Spectate.newBuilder()
             .setProtocolVersion(Frames.PROTOCOL_VERSION)
             .setBotKey(botKey)
+            .setToken(token)
             .setCamera(Motion.standing(from, 0, 0).toWire())
             .build());
   }
@@ -234,6 +239,7 @@ public final class SimClient {
             ? SignIn.newBuilder()
                 .setProtocolVersion(Frames.PROTOCOL_VERSION)
                 .setAccountId(accountId)
+                .setToken(token)
                 .setBotKey(botKey)
                 .build()
             : Resume.newBuilder()

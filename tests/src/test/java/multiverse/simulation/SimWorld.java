@@ -15,6 +15,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import multiverse.accounts.Hashers;
 import multiverse.definition.Behaviour;
 import multiverse.definition.Extent;
 import multiverse.definition.Spawner;
@@ -119,7 +120,7 @@ public final class SimWorld implements AutoCloseable {
   }
 
   public void restartLogin() {
-    login = launch("login", contexts -> new LoginRole(contexts.get()));
+    login = launch("login", contexts -> new LoginRole(contexts.get(), new Hashers(Runnable::run, 1), Endpoint.getDefaultInstance()));
   }
 
   public Node<WorldManager> addManager() {

@@ -4,16 +4,30 @@ import java.util.Map;
 import java.util.Optional;
 import multiverse.protocol.CharacterList;
 import multiverse.protocol.CharacterSummary;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whom a bot logs in as.
  *
  * @param characterName created if the account lacks it; empty for the account's first character
  * @param properties given to a character that is created
+ * @param credentials with these the bot signs in at the master, and the id is only its number
  */
-public record Account(long id, String characterName, Map<String, String> properties) {
+public record Account(
+    long id,
+    String characterName,
+    Map<String, String> properties,
+    @Nullable Credentials credentials) {
   /** Accounts are leased in blocks of this size. */
   public static final int BLOCK_SIZE = 1_000_000;
+
+  public Account(long id, String characterName, Map<String, String> properties) {
+    this(id, characterName, properties, null);
+  }
+
+  public static Account of(String username, String password) {
+    return new Account(0, "", Map.of(), new Credentials(username, password));
+  }
 
   public static Account of(long id) {
     return new Account(id, "", Map.of());
@@ -26,10 +40,18 @@ public record Account(long id, String characterName, Map<String, String> propert
     if (!characterName.isEmpty()) {
       return characterName;
     }
+    if (credentials != null) {
+      return credentials.username();
+    }
     long block = id / BLOCK_SIZE;
     return "bot"
         + id % BLOCK_SIZE
         + (block == 0 ? "" : "-" + Long.toString(block, Character.MAX_RADIX));
+  }
+
+  /** The same account, playing another character. */
+  public Account playing(String name, Map<String, String> newProperties) {
+    return new Account(id, name, newProperties, credentials);
   }
 
   Optional<CharacterSummary> chooseFrom(CharacterList list) {

@@ -5,6 +5,7 @@ import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
+import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
@@ -12,6 +13,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
+import multiverse.protocol.Authenticate;
 import multiverse.protocol.CharacterList;
 import multiverse.protocol.CharacterSummary;
 import multiverse.protocol.CreateCharacter;
@@ -19,12 +21,14 @@ import multiverse.protocol.DeleteCharacter;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.LoginRequest;
 import multiverse.protocol.LoginResponse;
+import multiverse.protocol.QueuePlace;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
 import multiverse.protocol.Resume;
 import multiverse.protocol.SelectCharacter;
 import multiverse.protocol.SignIn;
 import multiverse.protocol.Ticket;
+import multiverse.protocol.WorldAccess;
 import multiverse.simpleclient.transport.Transport.Service;
 import multiverse.tracing.Step;
 import multiverse.wire.Frames;
@@ -32,7 +36,7 @@ import multiverse.wire.MessageType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a bot through login to a proxy, and tries again after passing trouble until it is
+ * Takes a bot through the master and login to a proxy, and tries again after passing trouble until it is
  * cancelled.
  */
 final class Admission implements Link.Handler {
@@ -45,12 +49,17 @@ final class Admission implements Link.Handler {
   private final boolean resumes;
   private final @Nullable CompletableFuture<@Nullable Void> deletion;
   private final Account account;
+  private final Entrance entrance;
   private final Step step;
+  private final Map<Service, Integer> bestQueuePlaces = new EnumMap<>(Service.class);
   private @Nullable Link link;
   private @Nullable Future<?> timer;
   private String peer = "login";
   private String lastTrouble = "";
-  private boolean atProxy;
+  private Service service = Service.LOGIN;
+  private boolean queued;
+  private long ticketTripNanos;
+  private boolean tokenWasRefused;
   private boolean changedList;
   private long maxPauseMs = FIRST_PAUSE_MS;
   private long requestedNanos;
@@ -63,6 +72,7 @@ final class Admission implements Link.Handler {
     this.bot = bot;
     this.loop = bot.loop();
     this.account = account;
+    this.entrance = bot.presence.entrance;
     this.step = bot.acting();
     this.resumes = resumes;
     this.deletion = deletion;
@@ -80,29 +90,29 @@ final class Admission implements Link.Handler {
   static Admission toDelete(
       Bot bot, String characterName, CompletableFuture<@Nullable Void> deleted) {
     return new Admission(
-        bot, new Account(bot.account().id(), characterName, Map.of()), false, deleted);
+        bot, bot.account().playing(characterName, Map.of()), false, deleted);
   }
 
   void start() {
     cancel();
-    atProxy = false;
     changedList = false;
-    timer = loop.after(ATTEMPT_MS, () -> retry(peer + " did not answer"));
-    Ticket last = bot.presence.ticket;
-    connect(
-        Service.LOGIN,
-        loop.options.login,
-        resumes
-            ? Resume.newBuilder()
-                .setProtocolVersion(Frames.PROTOCOL_VERSION)
-                .setOid(last.getOid())
-                .setResumeToken(last.getResumeToken())
-                .build()
-            : SignIn.newBuilder()
-                .setProtocolVersion(Frames.PROTOCOL_VERSION)
-                .setAccountId(account.id())
-                .setBotKey(loop.options.botKey)
-                .build());
+    awaitAnswer();
+    Credentials credentials = account.credentials();
+    if (resumes) {
+      Ticket last = bot.presence.ticket;
+      connect(
+          Service.LOGIN,
+          entrance.login(),
+          Resume.newBuilder()
+              .setProtocolVersion(Frames.PROTOCOL_VERSION)
+              .setOid(last.getOid())
+              .setResumeToken(last.getResumeToken())
+              .build());
+    } else if (credentials != null && !entrance.hasFreshToken()) {
+      authenticate(credentials);
+    } else {
+      signIn();
+    }
   }
 
   /** The pause is random, so that bots which lost one proxy do not all return at once. */
@@ -134,6 +144,10 @@ final class Admission implements Link.Handler {
     MessageLite message = type.parse(payload);
     if (message instanceof CharacterList list) {
       onCharacters(list);
+    } else if (message instanceof WorldAccess access) {
+      onAccess(access);
+    } else if (message instanceof QueuePlace place) {
+      onQueued(place);
     } else if (message instanceof Ticket ticket) {
       onTicket(ticket);
     } else if (message instanceof LoginResponse response) {
@@ -147,10 +161,11 @@ final class Admission implements Link.Handler {
 
   @Override
   public void onLost(Throwable cause) {
+    boolean othersRemain = turnToAnother();
     if (cause instanceof ConnectException) {
       String trouble = "cannot connect to " + peer + ": " + cause.getMessage();
       // A world that has never answered is more likely a wrong address than a restart.
-      if (loop.time.isSynced()) {
+      if (othersRemain || loop.time.isSynced()) {
         retry(trouble);
       } else {
         giveUp(trouble);
@@ -165,6 +180,8 @@ final class Admission implements Link.Handler {
   }
 
   private void connect(Service service, InetSocketAddress address, MessageLite greeting) {
+    this.service = service;
+    queued = false;
     peer =
         service.name().toLowerCase(Locale.ROOT)
             + " at "
@@ -181,6 +198,80 @@ final class Admission implements Link.Handler {
     Objects.requireNonNull(link).send(request, step);
   }
 
+  private void authenticate(Credentials credentials) {
+    InetSocketAddress master = entrance.master();
+    if (!loop.options.transport.verifiesServer()
+        && !master.isUnresolved()
+        && !master.getAddress().isLoopbackAddress()) {
+      giveUp("a password goes to " + master.getHostString() + " only over TLS: give --tls");
+      return;
+    }
+    connect(
+        Service.MASTER,
+        master,
+        Authenticate.newBuilder()
+            .setProtocolVersion(Frames.PROTOCOL_VERSION)
+            .setUsername(credentials.username())
+            .setPassword(credentials.password())
+            .setWorldId(loop.options.master.worldId())
+            .build());
+  }
+
+  private void onAccess(WorldAccess access) {
+    if (entrance.take(access)) {
+      cancel();
+      awaitAnswer();
+      signIn();
+    } else {
+      giveUp(peer + " names no login for this transport");
+    }
+  }
+
+  private void signIn() {
+    SignIn.Builder request = SignIn.newBuilder().setProtocolVersion(Frames.PROTOCOL_VERSION);
+    if (account.credentials() == null) {
+      request.setAccountId(account.id()).setBotKey(loop.options.botKey);
+    } else {
+      request.setToken(entrance.token());
+    }
+    connect(Service.LOGIN, entrance.login(), request.build());
+  }
+
+  private void onQueued(QueuePlace place) {
+    awaitAnswer();
+    lastTrouble = "still in the queue at " + peer + ": " + place.getText();
+    queued = true;
+    if (deletion == null
+        && place.getPlace() < bestQueuePlaces.getOrDefault(service, Integer.MAX_VALUE)) {
+      bestQueuePlaces.put(service, place.getPlace());
+      bot.journal().note("has a place in a queue:", place.getPlace());
+      bot.presence.onQueueMoved();
+    }
+    bot.tell(listener -> listener.onMessage(place));
+  }
+
+  private void awaitAnswer() {
+    if (timer != null) {
+      timer.cancel(false);
+    }
+    timer =
+        loop.after(
+            ATTEMPT_MS,
+            () -> {
+              turnToAnother();
+              retry(peer + " did not answer");
+            });
+  }
+
+  /** After trouble with a master or a login. Returns true if one remains that was never tried. */
+  private boolean turnToAnother() {
+    return switch (service) {
+      case MASTER -> entrance.tryAnotherMaster();
+      case LOGIN -> entrance.tryAnotherLogin();
+      case PROXY -> false;
+    };
+  }
+
   private void onCharacters(CharacterList list) {
     Optional<CharacterSummary> character = account.chooseFrom(list);
     if (deletion != null && changedList) {
@@ -191,7 +282,7 @@ final class Admission implements Link.Handler {
           () ->
               giveUp(
                   "account "
-                      + account.id()
+                      + Objects.requireNonNullElse(account.credentials(), account.id())
                       + " has no character \""
                       + account.characterName()
                       + "\""));
@@ -213,10 +304,10 @@ final class Admission implements Link.Handler {
   private void onTicket(Ticket ticket) {
     Objects.requireNonNull(link).close();
     bot.presence.ticket = ticket;
-    atProxy = true;
+    ticketTripNanos = System.nanoTime() - requestedNanos;
     String host =
         ticket.getProxyHost().isEmpty()
-            ? loop.options.login.getHostString()
+            ? entrance.login().getHostString()
             : ticket.getProxyHost();
     InetSocketAddress advertised =
         InetSocketAddress.createUnresolved(host, loop.options.transport.proxyPort(ticket));
@@ -236,17 +327,27 @@ final class Admission implements Link.Handler {
       onRefusal(response.getReason(), response.getText());
       return;
     }
-    loop.time.observe(requestedNanos, response.getWorldTimeMs());
+    // A wait in the queue is no part of the round trip, so the one to login stands in.
+    loop.time.observe(
+        queued ? System.nanoTime() - ticketTripNanos : requestedNanos,
+        response.getWorldTimeMs());
     Link admitted = Objects.requireNonNull(link);
     link = null;
     cancel();
+    // Each login of a load test should cost the master what a player's does.
+    entrance.forgetToken();
     bot.presence.onAdmitted(admitted, response);
   }
 
   private void onRefusal(Reason reason, String text) {
     String trouble = peer + " refused: " + Session.describe(reason, text);
-    boolean ticketExpired = atProxy && reason == Reason.BAD_TICKET;
+    boolean ticketExpired = service == Service.PROXY && reason == Reason.BAD_TICKET;
     if (Session.isPassing(reason) || reason == Reason.HANDSHAKE_TIMEOUT || ticketExpired) {
+      turnToAnother();
+      retry(trouble);
+    } else if (reason == Reason.BAD_TOKEN && !tokenWasRefused) {
+      tokenWasRefused = true;
+      entrance.forgetToken();
       retry(trouble);
     } else {
       giveUp(trouble);

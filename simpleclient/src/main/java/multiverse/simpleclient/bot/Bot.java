@@ -61,7 +61,7 @@ public final class Bot {
     this.id = id;
     this.account = account;
     journal = new Journal(id, loop.options.verbose.test(id));
-    presence = new Presence(this, loop);
+    presence = new Presence(this, id, loop);
   }
 
   /** Completes once the bot is in the world and its view is complete. */

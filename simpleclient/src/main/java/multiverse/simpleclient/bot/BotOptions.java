@@ -16,6 +16,7 @@ public final class BotOptions {
   final InetSocketAddress login;
   final List<ActionObserver> observers = new ArrayList<>();
   Transport transport = new TcpTransport();
+  Master master;
   String botKey = "";
   UnaryOperator<InetSocketAddress> proxyAddress = UnaryOperator.identity();
   long timeoutMs = 30_000;
@@ -27,6 +28,7 @@ public final class BotOptions {
 
   public BotOptions(InetSocketAddress login) {
     this.login = login;
+    master = Master.at(login);
   }
 
   public InetSocketAddress login() {
@@ -43,6 +45,12 @@ public final class BotOptions {
 
   public BotOptions transport(Transport transport) {
     this.transport = transport;
+    return this;
+  }
+
+  /** For bots with passwords. By default it is the one inside login. */
+  public BotOptions master(Master master) {
+    this.master = master;
     return this;
   }
 

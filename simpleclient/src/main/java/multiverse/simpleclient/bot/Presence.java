@@ -22,6 +22,7 @@ final class Presence {
   Ticket ticket = Ticket.getDefaultInstance();
   @Nullable Session session;
   long linkDownSinceMs;
+  final Entrance entrance;
 
   private final Bot bot;
   private final BotLoop loop;
@@ -32,9 +33,10 @@ final class Presence {
   /** The login, resume or logout that is under way. */
   private CompletableFuture<@Nullable Void> transition = CompletableFuture.completedFuture(null);
 
-  Presence(Bot bot, BotLoop loop) {
+  Presence(Bot bot, int botId, BotLoop loop) {
     this.bot = bot;
     this.loop = loop;
+    entrance = new Entrance(loop.options, botId);
   }
 
   CompletableFuture<@Nullable Void> logIn() {
@@ -98,6 +100,11 @@ final class Presence {
     bot.tell(listener -> listener.onMessage(response));
   }
 
+  /** A bot stays in a queue for as long as that moves. */
+  void onQueueMoved() {
+    limitAdmission(state, loop.options.timeoutMs);
+  }
+
   void onSettled() {
     if (state == BotState.IN_WORLD && !transition.isDone()) {
       cancelDeadline();
@@ -134,23 +141,27 @@ final class Presence {
     admission = way;
     if (transition.isDone()) {
       transition = new CompletableFuture<>();
-      long limitMs =
+      limitAdmission(
+          next,
           Math.max(
-              loop.options.timeoutMs, next == BotState.RESUMING ? welcome.getResumeGraceMs() : 0);
-      setDeadline(
-          limitMs,
-          () ->
-              bot.fail(
-                  "could not %s within %s: %s"
-                      .formatted(
-                          next == BotState.RESUMING ? "resume" : "log in",
-                          BotLoop.seconds(limitMs),
-                          admission == null
-                              ? "the view never became complete"
-                              : admission.obstacle())));
+              loop.options.timeoutMs, next == BotState.RESUMING ? welcome.getResumeGraceMs() : 0));
     }
     change(next, "");
     return way;
+  }
+
+  private void limitAdmission(BotState kind, long limitMs) {
+    setDeadline(
+        limitMs,
+        () ->
+            bot.fail(
+                "could not %s within %s: %s"
+                    .formatted(
+                        kind == BotState.RESUMING ? "resume" : "log in",
+                        BotLoop.seconds(limitMs),
+                        admission == null
+                            ? "the view never became complete"
+                            : admission.obstacle())));
   }
 
   private void end(BotState next, String reason) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import multiverse.settings.Setting;
 import multiverse.settings.SettingException;
 import multiverse.settings.Settings;
@@ -24,15 +25,22 @@ final class ClientSettings {
   static final Setting<String> TLS_NAME = Setting.text("tls_name", "");
   static final Setting<Integer> LOG_LEVEL = Setting.integer("log_level", 2, 0, 4);
 
-  private static final Setting<Boolean> MASTER_SERVER = Setting.flag("use_master_server", false);
+  static final Setting<Boolean> MASTER_SERVER = Setting.flag("use_master_server", false);
+  static final Setting<String> MASTER_HOST = Setting.text("ms_hostname", "");
+  static final Setting<Integer> MASTER_TCP_PORT = Setting.integer("ms_tcp_port", 0, 0, 65_535);
+  static final Setting<Integer> MASTER_QUIC_PORT = Setting.integer("ms_rdp_port", 0, 0, 65_535);
+  static final Setting<String> WORLD = Setting.text("world_id", "");
+  static final Setting<String> USERNAME = Setting.text("username", "");
+  static final Setting<String> PASSWORD = Setting.text("password", "");
+
   private static final Pattern MEANINGLESS =
       Pattern.compile(
-          "world_id|username|password|ms_(hostname|tcp_port|rdp_port)|log4j\\..*|multiverse\\.(log_level|rotate_logs_on_startup|(packet|rdp)_aggregation_interval)");
+          "log4j\\..*|multiverse\\.(log_level|rotate_logs_on_startup|(packet|rdp)_aggregation_interval)");
 
   private ClientSettings() {}
 
   /** Throws SettingException, also for a misspelt key. */
-  static Settings read(Path file, Consumer<String> notices) {
+  static Settings read(Path file, boolean usesMaster, Consumer<String> notices) {
     Settings settings = Settings.DEFAULTS.withFile(file);
     List<String> ignored = new ArrayList<>();
     List<String> unknown =
@@ -49,13 +57,21 @@ final class ClientSettings {
                 TLS_CA,
                 TLS_NAME,
                 LOG_LEVEL,
-                MASTER_SERVER),
+                MASTER_SERVER,
+                MASTER_HOST,
+                MASTER_TCP_PORT,
+                MASTER_QUIC_PORT,
+                WORLD,
+                USERNAME,
+                PASSWORD),
             key -> MEANINGLESS.matcher(key).matches() && ignored.add(key));
     if (!unknown.isEmpty()) {
       throw new SettingException(String.join("\n", unknown));
     }
-    if (settings.get(MASTER_SERVER)) {
-      ignored.add(MASTER_SERVER.key());
+    if (!usesMaster && !settings.get(MASTER_SERVER)) {
+      Stream.of(MASTER_HOST, MASTER_TCP_PORT, MASTER_QUIC_PORT, WORLD, USERNAME, PASSWORD)
+          .filter(settings::isSet)
+          .forEach(key -> ignored.add(key.key()));
     }
     if (!ignored.isEmpty()) {
       notices.accept(file + ": these keys have no effect here: " + String.join(", ", ignored));

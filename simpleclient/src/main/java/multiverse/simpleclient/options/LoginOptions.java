@@ -18,6 +18,8 @@ import multiverse.settings.Folders;
 import multiverse.settings.Settings;
 import multiverse.simpleclient.bot.Account;
 import multiverse.simpleclient.bot.BotOptions;
+import multiverse.simpleclient.bot.Credentials;
+import multiverse.simpleclient.bot.Master;
 import multiverse.simpleclient.run.AccountLease;
 import multiverse.simpleclient.transport.Transport;
 import org.apache.commons.lang3.StringUtils;
@@ -76,6 +78,8 @@ public final class LoginOptions implements AutoCloseable {
 
   @Mixin private TransportOptions transports = new TransportOptions();
 
+  @Mixin private MasterOptions passwords = new MasterOptions();
+
   private Settings settings = Settings.DEFAULTS;
   private @Nullable AccountLease lease;
 
@@ -83,7 +87,7 @@ public final class LoginOptions implements AutoCloseable {
   public void readProperties(Consumer<String> notices) {
     settings =
         ClientSettings.read(
-            Objects.requireNonNullElse(file, Folders.commonFile("simpleclient.props")), notices);
+            Objects.requireNonNullElse(file, Folders.commonFile("simpleclient.props")), passwords.isAskedFor(), notices);
   }
 
   public int logLevel() {
@@ -91,7 +95,7 @@ public final class LoginOptions implements AutoCloseable {
   }
 
   public boolean namesAccount() {
-    return firstAccount != null || settings.isSet(ClientSettings.ACCOUNT);
+    return firstAccount != null || settings.isSet(ClientSettings.ACCOUNT) || passwords.isUsed(settings);
   }
 
   public BotOptions botOptions() {
@@ -103,7 +107,19 @@ public final class LoginOptions implements AutoCloseable {
             ? Address.parse(login)
             : new Address(settings.get(ClientSettings.LOGIN_HOST), 0);
     String key = System.getenv("MV_BOT_KEY");
-    return new BotOptions(address.resolve(port == 0 ? transport.defaultLoginPort() : port))
+    InetSocketAddress loginAddress = address.resolve(port == 0 ? transport.defaultLoginPort() : port);
+    boolean namesLogin = login != null || settings.isSet(ClientSettings.LOGIN_HOST);
+    Master master =
+        passwords.master(
+            settings,
+            transports.kind() == TransportOptions.Kind.QUIC,
+            new Address(namesLogin ? address.host() : "", address.port() == 0 ? port : address.port()),
+            loginAddress,
+            transport.defaultLoginPort());
+    // A run asks this address for the servers' figures, which a master inside login can give.
+    return new BotOptions(
+            namesLogin || !passwords.isUsed(settings) ? loginAddress : master.addresses().get(0))
+        .master(master)
         .transport(transport)
         .botKey(StringUtils.defaultIfEmpty(key, settings.get(ClientSettings.BOT_KEY)))
         .timeoutMs(timeoutMs)
@@ -111,14 +127,13 @@ public final class LoginOptions implements AutoCloseable {
   }
 
   /** By the bots' ids, which start at 1. */
-  public IntFunction<Account> accounts() throws IOException {
+  public IntFunction<Account> accounts(int copies) throws IOException {
     if (!namesAccount() && lease == null) {
       lease = AccountLease.take();
     }
-    long first =
-        lease != null
-            ? lease.firstAccount()
-            : Objects.requireNonNullElse(firstAccount, settings.get(ClientSettings.ACCOUNT));
+    long first = lease != null ? lease.firstAccount() : firstNamed();
+    Validate.isTrue(first >= 0, "an account id is not negative");
+    IntFunction<@Nullable Credentials> credentials = passwords.credentials(settings, first, copies);
     String name = Objects.requireNonNullElse(character, settings.get(ClientSettings.CHARACTER));
     return id -> {
       long account = first + id - 1;
@@ -129,7 +144,7 @@ public final class LoginOptions implements AutoCloseable {
             String[] values = list.split(",", -1);
             drawn.put(key, values[random.nextInt(values.length)]);
           });
-      return new Account(account, name.isEmpty() ? "" : name + "-" + account, Map.copyOf(drawn));
+      return new Account(account, name.isEmpty() ? "" : name + "-" + account, Map.copyOf(drawn), credentials.apply(id));
     };
   }
 
@@ -138,6 +153,12 @@ public final class LoginOptions implements AutoCloseable {
     if (lease != null) {
       lease.close();
     }
+  }
+
+  /** With passwords an id is only a bot's number, and one in the properties is for other runs. */
+  private long firstNamed() {
+    return Objects.requireNonNullElse(
+        firstAccount, passwords.isUsed(settings) ? 1L : settings.get(ClientSettings.ACCOUNT));
   }
 
   private UnaryOperator<InetSocketAddress> proxyAddresses() {

@@ -90,8 +90,7 @@ public final class Stage {
             usual ->
                 name.isEmpty() && properties.isEmpty()
                     ? usual
-                    : new Account(
-                        usual.id(),
+                    : usual.playing(
                         name.isEmpty() ? usual.characterName() : name + "-" + usual.id(),
                         properties.isEmpty() ? usual.properties() : Map.copyOf(properties)));
     bot.addListener(copy);

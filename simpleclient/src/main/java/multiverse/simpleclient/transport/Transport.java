@@ -6,6 +6,7 @@ import io.netty.channel.EventLoop;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
 import multiverse.protocol.Ticket;
+import multiverse.protocol.WorldAccess;
 
 /** Opens connections that carry the protocol's frames. Thread-safe. */
 public interface Transport {
@@ -14,6 +15,7 @@ public interface Transport {
 
   /** What a connection is for, since one port may serve both. */
   enum Service {
+    MASTER,
     LOGIN,
     PROXY
   }
@@ -30,6 +32,11 @@ public interface Transport {
 
   /** The login port, where the user names none. */
   int defaultLoginPort();
+
+  /** Which port of a login that the master names speaks this transport; 0 if none does. */
+  default int loginPort(WorldAccess.Login login) {
+    return login.getPort();
+  }
 
   /** Which of the proxy's ports speaks this transport. */
   int proxyPort(Ticket ticket);

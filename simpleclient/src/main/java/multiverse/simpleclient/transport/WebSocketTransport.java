@@ -24,6 +24,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import multiverse.net.WebSocketBytes;
 import multiverse.protocol.Ticket;
+import multiverse.protocol.WorldAccess;
 import multiverse.wire.Frames;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +46,13 @@ public final class WebSocketTransport implements Transport {
   @Override
   public CompletableFuture<Channel> connect(
       EventLoop loop, InetSocketAddress address, Service service, ChannelHandler frames) {
-    Upgrade upgrade = new Upgrade(address, service == Service.LOGIN ? "/login" : "/play", frames);
+    String path =
+        switch (service) {
+          case MASTER -> "/master";
+          case LOGIN -> "/login";
+          case PROXY -> "/play";
+        };
+    Upgrade upgrade = new Upgrade(address, path, frames);
     ChannelHandler http =
         new ChannelInitializer<>() {
           @Override
@@ -67,6 +74,11 @@ public final class WebSocketTransport implements Transport {
   @Override
   public int defaultLoginPort() {
     return 5080;
+  }
+
+  @Override
+  public int loginPort(WorldAccess.Login login) {
+    return login.getWebPort();
   }
 
   @Override

@@ -392,6 +392,7 @@ class BotsTest {
         """);
     Object limit = world.beans("world").get(PROXY, "MaxConcurrentUsers");
     world.beans("world").set(PROXY, "MaxConcurrentUsers", admitted);
+    world.beans("world").set(PROXY, "MaxQueuedLogins", 0);
     try {
       assertThat(
               bots("" + asked, "--scenario", hanging, "--duration=1", "--json=some.json")

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.ProcessBuilder.Redirect;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,6 +32,7 @@ public final class ScratchWorld implements AutoCloseable {
   private final List<Run> runs = new ArrayList<>();
   private final Map<Long, Beans> beansByPid = new HashMap<>();
   private List<String> prefix = List.of();
+  private Redirect input = Redirect.PIPE;
 
   public ScratchWorld() {
     try {
@@ -62,6 +64,12 @@ public final class ScratchWorld implements AutoCloseable {
   /** Runs later commands under another, such as {@code ip netns exec NAME}. */
   public ScratchWorld under(List<String> command) {
     prefix = command;
+    return this;
+  }
+
+  /** Gives the next command this standard input. */
+  public ScratchWorld typing(String text) throws IOException {
+    input = Redirect.from(Files.writeString(folder.resolve("input"), text).toFile());
     return this;
   }
 
@@ -115,7 +123,8 @@ public final class ScratchWorld implements AutoCloseable {
     ProcessBuilder builder =
         new ProcessBuilder(with(List.of(with(prefix, HOME.resolve(script).toString())), arguments));
     builder.directory(folder.toFile()).environment().putAll(environment);
-    Run run = new Run(builder);
+    Run run = new Run(builder.redirectInput(input));
+    input = Redirect.PIPE;
     runs.add(run);
     return run;
   }

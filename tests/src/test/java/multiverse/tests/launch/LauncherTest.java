@@ -107,6 +107,7 @@ class LauncherTest {
     beans.set("type=Engine", "LogLevel", 1);
     assertThat(beans.get("type=Engine", "LogLevelString")).isEqualTo("DEBUG");
     beans.set("plugin=Proxy", "MaxConcurrentUsers", bots);
+    beans.set("plugin=Proxy", "MaxQueuedLogins", 0);
     try (Visitor oneTooMany = Visitor.show(Visitor.ticket(world, 8))) {
       assertThat(oneTooMany.welcome().getReason()).isEqualTo(Reason.WORLD_FULL);
     }

@@ -14,6 +14,10 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import multiverse.accounts.AccountName;
+import multiverse.accounts.Hashers;
+import multiverse.accounts.NewAccount;
+import multiverse.accounts.Registrar;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.messages.Dossiers;
@@ -31,7 +35,9 @@ import multiverse.tables.CharacterTable;
 import multiverse.tables.InstanceTable;
 import multiverse.tables.PositionTable;
 import multiverse.tables.PropertyTable;
+import multiverse.tables.SecretTable;
 import multiverse.tables.SessionTable;
+import multiverse.tables.SignOutTable;
 import multiverse.tables.TerritoryTable;
 import multiverse.wire.Data;
 import org.jdbi.v3.core.Handle;
@@ -84,6 +90,36 @@ abstract class StoreContract {
     store.submit("hold", db -> entered.complete(null) && release.join() == null);
     entered.join();
     return release;
+  }
+
+  @Test
+  void aBanEndsTheTicketsOfItsAccount() {
+    AccountName name = new AccountName("Banned-" + System.nanoTime());
+    Registrar registrar = new Registrar(store, new Hashers(Runnable::run, 1));
+    List<NewAccount> accounts = List.of(new NewAccount(name, "long enough", true));
+    assertThat(registrar.create(accounts, done -> {})).isEqualTo(1);
+    assertThat(registrar.create(accounts, done -> {})).isZero();
+    call(db -> CharacterTable.create(db, name.id(), name.text(), Map.of()));
+    long oid = call(db -> CharacterTable.list(db, name.id())).getCharacters(0).getOid();
+    Ticket ticket = Ticket.newBuilder().setOid(oid).build();
+    LoginRequest request = LoginRequest.newBuilder().setOid(oid).build();
+    call(db -> SessionTable.open(db, ticket, 1, name.id(), false));
+    SessionTable.Admission admission =
+        call(db -> SessionTable.redeem(db, request, "", 0)).orElseThrow();
+    assertThat(admission.accountId()).isEqualTo(name.id());
+    assertThat(call(db -> SessionTable.find(db, oid, admission.session(), 0)).orElseThrow())
+        .isEqualTo(admission);
+    call(db -> SessionTable.open(db, ticket, 1, name.id(), false));
+
+    registrar.ban(name, "it's late");
+    assertThat(call(db -> SessionTable.redeem(db, request, "", 0)).isPresent()).isFalse();
+    assertThat(call(db -> SignOutTable.allSince(db, admission.signOutNumber())).get(0).cause())
+        .endsWith("it's late");
+    assertThat(registrar.list())
+        .anyMatch(account -> account.operator() && "it's late".equals(account.banReason()));
+    byte[] key = call(db -> SecretTable.agreeOn(db, "key", new byte[] {0, -1}));
+    assertThat(key).containsExactly(0, -1);
+    assertThat((byte[]) call(db -> SecretTable.agreeOn(db, "key", new byte[1]))).isEqualTo(key);
   }
 
   @Test
