@@ -18,7 +18,7 @@ public final class Database implements AutoCloseable {
   /** Made without a configuration, it connects only when it is first used. */
   private final HikariDataSource readPool = new HikariDataSource();
 
-  private final Jdbi readJdbi = Jdbi.create(readPool);
+  private final Jdbi readJdbi = keepingStatements(readPool);
   private final Syncer.Disk disk;
   private final String beginSql;
   private final String commitSql;
@@ -44,9 +44,14 @@ public final class Database implements AutoCloseable {
     readPool.setPoolName("store-read");
     this.disk = disk;
     pool = new HikariDataSource(config);
-    jdbi = Jdbi.create(pool);
+    jdbi = keepingStatements(pool);
     this.beginSql = beginSql;
     this.commitSql = commitSql;
+  }
+
+  private static Jdbi keepingStatements(DataSource oneConnection) {
+    SqliteStatements statements = new SqliteStatements();
+    return Jdbi.create(oneConnection).setStatementBuilderFactory(connection -> statements);
   }
 
   /** Throws if the database is away or stays locked. */

@@ -122,6 +122,8 @@ public final class Databases {
     SQLiteConfig config = new SQLiteConfig();
     config.setBusyTimeout(LOCK_WAIT_MS);
     config.enforceForeignKeys(true);
+    // Otherwise the driver follows each insert with a query of its own.
+    config.setGetGeneratedKeys(false);
     SQLiteDataSource source = new SQLiteDataSource(config);
     source.setUrl(SQLITE + name);
     return source;

@@ -270,6 +270,14 @@ abstract class LedgerContract {
   }
 
   @Test
+  void aQueryThatIsLeftUnreadHoldsNoOldSnapshot() {
+    grant(1, "first", goods(1));
+    store.read("unread", db -> db.execute("SELECT * FROM holdings")).join();
+    grant(1, "second", goods(1));
+    assertThat(held(1).getCoins()).isEqualTo(102);
+  }
+
+  @Test
   void theAuditFindsWhatWasChangedBehindTheLedger() {
     long id = offer("k", goods(30), goods(0)).trade().getId();
     answer(2, yes(id), NOW_MS);
