@@ -116,7 +116,7 @@ class Bench:
     @contextlib.contextmanager
     def world(self, transport):
         command = self.server.prefix + [os.path.join(BIN, "multiverse.sh"), "-w", "emptyworld"]
-        settings = ["bind_address=" + SERVER_ADDRESS, "bot_key=" + self.key]
+        settings = ["bind_address=" + SERVER_ADDRESS, "bot_key=" + self.key, "perceiver_range=1000"]
         if transport != "tcp":
             settings.append("tls_certificate=" + self.pem)
         for setting in settings:
@@ -176,7 +176,7 @@ def read_options():
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     parser.add_argument("--bots", type=int, default=50, help="walkers, all in view")
-    parser.add_argument("--seconds", type=int, default=25, help="measured, for each row")
+    parser.add_argument("--seconds", type=int, default=20, help="measured, for each row")
     parser.add_argument("--round-trip-ms", type=float, default=40, help="of the wire")
     parser.add_argument("--loss", type=float, nargs="+", default=[0, 2], help="percent, each way")
     parser.add_argument("--transports", nargs="+", choices=["tcp", "tls", "quic"],

@@ -1,6 +1,7 @@
 package multiverse.simpleclient.transport;
 
 import io.netty.buffer.ByteBufAllocator;
+import io.netty.handler.codec.quic.QuicException;
 import io.netty.handler.codec.quic.QuicSslContext;
 import io.netty.handler.codec.quic.QuicSslContextBuilder;
 import io.netty.handler.ssl.NotSslRecordException;
@@ -78,7 +79,15 @@ public final class ClientTls {
     return failure instanceof SSLHandshakeException
         ? new SSLException(
             "cannot verify the server as %s (see --tls-ca and --tls-name): %s"
-                .formatted(nameOf(server), ExceptionUtils.getRootCause(failure).getMessage()))
+                .formatted(nameOf(server), whyUnverified(failure)))
         : failure;
+  }
+
+  /** QUIC's library does not pass on which check failed. */
+  private static @Nullable String whyUnverified(Throwable failure) {
+    Throwable root = ExceptionUtils.getRootCause(failure);
+    return root instanceof QuicException
+        ? "its certificate has an unknown authority or another name, or has expired"
+        : root.getMessage();
   }
 }

@@ -1,45 +1,34 @@
 package multiverse.simpleclient.transport;
 
-import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ChannelInitializer;
-import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.handler.codec.quic.Quic;
-import io.netty.handler.codec.quic.QuicChannel;
 import io.netty.handler.codec.quic.QuicClientCodecBuilder;
 import io.netty.handler.codec.quic.QuicSslContext;
 import io.netty.handler.codec.quic.QuicSslContextBuilder;
-import io.netty.handler.codec.quic.QuicStreamChannel;
-import io.netty.handler.codec.quic.QuicStreamType;
 import io.netty.handler.ssl.util.InsecureTrustManagerFactory;
-import io.netty.util.concurrent.Future;
-import java.net.ConnectException;
 import java.net.InetSocketAddress;
-import java.net.PortUnreachableException;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import multiverse.net.QuicBytes;
-import multiverse.net.Sockets;
 import multiverse.protocol.Ticket;
 import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
-/** Frames over QUIC. Each connection has a UDP socket of its own, as a game's client would. */
+/** Frames over QUIC. */
 @SuppressWarnings("FutureReturnValueIgnored")
 public final class QuicTransport implements Transport {
   /** What the server may send ahead of the client's reading. */
   private static final int WINDOW_BYTES = 1024 * 1024;
 
-  /** Every packet from the server carries one, and a socket has only one connection. */
-  private static final int CONNECTION_ID_BYTES = 4;
+  /** Every packet from the server carries one, to tell a socket's few connections apart. */
+  private static final int CONNECTION_ID_BYTES = 5;
 
-  private static final String NO_LISTENER =
-      "nothing takes QUIC on this UDP port (see the server's multiverse.quic)";
+  private record Route(EventLoop loop, String host, int port) {}
 
+  private final Map<Route, QuicSocket> sockets = new ConcurrentHashMap<>();
   private final @Nullable ClientTls tls;
   private final QuicSslContext context;
 
@@ -61,9 +50,21 @@ public final class QuicTransport implements Transport {
   @Override
   public CompletableFuture<Channel> connect(
       EventLoop loop, InetSocketAddress address, Service service, ChannelHandler frames) {
-    Attempt attempt = new Attempt(address, frames);
-    loop.execute(() -> attempt.start(loop));
-    return attempt.opened;
+    CompletableFuture<Channel> connected = new CompletableFuture<>();
+    loop.execute(
+        () ->
+            socketWithRoom(loop, address)
+                .connect(frames)
+                .whenComplete(
+                    (connection, failure) -> {
+                      if (failure == null) {
+                        connected.complete(connection);
+                      } else {
+                        connected.completeExceptionally(
+                            tls == null ? failure : tls.explain(failure, address));
+                      }
+                    }));
+    return connected;
   }
 
   @Override
@@ -96,90 +97,15 @@ public final class QuicTransport implements Transport {
         .build();
   }
 
-  /** Opens a socket, a connection on it and a stream on that, and hears the socket's errors. */
-  private final class Attempt extends ChannelInboundHandlerAdapter {
-    final CompletableFuture<Channel> opened = new CompletableFuture<>();
-
-    private final InetSocketAddress server;
-    private final ChannelHandler frames;
-
-    Attempt(InetSocketAddress server, ChannelHandler frames) {
-      this.server = server;
-      this.frames = frames;
+  private QuicSocket socketWithRoom(EventLoop loop, InetSocketAddress server) {
+    Route route = new Route(loop, server.getHostString(), server.getPort());
+    QuicSocket current = sockets.get(route);
+    if (current != null && current.hasRoom()) {
+      return current;
     }
-
-    void start(EventLoop loop) {
-      // Only a connected socket is told that nobody listens.
-      ChannelFuture connecting =
-          new Bootstrap()
-              .group(loop)
-              .channel(Sockets.datagramChannel())
-              .option(ChannelOption.ALLOCATOR, Sockets.ALLOCATOR)
-              .handler(this)
-              .connect(server);
-      Channel socket = connecting.channel();
-      then(connecting, socket, () -> shakeHands(socket));
-    }
-
-    private void shakeHands(Channel socket) {
-      socket.pipeline().addFirst(newCodec(server));
-      Future<QuicChannel> connecting =
-          QuicChannel.newBootstrap(socket)
-              .option(ChannelOption.ALLOCATOR, Sockets.ALLOCATOR)
-              .option(ChannelOption.CONNECT_TIMEOUT_MILLIS, HANDSHAKE_TIMEOUT_MS)
-              .streamOption(ChannelOption.ALLOCATOR, Sockets.ALLOCATOR)
-              .handler(
-                  new ChannelInitializer<QuicChannel>() {
-                    @Override
-                    protected void initChannel(QuicChannel connection) {
-                      connection
-                          .pipeline()
-                          .addLast(new QuicBytes(connection, server), new DuringHandshake());
-                      connection.closeFuture().addListener(closed -> closeLater(socket));
-                    }
-                  })
-              .remoteAddress(socket.remoteAddress())
-              .connect();
-      then(connecting, socket, () -> openStream(socket, connecting.getNow()));
-    }
-
-    private void openStream(Channel socket, QuicChannel connection) {
-      Future<QuicStreamChannel> opening =
-          connection.createStream(QuicStreamType.BIDIRECTIONAL, null);
-      then(
-          opening,
-          socket,
-          () -> {
-            opening.getNow().config().setAllocator(Sockets.ALLOCATOR);
-            connection.pipeline().get(QuicBytes.class).carryOn(opening.getNow());
-            connection.pipeline().replace(DuringHandshake.class, "frames", frames);
-            opened.complete(connection);
-          });
-    }
-
-    private void then(Future<?> step, Channel socket, Runnable next) {
-      step.addListener(
-          done -> {
-            if (done.isSuccess()) {
-              next.run();
-            } else {
-              opened.completeExceptionally(
-                  tls == null ? done.cause() : tls.explain(done.cause(), server));
-              closeLater(socket);
-            }
-          });
-    }
-
-    @Override
-    public void exceptionCaught(ChannelHandlerContext socket, Throwable cause) {
-      opened.completeExceptionally(
-          cause instanceof PortUnreachableException ? new ConnectException(NO_LISTENER) : cause);
-      closeLater(socket.channel());
-    }
-
-    /** Not while the codec is at work, whose memory goes with the socket. */
-    private void closeLater(Channel socket) {
-      socket.eventLoop().execute(socket::close);
-    }
+    QuicSocket fresh = new QuicSocket(loop, server, () -> newCodec(server));
+    sockets.put(route, fresh);
+    fresh.whenClosed(() -> sockets.remove(route, fresh));
+    return fresh;
   }
 }
