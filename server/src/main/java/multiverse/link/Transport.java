@@ -3,10 +3,10 @@ package multiverse.link;
 /** How a client is connected. Roles use it only for their figures. */
 public enum Transport {
   TCP(52),
-  TLS(52 + 22),
+  TLS(52 + 38),
   WEBSOCKET(52 + 4),
-  WEBSOCKET_TLS(52 + 22 + 4),
-  QUIC(28 + 40),
+  WEBSOCKET_TLS(52 + 38 + 4),
+  QUIC(28 + 32),
   CLASSIC(52);
 
   private final int headerBytes;

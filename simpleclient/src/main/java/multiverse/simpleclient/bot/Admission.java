@@ -303,6 +303,8 @@ final class Admission implements Link.Handler {
 
   private void onTicket(Ticket ticket) {
     Objects.requireNonNull(link).close();
+    // Starting over would repeat the handshakes that made a busy server slow.
+    awaitAnswer();
     bot.presence.ticket = ticket;
     ticketTripNanos = System.nanoTime() - requestedNanos;
     String host =

@@ -7,21 +7,21 @@ import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.Run;
 
 /** Network namespaces on one bridge, which has a namespace of its own: none can reach this host. */
-final class Hosts implements AutoCloseable {
+public final class Hosts implements AutoCloseable {
   private final String ip = Needs.program("ip");
   private final List<String> namespaces = new ArrayList<>();
   private final String hub;
 
   /** One host: its address, and the command that runs another on it. */
-  record Host(String address, List<String> prefix) {}
+  public record Host(String address, List<String> prefix) {}
 
-  Hosts() {
+  public Hosts() {
     Needs.that(Needs.IS_ROOT, "needs root, to make network namespaces");
     hub = newNamespace();
     ip(hub, "link add hub up type bridge");
   }
 
-  Host add() {
+  public Host add() {
     int number = namespaces.size();
     String namespace = newNamespace();
     String address = "10.213.0." + number;

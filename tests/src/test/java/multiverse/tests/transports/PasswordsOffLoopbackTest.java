@@ -32,7 +32,7 @@ class PasswordsOffLoopbackTest {
       world.start("-w", "emptyworld");
       assertThat(refusals(client, world, certificates.authority().toString()))
           .hasSize(3)
-          .allMatch(line -> line.contains(": " + Reason.WRONG_REASON));
+          .allMatch(line -> line.contains(": " + Reason.BAD_CREDENTIALS));
     }
   }
 

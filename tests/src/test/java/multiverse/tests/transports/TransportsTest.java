@@ -17,6 +17,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import multiverse.geometry.Point;
+import multiverse.simpleclient.bot.Bot;
+import multiverse.simpleclient.bot.BotGroup;
 import multiverse.simpleclient.bot.BotOptions;
 import multiverse.simpleclient.bot.BotState;
 import multiverse.simpleclient.transport.ClientTls;
@@ -32,6 +34,7 @@ import multiverse.tests.classic.OldBot;
 import multiverse.tests.harness.Certificates;
 import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.Ports;
+import multiverse.tests.harness.Run;
 import multiverse.tests.harness.ScratchWorld;
 import multiverse.wire.PerceptionReader.Seen;
 import org.junit.jupiter.api.AfterAll;
@@ -189,7 +192,7 @@ class TransportsTest {
     Player witness = player(Way.TCP).login();
 
     network.dropsToServer = true;
-    player.bot.sendUnreliable("note", Map.of("word", "lost")).join();
+    player.bot.sendUnreliable("note", Map.of("word", "lost", "padding", "x".repeat(1000))).join();
     player.bot.send("note", Map.of("word", "resent")).join();
     eventually(() -> assertThat(network.droppedPackets).hasValueGreaterThan(2));
     network.dropsToServer = false;
@@ -226,6 +229,17 @@ class TransportsTest {
     eventually(() -> assertThat(player.bot.cause()).contains("logged in somewhere else"));
   }
 
+  @Test
+  void quicBotsThatShareSocketsComeAndGoOneByOne() {
+    BotOptions options = Way.QUIC.options(trusting).timeoutMs(Run.PATIENCE.toMillis());
+    BotGroup group = keep(new BotGroup(options));
+    List<Bot> bots = Stream.generate(() -> group.bot(++lastAccount)).limit(140).toList();
+    bots.stream().map(Bot::login).toList().forEach(CompletableFuture::join);
+
+    bots.stream().skip(1).map(Bot::logout).toList().forEach(CompletableFuture::join);
+    assertThat(bots.get(0).command("/who").join()).contains(bots.get(0).name());
+  }
+
   @ParameterizedTest
   @EnumSource
   void clientsRefuseAnUnknownAuthorityAndAnotherName(Way way) {
@@ -250,6 +264,10 @@ class TransportsTest {
   @Test
   void aRenewedCertificateIsUsedWithoutARestart() throws IOException {
     Player before = player(Way.QUIC).login();
+    Files.writeString(served.certificate(), "half written");
+    eventually(() -> assertThat(world.log("world")).contains("Keeping the certificate"));
+    player(Way.TCP).login();
+
     Certificates.Pem renewed = certificates.issue("renewed", NAMES + ",DNS:new.test");
     replace(served.key(), renewed.key());
     replace(served.certificate(), renewed.certificate());
