@@ -111,6 +111,20 @@ public final class Instances {
     return inStore(db -> InstanceTable.destroy(db, instance.id()));
   }
 
+  /** For a role that has changed the stored list by itself. Tells the other roles too. */
+  public void reread() {
+    // If this fails, the next change to the list brings this one with it.
+    var unused = inStore(InstanceTable::read);
+  }
+
+  /** For an instance that is known to be stored, though whoever made it may have died unheard. */
+  public void expect(long id) {
+    if (id > Math.max(version, heardVersion)) {
+      heardVersion = id;
+      catchUp();
+    }
+  }
+
   private CompletableFuture<Instance> lookUp(
       String key, Function<Handle, InstanceTable.Listing> ifUnknown, Supplier<Declined> ifMissing) {
     Instance known = byName.get(key);

@@ -18,6 +18,7 @@ import multiverse.settings.Folders;
 import multiverse.settings.Setting;
 import multiverse.settings.SettingException;
 import multiverse.settings.Settings;
+import multiverse.social.desk.SocialSettings;
 import multiverse.store.StoreSettings;
 import multiverse.tracing.Tracing;
 import multiverse.transport.TransportSettings;
@@ -84,6 +85,7 @@ public final class ProcessSettings {
               OWN,
               RoleSettings.ALL,
               AccountSettings.ALL,
+              SocialSettings.ALL,
               StoreSettings.ALL,
               BusSettings.ALL,
               ConsoleSettings.ALL,

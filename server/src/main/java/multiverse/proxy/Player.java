@@ -254,6 +254,7 @@ final class Player implements Stage, Controlled.Listener {
       connection.client.send(correction);
       if (correction.getCause().isEmpty()) {
         seat.viewer.unsettle();
+        Objects.requireNonNull(guest).onTeleported();
       }
     }
   }

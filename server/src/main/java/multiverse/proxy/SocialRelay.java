@@ -1,5 +1,7 @@
 package multiverse.proxy;
 
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,7 +14,9 @@ import multiverse.cluster.MemberIds;
 import multiverse.cluster.SocialStream;
 import multiverse.control.Controlled;
 import multiverse.link.Client;
+import multiverse.messages.Input;
 import multiverse.messages.Member;
+import multiverse.messages.Placement;
 import multiverse.messages.SocialItem;
 import multiverse.messages.SocialPacket;
 import multiverse.messages.Topics;
@@ -40,6 +44,7 @@ final class SocialRelay {
     private Whereabouts whereabouts = Whereabouts.getDefaultInstance();
     private String home = "";
     private boolean fresh = true;
+    private boolean travelling;
     private int openCalls;
 
     private Guest(Client client, Controlled entity, String name) {
@@ -63,15 +68,30 @@ final class SocialRelay {
       dispatch(call);
     }
 
-    /** Tells its home where it is. */
-    void locate() {
+    void onTeleported() {
+      if (travelling) {
+        travelling = false;
+        locate();
+      }
+    }
+
+    private void travel(Placement destination) {
+      travelling = entity.offer(Input.newBuilder().setTravel(destination));
+      if (!travelling) {
+        client.dismiss(Reason.UNAVAILABLE, "the world has stopped taking input");
+      }
+    }
+
+    /** Tells its home where it is, unless it is on its way: then arriving does. */
+    private void locate() {
       SocialStream stream = streams.get(home);
-      if (stream != null) {
+      if (stream != null && !travelling) {
         stream.send(item().setLocated(entity.placement()).build());
       }
     }
 
     void leave(boolean forGood) {
+      byRoom.remove(whereabouts.getRoom(), this);
       if (guests.remove(entity.oid(), this)) {
         SocialItem departure =
             item()
@@ -136,6 +156,7 @@ final class SocialRelay {
   private final String address;
   private final Tally refusals;
   private final Map<Long, Guest> guests = new LinkedHashMap<>();
+  private final SetMultimap<String, Guest> byRoom = LinkedHashMultimap.create();
   private final Map<Long, Call> calls = new LinkedHashMap<>();
   private final Map<String, SocialStream> streams = new TreeMap<>();
   private List<Member> serving = List.of();
@@ -246,6 +267,10 @@ final class SocialRelay {
   }
 
   private void push(String social, SocialItem.Push push) {
+    // A copy, since a send may end a connection.
+    for (Guest guest : List.copyOf(byRoom.get(push.getRoom()))) {
+      guest.client.send(push.getEvent());
+    }
     for (int i = 0; i < push.getOidsCount(); i++) {
       Guest guest = guests.get(push.getOids(i));
       if (guest != null && (!push.getFromHome() || guest.home.equals(social))) {
@@ -260,7 +285,11 @@ final class SocialRelay {
       return;
     }
     if (order.hasWhereabouts()) {
+      byRoom.remove(guest.whereabouts.getRoom(), guest);
       guest.whereabouts = order.getWhereabouts();
+      if (!guest.whereabouts.getRoom().isEmpty()) {
+        byRoom.put(guest.whereabouts.getRoom(), guest);
+      }
       streams.forEach(
           (other, stream) -> {
             if (!other.equals(social) || !social.equals(guest.home)) {
@@ -269,6 +298,8 @@ final class SocialRelay {
           });
     } else if (guest.home.equals(social) && order.hasLocate()) {
       guest.locate();
+    } else if (guest.home.equals(social) && order.hasTravel()) {
+      guest.travel(order.getTravel());
     }
   }
 

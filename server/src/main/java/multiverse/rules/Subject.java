@@ -3,11 +3,13 @@ package multiverse.rules;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.ToIntFunction;
 import multiverse.geometry.Point;
 import multiverse.messages.Match;
 import multiverse.messages.Search;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Datum;
+import multiverse.protocol.MatchInfo;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,6 +77,12 @@ public interface Subject {
   CompletableFuture<?> destroyInstance(String name);
 
   Belongings belongings();
+
+  /** The match that is played in its instance. */
+  CompletableFuture<MatchInfo> match();
+
+  /** Ends that match. Team 0 makes it a draw. */
+  CompletableFuture<?> endMatch(ToIntFunction<MatchInfo> winningTeam);
 
   /** The templates of the instances, by their names. */
   Map<String, String> instances();

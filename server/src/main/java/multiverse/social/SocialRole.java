@@ -12,6 +12,10 @@ import multiverse.runtime.RoleContext;
 import multiverse.social.desk.Desk;
 import multiverse.social.desk.SocialMXBean;
 import multiverse.social.inventory.Shop;
+import multiverse.social.friends.Friends;
+import multiverse.social.lobby.Lobby;
+import multiverse.social.match.Matchmaking;
+import multiverse.social.party.Parties;
 
 /** Serves its share of the players. It holds nothing that the proxies or the store do not. */
 public final class SocialRole implements Role {
@@ -32,6 +36,11 @@ public final class SocialRole implements Role {
     Shop shop = new Shop(desk, places);
     desk.add(shop);
     serviceBeans.put("Inventory", shop.mbean());
+    serviceBeans.put("Lobby", new Lobby(desk).mbean());
+    serviceBeans.put("Friends", new Friends(desk).mbean());
+    serviceBeans.put("Parties", new Parties(desk).mbean());
+    serviceBeans.put("Matches", new Matchmaking(desk, places).mbean());
+    desk.add(new Absentees(desk));
   }
 
   @Override

@@ -1,9 +1,10 @@
 package multiverse.tables;
 
 import java.util.List;
+import java.util.OptionalLong;
 import org.jdbi.v3.core.Handle;
 
-/** The instances that exist. A change returns the list as it then stands. */
+/** The instances that exist. A Listing is the list as it stands after the call. */
 public final class InstanceTable {
   /** Its id is never used again. */
   public record Instance(long id, String name, String template) {}
@@ -38,22 +39,33 @@ public final class InstanceTable {
 
   /** Adds nothing if the name is taken, or there are {@code limit} already. */
   public static Listing create(Handle db, String name, String template, int limit) {
-    db.execute(
-        """
-        INSERT INTO instances (id, name, template) SELECT ?, ?, ?
-        WHERE (SELECT COUNT(*) FROM instances) < ? ON CONFLICT (name) DO NOTHING""",
-        raiseVersion(db),
-        name,
-        template,
-        limit);
+    insert(db, raiseVersion(db), name, template, limit);
     return read(db);
   }
 
   public static Listing destroy(Handle db, long id) {
+    remove(db, id);
+    return read(db);
+  }
+
+  /** Adds one whose name ends in its id, and returns that id. Empty as for {@link #create}. */
+  public static OptionalLong addNumbered(Handle db, String prefix, String template, int limit) {
+    long id = raiseVersion(db);
+    return insert(db, id, prefix + id, template, limit) ? OptionalLong.of(id) : OptionalLong.empty();
+  }
+
+  public static void remove(Handle db, long id) {
     raiseVersion(db);
     db.execute("DELETE FROM entity_properties WHERE instance = ?", id);
     db.execute("DELETE FROM instances WHERE id = ?", id);
-    return read(db);
+  }
+
+  private static boolean insert(Handle db, long id, String name, String template, int limit) {
+    String sql =
+        """
+        INSERT INTO instances (id, name, template) SELECT ?, ?, ?
+        WHERE (SELECT COUNT(*) FROM instances) < ? ON CONFLICT (name) DO NOTHING""";
+    return db.execute(sql, id, name, template, limit) == 1;
   }
 
   private static long raiseVersion(Handle db) {

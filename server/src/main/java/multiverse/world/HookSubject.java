@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import multiverse.geometry.Point;
 import multiverse.messages.Dossier;
@@ -19,6 +20,7 @@ import multiverse.protocol.Appearance;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Datum;
 import multiverse.protocol.Extension;
+import multiverse.protocol.MatchInfo;
 import multiverse.rules.Belongings;
 import multiverse.rules.Declined;
 import multiverse.rules.Subject;
@@ -38,7 +40,8 @@ final class HookSubject implements Subject {
       PropertyKeeper properties,
       Inquiries inquiries,
       SpawnOrders spawns,
-      Belongings belongings) {}
+      Belongings belongings,
+      Umpire umpire) {}
 
   private static final int MAX_TEXT_CHARACTERS = 1000;
   private static final int MAX_MESSAGE_BYTES = 16 * 1024;
@@ -240,6 +243,18 @@ final class HookSubject implements Subject {
   public Belongings belongings() {
     countEffect();
     return reach.belongings;
+  }
+
+  @Override
+  public CompletableFuture<MatchInfo> match() {
+    countEffect();
+    return reach.umpire.describe(instanceId());
+  }
+
+  @Override
+  public CompletableFuture<?> endMatch(ToIntFunction<MatchInfo> winningTeam) {
+    countEffect();
+    return reach.umpire.end(instanceId(), winningTeam);
   }
 
   @Override

@@ -58,6 +58,7 @@ final class InputRules {
               entity,
               entity.stoppedAt(Math.max(input.getReceivedMs(), entity.trajectory.startMs())));
       case EXTENSION -> scripts.onExtension(entity, input.getExtension());
+      case TRAVEL -> scripts.onTravel(entity, input.getTravel());
       case BODY_NOT_SET -> {}
     }
   }

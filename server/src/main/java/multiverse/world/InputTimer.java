@@ -22,7 +22,7 @@ final class InputTimer {
           ? watch.handle(ROLE, Input.BodyCase.MOVE, "", MOVES_PER_SAMPLE)
           : Step.UNTRACED;
     }
-    boolean fromClient = !input.hasPath() && !input.hasSignal();
+    boolean fromClient = !input.hasPath() && !input.hasSignal() && !input.hasTravel();
     return fromClient
         ? watch.handle(ROLE, input.getBodyCase(), input.getTraceparent())
         : Step.UNTRACED;

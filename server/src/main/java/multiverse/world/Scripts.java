@@ -5,10 +5,12 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import multiverse.cluster.TerritoryWatch;
+import multiverse.geometry.Motion;
 import multiverse.messages.Dossier;
 import multiverse.messages.Inquiry;
 import multiverse.messages.InquiryAnswer;
 import multiverse.messages.Notice;
+import multiverse.messages.Placement;
 import multiverse.messages.Topics;
 import multiverse.places.Places;
 import multiverse.places.World;
@@ -65,7 +67,8 @@ final class Scripts {
             properties,
             inquiries,
             spawns,
-            new Treasurer(context, places));
+            new Treasurer(context, places),
+            new Umpire(context, places));
     runner =
         new HookRunner(
             context,
@@ -94,6 +97,12 @@ final class Scripts {
     } else {
       start(entity);
     }
+  }
+
+  void onTravel(Entity player, Placement destination) {
+    population.teleport(
+        player, destination.getInstance(), Motion.fromWire(destination.getMotion()).position());
+    warden.evictIfStranded(player);
   }
 
   void onLeaving(Entity entity) {

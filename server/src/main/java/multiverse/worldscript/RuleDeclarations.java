@@ -28,7 +28,7 @@ import org.python.core.PyFunction;
 import org.python.core.PyObject;
 
 /** The calls of a script's {@code world} that declare properties, hooks and instance templates. */
-public class RuleDeclarations extends ItemDeclarations {
+public class RuleDeclarations extends MatchDeclarations {
   private static final Pattern COMMAND = Pattern.compile("/?(\\S+)");
 
   private record InstanceTemplate(WorldDeclarations declarations, long keepEmptyMs) {}
@@ -149,7 +149,7 @@ public class RuleDeclarations extends ItemDeclarations {
     hooks.putAll(OtherEntity.relayHooks(running));
     hooks.putIfAbsent(
         InstanceCommand.TRIGGER, List.of(InstanceCommand.hook(running, places.keySet())));
-    return new World(places, new Rules(hooks, properties), catalogue());
+    return new World(places, new Rules(hooks, properties), catalogue(), modes(places));
   }
 
   private static Place place(String what, WorldDefinition definition, long keepEmptyMs) {

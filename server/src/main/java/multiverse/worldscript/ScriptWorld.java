@@ -97,6 +97,15 @@ public final class ScriptWorld extends RuleDeclarations {
     return new Request(running.subject().destroyInstance(name));
   }
 
+  public Request match() {
+    return new Request(running.subject().match(), MatchArguments::dict);
+  }
+
+  public Request end_match(PyObject[] values, String[] keywords) {
+    Arguments given = new Arguments("end_match", values, keywords, "winner");
+    return new Request(running.subject().endMatch(MatchArguments.winningTeam(given)));
+  }
+
   private static Point where(Subject subject, Arguments given, String name) {
     return given.has(name) ? ScriptEntity.point(subject, given, name) : subject.position();
   }

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import multiverse.cluster.MemberIds;
 import multiverse.cluster.Roster;
 import multiverse.cluster.SocialStream;
 import multiverse.messages.Member;
@@ -16,6 +17,7 @@ import multiverse.messages.Whereabouts;
 import multiverse.protocol.Reason;
 import multiverse.protocol.SocialEvent;
 import multiverse.protocol.SocialRequest;
+import multiverse.rules.Declined;
 import multiverse.runtime.RoleContext;
 import multiverse.tables.CharacterTable;
 import org.apache.logging.log4j.LogManager;
@@ -25,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 /** Knows every player who is online, and hands the requests of those it serves to the services. */
 public final class Desk {
   private static final Logger LOG = LogManager.getLogger(Desk.class);
+
+  /** A player who has just logged in at another proxy is heard of within this time. */
+  private static final long ARRIVAL_LAG_MS = 1000;
 
   private final RoleContext context;
   private final DeskFigures figures = new DeskFigures();
@@ -47,6 +52,7 @@ public final class Desk {
 
   public void start() {
     links.start();
+    services.forEach(Service::start);
     changes.start();
     roster.start(links::dropTheGone);
   }
@@ -88,6 +94,42 @@ public final class Desk {
   /** In any letter case. */
   public @Nullable Patron named(String name) {
     return byName.get(nameKey(name));
+  }
+
+  /** Finds a player who is online, or refuses the call. {@code then} may throw Declined. */
+  public void withNamed(Call call, String name, Consumer<Patron> then) {
+    Runnable look =
+        () -> {
+          Patron found = named(name);
+          if (found == null) {
+            throw new Declined("Nobody named \"%.40s\" is online".formatted(name));
+          }
+          then.accept(found);
+        };
+    if (named(name) != null) {
+      look.run();
+    } else {
+      context.loop().schedule(ARRIVAL_LAG_MS, () -> call.attempt(look));
+    }
+  }
+
+  /**
+   * True for the role that does what is no single player's business, such as making matches. For a
+   * moment it may be true of two, so that work checks its premises in its transaction.
+   */
+  public boolean isSteward() {
+    List<Member> serving = roster.serving(Member.Kind.SOCIAL);
+    return roster.isBusUp()
+        && !serving.isEmpty()
+        && MemberIds.pick(serving, 0).getId().equals(roster.id());
+  }
+
+  /** Sends an event to all whom their proxies know to be in a room. */
+  public void tellRoom(String room, SocialEvent event) {
+    links.sendToAll(
+        SocialItem.newBuilder()
+            .setPush(SocialItem.Push.newBuilder().setRoom(room).setEvent(event))
+            .build());
   }
 
   /** For its home. Every social role comes to hear of it. */

@@ -6,6 +6,8 @@ import multiverse.messages.SocialItem;
 import multiverse.messages.Whereabouts;
 import multiverse.protocol.Availability;
 import multiverse.protocol.SocialEvent;
+import multiverse.time.TokenBucket;
+import org.jspecify.annotations.Nullable;
 
 /** One connection of a player who is online. Every social role knows all of them. */
 public final class Patron {
@@ -17,6 +19,7 @@ public final class Patron {
   Whereabouts whereabouts;
   boolean home;
   boolean fresh;
+  @Nullable TokenBucket lines;
 
   Patron(SocialItem item, SocialStream stream) {
     this.stream = stream;

@@ -4,6 +4,9 @@ import multiverse.messages.Placement;
 
 /** A part of the social role. It registers for requests with {@link Desk#on}, and hears this. */
 public interface Service {
+  /** On the role's loop, before any player is heard of. */
+  default void start() {}
+
   /** This role has become the player's home. */
   default void onHome(Patron player) {}
 

@@ -52,6 +52,10 @@ final class ShardLinks {
     return open.values().stream().allMatch(link -> link.stream.isDelivered());
   }
 
+  void sendToAll(SocialItem item) {
+    open.values().forEach(link -> link.stream.send(item));
+  }
+
   void dropTheGone() {
     closeIf(link -> roster.isGone(link.member));
     // A shard with nothing to say would not find out otherwise.

@@ -1,0 +1,116 @@
+package multiverse.matches;
+
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+import multiverse.ledger.Amounts;
+import multiverse.ledger.Catalogue;
+import multiverse.ledger.Ledger;
+import multiverse.protocol.Goods;
+import multiverse.protocol.MatchInfo;
+import multiverse.protocol.MatchResult;
+import multiverse.rules.Declined;
+import multiverse.tables.ChangeTable;
+import multiverse.tables.MatchTable;
+import multiverse.tables.SeatTable;
+import org.jdbi.v3.core.Handle;
+
+/**
+ * Ends matches. The result and its rewards are one transaction, so each is paid exactly once.
+ * Whoever commits it then hints at the change.
+ */
+public final class Referee {
+  public static final int DRAW = 0;
+
+  private static final int ABANDONED = -1;
+
+  private final Handle db;
+  private final Catalogue catalogue;
+  private final long nowMs;
+  private final long version;
+
+  /** Holds off all other changes to matches until the transaction ends. */
+  public Referee(Handle db, Catalogue catalogue, long nowMs) {
+    this.db = db;
+    this.catalogue = catalogue;
+    this.nowMs = nowMs;
+    version = ChangeTable.nextVersion(db);
+  }
+
+  /** Returns false if it had ended that way already. Throws Declined, and then changes nothing. */
+  public boolean decide(long id, ToIntFunction<MatchInfo> winningTeam) {
+    MatchTable.Row match =
+        MatchTable.find(db, id).orElseThrow(() -> new Declined("There is no such match"));
+    int winner = winningTeam.applyAsInt(match.info());
+    int teams = match.info().getMode().getTeams();
+    if (winner < DRAW || winner > teams) {
+      throw new Declined("The winner is a team from 1 to " + teams + ", or 0 for a draw");
+    }
+    if (match.winner() != null && match.winner() != winner) {
+      throw new Declined("The match has ended already, with another result");
+    }
+    return end(match, winner);
+  }
+
+  /** Returns false if it has ended already. */
+  public boolean callTime(long id) {
+    return MatchTable.find(db, id).map(match -> end(match, DRAW)).orElse(false);
+  }
+
+  /** Ends it without rewards. Returns false if it has ended already. */
+  public boolean abandon(long id) {
+    return MatchTable.find(db, id).map(match -> end(match, ABANDONED)).orElse(false);
+  }
+
+  /** Sends one player back without a reward, while the rest play on. */
+  public static boolean forfeit(Handle db, long oid) {
+    long version = ChangeTable.nextVersion(db);
+    boolean wasPlaying =
+        SeatTable.setResult(
+            db, oid, MatchResult.newBuilder().setOutcome(MatchResult.Outcome.LEFT).build());
+    if (wasPlaying) {
+      ChangeTable.mark(db, SeatTable.SUBJECT, List.of(oid), version);
+    }
+    return wasPlaying;
+  }
+
+  private boolean end(MatchTable.Row match, int winner) {
+    if (match.winner() != null) {
+      return false;
+    }
+    MatchInfo info = match.info();
+    MatchTable.end(db, info.getId(), winner, nowMs);
+    Map<Long, Integer> teams = SeatTable.playing(db, info.getId());
+    teams.forEach((oid, team) -> SeatTable.setResult(db, oid, pay(info, oid, outcome(team, winner))));
+    ChangeTable.mark(db, SeatTable.SUBJECT, teams.keySet(), version);
+    return true;
+  }
+
+  private MatchResult pay(MatchInfo match, long oid, MatchResult.Outcome outcome) {
+    Amounts due = Amounts.of(match.getMode().getReward());
+    if (outcome == MatchResult.Outcome.WON) {
+      due = due.plus(Amounts.of(match.getMode().getWinnerReward()));
+    }
+    Goods.Builder reward = due.toGoods().toBuilder();
+    // A reload may have taken an item away, which should not cost the rest of the reward.
+    due.byItem().keySet().stream()
+        .filter(item -> !catalogue.items().containsKey(item))
+        .forEach(reward::removeItems);
+    MatchResult.Builder result = MatchResult.newBuilder().setOutcome(outcome);
+    if (outcome != MatchResult.Outcome.ABANDONED
+        && (reward.getCoins() > 0 || reward.getItemsCount() > 0)
+        && Ledger.grant(db, catalogue, oid, "match:" + match.getId(), reward.build(), nowMs).status()
+            != Ledger.Status.REFUSED) {
+      result.setReward(reward);
+    }
+    return result.build();
+  }
+
+  private static MatchResult.Outcome outcome(int team, int winner) {
+    return switch (winner) {
+      case ABANDONED -> MatchResult.Outcome.ABANDONED;
+      case DRAW -> MatchResult.Outcome.DRAW;
+      default -> team == winner ? MatchResult.Outcome.WON : MatchResult.Outcome.LOST;
+    };
+  }
+}

@@ -1,0 +1,45 @@
+package multiverse.social.desk;
+
+import java.util.List;
+import multiverse.protocol.Line;
+import multiverse.protocol.Lines;
+import multiverse.protocol.Reason;
+import multiverse.protocol.SocialEvent;
+import multiverse.time.TokenBucket;
+import org.jspecify.annotations.Nullable;
+
+/** The limits that lines of chat share, on whichever channel. */
+public final class Talk {
+  private static final int MAX_CHARACTERS = 1000;
+  private static final int LINES_PER_S = 10;
+  private static final int LINES_BURST = 50;
+
+  private Talk() {}
+
+  /** The caller's line, or null after refusing the call. */
+  public static @Nullable Line line(Desk desk, Call call, Line.Channel channel, String text) {
+    Patron sender = call.player();
+    long nowMs = desk.context().clock().nowMs();
+    if (sender.lines == null) {
+      sender.lines = new TokenBucket(LINES_PER_S, LINES_BURST, nowMs);
+    }
+    if (text.isBlank() || text.codePointCount(0, text.length()) > MAX_CHARACTERS) {
+      call.refuse(Reason.BAD_REQUEST, "A line of chat has 1 to " + MAX_CHARACTERS + " characters");
+      return null;
+    }
+    if (!sender.lines.tryTake(1, nowMs)) {
+      call.refuse(Reason.TOO_FAST, "At most " + LINES_PER_S + " lines of chat a second");
+      return null;
+    }
+    return Line.newBuilder()
+        .setChannel(channel)
+        .setSender(sender.oid())
+        .setSenderName(sender.name())
+        .setText(text)
+        .build();
+  }
+
+  public static SocialEvent event(List<Line> lines) {
+    return SocialEvent.newBuilder().setLines(Lines.newBuilder().addAllLines(lines)).build();
+  }
+}

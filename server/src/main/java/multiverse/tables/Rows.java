@@ -1,0 +1,30 @@
+package multiverse.tables;
+
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Parser;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** Ways of reading that several tables need. */
+final class Rows {
+  private Rows() {}
+
+  /** The first column of each row. */
+  static List<Long> numbers(Handle db, String sql, Object... arguments) {
+    return db.select(sql, arguments).map((row, unused) -> row.getLong(1)).list();
+  }
+
+  /** Null where the column is. */
+  static <M> @Nullable M message(ResultSet row, String column, Parser<M> parser)
+      throws SQLException {
+    byte[] bytes = row.getBytes(column);
+    try {
+      return bytes == null ? null : parser.parseFrom(bytes);
+    } catch (InvalidProtocolBufferException e) {
+      throw new SQLException("The column " + column + " is damaged", e);
+    }
+  }
+}
