@@ -161,3 +161,27 @@ def step_through(player):
 @world.on_enter("way home")
 def go_home(player):
     yield player.enter("main", at="portal")
+
+
+# Matches. Each is played in a fresh arena, and whoever reaches the shrine wins it for their team.
+# A drill has no opponents, and simply runs out its time.
+
+arena = world.instance_template("arena")
+arena.marker("spawn", (0, -30))
+arena.marker("team 1", (-30, 0))
+arena.marker("team 2", (30, 0))
+arena.object("well", at=(0, 30), size=(3, 3), height=1.2)
+arena.region("shrine", box(0, 30, 8, 8))
+
+world.match_mode("duel", size=2, teams=2, instance="arena", duration=120,
+                 reward={"coins": 5}, winner_reward={"coins": 20})
+world.match_mode("skirmish", size=8, teams=2, instance="arena", duration=60,
+                 reward={"coins": 10}, winner_reward={"coins": 20, "potion": 1})
+world.match_mode("drill", size=4, instance="arena", duration=10, reward={"coins": 10})
+
+
+@world.on_enter("shrine")
+def reach_shrine(player):
+    match = yield world.match()
+    if len(match["teams"]) > 1:
+        yield world.end_match(winner=player)

@@ -166,6 +166,21 @@ class Pace(object):
         return self._stage.track(self._stage.at(self._due_nanos), None)
 
 
+class _Part(object):
+    """A bot's attribute that is made on first use, so that only its users load its module."""
+
+    def __init__(self, module, kind):
+        self._module = module
+        self._kind = kind
+
+    def __get__(self, bot, owner):
+        if bot is None:
+            return self
+        part = getattr(__import__(self._module), self._kind)(bot)
+        setattr(bot, self._kind.lower(), part)
+        return part
+
+
 class Bot(object):
     """One player."""
 
@@ -182,18 +197,16 @@ class Bot(object):
     position = property(lambda self: _position(self._bot.position()))
     properties = property(lambda self: _fields(self._bot.properties()))
 
+    store = _Part("multiverse_store", "Store")
+    lobby = _Part("multiverse_social", "Lobby")
+    friends = _Part("multiverse_social", "Friends")
+    party = _Part("multiverse_social", "Party")
+    match = _Part("multiverse_social", "Match")
+
     @property
     def view(self):
         """The other entities that it sees now."""
         return [Entity(seen, self._bot) for seen in self._puppet.view()]
-
-    @property
-    def store(self):
-        """Its inventory, purchases and trades."""
-        if "_store" not in self.__dict__:
-            from multiverse_store import Store
-            self._store = Store(self)
-        return self._store
 
     def see(self, who):
         """The entity in view for an OID, a bot or an entity, or None."""
@@ -298,6 +311,9 @@ class Bot(object):
         if event == "chat":
             return Message(sender=subject.getSender(), sender_name=subject.getSenderName(),
                            channel=subject.getChannel(), text=subject.getText())
+        if event == "line":
+            return Message(sender=subject.getSender(), sender_name=subject.getSenderName(),
+                           channel=subject.getChannel().name().lower(), text=subject.getText())
         if event == "extension":
             return Message(type=subject.getType(), subject=subject.getSubject(),
                            fields=_fields(subject.getFieldsMap()))
@@ -305,7 +321,7 @@ class Bot(object):
             return Message(oid=subject.getOid() or self.oid, values=_fields(subject.getValuesMap()))
         if event == "correction":
             return Message(cause=subject.getCause(), position=self.position)
-        return subject if event == "state" else Entity(subject, self._bot)
+        return subject if event in ("state", "social") else Entity(subject, self._bot)
 
     def __repr__(self):
         return "<bot %d, %s>" % (self.id, self.state)

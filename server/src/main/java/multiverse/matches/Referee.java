@@ -1,9 +1,9 @@
 package multiverse.matches;
 
+import com.google.common.collect.Maps;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
-import multiverse.ledger.Amounts;
 import multiverse.ledger.Catalogue;
 import multiverse.ledger.Ledger;
 import multiverse.protocol.Goods;
@@ -87,15 +87,11 @@ public final class Referee {
   }
 
   private MatchResult pay(MatchInfo match, long oid, MatchResult.Outcome outcome) {
-    Amounts due = Amounts.of(match.getMode().getReward());
+    Goods.Builder reward = Goods.newBuilder();
+    add(reward, match.getMode().getReward());
     if (outcome == MatchResult.Outcome.WON) {
-      due = due.plus(Amounts.of(match.getMode().getWinnerReward()));
+      add(reward, match.getMode().getWinnerReward());
     }
-    Goods.Builder reward = due.toGoods().toBuilder();
-    // A reload may have taken an item away, which should not cost the rest of the reward.
-    due.byItem().keySet().stream()
-        .filter(item -> !catalogue.items().containsKey(item))
-        .forEach(reward::removeItems);
     MatchResult.Builder result = MatchResult.newBuilder().setOutcome(outcome);
     if (outcome != MatchResult.Outcome.ABANDONED
         && (reward.getCoins() > 0 || reward.getItemsCount() > 0)
@@ -104,6 +100,13 @@ public final class Referee {
       result.setReward(reward);
     }
     return result.build();
+  }
+
+  /** A reload may have taken an item away, which should not cost the rest of the reward. */
+  private void add(Goods.Builder sum, Goods more) {
+    sum.setCoins(sum.getCoins() + more.getCoins());
+    Maps.filterKeys(more.getItemsMap(), catalogue.items()::containsKey)
+        .forEach((item, count) -> sum.putItems(item, sum.getItemsOrDefault(item, 0) + count));
   }
 
   private static MatchResult.Outcome outcome(int team, int winner) {

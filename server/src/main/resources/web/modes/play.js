@@ -1,5 +1,9 @@
 import { Account } from '../protocol/account.js';
 import { Player } from '../protocol/player.js';
+import { FriendsPanel } from '../social/friends.js';
+import { LobbyPanel } from '../social/lobby.js';
+import { MatchPanel } from '../social/match.js';
+import { PartyPanel } from '../social/party.js';
 import { ChatPanel } from '../ui/chat.js';
 import { byId, setText, showFacts } from '../ui/dom.js';
 import { StorePanel } from '../ui/store.js';
@@ -17,7 +21,13 @@ export class PlayMode {
   /** @type {Walker | undefined} */
   #walker;
   #chat = new ChatPanel();
-  #store = new StorePanel();
+  #panels = [
+    new StorePanel(),
+    new LobbyPanel((name) => this.#chat.whisperTo(name)),
+    new FriendsPanel((name) => this.#chat.whisperTo(name)),
+    new PartyPanel(),
+    new MatchPanel(),
+  ];
   #name = byId('name', HTMLInputElement);
   #account = byId('account', HTMLInputElement);
   #username = byId('username', HTMLInputElement);
@@ -98,7 +108,7 @@ export class PlayMode {
     this.player = player;
     this.#walker = new Walker(player);
     this.#chat.listenTo(player);
-    this.#store.listenTo(player);
+    this.#panels.forEach((panel) => panel.listenTo(player));
     this.world.listenTo(player);
     this.world.dismissSpectator();
     this.world.lens.distanceM = CAMERA_DISTANCE_M;

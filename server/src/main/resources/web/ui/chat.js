@@ -1,3 +1,4 @@
+import { Refused } from '../protocol/connection.js';
 import { byId, create } from './dom.js';
 
 /** @import { Player } from '../protocol/player.js' */
@@ -9,6 +10,8 @@ const SERVER_CHANNEL = 2;
 export class ChatPanel {
   #log = byId('chat-log');
   #input = byId('chat-input', HTMLInputElement);
+  #channel = byId('chat-channel', HTMLSelectElement);
+  #listener = '';
   /** @type {{style: string, text: string, speaker: string}[]} heard since the last frame */
   #waiting = [];
   /** @type {Player | undefined} */
@@ -19,11 +22,12 @@ export class ChatPanel {
       event.preventDefault();
       const text = this.#input.value.trim();
       // While the link is down, the line stays where it was typed.
-      if (text && !this.#player?.say(text)) return;
+      if (text && !this.#send(text)) return;
       if (text.startsWith('/')) this.#add('information', text);
       this.#input.value = '';
       this.#input.blur();
     });
+    this.#channel.addEventListener('change', () => this.#input.focus());
     addEventListener('keydown', (event) => {
       if (event.key === 'Escape') this.#input.blur();
       const busy = event.target instanceof HTMLInputElement || event.target instanceof HTMLButtonElement;
@@ -41,6 +45,38 @@ export class ChatPanel {
     );
     player.on('CommandReply', ({ ok, text }) => text && this.#add(ok ? 'information' : 'problem', text));
     player.on('Refusal', ({ text }) => player.live && this.#add('problem', text));
+    player.on('SocialEvent', ({ lines }) => {
+      for (const { channel, senderName, text } of lines?.lines ?? []) {
+        this.#add('', text, `[${channel.toLowerCase()}] ${senderName}`);
+      }
+    });
+  }
+
+  /** @param {string} name */
+  whisperTo(name) {
+    this.#listener = name;
+    Object.assign(byId('chat-whisper'), { hidden: false, selected: true, textContent: `To ${name}` });
+    this.#input.focus();
+  }
+
+  /**
+   * @param {string} text
+   * @returns {boolean} false if the link is down
+   */
+  #send(text) {
+    const to = this.#listener;
+    const requests = { room: { roomSay: text }, party: { partySay: text }, whisper: { whisper: { to, text } } };
+    const request = requests[/** @type {keyof requests} */ (this.#channel.value)];
+    if (!this.#player?.live) return false;
+    if (!request || text.startsWith('/')) return this.#player.say(text);
+    this.#player.ask(request).then(
+      () => 'whisper' in request && this.#add('', text, `[whisper] To ${to}`),
+      (error) => {
+        if (!(error instanceof Refused)) throw error;
+        this.#add('problem', error.message);
+      },
+    );
+    return true;
   }
 
   /** Lines are added once a frame, since a thousand bots may be talking. */

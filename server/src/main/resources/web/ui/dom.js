@@ -41,6 +41,16 @@ export function setText(element, text) {
 }
 
 /**
+ * Leaves an unchanged list alone, so that a click under way is not lost.
+ * @param {HTMLElement} list
+ * @param {HTMLElement[]} rows
+ */
+export function showRows(list, rows) {
+  const same = rows.length === list.children.length && rows.every((row, i) => row.isEqualNode(list.children[i]));
+  if (!same) list.replaceChildren(...rows);
+}
+
+/**
  * Fills a description list.
  * @param {HTMLElement} list
  * @param {Record<string, string>} facts

@@ -1,5 +1,5 @@
 import { Refused } from '../protocol/connection.js';
-import { byId, create, setText } from './dom.js';
+import { byId, create, setText, showRows } from './dom.js';
 
 /** @import { Player } from '../protocol/player.js' */
 /** @import { Goods, Inventory, Item, SocialRequest, Trade, TradeList } from '../protocol/schema.js' */
@@ -161,16 +161,6 @@ export class StorePanel {
   #shownAs(name) {
     return this.#catalogue.find((item) => item.name === name)?.shownAs ?? name;
   }
-}
-
-/**
- * Leaves an unchanged list alone, so that a click under way is not lost.
- * @param {HTMLElement} list
- * @param {HTMLElement[]} rows
- */
-function showRows(list, rows) {
-  const same = rows.length === list.children.length && rows.every((row, i) => row.isEqualNode(list.children[i]));
-  if (!same) list.replaceChildren(...rows);
 }
 
 /**

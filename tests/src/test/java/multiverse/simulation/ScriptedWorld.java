@@ -186,7 +186,8 @@ final class ScriptedWorld implements AutoCloseable {
   }
 
   private Stream<SimWorld.Node<?>> scriptRoles() {
-    return Stream.<SimWorld.Node<?>>concat(sim.mobRoles.stream(), sim.managers.stream())
+    return Stream.of(sim.socials, sim.mobRoles, sim.managers)
+        .<SimWorld.Node<?>>flatMap(List::stream)
         .filter(node -> !node.process().isDead());
   }
 }

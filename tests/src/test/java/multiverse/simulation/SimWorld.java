@@ -37,6 +37,7 @@ import multiverse.proxy.Proxy;
 import multiverse.runtime.Role;
 import multiverse.runtime.RoleContext;
 import multiverse.settings.Settings;
+import multiverse.social.SocialRole;
 import multiverse.store.Store;
 import multiverse.tables.TerritoryTable;
 import multiverse.terrain.Area;
@@ -58,6 +59,7 @@ public final class SimWorld implements AutoCloseable {
   public final List<Node<WorldManager>> managers = new ArrayList<>();
   public final List<Node<Proxy>> proxies = new ArrayList<>();
   public final List<Node<MobRole>> mobRoles = new ArrayList<>();
+  public final List<Node<SocialRole>> socials = new ArrayList<>();
 
   Node<LoginRole> login;
   Comparator<Epoch> epochOrder = Epochs::compare;
@@ -138,6 +140,10 @@ public final class SimWorld implements AutoCloseable {
 
   public Node<MobRole> addMobRole() {
     return add(mobRoles, "mob_", contexts -> new MobRole(contexts.get(), sources.get()));
+  }
+
+  public Node<SocialRole> addSocial() {
+    return add(socials, "social_", contexts -> new SocialRole(contexts.get(), sources.get()));
   }
 
   /** A client with an account of its own, not yet logged in. */

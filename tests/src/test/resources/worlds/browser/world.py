@@ -10,6 +10,7 @@ cellar.marker("racks", (70, 20))
 
 world.item("map", price=30, shown_as="<b>Map</b>")
 world.starting_inventory(coins=50)
+world.match_mode("duel", size=2, teams=2, instance="cellar", winner_reward={"coins": 7})
 
 world.property("title", visibility="public")
 world.property("gold", visibility="private")

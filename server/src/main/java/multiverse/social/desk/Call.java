@@ -79,17 +79,27 @@ public final class Call {
    * undo the whole group that it commits with.
    */
   public <T> void inStore(String callName, Function<Handle, T> work, Consumer<T> onCommit) {
-    context.<Runnable>inStore(
-        callName,
-        db -> {
-          try {
-            T result = work.apply(db);
-            return () -> onCommit.accept(result);
-          } catch (Declined declined) {
-            return () -> refuse(Reason.BAD_REQUEST, declined.toString());
-          }
-        },
-        this::attempt,
-        failure -> refuse(Reason.UNAVAILABLE, "The database is down or overloaded"));
+    context.inStore(callName, withNextStep(work, onCommit), this::attempt, this::onStoreFailure);
+  }
+
+  /** As {@link #inStore}, for a change that must outlast a power cut once it is acknowledged. */
+  public <T> void inStoreDurably(String callName, Function<Handle, T> work, Consumer<T> onDurable) {
+    context.inStoreDurably(
+        callName, withNextStep(work, onDurable), this::attempt, this::onStoreFailure);
+  }
+
+  private <T> Function<Handle, Runnable> withNextStep(Function<Handle, T> work, Consumer<T> next) {
+    return db -> {
+      try {
+        T result = work.apply(db);
+        return () -> next.accept(result);
+      } catch (Declined declined) {
+        return () -> refuse(Reason.BAD_REQUEST, declined.toString());
+      }
+    };
+  }
+
+  private void onStoreFailure(Throwable failure) {
+    refuse(Reason.UNAVAILABLE, "The database is down or overloaded");
   }
 }

@@ -61,6 +61,15 @@ final class Escort implements Service {
     shown.remove(player);
   }
 
+  /** Keeps "in a match" true to the seat, even against the last word of a former home. */
+  @Override
+  public void onWhereabouts(Patron player) {
+    MatchState state = shown.get(player);
+    if (state != null) {
+      desk.setWhereabouts(player, player.whereabouts().toBuilder().setInMatch(state.hasMatch()));
+    }
+  }
+
   @Override
   public void onLocated(Patron player, Placement placement) {
     Trip trip = trips.get(player);
@@ -172,9 +181,9 @@ final class Escort implements Service {
           .setPhase(trip.arrived ? MatchState.Phase.PLAYING : MatchState.Phase.STARTING);
     }
     MatchState current = state.build();
-    desk.setWhereabouts(player, player.whereabouts().toBuilder().setInMatch(current.hasMatch()));
     if (!current.equals(shown.put(player, current))) {
       player.show(SocialEvent.newBuilder().setMatch(current).build());
     }
+    onWhereabouts(player);
   }
 }

@@ -19,6 +19,7 @@ import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotException;
 import multiverse.simpleclient.bot.BotListener;
 import multiverse.simpleclient.bot.BotState;
+import multiverse.simpleclient.social.SocialView;
 import multiverse.simpleclient.walk.Gait;
 import multiverse.simpleclient.walk.Walker;
 import multiverse.terrain.Area;
@@ -31,7 +32,7 @@ import org.python.core.PyObject;
 public final class Puppet {
   private static final int MAX_SUBSCRIPTIONS = 1_000;
   private static final List<String> EVENTS =
-      List.of("chat", "enter", "change", "properties", "leave", "extension", "correction", "state", "social");
+      List.of("chat", "enter", "change", "properties", "leave", "extension", "correction", "state", "social", "line");
 
   /** One listener to one event. */
   public final class Subscription {
@@ -62,6 +63,7 @@ public final class Puppet {
   private final Stage stage;
   private final Bot bot;
   private final Walker walker;
+  private final SocialView social;
   private final RandomGenerator random;
   private final List<Subscription> subscriptions = new CopyOnWriteArrayList<>();
 
@@ -70,11 +72,17 @@ public final class Puppet {
     this.bot = bot;
     this.random = random;
     walker = new Walker(bot);
+    // First, so that listeners find it up to date.
+    social = SocialView.of(bot);
     bot.addListener(new Events());
   }
 
   public Bot bot() {
     return bot;
+  }
+
+  public SocialView social() {
+    return social;
   }
 
   public List<Seen> view() {
@@ -196,7 +204,8 @@ public final class Puppet {
         tell("properties", message);
       } else if (message instanceof Extension extension && extension.getId() == 0) {
         tell("extension", message);
-      } else if (message instanceof SocialEvent) {
+      } else if (message instanceof SocialEvent event) {
+        event.getLines().getLinesList().forEach(line -> tell("line", line));
         tell("social", message);
       }
     }

@@ -16,6 +16,10 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import multiverse.geometry.Point;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Goods;
+import multiverse.protocol.MatchList;
+import multiverse.protocol.MatchQuery;
+import multiverse.protocol.MatchReport;
+import multiverse.protocol.SocialRequest;
 import multiverse.simpleclient.bot.Account;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotGroup;
@@ -173,6 +177,54 @@ class BrowserTest {
       browser.awaitText("#coins", "64 coins");
       assertThat(shopper.inventory().join().getGoods())
           .isEqualTo(map.toBuilder().setCoins(6).build());
+    }
+  }
+
+  @Test
+  void thePlayerMeetsABotInTheLobbyBefriendsItAndFightsIt() {
+    try (Browser browser = new Browser(world, false)) {
+      browser.play(41, "Fighter");
+      bot.ask(SocialRequest.newBuilder().setJoinRoom("Inn")).join();
+      browser.find("#lobby summary").click();
+      browser.find("#lobby-list button").click();
+      browser.awaitText("#lobby", "inn, 2", BOT_NAME + " here");
+      browser.find("#lobby-away").click();
+      browser.awaitText("#lobby-list", "Fighter away");
+      browser.find("#chat-channel [value=room]").click();
+      browser.say("<i>hello</i>");
+      browser.awaitText("#chat-log", "[room] Fighter: <i>hello</i>");
+      browser.find("#lobby-list button").click();
+      browser.say("psst");
+      browser.awaitText("#chat-log", "[whisper] To " + BOT_NAME + ": psst");
+      browser.find("#lobby summary").click();
+
+      bot.ask(SocialRequest.newBuilder().setAddFriend("fighter")).join();
+      browser.find("#friends summary").click();
+      browser.find("#friends-list button").click();
+      browser.awaitText("#friends", "1 online", BOT_NAME + " here");
+      browser.find("#friends summary").click();
+
+      bot.ask(SocialRequest.newBuilder().setInvite("fighter")).join();
+      browser.find("#party-list button").click();
+      browser.awaitText("#party-list", BOT_NAME + " leader", "Fighter");
+      browser.find("#match summary").click();
+      browser.find("#match-list button").click();
+      browser.awaitText("#match-problem", "leader");
+      browser.find("#party-list button").click();
+      eventually(() -> assertThat(browser.text("#party-list")).isEmpty());
+
+      browser.find("#match-list button").click();
+      browser.awaitText("#match-summary", "queued");
+      bot.ask(SocialRequest.newBuilder().setJoinQueue("duel")).join();
+      browser.awaitText("#match", "playing", "Fighter team 1");
+      MatchList running =
+          bot.ask(SocialRequest.newBuilder().setListMatches(MatchQuery.getDefaultInstance()))
+              .join()
+              .getMatches();
+      MatchReport.Builder report = MatchReport.newBuilder().setMatch(running.getMatches(0).getId());
+      bot.ask(SocialRequest.newBuilder().setReportResult(report.setWinner(1))).join();
+      browser.awaitText("#match-result", "You won: 7 coins");
+      browser.awaitText("#coins", "57 coins");
     }
   }
 

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -103,6 +104,39 @@ class ClusterFaultTest {
 
   private static void logOut(Visitor visitor) throws IOException {
     visitor.send(Logout.getDefaultInstance()).await(Goodbye.class);
+  }
+
+  @Test
+  void aSecondSocialProcessSharesTheLoadAndCarriesOnWhenTheFirstIsKilled() throws IOException {
+    assertThat(world.multiverse("social").succeeds()).contains("social_2");
+    Path scenarios = ScratchWorld.HOME.resolve("scripts/scenarios");
+    int each = Needs.size(12, 100);
+    Run bots =
+        world.client(
+            "multisimple.sh",
+            "" + 2 * each,
+            "-a=50000",
+            "--max-lag=600000",
+            "--repeat=3",
+            "--set=think=0.5",
+            "--scenario=" + scenarios.resolve("party.py"),
+            "--scenario=" + scenarios.resolve("lobby.py"));
+    Run.eventually(
+        () -> {
+          assertThat(world.sum("plugin=Social", "RequestCount", "social_1")).isPositive();
+          assertThat(world.sum("plugin=Social", "RequestCount", "social_2")).isPositive();
+        });
+    Run.eventually(
+        () ->
+            assertThat(world.sum("plugin=Matches", "SeatedCount", "social_1", "social_2"))
+                .isPositive());
+    world.signal("social_1", "KILL");
+
+    assertThat(bots.succeeds()).contains("PASSED");
+    assertThat(world.multiverse("audit").succeeds())
+        .containsPattern("coins +\\d+ +" + 3 * each / 2 * (5 + 5 + 20) + " ");
+    world.multiverse("start").succeeds();
+    world.multiverse("drain", "social_2").succeeds();
   }
 
   @Test

@@ -1,0 +1,5 @@
+/** What a bot knows of its room, friends, party and match. */
+@NullMarked
+package multiverse.simpleclient.social;
+
+import org.jspecify.annotations.NullMarked;
