@@ -113,6 +113,23 @@ class MatchTest {
   }
 
   @Test
+  void anOrdinaryPlayerCannotPlayTheMatchServer() {
+    SimClient client = ann.client;
+    world.scripted.logout(client);
+    client.keepsTicket = true;
+    client.login();
+    world.sim.runUntil(() -> client.ticket != null);
+    world.sim.store.db().execute("UPDATE characters SET trusted = FALSE");
+    client.present(client.ticket);
+    world.sim.runUntil(client::isPlaying);
+
+    assertThat(ann.refused(report(duel(), 1))).contains("trusted");
+    assertThat(ann.refused(request().setListMatches(MatchQuery.getDefaultInstance())))
+        .contains("trusted");
+    assertThat(ann.match().getPhase()).isEqualTo(Phase.PLAYING);
+  }
+
+  @Test
   void aPartyStaysTogetherAndTimeEndsTheMatch() {
     world.formParty(List.of(ann, bob));
     assertThat(bob.refused(request().setJoinQueue("doubles"))).contains("leader");
