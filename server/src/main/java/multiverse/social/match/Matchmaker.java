@@ -46,6 +46,9 @@ final class Matchmaker {
   private final Chore reading;
   private final Chore starting;
 
+  /** The world has no modes, and its queues were found empty. */
+  private boolean dormant;
+
   Matchmaker(Desk desk, Places places, MatchFigures figures) {
     this.desk = desk;
     this.places = places;
@@ -59,8 +62,8 @@ final class Matchmaker {
   }
 
   private void readQueues() {
-    boolean inUse = !places.world().modes().isEmpty() || figures.queued.get() > 0;
-    if (inUse && reading.mayRun() && starting.mayRun()) {
+    dormant &= places.world().modes().isEmpty();
+    if (!dormant && reading.mayRun() && starting.mayRun()) {
       reading.read(QueueTable::all, this::startMatches);
     } else if (!desk.isSteward()) {
       figures.queued.set(0);
@@ -68,6 +71,7 @@ final class Matchmaker {
   }
 
   private void startMatches(List<Entry> queues) {
+    dormant = queues.isEmpty() && places.world().modes().isEmpty();
     figures.queued.set(queues.stream().mapToInt(entry -> entry.oids().size()).sum());
     List<Entry> hopeless = queues.stream().filter(this::isHopeless).toList();
     List<Lineup> lineups = lineUp(queues.stream().filter(this::isReady).toList());
