@@ -47,7 +47,9 @@ final class ClearTextGuard extends ByteToMessageDecoder {
   }
 
   private static byte[] page() {
-    return HTTP_ANSWER.formatted(HTTP_ADVICE.length(), HTTP_ADVICE).getBytes(StandardCharsets.UTF_8);
+    return HTTP_ANSWER
+        .formatted(HTTP_ADVICE.length(), HTTP_ADVICE)
+        .getBytes(StandardCharsets.UTF_8);
   }
 
   private static byte[] goodbye() {

@@ -83,7 +83,8 @@ public final class Encryption implements EncryptionMXBean {
                 } else if (guard.hasRefused()) {
                   failures.add("clear_text");
                 } else {
-                  failures.add(done.cause() instanceof SSLException ? "tls_error" : "tls_unfinished");
+                  failures.add(
+                      done.cause() instanceof SSLException ? "tls_error" : "tls_unfinished");
                 }
               });
       channel.pipeline().addLast(guard, handler);

@@ -120,7 +120,8 @@ public record Identity(PrivateKey key, List<X509Certificate> chain) {
   private boolean isPair() {
     try {
       Signature signature =
-          Signature.getInstance(key.getAlgorithm().equals("RSA") ? "SHA256withRSA" : "SHA256withECDSA");
+          Signature.getInstance(
+              key.getAlgorithm().equals("RSA") ? "SHA256withRSA" : "SHA256withECDSA");
       signature.initSign(key);
       byte[] signed = signature.sign();
       signature.initVerify(chain.get(0).getPublicKey());
@@ -152,7 +153,9 @@ public record Identity(PrivateKey key, List<X509Certificate> chain) {
     for (Object block : readBlocks(settings, file)) {
       if (block instanceof PEMEncryptedKeyPair || block instanceof PKCS8EncryptedPrivateKeyInfo) {
         throw fault(
-            settings, file, "its key has a passphrase: remove it with openssl pkey -in IN -out OUT");
+            settings,
+            file,
+            "its key has a passphrase: remove it with openssl pkey -in IN -out OUT");
       }
       Object found = block instanceof PEMKeyPair pair ? pair.getPrivateKeyInfo() : block;
       if (found instanceof PrivateKeyInfo info) {
@@ -174,7 +177,8 @@ public record Identity(PrivateKey key, List<X509Certificate> chain) {
   }
 
   private static List<Object> readBlocks(Settings settings, Setting<String> file) {
-    try (PEMParser parser = new PEMParser(new StringReader(readText(Path.of(settings.get(file)))))) {
+    try (PEMParser parser =
+        new PEMParser(new StringReader(readText(Path.of(settings.get(file)))))) {
       List<Object> blocks = new ArrayList<>();
       for (Object block = parser.readObject(); block != null; block = parser.readObject()) {
         blocks.add(block);

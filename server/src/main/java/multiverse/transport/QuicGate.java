@@ -73,9 +73,7 @@ final class QuicGate extends ChannelInitializer<QuicChannel> {
   protected void initChannel(QuicChannel connection) {
     InetSocketAddress peer =
         (InetSocketAddress) Objects.requireNonNull(connection.remoteSocketAddress());
-    connection
-        .pipeline()
-        .addLast(new Handshake(), new QuicBytes(connection, peer));
+    connection.pipeline().addLast(new Handshake(), new QuicBytes(connection, peer));
     connection.attr(ChannelLink.TRANSPORT).set(Transport.QUIC);
     connection.attr(ChannelLink.CERTIFIED).set(encryption.hasCertificate());
     onAccept.accept(connection);

@@ -96,7 +96,8 @@ public final class QuicListener extends ChannelInboundHandlerAdapter {
       CompletableFuture.supplyAsync(
               () -> new QuicGate(encryption, maxHandshakes, onAccept).newCodec(),
               encryption.workers())
-          .whenCompleteAsync((codec, failure) -> begin(context, codec, failure), context.executor());
+          .whenCompleteAsync(
+              (codec, failure) -> begin(context, codec, failure), context.executor());
     }
   }
 
