@@ -14,35 +14,35 @@ public final class QueueTable {
    *
    * @param seated those of its players who are not back from their last match
    */
-  public record Entry(long ticket, String mode, long sinceMs, List<Long> oids, List<Long> seated) {}
+  public record Booking(long ticket, String mode, long sinceMs, List<Long> oids, List<Long> seated) {}
 
   private QueueTable() {}
 
   /** Oldest first. */
-  public static List<Entry> all(Handle db) {
-    Map<Long, Entry> entries = new LinkedHashMap<>();
+  public static List<Booking> all(Handle db) {
+    Map<Long, Booking> bookings = new LinkedHashMap<>();
     db.select(
             """
             SELECT q.ticket, q.mode, q.since_ms, q.oid, s.match_id FROM match_queue q
             LEFT JOIN match_seats s ON s.oid = q.oid ORDER BY q.ticket, q.oid""")
         .reduceResultSet(
-            entries,
+            bookings,
             (found, row, unused) -> {
-              Entry blank =
-                  new Entry(
+              Booking blank =
+                  new Booking(
                       row.getLong("ticket"),
                       row.getString("mode"),
                       row.getLong("since_ms"),
                       new ArrayList<>(),
                       new ArrayList<>());
-              Entry entry = found.computeIfAbsent(blank.ticket, ticket -> blank);
-              entry.oids.add(row.getLong("oid"));
+              Booking booking = found.computeIfAbsent(blank.ticket, ticket -> blank);
+              booking.oids.add(row.getLong("oid"));
               if (row.getLong("match_id") != 0) {
-                entry.seated.add(row.getLong("oid"));
+                booking.seated.add(row.getLong("oid"));
               }
               return found;
             });
-    return List.copyOf(entries.values());
+    return List.copyOf(bookings.values());
   }
 
   public static Optional<String> modeOf(Handle db, long oid) {

@@ -17,6 +17,8 @@ public final class SeatTable {
   public static final String SUBJECT = "match";
 
   /**
+   * One player's place in a match.
+   *
    * @param origin null until the player is about to be moved
    * @param result null until the match is over for this player
    */

@@ -28,7 +28,6 @@ import multiverse.protocol.RoomUpdate;
 import multiverse.protocol.SocialEvent;
 import multiverse.protocol.SocialReply;
 import multiverse.protocol.SocialRequest;
-import multiverse.protocol.SocialRequest.Builder;
 import multiverse.settings.Settings;
 import multiverse.simpleclient.social.RoomView;
 
@@ -77,7 +76,7 @@ final class SocialWorld implements AutoCloseable {
     }
 
     /** Returns its id. */
-    int send(Builder request) {
+    int send(SocialRequest.Builder request) {
       client.send(request.setId(++lastId).build());
       return lastId;
     }
@@ -87,13 +86,13 @@ final class SocialWorld implements AutoCloseable {
       return replies.get(id);
     }
 
-    SocialReply ask(Builder request) {
+    SocialReply ask(SocialRequest.Builder request) {
       SocialReply reply = reply(send(request));
       assertThat(reply.getError()).as("the answer to %s", request.getBodyCase()).isEmpty();
       return reply;
     }
 
-    String refused(Builder request) {
+    String refused(SocialRequest.Builder request) {
       return reply(send(request)).getError();
     }
 
@@ -188,7 +187,7 @@ final class SocialWorld implements AutoCloseable {
     sim.run(1000);
   }
 
-  static Builder request() {
+  static SocialRequest.Builder request() {
     return SocialRequest.newBuilder();
   }
 

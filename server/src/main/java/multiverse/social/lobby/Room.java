@@ -12,7 +12,6 @@ import java.util.Set;
 import multiverse.protocol.Line;
 import multiverse.protocol.Reason;
 import multiverse.protocol.RoomUpdate;
-import multiverse.protocol.RoomUpdate.Entry;
 import multiverse.protocol.SocialEvent;
 import multiverse.social.desk.Call;
 import multiverse.social.desk.Desk;
@@ -32,7 +31,7 @@ final class Room {
   private final Map<Long, Patron> members = new HashMap<>();
 
   /** The list as the viewers have it. */
-  private final Map<Long, Entry> listed = new LinkedHashMap<>();
+  private final Map<Long, RoomUpdate.Entry> listed = new LinkedHashMap<>();
 
   private final Set<Long> changed = new LinkedHashSet<>();
   private final Set<Patron> viewers = new LinkedHashSet<>();
@@ -124,8 +123,8 @@ final class Room {
       }
       return;
     }
-    Entry.Builder entry = Entry.newBuilder().setOid(oid).setAvailability(player.availability());
-    Entry before = listed.put(oid, entry.setName(player.name()).build());
+    RoomUpdate.Entry.Builder entry = RoomUpdate.Entry.newBuilder().setOid(oid).setAvailability(player.availability());
+    RoomUpdate.Entry before = listed.put(oid, entry.setName(player.name()).build());
     if (before == null) {
       update.addEntries(entry);
     } else if (before.getAvailability() != player.availability()) {
@@ -138,7 +137,7 @@ final class Room {
       return;
     }
     RoomUpdate.Builder page = RoomUpdate.newBuilder().setRoom(name);
-    Iterator<List<Entry>> pages = Iterables.partition(listed.values(), PAGE_ENTRIES).iterator();
+    Iterator<List<RoomUpdate.Entry>> pages = Iterables.partition(listed.values(), PAGE_ENTRIES).iterator();
     while (pages.hasNext()) {
       page.addAllEntries(pages.next()).setMore(pages.hasNext());
       figures.listBytes.add(send(newcomers, page));

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import multiverse.tables.QueueTable.Entry;
+import multiverse.tables.QueueTable.Booking;
 
 /**
  * Packs one mode's queue into full teams without splitting a party. It takes whoever has waited
@@ -20,21 +20,21 @@ final class Lineups {
 
   private final int teamSize;
   private final int matchSize;
-  private final Map<Integer, Deque<Entry>> waitingBySize = new TreeMap<>();
-  private final Deque<Entry> picked = new ArrayDeque<>();
+  private final Map<Integer, Deque<Booking>> waitingBySize = new TreeMap<>();
+  private final Deque<Booking> picked = new ArrayDeque<>();
   private final Set<List<Integer>> deadEnds = new HashSet<>();
 
   /** The queue is oldest first. */
-  Lineups(List<Entry> queue, int teamSize, int teams) {
+  Lineups(List<Booking> queue, int teamSize, int teams) {
     this.teamSize = teamSize;
     matchSize = teamSize * teams;
-    for (Entry entry : queue) {
-      waitingBySize.computeIfAbsent(entry.oids().size(), size -> new ArrayDeque<>()).add(entry);
+    for (Booking booking : queue) {
+      waitingBySize.computeIfAbsent(booking.oids().size(), size -> new ArrayDeque<>()).add(booking);
     }
   }
 
   /** The parties of one more match, team after team. Empty if none can be filled. */
-  List<Entry> next() {
+  List<Booking> next() {
     picked.clear();
     deadEnds.clear();
     return fill(0) ? List.copyOf(picked) : List.of();
@@ -49,8 +49,8 @@ final class Lineups {
     if (deadEnds.size() >= MAX_DEAD_ENDS || deadEnds.contains(remaining)) {
       return false;
     }
-    for (Deque<Entry> line : linesThatFit(teamSize - seatsTaken % teamSize)) {
-      Entry party = line.removeFirst();
+    for (Deque<Booking> line : linesThatFit(teamSize - seatsTaken % teamSize)) {
+      Booking party = line.removeFirst();
       picked.addLast(party);
       if (fill(seatsTaken + party.oids().size())) {
         return true;
@@ -61,7 +61,7 @@ final class Lineups {
     return false;
   }
 
-  private List<Deque<Entry>> linesThatFit(int seats) {
+  private List<Deque<Booking>> linesThatFit(int seats) {
     return waitingBySize.values().stream()
         .filter(line -> !line.isEmpty() && line.getFirst().oids().size() <= seats)
         .sorted(Comparator.comparingLong(line -> line.getFirst().ticket()))

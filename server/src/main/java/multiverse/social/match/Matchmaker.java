@@ -22,7 +22,7 @@ import multiverse.tables.ChangeTable;
 import multiverse.tables.InstanceTable;
 import multiverse.tables.MatchTable;
 import multiverse.tables.QueueTable;
-import multiverse.tables.QueueTable.Entry;
+import multiverse.tables.QueueTable.Booking;
 import multiverse.tables.SeatTable;
 import org.jdbi.v3.core.Handle;
 
@@ -36,7 +36,7 @@ final class Matchmaker {
 
   private static final String INSTANCE_PREFIX = "match-";
 
-  private record Lineup(Mode mode, List<Entry> parties) {}
+  private record Lineup(Mode mode, List<Booking> parties) {}
 
   private record Round(List<Lineup> started, boolean outOfInstances) {}
 
@@ -70,10 +70,10 @@ final class Matchmaker {
     }
   }
 
-  private void startMatches(List<Entry> queues) {
+  private void startMatches(List<Booking> queues) {
     dormant = queues.isEmpty() && places.world().modes().isEmpty();
-    figures.queued.set(queues.stream().mapToInt(entry -> entry.oids().size()).sum());
-    List<Entry> hopeless = queues.stream().filter(this::isHopeless).toList();
+    figures.queued.set(queues.stream().mapToInt(booking -> booking.oids().size()).sum());
+    List<Booking> hopeless = queues.stream().filter(this::isHopeless).toList();
     List<Lineup> lineups = lineUp(queues.stream().filter(this::isReady).toList());
     if (lineups.isEmpty() && hopeless.isEmpty()) {
       return;
@@ -88,19 +88,19 @@ final class Matchmaker {
   }
 
   /** A reload has taken its mode away, or made the teams too small. */
-  private boolean isHopeless(Entry party) {
+  private boolean isHopeless(Booking party) {
     Mode mode = places.world().modes().get(party.mode());
     return mode == null || party.oids().size() > mode.teamSize();
   }
 
-  private boolean isReady(Entry party) {
+  private boolean isReady(Booking party) {
     return party.seated().isEmpty()
         && party.oids().stream().allMatch(oid -> desk.online(oid) != null);
   }
 
-  private List<Lineup> lineUp(List<Entry> ready) {
+  private List<Lineup> lineUp(List<Booking> ready) {
     List<Lineup> lineups = new ArrayList<>();
-    Map<String, List<Entry>> queues = ready.stream().collect(Collectors.groupingBy(Entry::mode));
+    Map<String, List<Booking>> queues = ready.stream().collect(Collectors.groupingBy(Booking::mode));
     for (Mode mode : places.world().modes().values()) {
       MatchMode terms = mode.terms();
       Lineups packer =
@@ -115,9 +115,9 @@ final class Matchmaker {
   }
 
   private static Round commit(
-      Handle db, List<Lineup> lineups, List<Entry> hopeless, Map<Long, String> names, long nowMs) {
+      Handle db, List<Lineup> lineups, List<Booking> hopeless, Map<Long, String> names, long nowMs) {
     long version = ChangeTable.nextVersion(db);
-    for (Entry party : hopeless) {
+    for (Booking party : hopeless) {
       if (QueueTable.holds(db, party.ticket())) {
         dequeue(db, party, version);
       }
@@ -138,7 +138,7 @@ final class Matchmaker {
     return new Round(started, false);
   }
 
-  private static void dequeue(Handle db, Entry party, long version) {
+  private static void dequeue(Handle db, Booking party, long version) {
     List<Long> oids = QueueTable.removeWithParty(db, party.oids().get(0));
     ChangeTable.mark(db, SeatTable.SUBJECT, oids, version);
   }
@@ -150,7 +150,7 @@ final class Matchmaker {
             .setId(id)
             .setMode(mode.terms())
             .setDeadlineMs(nowMs + mode.terms().getDurationMs());
-    for (Entry party : lineup.parties) {
+    for (Booking party : lineup.parties) {
       int team = 1 + match.getPlayersCount() / mode.teamSize();
       Placement start = Placements.of(id, Motion.standing(mode.starts().get(team - 1), 0, nowMs));
       for (long oid : party.oids()) {
@@ -165,7 +165,7 @@ final class Matchmaker {
     figures.noInstance.add(round.outOfInstances ? 1 : 0);
     for (Lineup lineup : round.started) {
       figures.started.add(lineup.mode.terms().getName());
-      for (Entry party : lineup.parties) {
+      for (Booking party : lineup.parties) {
         figures.seated.add(party.oids().size());
         figures.waitedMs.add(party.oids().size() * Math.max(0, nowMs - party.sinceMs()));
       }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.Collections;
 import java.util.List;
 import java.util.stream.IntStream;
-import multiverse.tables.QueueTable.Entry;
+import multiverse.tables.QueueTable.Booking;
 import org.junit.jupiter.api.Test;
 
 class LineupsTest {
@@ -13,14 +13,14 @@ class LineupsTest {
   private static Lineups queue(int teamSize, int teams, int... sizes) {
     return new Lineups(
         IntStream.range(0, sizes.length)
-            .mapToObj(i -> new Entry(i, "", 0, Collections.nCopies(sizes[i], 0L), List.of()))
+            .mapToObj(i -> new Booking(i, "", 0, Collections.nCopies(sizes[i], 0L), List.of()))
             .toList(),
         teamSize,
         teams);
   }
 
   private static List<Long> next(Lineups lineups) {
-    return lineups.next().stream().map(Entry::ticket).toList();
+    return lineups.next().stream().map(Booking::ticket).toList();
   }
 
   @Test
