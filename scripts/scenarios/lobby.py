@@ -9,6 +9,12 @@ def setup(swarm):
     yield swarm.me.login()
     yield swarm.me.scatter(side=swarm.get("side", 2000))
     yield swarm.me.lobby.join("hall %d" % (swarm.number % swarm.get("rooms", 1)))
+    swarm.side = yield swarm.role(0, 1)
+    if swarm.side == 0:
+        swarm.pair = swarm.me.oid
+        yield swarm.place("pairs", swarm.pair)
+    else:
+        swarm.pair = yield swarm.take("pairs", timeout=PATIENCE)
 
 
 def run(swarm):
@@ -21,6 +27,9 @@ def run(swarm):
     yield think(swarm)
     yield bot.lobby.away(False)
     yield listed_as(bot, "here")
+    # Bots enter the queue two at a time, so that none is left over when the others have finished.
+    yield swarm.place("%d of %d is ready" % (swarm.side, swarm.pair), True)
+    yield swarm.take("%d of %d is ready" % (1 - swarm.side, swarm.pair), timeout=PATIENCE)
     yield duel(swarm, bot)
 
 
@@ -37,7 +46,8 @@ def chat(swarm, bot):
     with swarm.scope("hear_own_line", delay=True):
         heard = bot.once("line", lambda line: line.sender == oid, timeout=PATIENCE)
         yield bot.lobby.say(u"Anyone for a duel?")
-        assert (yield heard).channel == "room"
+        line = yield heard
+        assert line.channel == "room"
 
 
 def duel(swarm, bot):
@@ -49,7 +59,8 @@ def duel(swarm, bot):
     yield listed_as(bot, "in_match")
     rival, = [name for name in match.players if name != bot.name]
     yield bot.lobby.whisper(rival, u"Ready")
-    assert (yield challenge).sender_name == rival
+    line = yield challenge
+    assert line.sender_name == rival
     if match.team == 1:
         yield think(swarm)
         yield bot.match.report(match, winner=swarm.random.choice([1, 2]))

@@ -1,8 +1,6 @@
 # Of every four copies, one leads and three follow, so N must be a multiple of four. They find each
 # other through tickets, form a party, and assert at each change that they see the same roster.
-
-SIZE = 4
-PATIENCE = 60
+from rounds import PARTY_SIZE, PATIENCE, find_company
 
 
 def setup(swarm):
@@ -10,20 +8,21 @@ def setup(swarm):
     yield swarm.me.login()
     # A run that was cut short may have left its character in a party.
     yield swarm.me.party.leave()
+    yield find_company(swarm)
 
 
 def run(swarm):
-    role = yield swarm.role("leader", *["follower"] * (SIZE - 1))
-    yield (lead if role == "leader" else follow)(swarm, swarm.me)
+    yield (lead if swarm.leads else follow)(swarm, swarm.me)
     yield swarm.me.party.until_size(1, timeout=PATIENCE)
 
 
 def lead(swarm, bot):
     party = bot.party
     with swarm.scope("form_party"):
-        for _ in range(SIZE - 1):
-            yield party.invite((yield swarm.take("looking for a party", timeout=PATIENCE)))
-        yield party.until_size(SIZE, timeout=PATIENCE)
+        for _ in range(PARTY_SIZE - 1):
+            name = yield swarm.take("invite me to " + swarm.company, timeout=PATIENCE)
+            yield party.invite(name)
+        yield party.until_size(PARTY_SIZE, timeout=PATIENCE)
     assert party.leader == bot.name
     yield compare_rosters(swarm, party)
 
@@ -40,21 +39,22 @@ def lead(swarm, bot):
 
 
 def compare_rosters(swarm, party):
-    for _ in range(SIZE - 1):
+    for _ in range(PARTY_SIZE - 1):
         roster = yield swarm.take("%d led by %s" % (party.id, party.leader), timeout=PATIENCE)
         assert roster == party.members, "%r is not %r" % (roster, party.members)
 
 
 def follow(swarm, bot):
     party = bot.party
-    yield swarm.place("looking for a party", bot.name)
+    yield swarm.place("invite me to " + swarm.company, bot.name)
     founder = yield party.invitation(timeout=PATIENCE)
     farewell = bot.once("line", lambda line: line.channel == "party", timeout=PATIENCE)
     yield party.accept(founder)
-    yield party.until_size(SIZE, timeout=PATIENCE)
+    yield party.until_size(PARTY_SIZE, timeout=PATIENCE)
     yield swarm.place("%d led by %s" % (party.id, founder.name), party.members)
 
-    assert (yield farewell).sender == founder.oid
+    line = yield farewell
+    assert line.sender == founder.oid
     yield party.until(lambda: party.leader != founder.name, timeout=PATIENCE)
     yield swarm.place("%d led by %s" % (party.id, party.leader), party.members)
 

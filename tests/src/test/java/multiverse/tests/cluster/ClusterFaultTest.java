@@ -123,7 +123,9 @@ class ClusterFaultTest {
             "--scenario=" + scenarios.resolve("lobby.py"));
     Run.eventually(
         () -> {
-          assertThat(world.sum("plugin=Social", "RequestCount", "social_1")).isPositive();
+          assertThat(world.sum("plugin=Social", "RequestCount", "social_1"))
+              .as(bots::output)
+              .isPositive();
           assertThat(world.sum("plugin=Social", "RequestCount", "social_2")).isPositive();
         });
     Run.eventually(
