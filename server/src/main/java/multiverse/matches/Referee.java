@@ -81,7 +81,8 @@ public final class Referee {
     MatchInfo info = match.info();
     MatchTable.end(db, info.getId(), winner, nowMs);
     Map<Long, Integer> teams = SeatTable.playing(db, info.getId());
-    teams.forEach((oid, team) -> SeatTable.setResult(db, oid, pay(info, oid, outcome(team, winner))));
+    teams.forEach(
+        (oid, team) -> SeatTable.setResult(db, oid, pay(info, oid, outcome(team, winner))));
     ChangeTable.mark(db, SeatTable.SUBJECT, teams.keySet(), version);
     return true;
   }
@@ -95,7 +96,8 @@ public final class Referee {
     MatchResult.Builder result = MatchResult.newBuilder().setOutcome(outcome);
     if (outcome != MatchResult.Outcome.ABANDONED
         && (reward.getCoins() > 0 || reward.getItemsCount() > 0)
-        && Ledger.grant(db, catalogue, oid, "match:" + match.getId(), reward.build(), nowMs).status()
+        && Ledger.grant(db, catalogue, oid, "match:" + match.getId(), reward.build(), nowMs)
+                .status()
             != Ledger.Status.REFUSED) {
       result.setReward(reward);
     }

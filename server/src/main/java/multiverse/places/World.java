@@ -14,7 +14,8 @@ import multiverse.rules.Rules;
  * @param places the main world and the instance templates, by names in lower case
  * @param modes the kinds of match, by names in lower case
  */
-public record World(Map<String, Place> places, Rules rules, Catalogue catalogue, Map<String, Mode> modes) {
+public record World(
+    Map<String, Place> places, Rules rules, Catalogue catalogue, Map<String, Mode> modes) {
   /** The name of instance 0, and of the template that copies it. */
   public static final String MAIN = "main";
 

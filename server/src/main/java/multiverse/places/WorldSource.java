@@ -18,7 +18,10 @@ public interface WorldSource {
   static WorldSource of(WorldDefinition definition) {
     World world =
         new World(
-            Map.of(World.MAIN, Place.of(definition, Place.DEFAULT_KEEP_EMPTY_MS)), Rules.NONE, Catalogue.EMPTY, Map.of());
+            Map.of(World.MAIN, Place.of(definition, Place.DEFAULT_KEEP_EMPTY_MS)),
+            Rules.NONE,
+            Catalogue.EMPTY,
+            Map.of());
     return new WorldSource() {
       @Override
       public World current() {

@@ -29,7 +29,8 @@ public record ProcessName(String text) implements Comparable<ProcessName> {
     }
   }
 
-  private static final Pattern VALID = Pattern.compile("world|master|(login|proxy|social|mob|wmgr)(_\\w{1,40})?");
+  private static final Pattern VALID =
+      Pattern.compile("world|master|(login|proxy|social|mob|wmgr)(_\\w{1,40})?");
 
   public ProcessName {
     if (!isValid(text)) {

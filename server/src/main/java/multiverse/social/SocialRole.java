@@ -11,8 +11,8 @@ import multiverse.runtime.Role;
 import multiverse.runtime.RoleContext;
 import multiverse.social.desk.Desk;
 import multiverse.social.desk.SocialMXBean;
-import multiverse.social.inventory.Shop;
 import multiverse.social.friends.Friends;
+import multiverse.social.inventory.Shop;
 import multiverse.social.lobby.Lobby;
 import multiverse.social.match.Matchmaking;
 import multiverse.social.party.Parties;
@@ -99,12 +99,14 @@ public final class SocialRole implements Role {
   private void once(BooleanSupplier condition, Runnable action) {
     context
         .loop()
-        .schedule(NOTICE_MS, () -> {
-          if (condition.getAsBoolean()) {
-            action.run();
-          } else {
-            once(condition, action);
-          }
-        });
+        .schedule(
+            NOTICE_MS,
+            () -> {
+              if (condition.getAsBoolean()) {
+                action.run();
+              } else {
+                once(condition, action);
+              }
+            });
   }
 }

@@ -51,7 +51,9 @@ public final class InstanceTable {
   /** Adds one whose name ends in its id, and returns that id. Empty as for {@link #create}. */
   public static OptionalLong addNumbered(Handle db, String prefix, String template, int limit) {
     long id = raiseVersion(db);
-    return insert(db, id, prefix + id, template, limit) ? OptionalLong.of(id) : OptionalLong.empty();
+    return insert(db, id, prefix + id, template, limit)
+        ? OptionalLong.of(id)
+        : OptionalLong.empty();
   }
 
   public static void remove(Handle db, long id) {

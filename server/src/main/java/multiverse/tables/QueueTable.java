@@ -14,7 +14,8 @@ public final class QueueTable {
    *
    * @param seated those of its players who are not back from their last match
    */
-  public record Booking(long ticket, String mode, long sinceMs, List<Long> oids, List<Long> seated) {}
+  public record Booking(
+      long ticket, String mode, long sinceMs, List<Long> oids, List<Long> seated) {}
 
   private QueueTable() {}
 

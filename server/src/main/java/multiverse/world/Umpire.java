@@ -12,7 +12,9 @@ import multiverse.rules.Declined;
 import multiverse.runtime.RoleContext;
 import multiverse.tables.MatchTable;
 
-/** Lets hooks read and end the match of their instance. It goes to the store, not to a social role. */
+/**
+ * Lets hooks read and end the match of their instance. It goes to the store, not to a social role.
+ */
 final class Umpire {
   private final RoleContext context;
   private final Places places;

@@ -27,10 +27,14 @@ final class MatchArguments {
     return Arguments.dict(
         Data.encodeFields(
             Map.of(
-                "id", match.getId(),
-                "mode", match.getMode().getName(),
-                "deadline", match.getDeadlineMs() / 1000.0,
-                "teams", teams)));
+                "id",
+                match.getId(),
+                "mode",
+                match.getMode().getName(),
+                "deadline",
+                match.getDeadlineMs() / 1000.0,
+                "teams",
+                teams)));
   }
 
   /** From the argument {@code winner}: a team's number, a player, or nothing for a draw. */

@@ -82,7 +82,8 @@ public final class Friends implements Service {
           long version = ChangeTable.nextVersion(db);
           long other =
               FriendTable.characterNamed(db, name)
-                  .orElseThrow(() -> new Declined("No character is named \"%.40s\"".formatted(name)));
+                  .orElseThrow(
+                      () -> new Declined("No character is named \"%.40s\"".formatted(name)));
           if (adds) {
             add(db, oid, other);
           } else {
@@ -104,7 +105,9 @@ public final class Friends implements Service {
       throw new Declined("A player can add at most " + MAX_FRIENDS + " friends");
     }
     if (count(own, friend -> friend.getOid() == other) == 0
-        && count(lists.getOrDefault(other, List.of()), friend -> friend.getBond() == Friend.Bond.ASKING)
+        && count(
+                lists.getOrDefault(other, List.of()),
+                friend -> friend.getBond() == Friend.Bond.ASKING)
             >= MAX_FRIENDS) {
       throw new Declined("That player has " + MAX_FRIENDS + " requests to answer already");
     }

@@ -57,7 +57,8 @@ public final class Lobby implements Service {
   public void start() {
     desk.on(BodyCase.JOIN_ROOM, this::join);
     desk.on(BodyCase.LEAVE_ROOM, call -> update(call, Whereabouts.Builder::clearRoom));
-    desk.on(BodyCase.SET_AWAY, call -> update(call, own -> own.setAway(call.request().getSetAway())));
+    desk.on(
+        BodyCase.SET_AWAY, call -> update(call, own -> own.setAway(call.request().getSetAway())));
     desk.on(BodyCase.LIST_ROOMS, this::listRooms);
     desk.on(BodyCase.ROOM_SAY, this::say);
     desk.on(BodyCase.WHISPER, this::whisper);

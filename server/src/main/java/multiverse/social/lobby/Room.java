@@ -123,7 +123,8 @@ final class Room {
       }
       return;
     }
-    RoomUpdate.Entry.Builder entry = RoomUpdate.Entry.newBuilder().setOid(oid).setAvailability(player.availability());
+    RoomUpdate.Entry.Builder entry =
+        RoomUpdate.Entry.newBuilder().setOid(oid).setAvailability(player.availability());
     RoomUpdate.Entry before = listed.put(oid, entry.setName(player.name()).build());
     if (before == null) {
       update.addEntries(entry);
@@ -137,7 +138,8 @@ final class Room {
       return;
     }
     RoomUpdate.Builder page = RoomUpdate.newBuilder().setRoom(name);
-    Iterator<List<RoomUpdate.Entry>> pages = Iterables.partition(listed.values(), PAGE_ENTRIES).iterator();
+    Iterator<List<RoomUpdate.Entry>> pages =
+        Iterables.partition(listed.values(), PAGE_ENTRIES).iterator();
     while (pages.hasNext()) {
       page.addAllEntries(pages.next()).setMore(pages.hasNext());
       figures.listBytes.add(send(newcomers, page));

@@ -172,7 +172,8 @@ final class Escort implements Service {
     Trip trip = trips.get(player);
     MatchState.Builder state = MatchState.newBuilder().setQueuedFor(standing.queuedFor());
     if (seat == null || trip == null || trip.finished) {
-      state.setPhase(standing.queuedFor().isEmpty() ? MatchState.Phase.IDLE : MatchState.Phase.QUEUED);
+      state.setPhase(
+          standing.queuedFor().isEmpty() ? MatchState.Phase.IDLE : MatchState.Phase.QUEUED);
     } else if (seat.result() != null) {
       state.setMatch(seat.match()).setPhase(MatchState.Phase.RETURNING);
     } else {

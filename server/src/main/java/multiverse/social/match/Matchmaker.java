@@ -84,7 +84,8 @@ final class Matchmaker {
         .flatMap(party -> party.oids().stream())
         .forEach(oid -> names.put(oid, Objects.requireNonNull(desk.online(oid)).name()));
     long nowMs = desk.context().clock().nowMs();
-    starting.run(db -> commit(db, lineups, hopeless, names, nowMs), round -> announce(round, nowMs));
+    starting.run(
+        db -> commit(db, lineups, hopeless, names, nowMs), round -> announce(round, nowMs));
   }
 
   /** A reload has taken its mode away, or made the teams too small. */
@@ -100,7 +101,8 @@ final class Matchmaker {
 
   private List<Lineup> lineUp(List<Booking> ready) {
     List<Lineup> lineups = new ArrayList<>();
-    Map<String, List<Booking>> queues = ready.stream().collect(Collectors.groupingBy(Booking::mode));
+    Map<String, List<Booking>> queues =
+        ready.stream().collect(Collectors.groupingBy(Booking::mode));
     for (Mode mode : places.world().modes().values()) {
       MatchMode terms = mode.terms();
       Lineups packer =
@@ -115,7 +117,11 @@ final class Matchmaker {
   }
 
   private static Round commit(
-      Handle db, List<Lineup> lineups, List<Booking> hopeless, Map<Long, String> names, long nowMs) {
+      Handle db,
+      List<Lineup> lineups,
+      List<Booking> hopeless,
+      Map<Long, String> names,
+      long nowMs) {
     long version = ChangeTable.nextVersion(db);
     for (Booking party : hopeless) {
       if (QueueTable.holds(db, party.ticket())) {

@@ -57,7 +57,8 @@ public final class Matchmaking implements Service {
     desk.on(BodyCase.LIST_MODES, this::listModes);
     desk.on(BodyCase.JOIN_QUEUE, this::joinQueue);
     desk.on(BodyCase.LEAVE_QUEUE, call -> change(call, db -> leaveQueue(db, call.player().oid())));
-    desk.on(BodyCase.LEAVE_MATCH, call -> change(call, db -> Referee.forfeit(db, call.player().oid())));
+    desk.on(
+        BodyCase.LEAVE_MATCH, call -> change(call, db -> Referee.forfeit(db, call.player().oid())));
     onTrusted(BodyCase.LIST_MATCHES, this::listMatches);
     onTrusted(BodyCase.REPORT_RESULT, this::report);
     new Matchmaker(desk, places, figures).start();
@@ -105,11 +106,14 @@ public final class Matchmaking implements Service {
       throw new Declined("Only the party's leader can queue");
     }
     if (party.size() > mode.teamSize()) {
-      throw new Declined("Your party is too large for the teams of %s, which have %d".formatted(name, mode.teamSize()));
+      throw new Declined(
+          "Your party is too large for the teams of %s, which have %d"
+              .formatted(name, mode.teamSize()));
     }
     for (long member : party) {
       if (SeatTable.isPlaying(db, member)) {
-        throw new Declined(member == oid ? "You are in a match" : "One of your party is in a match");
+        throw new Declined(
+            member == oid ? "You are in a match" : "One of your party is in a match");
       }
     }
     QueueTable.removeWithParty(db, oid);
@@ -148,7 +152,9 @@ public final class Matchmaking implements Service {
     long nowMs = desk.context().clock().nowMs();
     call.inStoreDurably(
         "report_result",
-        db -> new Referee(db, catalogue, nowMs).decide(report.getMatch(), match -> report.getWinner()),
+        db ->
+            new Referee(db, catalogue, nowMs)
+                .decide(report.getMatch(), match -> report.getWinner()),
         isNews -> {
           desk.changes().hint();
           call.reply();

@@ -56,10 +56,16 @@ public final class Parties implements Service {
     desk.on(BodyCase.INVITE, this::invite);
     desk.on(BodyCase.ACCEPT_INVITATION, this::accept);
     desk.on(BodyCase.PARTY_SAY, this::say);
-    on(BodyCase.DECLINE_INVITATION, (change, call) -> change.decline(oid(call), call.request().getDeclineInvitation()));
+    on(
+        BodyCase.DECLINE_INVITATION,
+        (change, call) -> change.decline(oid(call), call.request().getDeclineInvitation()));
     on(BodyCase.LEAVE_PARTY, (change, call) -> change.leave(oid(call)));
-    on(BodyCase.KICK, (change, call) -> change.kick(oid(call), call.request().getKick(), call.isRepeat()));
-    on(BodyCase.PROMOTE, (change, call) -> change.promote(oid(call), call.request().getPromote(), call.isRepeat()));
+    on(
+        BodyCase.KICK,
+        (change, call) -> change.kick(oid(call), call.request().getKick(), call.isRepeat()));
+    on(
+        BodyCase.PROMOTE,
+        (change, call) -> change.promote(oid(call), call.request().getPromote(), call.isRepeat()));
     desk.context().loop().every(SWEEP_MS, this::sweep);
   }
 
@@ -82,14 +88,16 @@ public final class Parties implements Service {
         guest ->
             apply(
                 call,
-                change -> change.invite(oid(call), guest.oid(), guest.name(), maxMembers, expiryMs)));
+                change ->
+                    change.invite(oid(call), guest.oid(), guest.name(), maxMembers, expiryMs)));
   }
 
   private void accept(Call call) {
     long nowMs = nowMs();
     apply(
         call,
-        change -> change.accept(oid(call), call.request().getAcceptInvitation(), maxMembers, nowMs));
+        change ->
+            change.accept(oid(call), call.request().getAcceptInvitation(), maxMembers, nowMs));
   }
 
   /** The roster is read afresh, so that nobody is heard, or hears, after being kicked. */
