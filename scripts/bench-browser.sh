@@ -6,7 +6,8 @@ cd "$(dirname "$(readlink -f "$0")")/.."
 bots=${1:-2000}
 seconds=${2:-60}
 if (($# > 2)) || [[ ! "$bots $seconds" =~ ^[1-9][0-9]*\ [1-9][0-9]*$ ]]; then
-  echo "usage: scripts/bench-browser.sh [BOTS=2000] [SECONDS=60]" >&2
+  echo "Usage: scripts/bench-browser.sh [BOTS (default 2000)] [SECONDS (default 60)]"
+  [[ $1 == -h || $1 == --help ]] && exit 0
   exit 2
 fi
 mvn -B -q -pl tests -am package -Dtest=BrowserBenchmark -Dsurefire.failIfNoSpecifiedTests=false \

@@ -10,9 +10,10 @@ for argument in "$@"; do
     --full) full=true ;;
     --strict) strict=true ;;
     *)
-      echo "usage: scripts/test.sh [--full] [--strict]" >&2
-      echo "  --full    run each test at its full size" >&2
-      echo "  --strict  fail if anything has to be skipped" >&2
+      echo "Usage: scripts/test.sh [--full] [--strict]"
+      echo "  --full    run each test at its full size"
+      echo "  --strict  fail if anything has to be skipped"
+      [[ $argument == -h || $argument == --help ]] && exit 0
       exit 2
       ;;
   esac
