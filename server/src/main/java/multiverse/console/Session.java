@@ -156,9 +156,14 @@ final class Session extends SimpleChannelInboundHandler<String> {
       console
           .commands
           .run(line, "The console of " + peer.getHostAddress())
-          .exceptionally(failure -> Reply.error(failure.toString()))
+          .exceptionally(Session::report)
           .thenAcceptAsync(this::answer, channel.eventLoop());
     }
+  }
+
+  private static Reply report(Throwable failure) {
+    LOG.error("A command of the console failed", failure);
+    return Reply.error(failure.toString());
   }
 
   /** The next command waits until the socket has taken this answer, so none pile up. */
