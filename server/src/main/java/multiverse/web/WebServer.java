@@ -6,6 +6,7 @@ import static io.netty.handler.codec.http.HttpResponseStatus.METHOD_NOT_ALLOWED;
 import static io.netty.handler.codec.http.HttpResponseStatus.NOT_FOUND;
 import static io.netty.handler.codec.http.HttpResponseStatus.NOT_MODIFIED;
 import static io.netty.handler.codec.http.HttpResponseStatus.OK;
+import static io.netty.handler.codec.http.HttpResponseStatus.REQUEST_ENTITY_TOO_LARGE;
 import static io.netty.handler.codec.http.HttpResponseStatus.SERVICE_UNAVAILABLE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -22,6 +23,7 @@ import io.netty.handler.codec.http.FullHttpResponse;
 import io.netty.handler.codec.http.HttpChunkedInput;
 import io.netty.handler.codec.http.HttpHeaderNames;
 import io.netty.handler.codec.http.HttpHeaderValues;
+import io.netty.handler.codec.http.HttpMessage;
 import io.netty.handler.codec.http.HttpMethod;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpResponse;
@@ -67,6 +69,8 @@ public final class WebServer implements WebServerMXBean {
   private static final WebSocketDecoderConfig WEB_SOCKET =
       WebSocketDecoderConfig.newBuilder()
           .maxFramePayloadLength(4 * Frames.MAX_CLIENT_FRAME_BYTES)
+          // The role tells the client why, counts it, and closes.
+          .closeOnProtocolViolation(false)
           .build();
 
   private final Map<String, Consumer<Channel>> sockets;
@@ -101,12 +105,18 @@ public final class WebServer implements WebServerMXBean {
 
   /** Takes a new connection, on its event loop. */
   public void accept(Channel channel) {
+    Exchange exchange = new Exchange(channel);
     channel
         .pipeline()
         .addLast(
             new HttpServerCodec(MAX_LINE_BYTES, MAX_HEADER_BYTES, MAX_BODY_BYTES),
-            new HttpObjectAggregator(MAX_BODY_BYTES, true),
-            new Exchange(channel));
+            new HttpObjectAggregator(MAX_BODY_BYTES, true) {
+              @Override
+              protected void handleOversizedMessage(ChannelHandlerContext context, HttpMessage m) {
+                exchange.refuseBody();
+              }
+            },
+            exchange);
   }
 
   @Override
@@ -196,6 +206,11 @@ public final class WebServer implements WebServerMXBean {
     public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
       LOG.debug("Lost {}: {}", channel.remoteAddress(), failure.toString());
       drop();
+    }
+
+    private void refuseBody() {
+      badRequests.incrementAndGet();
+      sendText(REQUEST_ENTITY_TOO_LARGE, "A body has at most " + MAX_BODY_BYTES + " bytes.");
     }
 
     private void drop() {

@@ -134,7 +134,10 @@ class WebServerTest {
     assertThat(answerTo("hello\r\n\r\n")).startsWith("HTTP/1.1 400");
     assertThat(get("/login", "localhost", "")).contains("WebSockets only");
     assertThat(answerTo("DELETE / HTTP/1.1\r\nHost: localhost\r\n\r\n")).startsWith("HTTP/1.1 405");
-    assertThat(server.getBadRequests()).isEqualTo(2);
+    assertThat(get("/", "localhost", "Content-Length: 2000\r\n"))
+        .startsWith("HTTP/1.1 413")
+        .contains("at most 1024 bytes");
+    assertThat(server.getBadRequests()).isEqualTo(3);
   }
 
   @Test

@@ -1,6 +1,7 @@
 package multiverse.tests.hardening;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.primitives.Bytes;
 import com.google.protobuf.MessageLite;
@@ -48,11 +49,18 @@ interface Mischief {
         send("classic_proxy_port", classicHalfFrame),
         send("webport", "GET / HTTP/1.1\r\nHost: loc".getBytes(US_ASCII)),
         send("webport", Bytes.concat(upgrade, hex("82feffff00000000"), new byte[60_000])),
-        send("worldmgrport", hex("ffffffff07")),
-        send("proxyport", hex("ffffff7f")),
-        send("classic_login_port", hex("7fffffff")),
-        send("classic_proxy_port", hex("ffffffff")),
-        send("webport", Bytes.concat(upgrade, hex("82ff7fffffffffffffff00000000"))),
+        told("worldmgrport", hex("ffffffff07"), "limit of 16384 bytes"),
+        told("proxyport", hex("ffffff7f"), "limit is 1 to 16384"),
+        told("classic_login_port", hex("7fffffff"), "at most 16384 bytes"),
+        told("classic_proxy_port", hex("ffffffff"), "at most 16384 bytes"),
+        (world, account) -> {
+          try (Socket socket = connect(world, "webport")) {
+            socket.getOutputStream().write(upgrade);
+            socket.getInputStream().read();
+            socket.getOutputStream().write(hex("82ff000000007fffffff00000000"));
+            assertThat(socket.getInputStream().readAllBytes()).asString().contains("65536");
+          }
+        },
         send("webport", ("GET / HTTP/1.1\r\nCookie: " + "x".repeat(100_000)).getBytes(US_ASCII)),
         send("console_port", "x".repeat(100_000).getBytes(US_ASCII)),
         send("worldmgrport", flood(TraceParent.getDefaultInstance())),
@@ -81,12 +89,27 @@ interface Mischief {
 
   private static Mischief send(String portKey, byte[] bytes) {
     return (world, account) -> {
-      try (Socket socket = new Socket("127.0.0.1", world.port(portKey))) {
-        socket.setSoTimeout((int) Run.PATIENCE.toMillis());
+      try (Socket socket = connect(world, portKey)) {
         socket.getOutputStream().write(bytes);
         socket.getInputStream().transferTo(OutputStream.nullOutputStream());
       }
     };
+  }
+
+  /** For a few bytes only: with more unread, closing resets the link, and may lose the answer. */
+  private static Mischief told(String portKey, byte[] bytes, String refusal) {
+    return (world, account) -> {
+      try (Socket socket = connect(world, portKey)) {
+        socket.getOutputStream().write(bytes);
+        assertThat(socket.getInputStream().readAllBytes()).asString().contains(refusal);
+      }
+    };
+  }
+
+  private static Socket connect(ScratchWorld world, String portKey) throws IOException {
+    Socket socket = new Socket("127.0.0.1", world.port(portKey));
+    socket.setSoTimeout((int) Run.PATIENCE.toMillis());
+    return socket;
   }
 
   private static Mischief floodAsPlayer(MessageLite message) {

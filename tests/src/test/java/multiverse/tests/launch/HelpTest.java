@@ -26,6 +26,7 @@ class HelpTest {
             .contains("Usage: ", command.getFileName().toString());
       }
       assertThat(world.multiverse("start", "--help").succeeds()).contains("Usage: ");
+      assertThat(world.multiverse("account", "--help").succeeds()).contains("Usage: ", "account");
       assertThat(world.var().resolve("run")).doesNotExist();
     }
   }
