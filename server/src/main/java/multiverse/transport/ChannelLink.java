@@ -49,6 +49,11 @@ public final class ChannelLink implements Link {
   /** How many of a client's messages may wait for a role that runs on another thread. */
   static final int MAX_WAITING_MESSAGES = 1000;
 
+  /** Past this many frames in one read, answers share writes: one each would let a flood stall. */
+  private static final int BURST_FRAMES = 8;
+
+  private static final int MAX_GATHERED_BYTES = 32 * 1024;
+
   private final Channel channel;
   private final Loop loop;
   private final boolean sharesLoop;
@@ -65,6 +70,8 @@ public final class ChannelLink implements Link {
   private boolean channelMayHoldBytes;
   private @Nullable LinkHandler handler;
   private boolean deaf;
+  private int framesInRead;
+  private @Nullable ByteBuf gathered;
 
   private ChannelLink(Channel channel, Loop loop) {
     this.channel = channel;
@@ -95,7 +102,7 @@ public final class ChannelLink implements Link {
     channel
         .pipeline()
         .addLast(
-            new FrameDecoder(Frames.MAX_CLIENT_FRAME_BYTES, link::onFrame), link.new Failures());
+            new FrameDecoder(Frames.MAX_CLIENT_FRAME_BYTES, link::onFrame), link.new Tail());
     link.onRoleLoop(() -> link.handler = acceptor.accept(link));
     // Always queued, so that the role never hears of the close in the middle of its own call.
     channel.closeFuture().addListener(closed -> link.loop.execute(link::onClosed));
@@ -108,6 +115,30 @@ public final class ChannelLink implements Link {
 
   @Override
   public void send(ByteBuf frames) {
+    if (framesInRead <= BURST_FRAMES && gathered == null) {
+      write(frames);
+      return;
+    }
+    if (gathered == null) {
+      gathered = newBuffer(MAX_GATHERED_BYTES);
+      loop.execute(this::writeGathered);
+    }
+    gathered.writeBytes(frames);
+    frames.release();
+    if (gathered.readableBytes() >= MAX_GATHERED_BYTES) {
+      writeGathered();
+    }
+  }
+
+  private void writeGathered() {
+    ByteBuf frames = gathered;
+    gathered = null;
+    if (frames != null) {
+      write(frames);
+    }
+  }
+
+  private void write(ByteBuf frames) {
     if (bareSocket != null && bareSocket.isOpen() && backlogBytes() == 0) {
       writeWhatFits(bareSocket, frames);
     }
@@ -147,6 +178,7 @@ public final class ChannelLink implements Link {
   @Override
   public void close() {
     deaf = true;
+    writeGathered();
     channel.close();
   }
 
@@ -187,6 +219,7 @@ public final class ChannelLink implements Link {
     }
     MessageLite message = type.parse(payload);
     if (sharesLoop) {
+      framesInRead++;
       deliver(message, frameBytes);
     } else if (waitingMessages.incrementAndGet() > MAX_WAITING_MESSAGES) {
       throw new WireException("more than " + MAX_WAITING_MESSAGES + " messages at once");
@@ -232,7 +265,14 @@ public final class ChannelLink implements Link {
     }
   }
 
-  private final class Failures extends ChannelInboundHandlerAdapter {
+  private final class Tail extends ChannelInboundHandlerAdapter {
+    @Override
+    public void channelReadComplete(ChannelHandlerContext context) {
+      if (sharesLoop) {
+        framesInRead = 0;
+      }
+    }
+
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
       if (failure instanceof WireException) {

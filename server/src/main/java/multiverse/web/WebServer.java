@@ -34,6 +34,7 @@ import io.netty.handler.codec.http.QueryStringDecoder;
 import io.netty.handler.codec.http.websocketx.WebSocketDecoderConfig;
 import io.netty.handler.codec.http.websocketx.WebSocketHandshakeException;
 import io.netty.handler.codec.http.websocketx.WebSocketServerHandshaker13;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.handler.stream.ChunkedStream;
 import io.netty.handler.stream.ChunkedWriteHandler;
 import java.io.ByteArrayInputStream;
@@ -234,7 +235,7 @@ public final class WebServer implements WebServerMXBean {
       channel
           .attr(ChannelLink.TRANSPORT)
           .set(encrypted ? Transport.WEBSOCKET_TLS : Transport.WEBSOCKET);
-      channel.pipeline().remove(this).addLast(new WebSocketRate(framesPerS), new WebSocketBytes());
+      channel.pipeline().remove(this).addLast(new FlushConsolidationHandler(), new WebSocketRate(framesPerS), new WebSocketBytes());
       socket.accept(channel);
     }
 

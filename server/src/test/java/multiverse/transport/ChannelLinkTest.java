@@ -5,7 +5,11 @@ import static org.awaitility.Awaitility.await;
 
 import com.google.common.primitives.Bytes;
 import com.google.protobuf.MessageLite;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import io.netty.channel.EventLoopGroup;
+import io.netty.channel.embedded.EmbeddedChannel;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -14,6 +18,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.IntStream;
 import multiverse.link.Link;
 import multiverse.link.LinkAcceptor;
 import multiverse.link.LinkHandler;
@@ -34,6 +39,7 @@ class ChannelLinkTest implements LinkAcceptor, LinkHandler {
   private final List<Object> heard = new CopyOnWriteArrayList<>();
   private final CompletableFuture<Link> link = new CompletableFuture<>();
   private Loop loop = new NettyLoop(sockets.next());
+  private boolean echoes;
 
   @Override
   public Loop loop() {
@@ -49,6 +55,9 @@ class ChannelLinkTest implements LinkAcceptor, LinkHandler {
   @Override
   public void onMessage(MessageLite message, int frameBytes) {
     heard.add(((NettyLoop) loop).eventLoop().inEventLoop() ? message : "on the wrong thread");
+    if (echoes) {
+      link.join().send(Frames.encode(Sockets.ALLOCATOR, message));
+    }
   }
 
   @Override
@@ -78,6 +87,26 @@ class ChannelLinkTest implements LinkAcceptor, LinkHandler {
                     channel -> ChannelLink.attach(channel, this))
                 .localAddress();
     return new Socket(bound.getAddress(), bound.getPort());
+  }
+
+  @Test
+  void answersToAFloodShareWritesAndKeepTheirOrder() {
+    echoes = true;
+    EmbeddedChannel channel = new EmbeddedChannel();
+    loop = new NettyLoop(channel.eventLoop());
+    ChannelLink.attach(channel, this);
+    byte[] flood =
+        Bytes.concat(
+            IntStream.range(0, 1000)
+                .mapToObj(id -> Frames.toBytes(Ping.newBuilder().setId(id).build()))
+                .toArray(byte[][]::new));
+
+    channel.writeInbound(Unpooled.wrappedBuffer(flood));
+
+    ByteBuf[] writes = channel.outboundMessages().toArray(ByteBuf[]::new);
+    assertThat(writes).hasSizeLessThan(10);
+    assertThat(ByteBufUtil.getBytes(Unpooled.copiedBuffer(writes))).isEqualTo(flood);
+    channel.finishAndReleaseAll();
   }
 
   @Test

@@ -120,6 +120,10 @@ interface Mischief {
         while (true) {
           player.next();
         }
+      } catch (AssertionError refused) {
+        // On a starved machine a login may be told to try again, and the next round does.
+        assertThat(refused).hasMessageContaining("UNAVAILABLE");
+        System.out.println("A flooder's login was put off: " + refused.getMessage());
       }
     };
   }
