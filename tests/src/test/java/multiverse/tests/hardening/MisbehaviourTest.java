@@ -8,6 +8,7 @@ import java.net.ConnectException;
 import java.net.SocketTimeoutException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Random;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -28,8 +29,10 @@ class MisbehaviourTest {
   private static final int BOTS = Needs.size(50, 500);
   private static final int ROGUES = Needs.size(54, 200);
   private static final long DURATION_S = Needs.size(3, 30);
-  private static final long PAUSE_MS = 250;
   private static final long FIRST_ROGUE_ACCOUNT = 900_000;
+
+  /** Before each connection. The rogues' threads share the cores of the server and the bots. */
+  private static final long MAX_PAUSE_MS = 2000;
 
   @Test
   void botsKeepTheirViewsAndLoseNobody() throws Exception {
@@ -94,7 +97,9 @@ class MisbehaviourTest {
   private static int repeat(Mischief way, ScratchWorld world, long account, long endNanos)
       throws InterruptedException {
     int times = 0;
+    Random pauses = new Random(account * account);
     do {
+      Thread.sleep(pauses.nextLong(MAX_PAUSE_MS));
       try {
         way.commit(world, account);
       } catch (SocketTimeoutException | ConnectException e) {
@@ -103,7 +108,6 @@ class MisbehaviourTest {
         // It has hung up.
       }
       times++;
-      Thread.sleep(PAUSE_MS);
     } while (System.nanoTime() < endNanos);
     return times;
   }

@@ -116,10 +116,7 @@ interface Mischief {
     byte[] flood = flood(message);
     return (world, account) -> {
       try (Visitor player = Visitor.enter(world, account)) {
-        player.sendBytes(flood);
-        while (true) {
-          player.next();
-        }
+        player.sendBytes(flood).awaitClose();
       } catch (AssertionError refused) {
         // On a starved machine a login may be told to try again, and the next round does.
         assertThat(refused).hasMessageContaining("UNAVAILABLE");

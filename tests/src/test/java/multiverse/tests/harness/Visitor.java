@@ -11,6 +11,7 @@ import java.io.BufferedInputStream;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import multiverse.protocol.CharacterList;
@@ -116,6 +117,11 @@ public final class Visitor implements AutoCloseable {
         throw new AssertionError("wanted " + type.getSimpleName() + ", but got " + message);
       }
     }
+  }
+
+  /** Passes over all that comes, which may end in the middle of a frame. */
+  public void awaitClose() throws IOException {
+    in.transferTo(OutputStream.nullOutputStream());
   }
 
   /** The next frame that is not perception. */
