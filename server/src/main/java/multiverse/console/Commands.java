@@ -14,7 +14,10 @@ public final class Commands {
   private static final Logger LOG = LogManager.getLogger(Commands.class);
 
   private record Command(
-      String name, String operands, String purpose, Function<String, CompletableFuture<Reply>> run) {
+      String name,
+      String operands,
+      String purpose,
+      Function<String, CompletableFuture<Reply>> run) {
     String help() {
       return "%-27s %s".formatted(name + " " + operands, purpose);
     }
@@ -25,8 +28,10 @@ public final class Commands {
   public Commands(Operations operations) {
     all =
         List.of(
-            bare("stats", "clients, traffic and the slowest tick, over a second", operations::stats),
-            new Command("who", "[TEXT]", "players, or those with TEXT in the name", operations::who),
+            bare(
+                "stats", "clients, traffic and the slowest tick, over a second", operations::stats),
+            new Command(
+                "who", "[TEXT]", "players, or those with TEXT in the name", operations::who),
             new Command(
                 "kick",
                 "PLAYER [-- REASON]",

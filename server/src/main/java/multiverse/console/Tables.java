@@ -34,7 +34,14 @@ final class Tables {
       lines.add(
           0,
           format(
-              PLAYER_ROW, "OID", "proxy", "transport", "address", "instance", "x, z", "online",
+              PLAYER_ROW,
+              "OID",
+              "proxy",
+              "transport",
+              "address",
+              "instance",
+              "x, z",
+              "online",
               "name"));
     }
     lines.add(

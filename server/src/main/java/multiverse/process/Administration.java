@@ -81,7 +81,9 @@ final class Administration {
         "type=RemoteJmx",
         new RemoteJmx(
             new InetSocketAddress(address, port),
-            hostname.isEmpty() && !address.isAnyLocalAddress() ? address.getHostAddress() : hostname,
+            hostname.isEmpty() && !address.isAnyLocalAddress()
+                ? address.getHostAddress()
+                : hostname,
             settings.isSet(ConsoleSettings.JMX_PASSWORD)
                 ? settings.get(ConsoleSettings.JMX_PASSWORD)
                 : generatedPassword()));

@@ -39,7 +39,9 @@ record ShardOrders(Shard shard) implements OrderTaker {
 
   private Obedience stats() {
     Obedience.Clients.Builder clients =
-        Obedience.Clients.newBuilder().setSent(flow(shard.figures.sent)).setReceived(flow(shard.figures.received));
+        Obedience.Clients.newBuilder()
+            .setSent(flow(shard.figures.sent))
+            .setReceived(flow(shard.figures.received));
     for (Connection connection : shard.admitted()) {
       String transport = transportOf(connection.client.link());
       clients.putByTransport(transport, clients.getByTransportOrDefault(transport, 0) + 1);

@@ -101,8 +101,7 @@ public final class ChannelLink implements Link {
     ChannelLink link = new ChannelLink(channel, acceptor.loop());
     channel
         .pipeline()
-        .addLast(
-            new FrameDecoder(Frames.MAX_CLIENT_FRAME_BYTES, link::onFrame), link.new Tail());
+        .addLast(new FrameDecoder(Frames.MAX_CLIENT_FRAME_BYTES, link::onFrame), link.new Tail());
     link.onRoleLoop(() -> link.handler = acceptor.accept(link));
     // Always queued, so that the role never hears of the close in the middle of its own call.
     channel.closeFuture().addListener(closed -> link.loop.execute(link::onClosed));

@@ -235,7 +235,11 @@ public final class WebServer implements WebServerMXBean {
       channel
           .attr(ChannelLink.TRANSPORT)
           .set(encrypted ? Transport.WEBSOCKET_TLS : Transport.WEBSOCKET);
-      channel.pipeline().remove(this).addLast(new FlushConsolidationHandler(), new WebSocketRate(framesPerS), new WebSocketBytes());
+      channel
+          .pipeline()
+          .remove(this)
+          .addLast(
+              new FlushConsolidationHandler(), new WebSocketRate(framesPerS), new WebSocketBytes());
       socket.accept(channel);
     }
 
@@ -277,7 +281,9 @@ public final class WebServer implements WebServerMXBean {
       channel.eventLoop().execute(() -> stream(head, asset.bytes()));
     }
 
-    /** In pieces, as the socket takes them: a copy for each client that never reads would add up. */
+    /**
+     * In pieces, as the socket takes them: a copy for each client that never reads would add up.
+     */
     private void stream(HttpResponse head, byte[] body) {
       if (channel.isOpen()) {
         channel.pipeline().addLast(new ChunkedWriteHandler());
