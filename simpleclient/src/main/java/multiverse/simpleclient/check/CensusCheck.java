@@ -32,11 +32,14 @@ final class CensusCheck {
 
   private static final long MOMENT_MS = 50;
 
+  /** An entity that has left the view and come back is another Seen, and so another finding. */
+  private record Finding(Fault fault, @Nullable Seen seen) {}
+
   private final Bot bot;
   private final Ledger ledger;
   private final Long2ObjectMap<Seen> view;
   private final BiConsumer<Fault, Long> onFault;
-  private Map<Long, Fault> wrongBefore = Map.of();
+  private Map<Long, Finding> wrongBefore = Map.of();
   private boolean asking;
   private int ticks;
 
@@ -88,13 +91,14 @@ final class CensusCheck {
         .filter(seen -> seen.appearance().getKind() != EntityKind.STRUCTURE)
         .forEach(seen -> strangers.add(seen.oid()));
     strangers.removeIf(ledger.tracks::containsKey);
-    Map<Long, Fault> wrong = new HashMap<>();
+    Map<Long, Finding> wrong = new HashMap<>();
     for (long oid : strangers) {
       Seen seen = view.get(oid);
       Fault fault = faultThroughout(truths.get(oid), seen == null ? null : seen.trajectory());
       if (fault != null) {
-        wrong.put(oid, fault);
-        if (wrongBefore.get(oid) == fault) {
+        Finding finding = new Finding(fault, seen);
+        wrong.put(oid, finding);
+        if (finding.equals(wrongBefore.get(oid))) {
           onFault.accept(fault, oid);
         }
       }
