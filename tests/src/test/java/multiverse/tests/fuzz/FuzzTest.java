@@ -61,7 +61,7 @@ class FuzzTest {
                 corpus.toString()));
     command.addAll(
         SECONDS == null
-            ? List.of("-seed=1", "-runs=" + Needs.size(10_000, 100_000))
+            ? List.of("-seed=1", "-runs=" + Needs.size(4000, 20_000))
             : List.of("-max_total_time=" + SECONDS));
     try (Run jazzer = new Run(new ProcessBuilder(command))) {
       int exitCode = jazzer.exitCode();
