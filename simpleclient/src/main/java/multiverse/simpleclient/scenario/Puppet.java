@@ -32,7 +32,17 @@ import org.python.core.PyObject;
 public final class Puppet {
   private static final int MAX_SUBSCRIPTIONS = 1_000;
   private static final List<String> EVENTS =
-      List.of("chat", "enter", "change", "properties", "leave", "extension", "correction", "state", "social", "line");
+      List.of(
+          "chat",
+          "enter",
+          "change",
+          "properties",
+          "leave",
+          "extension",
+          "correction",
+          "state",
+          "social",
+          "line");
 
   /** One listener to one event. */
   public final class Subscription {

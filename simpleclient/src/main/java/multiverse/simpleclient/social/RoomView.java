@@ -40,7 +40,9 @@ public final class RoomView {
       require((known == null) != entry.getName().isEmpty(), "a name twice, or never");
       entries.put(
           entry.getOid(),
-          known == null ? entry : known.toBuilder().setAvailability(entry.getAvailability()).build());
+          known == null
+              ? entry
+              : known.toBuilder().setAvailability(entry.getAvailability()).build());
     }
   }
 
