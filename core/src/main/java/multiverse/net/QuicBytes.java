@@ -6,6 +6,8 @@ import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelPromise;
+import io.netty.channel.FixedRecvByteBufAllocator;
+import io.netty.channel.RecvByteBufAllocator;
 import io.netty.channel.socket.ChannelInputShutdownEvent;
 import io.netty.channel.socket.ChannelInputShutdownReadComplete;
 import io.netty.handler.codec.quic.QuicChannel;
@@ -36,6 +38,9 @@ public final class QuicBytes extends ChannelDuplexHandler {
   /** No kernel resends after a close, so the last frames get this long to arrive. */
   private static final long LINGER_MS = 2000;
 
+  private static final int RECEIVE_BUFFER_BYTES = 2048;
+  private static final int MAX_PACKETS_PER_READ = 4096;
+
   private final QuicChannel connection;
   private final InetSocketAddress peer;
   private final List<ByteBuf> beforeStream = new ArrayList<>(0);
@@ -47,6 +52,15 @@ public final class QuicBytes extends ChannelDuplexHandler {
   public QuicBytes(QuicChannel connection, InetSocketAddress peer) {
     this.connection = connection;
     this.peer = peer;
+  }
+
+  /**
+   * How to read a UDP socket. Each packet sent brings an acknowledgement, so a busy loop that took
+   * only Netty's usual 16 between its tasks would fall ever further behind.
+   */
+  public static RecvByteBufAllocator newPacketReader() {
+    return new FixedRecvByteBufAllocator(RECEIVE_BUFFER_BYTES)
+        .maxMessagesPerRead(MAX_PACKETS_PER_READ);
   }
 
   /** Where the connection began. The channel's own address is only a connection id. */

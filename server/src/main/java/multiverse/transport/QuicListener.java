@@ -15,6 +15,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import multiverse.net.QuicBytes;
 import multiverse.net.Sockets;
 import multiverse.runtime.RoleSettings;
 import multiverse.settings.Settings;
@@ -64,6 +65,7 @@ public final class QuicListener extends ChannelInboundHandlerAdapter {
             .group(loop)
             .channel(Sockets.datagramChannel())
             .option(ChannelOption.ALLOCATOR, Sockets.ALLOCATOR)
+            .option(ChannelOption.RECVBUF_ALLOCATOR, QuicBytes.newPacketReader())
             .option(ChannelOption.SO_RCVBUF, SOCKET_BUFFER_BYTES)
             .option(ChannelOption.SO_SNDBUF, SOCKET_BUFFER_BYTES)
             .handler(

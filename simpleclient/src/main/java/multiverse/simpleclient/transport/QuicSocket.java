@@ -54,6 +54,7 @@ final class QuicSocket extends ChannelInboundHandlerAdapter {
             .group(loop)
             .channel(Sockets.datagramChannel())
             .option(ChannelOption.ALLOCATOR, Sockets.ALLOCATOR)
+            .option(ChannelOption.RECVBUF_ALLOCATOR, QuicBytes.newPacketReader())
             .option(ChannelOption.SO_RCVBUF, RECEIVE_BUFFER_BYTES)
             .handler(this)
             .connect(server);
