@@ -31,16 +31,13 @@ final class AuditCommand {
     for (String item : audit.totals().keySet()) {
       System.out.printf(
           ROW,
-          Stream.concat(
-                  Stream.of(item),
-                  KINDS.stream().map(kind -> audit.total(item, kind)))
+          Stream.concat(Stream.of(item), KINDS.stream().map(kind -> audit.total(item, kind)))
               .toArray());
     }
     audit.faults().forEach(System.out::println);
     System.out.printf(
         "The ledger's %d changes %s%n",
-        audit.changes(),
-        audit.balances() ? "balance" : "DO NOT BALANCE");
+        audit.changes(), audit.balances() ? "balance" : "DO NOT BALANCE");
     return audit.balances();
   }
 }

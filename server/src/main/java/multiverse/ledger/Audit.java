@@ -15,7 +15,8 @@ import org.jdbi.v3.core.mapper.RowMapper;
  * @param totals by item, the sums of each kind of change and, under {@link #HELD}, of the holdings
  * @param faults at most {@link #MAX_FAULTS_OF_A_KIND} from each check
  */
-public record Audit(long changes, Map<String, Map<String, BigInteger>> totals, List<String> faults) {
+public record Audit(
+    long changes, Map<String, Map<String, BigInteger>> totals, List<String> faults) {
   public static final String HELD = "held";
   public static final int MAX_FAULTS_OF_A_KIND = 100;
 

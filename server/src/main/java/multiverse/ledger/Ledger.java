@@ -59,7 +59,8 @@ public final class Ledger {
     return apply(
         db,
         catalogue,
-        () -> Change.gain(Change.Kind.GRANT, oid, checkKey(key), Amounts.of(catalogue.check(goods))),
+        () ->
+            Change.gain(Change.Kind.GRANT, oid, checkKey(key), Amounts.of(catalogue.check(goods))),
         nowMs);
   }
 

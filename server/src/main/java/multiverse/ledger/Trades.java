@@ -141,7 +141,8 @@ public final class Trades {
         : new Outcome(swap, end(db, trade, wanted));
   }
 
-  private static Outcome add(Handle db, String key, Trade.Builder trade, Inventory own, long nowMs) {
+  private static Outcome add(
+      Handle db, String key, Trade.Builder trade, Inventory own, long nowMs) {
     long sender = trade.getSender();
     Amounts give = Amounts.of(trade.getGive());
     Amounts held = Amounts.of(own.getGoods());

@@ -162,7 +162,9 @@ public final class Shop implements Service {
     show(
         player,
         "read_inventory",
-        db -> SocialEvent.newBuilder().setInventory(InventoryTable.read(db, catalogue, player.oid())));
+        db ->
+            SocialEvent.newBuilder()
+                .setInventory(InventoryTable.read(db, catalogue, player.oid())));
   }
 
   private void showTrades(Patron player) {
