@@ -5,6 +5,7 @@ import java.io.BufferedReader;
 import java.io.Console;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.nio.charset.CharacterCodingException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -150,6 +151,8 @@ final class AccountCommand implements Callable<Integer> {
         work.accept(new Registrar(store, Hashers.pool(threads)));
       }
       return 0;
+    } catch (CharacterCodingException e) {
+      System.err.println("multiverse.sh: standard input is not UTF-8 text");
     } catch (IllegalArgumentException | SettingException | IOException e) {
       System.err.println("multiverse.sh: " + e.getMessage());
     } catch (CompletionException e) {

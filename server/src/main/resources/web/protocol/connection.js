@@ -99,7 +99,10 @@ export class Connection {
 
   #renewDeadline() {
     clearTimeout(this.#deadline);
-    this.#deadline = setTimeout(() => this.close(new Refused('SILENCE', 'the server does not answer')), ANSWER_TIMEOUT_MS);
+    this.#deadline = setTimeout(
+      () => this.close(new Refused('SILENCE', 'the server does not answer')),
+      ANSWER_TIMEOUT_MS,
+    );
   }
 
   /**

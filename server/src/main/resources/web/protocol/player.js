@@ -124,7 +124,10 @@ export class Player extends WorldSession {
 
   async #signIn() {
     const { account } = this;
-    const who = typeof account === 'bigint' ? { accountId: account, botKey: this.server.botKey } : { token: await this.tokenOf(account) };
+    const who =
+      typeof account === 'bigint'
+        ? { accountId: account, botKey: this.server.botKey }
+        : { token: await this.tokenOf(account) };
     const login = this.#dialLogin();
     const signIn = { protocolVersion: PROTOCOL_VERSION, ...who };
     const { characters } = await login.ask('SignIn', signIn, 'CharacterList');

@@ -181,6 +181,13 @@ class AccountsTest {
   }
 
   @Test
+  void aWorldWithAMasterOfItsOwnTakesNoPasswords() throws SQLException {
+    world.close();
+    start(Settings.DEFAULTS.with("multiverse.master_key", "k".repeat(32), "test"));
+    assertThat(((Refusal) authenticate("ann", PASSWORD)).getText()).contains("at its master");
+  }
+
+  @Test
   void onlyAFreshTokenOfThisWorldsMasterSignsIn() {
     String token = token(ANN);
     byte[] key = SecretTable.find(world.store.db(), "token_key").orElseThrow();

@@ -1,12 +1,14 @@
 package multiverse.tests.browser;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.management.JMException;
 import multiverse.tests.harness.Certificates;
+import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.Ports;
 import multiverse.tests.harness.Run;
 import multiverse.tests.harness.ScratchWorld;
@@ -56,6 +58,12 @@ class LoneMasterTest {
     bot("tcp", overTcp, "world_id=SampleWorld").succeeds();
     bot("quic", "ms_tcp_port=" + Ports.free(), "ms_rdp_port=" + master.port("master_port"), "world_id=sampleworld")
         .succeeds();
+  }
+
+  @Test
+  void whatGoesToTheWrongPlaceIsRefusedWithTheCause() throws IOException {
+    assumeTrue(Needs.FULL, "each case starts a JVM");
+    String overTcp = "ms_tcp_port=" + master.port("master_port");
     assertThat(bot("tcp", overTcp, "world_id=second").exitsWith(1))
         .contains("the token is for the world second");
     assertThat(
