@@ -1,5 +1,6 @@
 package multiverse.accounts;
 
+import com.google.common.base.Throwables;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
@@ -44,7 +45,7 @@ public final class AccountFile {
     } catch (CharacterCodingException e) {
       throw new IllegalArgumentException(file + " is not UTF-8 text: save it as CSV UTF-8", e);
     } catch (UncheckedIOException e) {
-      throw new IllegalArgumentException(file + ": " + e.getCause().getMessage(), e);
+      throw new IllegalArgumentException(file + ": " + Throwables.getRootCause(e).getMessage(), e);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException(file + ": " + e.getMessage(), e);
     }

@@ -12,7 +12,8 @@ import multiverse.protocol.WorldAccess;
 
 /** The worlds that a master serves, and where their logins are. Ids ignore letter case. */
 public record WorldList(Map<String, List<WorldAccess.Login>> logins) {
-  static final String FORM = "WORLD=HOST:PORT or WORLD=HOST:PORT/WEBPORT; several, joined by commas";
+  static final String FORM =
+      "WORLD=HOST:PORT or WORLD=HOST:PORT/WEBPORT; several, joined by commas";
 
   private static final Pattern ENTRY =
       Pattern.compile("(?<world>[^=]+?)\\s*=\\s*(?<address>[^\\s/=]+:\\d+)(/(?<web>\\d{1,5}))?");

@@ -101,7 +101,10 @@ final class AccountCommand implements Callable<Integer> {
       description = "With add: {n} in NAME, and in the password, counts N accounts.")
   private @Nullable Integer count;
 
-  @Option(names = "--from", paramLabel = "N", description = "With --count: the first {n} (default 1).")
+  @Option(
+      names = "--from",
+      paramLabel = "N",
+      description = "With --count: the first {n} (default 1).")
   private long from = 1;
 
   @Option(names = "--reason", paramLabel = "TEXT", description = "With ban: shown to the player.")
@@ -244,7 +247,9 @@ final class AccountCommand implements Callable<Integer> {
     System.out.println(
         account.name()
             + (account.operator() ? "\toperator" : "")
-            + (account.banReason() == null ? "" : ("\tbanned " + account.banReason()).stripTrailing()));
+            + (account.banReason() == null
+                ? ""
+                : ("\tbanned " + account.banReason()).stripTrailing()));
   }
 
   private AccountName name() {
@@ -275,7 +280,10 @@ final class AccountCommand implements Callable<Integer> {
     String word = verb.name().toLowerCase(Locale.ROOT);
     require(
         operand.isEmpty() == (verb == Verb.LIST),
-        word + (verb == Verb.LIST ? " takes no name" : verb == Verb.IMPORT ? " needs a file" : " needs a name"));
+        word
+            + (verb == Verb.LIST
+                ? " takes no name"
+                : verb == Verb.IMPORT ? " needs a file" : " needs a name"));
     require(verb == Verb.ADD || (!operator && count == null), "--operator and --count go with add");
     require(count != null || from == 1, "--from goes with --count");
     require(verb == Verb.BAN || reason.isEmpty(), "--reason goes with ban");

@@ -291,7 +291,8 @@ public final class Multiverse implements Callable<Integer> {
       return List.of(Kind.WORLD.unnumbered());
     }
     List<ProcessName> names =
-        new ArrayList<>(List.of(Kind.LOGIN.numbered(1), Kind.MOB.numbered(1), Kind.SOCIAL.numbered(1)));
+        new ArrayList<>(
+            List.of(Kind.LOGIN.numbered(1), Kind.MOB.numbered(1), Kind.SOCIAL.numbered(1)));
     IntStream.rangeClosed(1, proxies).mapToObj(Kind.PROXY::numbered).forEach(names::add);
     IntStream.rangeClosed(1, wmgrs).mapToObj(Kind.WMGR::numbered).forEach(names::add);
     Collections.sort(names);
@@ -310,7 +311,15 @@ public final class Multiverse implements Callable<Integer> {
     onlyWith("--rolling", Action.RESTART);
     onlyWith("--bots", Action.DEMO);
     onlyWith("--duration", Action.DEMO);
-    onlyWith("--foreground", Action.START, Action.MASTER, Action.LOGIN, Action.PROXY, Action.WMGR, Action.MOB, Action.SOCIAL);
+    onlyWith(
+        "--foreground",
+        Action.START,
+        Action.MASTER,
+        Action.LOGIN,
+        Action.PROXY,
+        Action.WMGR,
+        Action.MOB,
+        Action.SOCIAL);
     require(
         cluster || !(isGiven("--proxies") || isGiven("--wmgrs")),
         "--proxies and --wmgrs need --cluster");

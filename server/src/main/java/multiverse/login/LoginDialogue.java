@@ -81,8 +81,7 @@ final class LoginDialogue extends Dialogue {
     if (!request.getToken().isEmpty()) {
       login.tokens.check(request.getToken(), this::admit, this::replyAndClose);
     } else if (AccountName.isPasswordAccount(request.getAccountId())) {
-      replyAndClose(
-          refusal(Reason.NOT_TRUSTED, "a negative account_id is a password account's"));
+      replyAndClose(refusal(Reason.NOT_TRUSTED, "a negative account_id is a password account's"));
     } else if (isTrusted(request.getBotKey(), "an account_id login has no password")) {
       admit(new Pass(request.getAccountId(), true, 0));
     }

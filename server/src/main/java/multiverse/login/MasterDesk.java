@@ -195,7 +195,8 @@ final class MasterDesk {
           "find account",
           db -> read(db, spareKey),
           this::hash,
-          failure -> finish(() -> refuse(Reason.UNAVAILABLE, "the database is down or overloaded")));
+          failure ->
+              finish(() -> refuse(Reason.UNAVAILABLE, "the database is down or overloaded")));
     }
 
     /** The number comes first, so that a ban is either seen here or ends the token. */

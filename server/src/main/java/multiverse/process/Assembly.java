@@ -73,7 +73,8 @@ import multiverse.worldscript.WorldScript;
 
 /** Builds a process's roles, and the threads, sockets, bus and store that they are handed. */
 final class Assembly {
-  private static final List<Kind> ROLES = List.of(Kind.LOGIN, Kind.PROXY, Kind.MOB, Kind.WMGR, Kind.SOCIAL);
+  private static final List<Kind> ROLES =
+      List.of(Kind.LOGIN, Kind.PROXY, Kind.MOB, Kind.WMGR, Kind.SOCIAL);
 
   private final ProcessName name;
   private final Settings settings;

@@ -66,7 +66,8 @@ final class Player implements Stage, Controlled.Listener {
   private SocialRelay.@Nullable Guest guest;
   private Loop.@Nullable Timer grace;
 
-  Player(Shard shard, Connection connection, Appearance appearance, Capacity.Place place, Step login) {
+  Player(
+      Shard shard, Connection connection, Appearance appearance, Capacity.Place place, Step login) {
     this.login = login;
     this.shard = shard;
     this.connection = connection;
