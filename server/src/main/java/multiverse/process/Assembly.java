@@ -70,6 +70,7 @@ import multiverse.transport.TransportSettings;
 import multiverse.web.WebServer;
 import multiverse.world.WorldManager;
 import multiverse.worldscript.WorldScript;
+import org.slf4j.LoggerFactory;
 
 /** Builds a process's roles, and the threads, sockets, bus and store that they are handed. */
 final class Assembly {
@@ -107,6 +108,8 @@ final class Assembly {
             ? inBackground("load-world", () -> loadWorld(settings))
             : null;
     Logs.start(name.text(), settings.get(ProcessSettings.LOG_LEVEL));
+    // SLF4J prints a warning if the database's thread and Netty both start it.
+    LoggerFactory.getILoggerFactory();
     Future<Database> database =
         inBackground(
             "open-store",
