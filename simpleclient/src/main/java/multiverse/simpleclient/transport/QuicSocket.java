@@ -26,8 +26,8 @@ import multiverse.net.Sockets;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A UDP socket with several QUIC connections to one server, owned by one loop. They share it because
- * each socket needs a codec, and a codec is slow to make and large.
+ * A UDP socket with several QUIC connections to one server, owned by one loop. They share it
+ * because each socket needs a codec, and a codec is slow to make and large.
  */
 @SuppressWarnings("FutureReturnValueIgnored")
 final class QuicSocket extends ChannelInboundHandlerAdapter {
@@ -151,6 +151,7 @@ final class QuicSocket extends ChannelInboundHandlerAdapter {
         });
   }
 
+  @SuppressWarnings("CollectionUndefinedEquality") // Identity is what is meant.
   private void forget(CompletableFuture<Channel> opened) {
     if (connections.remove(opened) && connections.isEmpty() && socket.isOpen()) {
       idleEnd = socket.eventLoop().schedule(() -> socket.close(), IDLE_LIFE_S, TimeUnit.SECONDS);
