@@ -1,0 +1,93 @@
+package multiverse.tests.compatibility;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.Message;
+import com.google.protobuf.TextFormat;
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.net.InetSocketAddress;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import multiverse.protocol.Ticket;
+import multiverse.tests.harness.Visitor;
+import multiverse.wire.Frames;
+import multiverse.wire.MessageType;
+import multiverse.wire.Varint;
+
+/**
+ * Plays a recorded client against a live server. Each line is {@code > HEX}, a frame to send as it
+ * is, or {@code < HEX}, a frame that came back. A live answer may say more than the recorded one,
+ * but no less. A ticket moves the conversation to its proxy.
+ */
+final class Replay implements AutoCloseable {
+  private static final HexFormat HEX = HexFormat.of();
+  private static final String FIELDS_THAT_VARY = "\\s*(secret|resume_token|\\w+_port|\\w*(time|start)_ms):.*";
+
+  private final List<String> recording = new ArrayList<>();
+  private Visitor client;
+  private String recordedSecret = "";
+  private String liveSecret = "";
+
+  Replay(InetSocketAddress login) throws IOException {
+    client = new Visitor(login);
+  }
+
+  void play(String line) throws IOException {
+    if (line.startsWith(">")) {
+      String frame = line.substring(2).replace(recordedSecret, liveSecret);
+      client.sendBytes(HEX.parseHex(frame));
+      recording.add("> " + frame);
+    } else if (line.startsWith("<")) {
+      expect(parse(line.substring(2)));
+    } else {
+      recording.add(line);
+    }
+  }
+
+  /** The same conversation, with the live answers. */
+  List<String> recording() {
+    return recording;
+  }
+
+  private void expect(Message recorded) throws IOException {
+    Message live = client.await(recorded.getClass());
+    recording.add("< " + HEX.formatHex(Frames.toBytes(live)));
+    assertThat(steadyFields(live)).containsAll(steadyFields(recorded));
+    if (live instanceof Ticket ticket) {
+      recordedSecret = hex(((Ticket) recorded).getSecret());
+      liveSecret = hex(ticket.getSecret());
+      client.close();
+      client = new Visitor(new InetSocketAddress("127.0.0.1", ticket.getProxyPort()));
+    }
+  }
+
+  /** Keeps unknown fields, so that one which was renumbered shows as missing. */
+  private static Message parse(String hex) throws IOException {
+    ByteBuf frame = Unpooled.wrappedBuffer(HEX.parseHex(hex));
+    assertThat(Varint.read(frame)).isEqualTo(frame.readableBytes());
+    MessageType type = MessageType.withNumber((int) Varint.read(frame));
+    return (Message) type.parse(frame).getParserForType().parseFrom(ByteBufUtil.getBytes(frame));
+  }
+
+  private static List<String> steadyFields(Message message) {
+    return TextFormat.printer()
+        .printToString(message)
+        .lines()
+        .filter(field -> !field.matches(FIELDS_THAT_VARY))
+        .toList();
+  }
+
+  private static String hex(ByteString bytes) {
+    return HEX.formatHex(bytes.toByteArray());
+  }
+
+  @Override
+  public void close() throws IOException {
+    client.close();
+  }
+}
