@@ -1,4 +1,4 @@
-/** Positions, motion and areas, computed alike by the server and its clients. */
+/** Public API. Positions, motion and areas, computed alike by the server and its clients. */
 @NullMarked
 package multiverse.geometry;
 

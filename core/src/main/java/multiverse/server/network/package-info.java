@@ -1,4 +1,4 @@
-/** Messages as Multiverse's clients and their scripts read and write them. */
+/** Public API. Messages as Multiverse's clients and their scripts read and write them. */
 @NullMarked
 package multiverse.server.network;
 

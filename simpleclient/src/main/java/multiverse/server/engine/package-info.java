@@ -1,4 +1,4 @@
-/** The handler interface of Multiverse's client scripts. */
+/** Public API. The handler interface of Multiverse's client scripts. */
 @NullMarked
 package multiverse.server.engine;
 

@@ -1,4 +1,4 @@
-/** How a bot's frames reach the server. */
+/** Public API. How a bot's frames reach the server. */
 @NullMarked
 package multiverse.simpleclient.transport;
 

@@ -1,4 +1,4 @@
-/** Walking to a place, wandering and following. */
+/** Public API. Walking to a place, wandering and following. */
 @NullMarked
 package multiverse.simpleclient.walk;
 
