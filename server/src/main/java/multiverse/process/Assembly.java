@@ -72,21 +72,14 @@ import multiverse.world.WorldManager;
 import multiverse.worldscript.WorldScript;
 import org.slf4j.LoggerFactory;
 
-/** Builds a process's roles, and the threads, sockets, bus and store that they are handed. */
+/** Builds a process's roles, and the threads, bus and store that they are handed. */
 final class Assembly {
-  private static final List<Kind> ROLES =
-      List.of(Kind.LOGIN, Kind.PROXY, Kind.MOB, Kind.WMGR, Kind.SOCIAL);
-
   private final ProcessName name;
   private final Settings settings;
   private final SyncedClock clock = new SyncedClock();
-  private final TcpListener listener = new TcpListener();
-  private final Door loginDoor = new Door();
-  private final Door proxyDoor = new Door();
-  private final Door overviewDoor = new Door();
   private final List<Role> roles = new ArrayList<>();
   private final List<Runnable> doorOpeners = new ArrayList<>();
-  private final Encryption encryption;
+  private final Listeners listeners;
   private final List<String> operatorPorts = new ArrayList<>();
   private final Engine engine;
   private final Broker broker;
@@ -115,21 +108,19 @@ final class Assembly {
             "open-store",
             () -> Databases.open(settings, ProcessSettings.defaultDatabase(settings)));
 
-    engine = new Engine(name.text(), settings.get(RoleSettings.WORLD_NAME), clock, listener);
-    encryption = new Encryption(settings);
-    engine.register("Encryption", encryption);
+    TcpListener tcp = new TcpListener();
+    engine = new Engine(name.text(), settings.get(RoleSettings.WORLD_NAME), clock, tcp);
+    listeners = new Listeners(name, settings, clock, tcp, engine);
     EventLoopGroup loginLoop = name.runs(Kind.LOGIN) ? newLoops("login", 1) : null;
     EventLoopGroup proxyLoops = name.runs(Kind.PROXY) ? newLoops("proxy", proxyThreads()) : null;
     if (loginLoop != null) {
-      listen(loginLoop, ProcessSettings.LOGIN_PORT, name.number() - 1, loginDoor::admit);
-      listenToQuic(loginLoop, ProcessSettings.LOGIN_PORT, loginDoor);
-      listenToClassic(loginLoop, ClassicSettings.LOGIN_PORT, ClassicGateway::adaptLogin, loginDoor);
+      listeners.listenAsLogin(loginLoop);
     }
     EventLoopGroup webLoops = proxyLoops == null ? loginLoop : proxyLoops;
     int webPort =
-        webLoops != null && (servesPage() || proxyLoops != null) ? listenToBrowsers(webLoops) : 0;
+        webLoops != null && (name.servesPage() || proxyLoops != null) ? listeners.listenToBrowsers(webLoops) : 0;
     Endpoint endpoint =
-        proxyLoops == null ? Endpoint.getDefaultInstance() : listenAsProxy(proxyLoops, webPort);
+        proxyLoops == null ? Endpoint.getDefaultInstance() : listeners.listenAsProxy(proxyLoops, webPort);
 
     broker = name.isInCluster() ? NatsBus.open(name.text(), settings) : new MemoryBus();
     EventLoop choresThread = newLoops("chores", 1).next();
@@ -157,24 +148,24 @@ final class Assembly {
                 phase.get() == Phase.RUNNING
                     ? troubles().stream().findFirst()
                     : Optional.of(phase.get().name().toLowerCase(Locale.ROOT)));
-    listenToPrometheus(choresThread);
+    listeners.listenToPrometheus(choresThread, metrics);
     FiguresSource figures = new FiguresSource(engine, broker, store, requests, roles);
     doorOpeners.add(() -> chores.execute(() -> figures.answerOn(broker.connect(chores))));
 
     if (loginLoop != null) {
-      addLogin(loginLoop, servesPage() ? webPort : 0);
+      addLogin(loginLoop, name.servesPage() ? webPort : 0);
     } else if (name.kind() == Kind.MASTER) {
       addMaster(newLoops("master", 1));
     }
-    if (servesPage()) {
+    if (name.servesPage()) {
       OverviewFeed feed = new OverviewFeed(contexts(Kind.LOGIN, newLoops("overview", 1)).get(0));
       engine.register("Overview", feed);
-      doorOpeners.add(() -> overviewDoor.open(List.of(feed)));
+      doorOpeners.add(() -> listeners.overviewDoor.open(List.of(feed)));
     }
     if (proxyLoops != null) {
       Proxy proxy = new Proxy(contexts(Kind.PROXY, proxyLoops), endpoint);
       add("Proxy", proxy);
-      doorOpeners.add(() -> proxyDoor.open(proxy.shards()));
+      doorOpeners.add(() -> listeners.proxyDoor.open(proxy.shards()));
     }
     if (world != null && name.runs(Kind.SOCIAL)) {
       SocialRole social =
@@ -218,13 +209,13 @@ final class Assembly {
   String describe() {
     Map<String, Member> members = roll.members();
     List<String> parts = new ArrayList<>();
-    for (Kind kind : ROLES) {
+    for (Kind kind : ProcessName.ROLES) {
       Member member = name.runs(kind) ? members.get(name.roleName(kind)) : null;
       if (member != null) {
         parts.add(
             Roll.describe(member)
                 + (kind == Kind.LOGIN
-                    ? " on port " + port(ProcessSettings.LOGIN_PORT, name.number() - 1)
+                    ? " on port " + listeners.loginPort()
                     : ""));
       }
     }
@@ -243,7 +234,7 @@ final class Assembly {
       troubles.add("cannot reach the bus");
     } else {
       Set<String> heard = roll.members().keySet();
-      ROLES.stream()
+      ProcessName.ROLES.stream()
           .filter(name::runs)
           .map(name::roleName)
           .filter(role -> !heard.contains(role))
@@ -274,180 +265,33 @@ final class Assembly {
     synced.get();
   }
 
-  /**
-   * Login, proxy_1, mob_1, wmgr_1 and social_1 take the first five ports, their seconds the next
-   * five, and so on.
-   */
-  private int processOffset() {
-    return ROLES.size() * (name.number() - 1) + Math.max(0, ROLES.indexOf(name.kind()));
-  }
-
   private void listenToOperators(EventLoop loop) throws IOException {
     if (name.runs(Kind.LOGIN) && settings.get(ConsoleSettings.PORT) != 0) {
-      Console console = administration.newConsole();
-      int port =
-          listen(
-              loop,
-              ConsoleSettings.ADDRESS,
-              ConsoleSettings.PORT,
-              name.number() - 1,
-              console::accept);
+      int port = listeners.listenAsConsole(loop, administration.newConsole());
       operatorPorts.add("console on port " + port);
     }
     if (settings.get(ConsoleSettings.JMX)) {
-      int port = port(ConsoleSettings.JMX_PORT, processOffset());
+      int port = listeners.portOfProcess(ConsoleSettings.JMX_PORT);
       administration.serveJmx(port);
       operatorPorts.add("JMX on port " + port);
     }
   }
 
-  private void listenToPrometheus(EventLoop loop) throws IOException {
-    try {
-      metrics.listen(
-          loop,
-          new InetSocketAddress(
-              ProcessSettings.address(settings, ProcessSettings.METRICS_ADDRESS),
-              port(ProcessSettings.METRICS_PORT, processOffset())),
-          settings.isSet(ProcessSettings.METRICS_PORT));
-    } catch (IOException e) {
-      throw new IOException(
-          e.getMessage() + " (see " + ProcessSettings.METRICS_PORT.key() + ")", e);
-    }
-  }
-
   private void addLogin(EventLoopGroup loop, int webPort) {
-    Endpoint advertised =
-        Endpoint.newBuilder()
-            .setHost(advertisedHost(AccountSettings.LOGIN_HOST))
-            .setPort(port(ProcessSettings.LOGIN_PORT, name.number() - 1))
-            .setWebPort(webPort)
-            .build();
+    Endpoint advertised = listeners.loginEndpoint(webPort);
     LoginRole login =
         new LoginRole(contexts(Kind.LOGIN, loop).get(0), Hashers.pool(settings), advertised);
     add("Login", login);
     engine.registerPlugin("Master", login.masterMbean());
-    doorOpeners.add(() -> loginDoor.open(List.of(login)));
+    doorOpeners.add(() -> listeners.loginDoor.open(List.of(login)));
   }
 
   private void addMaster(EventLoopGroup loop) throws IOException {
     MasterRole master = new MasterRole(contexts(Kind.MASTER, loop).get(0), Hashers.pool(settings));
-    listen(loop, AccountSettings.MASTER_PORT, 0, loginDoor::admit);
-    listenToQuic(loop, AccountSettings.MASTER_PORT, loginDoor);
-    WebServer web =
-        new WebServer(
-            settings, settings.get(ProcessSettings.WEB_PORT), Map.of("/master", loginDoor::admit));
-    engine.register("Web", web);
-    listen(loop, AccountSettings.MASTER_WEB_PORT, 0, web::accept);
+    listeners.listenAsMaster(loop);
     add("Login", master);
     engine.registerPlugin("Master", master.masterMbean());
-    doorOpeners.add(() -> loginDoor.open(List.of(master)));
-  }
-
-  private boolean servesPage() {
-    return name.runs(Kind.LOGIN) && name.number() == 1;
-  }
-
-  /** The page is on the first web port, and a cluster's proxies take the ports after it. */
-  private int listenToBrowsers(EventLoopGroup loops) throws IOException {
-    Map<String, Consumer<Channel>> sockets = new HashMap<>();
-    if (servesPage()) {
-      sockets.put("/login", loginDoor::admit);
-      sockets.put("/master", loginDoor::admit);
-      sockets.put("/overview", overviewDoor::admit);
-    }
-    if (name.runs(Kind.PROXY)) {
-      sockets.put("/play", proxyDoor::admit);
-    }
-    WebServer web = new WebServer(settings, settings.get(ProcessSettings.WEB_PORT), sockets);
-    engine.register("Web", web);
-    return listen(loops, ProcessSettings.WEB_PORT, servesPage() ? 0 : name.number(), web::accept);
-  }
-
-  private Endpoint listenAsProxy(EventLoopGroup loops, int webPort) throws IOException {
-    int port = listen(loops, ProcessSettings.PROXY_PORT, name.number() - 1, proxyDoor::admit);
-    return Endpoint.newBuilder()
-        .setHost(advertisedHost(ProcessSettings.PROXY_HOST))
-        .setPort(port)
-        .setWebPort(webPort)
-        .setQuicPort(listenToQuic(loops, ProcessSettings.PROXY_PORT, proxyDoor))
-        .setClassicPort(
-            listenToClassic(
-                loops, ClassicSettings.PROXY_PORT, ClassicGateway::adaptProxy, proxyDoor))
-        .build();
-  }
-
-  /** Returns the UDP port that was bound, or 0 if QUIC is off. */
-  private int listenToQuic(EventLoopGroup loops, Setting<Integer> firstPort, Door door)
-      throws IOException {
-    InetSocketAddress address =
-        new InetSocketAddress(
-            ProcessSettings.bindAddress(settings), port(firstPort, name.number() - 1));
-    return TransportSettings.usesQuic(settings)
-        ? QuicListener.listen(
-            (EventLoop) loops.iterator().next(), address, settings, encryption, door::admit)
-        : 0;
-  }
-
-  /** Returns the port that was bound, or 0 if the classic protocol is off. */
-  private int listenToClassic(
-      EventLoopGroup loops,
-      Setting<Integer> firstPort,
-      BiFunction<ClassicGateway, Channel, Channel> adapt,
-      Door door)
-      throws IOException {
-    if (settings.get(ClassicSettings.LOGIN_PORT) == 0) {
-      return 0;
-    }
-    ClassicGateway gateway =
-        new ClassicGateway(
-            settings, ProcessSettings.address(settings, ClassicSettings.BIND_ADDRESS), clock);
-    return listen(
-        loops,
-        ClassicSettings.BIND_ADDRESS,
-        firstPort,
-        name.number() - 1,
-        channel -> door.admit(adapt.apply(gateway, channel)));
-  }
-
-  /** A cluster's process that listens on one address may be on another host than the rest. */
-  private String advertisedHost(Setting<String> key) {
-    String named = settings.get(key);
-    InetAddress bound = ProcessSettings.bindAddress(settings);
-    boolean ownAddress =
-        name.isInCluster() && !bound.isAnyLocalAddress() && !bound.isLoopbackAddress();
-    return named.isEmpty() && ownAddress ? bound.getHostAddress() : named;
-  }
-
-  /** Returns the port that was bound. */
-  private int listen(
-      EventLoopGroup loops, Setting<Integer> firstPort, int offset, Consumer<Channel> onAccept)
-      throws IOException {
-    return listen(
-        loops, ProcessSettings.BIND_ADDRESS, firstPort, offset, encryption.secure(onAccept));
-  }
-
-  private int listen(
-      EventLoopGroup loops,
-      Setting<String> host,
-      Setting<Integer> firstPort,
-      int offset,
-      Consumer<Channel> onAccept)
-      throws IOException {
-    InetSocketAddress address =
-        new InetSocketAddress(ProcessSettings.address(settings, host), port(firstPort, offset));
-    try {
-      return ((InetSocketAddress) listener.listen(loops, address, onAccept).localAddress())
-          .getPort();
-    } catch (IOException e) {
-      throw new IOException(
-          e.getMessage() + " (see " + firstPort.key() + " and " + host.key() + ")", e);
-    }
-  }
-
-  /** Numbered processes take the ports after the first. Zero, for any free port, stays zero. */
-  private int port(Setting<Integer> firstPort, int offset) {
-    int first = settings.get(firstPort);
-    return first == 0 ? 0 : first + offset;
+    doorOpeners.add(() -> listeners.loginDoor.open(List.of(master)));
   }
 
   private int proxyThreads() {

@@ -1,6 +1,7 @@
 package multiverse.process;
 
 import java.util.Comparator;
+import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
@@ -29,8 +30,9 @@ public record ProcessName(String text) implements Comparable<ProcessName> {
     }
   }
 
-  private static final Pattern VALID =
-      Pattern.compile("world|master|(login|proxy|social|mob|wmgr)(_\\w{1,40})?");
+  static final List<Kind> ROLES = List.of(Kind.LOGIN, Kind.PROXY, Kind.MOB, Kind.WMGR, Kind.SOCIAL);
+
+  private static final Pattern VALID = Pattern.compile("world|master|(login|proxy|social|mob|wmgr)(_\\w{1,40})?");
 
   public ProcessName {
     if (!isValid(text)) {
@@ -60,6 +62,10 @@ public record ProcessName(String text) implements Comparable<ProcessName> {
 
   public boolean runs(Kind role) {
     return kind() == role || kind() == Kind.WORLD;
+  }
+
+  boolean servesPage() {
+    return runs(Kind.LOGIN) && number() == 1;
   }
 
   /** The name on the bus of a role that this process runs. */

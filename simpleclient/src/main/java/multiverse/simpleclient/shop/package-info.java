@@ -1,4 +1,4 @@
-/** A bot's inventory, purchases and trades. */
+/** Public API. A bot's inventory, purchases and trades. */
 @NullMarked
 package multiverse.simpleclient.shop;
 

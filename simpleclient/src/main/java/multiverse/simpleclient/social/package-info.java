@@ -1,4 +1,4 @@
-/** What a bot knows of its room, friends, party and match. */
+/** Public API. What a bot knows of its room, friends, party and match. */
 @NullMarked
 package multiverse.simpleclient.social;
 

@@ -3,6 +3,7 @@ package multiverse.tests.compatibility;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Message;
 import com.google.protobuf.TextFormat;
 import io.netty.buffer.ByteBuf;
@@ -14,26 +15,28 @@ import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
 import multiverse.protocol.Ticket;
+import multiverse.protocol.WorldAccess;
 import multiverse.tests.harness.Visitor;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
-import multiverse.wire.Varint;
 
 /**
  * Plays a recorded client against a live server. Each line is {@code > HEX}, a frame to send as it
  * is, or {@code < HEX}, a frame that came back. A live answer may say more than the recorded one,
- * but no less. A ticket moves the conversation to its proxy.
+ * but no less. The master's answer moves the conversation to login, and a ticket to its proxy.
  */
 final class Replay implements AutoCloseable {
   private static final HexFormat HEX = HexFormat.of();
-  private static final String FIELDS_THAT_VARY = "\\s*(secret|resume_token|\\w+_port|\\w*(time|start)_ms):.*";
+  private static final String FIELDS_THAT_VARY = "\\s*(secret|\\w*token|\\w*port|\\w*(time|start)_ms):.*";
 
   private final List<String> recording = new ArrayList<>();
+  private final InetSocketAddress login;
   private Visitor client;
   private String recordedSecret = "";
   private String liveSecret = "";
 
   Replay(InetSocketAddress login) throws IOException {
+    this.login = login;
     client = new Visitor(login);
   }
 
@@ -63,15 +66,18 @@ final class Replay implements AutoCloseable {
       liveSecret = hex(ticket.getSecret());
       client.close();
       client = new Visitor(new InetSocketAddress("127.0.0.1", ticket.getProxyPort()));
+    } else if (live instanceof WorldAccess) {
+      client.close();
+      client = new Visitor(login);
     }
   }
 
   /** Keeps unknown fields, so that one which was renumbered shows as missing. */
   private static Message parse(String hex) throws IOException {
-    ByteBuf frame = Unpooled.wrappedBuffer(HEX.parseHex(hex));
-    assertThat(Varint.read(frame)).isEqualTo(frame.readableBytes());
-    MessageType type = MessageType.withNumber((int) Varint.read(frame));
-    return (Message) type.parse(frame).getParserForType().parseFrom(ByteBufUtil.getBytes(frame));
+    CodedInputStream frame = CodedInputStream.newInstance(HEX.parseHex(hex));
+    frame.pushLimit(frame.readRawVarint32());
+    MessageType type = MessageType.withNumber(frame.readRawVarint32());
+    return (Message) type.parse(Unpooled.EMPTY_BUFFER).getParserForType().parseFrom(frame);
   }
 
   private static List<String> steadyFields(Message message) {

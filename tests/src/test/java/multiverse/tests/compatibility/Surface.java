@@ -23,7 +23,7 @@ import picocli.CommandLine.Option;
 /** A line for each name and number that users' programs may depend on. */
 final class Surface {
   private static final String PUBLIC_PACKAGES =
-      "multiverse\\.(geometry|server\\.\\w+|simpleclient(\\.(bot|transport|walk))?)";
+      "multiverse\\.(geometry|server\\.\\w+|simpleclient(\\.(bot|shop|social|transport|walk))?)";
 
   private final SortedSet<String> lines = new TreeSet<>();
   private final Set<Descriptor> described = new HashSet<>();

@@ -76,3 +76,21 @@ def cast(player, fields):
 @world.on_timer("fade")
 def fade(player, spell):
     player.send("faded", spell=spell)
+
+
+world.item("potion", price=15, shown_as="Healing potion", limit=99)
+world.item("medal", tradable=False)
+world.starting_inventory(coins=100)
+world.match_mode("duel", size=2, teams=2, instance="cave", duration=600,
+                 reward={"coins": 10}, winner_reward={"coins": 20})
+
+
+@world.on_command("claim")
+def claim(player, text):
+    granted = yield player.grant("medal", coins=50, key="founder")
+    yield "granted" if granted else "had"
+
+
+@world.on_command("win")
+def win(player, text):
+    yield world.end_match(winner=player)

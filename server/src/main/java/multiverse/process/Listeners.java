@@ -1,0 +1,255 @@
+package multiverse.process;
+
+import io.netty.channel.Channel;
+import io.netty.channel.EventLoop;
+import io.netty.channel.EventLoopGroup;
+import io.netty.util.concurrent.EventExecutor;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import multiverse.accounts.AccountSettings;
+import multiverse.accounts.Hashers;
+import multiverse.bus.Broker;
+import multiverse.bus.MemoryBus;
+import multiverse.bus.NatsBus;
+import multiverse.classic.ClassicGateway;
+import multiverse.classic.ClassicSettings;
+import multiverse.console.Console;
+import multiverse.console.ConsoleSettings;
+import multiverse.logging.Logs;
+import multiverse.login.LoginRole;
+import multiverse.login.MasterRole;
+import multiverse.management.Engine;
+import multiverse.messages.Endpoint;
+import multiverse.messages.Member;
+import multiverse.metrics.MetricsServer;
+import multiverse.mob.MobRole;
+import multiverse.net.Sockets;
+import multiverse.overview.OverviewFeed;
+import multiverse.places.WorldSource;
+import multiverse.process.ProcessName.Kind;
+import multiverse.process.RunFiles.Phase;
+import multiverse.proxy.Proxy;
+import multiverse.runtime.Loop;
+import multiverse.runtime.RequestWatch;
+import multiverse.runtime.Role;
+import multiverse.runtime.RoleContext;
+import multiverse.runtime.RoleSettings;
+import multiverse.script.JythonHost;
+import multiverse.settings.Setting;
+import multiverse.settings.Settings;
+import multiverse.social.SocialRole;
+import multiverse.store.Database;
+import multiverse.store.Databases;
+import multiverse.store.SqlStore;
+import multiverse.time.SyncedClock;
+import multiverse.tracing.Tracing;
+import multiverse.transport.Encryption;
+import multiverse.transport.NettyLoop;
+import multiverse.transport.QuicListener;
+import multiverse.transport.TcpListener;
+import multiverse.transport.TransportSettings;
+import multiverse.web.WebServer;
+import multiverse.world.WorldManager;
+import multiverse.worldscript.WorldScript;
+
+/** Binds a process's ports, and leads each transport's connections to the door of their role. */
+final class Listeners {
+  final Door loginDoor = new Door();
+  final Door proxyDoor = new Door();
+  final Door overviewDoor = new Door();
+
+  private final ProcessName name;
+  private final Settings settings;
+  private final SyncedClock clock;
+  private final TcpListener listener;
+  private final Engine engine;
+  private final Encryption encryption;
+
+  Listeners(ProcessName name, Settings settings, SyncedClock clock, TcpListener listener, Engine engine) throws IOException {
+    this.name = name;
+    this.settings = settings;
+    this.clock = clock;
+    this.listener = listener;
+    this.engine = engine;
+    encryption = new Encryption(settings);
+    engine.register("Encryption", encryption);
+  }
+
+  void listenAsLogin(EventLoopGroup loop) throws IOException {
+      listen(loop, ProcessSettings.LOGIN_PORT, name.number() - 1, loginDoor::admit);
+      listenToQuic(loop, ProcessSettings.LOGIN_PORT, loginDoor);
+      listenToClassic(loop, ClassicSettings.LOGIN_PORT, ClassicGateway::adaptLogin, loginDoor);
+  }
+
+  void listenAsMaster(EventLoopGroup loop) throws IOException {
+    listen(loop, AccountSettings.MASTER_PORT, 0, loginDoor::admit);
+    listenToQuic(loop, AccountSettings.MASTER_PORT, loginDoor);
+    WebServer web =
+        new WebServer(
+            settings, settings.get(ProcessSettings.WEB_PORT), Map.of("/master", loginDoor::admit));
+    engine.register("Web", web);
+    listen(loop, AccountSettings.MASTER_WEB_PORT, 0, web::accept);
+  }
+
+  /** Returns the port that was bound. */
+  int listenAsConsole(EventLoop loop, Console console) throws IOException {
+    return listen(loop, ConsoleSettings.ADDRESS, ConsoleSettings.PORT, name.number() - 1, console::accept);
+  }
+
+  void listenToPrometheus(EventLoop loop, MetricsServer metrics) throws IOException {
+    try {
+      metrics.listen(
+          loop,
+          new InetSocketAddress(
+              ProcessSettings.address(settings, ProcessSettings.METRICS_ADDRESS),
+              portOfProcess(ProcessSettings.METRICS_PORT)),
+          settings.isSet(ProcessSettings.METRICS_PORT));
+    } catch (IOException e) {
+      throw new IOException(
+          e.getMessage() + " (see " + ProcessSettings.METRICS_PORT.key() + ")", e);
+    }
+  }
+
+  int loginPort() {
+    return port(ProcessSettings.LOGIN_PORT, name.number() - 1);
+  }
+
+  Endpoint loginEndpoint(int webPort) {
+    return Endpoint.newBuilder()
+        .setHost(advertisedHost(AccountSettings.LOGIN_HOST))
+        .setPort(loginPort())
+        .setWebPort(webPort)
+        .build();
+  }
+
+  /**
+   * For what every process has. Login, proxy_1, mob_1, wmgr_1 and social_1 take the first five ports, their seconds the next
+   * five, and so on.
+   */
+  int portOfProcess(Setting<Integer> firstPort) {
+    List<Kind> roles = ProcessName.ROLES;
+    return port(firstPort, roles.size() * (name.number() - 1) + Math.max(0, roles.indexOf(name.kind())));
+  }
+
+  /** The page is on the first web port, and a cluster's proxies take the ports after it. */
+  int listenToBrowsers(EventLoopGroup loops) throws IOException {
+    Map<String, Consumer<Channel>> sockets = new HashMap<>();
+    if (name.servesPage()) {
+      sockets.put("/login", loginDoor::admit);
+      sockets.put("/master", loginDoor::admit);
+      sockets.put("/overview", overviewDoor::admit);
+    }
+    if (name.runs(Kind.PROXY)) {
+      sockets.put("/play", proxyDoor::admit);
+    }
+    WebServer web = new WebServer(settings, settings.get(ProcessSettings.WEB_PORT), sockets);
+    engine.register("Web", web);
+    return listen(loops, ProcessSettings.WEB_PORT, name.servesPage() ? 0 : name.number(), web::accept);
+  }
+
+  Endpoint listenAsProxy(EventLoopGroup loops, int webPort) throws IOException {
+    int port = listen(loops, ProcessSettings.PROXY_PORT, name.number() - 1, proxyDoor::admit);
+    return Endpoint.newBuilder()
+        .setHost(advertisedHost(ProcessSettings.PROXY_HOST))
+        .setPort(port)
+        .setWebPort(webPort)
+        .setQuicPort(listenToQuic(loops, ProcessSettings.PROXY_PORT, proxyDoor))
+        .setClassicPort(
+            listenToClassic(
+                loops, ClassicSettings.PROXY_PORT, ClassicGateway::adaptProxy, proxyDoor))
+        .build();
+  }
+
+  /** Returns the UDP port that was bound, or 0 if QUIC is off. */
+  private int listenToQuic(EventLoopGroup loops, Setting<Integer> firstPort, Door door)
+      throws IOException {
+    InetSocketAddress address =
+        new InetSocketAddress(
+            ProcessSettings.bindAddress(settings), port(firstPort, name.number() - 1));
+    return TransportSettings.usesQuic(settings)
+        ? QuicListener.listen(
+            (EventLoop) loops.iterator().next(), address, settings, encryption, door::admit)
+        : 0;
+  }
+
+  /** Returns the port that was bound, or 0 if the classic protocol is off. */
+  private int listenToClassic(
+      EventLoopGroup loops,
+      Setting<Integer> firstPort,
+      BiFunction<ClassicGateway, Channel, Channel> adapt,
+      Door door)
+      throws IOException {
+    if (settings.get(ClassicSettings.LOGIN_PORT) == 0) {
+      return 0;
+    }
+    ClassicGateway gateway =
+        new ClassicGateway(
+            settings, ProcessSettings.address(settings, ClassicSettings.BIND_ADDRESS), clock);
+    return listen(
+        loops,
+        ClassicSettings.BIND_ADDRESS,
+        firstPort,
+        name.number() - 1,
+        channel -> door.admit(adapt.apply(gateway, channel)));
+  }
+
+  /** A cluster's process that listens on one address may be on another host than the rest. */
+  private String advertisedHost(Setting<String> key) {
+    String named = settings.get(key);
+    InetAddress bound = ProcessSettings.bindAddress(settings);
+    boolean ownAddress =
+        name.isInCluster() && !bound.isAnyLocalAddress() && !bound.isLoopbackAddress();
+    return named.isEmpty() && ownAddress ? bound.getHostAddress() : named;
+  }
+
+  /** Returns the port that was bound. */
+  private int listen(
+      EventLoopGroup loops, Setting<Integer> firstPort, int offset, Consumer<Channel> onAccept)
+      throws IOException {
+    return listen(
+        loops, ProcessSettings.BIND_ADDRESS, firstPort, offset, encryption.secure(onAccept));
+  }
+
+  private int listen(
+      EventLoopGroup loops,
+      Setting<String> host,
+      Setting<Integer> firstPort,
+      int offset,
+      Consumer<Channel> onAccept)
+      throws IOException {
+    InetSocketAddress address =
+        new InetSocketAddress(ProcessSettings.address(settings, host), port(firstPort, offset));
+    try {
+      return ((InetSocketAddress) listener.listen(loops, address, onAccept).localAddress())
+          .getPort();
+    } catch (IOException e) {
+      throw new IOException(
+          e.getMessage() + " (see " + firstPort.key() + " and " + host.key() + ")", e);
+    }
+  }
+
+  /** Numbered processes take the ports after the first. Zero, for any free port, stays zero. */
+  private int port(Setting<Integer> firstPort, int offset) {
+    int first = settings.get(firstPort);
+    return first == 0 ? 0 : first + offset;
+  }
+}
