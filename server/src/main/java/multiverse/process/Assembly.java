@@ -1,16 +1,12 @@
 package multiverse.process;
 
-import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -22,17 +18,12 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
-import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import multiverse.accounts.AccountSettings;
 import multiverse.accounts.Hashers;
 import multiverse.bus.Broker;
 import multiverse.bus.MemoryBus;
 import multiverse.bus.NatsBus;
-import multiverse.classic.ClassicGateway;
-import multiverse.classic.ClassicSettings;
-import multiverse.console.Console;
 import multiverse.console.ConsoleSettings;
 import multiverse.logging.Logs;
 import multiverse.login.LoginRole;
@@ -54,7 +45,6 @@ import multiverse.runtime.Role;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
 import multiverse.script.JythonHost;
-import multiverse.settings.Setting;
 import multiverse.settings.Settings;
 import multiverse.social.SocialRole;
 import multiverse.store.Database;
@@ -62,12 +52,8 @@ import multiverse.store.Databases;
 import multiverse.store.SqlStore;
 import multiverse.time.SyncedClock;
 import multiverse.tracing.Tracing;
-import multiverse.transport.Encryption;
 import multiverse.transport.NettyLoop;
-import multiverse.transport.QuicListener;
 import multiverse.transport.TcpListener;
-import multiverse.transport.TransportSettings;
-import multiverse.web.WebServer;
 import multiverse.world.WorldManager;
 import multiverse.worldscript.WorldScript;
 import org.slf4j.LoggerFactory;
@@ -118,9 +104,13 @@ final class Assembly {
     }
     EventLoopGroup webLoops = proxyLoops == null ? loginLoop : proxyLoops;
     int webPort =
-        webLoops != null && (name.servesPage() || proxyLoops != null) ? listeners.listenToBrowsers(webLoops) : 0;
+        webLoops != null && (name.servesPage() || proxyLoops != null)
+            ? listeners.listenToBrowsers(webLoops)
+            : 0;
     Endpoint endpoint =
-        proxyLoops == null ? Endpoint.getDefaultInstance() : listeners.listenAsProxy(proxyLoops, webPort);
+        proxyLoops == null
+            ? Endpoint.getDefaultInstance()
+            : listeners.listenAsProxy(proxyLoops, webPort);
 
     broker = name.isInCluster() ? NatsBus.open(name.text(), settings) : new MemoryBus();
     EventLoop choresThread = newLoops("chores", 1).next();
@@ -214,9 +204,7 @@ final class Assembly {
       if (member != null) {
         parts.add(
             Roll.describe(member)
-                + (kind == Kind.LOGIN
-                    ? " on port " + listeners.loginPort()
-                    : ""));
+                + (kind == Kind.LOGIN ? " on port " + listeners.loginPort() : ""));
       }
     }
     if (name.kind() == Kind.MASTER) {

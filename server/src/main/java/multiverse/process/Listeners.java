@@ -3,73 +3,31 @@ package multiverse.process;
 import io.netty.channel.Channel;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
-import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.Path;
-import java.security.SecureRandom;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import multiverse.accounts.AccountSettings;
-import multiverse.accounts.Hashers;
-import multiverse.bus.Broker;
-import multiverse.bus.MemoryBus;
-import multiverse.bus.NatsBus;
 import multiverse.classic.ClassicGateway;
 import multiverse.classic.ClassicSettings;
 import multiverse.console.Console;
 import multiverse.console.ConsoleSettings;
-import multiverse.logging.Logs;
-import multiverse.login.LoginRole;
-import multiverse.login.MasterRole;
 import multiverse.management.Engine;
 import multiverse.messages.Endpoint;
-import multiverse.messages.Member;
 import multiverse.metrics.MetricsServer;
-import multiverse.mob.MobRole;
-import multiverse.net.Sockets;
-import multiverse.overview.OverviewFeed;
-import multiverse.places.WorldSource;
 import multiverse.process.ProcessName.Kind;
-import multiverse.process.RunFiles.Phase;
-import multiverse.proxy.Proxy;
-import multiverse.runtime.Loop;
-import multiverse.runtime.RequestWatch;
-import multiverse.runtime.Role;
-import multiverse.runtime.RoleContext;
-import multiverse.runtime.RoleSettings;
-import multiverse.script.JythonHost;
 import multiverse.settings.Setting;
 import multiverse.settings.Settings;
-import multiverse.social.SocialRole;
-import multiverse.store.Database;
-import multiverse.store.Databases;
-import multiverse.store.SqlStore;
 import multiverse.time.SyncedClock;
-import multiverse.tracing.Tracing;
 import multiverse.transport.Encryption;
-import multiverse.transport.NettyLoop;
 import multiverse.transport.QuicListener;
 import multiverse.transport.TcpListener;
 import multiverse.transport.TransportSettings;
 import multiverse.web.WebServer;
-import multiverse.world.WorldManager;
-import multiverse.worldscript.WorldScript;
 
 /** Binds a process's ports, and leads each transport's connections to the door of their role. */
 final class Listeners {
@@ -84,7 +42,9 @@ final class Listeners {
   private final Engine engine;
   private final Encryption encryption;
 
-  Listeners(ProcessName name, Settings settings, SyncedClock clock, TcpListener listener, Engine engine) throws IOException {
+  Listeners(
+      ProcessName name, Settings settings, SyncedClock clock, TcpListener listener, Engine engine)
+      throws IOException {
     this.name = name;
     this.settings = settings;
     this.clock = clock;
@@ -95,9 +55,9 @@ final class Listeners {
   }
 
   void listenAsLogin(EventLoopGroup loop) throws IOException {
-      listen(loop, ProcessSettings.LOGIN_PORT, name.number() - 1, loginDoor::admit);
-      listenToQuic(loop, ProcessSettings.LOGIN_PORT, loginDoor);
-      listenToClassic(loop, ClassicSettings.LOGIN_PORT, ClassicGateway::adaptLogin, loginDoor);
+    listen(loop, ProcessSettings.LOGIN_PORT, name.number() - 1, loginDoor::admit);
+    listenToQuic(loop, ProcessSettings.LOGIN_PORT, loginDoor);
+    listenToClassic(loop, ClassicSettings.LOGIN_PORT, ClassicGateway::adaptLogin, loginDoor);
   }
 
   void listenAsMaster(EventLoopGroup loop) throws IOException {
@@ -112,7 +72,8 @@ final class Listeners {
 
   /** Returns the port that was bound. */
   int listenAsConsole(EventLoop loop, Console console) throws IOException {
-    return listen(loop, ConsoleSettings.ADDRESS, ConsoleSettings.PORT, name.number() - 1, console::accept);
+    return listen(
+        loop, ConsoleSettings.ADDRESS, ConsoleSettings.PORT, name.number() - 1, console::accept);
   }
 
   void listenToPrometheus(EventLoop loop, MetricsServer metrics) throws IOException {
@@ -142,12 +103,13 @@ final class Listeners {
   }
 
   /**
-   * For what every process has. Login, proxy_1, mob_1, wmgr_1 and social_1 take the first five ports, their seconds the next
-   * five, and so on.
+   * For what every process has. Login, proxy_1, mob_1, wmgr_1 and social_1 take the first five
+   * ports, their seconds the next five, and so on.
    */
   int portOfProcess(Setting<Integer> firstPort) {
     List<Kind> roles = ProcessName.ROLES;
-    return port(firstPort, roles.size() * (name.number() - 1) + Math.max(0, roles.indexOf(name.kind())));
+    return port(
+        firstPort, roles.size() * (name.number() - 1) + Math.max(0, roles.indexOf(name.kind())));
   }
 
   /** The page is on the first web port, and a cluster's proxies take the ports after it. */
@@ -163,7 +125,8 @@ final class Listeners {
     }
     WebServer web = new WebServer(settings, settings.get(ProcessSettings.WEB_PORT), sockets);
     engine.register("Web", web);
-    return listen(loops, ProcessSettings.WEB_PORT, name.servesPage() ? 0 : name.number(), web::accept);
+    return listen(
+        loops, ProcessSettings.WEB_PORT, name.servesPage() ? 0 : name.number(), web::accept);
   }
 
   Endpoint listenAsProxy(EventLoopGroup loops, int webPort) throws IOException {

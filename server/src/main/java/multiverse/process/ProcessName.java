@@ -32,7 +32,8 @@ public record ProcessName(String text) implements Comparable<ProcessName> {
 
   static final List<Kind> ROLES = List.of(Kind.LOGIN, Kind.PROXY, Kind.MOB, Kind.WMGR, Kind.SOCIAL);
 
-  private static final Pattern VALID = Pattern.compile("world|master|(login|proxy|social|mob|wmgr)(_\\w{1,40})?");
+  private static final Pattern VALID =
+      Pattern.compile("world|master|(login|proxy|social|mob|wmgr)(_\\w{1,40})?");
 
   public ProcessName {
     if (!isValid(text)) {

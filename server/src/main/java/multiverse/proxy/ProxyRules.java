@@ -9,11 +9,7 @@ import multiverse.wire.Frames;
 
 /** The settings that a shard needs, read once. */
 record ProxyRules(
-    int messagesPerS,
-    long handshakeTimeoutMs,
-    long graceMs,
-    Trust trust,
-    LoginResponse greeting) {
+    int messagesPerS, long handshakeTimeoutMs, long graceMs, Trust trust, LoginResponse greeting) {
 
   static ProxyRules of(RoleContext context) {
     Settings settings = context.settings();

@@ -1,4 +1,7 @@
-/** Public API. The two commands that run bots, and the classes that Multiverse's client scripts know. */
+/**
+ * Public API. The two commands that run bots, and the classes that Multiverse's client scripts
+ * know.
+ */
 @NullMarked
 package multiverse.simpleclient;
 

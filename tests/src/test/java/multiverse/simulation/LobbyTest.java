@@ -27,7 +27,9 @@ class LobbyTest {
   void start() {
     world =
         new SocialWorld(
-            folder, ScriptedWorld.PATIENT.with(SocialSettings.ROOM_SIZE.key(), "210", "the test"), 1);
+            folder,
+            ScriptedWorld.PATIENT.with(SocialSettings.ROOM_SIZE.key(), "210", "the test"),
+            1);
   }
 
   @AfterEach

@@ -36,7 +36,9 @@ class LoginQueueTest {
     assertThat(arrive().last(LoginResponse.class).getReason()).isEqualTo(Reason.WORLD_FULL);
 
     world.run(120_000);
-    assertThat(line).map(client -> client.last(QueuePlace.class).getPlace()).containsExactly(1, 2, 3);
+    assertThat(line)
+        .map(client -> client.last(QueuePlace.class).getPlace())
+        .containsExactly(1, 2, 3);
     assertThat(proxy.getQueuedLoginCount()).as("none timed out and came again").isEqualTo(3);
     assertThat(proxy.getHandshakes()).isZero();
     assertThat(inside.ask("/who").getOk()).isTrue();

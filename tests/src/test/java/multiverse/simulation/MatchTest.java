@@ -70,7 +70,8 @@ class MatchTest {
 
   private void assertNothingIsLeft() {
     world.sim.run(3000);
-    assertThat(Stream.of("instances", "match_seats", "match_queue").map(world::rows)).containsOnly(0L);
+    assertThat(Stream.of("instances", "match_seats", "match_queue").map(world::rows))
+        .containsOnly(0L);
   }
 
   @Test
@@ -100,7 +101,11 @@ class MatchTest {
   void aMatchServerReportsOnceWhateverItRepeats() {
     long id = duel();
     Player server = players.get(2);
-    assertThat(server.ask(request().setListMatches(MatchQuery.getDefaultInstance())).getMatches().getMatchesList())
+    assertThat(
+            server
+                .ask(request().setListMatches(MatchQuery.getDefaultInstance()))
+                .getMatches()
+                .getMatchesList())
         .containsExactly(ann.match().getMatch());
     assertThat(server.refused(report(id + 50, 1))).contains("no such match");
     players.get(3).send(report(id, 1));
@@ -196,7 +201,8 @@ class MatchTest {
             "size=2.5, instance='main')", "whole number",
             "size=2, instance='moon')", "template named moon",
             "size=2, instance='main', reward={'gem': 1})", "no item \"gem\"")
-        .forEach((rest, cause) -> assertThat(world.scripted.reload(mode + rest).text()).contains(cause));
+        .forEach(
+            (rest, cause) -> assertThat(world.scripted.reload(mode + rest).text()).contains(cause));
     assertThat(ann.match().getPhase()).isEqualTo(Phase.QUEUED);
     assertThat(world.scripted.reload(ScriptedWorld.SPAWN).ok()).isTrue();
     world.settle();

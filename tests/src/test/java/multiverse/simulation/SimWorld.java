@@ -122,7 +122,12 @@ public final class SimWorld implements AutoCloseable {
   }
 
   public void restartLogin() {
-    login = launch("login", contexts -> new LoginRole(contexts.get(), new Hashers(Runnable::run, 1), Endpoint.getDefaultInstance()));
+    login =
+        launch(
+            "login",
+            contexts ->
+                new LoginRole(
+                    contexts.get(), new Hashers(Runnable::run, 1), Endpoint.getDefaultInstance()));
   }
 
   public Node<WorldManager> addManager() {

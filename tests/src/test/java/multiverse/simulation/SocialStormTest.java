@@ -85,7 +85,8 @@ class SocialStormTest {
     switch (sim.random.nextInt(24)) {
       case 0, 1 -> player.send(request().setInvite(other));
       case 2, 3, 4 ->
-          invitations.forEach(each -> player.send(request().setAcceptInvitation(each.getSenderName())));
+          invitations.forEach(
+              each -> player.send(request().setAcceptInvitation(each.getSenderName())));
       case 5 -> player.send(request().setLeaveParty(true));
       case 6 -> player.send(request().setKick(other));
       case 7 -> player.send(request().setPromote(other));
@@ -126,7 +127,9 @@ class SocialStormTest {
   private void calmDown() {
     sim.bus.lossRate = 0;
     sim.run(12_000);
-    players.stream().filter(player -> !player.client.wantsToPlay()).forEach(player -> player.client.login());
+    players.stream()
+        .filter(player -> !player.client.wantsToPlay())
+        .forEach(player -> player.client.login());
     sim.run(12_000);
     players.forEach(player -> player.reply(player.send(request().setLeaveQueue(true))));
     players.forEach(player -> player.ask(request().setLeaveMatch(true)));
@@ -135,14 +138,16 @@ class SocialStormTest {
   }
 
   private void checkMatches() {
-    assertThat(Stream.of("instances", "match_seats", "match_queue").map(world::rows)).containsOnly(0L);
+    assertThat(Stream.of("instances", "match_seats", "match_queue").map(world::rows))
+        .containsOnly(0L);
     assertThat(world.rows("ledger_changes WHERE change_key LIKE '%match%'")).isGreaterThan(3);
     for (Player player : players) {
       assertThat(player.match().getPhase()).isEqualTo(MatchState.Phase.IDLE);
       assertThat(world.scripted.instanceOf(player.client)).isZero();
       assertThat(player.client.position()).as(player.name()).isEqualTo(home(player));
       long coins = player.goods().getCoins();
-      long told = player.results.values().stream().mapToLong(result -> result.getReward().getCoins()).sum();
+      long told =
+          player.results.values().stream().mapToLong(result -> result.getReward().getCoins()).sum();
       // A result that is on its way when a link drops is paid, but never seen.
       assertThat(coins).isBetween(told, told + unseenCoins(player));
     }
@@ -153,8 +158,14 @@ class SocialStormTest {
     return sim.store.db().select("SELECT id FROM matches").mapTo(Long.class).list().stream()
         .filter(id -> !player.results.containsKey(id))
         .map(id -> MatchTable.find(sim.store.db(), id).orElseThrow().info())
-        .filter(match -> match.getPlayersList().stream().anyMatch(each -> each.getOid() == player.client.oid()))
-        .mapToLong(match -> match.getMode().getReward().getCoins() + match.getMode().getWinnerReward().getCoins())
+        .filter(
+            match ->
+                match.getPlayersList().stream()
+                    .anyMatch(each -> each.getOid() == player.client.oid()))
+        .mapToLong(
+            match ->
+                match.getMode().getReward().getCoins()
+                    + match.getMode().getWinnerReward().getCoins())
         .sum();
   }
 

@@ -121,7 +121,9 @@ final class SocialWorld implements AutoCloseable {
     }
 
     List<String> heard() {
-      return catchUp().lines.stream().map(line -> line.getChannel() + " " + line.getText()).toList();
+      return catchUp().lines.stream()
+          .map(line -> line.getChannel() + " " + line.getText())
+          .toList();
     }
 
     MatchInfo awaitPlaying() {

@@ -1,4 +1,7 @@
-/** Public API. Positions and directions as Multiverse's client scripts know them. Jython shows getX as x. */
+/**
+ * Public API. Positions and directions as Multiverse's client scripts know them. Jython shows getX
+ * as x.
+ */
 @NullMarked
 package multiverse.server.math;
 

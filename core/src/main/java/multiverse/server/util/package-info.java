@@ -1,4 +1,6 @@
-/** Public API. What Multiverse's scripts import under this name, in the server and the bots alike. */
+/**
+ * Public API. What Multiverse's scripts import under this name, in the server and the bots alike.
+ */
 @NullMarked
 package multiverse.server.util;
 

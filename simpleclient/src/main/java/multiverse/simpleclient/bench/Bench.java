@@ -136,7 +136,9 @@ public final class Bench implements Callable<Integer> {
       return 2;
     }
     long room = Math.max(1, (long) (Descriptors.roomForBots() * DESCRIPTOR_SHARE));
-    agents = Math.max(agents, (int) Math.min(MAX_CHOSEN_AGENTS, (workload.bots(clients) - 1) / room + 1));
+    agents =
+        Math.max(
+            agents, (int) Math.min(MAX_CHOSEN_AGENTS, (workload.bots(clients) - 1) / room + 1));
     if (agents > 1) {
       cluster = true;
       proxies = Objects.requireNonNullElse(proxies, agents);
@@ -189,7 +191,8 @@ public final class Bench implements Callable<Integer> {
     }
   }
 
-  private int run(BenchWorld world, long warmMs, long measureMs, Setup.Part part) throws IOException {
+  private int run(BenchWorld world, long warmMs, long measureMs, Setup.Part part)
+      throws IOException {
     return runAgents(
         world,
         botArguments(world, workload, warmMs, measureMs),
@@ -217,7 +220,8 @@ public final class Bench implements Callable<Integer> {
     own.addAll(flags);
     try (OtherAgents others = new OtherAgents()) {
       for (int number = 2; number <= agents; number++) {
-        List<String> theirs = new ArrayList<>(List.of("" + share, "--join", "@" + world.busFlags()));
+        List<String> theirs =
+            new ArrayList<>(List.of("" + share, "--join", "@" + world.busFlags()));
         theirs.addAll(common);
         others.start(theirs, world.log("agent_" + number));
       }

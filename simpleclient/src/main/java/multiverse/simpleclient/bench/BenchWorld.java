@@ -59,7 +59,10 @@ final class BenchWorld implements AutoCloseable {
     return "127.0.0.1:" + loginPort;
   }
 
-  /** A file of flags by which agents meet at the cluster's own NATS. It keeps the password out of ps. */
+  /**
+   * A file of flags by which agents meet at the cluster's own NATS. It keeps the password out of
+   * ps.
+   */
   Path busFlags() throws IOException {
     Properties access = new Properties();
     access.load(new StringReader(Files.readString(folder.resolve("run/bus.properties"))));
@@ -67,7 +70,8 @@ final class BenchWorld implements AutoCloseable {
         access.get("multiverse.bus_user") + ":" + access.get("multiverse.bus_password");
     return Files.writeString(
         folder.resolve("bus.flags"),
-        "--bus=" + access.getProperty("multiverse.bus_url").replace("//", "//" + credentials + "@"));
+        "--bus="
+            + access.getProperty("multiverse.bus_url").replace("//", "//" + credentials + "@"));
   }
 
   Path log(String name) {

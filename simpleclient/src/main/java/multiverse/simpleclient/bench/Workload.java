@@ -76,7 +76,8 @@ enum Workload {
       case CHAT -> scenario("chat_storm", x, z, "--bytes-only", "--set=lines=" + Integer.MAX_VALUE);
       case SCRIPTED -> scenario("random_walk", x, z, side, "--set=seconds=" + Integer.MAX_VALUE);
       case ONLINE -> scenario("online", x, z, side, "--bytes-only", "--set=requests=1000000");
-      case REHEARSAL -> scenario("launch_rehearsal", x, z, side, "--bytes-only", "--repeat=forever");
+      case REHEARSAL ->
+          scenario("launch_rehearsal", x, z, side, "--bytes-only", "--repeat=forever");
       case SOAK ->
           scenario(
               "login_storm",

@@ -36,8 +36,8 @@ import multiverse.wire.MessageType;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Takes a bot through the master and login to a proxy, and tries again after passing trouble until it is
- * cancelled.
+ * Takes a bot through the master and login to a proxy, and tries again after passing trouble until
+ * it is cancelled.
  */
 final class Admission implements Link.Handler {
   private static final long FIRST_PAUSE_MS = 500;
@@ -89,8 +89,7 @@ final class Admission implements Link.Handler {
   /** Goes no further than login, and reports to the future instead of the bot. */
   static Admission toDelete(
       Bot bot, String characterName, CompletableFuture<@Nullable Void> deleted) {
-    return new Admission(
-        bot, bot.account().playing(characterName, Map.of()), false, deleted);
+    return new Admission(bot, bot.account().playing(characterName, Map.of()), false, deleted);
   }
 
   void start() {
@@ -308,9 +307,7 @@ final class Admission implements Link.Handler {
     bot.presence.ticket = ticket;
     ticketTripNanos = System.nanoTime() - requestedNanos;
     String host =
-        ticket.getProxyHost().isEmpty()
-            ? entrance.login().getHostString()
-            : ticket.getProxyHost();
+        ticket.getProxyHost().isEmpty() ? entrance.login().getHostString() : ticket.getProxyHost();
     InetSocketAddress advertised =
         InetSocketAddress.createUnresolved(host, loop.options.transport.proxyPort(ticket));
     connect(
@@ -331,8 +328,7 @@ final class Admission implements Link.Handler {
     }
     // A wait in the queue is no part of the round trip, so the one to login stands in.
     loop.time.observe(
-        queued ? System.nanoTime() - ticketTripNanos : requestedNanos,
-        response.getWorldTimeMs());
+        queued ? System.nanoTime() - ticketTripNanos : requestedNanos, response.getWorldTimeMs());
     Link admitted = Objects.requireNonNull(link);
     link = null;
     cancel();

@@ -1,4 +1,7 @@
-/** Public API. The bots as a plain Java library. Start with {@link multiverse.simpleclient.bot.BotGroup}. */
+/**
+ * Public API. The bots as a plain Java library. Start with {@link
+ * multiverse.simpleclient.bot.BotGroup}.
+ */
 @NullMarked
 package multiverse.simpleclient.bot;
 

@@ -87,7 +87,9 @@ public final class LoginOptions implements AutoCloseable {
   public void readProperties(Consumer<String> notices) {
     settings =
         ClientSettings.read(
-            Objects.requireNonNullElse(file, Folders.commonFile("simpleclient.props")), passwords.isAskedFor(), notices);
+            Objects.requireNonNullElse(file, Folders.commonFile("simpleclient.props")),
+            passwords.isAskedFor(),
+            notices);
   }
 
   public int logLevel() {
@@ -95,7 +97,9 @@ public final class LoginOptions implements AutoCloseable {
   }
 
   public boolean namesAccount() {
-    return firstAccount != null || settings.isSet(ClientSettings.ACCOUNT) || passwords.isUsed(settings);
+    return firstAccount != null
+        || settings.isSet(ClientSettings.ACCOUNT)
+        || passwords.isUsed(settings);
   }
 
   public BotOptions botOptions() {
@@ -107,13 +111,15 @@ public final class LoginOptions implements AutoCloseable {
             ? Address.parse(login)
             : new Address(settings.get(ClientSettings.LOGIN_HOST), 0);
     String key = System.getenv("MV_BOT_KEY");
-    InetSocketAddress loginAddress = address.resolve(port == 0 ? transport.defaultLoginPort() : port);
+    InetSocketAddress loginAddress =
+        address.resolve(port == 0 ? transport.defaultLoginPort() : port);
     boolean namesLogin = login != null || settings.isSet(ClientSettings.LOGIN_HOST);
     Master master =
         passwords.master(
             settings,
             transports.kind() == TransportOptions.Kind.QUIC,
-            new Address(namesLogin ? address.host() : "", address.port() == 0 ? port : address.port()),
+            new Address(
+                namesLogin ? address.host() : "", address.port() == 0 ? port : address.port()),
             loginAddress,
             transport.defaultLoginPort());
     // A run asks this address for the servers' figures, which a master inside login can give.
@@ -144,7 +150,11 @@ public final class LoginOptions implements AutoCloseable {
             String[] values = list.split(",", -1);
             drawn.put(key, values[random.nextInt(values.length)]);
           });
-      return new Account(account, name.isEmpty() ? "" : name + "-" + account, Map.copyOf(drawn), credentials.apply(id));
+      return new Account(
+          account,
+          name.isEmpty() ? "" : name + "-" + account,
+          Map.copyOf(drawn),
+          credentials.apply(id));
     };
   }
 

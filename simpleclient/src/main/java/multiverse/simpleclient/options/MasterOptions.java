@@ -51,7 +51,11 @@ final class MasterOptions {
    * @param login where a master is, if none is named
    */
   Master master(
-      Settings settings, boolean overQuic, Address override, InetSocketAddress login, int defaultPort) {
+      Settings settings,
+      boolean overQuic,
+      Address override,
+      InetSocketAddress login,
+      int defaultPort) {
     List<String> named =
         masters.isEmpty()
             ? List.of(StringUtils.split(settings.get(ClientSettings.MASTER_HOST), ','))
@@ -78,8 +82,8 @@ final class MasterOptions {
   }
 
   /**
-   * By the bots' ids; null without a master. Throws IllegalArgumentException if they are missing, or
-   * if the copies would share an account.
+   * By the bots' ids; null without a master. Throws IllegalArgumentException if they are missing,
+   * or if the copies would share an account.
    */
   IntFunction<@Nullable Credentials> credentials(Settings settings, long firstNumber, int copies) {
     if (!isUsed(settings)) {

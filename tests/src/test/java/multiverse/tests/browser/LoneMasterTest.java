@@ -24,7 +24,8 @@ class LoneMasterTest {
 
   @BeforeAll
   static void start() throws IOException {
-    master = new ScratchWorld().set("master_port", Ports.free()).set("master_webport", Ports.free());
+    master =
+        new ScratchWorld().set("master_port", Ports.free()).set("master_webport", Ports.free());
     world = new ScratchWorld().set("tls_terminator", true);
     Certificates certificates = new Certificates(master.folder());
     authority = certificates.authority();
@@ -56,7 +57,11 @@ class LoneMasterTest {
   void botsFindTheirWorldByTheirProperties() throws IOException {
     String overTcp = "ms_tcp_port=" + master.port("master_port");
     bot("tcp", overTcp, "world_id=SampleWorld").succeeds();
-    bot("quic", "ms_tcp_port=" + Ports.free(), "ms_rdp_port=" + master.port("master_port"), "world_id=sampleworld")
+    bot(
+            "quic",
+            "ms_tcp_port=" + Ports.free(),
+            "ms_rdp_port=" + master.port("master_port"),
+            "world_id=sampleworld")
         .succeeds();
   }
 
@@ -67,7 +72,11 @@ class LoneMasterTest {
     assertThat(bot("tcp", overTcp, "world_id=second").exitsWith(1))
         .contains("the token is for the world second");
     assertThat(
-            bot("tcp", overTcp, "world_id=sampleworld", "login_port_override=" + master.port("master_port"))
+            bot(
+                    "tcp",
+                    overTcp,
+                    "world_id=sampleworld",
+                    "login_port_override=" + master.port("master_port"))
                 .exitsWith(1))
         .contains("this is a master's port");
     assertThat(bot("tcp", "ms_tcp_port=" + world.port("worldmgrport")).exitsWith(1))

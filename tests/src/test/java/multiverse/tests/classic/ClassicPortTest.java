@@ -160,7 +160,8 @@ class ClassicPortTest {
         eventually(() -> assertThat(bot.see(old.oid)).isPresent());
         eventually(
             () ->
-                assertThat(bots).allMatch(other -> other == bot || bot.see(other.oid()).isPresent()));
+                assertThat(bots)
+                    .allMatch(other -> other == bot || bot.see(other.oid()).isPresent()));
       }
     }
   }

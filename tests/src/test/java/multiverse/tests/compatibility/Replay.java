@@ -6,8 +6,6 @@ import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.Message;
 import com.google.protobuf.TextFormat;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -27,7 +25,8 @@ import multiverse.wire.MessageType;
  */
 final class Replay implements AutoCloseable {
   private static final HexFormat HEX = HexFormat.of();
-  private static final String FIELDS_THAT_VARY = "\\s*(secret|\\w*token|\\w*port|\\w*(time|start)_ms):.*";
+  private static final String FIELDS_THAT_VARY =
+      "\\s*(secret|\\w*token|\\w*port|\\w*(time|start)_ms):.*";
 
   private final List<String> recording = new ArrayList<>();
   private final InetSocketAddress login;

@@ -36,7 +36,8 @@ final class Surface {
     }
     new ClassFileImporter()
         .withImportOption(new ImportOption.DoNotIncludeTests())
-        .withImportOption(location -> !location.matches(Pattern.compile(".*/(protocol|messages)/.*")))
+        .withImportOption(
+            location -> !location.matches(Pattern.compile(".*/(protocol|messages)/.*")))
         .importPackages("multiverse")
         .forEach(surface::addClass);
     return surface.lines;
@@ -74,7 +75,8 @@ final class Surface {
 
   private void addClass(JavaClass type) {
     boolean isApi = type.getPackageName().matches(PUBLIC_PACKAGES) && isPublic(type);
-    String command = type.getPackageName().startsWith("multiverse.simpleclient") ? "bots" : "server";
+    String command =
+        type.getPackageName().startsWith("multiverse.simpleclient") ? "bots" : "server";
     for (JavaMember member : type.getMembers()) {
       for (String flag :
           member.tryGetAnnotationOfType(Option.class).map(Option::names).orElse(new String[0])) {

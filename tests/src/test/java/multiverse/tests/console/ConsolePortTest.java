@@ -45,14 +45,22 @@ class ConsolePortTest {
   void mistakesAreNamedAndOrderNothing() {
     EmbeddedChannel channel = open.connect();
     Map.of(
-            "dance", "no command dance",
-            "kick", "needs a player's name or OID",
-            "say", "needs something to say",
-            "say " + "x".repeat(1001), "at most 1000 characters",
-            "loglevel loud", "trace, debug, info, warn, error",
-            "loglevel info proxy_9", "one of these processes: world",
-            "drain", "one of these processes: world",
-            "save now", "takes nothing")
+            "dance",
+            "no command dance",
+            "kick",
+            "needs a player's name or OID",
+            "say",
+            "needs something to say",
+            "say " + "x".repeat(1001),
+            "at most 1000 characters",
+            "loglevel loud",
+            "trace, debug, info, warn, error",
+            "loglevel info proxy_9",
+            "one of these processes: world",
+            "drain",
+            "one of these processes: world",
+            "save now",
+            "takes nothing")
         .forEach(
             (line, cause) ->
                 assertThat(open.type(channel, line + "\n")).contains("error: ", cause));

@@ -66,7 +66,11 @@ class FuzzTest {
     try (Run jazzer = new Run(new ProcessBuilder(command))) {
       int exitCode = jazzer.exitCode();
       List<String> lines =
-          jazzer.output().lines().filter(line -> !line.matches("INFO: .*|#.*(L: |pulse).*")).toList();
+          jazzer
+              .output()
+              .lines()
+              .filter(line -> !line.matches("INFO: .*|#.*(L: |pulse).*"))
+              .toList();
       assertThat(exitCode).as(String.join("\n", lines)).isZero();
       List<String> result = lines.stream().filter(line -> line.matches("#\\d+\\sDONE.*")).toList();
       assertThat(result).singleElement().asString().containsPattern("cov: \\d\\d");

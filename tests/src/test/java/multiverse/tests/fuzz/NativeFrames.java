@@ -56,7 +56,9 @@ final class NativeFrames implements Decoder {
             Move.newBuilder().setMotion(new Motion(1, 2, 3, 4000, 0, -500, 9, 1).toWire()).build(),
             Extension.newBuilder().setType("t").putAllFields(Data.encodeFields(fields)).build(),
             CreateCharacter.newBuilder().setName("Ada").putProperties("class", "10").build())
-        .map(message -> Bytes.concat(Frames.toBytes(message), Frames.toBytes(Ping.getDefaultInstance())))
+        .map(
+            message ->
+                Bytes.concat(Frames.toBytes(message), Frames.toBytes(Ping.getDefaultInstance())))
         .toList();
   }
 

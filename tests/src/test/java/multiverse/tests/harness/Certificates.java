@@ -44,7 +44,8 @@ public final class Certificates {
     command.addAll(
         List.of("req -x509 -days 2 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256".split(" ")));
     command.addAll(
-        List.of("-subj", "/CN=" + label, "-out", "" + pem.certificate(), "-keyout", "" + pem.key()));
+        List.of(
+            "-subj", "/CN=" + label, "-out", "" + pem.certificate(), "-keyout", "" + pem.key()));
     command.addAll(more);
     Run.of(command.toArray(String[]::new)).succeeds();
     return pem;

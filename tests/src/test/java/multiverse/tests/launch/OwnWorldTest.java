@@ -53,7 +53,8 @@ class OwnWorldTest {
             "\ufeff"
                 + Files.readString(script).replace("sheep are near", "mötön").replace("\n", "\r\n");
         Files.writeString(script, good);
-        assertThat(world.multiverse("reload").succeeds()).contains("Reloaded in mob_1, social_1, wmgr_1");
+        assertThat(world.multiverse("reload").succeeds())
+            .contains("Reloaded in mob_1, social_1, wmgr_1");
         assertThat(player.command("/sheep").getText()).endsWith("mötön.");
 
         Files.writeString(script, good + "wrold.marker()\n");

@@ -194,7 +194,8 @@ abstract class LedgerContract {
     Process bazaar = new ProcessBuilder(command).redirectErrorStream(true).start();
     List<String> output = new ArrayList<>();
     try (BufferedReader reader = bazaar.inputReader()) {
-      assertThat(reader.lines().peek(output::add).filter(line -> line.startsWith("stalled")).findAny())
+      assertThat(
+              reader.lines().peek(output::add).filter(line -> line.startsWith("stalled")).findAny())
           .as("%s", output)
           .contains("stalled APPLIED");
     } finally {
@@ -219,7 +220,11 @@ abstract class LedgerContract {
                               "buy",
                               db ->
                                   Ledger.buy(
-                                      db, CATALOGUE, 1, purchase("k" + i / 2, "potion", 1), NOW_MS)))
+                                      db,
+                                      CATALOGUE,
+                                      1,
+                                      purchase("k" + i / 2, "potion", 1),
+                                      NOW_MS)))
               .toList();
       assertThat(tries.stream().map(CompletableFuture::join).map(Ledger.Outcome::status))
           .filteredOn(Status.APPLIED::equals)
@@ -256,7 +261,8 @@ abstract class LedgerContract {
                 i ->
                     store
                         .submitDurably(
-                            "grant", db -> Ledger.grant(db, CATALOGUE, 1, "k" + i, goods(1), NOW_MS))
+                            "grant",
+                            db -> Ledger.grant(db, CATALOGUE, 1, "k" + i, goods(1), NOW_MS))
                         .thenApply(outcome -> store.getSyncs()))
             .toList();
     try {

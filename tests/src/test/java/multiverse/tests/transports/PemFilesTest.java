@@ -65,7 +65,8 @@ class PemFilesTest {
   void eachMistakeIsNamed() throws IOException {
     Path certificate = pem.certificate();
     Path cut =
-        Files.writeString(folder.resolve("cut.pem"), Files.readString(certificate).substring(0, 99));
+        Files.writeString(
+            folder.resolve("cut.pem"), Files.readString(certificate).substring(0, 99));
     Certificates.Pem edwards = selfSigned("ed25519");
     fails(folder.resolve("missing.pem"), pem.key(), "missing.pem, but there is no such file");
     fails(pem.key(), certificate, "no -----BEGIN CERTIFICATE-----");
@@ -101,7 +102,8 @@ class PemFilesTest {
   }
 
   private static Certificates.Pem selfSigned(String keyKind) {
-    Certificates.Pem own = new Certificates.Pem(folder.resolve("own.pem"), folder.resolve("own.key"));
+    Certificates.Pem own =
+        new Certificates.Pem(folder.resolve("own.pem"), folder.resolve("own.key"));
     openssl(
         Stream.concat(
             Stream.of("req -x509 -nodes -subj /CN=own -newkey".split(" ")),

@@ -132,7 +132,8 @@ class TransportsTest {
       }
       eventually(() -> assertThat(speaker.heard).contains("from the classic port"));
       eventually(
-          () -> assertThat(seenBy(speaker, old.oid).trajectory().legAt(0).vxMmPerS()).isEqualTo(10));
+          () ->
+              assertThat(seenBy(speaker, old.oid).trajectory().legAt(0).vxMmPerS()).isEqualTo(10));
     }
     assertThat(world.beans("world").counts("type=Encryption", "HandshakesByTransport"))
         .containsOnlyKeys("tls", "quic");
@@ -156,7 +157,10 @@ class TransportsTest {
     OldBot old =
         keep(
             new OldBot(
-                world.port("classic_login_port"), 1001, "Slow", port -> network.entrance.getPort()));
+                world.port("classic_login_port"),
+                1001,
+                "Slow",
+                port -> network.entrance.getPort()));
 
     List<Walker> walkers = players.stream().map(player -> new Walker(player.bot)).toList();
     Random random = new Random(1);
@@ -179,8 +183,7 @@ class TransportsTest {
       assertThat(player.states).containsExactly(BotState.LOGGING_IN, BotState.IN_WORLD);
       assertThat(player.bot.position()).isNotEqualTo(Point.ORIGIN);
       eventually(
-          () ->
-              assertThat(seenBy(player, old.oid).trajectory().legAt(0).xMm()).isEqualTo(endMm));
+          () -> assertThat(seenBy(player, old.oid).trajectory().legAt(0).xMm()).isEqualTo(endMm));
     }
   }
 
