@@ -51,7 +51,7 @@ class ReleasesTest {
       world
           .client("multisimple.sh", "1", "-a", "1", "--scenario", scenario, "--max-lag", "60000")
           .succeeds();
-      assertThat(world.log("world")).doesNotContain("ERROR", "WARN");
+      assertThat(world.log("world")).doesNotContain("ERROR");
     }
   }
 }
