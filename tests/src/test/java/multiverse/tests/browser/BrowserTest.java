@@ -89,7 +89,7 @@ class BrowserTest {
       Point stopped = awaitStop(oid);
       browser.awaitDrawnAt(oid, stopped);
 
-      browser.actions().moveToElement(browser.find("#view"), 200, 0).click().perform();
+      browser.actions().moveToElement(browser.find("#view"), 150, 0).click().perform();
       eventually(
           () ->
               assertThat(seenByBot(oid).x())
