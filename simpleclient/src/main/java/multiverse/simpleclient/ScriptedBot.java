@@ -21,6 +21,9 @@ final class ScriptedBot implements Load.Copy, BotListener {
   private final CompletableFuture<Boolean> done = new CompletableFuture<>();
   private boolean halted;
 
+  /** Its link was lost on the way to its start, so it sets out again once it has resumed. */
+  private boolean interrupted;
+
   ScriptedBot(SimpleClient client, Roster roster) {
     this.client = client;
     this.roster = roster;
@@ -73,13 +76,20 @@ final class ScriptedBot implements Load.Copy, BotListener {
   public void onStateChange(BotState previous, BotState next) {
     if (next == BotState.FAILED) {
       bot.loop().execute(this::leave);
+    } else if (next == BotState.IN_WORLD && interrupted) {
+      interrupted = false;
+      bot.loop().execute(() -> await(begin()));
     }
   }
 
   private void logIn() {
     if (!halted) {
-      bot.login().thenCompose(in -> begin()).whenComplete((unused, failure) -> onBegun(failure));
+      await(bot.login().thenCompose(in -> begin()));
     }
+  }
+
+  private void await(CompletableFuture<?> begun) {
+    begun.whenCompleteAsync((unused, failure) -> onBegun(failure), bot.loop());
   }
 
   private CompletableFuture<?> begin() {
@@ -92,6 +102,10 @@ final class ScriptedBot implements Load.Copy, BotListener {
   }
 
   private void onBegun(@Nullable Throwable failure) {
+    if (failure != null && bot.state() == BotState.RESUMING) {
+      interrupted = true;
+      return;
+    }
     long cycleMs = client.load.options.cycleMs();
     if (failure != null && !halted) {
       bot.fail(BotException.describe(failure));

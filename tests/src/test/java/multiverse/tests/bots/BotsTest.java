@@ -256,6 +256,17 @@ class BotsTest {
   }
 
   @Test
+  void aWalkerThatLosesItsLinkOnTheWayToItsStartGoesOnAfterResuming() throws IOException {
+    try (CuttingRelay relay = new CuttingRelay(world.port("proxyport"), "/setloc")) {
+      bots("1", "--duration=1", "--proxy=127.0.0.1:" + relay.port(), "--json=cut.json").succeeds();
+    }
+    JsonObject summary = json("cut.json");
+    assertThat(summary.get("resumes").getAsInt()).isOne();
+    JsonObject teleports = summary.getAsJsonObject("actions").getAsJsonObject("teleport");
+    assertThat(teleports.get("count").getAsInt() - teleports.get("errors").getAsInt()).isOne();
+  }
+
+  @Test
   void aProxyThatDropsUpdatesIsCaughtForBotsAndForMobs() throws IOException {
     LossyTransport transport = new LossyTransport();
     Setup setup =
