@@ -21,6 +21,8 @@
     <jnats.version>2.23.0</jnats.version>
     <!-- True runs each test at its full size. -->
     <full>false</full>
+    <!-- Test classes at once. Small tests of real processes spend much of their time waiting. -->
+    <forks>2</forks>
     <!-- True fails a test that would be skipped for want of a program. -->
     <strict>false</strict>
     <errorprone.module/>

@@ -4,14 +4,16 @@ set -euo pipefail
 cd "$(dirname "$(readlink -f "$0")")/.."
 
 full=false
+forks=2
 strict=false
 for argument in "$@"; do
   case $argument in
-    --full) full=true ;;
+    # Two loads of full size would starve each other, and a view that is a second late is wrong.
+    --full) full=true forks=1 ;;
     --strict) strict=true ;;
     *)
       echo "Usage: scripts/test.sh [--full] [--strict]"
-      echo "  --full    run each test at its full size"
+      echo "  --full    run each test at its full size, one at a time: over an hour"
       echo "  --strict  fail if anything has to be skipped"
       [[ $argument == -h || $argument == --help ]] && exit 0
       exit 2
@@ -86,7 +88,7 @@ if has shellcheck; then shellcheck --external-sources bin/*.sh scripts/*.sh .ci/
 if has pycodestyle; then pycodestyle --max-line-length=100 config scripts simpleclient/src tests/src; fi
 
 # Without clean, classes that the launchers compiled would pass the linters unread.
-mvn -B -ntp -Plint -Dfull="$full" -Dstrict="$strict" clean verify
+mvn -B -ntp -Plint -Dfull="$full" -Dforks="$forks" -Dstrict="$strict" clean verify
 # After Maven, which writes the types that the browser client is checked against.
 if has npm; then (cd server && npm ci --no-audit --no-fund && npm run lint && npm test); fi
 name_what_is_skipped || true

@@ -65,8 +65,7 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Tests of real processes spend much of their time waiting for them. -->
-          <forkCount>2</forkCount>
+          <forkCount>${forks}</forkCount>
           <systemPropertyVariables>
             <fork>${surefire.forkNumber}</fork>
           </systemPropertyVariables>

@@ -39,7 +39,10 @@ final class Inspector implements BotListener {
 
   private static final Logger LOG = LogManager.getLogger("bot");
   private static final long MOMENT_MS = 10;
-  private static final int MAX_SUSPECTS = 2_000;
+
+  /** A frozen proxy makes a suspect of all in view each second, until its silence is noticed. */
+  private static final int MAX_SUSPECTS = 20_000;
+
   private static final int SAY_CHANNEL = 1;
 
   /** Nearer the edge than this share of the range, a line may rightly go unheard. */
