@@ -10,7 +10,7 @@ final class Doubts {
   static final long OPEN = Long.MAX_VALUE;
 
   /** Longer than a suspect is held. */
-  private static final long KEPT_MS = 2 * Inspector.HOLD_MS;
+  private static final long KEPT_MS = 2 * Suspects.HOLD_MS;
 
   private record Span(long fromMs, long untilMs) {}
 

@@ -3,15 +3,12 @@ package multiverse.simpleclient.check;
 import com.google.protobuf.MessageLite;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.BiConsumer;
-import java.util.function.Predicate;
+import java.util.function.Consumer;
 import multiverse.geometry.Motion;
 import multiverse.protocol.Chat;
 import multiverse.protocol.EntityKind;
@@ -19,50 +16,36 @@ import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotListener;
 import multiverse.simpleclient.bot.BotLoop;
 import multiverse.simpleclient.bot.BotState;
-import multiverse.simpleclient.measure.Failure;
+import multiverse.simpleclient.check.Suspects.Suspect;
 import multiverse.simpleclient.measure.Names;
 import multiverse.simpleclient.measure.Sample;
 import multiverse.wire.PerceptionReader.Seen;
-import org.apache.logging.log4j.LogManager;
-import org.apache.logging.log4j.Logger;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Checks one bot's view, on that bot's thread. What looks wrong is held as a suspect for a while,
- * because a dead link or process is only known to have been dead some time later.
- */
+/** Checks one bot's view and hearing, on that bot's thread. */
 final class Inspector implements BotListener {
   /** A view is right if it was true at any moment of this long a past. */
   static final long WINDOW_MS = 1_000;
 
-  static final long HOLD_MS = 30_000;
-
-  private static final Logger LOG = LogManager.getLogger("bot");
   private static final long MOMENT_MS = 10;
-
-  /** A frozen proxy makes a suspect of all in view each second, until its silence is noticed. */
-  private static final int MAX_SUSPECTS = 20_000;
 
   private static final int SAY_CHANNEL = 1;
 
   /** Nearer the edge than this share of the range, a line may rightly go unheard. */
   private static final double EARSHOT_RANGES = 0.8;
 
-  /** The subject is null for an entity that is not one of this process's bots. */
-  private record Suspect(
-      Fault fault, long oid, @Nullable Track subject, Track observer, long fromMs, long untilMs) {}
-
   private final Bot bot;
   private final Ledger ledger;
   private final Long2ObjectMap<Seen> view = new Long2ObjectOpenHashMap<>();
   private final Long2ObjectMap<Sighting> sightings = new Long2ObjectOpenHashMap<>();
-  private final Deque<Suspect> suspects = new ArrayDeque<>();
+  private final Suspects suspects;
   private final CensusCheck strangers;
   private @Nullable Future<?> timer;
 
   Inspector(Bot bot, Ledger ledger) {
     this.bot = bot;
     this.ledger = ledger;
+    suspects = new Suspects(bot, ledger.outages);
     strangers = new CensusCheck(bot, ledger, view, this::suspectStranger);
   }
 
@@ -115,7 +98,12 @@ final class Inspector implements BotListener {
         long nowMs = loop().nowMs();
         // A line may have been on its way when the speaker came into view.
         if (ledger.isChecking() && nowMs - speaker.sinceMs > Sighting.LINE_WAIT_MS) {
-          suspect(Fault.LINE_UNSAID, speaker.track, nowMs - Sighting.LINE_WAIT_MS, nowMs);
+          suspect(
+              Fault.LINE_UNSAID,
+              speaker.track,
+              nowMs - Sighting.LINE_WAIT_MS,
+              nowMs,
+              chat.getText());
         }
       }
     }
@@ -124,21 +112,17 @@ final class Inspector implements BotListener {
   int countWrong() {
     long nowMs = loop().nowMs();
     List<Suspect> wrong = new ArrayList<>();
-    compare(
-        nowMs,
-        0,
-        (fault, track) ->
-            wrong.add(new Suspect(fault, track.oid, track, self(), nowMs - WINDOW_MS, nowMs)));
+    compare(nowMs, 0, wrong::add);
     long unheard =
         sightings.values().stream()
             .filter(sighting -> sighting.awaitsLine() && isInEarshot(sighting))
             .count();
-    return (int) (unheard + wrong.stream().filter(suspect -> excuse(suspect) == null).count());
+    return (int) (unheard + wrong.stream().filter(suspect -> !suspects.isExcused(suspect)).count());
   }
 
   int checkExactly() {
     long nowMs = loop().nowMs();
-    compare(nowMs, 0, (fault, track) -> suspect(fault, track, nowMs - WINDOW_MS, nowMs));
+    compare(nowMs, 0, suspects::hold);
     sightings
         .values()
         .forEach(
@@ -149,11 +133,7 @@ final class Inspector implements BotListener {
   }
 
   int judgeAll() {
-    int judged = suspects.size();
-    while (!suspects.isEmpty()) {
-      judge(suspects.removeFirst());
-    }
-    return judged;
+    return suspects.judgeAll();
   }
 
   private void tick() {
@@ -162,24 +142,19 @@ final class Inspector implements BotListener {
       Sighting sighting = sighting(oid);
       if (sighting != null) {
         sighting.giveUp(
-            nowMs - Sighting.LINE_WAIT_MS, nowMs - HOLD_MS, line -> onLost(sighting, line));
+            nowMs - Sighting.LINE_WAIT_MS,
+            nowMs - Suspects.HOLD_MS,
+            line -> onLost(sighting, line));
       }
     }
     if (ledger.isChecking() && bot.hasCompleteView()) {
       Sample sample = loop().meter().sample();
       sample.count(Names.VIEW_CHECKS, 1);
       view.values().forEach(entity -> countInView(entity.appearance().getKind(), sample));
-      compare(nowMs, WINDOW_MS, (fault, track) -> suspect(fault, track, nowMs - WINDOW_MS, nowMs));
+      compare(nowMs, WINDOW_MS, suspects::hold);
       strangers.tick();
     }
-    suspects.removeIf(
-        suspect -> {
-          boolean decided = suspect.untilMs < nowMs - HOLD_MS || excuse(suspect) != null;
-          if (decided) {
-            judge(suspect);
-          }
-          return decided;
-        });
+    suspects.judgeDecided(nowMs);
     if (bot.state() == BotState.IN_WORLD || !suspects.isEmpty()) {
       timer = loop().after(WINDOW_MS, this::tick);
     } else {
@@ -194,7 +169,7 @@ final class Inspector implements BotListener {
     }
   }
 
-  private void compare(long nowMs, long windowMs, BiConsumer<Fault, Track> onFault) {
+  private void compare(long nowMs, long windowMs, Consumer<Suspect> onSuspect) {
     if (!bot.hasCompleteView()) {
       return;
     }
@@ -226,7 +201,10 @@ final class Inspector implements BotListener {
         fault = faultAt(timeMs, self, other, seen, rangeM) == null ? null : fault;
       }
       if (fault != null) {
-        onFault.accept(fault, other);
+        Discrepancy evidence =
+            new Discrepancy(nowMs, seen == null ? null : seen.trajectory(), other.at(nowMs).motion);
+        onSuspect.accept(
+            new Suspect(fault, other.oid, other, self, nowMs - WINDOW_MS, nowMs, evidence));
       }
     }
   }
@@ -267,7 +245,7 @@ final class Inspector implements BotListener {
 
   private void suspectLine(Sighting speaker, Track.Line line) {
     if (!line.refused && isInEarshot(speaker)) {
-      suspect(Fault.LINE_LOST, speaker.track, line.saidMs, line.saidMs + WINDOW_MS);
+      suspect(Fault.LINE_LOST, speaker.track, line.saidMs, line.saidMs + WINDOW_MS, line.text);
     }
   }
 
@@ -279,50 +257,12 @@ final class Inspector implements BotListener {
 
   private void suspectStranger(Fault fault, long oid) {
     long nowMs = loop().nowMs();
-    hold(new Suspect(fault, oid, null, self(), nowMs - CensusCheck.SPAN_MS, nowMs));
+    suspects.hold(
+        new Suspect(fault, oid, null, self(), nowMs - CensusCheck.SPAN_MS, nowMs, "by a census"));
   }
 
-  private void suspect(Fault fault, Track subject, long fromMs, long untilMs) {
-    hold(new Suspect(fault, subject.oid, subject, self(), fromMs, untilMs));
-  }
-
-  private void hold(Suspect suspect) {
-    loop().meter().count(Names.SUSPECTS);
-    if (excuse(suspect) != null || suspects.size() == MAX_SUSPECTS) {
-      judge(suspect);
-    } else {
-      suspects.addLast(suspect);
-    }
-  }
-
-  private void judge(Suspect suspect) {
-    String excuse = excuse(suspect);
-    loop().meter().count(excuse == null ? Names.MISMATCHES : excuse);
-    if (excuse == null) {
-      String subject =
-          suspect.subject == null ? "entity " + suspect.oid : "bot " + suspect.subject.botId;
-      LOG.debug("bot {}: {} {}", bot.id(), subject, suspect.fault.text);
-      loop()
-          .meter()
-          .sample()
-          .fail(
-              new Failure(
-                  "mismatch: " + subject + " " + suspect.fault.text, "", 1, bot.id(), List.of()));
-    }
-  }
-
-  /** The counter under which the suspect goes free, or null. */
-  private @Nullable String excuse(Suspect suspect) {
-    Predicate<Doubts> covers = doubts -> doubts.overlap(suspect.fromMs, suspect.untilMs);
-    Track subject = Objects.requireNonNullElse(suspect.subject, suspect.observer);
-    if (covers.test(suspect.observer.transitions) || covers.test(subject.transitions)) {
-      return Names.WITHDRAWN;
-    }
-    return covers.test(ledger.outages)
-            || covers.test(suspect.observer.outages)
-            || covers.test(subject.outages)
-        ? Names.EXCUSED
-        : null;
+  private void suspect(Fault fault, Track speaker, long fromMs, long untilMs, String line) {
+    suspects.hold(new Suspect(fault, speaker.oid, speaker, self(), fromMs, untilMs, line));
   }
 
   private Track self() {
