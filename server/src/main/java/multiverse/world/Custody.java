@@ -35,6 +35,7 @@ final class Custody {
   private final WorldFigures figures;
   private final Comparator<Epoch> epochOrder;
   private final Fences fences = new Fences();
+  private final HandOffPace pace = new HandOffPace();
   private final InputTimer timer;
   private final long graceMs;
 
@@ -98,6 +99,10 @@ final class Custody {
         releaseIfAbroad(entity);
       }
     }
+  }
+
+  void onTerritoryChange() {
+    pace.restart(context.clock().nowMs());
   }
 
   /** Repeats what may have been lost, and deals with entities whose controller is gone. */
@@ -192,7 +197,7 @@ final class Custody {
   }
 
   private void steer(Entity entity, Request request) {
-    entity.notices.removeIf(notice -> notice.getNumber() <= request.getNoticesSeen());
+    entity.notices.confirmThrough(request.getNoticesSeen());
     reporter.status(entity);
     if (entity.frozen || request.getInputNumber() != entity.applied + 1) {
       return;
@@ -217,7 +222,9 @@ final class Custody {
   }
 
   void releaseIfAbroad(Entity entity) {
-    if (population.isAbroad(entity) && population.get(entity.oid()) == entity) {
+    if (population.isAbroad(entity)
+        && population.get(entity.oid()) == entity
+        && pace.tryTake(context.clock().nowMs())) {
       entity.frozen = true;
       figures.handOffs.increment();
       // Otherwise one who keeps crossing could miss every owner's periodic save.
@@ -228,7 +235,7 @@ final class Custody {
 
   private void letGo(Entity entity, @Nullable BlockKey destination) {
     long nowMs = context.clock().nowMs();
-    entity.notices.clear();
+    entity.notices.confirmThrough(entity.lastNotice);
     entity.placement = Placements.stoppedAt(entity.placement, nowMs);
     fences.raise(entity.oid(), entity.epoch, entity.state(), nowMs);
     population.remove(entity, destination);

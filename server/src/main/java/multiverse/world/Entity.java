@@ -1,6 +1,5 @@
 package multiverse.world;
 
-import java.util.ArrayDeque;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Trajectory;
 import multiverse.messages.BlockKey;
@@ -9,7 +8,6 @@ import multiverse.messages.Dossiers;
 import multiverse.messages.EntityState;
 import multiverse.messages.EntityUpdate;
 import multiverse.messages.Epoch;
-import multiverse.messages.Notice;
 import multiverse.messages.Placement;
 import multiverse.messages.Placements;
 import multiverse.messages.Requests;
@@ -25,7 +23,7 @@ final class Entity {
   final Epoch epoch;
   final boolean trusted;
   final TokenBucket driftM;
-  final ArrayDeque<Notice> notices = new ArrayDeque<>(0);
+  final Notices notices = new Notices();
 
   /** Where reports go, and the member that must stay alive. A claim changes both. */
   String controller;
@@ -106,11 +104,6 @@ final class Entity {
         : appearance.toBuilder().putAllProperties(Dossiers.publicValues(dossier)).build();
   }
 
-  boolean hasRoomForNotices(int maxCount, int maxBytes) {
-    return notices.size() < maxCount
-        && notices.stream().mapToInt(Notice::getSerializedSize).sum() < maxBytes;
-  }
-
   Motion stoppedAt(long nowMs) {
     return trajectory.legAt(nowMs).stoppedAt(nowMs);
   }
@@ -135,10 +128,10 @@ final class Entity {
     if (notices.isEmpty()) {
       return status.build();
     }
-    if (dossierNotice >= notices.getFirst().getNumber()) {
+    if (dossierNotice >= notices.firstNumber()) {
       status.setDossier(dossier);
     }
-    return status.addAllNotices(notices).build();
+    return status.addAllNotices(notices.all()).build();
   }
 
   EntityState state() {

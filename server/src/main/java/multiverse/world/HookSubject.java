@@ -288,7 +288,7 @@ final class HookSubject implements Subject {
 
   private Entity withRoomForNotice() {
     countEffect();
-    if (!present().hasRoomForNotices(MAX_NOTICES, MAX_NOTICE_BYTES)) {
+    if (!present().notices.areFewerThan(MAX_NOTICES, MAX_NOTICE_BYTES)) {
       throw new IllegalStateException("too much is on its way to " + entity.appearance.getName());
     }
     return entity;

@@ -119,7 +119,7 @@ final class Population {
   /** Changes the dossier, and has it sent to the controller. Onlookers wait for {@link #show}. */
   void amend(Entity entity, Dossier dossier) {
     entity.dossier = dossier;
-    entity.notices.removeIf(notice -> notice.getNumber() == entity.dossierNotice);
+    entity.notices.withdraw(entity.dossierNotice);
     entity.dossierNotice = ++entity.lastNotice;
     entity.notices.add(Notice.newBuilder().setNumber(entity.dossierNotice).build());
     reporter.status(entity);
@@ -141,7 +141,7 @@ final class Population {
     if (entity == null || entity.epoch.getSession() != asker.epoch.getSession()) {
       return;
     }
-    if (!entity.hasRoomForNotices(Integer.MAX_VALUE, MAX_NOTICE_BYTES)) {
+    if (!entity.notices.areFewerThan(Integer.MAX_VALUE, MAX_NOTICE_BYTES)) {
       String excuse = "Too many answers at once";
       if (notice.hasReply()) {
         notice.getReplyBuilder().setOk(false).setText(excuse);

@@ -158,7 +158,12 @@ final class Tenure {
     scripts.onPlacesChange();
   }
 
-  void sweep() {
+  void onTerritoryChange() {
+    custody.onTerritoryChange();
+    sweep();
+  }
+
+  private void sweep() {
     scripts.sweep();
     custody.sweep(roster::isGone);
     blocks.announceNumbers();

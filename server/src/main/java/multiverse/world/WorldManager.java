@@ -180,7 +180,7 @@ public final class WorldManager implements Role, OrderTaker {
           territory.current().version(),
           context.name(),
           figures.territory);
-      tenure.sweep();
+      tenure.onTerritoryChange();
       if (roster.phase() == Member.Phase.STARTING) {
         roster.enter(Member.Phase.SERVING);
         ready.complete(null);
