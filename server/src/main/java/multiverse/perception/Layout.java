@@ -20,6 +20,9 @@ final class Layout {
   long round;
   long sinceRound;
 
+  /** The round in which the picture was taken. A scene that stands still needs no new one. */
+  long pictureRound;
+
   /** The sum over all rounds of the longest step of an entity that did not leap. */
   double driftM;
 
@@ -53,6 +56,12 @@ final class Layout {
 
   private final List<Tile> occupied = new ArrayList<>();
 
+  // What decides whether the picture still serves.
+  private long stirredRound;
+  private long pictureSinceRound;
+  private long tilesVersion;
+  private double stillUntilMs = Double.NEGATIVE_INFINITY;
+
   /** Takes in a new entity, or an entity's new trajectory, for the next round. */
   void place(Sighting sighting, boolean leapt) {
     int handle = sighting.handle;
@@ -61,12 +70,14 @@ final class Layout {
     sightings[handle] = sighting;
     changedRoundOf[handle] = sighting.changedRound;
     tracks.end(handle);
+    stir(tileOf[handle], round + 1);
     if (leapt) {
       tileOf[handle] = null;
     }
   }
 
   void remove(int handle) {
+    stir(tileOf[handle], round + 1);
     sightings[handle] = null;
     tileOf[handle] = null;
     while (handleEnd > 0 && sightings[handleEnd - 1] == null) {
@@ -88,13 +99,27 @@ final class Layout {
   void rebuild(Tiles tiles, long nowMs, long changesSinceRound) {
     round++;
     sinceRound = changesSinceRound;
-    locate(tiles, nowMs);
-    encode(sort());
+    boolean showsNoChange = stirredRound <= Math.min(sinceRound, pictureSinceRound);
+    if (!showsNoChange || nowMs >= stillUntilMs || tiles.version != tilesVersion) {
+      pictureRound = round;
+      pictureSinceRound = sinceRound;
+      tilesVersion = tiles.version;
+      locate(tiles, nowMs);
+      encode(sort());
+    }
+  }
+
+  private void stir(@Nullable Tile tile, long shownInRound) {
+    stirredRound = shownInRound;
+    if (tile != null) {
+      tile.stirredRound = shownInRound;
+    }
   }
 
   private void locate(Tiles tiles, long nowMs) {
     occupied.clear();
     double longestStepSquared = 0;
+    stillUntilMs = Double.POSITIVE_INFINITY;
     for (int handle = 0; handle < handleEnd; handle++) {
       Sighting sighting = sightings[handle];
       if (sighting == null) {
@@ -103,6 +128,7 @@ final class Layout {
       if (tracks.hasEnded(handle, nowMs)) {
         tracks.follow(handle, sighting.trajectory, nowMs);
       }
+      stillUntilMs = Math.min(stillUntilMs, tracks.stillUntilMs(handle));
       double x = tracks.xAt(handle, nowMs);
       double z = tracks.zAt(handle, nowMs);
       double dx = x - xOf[handle];
@@ -111,6 +137,9 @@ final class Layout {
       xOf[handle] = x;
       zOf[handle] = z;
       Tile tile = tileOf[handle];
+      if (stepSquared > 0) {
+        stir(tile, round);
+      }
       if (tile == null || tile.dropped || stepSquared > LEAP_M * LEAP_M) {
         leaptRoundOf[handle] = round;
       } else if (stepSquared > longestStepSquared) {
@@ -122,6 +151,9 @@ final class Layout {
         cell = tile == null ? -1 : tile.cellAt(x, z);
         tile = cell < 0 ? null : tile;
         tileOf[handle] = tile;
+        if (tile != null) {
+          stir(tile, round);
+        }
       }
       if (tile != null) {
         cellOf[handle] = cell;

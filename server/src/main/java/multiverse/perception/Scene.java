@@ -33,6 +33,9 @@ public final class Scene implements FeedListener {
   /** Entities with a perception radius of their own. They are not in the layout. */
   final Landmarks landmarks = new Landmarks();
 
+  /** The last round that is the first without some landmark. */
+  long landmarkGoneRound;
+
   public final ChatLog chat = new ChatLog();
   public final PropertyChanges properties = new PropertyChanges();
 
@@ -84,6 +87,7 @@ public final class Scene implements FeedListener {
     Sighting sighting = byOid.remove(oid);
     if (sighting.isLandmark()) {
       landmarks.remove(sighting);
+      landmarkGoneRound = nextRound();
     } else {
       layout.remove(sighting.handle);
     }

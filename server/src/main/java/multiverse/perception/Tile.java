@@ -14,8 +14,11 @@ final class Tile {
   /** Where each cell's entities start in this round's {@link Layout}, row by row, and their end. */
   final int[] cellStart = new int[CELLS_PER_SIDE * CELLS_PER_SIDE + 1];
 
-  /** The last round in which an entity was here. In other rounds {@link #cellStart} is stale. */
+  /** The last picture that had an entity here. For any other, {@link #cellStart} is stale. */
   long occupiedRound = -1;
+
+  /** The last round that shows an entity here come, move, change or go. */
+  long stirredRound;
 
   int viewers;
   boolean dropped;

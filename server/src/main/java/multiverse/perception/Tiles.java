@@ -14,6 +14,9 @@ final class Tiles {
   private final BlockSource source;
   private final Map<BlockKey, Tile> byKey = new LinkedHashMap<>();
 
+  /** Rises whenever a tile is added or dropped. */
+  long version;
+
   Tiles(BlockSource source) {
     this.source = source;
   }
@@ -38,6 +41,7 @@ final class Tiles {
         byKey.computeIfAbsent(
             block,
             key -> {
+              version++;
               source.watch(key);
               return new Tile(key);
             });
@@ -58,6 +62,7 @@ final class Tiles {
   void dropUnused() {
     for (Tile tile : List.copyOf(byKey.values())) {
       if (tile.viewers == 0) {
+        version++;
         tile.dropped = true;
         byKey.remove(tile.key);
         source.unwatch(tile.key);

@@ -43,6 +43,14 @@ final class Tracks {
     return nowMs >= legs[handle * STRIDE + END_MS];
   }
 
+  /** The time before which the entity will not leave its place. */
+  double stillUntilMs(int handle) {
+    int at = handle * STRIDE;
+    return legs[at + VX_M_PER_MS] == 0 && legs[at + VZ_M_PER_MS] == 0
+        ? legs[at + END_MS]
+        : Double.NEGATIVE_INFINITY;
+  }
+
   double xAt(int handle, long nowMs) {
     int at = handle * STRIDE;
     return legs[at + X_M] + legs[at + VX_M_PER_MS] * (nowMs - legs[at + START_MS]);

@@ -70,22 +70,15 @@ public final class ViewWriter {
     watchAround(viewer, nowMs);
     records.clear();
     candidates.clear();
-    // Counting also brings the set into the cache in one sweep, before it is probed at random.
-    inViewCount = viewer.inView.cardinality();
-    keptCount = 0;
     double allowanceBytes = viewer.budgetBytes.available(nowMs);
-    takesSharedBytes =
-        viewer.servedRound == layout.sinceRound && viewer.stale.isEmpty() && allowanceBytes > 0;
-    double certainM = takesSharedBytes && viewer.servedFully ? certainlySeenWithinM(viewer) : 0;
-    for (Tile tile : viewer.tiles) {
-      if (tile.occupiedRound == layout.round) {
-        scanTile(viewer, tile, certainM);
-      }
+    boolean disturbed = isDisturbed(viewer);
+    if (disturbed) {
+      scanTiles(viewer, allowanceBytes);
     }
     for (Sighting landmark : scene.landmarks.in(viewer.instance)) {
       examineLandmark(viewer, landmark, nowMs);
     }
-    if (keptCount != inViewCount) {
+    if (disturbed && keptCount != inViewCount) {
       leaveMissing(viewer);
     }
     viewer.servedFully = candidates.isEmpty() || sendNearest(viewer, allowanceBytes);
@@ -106,6 +99,36 @@ public final class ViewWriter {
     int lines = scene.chat.select(viewer, nowMs, leaveM);
     viewer.heardRound = layout.round;
     return lines;
+  }
+
+  /** False if the viewer has had everything, and neither it nor anything near has stirred since. */
+  private boolean isDisturbed(Viewer viewer) {
+    if (!viewer.servedFully
+        || x != viewer.servedX
+        || z != viewer.servedZ
+        || scene.landmarkGoneRound > viewer.servedRound) {
+      return true;
+    }
+    for (Tile tile : viewer.tiles) {
+      if (tile.stirredRound > viewer.servedRound) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private void scanTiles(Viewer viewer, double allowanceBytes) {
+    // Counting also brings the set into the cache in one sweep, before it is probed at random.
+    inViewCount = viewer.inView.cardinality();
+    keptCount = 0;
+    takesSharedBytes =
+        viewer.servedRound == layout.sinceRound && viewer.stale.isEmpty() && allowanceBytes > 0;
+    double certainM = takesSharedBytes && viewer.servedFully ? certainlySeenWithinM(viewer) : 0;
+    for (Tile tile : viewer.tiles) {
+      if (tile.occupiedRound == layout.pictureRound) {
+        scanTile(viewer, tile, certainM);
+      }
+    }
   }
 
   /** Whatever is this near now, and did not leap, was in range when the viewer was last served. */
