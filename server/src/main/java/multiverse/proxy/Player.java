@@ -28,7 +28,6 @@ import multiverse.protocol.Reason;
 import multiverse.protocol.SocialRequest;
 import multiverse.runtime.Loop;
 import multiverse.tables.SessionTable;
-import multiverse.time.TokenBucket;
 import multiverse.tracing.Step;
 import multiverse.wire.Data;
 import org.jspecify.annotations.Nullable;
@@ -37,8 +36,6 @@ import org.jspecify.annotations.Nullable;
 final class Player implements Stage, Controlled.Listener {
   private static final int MAX_TEXT_CHARACTERS = 1000;
   private static final int MAX_TYPE_CHARACTERS = 100;
-  private static final int LINES_PER_S = 10;
-  private static final int LINES_BURST = 50;
 
   /** After these the character leaves at once; after any other, it waits to be resumed. */
   private static final Set<Reason> FINAL =
@@ -54,7 +51,6 @@ final class Player implements Stage, Controlled.Listener {
   private final Connection connection;
   private final Appearance appearance;
   private final Capacity.Place place;
-  private final TokenBucket lines;
   private Step login;
 
   /** What the script had for the client before it was let in. */
@@ -74,7 +70,6 @@ final class Player implements Stage, Controlled.Listener {
     this.appearance = appearance;
     this.place = place;
     shard.proxyFigures.users.incrementAndGet();
-    lines = new TokenBucket(LINES_PER_S, LINES_BURST, shard.context.clock().nowMs());
   }
 
   void join(SessionTable.Admission admission) {
@@ -301,8 +296,9 @@ final class Player implements Stage, Controlled.Listener {
     if (isTooLong(text)) {
       connection.refuse(
           Reason.BAD_REQUEST, "a line of chat has at most " + MAX_TEXT_CHARACTERS + " characters");
-    } else if (!lines.tryTake(1, shard.context.clock().nowMs())) {
-      connection.refuse(Reason.TOO_FAST, "at most " + LINES_PER_S + " lines of chat a second");
+    } else if (!shard.chatRate.tryLine(appearance.getOid(), shard.context.clock().nowMs())) {
+      connection.refuse(
+          Reason.TOO_FAST, "at most " + ChatRate.LINES_PER_S + " lines of chat a second");
     } else {
       offer(Input.newBuilder().setSay(text));
     }

@@ -39,8 +39,10 @@ public final class Proxy implements Role, OrderTaker {
                     .setMessages(figures.messageCount())
                     .setTickMs(figures.getTickTimeMs())
                     .setFlushIntervalMs(figures.getFlushIntervalMs()));
+    ChatRate chatRate = new ChatRate();
     for (RoleContext context : shardContexts) {
-      shards.add(new Shard(context, roster.id(), figures, figures.shards.get(shards.size())));
+      shards.add(
+          new Shard(context, roster.id(), chatRate, figures, figures.shards.get(shards.size())));
     }
   }
 

@@ -31,6 +31,7 @@ final class Shard implements LinkAcceptor {
   final RoleContext context;
   final ProxyRules rules;
   final ProxyFigures proxyFigures;
+  final ChatRate chatRate;
   final TokenCheck tokens;
   final SignOutWatch signOuts;
   final Controller controller;
@@ -46,7 +47,13 @@ final class Shard implements LinkAcceptor {
   private final BlockFeed feed;
   private boolean closing;
 
-  Shard(RoleContext context, String memberId, ProxyFigures proxyFigures, ShardFigures figures) {
+  Shard(
+      RoleContext context,
+      String memberId,
+      ChatRate chatRate,
+      ProxyFigures proxyFigures,
+      ShardFigures figures) {
+    this.chatRate = chatRate;
     this.context = context;
     this.proxyFigures = proxyFigures;
     this.figures = figures;
@@ -139,6 +146,7 @@ final class Shard implements LinkAcceptor {
         .filter(connection -> connection.isOverdue(nowMs))
         .toList()
         .forEach(connection -> connection.timeOut(nowMs));
+    chatRate.forgetEarned(nowMs);
     scene.tidy(flusher.viewers());
     feed.announceAttention();
     figures.sessions = controller.size();

@@ -186,6 +186,64 @@ class PerceptionTest {
     assertThat(sizes()).isEqualTo(before);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {1, 2, 3, 4, 5})
+  void inAWorldThatMostlyStandsStillEveryChangeIsSeen(int seed) {
+    Spawner dozer = SimWorld.wanderers("Sloth", 1, new Point(240, 0, 0), 40, 5, 20);
+    world = new SimWorld(seed, SimWorld.definition(List.of(dozer)), Settings.DEFAULTS).start(1, 2);
+    List<SimClient> clients =
+        Stream.generate(() -> world.clientAt(anywhere(), anywhere() / 3)).limit(16).toList();
+    for (int event = 0; event < (FULL ? 500 : 60); event++) {
+      SimClient actor = clients.get(world.random.nextInt(clients.size()));
+      int choice = world.random.nextInt(4);
+      if (!actor.isPlaying()) {
+        actor.login();
+      } else if (choice == 0) {
+        actor.logout();
+      } else if (choice == 1) {
+        actor.teleport(anywhere(), anywhere() / 3);
+      } else {
+        actor.walk(world.random.nextDouble(-14, 14), world.random.nextDouble(-14, 14));
+        world.run(world.random.nextInt(4000));
+        actor.walk(0, 0);
+      }
+      world.run(500);
+      // The mob's latest turn may still be on its way.
+      world.runUntil(
+          () ->
+              world.truth().values().stream()
+                  .allMatch(entry -> world.time.nowMs() - entry.getMotion().getStartMs() > 100));
+      Map<Long, Census.Entry> truth = world.truth();
+      clients.stream()
+          .filter(SimClient::isPlaying)
+          .forEach(
+              client ->
+                  client.view.assertMatches(truth, client.position(), 100, world.time.nowMs()));
+    }
+  }
+
+  private double anywhere() {
+    return world.random.nextDouble(-400, 400);
+  }
+
+  @Test
+  void loggingInAgainGivesNoFreshBurstOfChat() {
+    start(1, 1);
+    SimClient listener = world.clientAt(0, 0);
+    SimClient spammer = world.clientAt(0, 0);
+    long startMs = world.time.nowMs();
+    for (int login = 0; login < 5; login++) {
+      Stream.generate(() -> "spam").limit(60).forEach(spammer::say);
+      world.run(50);
+      spammer.logout();
+      world.runUntil(() -> !spammer.isPlaying());
+      spammer.login();
+      world.runUntil(spammer::isPlaying);
+    }
+    long earned = (world.time.nowMs() - startMs) / 100;
+    assertThat((long) listener.all(Chat.class).size()).isBetween(50L, 50 + earned);
+  }
+
   @Test
   void turningOnTheSpotIsSeen() {
     start(1, 1);
