@@ -11,28 +11,26 @@ public final class InventoryTable {
 
   /** Writes nothing, so it suits {@code Store.read}. */
   public static Inventory read(Handle db, Catalogue catalogue, long oid) {
+    SortedMap<String, Long> held = new TreeMap<>();
     // One statement, so that the version and the holdings belong together.
-    return db.select(
-            """
-            SELECT i.version, h.item, h.amount FROM inventories i
-            LEFT JOIN holdings h ON h.oid = i.oid WHERE i.oid = ?""",
-            oid)
-        .scanResultSet(
-            (results, unused) -> {
-              var rows = results.get();
-              SortedMap<String, Long> held = new TreeMap<>();
-              long version = 0;
-              while (rows.next()) {
-                version = rows.getLong(1);
-                if (rows.getString(2) != null) {
-                  held.put(rows.getString(2), rows.getLong(3));
-                }
-              }
-              return Inventory.newBuilder()
-                  .setVersion(version)
-                  .setGoods(version == 0 ? catalogue.starter() : new Amounts(held).toGoods())
-                  .build();
-            });
+    long version =
+        db.select(
+                """
+                SELECT i.version, h.item, h.amount FROM inventories i
+                LEFT JOIN holdings h ON h.oid = i.oid WHERE i.oid = ?""",
+                oid)
+            .reduceResultSet(
+                0L,
+                (none, row, unused) -> {
+                  if (row.getString(2) != null) {
+                    held.put(row.getString(2), row.getLong(3));
+                  }
+                  return row.getLong(1);
+                });
+    return Inventory.newBuilder()
+        .setVersion(version)
+        .setGoods(version == 0 ? catalogue.starter() : new Amounts(held).toGoods())
+        .build();
   }
 
   /**

@@ -6,6 +6,7 @@ import java.io.IOException;
 import javax.sql.DataSource;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
+import org.jdbi.v3.core.statement.SqlStatements;
 import org.jspecify.annotations.Nullable;
 
 /** A migrated database, with one connection for this process's writer and one for its reader. */
@@ -51,7 +52,10 @@ public final class Database implements AutoCloseable {
 
   private static Jdbi keepingStatements(DataSource oneConnection) {
     SqliteStatements statements = new SqliteStatements();
-    return Jdbi.create(oneConnection).setStatementBuilderFactory(connection -> statements);
+    return Jdbi.create(oneConnection)
+        .setStatementBuilderFactory(connection -> statements)
+        // The pool knows nothing of kept statements, and could not close one that was left open.
+        .configure(SqlStatements.class, config -> config.setAttachAllStatementsForCleanup(true));
   }
 
   /** Throws if the database is away or stays locked. */

@@ -34,7 +34,7 @@ public final class FriendTable {
               UNION ALL SELECT recipient, sender, -1 FROM friend_requests WHERE recipient IN (<oids>)
             ) f JOIN characters c ON c.oid = f.other
             GROUP BY f.owner, c.oid, c.name, c.name_key ORDER BY c.name_key""")
-        .bindList("oids", oids)
+        .bindList("oids", Rows.padded(oids))
         .reduceResultSet(
             new HashMap<Long, List<Friend>>(),
             (lists, row, unused) -> {

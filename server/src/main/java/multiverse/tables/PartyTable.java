@@ -30,7 +30,7 @@ public final class PartyTable {
               FROM party_members me JOIN party_members m ON m.party = me.party WHERE me.oid IN (<oids>)
               UNION ALL SELECT recipient, 0, sender, expiry_ms FROM invitations WHERE recipient IN (<oids>)
             ) r LEFT JOIN characters c ON c.oid = r.other ORDER BY r.place, r.other""")
-        .bindList("oids", oids)
+        .bindList("oids", Rows.padded(oids))
         .reduceResultSet(
             states,
             (found, row, unused) -> {

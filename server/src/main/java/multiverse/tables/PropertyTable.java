@@ -25,7 +25,7 @@ public final class PropertyTable {
   public static Map<Long, Dossier> read(Handle db, List<Long> oids) {
     return db
         .select("SELECT oid, properties FROM entity_properties WHERE oid IN (<oids>)")
-        .bindList("oids", oids)
+        .bindList("oids", Rows.padded(oids))
         .map((row, unused) -> Map.entry(row.getLong("oid"), dossier(row)))
         .list()
         .stream()

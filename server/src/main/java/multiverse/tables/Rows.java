@@ -5,6 +5,7 @@ import com.google.protobuf.Parser;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -15,6 +16,20 @@ final class Rows {
   /** The first column of each row. */
   static List<Long> numbers(Handle db, String sql, Object... arguments) {
     return db.select(sql, arguments).map((row, unused) -> row.getLong(1)).list();
+  }
+
+  /**
+   * For {@code IN (...)}: the same numbers, with the last repeated up to a power of four. Each
+   * length is another statement to parse, compile and keep.
+   */
+  static List<Long> padded(List<Long> numbers) {
+    int length = 1;
+    while (length < numbers.size()) {
+      length *= 4;
+    }
+    return IntStream.range(0, length)
+        .mapToObj(i -> numbers.get(Math.min(i, numbers.size() - 1)))
+        .toList();
   }
 
   /** Null where the column is. */

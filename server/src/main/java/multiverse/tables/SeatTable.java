@@ -43,7 +43,7 @@ public final class SeatTable {
             FROM characters c LEFT JOIN match_queue q ON q.oid = c.oid
             LEFT JOIN match_seats s ON s.oid = c.oid LEFT JOIN matches m ON m.id = s.match_id
             WHERE c.oid IN (<oids>) AND (q.oid IS NOT NULL OR s.oid IS NOT NULL)""")
-        .bindList("oids", oids)
+        .bindList("oids", Rows.padded(oids))
         .map(
             (row, unused) ->
                 Map.entry(row.getLong("oid"), new Standing(row.getString("mode"), seat(row))))
