@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 import multiverse.settings.Folders;
+import org.apache.commons.io.file.PathUtils;
 
 /**
  * A process's files in {@code var/run}. It holds a lock on its pid file for as long as it lives, so
@@ -88,6 +89,14 @@ public record RunFiles(ProcessName name) {
                 (ProcessHandle.current().pid() + "\n").getBytes(StandardCharsets.UTF_8)));
     Files.deleteIfExists(noDrainFlag());
     return channel;
+  }
+
+  /** A folder of the process's own, emptied of what its last run left. Claim the name first. */
+  Path emptyScratchFolder() throws IOException {
+    Path scratch =
+        Files.createDirectories(Folders.var().resolve("cache/native").resolve(name.text()));
+    PathUtils.cleanDirectory(scratch);
+    return scratch;
   }
 
   /** Empty unless it is alive. The process itself must not ask, since that would drop its lock. */

@@ -37,6 +37,9 @@ public final class ServerProcess {
   public void run() throws IOException, InterruptedException {
     try (FileChannel pidLock = files.claim()) {
       report(Phase.STARTING, "");
+      // The driver unpacks a library for each run, and a JVM that halts does not delete it.
+      System.getProperties()
+          .putIfAbsent("org.sqlite.tmpdir", files.emptyScratchFolder().toString());
       Runtime.getRuntime().addShutdownHook(new Thread(this::stop, "shutdown"));
       try {
         serve();
