@@ -11,18 +11,9 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
-import multiverse.accounts.AccountSettings;
-import multiverse.places.Reloading;
 import multiverse.process.ProcessName;
 import multiverse.process.ProcessName.Kind;
-import multiverse.process.ProcessSettings;
-import multiverse.process.ReloadFiles;
-import multiverse.process.RunFiles;
-import multiverse.process.ServerProcess;
-import multiverse.settings.Folders;
 import multiverse.settings.SettingException;
-import multiverse.settings.Settings;
-import multiverse.store.Backup;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -171,6 +162,7 @@ public final class Multiverse implements Callable<Integer> {
   }
 
   private boolean run(LocalWorld world) throws IOException, InterruptedException {
+    WorldCommands commands = new WorldCommands(world, choices, foreground);
     return switch (action) {
       case DEMO -> {
         new Demo(world)
@@ -179,111 +171,28 @@ public final class Multiverse implements Callable<Integer> {
                 duration == null ? List.of("" + bots) : List.of("" + bots, "--duration", duration));
         yield true;
       }
-      case START -> start(world);
-      case STOP, DRAIN -> stop(world);
-      case RESTART -> restart(world);
-      case BACKUP -> backUp(world.settings());
+      case START -> commands.start(processes());
+      case STOP, DRAIN -> target == null ? commands.stop() : world.drain(target);
+      case RESTART -> {
+        if (target != null) {
+          yield world.roll(List.of(target));
+        }
+        yield rolling ? commands.restartOneByOne() : commands.restart(processes());
+      }
+      case BACKUP -> commands.backUp(Path.of(Objects.requireNonNull(operand)));
       case AUDIT -> AuditCommand.run(world.settings());
       case NEW -> {
         NewWorld.create(Objects.requireNonNull(operand));
         yield true;
       }
-      case RELOAD -> reload(world);
-      case MASTER -> startMaster(world);
+      case RELOAD -> commands.reload();
+      case MASTER -> commands.startMaster();
       case STATUS -> Status.print(world);
       case TEST ->
           Bots.start("simpleclient.sh", world.settings(), List.of("--exit-after-login")).waitFor()
               == 0;
-      case LOGIN, PROXY, WMGR, MOB, SOCIAL -> add(world, Kind.valueOf(action.name()));
+      case LOGIN, PROXY, WMGR, MOB, SOCIAL -> commands.add(Kind.valueOf(action.name()), name);
     };
-  }
-
-  private boolean start(LocalWorld world) throws IOException, InterruptedException {
-    if (foreground) {
-      runHere(Kind.WORLD.unnumbered(), choices.settings());
-    } else {
-      world.start(processes());
-      Settings settings = world.settings();
-      System.out.println(
-          "Ready for logins at "
-              + settings.get(ProcessSettings.BIND_ADDRESS)
-              + ":"
-              + settings.get(ProcessSettings.LOGIN_PORT));
-    }
-    return true;
-  }
-
-  private boolean startMaster(LocalWorld world) throws IOException, InterruptedException {
-    if (world.isRunning()) {
-      throw new LaunchException(
-          "something already runs from " + Folders.var() + ": a master needs an MV_VAR of its own");
-    } else if (foreground) {
-      runHere(Kind.MASTER.unnumbered(), choices.settings());
-    } else {
-      world.start(List.of(Kind.MASTER.unnumbered()));
-      System.out.println(
-          "Ready for passwords on port " + world.settings().get(AccountSettings.MASTER_PORT));
-    }
-    return true;
-  }
-
-  private boolean backUp(Settings settings) throws IOException {
-    Path copy = Path.of(Objects.requireNonNull(operand));
-    Backup.write(settings, ProcessSettings.defaultDatabase(settings), copy);
-    System.out.println("Wrote " + copy);
-    return true;
-  }
-
-  private static boolean reload(LocalWorld world) throws IOException, InterruptedException {
-    if (!world.isRunning()) {
-      throw new LaunchException("the world is not running");
-    }
-    Reloading.Result result =
-        ReloadFiles.ask()
-            .orElseThrow(() -> new LaunchException("no process of the world answered"));
-    (result.ok() ? System.out : System.err).println(result.text());
-    return result.ok();
-  }
-
-  private boolean stop(LocalWorld world) throws IOException, InterruptedException {
-    if (target != null) {
-      return world.drain(target);
-    }
-    if (!world.isRunning()) {
-      System.out.println("The world is not running");
-    }
-    return world.stop();
-  }
-
-  private boolean restart(LocalWorld world) throws IOException, InterruptedException {
-    List<ProcessName> listed = RunFiles.list().stream().map(RunFiles::name).toList();
-    if (target != null) {
-      return world.roll(List.of(target));
-    }
-    if (!rolling) {
-      return world.restart(cluster || listed.isEmpty() ? processes() : listed);
-    }
-    if (listed.stream().noneMatch(ProcessName::isInCluster)) {
-      throw new LaunchException("a rolling restart needs a running cluster");
-    }
-    return world.roll(listed);
-  }
-
-  private boolean add(LocalWorld world, Kind kind) throws IOException, InterruptedException {
-    Settings settings = world.clusterSettings();
-    ProcessName chosen = name == null ? world.freeName(kind) : name;
-    if (foreground) {
-      runHere(chosen, settings);
-    } else {
-      world.add(chosen);
-    }
-    return true;
-  }
-
-  private static void runHere(ProcessName process, Settings settings)
-      throws IOException, InterruptedException {
-    ProcessSettings.check(settings).forEach(warning -> System.err.println("warning: " + warning));
-    new ServerProcess(process, settings).run();
   }
 
   private List<ProcessName> processes() {
