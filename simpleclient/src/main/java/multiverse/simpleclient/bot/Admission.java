@@ -9,15 +9,11 @@ import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import multiverse.protocol.Authenticate;
 import multiverse.protocol.CharacterList;
-import multiverse.protocol.CharacterSummary;
-import multiverse.protocol.CreateCharacter;
-import multiverse.protocol.DeleteCharacter;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.LoginRequest;
 import multiverse.protocol.LoginResponse;
@@ -25,7 +21,6 @@ import multiverse.protocol.QueuePlace;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
 import multiverse.protocol.Resume;
-import multiverse.protocol.SelectCharacter;
 import multiverse.protocol.SignIn;
 import multiverse.protocol.Ticket;
 import multiverse.protocol.WorldAccess;
@@ -49,6 +44,7 @@ final class Admission implements Link.Handler {
   private final boolean resumes;
   private final @Nullable CompletableFuture<@Nullable Void> deletion;
   private final Account account;
+  private final CharacterErrand errand;
   private final Entrance entrance;
   private final Step step;
   private final Map<Service, Integer> bestQueuePlaces = new EnumMap<>(Service.class);
@@ -60,7 +56,6 @@ final class Admission implements Link.Handler {
   private boolean queued;
   private long ticketTripNanos;
   private boolean tokenWasRefused;
-  private boolean changedList;
   private long maxPauseMs = FIRST_PAUSE_MS;
   private long requestedNanos;
 
@@ -73,9 +68,10 @@ final class Admission implements Link.Handler {
     this.loop = bot.loop();
     this.account = account;
     this.entrance = bot.presence.entrance;
-    this.step = bot.acting();
+    this.step = bot.actions.current();
     this.resumes = resumes;
     this.deletion = deletion;
+    errand = new CharacterErrand(account, deletion);
   }
 
   static Admission toLogIn(Bot bot) {
@@ -94,7 +90,7 @@ final class Admission implements Link.Handler {
 
   void start() {
     cancel();
-    changedList = false;
+    errand.startOver();
     awaitAnswer();
     Credentials credentials = account.credentials();
     if (resumes) {
@@ -272,32 +268,11 @@ final class Admission implements Link.Handler {
   }
 
   private void onCharacters(CharacterList list) {
-    Optional<CharacterSummary> character = account.chooseFrom(list);
-    if (deletion != null && changedList) {
-      deletion.complete(null);
-    } else if (deletion != null) {
-      character.ifPresentOrElse(
-          found -> send(DeleteCharacter.newBuilder().setOid(found.getOid()).build()),
-          () ->
-              giveUp(
-                  "account "
-                      + Objects.requireNonNullElse(account.credentials(), account.id())
-                      + " has no character \""
-                      + account.characterName()
-                      + "\""));
-    } else if (changedList || character.isPresent()) {
-      // The server may have normalised a new character's name.
-      long oid =
-          character.orElseGet(() -> list.getCharacters(list.getCharactersCount() - 1)).getOid();
-      send(SelectCharacter.newBuilder().setOid(oid).build());
-    } else {
-      send(
-          CreateCharacter.newBuilder()
-              .setName(account.nameToCreate())
-              .putAllProperties(account.properties())
-              .build());
+    try {
+      errand.answer(list).ifPresent(this::send);
+    } catch (BotException e) {
+      giveUp(BotException.describe(e));
     }
-    changedList = true;
   }
 
   private void onTicket(Ticket ticket) {

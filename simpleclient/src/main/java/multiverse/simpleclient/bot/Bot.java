@@ -7,9 +7,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
@@ -46,11 +44,9 @@ public final class Bot {
   private final List<BotListener> listeners = new CopyOnWriteArrayList<>();
 
   final Presence presence;
+  final Actions actions;
 
   private volatile Motion motion = Motion.standing(Point.ORIGIN, 0, 0);
-
-  /** The traced action that is sending its first request, if any. */
-  private Step acting = Step.UNTRACED;
 
   private boolean bytesOnly;
   private long instanceId;
@@ -61,6 +57,7 @@ public final class Bot {
     this.id = id;
     this.account = account;
     journal = new Journal(id, loop.options.verbose.test(id));
+    actions = new Actions(loop, id, account, journal);
     presence = new Presence(this, id, loop);
   }
 
@@ -71,7 +68,7 @@ public final class Bot {
 
   /** Leaves the world, or gives up getting in. */
   public CompletableFuture<@Nullable Void> logout() {
-    return onLoop(
+    return actions.onLoop(
         () ->
             presence.state == BotState.IN_WORLD
                 ? act("logout", presence::logOut)
@@ -80,7 +77,7 @@ public final class Bot {
 
   /** Closes the socket as a failing network would, and stays away until {@link #resume}. */
   public CompletableFuture<@Nullable Void> dropLink() {
-    return onLoop(presence::dropLink);
+    return actions.onLoop(presence::dropLink);
   }
 
   public CompletableFuture<@Nullable Void> resume() {
@@ -109,7 +106,7 @@ public final class Bot {
       loop.meter().count(Names.SENDS);
       tell(listener -> listener.onMove(next));
       if (presence.session != null) {
-        Step step = sampleTrace("move", loop.dueNanos());
+        Step step = actions.sampleTrace("move", loop.dueNanos());
         presence.session.send(
             Move.newBuilder().setMotion(next.toWire()).setCorrection(correction).build(), step);
         step.end(null);
@@ -171,7 +168,7 @@ public final class Bot {
 
   /** Sends any message of the protocol. */
   public CompletableFuture<@Nullable Void> send(MessageLite message) {
-    return onLoop(
+    return actions.onLoop(
         () -> {
           presence.inWorld().send(message);
           return CompletableFuture.completedFuture(null);
@@ -205,7 +202,7 @@ public final class Bot {
 
   /** Asks the world managers who is near. Only trusted bots may. */
   public CompletableFuture<Census> census() {
-    return onLoop(
+    return actions.onLoop(
         () ->
             presence
                 .inWorld()
@@ -215,7 +212,7 @@ public final class Bot {
   }
 
   public CompletableFuture<Atlas> atlas() {
-    return onLoop(
+    return actions.onLoop(
         () ->
             loop.atlases.of(
                 instanceId, () -> presence.inWorld().askForMap().thenApply(WorldMap.class::cast)));
@@ -227,28 +224,7 @@ public final class Bot {
    */
   public <T extends @Nullable Object> CompletableFuture<T> act(
       String name, Supplier<CompletableFuture<T>> action) {
-    return onLoop(
-        () -> {
-          long dueNanos = loop.dueNanos();
-          journal.note(name, "");
-          CompletableFuture<T> result = new CompletableFuture<>();
-          Step step = sampleTrace(name, dueNanos);
-          runAs(step, action)
-              .whenCompleteAsync(
-                  (value, failure) -> {
-                    String error = failure == null ? null : BotException.describe(failure);
-                    loop.meter().action(id, name, dueNanos, error);
-                    step.end(error);
-                    if (failure == null) {
-                      result.complete(value);
-                    } else {
-                      journal.note(name + " failed:", String.valueOf(error));
-                      result.completeExceptionally(BotException.unwrap(failure));
-                    }
-                  },
-                  loop);
-          return result;
-        });
+    return actions.time(name, action);
   }
 
   /** Takes the bot out of the run, as an error. */
@@ -377,10 +353,6 @@ public final class Bot {
     return journal.lines();
   }
 
-  Step acting() {
-    return acting;
-  }
-
   Journal journal() {
     return journal;
   }
@@ -421,25 +393,6 @@ public final class Bot {
     }
   }
 
-  private Step sampleTrace(String action, long dueNanos) {
-    double share = loop.options.tracedShare;
-    return share > 0 && ThreadLocalRandom.current().nextDouble() < share
-        ? loop.options.tracing.begin(
-            action, dueNanos, Map.of("bot.id", "" + id, "bot.account", "" + account.id()))
-        : Step.UNTRACED;
-  }
-
-  private <T extends @Nullable Object> CompletableFuture<T> runAs(
-      Step step, Supplier<CompletableFuture<T>> action) {
-    Step outer = acting;
-    acting = step;
-    try {
-      return onLoop(action);
-    } finally {
-      acting = outer;
-    }
-  }
-
   private CompletableFuture<String> runCommand(String text) {
     return presence
         .inWorld()
@@ -462,18 +415,6 @@ public final class Bot {
                           "the view did not become complete",
                           asked.settled().copy()));
         });
-  }
-
-  private <T extends @Nullable Object> CompletableFuture<T> onLoop(
-      Supplier<CompletableFuture<T>> action) {
-    if (!loop.isCurrent()) {
-      return loop.call(() -> onLoop(action)).thenCompose(Function.identity());
-    }
-    try {
-      return action.get();
-    } catch (BotException e) {
-      return CompletableFuture.failedFuture(e);
-    }
   }
 
   private static Extension.Builder extension(String type, Map<?, ?> fields) {

@@ -93,7 +93,7 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
   }
 
   void send(MessageLite message) {
-    send(message, bot.acting());
+    send(message, bot.actions.current());
   }
 
   void send(MessageLite message, Step step) {

@@ -4,72 +4,26 @@ import static multiverse.tests.harness.Run.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
-import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import multiverse.geometry.Point;
-import multiverse.simpleclient.bot.Account;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotGroup;
 import multiverse.simpleclient.bot.BotOptions;
-import multiverse.simpleclient.measure.Failure;
-import multiverse.simpleclient.measure.Names;
-import multiverse.simpleclient.measure.Sample;
-import multiverse.simpleclient.options.Setup;
-import multiverse.simpleclient.run.LoadRun;
-import multiverse.simpleclient.run.Phase;
-import multiverse.simpleclient.run.Roster;
-import multiverse.simpleclient.run.RunListener;
-import multiverse.simpleclient.run.Shape;
-import multiverse.simpleclient.scenario.Scenarios;
-import multiverse.simpleclient.verdict.Result;
-import multiverse.simpleclient.verdict.Verdict;
 import multiverse.simpleclient.walk.Walker;
 import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.Run;
 import multiverse.tests.harness.ScratchWorld;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
 /** The bots' launchers and library against one real world. */
-class BotsTest {
-  private static final String PROXY = "plugin=Proxy";
-  private static ScratchWorld world;
-
-  @BeforeAll
-  static void start() {
-    world = new ScratchWorld().start();
-  }
-
-  @AfterAll
-  static void stop() throws IOException {
-    world.close();
-  }
-
-  /** However busy the machine is, the run counts. */
-  private static Run bots(String... arguments) {
-    return world.client(
-        "multisimple.sh",
-        Stream.concat(Stream.of("--max-lag=600000"), Stream.of(arguments)).toArray(String[]::new));
-  }
-
-  private static String write(String name, String source) throws IOException {
-    return Files.writeString(world.folder().resolve(name), source).toString();
-  }
-
-  private static JsonObject json(String name) throws IOException {
-    return JsonParser.parseString(Files.readString(world.folder().resolve(name))).getAsJsonObject();
-  }
-
+class BotsTest extends BotsInAWorld {
   private static String example(String name) {
     return "--scenario=" + ScratchWorld.HOME.resolve("scripts/scenarios/" + name);
   }
@@ -266,157 +220,6 @@ class BotsTest {
     assertThat(teleports.get("count").getAsInt() - teleports.get("errors").getAsInt()).isOne();
   }
 
-  @Test
-  void aProxyThatDropsUpdatesIsCaughtForBotsAndForMobs() throws IOException {
-    LossyTransport transport = new LossyTransport();
-    Setup setup =
-        new Setup(
-            new BotOptions(world.loginAddress()).transport(transport),
-            new Shape(
-                2, List.of(), Double.POSITIVE_INFINITY, false, 1_000, Run.PATIENCE.toMillis(), 1),
-            new Roster.Rules(1, id -> Account.of(8000 + id), 2, false));
-    setup.listeners.add(
-        new RunListener() {
-          private LoadRun run;
-          private final Set<String> subjects = new HashSet<>();
-
-          @Override
-          public void onStart(LoadRun started) {
-            run = started;
-          }
-
-          @Override
-          public void onSample(Phase phase, Sample sample) {
-            transport.dropping |= sample.counter(Names.CENSUS_CHECKS) > 0;
-            sample
-                .failures()
-                .forEach(failure -> subjects.add(failure.cause().replaceFirst(" \\d.*", "")));
-            if (subjects.size() >= 2) {
-              run.stop("two kinds of subject were wrong");
-            }
-          }
-        });
-    Path walk =
-        Path.of(
-            write(
-                "market.py",
-                """
-        def run(swarm):
-            bot = swarm.bot()
-            yield bot.login()
-            yield bot.wander(side=20)
-
-        """));
-    Result result =
-        setup.run(
-            new Scenarios(
-                List.of(new Scenarios.Weighted(walk, 1)), Map.of(), 1, 0, setup.coordinator));
-
-    assertThat(result.verdict().kind()).isEqualTo(Verdict.Kind.FAILED);
-    assertThat(result.outcome().total().failures())
-        .extracting(Failure::cause)
-        .anyMatch(cause -> cause.startsWith("mismatch: bot"))
-        .anyMatch(cause -> cause.startsWith("mismatch: entity"));
-  }
-
-  /** Row L1. */
-  @Test
-  void aStarvedAgentMakesTheRunInvalid() throws Exception {
-    Run run =
-        world
-            .client("multisimple.sh", "10", "--threshold", "delay_p99_ms<100")
-            .awaitOutput("measure");
-    for (int stall = 0; stall < 4; stall++) {
-      Run.signal(run.pid(), "STOP");
-      Thread.sleep(1_200);
-      Run.signal(run.pid(), "CONT");
-      Thread.sleep(100);
-    }
-    Run.signal(run.pid(), "TERM");
-
-    assertThat(run.exitsWith(3))
-        .contains("INVALID: the bots themselves were the bottleneck")
-        .doesNotContain("FAILED", "breaks");
-  }
-
-  /** Row L2. */
-  @Test
-  void aPauseOfTheServerCountsFromWhenActionsWereDue() throws Exception {
-    int seconds = Needs.size(10, 50);
-    String paced =
-        write(
-            "paced.py",
-            """
-        def run(swarm):
-            bot = swarm.bot()
-            yield bot.login()
-            pace = swarm.pace(0.02)
-            print "pacing"
-            for _ in range(50 * swarm.get("seconds", 0)):
-                yield pace.next()
-                yield bot.command("/who")
-        """);
-    Run run =
-        bots(
-                "1",
-                "--scenario",
-                paced,
-                "--set=seconds=" + seconds,
-                "--observers=0",
-                "--json=paced.json")
-            .awaitOutput("pacing");
-    world.signal("world", "STOP");
-    long pauseMs = seconds * 100L;
-    try {
-      Thread.sleep(pauseMs);
-    } finally {
-      world.signal("world", "CONT");
-    }
-    run.succeeds();
-
-    JsonObject who = json("paced.json").getAsJsonObject("actions").getAsJsonObject("/who");
-    assertThat(who.get("count").getAsInt()).isEqualTo(50 * seconds);
-    assertThat(who.get("p99_ms").getAsDouble()).isGreaterThan(0.85 * pauseMs);
-    assertThat(who.get("p95_ms").getAsDouble())
-        .isGreaterThan(0.45 * pauseMs)
-        .isLessThan(who.get("p99_ms").getAsDouble());
-  }
-
-  /** Row L6. */
-  @Test
-  void everyBotIsAccountedForWhenSomeAreRefusedAndOneHangs() throws Exception {
-    int asked = Needs.size(50, 500);
-    int admitted = Needs.size(34, 340);
-    String hanging =
-        write(
-            "hanging.py",
-            """
-        def run(swarm):
-            swarm.me = swarm.bot()
-            yield swarm.me.login()
-            yield swarm.sleep(3600)
-
-        def teardown(swarm):
-            if swarm.me.state == "in_world":
-                turn = yield swarm.role(*range(1000))
-                yield swarm.sleep(0 if turn else 3600)
-        """);
-    Object limit = world.beans("world").get(PROXY, "MaxConcurrentUsers");
-    world.beans("world").set(PROXY, "MaxConcurrentUsers", admitted);
-    world.beans("world").set(PROXY, "MaxQueuedLogins", 0);
-    try {
-      assertThat(
-              bots("" + asked, "--scenario", hanging, "--duration=1", "--json=some.json")
-                  .exitsWith(1))
-          .contains((admitted - 1) + " in_world", "1 failed: hung at exit")
-          .containsPattern((asked - admitted) + " failed: .*WORLD_FULL");
-    } finally {
-      world.beans("world").set(PROXY, "MaxConcurrentUsers", limit);
-    }
-    assertThat(json("some.json").get("logged_in").getAsInt()).isEqualTo(admitted);
-    assertThat(json("some.json").get("dropped").getAsInt()).isEqualTo(asked - admitted + 1);
-  }
-
   /** Row J5. */
   @Test
   void lifeCyclesLeaveNoClassesOrThreads() throws IOException {
@@ -441,23 +244,6 @@ class BotsTest {
 
     assertThat(bots("10", "--scenario", cycling, "--repeat=" + repeats, "--no-census").succeeds())
         .contains(10 * repeats + " logged_out");
-  }
-
-  @Test
-  void theSearchReportsTheLargestLoadThatHeld() throws IOException {
-    String output =
-        bots(
-                "2",
-                "--find-limit",
-                "--warmup=0",
-                "--duration=0",
-                "--threshold=logged_in<=3",
-                "--json=limit.json")
-            .succeeds();
-
-    assertThat(output)
-        .contains("2: PASSED", "4: FAILED", "The largest load that held is 3; 4 did not");
-    assertThat(json("limit.json").get("limit").getAsInt()).isEqualTo(3);
   }
 
   @Test

@@ -1,0 +1,88 @@
+package multiverse.simpleclient.bot;
+
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import multiverse.tracing.Step;
+import org.jspecify.annotations.Nullable;
+
+/** Runs a bot's actions on its thread, and times, traces and journals them. */
+final class Actions {
+  private final BotLoop loop;
+  private final int botId;
+  private final Account account;
+  private final Journal journal;
+  private Step acting = Step.UNTRACED;
+
+  Actions(BotLoop loop, int botId, Account account, Journal journal) {
+    this.loop = loop;
+    this.botId = botId;
+    this.account = account;
+    this.journal = journal;
+  }
+
+  /** The traced action that is sending its first request, if any. */
+  Step current() {
+    return acting;
+  }
+
+  /** The time counts from when the action was due, however late the thread is. */
+  <T extends @Nullable Object> CompletableFuture<T> time(
+      String name, Supplier<CompletableFuture<T>> action) {
+    return onLoop(
+        () -> {
+          long dueNanos = loop.dueNanos();
+          journal.note(name, "");
+          CompletableFuture<T> result = new CompletableFuture<>();
+          Step step = sampleTrace(name, dueNanos);
+          runAs(step, action)
+              .whenCompleteAsync(
+                  (value, failure) -> {
+                    String error = failure == null ? null : BotException.describe(failure);
+                    loop.meter().action(botId, name, dueNanos, error);
+                    step.end(error);
+                    if (failure == null) {
+                      result.complete(value);
+                    } else {
+                      journal.note(name + " failed:", String.valueOf(error));
+                      result.completeExceptionally(BotException.unwrap(failure));
+                    }
+                  },
+                  loop);
+          return result;
+        });
+  }
+
+  /** Runs it without timing. A BotException fails the future. */
+  <T extends @Nullable Object> CompletableFuture<T> onLoop(Supplier<CompletableFuture<T>> action) {
+    if (!loop.isCurrent()) {
+      return loop.call(() -> onLoop(action)).thenCompose(Function.identity());
+    }
+    try {
+      return action.get();
+    } catch (BotException e) {
+      return CompletableFuture.failedFuture(e);
+    }
+  }
+
+  Step sampleTrace(String action, long dueNanos) {
+    double share = loop.options.tracedShare;
+    return share > 0 && ThreadLocalRandom.current().nextDouble() < share
+        ? loop.options.tracing.begin(
+            action, dueNanos, Map.of("bot.id", "" + botId, "bot.account", "" + account.id()))
+        : Step.UNTRACED;
+  }
+
+  private <T extends @Nullable Object> CompletableFuture<T> runAs(
+      Step step, Supplier<CompletableFuture<T>> action) {
+    Step outer = acting;
+    acting = step;
+    try {
+      return onLoop(action);
+    } finally {
+      acting = outer;
+    }
+  }
+}
