@@ -6,6 +6,7 @@ by Stage and Puppet; this module gives it keyword arguments and Python's values.
 from java.lang import System
 from java.util import List, Map
 from multiverse.geometry import Point
+from multiverse.simpleclient.scenario import Converted
 from multiverse.simpleclient.walk import Gait
 from multiverse.wire import Data
 
@@ -140,14 +141,15 @@ class Swarm(object):
     def take(self, queue, timeout=30):
         """Gives the oldest ticket that another copy placed."""
         taken = self._stage.take(queue, _seconds(timeout))
-        return self._stage.track(_then(taken, lambda datum: _plain(Data.decode(datum))), None)
+        ticket = Converted(taken, lambda datum: _plain(Data.decode(datum)))
+        return self._stage.track(ticket, None)
 
     def role(self, *roles):
         """Gives each caller the next of these, round and round."""
         if not roles:
             raise TypeError("role() needs the roles to choose from")
         turn = self._stage.nextTurn(u",".join(unicode(role) for role in roles))
-        return self._stage.track(_then(turn, lambda number: roles[number % len(roles)]), None)
+        return self._stage.track(Converted(turn, lambda number: roles[number % len(roles)]), None)
 
 
 class Pace(object):
@@ -240,7 +242,7 @@ class Bot(object):
     def request(self, type, fields={}, **more):
         """Gives the answer's fields."""
         answer = self._bot.request(type, dict(fields, **more))
-        return self._track(_then(answer, lambda extension: _fields(extension.getFieldsMap())))
+        return self._track(Converted(answer, lambda extension: _fields(extension.getFieldsMap())))
 
     def timed(self, name, work):
         """Times a generator or a Java future as an action, and gives its result."""
@@ -342,11 +344,6 @@ class _Scope(object):
             self._stage.recordScope(self._name, self._due_nanos, kind.__name__ if failed else None)
             if self._delay:
                 self._stage.recordDelay(self._due_nanos)
-
-
-def _then(work, convert):
-    result = yield work
-    raise Return(convert(result))
 
 
 def _seconds(seconds):

@@ -3,7 +3,8 @@
 docs/social.md is the manual. A player is a name, or anything that has one, such as a bot.
 """
 from multiverse.protocol import MatchQuery, MatchReport, SocialRequest, Whisper
-from multiverse_bots import Message, Return, Timeout, _seconds, _then
+from multiverse.simpleclient.scenario import Converted
+from multiverse_bots import Message, Return, Timeout, _seconds
 
 
 class _Module(object):
@@ -29,7 +30,7 @@ class _Module(object):
 
     def _ask(self, request, convert=None):
         reply = self._bot._bot.ask(request)
-        return self._bot._track(_then(reply, convert or (lambda reply: None)))
+        return self._bot._track(Converted(reply, convert or (lambda reply: None)))
 
 
 class Lobby(_Module):

@@ -3,8 +3,9 @@
 Goods are dicts of counts by item, in which coins are the item "coins".
 """
 from multiverse.protocol import Goods
+from multiverse.simpleclient.scenario import Converted
 from multiverse.simpleclient.shop import Shopper
-from multiverse_bots import Message, Return, _seconds, _then
+from multiverse_bots import Message, Return, _seconds
 
 COINS = "coins"
 
@@ -61,7 +62,7 @@ class Store(object):
         return self._bot._track(self._bot._puppet.once("social", match, _seconds(timeout)))
 
     def _ask(self, answer, convert):
-        return self._bot._track(_then(answer, convert))
+        return self._bot._track(Converted(answer, convert))
 
     def _find(self, test, timeout):
         def among(trades):

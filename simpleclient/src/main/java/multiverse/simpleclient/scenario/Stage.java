@@ -230,6 +230,12 @@ public final class Stage {
       unyielded.remove(wait);
       return wait;
     }
+    if (java instanceof Converted converted) {
+      Wait first = waitFor(converted.work());
+      return new Wait(
+          first.outcome.thenApply(value -> converted.convert().__call__(Py.java2py(value))),
+          first.cancel);
+    }
     if (java instanceof java.util.concurrent.CompletionStage<?> future) {
       return Wait.of(future.toCompletableFuture());
     }
