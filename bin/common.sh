@@ -32,6 +32,8 @@ mv_jvm_flags=(
   --enable-native-access=ALL-UNNAMED
   -Dsun.misc.unsafe.memory.access=allow
   -Dfile.encoding=UTF-8
+  # With less inlining, the compiler takes about half the CPU from a young process, and 20 MB less.
+  -XX:InlineSmallCode=700 -XX:MaxInlineLevel=6 -XX:FreqInlineSize=100
   "-Dmultiverse.home=$MV_HOME"
   "-Dmultiverse.common=$MV_COMMON"
   "-Dmultiverse.var=$MV_VAR"
@@ -65,23 +67,33 @@ mv_copy_jars_if_stale() {
     mv "$target/lib.new" "$target/lib"
 }
 
-# A trial start records the server's classes in a form that loads a second sooner. It is only a
-# cache: a JVM does without it if it is missing, or was made by another version of Java.
-mv_archive_classes_once() {
-  local lib trial port=$((10000 + RANDOM % 10000))
-  lib=$(mv_lib server)
-  [[ ! -e $lib/trial.log ]] && trial=$(mktemp -d) || return 0
-  # Settings of its own keep the trial away from the user's ports and database.
-  cp "$MV_HOME/config/common/log4j2.xml" "$trial"
+# Starts a world in the folder $1, with the JVM's command in the rest, and stops it once it is ready.
+mv_try_server() {
+  local trial=$1 line port=$((10000 + RANDOM % 10000))
+  shift
   printf 'multiverse.%s\n' "worldmgrport=$port" "webport=$((port + 1))" {proxy,metrics_}port=0 >"$trial/multiverse.properties"
-  "$mv_java" "${mv_jvm_flags[@]}" -XX:+UseSerialGC -XX:TieredStopAtLevel=1 "-XX:ArchiveClassesAtExit=$trial/classes.jsa" \
-    "-Dmultiverse.common=$trial" "-Dmultiverse.var=$trial" -cp "$lib/*" \
-    multiverse.launch.Multiverse --foreground start </dev/null 2>&1 |
+  "$@" multiverse.launch.Multiverse --foreground start 2>&1 |
     while read -r line; do
       echo "$line"
       [[ $line != *"is ready" ]] || kill "$(<"$trial/run/world.pid")"
-    done >"$lib/trial.log"
-  if grep -q "is ready" "$lib/trial.log"; then mv -f "$trial/classes.jsa" "$lib" 2>>"$lib/trial.log"; fi
+    done
+}
+
+# A trial run records a module's classes in a form that loads a second or two sooner. It is only a
+# cache: a JVM does without it if it is missing, or was made by another version of Java.
+mv_archive_classes_once() {
+  local lib trial java
+  lib=$(mv_lib "$1")
+  [[ ! -e $lib/trial.log ]] && trial=$(mktemp -d) || return 0
+  # Folders of its own keep the trial away from the user's ports, database and logs.
+  java=("$mv_java" "${mv_jvm_flags[@]}" -XX:+UseSerialGC -XX:TieredStopAtLevel=1
+    "-XX:ArchiveClassesAtExit=$trial/classes.jsa" "-Dmultiverse.common=$trial" "-Dmultiverse.var=$trial" -cp "$lib/*")
+  if [[ $1 == server ]]; then
+    mv_try_server "$trial" "${java[@]}"
+  else
+    "${java[@]}" multiverse.simpleclient.ClassTrial
+  fi </dev/null >"$lib/trial.log" 2>&1
+  if grep -qE "is ready|The run ended" "$lib/trial.log"; then mv -f "$trial/classes.jsa" "$lib" 2>>"$lib/trial.log"; fi
   rm -rf "$trial"
 }
 
@@ -93,7 +105,7 @@ mv_build() {
     if command -v flock >/dev/null; then flock 9; fi
     mv_package_if_stale "$1"
     mv_copy_jars_if_stale "$1"
-    [[ $1 != server ]] || mv_archive_classes_once
+    mv_archive_classes_once "$1"
   ) 9>"$MV_HOME/target/build.lock" || exit 1
 }
 

@@ -65,6 +65,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- Long classes come first, so that the forks end together. -->
+          <runOrder>reversealphabetical</runOrder>
           <forkCount>${forks}</forkCount>
           <systemPropertyVariables>
             <fork>${surefire.forkNumber}</fork>
