@@ -1,5 +1,6 @@
 package multiverse.script;
 
+import org.junit.jupiter.api.Assumptions;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -104,7 +105,7 @@ class JythonHostTest {
 
   @Test
   void j2ErrorsNameAPathOutsideAscii() throws IOException {
-    org.junit.jupiter.api.Assumptions.assumeTrue(
+    Assumptions.assumeTrue(
         "UTF-8".equals(System.getProperty("sun.jnu.encoding")), "needs a UTF-8 locale");
     Path raises = write(TEXT + ".py", "\n1 / 0\n");
     assertThatThrownBy(() -> HOST.compile(raises).run(Map.of()))

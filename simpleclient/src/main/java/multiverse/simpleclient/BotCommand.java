@@ -1,5 +1,6 @@
 package multiverse.simpleclient;
 
+import java.nio.file.FileSystemException;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
@@ -152,7 +153,7 @@ final class BotCommand {
       complain(e.getMessage());
       return BAD_USAGE;
     } catch (ScriptException | SettingException | IOException e) {
-      complain(e instanceof java.nio.file.FileSystemException ? e.toString() : e.getMessage());
+      complain(e instanceof FileSystemException ? e.toString() : e.getMessage());
       return classic.exitsAfterLogin() ? 1 : BAD_USAGE;
     }
   }

@@ -1,5 +1,7 @@
 package multiverse.simpleclient.bench;
 
+import java.nio.file.StandardCopyOption;
+import java.nio.file.DirectoryStream;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
@@ -86,7 +88,7 @@ final class BenchWorld implements AutoCloseable {
   /** Those that are alive, by name. */
   Map<String, ProcessHandle> processes() {
     Map<String, ProcessHandle> processes = new TreeMap<>();
-    try (java.nio.file.DirectoryStream<Path> files =
+    try (DirectoryStream<Path> files =
         Files.newDirectoryStream(folder.resolve("run"), "*.pid")) {
       for (Path file : files) {
         ProcessHandle.of(Long.parseLong(Files.readString(file).strip()))
@@ -110,7 +112,7 @@ final class BenchWorld implements AutoCloseable {
       PathUtils.copyDirectory(
           folder.resolve("logs"),
           Files.createDirectories(kept),
-          java.nio.file.StandardCopyOption.REPLACE_EXISTING);
+          StandardCopyOption.REPLACE_EXISTING);
     }
     PathUtils.deleteDirectory(folder);
   }

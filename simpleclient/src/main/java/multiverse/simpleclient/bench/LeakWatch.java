@@ -1,5 +1,6 @@
 package multiverse.simpleclient.bench;
 
+import java.lang.reflect.UndeclaredThrowableException;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.sun.management.UnixOperatingSystemMXBean;
@@ -107,7 +108,7 @@ final class LeakWatch implements Setup.Part, RunListener, AutoCloseable {
           "descriptors",
           ManagementFactory.getPlatformMXBean(machine, UnixOperatingSystemMXBean.class)
               .getOpenFileDescriptorCount());
-    } catch (IOException | java.lang.reflect.UndeclaredThrowableException e) {
+    } catch (IOException | UndeclaredThrowableException e) {
       reading.addProperty("error", e.toString());
     }
     readings.add(reading);

@@ -1,5 +1,7 @@
 package multiverse.simpleclient.bot;
 
+import javax.net.ssl.SSLException;
+import java.net.UnknownHostException;
 import com.google.protobuf.MessageLite;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
@@ -166,8 +168,8 @@ final class Admission implements Link.Handler {
         giveUp(trouble);
       }
     } else if (cause instanceof IOException
-        && !(cause instanceof java.net.UnknownHostException)
-        && !(cause instanceof javax.net.ssl.SSLException)) {
+        && !(cause instanceof UnknownHostException)
+        && !(cause instanceof SSLException)) {
       retry(peer + ": " + BotException.describe(cause));
     } else {
       giveUp(peer + ": " + BotException.describe(cause));

@@ -1,5 +1,6 @@
 package multiverse.simpleclient.measure;
 
+import org.apache.commons.lang3.StringUtils;
 import java.util.List;
 
 /**
@@ -13,7 +14,7 @@ public record Failure(String cause, String place, long count, int bot, List<Stri
   private static final int MAX_CAUSE_CHARS = 500;
 
   public Failure {
-    cause = org.apache.commons.lang3.StringUtils.abbreviate(cause, MAX_CAUSE_CHARS);
+    cause = StringUtils.abbreviate(cause, MAX_CAUSE_CHARS);
   }
 
   /** Failures that differ only in their numbers are of one kind. */

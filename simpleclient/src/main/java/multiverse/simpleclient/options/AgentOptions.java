@@ -1,5 +1,6 @@
 package multiverse.simpleclient.options;
 
+import java.lang.management.ManagementFactory;
 import java.io.IOException;
 import java.util.function.BooleanSupplier;
 import multiverse.simpleclient.agents.Follower;
@@ -114,6 +115,6 @@ public final class AgentOptions implements AutoCloseable {
   }
 
   private static String name() {
-    return java.lang.management.ManagementFactory.getRuntimeMXBean().getName();
+    return ManagementFactory.getRuntimeMXBean().getName();
   }
 }

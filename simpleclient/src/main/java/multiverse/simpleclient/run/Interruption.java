@@ -1,5 +1,6 @@
 package multiverse.simpleclient.run;
 
+import java.util.function.ToIntFunction;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
@@ -8,7 +9,7 @@ public final class Interruption {
   private final CompletableFuture<String> signalled = new CompletableFuture<>();
 
   /** Runs a program's work, and ends the process, whatever threads scripts have left. */
-  public static void runAndExit(java.util.function.ToIntFunction<Interruption> work) {
+  public static void runAndExit(ToIntFunction<Interruption> work) {
     Interruption interruption = new Interruption();
     CompletableFuture<Integer> exitCode = new CompletableFuture<>();
     Runtime.getRuntime()

@@ -1,5 +1,6 @@
 package multiverse.simpleclient.run;
 
+import java.util.concurrent.locks.LockSupport;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -175,7 +176,7 @@ public final class LoadRun {
   }
 
   private void pause(long ms, Sampler sampler) {
-    java.util.concurrent.locks.LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(ms));
+    LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(ms));
     if (sampler.isDue()) {
       sampler.take(phase);
     }

@@ -1,5 +1,6 @@
 package multiverse.simpleclient.scenario;
 
+import java.util.concurrent.CompletionStage;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -154,7 +155,7 @@ public final class Stage {
     Object java = value.__tojava__(Object.class);
     return value instanceof PyGenerator
         || java instanceof Wait
-        || java instanceof java.util.concurrent.CompletionStage;
+        || java instanceof CompletionStage;
   }
 
   public void cancel(Wait wait) {
@@ -236,7 +237,7 @@ public final class Stage {
           first.outcome.thenApply(value -> converted.convert().__call__(Py.java2py(value))),
           first.cancel);
     }
-    if (java instanceof java.util.concurrent.CompletionStage<?> future) {
+    if (java instanceof CompletionStage<?> future) {
       return Wait.of(future.toCompletableFuture());
     }
     throw Py.TypeError(

@@ -1,5 +1,6 @@
 package multiverse.simpleclient.verdict;
 
+import java.nio.charset.CharacterCodingException;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
@@ -31,7 +32,7 @@ public final class Baseline implements Criterion {
         throw new JsonParseException("it has no key \"clients\"");
       }
       earlier = summary;
-    } catch (JsonParseException | java.nio.charset.CharacterCodingException e) {
+    } catch (JsonParseException | CharacterCodingException e) {
       throw new IOException(
           file + " is not a summary in UTF-8, as --json writes it: " + e.getMessage(), e);
     }

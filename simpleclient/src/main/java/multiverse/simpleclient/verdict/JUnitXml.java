@@ -1,5 +1,6 @@
 package multiverse.simpleclient.verdict;
 
+import java.io.Writer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,7 +19,7 @@ public record JUnitXml(Path file) implements Result.Writer {
     Verdict verdict = result.verdict();
     boolean invalid = verdict.kind() == Verdict.Kind.INVALID;
     long unmet = verdict.checks().stream().filter(check -> !check.passed()).count();
-    try (java.io.Writer text = Files.newBufferedWriter(file)) {
+    try (Writer text = Files.newBufferedWriter(file)) {
       XMLStreamWriter xml = XMLOutputFactory.newDefaultFactory().createXMLStreamWriter(text);
       xml.writeStartDocument("UTF-8", "1.0");
       xml.writeStartElement("testsuite");

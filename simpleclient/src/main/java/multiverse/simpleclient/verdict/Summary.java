@@ -1,5 +1,8 @@
 package multiverse.simpleclient.verdict;
 
+import com.google.gson.JsonArray;
+import com.google.gson.FieldNamingPolicy;
+import com.google.gson.JsonPrimitive;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -69,7 +72,7 @@ public final class Summary {
     json.add(
         "failures",
         new GsonBuilder()
-            .setFieldNamingPolicy(com.google.gson.FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
+            .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
             .create()
             .toJsonTree(total.failures()));
   }
@@ -123,7 +126,7 @@ public final class Summary {
         && actions.get(key.substring(0, dot)) instanceof JsonObject action) {
       value = action.get(key.substring(dot + 1));
     }
-    if (!(value instanceof com.google.gson.JsonPrimitive figure) || figure.isString()) {
+    if (!(value instanceof JsonPrimitive figure) || figure.isString()) {
       return Double.NaN;
     }
     return figure.isNumber() ? figure.getAsDouble() : figure.getAsBoolean() ? 1 : 0;
@@ -142,8 +145,8 @@ public final class Summary {
         && (!ofWalkers || figure("sends_per_client_s") >= HOLDING_SENDS_PER_S);
   }
 
-  private static com.google.gson.JsonArray bots(List<Fate> fates) {
-    com.google.gson.JsonArray rows = new com.google.gson.JsonArray();
+  private static JsonArray bots(List<Fate> fates) {
+    JsonArray rows = new JsonArray();
     for (Fate fate : fates) {
       JsonObject row = new JsonObject();
       row.addProperty("state", fate.state().label());

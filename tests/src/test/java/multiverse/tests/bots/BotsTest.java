@@ -98,6 +98,48 @@ class BotsTest extends BotsInAWorld {
         .contains("changes balance");
   }
 
+  @Test
+  void botsTurnDownKickCancelAndAreBackInTheirRoomAfterAResume() throws IOException {
+    String quarrel =
+        write(
+            "quarrel.py",
+            """
+            def run(swarm):
+                ann, bob = swarm.bot(), swarm.bot()
+                yield ann.login(), bob.login()
+                yield ann.party.invite(bob)
+                yield bob.party.invitation()
+                yield bob.party.decline(ann)
+                assert bob.party.invitations == []
+
+                yield ann.party.invite(bob)
+                yield bob.party.accept(ann)
+                yield ann.match.queue("drill")
+                yield bob.match.until(lambda: bob.match.phase == "queued")
+                yield bob.match.cancel()
+                yield ann.match.until(lambda: ann.match.phase == "idle")
+                yield ann.party.kick(bob)
+                yield bob.party.until_size(1)
+
+                yield ann.lobby.join("porch"), bob.lobby.join("porch")
+                yield bob.lobby.away()
+                yield bob.drop_link()
+                yield ann.lobby.until(lambda: ann.lobby.status(bob) is None)
+                yield bob.resume()
+                yield ann.lobby.until(lambda: ann.lobby.status(bob) == "away")
+
+                yield ann.match.queue("duel"), bob.match.queue("duel")
+                match = yield ann.match.started()
+                running = yield ann.match.running("duel")
+                assert [each.id for each in running] == [match.id]
+                yield bob.match.started()
+                yield bob.match.leave()
+                result = yield bob.match.finished()
+                assert result.outcome == "left", result
+            """);
+    assertThat(bots("1", "--scenario", quarrel).succeeds()).contains("1 passed");
+  }
+
   /** Row J2. */
   @Test
   void classicScriptsRunUnchangedAndKeepTheirText() throws IOException {

@@ -1,5 +1,6 @@
 package multiverse.tests.harness;
 
+import com.sun.security.auth.module.UnixSystem;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
@@ -17,7 +18,7 @@ public final class Needs {
   /** True under {@code scripts/test.sh --full}. */
   public static final boolean FULL = Boolean.getBoolean("full");
 
-  public static final boolean IS_ROOT = new com.sun.security.auth.module.UnixSystem().getUid() == 0;
+  public static final boolean IS_ROOT = new UnixSystem().getUid() == 0;
 
   private Needs() {}
 
