@@ -87,7 +87,8 @@ mv_archive_classes_once() {
   [[ ! -e $lib/trial.log ]] && trial=$(mktemp -d) || return 0
   # Folders of its own keep the trial away from the user's ports, database and logs.
   java=("$mv_java" "${mv_jvm_flags[@]}" -XX:+UseSerialGC -XX:TieredStopAtLevel=1
-    "-XX:ArchiveClassesAtExit=$trial/classes.jsa" "-Dmultiverse.common=$trial" "-Dmultiverse.var=$trial" -cp "$lib/*")
+    "-XX:ArchiveClassesAtExit=$trial/classes.jsa" "-Dmultiverse.common=$trial" "-Dmultiverse.var=$trial" -cp "$lib/*"
+    multiverse.startup.Preloader)
   if [[ $1 == server ]]; then
     mv_try_server "$trial" "${java[@]}"
   else

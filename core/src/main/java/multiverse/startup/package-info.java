@@ -1,0 +1,5 @@
+/** What the launchers use to make later starts quicker. */
+@NullMarked
+package multiverse.startup;
+
+import org.jspecify.annotations.NullMarked;
