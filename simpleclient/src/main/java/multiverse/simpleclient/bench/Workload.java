@@ -23,7 +23,7 @@ enum Workload {
   private static final double CROWD_SIDE_M = 400;
   private static final double FIELD_SPACING_M = 25;
   private static final int MOBS_PER_BOT = 10;
-  private static final int SOAK_MEAN_STAY_S = 30;
+  private static final int SOAK_MEAN_STAY_S = 120;
 
   private static final String STORE_SCRIPT =
       """
