@@ -1,13 +1,13 @@
 package multiverse.startup;
 
 import java.io.File;
+import java.io.IOException;
 import java.lang.reflect.Method;
+import java.util.Arrays;
+import java.util.List;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 import org.apache.commons.lang3.StringUtils;
-import java.io.IOException;
-import java.util.Arrays;
-import java.util.List;
 
 /**
  * Runs the main class that its first argument names, for a trial whose classes the JVM archives. It
@@ -26,7 +26,8 @@ final class Preloader {
   private Preloader() {}
 
   public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
-    for (String path : StringUtils.split(System.getProperty("java.class.path"), File.pathSeparator)) {
+    for (String path :
+        StringUtils.split(System.getProperty("java.class.path"), File.pathSeparator)) {
       try (JarFile jar = new JarFile(path)) {
         jar.stream()
             .map(JarEntry::getName)

@@ -1,8 +1,8 @@
 package multiverse.simpleclient;
 
-import java.nio.file.FileSystemException;
 import java.io.IOException;
 import java.lang.management.ManagementFactory;
+import java.nio.file.FileSystemException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;

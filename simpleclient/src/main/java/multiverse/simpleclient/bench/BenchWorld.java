@@ -1,14 +1,14 @@
 package multiverse.simpleclient.bench;
 
-import java.nio.file.StandardCopyOption;
-import java.nio.file.DirectoryStream;
 import java.io.IOException;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -88,8 +88,7 @@ final class BenchWorld implements AutoCloseable {
   /** Those that are alive, by name. */
   Map<String, ProcessHandle> processes() {
     Map<String, ProcessHandle> processes = new TreeMap<>();
-    try (DirectoryStream<Path> files =
-        Files.newDirectoryStream(folder.resolve("run"), "*.pid")) {
+    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder.resolve("run"), "*.pid")) {
       for (Path file : files) {
         ProcessHandle.of(Long.parseLong(Files.readString(file).strip()))
             .ifPresent(

@@ -1,6 +1,5 @@
 package multiverse.simpleclient.bench;
 
-import java.lang.reflect.UndeclaredThrowableException;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.sun.management.UnixOperatingSystemMXBean;
@@ -12,6 +11,7 @@ import java.lang.management.ClassLoadingMXBean;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
 import java.lang.management.ThreadMXBean;
+import java.lang.reflect.UndeclaredThrowableException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -1,12 +1,11 @@
 package multiverse.simpleclient.bot;
 
-import javax.net.ssl.SSLException;
-import java.net.UnknownHostException;
 import com.google.protobuf.MessageLite;
 import io.netty.buffer.ByteBuf;
 import java.io.IOException;
 import java.net.ConnectException;
 import java.net.InetSocketAddress;
+import java.net.UnknownHostException;
 import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
@@ -14,6 +13,7 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
+import javax.net.ssl.SSLException;
 import multiverse.protocol.Authenticate;
 import multiverse.protocol.CharacterList;
 import multiverse.protocol.Goodbye;

@@ -1,7 +1,7 @@
 package multiverse.simpleclient.measure;
 
-import org.apache.commons.lang3.StringUtils;
 import java.util.List;
+import org.apache.commons.lang3.StringUtils;
 
 /**
  * What went wrong, how often, and one example.

@@ -1,7 +1,7 @@
 package multiverse.simpleclient.options;
 
-import java.lang.management.ManagementFactory;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.util.function.BooleanSupplier;
 import multiverse.simpleclient.agents.Follower;
 import multiverse.simpleclient.agents.Leader;

@@ -1,7 +1,7 @@
 package multiverse.simpleclient.run;
 
-import java.util.function.ToIntFunction;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 
 /** Turns Ctrl-C and SIGTERM into an orderly end of the run, with the run's own exit code. */

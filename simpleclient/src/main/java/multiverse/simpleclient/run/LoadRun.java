@@ -1,10 +1,10 @@
 package multiverse.simpleclient.run;
 
-import java.util.concurrent.locks.LockSupport;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
 import multiverse.simpleclient.bot.BotGroup;
 import multiverse.simpleclient.bot.BotOptions;

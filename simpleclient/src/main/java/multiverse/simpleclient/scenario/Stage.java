@@ -1,6 +1,5 @@
 package multiverse.simpleclient.scenario;
 
-import java.util.concurrent.CompletionStage;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -11,6 +10,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -153,9 +153,7 @@ public final class Stage {
 
   public boolean canYield(PyObject value) {
     Object java = value.__tojava__(Object.class);
-    return value instanceof PyGenerator
-        || java instanceof Wait
-        || java instanceof CompletionStage;
+    return value instanceof PyGenerator || java instanceof Wait || java instanceof CompletionStage;
   }
 
   public void cancel(Wait wait) {

@@ -1,7 +1,7 @@
 package multiverse.simpleclient.verdict;
 
-import java.io.Writer;
 import java.io.IOException;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.regex.Pattern;

@@ -1,11 +1,11 @@
 package multiverse.simpleclient.verdict;
 
-import com.google.gson.JsonArray;
 import com.google.gson.FieldNamingPolicy;
-import com.google.gson.JsonPrimitive;
 import com.google.gson.GsonBuilder;
+import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import com.google.gson.JsonPrimitive;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.util.List;

@@ -1,9 +1,9 @@
 package multiverse.tests.harness;
 
-import com.sun.security.auth.module.UnixSystem;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.sun.security.auth.module.UnixSystem;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
