@@ -32,7 +32,7 @@ mv_jvm_flags=(
   --enable-native-access=ALL-UNNAMED
   -Dsun.misc.unsafe.memory.access=allow
   -Dfile.encoding=UTF-8
-  # With less inlining, the compiler takes about half the CPU from a young process, and 20 MB less.
+  # With less inlining the compiler is done sooner, which a young process on few cores needs.
   -XX:InlineSmallCode=700 -XX:MaxInlineLevel=6 -XX:FreqInlineSize=100
   "-Dmultiverse.home=$MV_HOME"
   "-Dmultiverse.common=$MV_COMMON"
