@@ -1,6 +1,8 @@
 package multiverse.proxy;
 
 import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import multiverse.bus.Bus;
@@ -70,17 +72,24 @@ final class CensusRelay {
     client.send(Census.newBuilder().setId(id).setError(cause).build());
   }
 
+  private static Census.Entry forClient(multiverse.messages.Census.Entry entry) {
+    Census.Entry.Builder listed = Census.Entry.newBuilder().setOid(entry.getAppearance().getOid());
+    return (entry.hasPath() ? listed.setPath(entry.getPath()) : listed.setMotion(entry.getMotion()))
+        .build();
+  }
+
   /** One census, until every world manager has answered. */
   private final class Count {
     private final Client client;
-    private final Census.Builder census;
+    private final int id;
+    private final Map<Long, Census.Entry> byOid = new LinkedHashMap<>();
     private final Set<String> awaited;
     private final Bus.Subscription subscription;
     private final Loop.Timer timeout;
 
     Count(Client client, int id, String replyTo) {
       this.client = client;
-      census = Census.newBuilder().setId(id);
+      this.id = id;
       awaited =
           territory.current().managers().stream()
               .map(MemberIds::nameOf)
@@ -102,19 +111,16 @@ final class CensusRelay {
         return;
       }
       for (multiverse.messages.Census.Entry entry : chunk.getEntriesList()) {
-        if (entry.getAppearance().getKind() != EntityKind.STRUCTURE) {
-          Census.Entry.Builder listed =
-              Census.Entry.newBuilder().setOid(entry.getAppearance().getOid());
-          census.addEntries(
-              entry.hasPath()
-                  ? listed.setPath(entry.getPath())
-                  : listed.setMotion(entry.getMotion()));
+        long oid = entry.getAppearance().getOid();
+        if (entry.getAppearance().getKind() != EntityKind.STRUCTURE
+            && !(entry.getFrozen() && byOid.containsKey(oid))) {
+          byOid.put(oid, forClient(entry));
         }
       }
       if (chunk.getLast() && awaited.remove(chunk.getManager()) && awaited.isEmpty()) {
         subscription.cancel();
         timeout.cancel();
-        client.send(census.build());
+        client.send(Census.newBuilder().setId(id).addAllEntries(byOid.values()).build());
       }
     }
   }

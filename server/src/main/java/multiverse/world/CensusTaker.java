@@ -56,9 +56,10 @@ final class CensusTaker {
   }
 
   List<Census.Entry> entries() {
-    return entries(entity -> true);
+    return entries(entity -> !entity.frozen);
   }
 
+  /** Frozen ones too: they stay in view for as long as a silent controller holds up a hand-off. */
   private List<Census.Entry> entriesIn(CensusRequest.Area area) {
     long nowMs = context.clock().nowMs();
     Point centre = new Point(area.getX(), 0, area.getZ());
@@ -70,10 +71,7 @@ final class CensusTaker {
   }
 
   private List<Census.Entry> entries(Predicate<Entity> wanted) {
-    return population.all().stream()
-        .filter(entity -> !entity.frozen && wanted.test(entity))
-        .map(this::entry)
-        .toList();
+    return population.all().stream().filter(wanted).map(this::entry).toList();
   }
 
   private Census.Entry entry(Entity entity) {
@@ -82,6 +80,7 @@ final class CensusTaker {
             .setAppearance(entity.appearance)
             .setInstance(entity.placement.getInstance())
             .setMotion(entity.trajectory.legAt(context.clock().nowMs()).toWire())
+            .setFrozen(entity.frozen)
             .setController(MemberIds.nameOf(entity.member));
     return (entity.placement.hasPath() ? entry.setPath(entity.placement.getPath()) : entry).build();
   }

@@ -2,6 +2,9 @@ package multiverse.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
+import multiverse.definition.Spawner;
+import multiverse.geometry.Point;
 import multiverse.protocol.Census;
 import multiverse.protocol.CensusRequest;
 import multiverse.protocol.Outage;
@@ -23,15 +26,35 @@ class ChecksTest {
   void aCensusListsThoseNearOnBothSidesOfABorder() {
     SimClient abroad = world.clientAt(85, 0);
     world.clientAt(95, 0);
-    assertThat(census().getEntriesList())
+    assertThat(census(world, asker).getEntriesList())
         .extracting(Census.Entry::getOid)
         .containsExactlyInAnyOrder(asker.oid(), abroad.oid());
   }
 
   @Test
+  void aCensusListsOnceEachMobWhoseHandOffIsUnderWayOrHeldUp() throws Exception {
+    int mobs = 40;
+    Spawner wolves = SimWorld.wanderers("Wolf", mobs, Point.ORIGIN, 20, 5, 1);
+    try (SimWorld wild =
+        new SimWorld(1, SimWorld.definition(List.of(wolves)), Settings.DEFAULTS).start(1, 2)) {
+      SimClient counter = wild.clientAt(0, 0);
+      wild.bus.maxDelayMs = 100;
+      wild.run(5000);
+      for (int i = 0; i < 50; i++) {
+        assertThat(census(wild, counter).getEntriesList()).hasSize(mobs + 1);
+      }
+
+      wild.mobRoles.get(0).process().pause();
+      wild.run(3000);
+      assertThat(wild.truth()).as("those with an owner").hasSizeLessThan(mobs + 1);
+      assertThat(census(wild, counter).getEntriesList()).hasSize(mobs + 1);
+    }
+  }
+
+  @Test
   void aCensusNamesTheWorldManagerThatIsSilent() {
     world.managers.get(1).process().pause();
-    assertThat(census().getError()).isEqualTo("no answer from wmgr_2");
+    assertThat(census(world, asker).getError()).isEqualTo("no answer from wmgr_2");
   }
 
   @Test
@@ -55,7 +78,8 @@ class ChecksTest {
     assertThat(asker.all(Outage.class)).isEmpty();
   }
 
-  private Census census() {
+  private static Census census(SimWorld world, SimClient asker) {
+    asker.received.clear();
     asker.send(CensusRequest.newBuilder().setId(7).build());
     world.runUntil(() -> !asker.all(Census.class).isEmpty());
     assertThat(asker.last(Census.class).getId()).isEqualTo(7);
