@@ -1,5 +1,6 @@
 package multiverse.proxy;
 
+import com.google.common.primitives.Doubles;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
@@ -32,6 +33,9 @@ final class Flusher {
   private static final int SLICE_CLIENTS = 250;
 
   private static final double MIN_INTERVAL_MS = 10;
+
+  /** While there are cores to spare, this and a collector's pause stay under a quarter second. */
+  private static final double MAX_INTERVAL_MS = 175;
 
   /** A write costs the same whatever its size, so the interval grows with the root of the load. */
   private static final double INTERVAL_MS_PER_ROOT_CLIENT = 2;
@@ -136,8 +140,10 @@ final class Flusher {
       figures.flushIntervalMs = (startNs - slice.servedNs) / 1e6;
       slice.servedNs = startNs;
       double intervalMs =
-          Math.max(
-              MIN_INTERVAL_MS, INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(proxyFigures.users.get()));
+          Doubles.constrainToRange(
+              INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(proxyFigures.users.get()),
+              MIN_INTERVAL_MS,
+              MAX_INTERVAL_MS);
       long stepNs = (long) (intervalMs * 1e6 / Math.max(1, turns.size()));
       // A slice that ran late is made up for by the next, as far as the pause allows.
       long pauseNs = Math.max(dueNs + stepNs - endNs, (long) ((endNs - startNs) * MIN_PAUSE_SHARE));
