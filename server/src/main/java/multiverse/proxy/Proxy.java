@@ -19,6 +19,9 @@ public final class Proxy implements Role, OrderTaker {
   /** Lets login hear that this proxy is going, before its clients come asking for another. */
   private static final long NOTICE_MS = 100;
 
+  /** Clients that all arrive in the same second would hold up the players on the other proxies. */
+  private static final double DRAINED_PER_S = 200;
+
   private final RoleContext first;
   private final ProxyFigures figures;
   private final Roster roster;
@@ -60,20 +63,20 @@ public final class Proxy implements Role, OrderTaker {
 
   @Override
   public CompletableFuture<Void> drain() {
-    CompletableFuture<Void> announced = new CompletableFuture<>();
-    first
-        .loop()
-        .execute(
-            () -> {
-              roster.enter(Member.Phase.DRAINING);
-              first.loop().schedule(NOTICE_MS, () -> announced.complete(null));
-            });
-    return announced.thenCompose(unused -> onEachShard(Shard::dismissAll));
+    return giveNotice()
+        .thenComposeAsync(
+            unused ->
+                roster.serving(Member.Kind.PROXY).isEmpty()
+                    ? onEachShard(Shard::dismissAll)
+                    : onEachShard(shard -> shard.dismissGradually(DRAINED_PER_S / shards.size())),
+            first.loop());
   }
 
   @Override
   public CompletableFuture<Void> stop() {
-    return drain().thenRunAsync(() -> roster.enter(Member.Phase.STOPPED), first.loop());
+    return giveNotice()
+        .thenCompose(unused -> onEachShard(Shard::dismissAll))
+        .thenRunAsync(() -> roster.enter(Member.Phase.STOPPED), first.loop());
   }
 
   @Override
@@ -84,6 +87,18 @@ public final class Proxy implements Role, OrderTaker {
   @Override
   public ProxyMXBean mbean() {
     return figures;
+  }
+
+  private CompletableFuture<Void> giveNotice() {
+    CompletableFuture<Void> given = new CompletableFuture<>();
+    first
+        .loop()
+        .execute(
+            () -> {
+              roster.enter(Member.Phase.DRAINING);
+              first.loop().schedule(NOTICE_MS, () -> given.complete(null));
+            });
+    return given;
   }
 
   private void passOnSocialRoles() {

@@ -27,6 +27,10 @@ final class Shard implements LinkAcceptor {
   private static final long LAST_INPUT_WAIT_MS = 2000;
 
   private static final long POLL_MS = 20;
+  private static final long DISMISSAL_STEP_MS = 100;
+
+  /** Half the default drain timeout. */
+  private static final double LONGEST_DISMISSAL_S = 10;
 
   final RoleContext context;
   final ProxyRules rules;
@@ -89,12 +93,13 @@ final class Shard implements LinkAcceptor {
 
   /** Sends every client to another proxy. Their players stand still until they arrive there. */
   CompletableFuture<Void> dismissAll() {
-    closing = true;
-    List.copyOf(connections)
-        .forEach(connection -> connection.dismiss(Reason.SHUTDOWN, "the proxy is stopping"));
-    CompletableFuture<Void> done = new CompletableFuture<>();
-    awaitAcknowledgements(done, context.clock().nowMs() + LAST_INPUT_WAIT_MS);
-    return done;
+    return dismissInBatches(Integer.MAX_VALUE);
+  }
+
+  /** As {@link #dismissAll}, at this rate, or faster if there are too many for it. */
+  CompletableFuture<Void> dismissGradually(double clientsPerS) {
+    double neededPerS = Math.max(clientsPerS, connections.size() / LONGEST_DISMISSAL_S);
+    return dismissInBatches((int) Math.ceil(neededPerS * DISMISSAL_STEP_MS / 1000));
   }
 
   @Override
@@ -130,6 +135,23 @@ final class Shard implements LinkAcceptor {
 
   void forget(Connection connection) {
     connections.remove(connection);
+  }
+
+  private CompletableFuture<Void> dismissInBatches(int batchSize) {
+    closing = true;
+    CompletableFuture<Void> done = new CompletableFuture<>();
+    dismissBatch(batchSize, done);
+    return done;
+  }
+
+  private void dismissBatch(int batchSize, CompletableFuture<Void> done) {
+    List<Connection> batch = connections.stream().limit(batchSize).toList();
+    batch.forEach(connection -> connection.dismiss(Reason.SHUTDOWN, "the proxy is stopping"));
+    if (batch.size() == batchSize) {
+      context.loop().schedule(DISMISSAL_STEP_MS, () -> dismissBatch(batchSize, done));
+    } else {
+      awaitAcknowledgements(done, context.clock().nowMs() + LAST_INPUT_WAIT_MS);
+    }
   }
 
   private void awaitAcknowledgements(CompletableFuture<Void> done, long deadlineMs) {

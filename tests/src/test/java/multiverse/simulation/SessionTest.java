@@ -209,6 +209,25 @@ class SessionTest {
     assertThat(disconnects("silence")).isEqualTo(1);
   }
 
+  @Test
+  void aDrainingProxySendsItsClientsAwayAFewAtATimeUnlessItIsTheLast() {
+    List<SimClient> clients =
+        IntStream.range(0, 150).mapToObj(i -> world.clientAt(i * 10, 0)).toList();
+    int moving = world.proxies.get(0).role().mbean().getCurrentUsers();
+    assertThat(moving).isGreaterThan(40);
+
+    world.retire(world.proxies.get(0));
+    world.runUntil(() -> disconnects("shutdown") > 0);
+    assertThat(disconnects("shutdown")).isEqualTo(20);
+    world.run(3000);
+    assertThat(disconnects("shutdown")).isEqualTo(moving);
+    assertThat(clients).allMatch(SimClient::isPlaying);
+
+    world.retire(world.proxies.get(1));
+    world.runUntil(() -> disconnects("shutdown") > moving);
+    assertThat(disconnects("shutdown")).isEqualTo(moving + clients.size());
+  }
+
   private long disconnects(String reason) {
     return world.proxies.stream()
         .mapToLong(proxy -> proxy.role().mbean().getDisconnectsByReason().getOrDefault(reason, 0L))

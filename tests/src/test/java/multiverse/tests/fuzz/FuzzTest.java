@@ -58,6 +58,8 @@ class FuzzTest {
                 "-artifact_prefix=" + findings + "/",
                 "-max_len=20000",
                 "-timeout=60",
+                // libFuzzer reads a peak that is inherited from this JVM. -Xmx is the limit.
+                "-rss_limit_mb=0",
                 corpus.toString()));
     command.addAll(
         SECONDS == null
