@@ -65,8 +65,8 @@ class ClusterFaultTest {
     }
   }
 
-  private static Walkers walk(int count) throws IOException {
-    Walkers walkers = new Walkers(world, count);
+  private static Walkers walk(int count, String... flags) throws IOException {
+    Walkers walkers = new Walkers(world, count, flags);
     walkers.awaitAllOn(world, PROXIES);
     awaitWhole(walkers);
     return walkers;
@@ -276,7 +276,10 @@ class ClusterFaultTest {
 
   @Test
   void s3ARestartedProxysBotsResumeWithoutDisturbingTheOthers() throws IOException {
-    Walkers walkers = walk(Needs.size(200, 3000));
+    int count = Needs.size(200, 3000);
+    // The field's density. With 500 in each view, this cluster fills two cores before the restart.
+    long sideMm = Math.round(25_000 * Math.sqrt(count));
+    Walkers walkers = walk(count, "-X", "--position (0,0,0) --square_side " + sideMm);
     long moved = world.sum("plugin=Proxy", "CurrentUsers", "proxy_1");
     long resumes = world.sum("plugin=Login", "ResumeCount", "login");
     Map<String, Long> disconnects =
