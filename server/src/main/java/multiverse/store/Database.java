@@ -13,6 +13,12 @@ import org.jspecify.annotations.Nullable;
 public final class Database implements AutoCloseable {
   private static final int CONNECT_TIMEOUT_MS = 2000;
 
+  /**
+   * Transactions are begun and ended in SQL. Through JDBC, SQLite's driver takes the write lock
+   * again after each commit, and reports a commit as failed if it cannot.
+   */
+  record TransactionSql(String beginOne, String beginGroup, String commit) {}
+
   private final HikariDataSource pool;
   private final Jdbi jdbi;
 
@@ -21,19 +27,9 @@ public final class Database implements AutoCloseable {
 
   private final Jdbi readJdbi = keepingStatements(readPool);
   private final Syncer.Disk disk;
-  private final String beginSql;
-  private final String commitSql;
+  private final TransactionSql sql;
 
-  /**
-   * Transactions are begun and ended in SQL. Through JDBC, SQLite's driver takes the write lock
-   * again after each commit, and reports a commit as failed if it cannot.
-   */
-  Database(
-      DataSource source,
-      @Nullable String sessionSql,
-      String beginSql,
-      String commitSql,
-      Syncer.Disk disk) {
+  Database(DataSource source, @Nullable String sessionSql, TransactionSql sql, Syncer.Disk disk) {
     HikariConfig config = new HikariConfig();
     config.setPoolName("store");
     config.setDataSource(source);
@@ -46,8 +42,7 @@ public final class Database implements AutoCloseable {
     this.disk = disk;
     pool = new HikariDataSource(config);
     jdbi = keepingStatements(pool);
-    this.beginSql = beginSql;
-    this.commitSql = commitSql;
+    this.sql = sql;
   }
 
   private static Jdbi keepingStatements(DataSource oneConnection) {
@@ -59,10 +54,10 @@ public final class Database implements AutoCloseable {
   }
 
   /** Throws if the database is away or stays locked. */
-  Transaction begin() {
+  Transaction begin(int calls) {
     Transaction transaction = new Transaction(jdbi.open());
     try {
-      transaction.handle.execute(beginSql);
+      transaction.handle.execute(calls == 1 ? sql.beginOne : sql.beginGroup);
       return transaction;
     } catch (RuntimeException e) {
       transaction.close();
@@ -98,7 +93,7 @@ public final class Database implements AutoCloseable {
     }
 
     void commit() {
-      handle.execute(commitSql);
+      handle.execute(sql.commit);
       committed = true;
     }
 

@@ -15,6 +15,7 @@ import java.util.Optional;
 import java.util.UUID;
 import javax.sql.DataSource;
 import multiverse.settings.Settings;
+import multiverse.store.Database.TransactionSql;
 import org.flywaydb.core.Flyway;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -31,6 +32,17 @@ public final class Databases {
   /** A stalled process must lose its locks before a survivor needs them to take over. */
   private static final String POSTGRES_SESSION =
       "SET idle_in_transaction_session_timeout = 3000; SET lock_timeout = " + LOCK_WAIT_MS;
+
+  /**
+   * A group locks rows in the order its calls came, so two groups can deadlock, which PostgreSQL
+   * finds only after a second. A group therefore gives up early, and the blocked call waits alone.
+   * If work swallowed an error, a bare COMMIT would roll back and report success.
+   */
+  private static final TransactionSql POSTGRES_TRANSACTIONS =
+      new TransactionSql("BEGIN", "BEGIN; SET LOCAL lock_timeout = 100", "SELECT 1; COMMIT");
+
+  private static final TransactionSql SQLITE_TRANSACTIONS =
+      new TransactionSql("BEGIN IMMEDIATE", "BEGIN IMMEDIATE", "COMMIT");
 
   private Databases() {}
 
@@ -103,7 +115,7 @@ public final class Databases {
       migrate(source);
     }
     Path log = Path.of(file.toRealPath() + "-wal");
-    return new Database(source, null, "BEGIN IMMEDIATE", "COMMIT", () -> syncLog(log));
+    return new Database(source, null, SQLITE_TRANSACTIONS, () -> syncLog(log));
   }
 
   /**
@@ -146,9 +158,8 @@ public final class Databases {
     PGSimpleDataSource source = postgresSource(url, settings);
     migrate(source);
     source.setSocketTimeout(SILENCE_TIMEOUT_S);
-    // If work swallowed an error, a bare COMMIT would roll back and report success.
     // PostgreSQL has synced a commit before it answers.
-    return new Database(source, POSTGRES_SESSION, "BEGIN", "SELECT 1; COMMIT", () -> {});
+    return new Database(source, POSTGRES_SESSION, POSTGRES_TRANSACTIONS, () -> {});
   }
 
   private static void migrate(DataSource source) {

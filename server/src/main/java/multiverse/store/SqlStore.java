@@ -153,7 +153,7 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
     if (group.isEmpty()) {
       return;
     }
-    Database.Transaction transaction = begin();
+    Database.Transaction transaction = begin(group.size());
     List<Runnable> completions = new ArrayList<>();
     try (transaction) {
       for (Call<?> call : group) {
@@ -168,16 +168,16 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
     completions.forEach(Runnable::run);
   }
 
-  private Database.Transaction begin() {
+  private Database.Transaction begin(int calls) {
     Database.Transaction transaction;
     try {
-      transaction = database.begin();
+      transaction = database.begin(calls);
     } catch (RuntimeException e) {
       if (!isPassing(e) || !available) {
         throw e;
       }
       // The connection had died in the pool, which now opens another.
-      transaction = database.begin();
+      transaction = database.begin(calls);
     }
     if (!available) {
       LOG.info("The database is back");

@@ -13,6 +13,7 @@ import multiverse.store.Databases;
 import multiverse.store.SqlStore;
 import multiverse.tests.harness.Postgres;
 import multiverse.tests.harness.Run;
+import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -77,6 +78,37 @@ class PostgresStoreTest extends StoreContract {
       assertThat(late).failsWithin(Run.PATIENCE);
     }
     assertThat(ids()).containsExactly(3L);
+  }
+
+  @Test
+  void aGroupDoesNotKeepItsLocksWhileOneOfItsCallsWaits() throws IOException {
+    insert(1).join();
+    insert(2).join();
+    CompletableFuture<Void> busy = new CompletableFuture<>();
+    CompletableFuture<Void> rivalHasSecond = new CompletableFuture<>();
+    CompletableFuture<Boolean> unused =
+        store.submit("gather a group", db -> busy.complete(null) && rivalHasSecond.join() == null);
+    busy.join();
+    CompletableFuture<Integer> first = store.submit("first", db -> append(db, 1, "group"));
+    CompletableFuture<Integer> second = store.submit("second", db -> append(db, 2, "group"));
+    try (SqlStore other = open()) {
+      CompletableFuture<Integer> rival =
+          other.submit(
+              "rival",
+              db -> {
+                append(db, 2, "rival");
+                rivalHasSecond.complete(null);
+                return first.join();
+              });
+      assertThat(CompletableFuture.allOf(rival, second)).succeedsWithin(Run.PATIENCE);
+    }
+    List<String> bodies =
+        call(db -> db.select("SELECT body FROM notes ORDER BY id").mapTo(String.class).list());
+    assertThat(bodies).containsExactly("group", "rival group");
+  }
+
+  private static int append(Handle db, long id, String word) {
+    return db.execute("UPDATE notes SET body = concat_ws(' ', body, ?) WHERE id = ?", word, id);
   }
 
   @Test
