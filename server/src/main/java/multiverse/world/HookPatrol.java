@@ -1,21 +1,12 @@
 package multiverse.world;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Collectors;
-import multiverse.geometry.Point;
 import multiverse.messages.Dossier;
-import multiverse.places.Place;
 import multiverse.places.Places;
-import multiverse.rules.Rules;
 import multiverse.rules.Trigger;
 import multiverse.runtime.RoleContext;
 
-/** Fires timers and region hooks, in rounds. A script with neither has no rounds. */
+/** Fires timers, in rounds. A script with none has no rounds. */
 final class HookPatrol {
   static final long PERIOD_MS = 100;
 
@@ -27,7 +18,6 @@ final class HookPatrol {
   private final Population population;
   private final HookRunner runner;
   private final ArrayDeque<Entity> due = new ArrayDeque<>();
-  private Map<String, Set<String>> regionsByTemplate = Map.of();
   private boolean needed;
 
   HookPatrol(RoleContext context, Places places, Population population, HookRunner runner) {
@@ -39,23 +29,13 @@ final class HookPatrol {
   }
 
   void onReload() {
-    Rules rules = places.world().rules();
-    regionsByTemplate =
-        rules
-            .triggers(Trigger.Kind.ENTER, Trigger.Kind.LEAVE)
-            .collect(
-                Collectors.groupingBy(
-                    Trigger::template,
-                    Collectors.mapping(Trigger::name, Collectors.toCollection(TreeSet::new))));
-    needed =
-        !regionsByTemplate.isEmpty() || rules.triggers(Trigger.Kind.TIMER).findAny().isPresent();
+    needed = places.world().rules().triggers(Trigger.Kind.TIMER).findAny().isPresent();
   }
 
   void startRound() {
     if (needed && due.isEmpty()) {
       for (Entity entity : population.all()) {
-        if (entity.dossier.getTimersCount() > 0
-            || regionsByTemplate.containsKey(entity.template())) {
+        if (entity.dossier.getTimersCount() > 0) {
           due.add(entity);
         }
       }
@@ -65,10 +45,6 @@ final class HookPatrol {
 
   void close() {
     due.clear();
-  }
-
-  void leaveAllRegions(Entity entity) {
-    moveTo(entity, List.of());
   }
 
   private void carryOn() {
@@ -84,49 +60,7 @@ final class HookPatrol {
           && !entity.frozen
           && !entity.dossier.getDespawned()
           && population.get(entity.oid()) == entity) {
-        followRegions(entity, nowMs);
         fireTimers(entity, nowMs);
-      }
-    }
-  }
-
-  private void followRegions(Entity entity, long nowMs) {
-    Set<String> hooked = regionsByTemplate.get(entity.template());
-    Place place = places.of(entity.placement.getInstance());
-    if (hooked != null && place != null) {
-      Point at = entity.trajectory.positionAt(nowMs);
-      List<String> inside = new ArrayList<>(0);
-      for (String region : hooked) {
-        if (place.isIn(region, at)) {
-          inside.add(region);
-        }
-      }
-      moveTo(entity, inside);
-    }
-  }
-
-  private void moveTo(Entity entity, List<String> inside) {
-    List<String> before = entity.dossier.getRegionsList();
-    long instance = entity.placement.getInstance();
-    boolean sameInstance = before.isEmpty() || entity.dossier.getRegionsInstance() == instance;
-    if (sameInstance && inside.equals(before)) {
-      return;
-    }
-    population.amend(
-        entity,
-        entity.dossier.toBuilder()
-            .clearRegions()
-            .addAllRegions(inside)
-            .setRegionsInstance(instance)
-            .build());
-    for (String region : before) {
-      if (!sameInstance || !inside.contains(region)) {
-        runner.fire(entity, new Trigger(Trigger.Kind.LEAVE, region, entity.template()), Map.of());
-      }
-    }
-    for (String region : inside) {
-      if (!sameInstance || !before.contains(region)) {
-        runner.fire(entity, new Trigger(Trigger.Kind.ENTER, region, entity.template()), Map.of());
       }
     }
   }

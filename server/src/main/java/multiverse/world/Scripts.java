@@ -35,6 +35,7 @@ final class Scripts {
   private final PropertyKeeper properties;
   private final HookRunner runner;
   private final HookPatrol patrol;
+  private final RegionPatrol regions;
   private final Finder finder;
   private final Callee callee;
   private final InstanceWarden warden;
@@ -78,6 +79,7 @@ final class Scripts {
             entity -> new HookSubject(reach, entity),
             handOffIfAbroad);
     patrol = new HookPatrol(context, places, population, runner);
+    regions = new RegionPatrol(context, places, population, runner);
     finder = new Finder(clock, places, population);
     callee = new Callee(clock, population, runner);
     warden =
@@ -107,7 +109,7 @@ final class Scripts {
 
   void onLeaving(Entity entity) {
     if (entity.ready && !entity.frozen) {
-      patrol.leaveAllRegions(entity);
+      regions.leaveAll(entity);
       runner.fire(entity, new Trigger(Trigger.Kind.END, "", entity.template()), Map.of());
     }
   }
@@ -203,6 +205,7 @@ final class Scripts {
       world = places.world();
       runner.onReload();
       patrol.onReload();
+      regions.onReload();
     }
     for (Entity entity : population.all()) {
       if (reloaded && !entity.frozen) {
@@ -217,6 +220,7 @@ final class Scripts {
 
   void patrol() {
     properties.fetch();
+    regions.startRound();
     patrol.startRound();
   }
 
@@ -228,6 +232,7 @@ final class Scripts {
   void close() {
     runner.close();
     patrol.close();
+    regions.close();
   }
 
   /** Runs its login or spawn hooks, unless they have run or it has yet to be restored. */
