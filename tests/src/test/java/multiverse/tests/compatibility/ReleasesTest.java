@@ -5,13 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.SortedSet;
 import java.util.stream.Stream;
 import multiverse.tests.harness.ScratchWorld;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** What worked with a release works today. See docs/compatibility.md. */
+/** What a release documented or stored works today. See docs/compatibility.md. */
 class ReleasesTest {
   private static final Path OUTPUT = ScratchWorld.HOME.resolve("tests/target");
 
@@ -21,13 +22,15 @@ class ReleasesTest {
 
   @ParameterizedTest
   @MethodSource("releases")
-  void itsNamesAndNumbersAreAllStillThere(Path release) throws IOException {
+  void whatItsManualShowsIsStillThere(Path release) throws IOException {
     SortedSet<String> today = Surface.today();
     Files.write(OUTPUT.resolve("surface.txt"), today);
+    List<String> breaks = Breaks.read(ScratchWorld.HOME).lines();
+    assertThat(breaks).as("breaks that broke nothing").noneMatch(today::contains);
     assertThat(Files.readAllLines(release.resolve("surface.txt")))
         .isNotEmpty()
-        .filteredOn(line -> !today.contains(line))
-        .as("what is gone")
+        .filteredOn(line -> !today.contains(line) && !breaks.contains(line))
+        .as("what is gone, and is not in breaks.txt")
         .isEmpty();
   }
 
@@ -40,7 +43,8 @@ class ReleasesTest {
           Files.createDirectories(world.var().resolve("db")).resolve("world.db"));
       world.start("-w", release.resolve("world").toString());
 
-      try (Replay replay = new Replay(world.loginAddress())) {
+      List<String> breaks = Breaks.read(ScratchWorld.HOME).lines();
+      try (Replay replay = new Replay(world.loginAddress(), breaks)) {
         for (String line : Files.readAllLines(release.resolve("conversation.txt"))) {
           replay.play(line);
         }

@@ -30,11 +30,14 @@ final class Replay implements AutoCloseable {
 
   private final List<String> recording = new ArrayList<>();
   private final InetSocketAddress login;
+  private final List<String> breaks;
   private Visitor client;
   private String recordedSecret = "";
   private String liveSecret = "";
 
-  Replay(InetSocketAddress login) throws IOException {
+  /** A line {@code answer MESSAGE.FIELD} among the breaks lets that field differ. */
+  Replay(InetSocketAddress login, List<String> breaks) throws IOException {
+    this.breaks = breaks;
     this.login = login;
     client = new Visitor(login);
   }
@@ -79,11 +82,13 @@ final class Replay implements AutoCloseable {
     return (Message) type.parse(Unpooled.EMPTY_BUFFER).getParserForType().parseFrom(frame);
   }
 
-  private static List<String> steadyFields(Message message) {
+  private List<String> steadyFields(Message message) {
+    String answer = "answer " + message.getDescriptorForType().getName() + ".";
     return TextFormat.printer()
         .printToString(message)
         .lines()
         .filter(field -> !field.matches(FIELDS_THAT_VARY))
+        .filter(field -> !breaks.contains(answer + field.strip().replaceFirst("\\W.*", "")))
         .toList();
   }
 

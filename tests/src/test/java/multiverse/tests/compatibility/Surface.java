@@ -20,9 +20,9 @@ import multiverse.process.ProcessSettings;
 import multiverse.wire.MessageType;
 import picocli.CommandLine.Option;
 
-/** A line for each name and number that users' programs may depend on. */
+/** A line for each name and number that a manual could show. A release keeps those that it does. */
 final class Surface {
-  private static final String PUBLIC_PACKAGES =
+  private static final String LIBRARY_PACKAGES =
       "multiverse\\.(geometry|server\\.\\w+|simpleclient(\\.(bot|shop|social|transport|walk))?)";
 
   private final SortedSet<String> lines = new TreeSet<>();
@@ -74,7 +74,7 @@ final class Surface {
   }
 
   private void addClass(JavaClass type) {
-    boolean isApi = type.getPackageName().matches(PUBLIC_PACKAGES) && isPublic(type);
+    boolean isApi = type.getPackageName().matches(LIBRARY_PACKAGES) && isPublic(type);
     String command =
         type.getPackageName().startsWith("multiverse.simpleclient") ? "bots" : "server";
     for (JavaMember member : type.getMembers()) {
