@@ -228,6 +228,8 @@ final class BotCommand {
               (LOGIN_CHECK_MS - ManagementFactory.getRuntimeMXBean().getUptime()) / 1000 * 1000));
     }
     setup.maxLagMs = Double.POSITIVE_INFINITY;
+    // The only question is whether a login works now.
+    setup.expectsOutages = true;
     Result result = setup.run(load);
     result.outcome().total().failures().forEach(failure -> complain(failure.describe()));
     if (result.verdict().kind() == Verdict.Kind.PASSED) {

@@ -45,7 +45,7 @@ final class Inspector implements BotListener {
   Inspector(Bot bot, Ledger ledger) {
     this.bot = bot;
     this.ledger = ledger;
-    suspects = new Suspects(bot, ledger.outages);
+    suspects = new Suspects(bot, ledger);
     strangers = new CensusCheck(bot, ledger, view, this::suspectStranger);
   }
 
@@ -150,6 +150,9 @@ final class Inspector implements BotListener {
     if (ledger.isChecking() && bot.hasCompleteView()) {
       Sample sample = loop().meter().sample();
       sample.count(Names.VIEW_CHECKS, 1);
+      sample.count(Names.VIEWS_COUNTED, 1);
+      sample.count(Names.CHECKED_MS, WINDOW_MS);
+      ledger.checkedOids.add(bot.oid());
       view.values().forEach(entity -> countInView(entity.appearance().getKind(), sample));
       compare(nowMs, WINDOW_MS, suspects::hold);
       strangers.tick();

@@ -15,6 +15,8 @@ import multiverse.protocol.Refusal;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotListener;
 import multiverse.simpleclient.bot.BotState;
+import multiverse.simpleclient.measure.Names;
+import multiverse.simpleclient.measure.Sample;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -23,7 +25,10 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Ledger {
   final Map<Long, Track> tracks = new ConcurrentHashMap<>();
-  final Doubts outages = new Doubts();
+  final Doubts stalls = new Doubts();
+  final Outages outages = new Outages();
+  final boolean expectsOutages;
+  final Set<Long> checkedOids = ConcurrentHashMap.newKeySet();
 
   private final Set<Inspector> inspectors = ConcurrentHashMap.newKeySet();
   final boolean asksForCensus;
@@ -31,13 +36,21 @@ public final class Ledger {
   private volatile Whereabouts whereabouts = new Whereabouts(List.of(), Long.MIN_VALUE);
 
   /** With censuses, mobs and other processes' players are checked too. */
-  public Ledger(boolean asksForCensus) {
+  public Ledger(boolean asksForCensus, boolean expectsOutages) {
+    this.expectsOutages = expectsOutages;
     this.asksForCensus = asksForCensus;
   }
 
   /** What looks wrong between these times of the world is counted apart from mismatches. */
   public synchronized void excuse(long fromMs, long untilMs) {
-    outages.add(fromMs, untilMs);
+    stalls.add(fromMs, untilMs);
+  }
+
+  /** Sets the gauges of outages, and of the share of characters that have checked their views. */
+  public void addTo(Sample sample) {
+    outages.addTo(sample);
+    sample.gauge(Names.CHARACTERS_CHECKED, checkedOids.size());
+    sample.gauge(Names.CHARACTERS, tracks.size());
   }
 
   /** Records what the bot does. Call it before the bot logs in. */
@@ -135,6 +148,9 @@ public final class Ledger {
         addStep(null, false);
       } else if (previous == BotState.IN_WORLD) {
         track.outages.add(bot.linkDownSinceMs(), Doubts.OPEN);
+        if (next == BotState.RESUMING && !expectsOutages) {
+          bot.loop().meter().count(Names.UNEXPECTED_LOST_LINKS);
+        }
       }
     }
 
@@ -164,7 +180,9 @@ public final class Ledger {
       } else if (message instanceof Refusal) {
         track.lastLine().refused = true;
       } else if (message instanceof Outage outage) {
-        excuse(outage.getFromMs(), outage.getUntilMs());
+        if (outages.add(outage, bot.loop().nowMs()) && !expectsOutages) {
+          bot.loop().meter().count(Names.UNEXPECTED_OUTAGES);
+        }
       }
     }
 

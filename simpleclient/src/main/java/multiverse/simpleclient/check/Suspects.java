@@ -43,13 +43,13 @@ final class Suspects {
       Object evidence) {}
 
   private final Bot bot;
-  private final Doubts worldOutages;
+  private final Ledger ledger;
   private final Deque<Suspect> held = new ArrayDeque<>();
   private long mismatches;
 
-  Suspects(Bot bot, Doubts worldOutages) {
+  Suspects(Bot bot, Ledger ledger) {
     this.bot = bot;
-    this.worldOutages = worldOutages;
+    this.ledger = ledger;
   }
 
   void hold(Suspect suspect) {
@@ -92,8 +92,12 @@ final class Suspects {
 
   private void judge(Suspect suspect) {
     String excuse = excuse(suspect);
-    bot.loop().meter().count(excuse == null ? Names.MISMATCHES : excuse);
+    bot.loop().meter().count(excuse == null ? Names.MISMATCHES : Names.EXCUSED + excuse);
     if (excuse == null) {
+      bot.loop()
+          .meter()
+          .count(
+              Names.MISMATCHES_BY_KIND + suspect.fault.name().toLowerCase(java.util.Locale.ROOT));
       String subject =
           suspect.subject == null ? "entity " + suspect.oid : "bot " + suspect.subject.botId;
       String cause = "mismatch: " + subject + " " + suspect.fault.text;
@@ -115,12 +119,16 @@ final class Suspects {
     Predicate<Doubts> covers = doubts -> doubts.overlap(suspect.fromMs, suspect.untilMs);
     Track subject = Objects.requireNonNullElse(suspect.subject, suspect.observer);
     if (covers.test(suspect.observer.transitions) || covers.test(subject.transitions)) {
-      return Names.WITHDRAWN;
+      return "transition";
     }
-    return covers.test(worldOutages)
-            || covers.test(suspect.observer.outages)
-            || covers.test(subject.outages)
-        ? Names.EXCUSED
+    if (covers.test(ledger.stalls)) {
+      return "late_bots";
+    }
+    if (ledger.expectsOutages && covers.test(ledger.outages.spans)) {
+      return "outage";
+    }
+    return covers.test(suspect.observer.outages) || covers.test(subject.outages)
+        ? "lost_link"
         : null;
   }
 }

@@ -26,19 +26,43 @@ public final class Names {
   /** The run ended while they were still going. */
   public static final String SCENARIOS_STOPPED = "scenarios_stopped.";
 
-  /** Each suspect ends as one of the next three. */
+  /** What looked wrong to an observer, and how many of those have been judged. */
   public static final String SUSPECTS = "suspects";
 
+  public static final String SUSPECTS_JUDGED = "suspects_judged";
+
   public static final String MISMATCHES = "mismatches";
+  public static final String MISMATCHES_BY_KIND = "mismatches.";
 
-  /** A link or process was down. */
-  public static final String EXCUSED = "excused";
+  /** Counters, by cause: what would have been a mismatch without it. */
+  public static final String EXCUSED = "excused.";
 
-  /** A bot was in the middle of a login, logout or teleport. */
-  public static final String WITHDRAWN = "withdrawn";
+  /** Counters of what fails a run that was not told to expect outages. */
+  public static final String UNEXPECTED_OUTAGES = "unexpected_outages";
+
+  public static final String UNEXPECTED_LOST_LINKS = "unexpected_lost_links";
+
+  /** Gauges of the world as a whole. Agents see the same, so theirs do not add up. */
+  public static final String WORLD = "world.";
+
+  public static final String OUTAGES = WORLD + "outages";
+  public static final String OUTAGE_MS = WORLD + "outage_ms";
+
+  /** Gauges: the characters that have been in the world, and those whose view has been checked. */
+  public static final String CHARACTERS = "characters";
+
+  public static final String CHARACTERS_CHECKED = "characters_checked";
+
+  /** The part of {@link #BOT_MS} in which the bot checked its view. */
+  public static final String CHECKED_MS = "checked_ms";
 
   public static final String VIEW_CHECKS = "view_checks";
   public static final String CENSUS_CHECKS = "census_checks";
+  public static final String LINE_CHECKS = "line_checks";
+
+  /** The views in which the next two were counted. */
+  public static final String VIEWS_COUNTED = "views_counted";
+
   public static final String IN_VIEW = "in_view";
   public static final String MOBS_IN_VIEW = "mobs_in_view";
 

@@ -129,7 +129,11 @@ public final class Sample {
   /** Adds what another thread or agent measured in the same span. */
   public void addBeside(Sample other) {
     addTotals(other);
-    other.gauges.forEach(gauges::addTo);
+    other.gauges.forEach(
+        (name, value) ->
+            gauge(
+                name,
+                name.startsWith(Names.WORLD) ? Math.max(gauge(name), value) : gauge(name) + value));
     seconds = Math.max(seconds, other.seconds);
   }
 

@@ -38,6 +38,12 @@ public final class MeasureOptions implements Setup.Part {
   private boolean noCensus;
 
   @Option(
+      names = "--expect-outages",
+      description =
+          "The test stops or restarts servers on purpose. Outages and lost links are then counted, and excuse what looks wrong while they last. Without it they fail the run.")
+  private boolean expectsOutages;
+
+  @Option(
       names = "--seed",
       paramLabel = "N",
       description = "The same seed gives the same walks and draws (default 0).")
@@ -78,5 +84,6 @@ public final class MeasureOptions implements Setup.Part {
     setup.bots.threads(loops).verbose(logged::contains);
     setup.seed = seed;
     setup.asksForCensus = !noCensus;
+    setup.expectsOutages = expectsOutages;
   }
 }

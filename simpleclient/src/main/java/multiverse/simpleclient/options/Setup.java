@@ -47,6 +47,7 @@ public final class Setup {
 
   public long seed;
   public boolean asksForCensus = true;
+  public boolean expectsOutages;
   public double maxLagMs = Double.POSITIVE_INFINITY;
 
   public Setup(BotOptions bots, Shape shape, Roster.Rules roster) {
@@ -68,7 +69,8 @@ public final class Setup {
   /** Runs the load and judges it. The writers have yet to be called. */
   public Result run(Load load) {
     Outcome outcome =
-        new LoadRun(bots, roster, new Ledger(asksForCensus), shape, load, listeners).run();
+        new LoadRun(bots, roster, new Ledger(asksForCensus, expectsOutages), shape, load, listeners)
+            .run();
     Summary summary = new Summary(outcome, load.isOfWalkers());
     summarisers.forEach(summariser -> summariser.accept(outcome, summary));
     return Result.of(outcome, summary, Verdict.of(outcome, summary, criteria, maxLagMs));

@@ -17,6 +17,7 @@ import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotLoop;
 import multiverse.simpleclient.bot.BotState;
 import multiverse.simpleclient.check.Ledger;
+import multiverse.simpleclient.measure.Sample;
 
 /**
  * A run's bots. A bot's id, and with it its account, is used again once it has retired, so that a
@@ -86,6 +87,10 @@ public final class Roster {
       taken.clear(bot.id() - rules.firstId);
       retired = Fate.joined(Stream.concat(retired.stream(), Stream.of(fateOf(bot))));
     }
+  }
+
+  void addCheckedTo(Sample sample) {
+    ledger.addTo(sample);
   }
 
   synchronized Map<BotState, Long> countByState() {

@@ -66,6 +66,7 @@ final class Sampler {
     sample.count(Names.CPU_MS, cpuMs - lastCpuMs);
     lastNanos = nowNanos;
     lastCpuMs = cpuMs;
+    roster.addCheckedTo(sample);
     roster.countByState().forEach((state, bots) -> sample.gauge(Names.BOTS + state.label(), bots));
     sample.count(
         Names.BOT_MS,

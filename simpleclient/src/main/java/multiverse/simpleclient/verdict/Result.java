@@ -15,6 +15,9 @@ public record Result(Outcome outcome, Summary summary, Verdict verdict) {
 
   /** The summary gets the verdict too. */
   public static Result of(Outcome outcome, Summary summary, Verdict verdict) {
+    if (verdict.kind() == Verdict.Kind.INVALID) {
+      summary.json().addProperty("holds", false);
+    }
     summary.json().addProperty("verdict", verdict.kind().name().toLowerCase(Locale.ROOT));
     summary
         .json()

@@ -37,15 +37,9 @@ public final class Summary {
     put("dropped", outcome.dropped());
     put("logins_per_s", total.counter(Names.LOGGED_IN) / outcome.loginSeconds());
     putTiming(json, "delay_", measured, Names.DELAY);
-    for (String counter :
-        List.of(
-            Names.MISMATCHES,
-            Names.EXCUSED,
-            Names.VIEW_CHECKS,
-            Names.CENSUS_CHECKS,
-            Names.ERRORS,
-            Names.RESUMES,
-            Names.CORRECTIONS)) {
+    ViewFigures views = new ViewFigures(outcome);
+    views.addTo(this);
+    for (String counter : List.of(Names.ERRORS, Names.RESUMES, Names.CORRECTIONS)) {
       put(counter, total.counter(counter));
     }
     put("scenarios_passed", total.sum(Names.SCENARIOS_PASSED));
@@ -53,17 +47,17 @@ public final class Summary {
     put("scenarios_stopped", total.sum(Names.SCENARIOS_STOPPED));
     put(
         "mean_in_view",
-        (double) measured.counter(Names.IN_VIEW) / measured.counter(Names.VIEW_CHECKS));
+        (double) measured.counter(Names.IN_VIEW) / measured.counter(Names.VIEWS_COUNTED));
     put(
         "mean_mobs_in_view",
-        (double) measured.counter(Names.MOBS_IN_VIEW) / measured.counter(Names.VIEW_CHECKS));
+        (double) measured.counter(Names.MOBS_IN_VIEW) / measured.counter(Names.VIEWS_COUNTED));
     put("sends_per_client_s", measured.counter(Names.SENDS) / botSeconds);
     put("bytes_per_client_s", measured.sum(Names.RECEIVED + Names.BYTES) / botSeconds);
     put("seconds", measured.seconds());
     put("bots_cores", measured.counter(Names.CPU_MS) / 1000.0 / measured.seconds());
     put("bots_rss_mb", measured.gauge(Names.RSS_BYTES) / MIB);
     putTiming(json, "lag_", measured, Names.LAG);
-    json.addProperty("holds", holds(ofWalkers));
+    json.addProperty("holds", views.areFlawless() && holds(ofWalkers));
     json.addProperty("ended_by", outcome.endedBy());
     json.add("bots", bots(outcome.fates()));
     json.add("actions", actions(total, measured));

@@ -53,13 +53,7 @@ public final class SummaryText {
     line(
         "Delay    p50 %s ms, p99 %s ms, max %s ms"
             .formatted(figure("delay_p50_ms"), figure("delay_p99_ms"), figure("delay_max_ms")));
-    line(
-        "Views    %s mismatches in %s checks and %s censuses; %s more while something was down"
-            .formatted(
-                figure("mismatches"),
-                figure("view_checks"),
-                figure("census_checks"),
-                figure("excused")));
+    new ViewFigures(result.outcome()).lines(result.summary()).forEach(this::line);
     line(
         "Each bot saw %s players and %s mobs; it sent %s changes and received %s bytes a second"
             .formatted(

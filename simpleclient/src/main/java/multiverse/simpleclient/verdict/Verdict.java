@@ -7,8 +7,12 @@ import multiverse.simpleclient.measure.Names;
 import multiverse.simpleclient.measure.Sample;
 import multiverse.simpleclient.run.Outcome;
 
-/** Whether a run passed, and why. */
-public record Verdict(Kind kind, List<Check> checks) {
+/**
+ * Whether a run passed, and why.
+ *
+ * @param allowances the outages, lost links and excuses, in spite of which it may have passed
+ */
+public record Verdict(Kind kind, List<Check> checks, List<String> allowances) {
   /** A JVM may be late for this long while it loads its classes, which spoils no short run. */
   private static final double START_UP_S = 2;
 
@@ -58,7 +62,7 @@ public record Verdict(Kind kind, List<Check> checks) {
                     + lag
                     + ". Give them more CPU, more --threads or more machines"
                 : lag));
-    return new Verdict(kind, List.copyOf(checks));
+    return new Verdict(kind, List.copyOf(checks), new ViewFigures(outcome).allowances());
   }
 
   /** What went wrong. For an invalid run that is only the bots' own slowness. */
@@ -70,6 +74,9 @@ public record Verdict(Kind kind, List<Check> checks) {
 
   /** On one line. */
   public String describe() {
+    if (kind == Kind.PASSED && !allowances.isEmpty()) {
+      return kind + ", with " + String.join("; ", allowances);
+    }
     return kind
         + (reasons().isEmpty() ? "" : ": ")
         + reasons().stream().map(Check::finding).collect(Collectors.joining("; "));
@@ -77,10 +84,11 @@ public record Verdict(Kind kind, List<Check> checks) {
 
   private static List<Check> basics(Outcome outcome) {
     Sample total = outcome.total();
-    return List.of(
-        none("every bot got in and stayed", outcome.dropped(), "dropped"),
-        none("every view was right", total.counter(Names.MISMATCHES), "mismatches"),
-        none("no bot or script failed", total.counter(Names.ERRORS), "errors"));
+    List<Check> checks = new ArrayList<>();
+    checks.add(none("every bot got in and stayed", outcome.dropped(), "dropped"));
+    checks.addAll(new ViewFigures(outcome).checks());
+    checks.add(none("no bot or script failed", total.counter(Names.ERRORS), "errors"));
+    return checks;
   }
 
   private static Check none(String name, long count, String what) {

@@ -27,6 +27,7 @@ class VerdictTest {
   /** A run with that delay, in which the bots ran that late for that many hundredths of it. */
   private static Result run(long delayMs, long lagMs, int laggingPercent, Criterion... criteria) {
     Sample sample = new Sample();
+    sample.count(Names.VIEW_CHECKS, 100);
 
     for (int i = 0; i < 100; i++) {
       sample.time(Names.DELAY, delayMs * 1_000_000);

@@ -254,7 +254,13 @@ class BotsTest extends BotsInAWorld {
   @Test
   void aWalkerThatLosesItsLinkOnTheWayToItsStartGoesOnAfterResuming() throws IOException {
     try (CuttingRelay relay = new CuttingRelay(world.port("proxyport"), "/setloc")) {
-      bots("1", "--duration=1", "--proxy=127.0.0.1:" + relay.port(), "--json=cut.json").succeeds();
+      bots(
+              "1",
+              "--duration=1",
+              "--expect-outages",
+              "--proxy=127.0.0.1:" + relay.port(),
+              "--json=cut.json")
+          .succeeds();
     }
     JsonObject summary = json("cut.json");
     assertThat(summary.get("resumes").getAsInt()).isOne();

@@ -125,7 +125,7 @@ class VerdictsTest extends BotsInAWorld {
                 "--scenario",
                 paced,
                 "--set=seconds=" + seconds,
-                "--observers=0",
+                "--expect-outages",
                 "--json=paced.json")
             .awaitOutput("pacing");
     world.signal("world", "STOP");

@@ -3,6 +3,7 @@ package multiverse.tests.cluster;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.google.common.collect.ObjectArrays;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -66,7 +67,7 @@ class ClusterFaultTest {
   }
 
   private static Walkers walk(int count, String... flags) throws IOException {
-    Walkers walkers = new Walkers(world, count, flags);
+    Walkers walkers = new Walkers(world, count, ObjectArrays.concat("--expect-outages", flags));
     walkers.awaitAllOn(world, PROXIES);
     awaitWhole(walkers);
     return walkers;

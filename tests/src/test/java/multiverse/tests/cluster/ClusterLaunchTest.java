@@ -33,7 +33,7 @@ class ClusterLaunchTest {
         .anyMatch(
             jvm ->
                 jvm.id().equals("" + world.pid("wmgr_1")) && jvm.displayName().contains("wmgr_1"));
-    Walkers walkers = new Walkers(world, Needs.size(40, 500));
+    Walkers walkers = new Walkers(world, Needs.size(40, 500), "--expect-outages");
     walkers.awaitAllOn(world, "proxy_1");
 
     assertThat(world.multiverse("wmgr").succeeds()).contains("wmgr_2");

@@ -1,0 +1,149 @@
+package multiverse.simpleclient.verdict;
+
+import com.google.gson.Gson;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import multiverse.simpleclient.measure.Names;
+import multiverse.simpleclient.measure.Sample;
+import multiverse.simpleclient.run.Outcome;
+
+/** What the observers checked and found, for the summary and the verdict. */
+final class ViewFigures {
+  private final Sample total;
+  private final Sample measured;
+
+  ViewFigures(Outcome outcome) {
+    total = outcome.total();
+    measured = outcome.measured();
+  }
+
+  void addTo(Summary summary) {
+    if (mismatches() > 0 || total.counter(Names.VIEW_CHECKS) > 0) {
+      summary.put("mismatches", mismatches());
+    } else {
+      summary.put("mismatches", Double.NaN);
+    }
+    summary.json().add("mismatches_by_kind", new Gson().toJsonTree(kinds()));
+    summary.put("excused", total.sum(Names.EXCUSED));
+    summary.json().add("excused_by_cause", new Gson().toJsonTree(total.counters(Names.EXCUSED)));
+    summary.put("outages", total.gauge(Names.OUTAGES));
+    summary.put("outage_seconds", total.gauge(Names.OUTAGE_MS) / 1000.0);
+    summary.put("view_checks", total.counter(Names.VIEW_CHECKS));
+    summary.put("census_checks", total.counter(Names.CENSUS_CHECKS));
+    summary.put("line_checks", total.counter(Names.LINE_CHECKS));
+    summary.put(
+        "checked_bots_percent",
+        100.0 * total.gauge(Names.CHARACTERS_CHECKED) / total.gauge(Names.CHARACTERS));
+    // The two times are read at different moments of each second.
+    summary.put(
+        "checked_time_percent",
+        measured.counter(Names.BOT_MS) == 0
+            ? Double.NaN
+            : Math.min(
+                100, 100.0 * measured.counter(Names.CHECKED_MS) / measured.counter(Names.BOT_MS)));
+  }
+
+  /** True if views were checked and right, with no outage and no excuse. */
+  boolean areFlawless() {
+    return checks().stream().allMatch(Check::passed) && allowances().isEmpty();
+  }
+
+  List<Check> checks() {
+    long unexpectedLosses = total.counter(Names.UNEXPECTED_LOST_LINKS);
+    boolean unexpectedOutage = total.counter(Names.UNEXPECTED_OUTAGES) > 0;
+    List<String> troubles = new ArrayList<>();
+    if (unexpectedOutage) {
+      troubles.add(outages());
+    }
+    if (unexpectedLosses > 0) {
+      troubles.add(plural(unexpectedLosses, "lost link"));
+    }
+    return List.of(
+        views(),
+        new Check(
+            "no outage came unexpected",
+            troubles.isEmpty(),
+            troubles.isEmpty()
+                ? outages() + " and " + plural(total.counter(Names.RESUMES), "lost link")
+                : String.join(" and ", troubles) + ", which only --expect-outages allows"));
+  }
+
+  /** What a run may pass in spite of. */
+  List<String> allowances() {
+    List<String> allowed = new ArrayList<>();
+    if (total.gauge(Names.OUTAGES) > 0) {
+      allowed.add(outages());
+    }
+    if (total.counter(Names.RESUMES) > 0) {
+      allowed.add(plural(total.counter(Names.RESUMES), "lost link"));
+    }
+    if (total.sum(Names.EXCUSED) > 0) {
+      allowed.add(excused());
+    }
+    return allowed;
+  }
+
+  /** For the terminal. */
+  List<String> lines(Summary summary) {
+    if (Double.isNaN(summary.figure("mismatches"))) {
+      return List.of("Views    none was checked");
+    }
+    List<String> lines = new ArrayList<>();
+    lines.add("Views    " + found() + "; " + excused());
+    lines.add(
+        "Checked  %s%% of the bots and %s%% of all bots' time: %d views, %d censuses, %d lines"
+            .formatted(
+                Summary.format(summary.figure("checked_bots_percent")),
+                Summary.format(summary.figure("checked_time_percent")),
+                total.counter(Names.VIEW_CHECKS),
+                total.counter(Names.CENSUS_CHECKS),
+                total.counter(Names.LINE_CHECKS)));
+    return lines;
+  }
+
+  private Check views() {
+    return new Check(
+        "the views were checked, and were right",
+        mismatches() == 0,
+        found() + (total.sum(Names.EXCUSED) == 0 ? "" : ", and " + excused()));
+  }
+
+  private long mismatches() {
+    return total.counter(Names.MISMATCHES);
+  }
+
+  private Map<String, Long> kinds() {
+    return total.counters(Names.MISMATCHES_BY_KIND);
+  }
+
+  private String found() {
+    return mismatches() + (mismatches() == 1 ? " mismatch" : " mismatches") + breakdown(kinds());
+  }
+
+  private String excused() {
+    return plural(total.sum(Names.EXCUSED), "excused finding")
+        + breakdown(total.counters(Names.EXCUSED));
+  }
+
+  private String outages() {
+    long count = total.gauge(Names.OUTAGES);
+    return plural(count, "outage")
+        + (count == 0 ? "" : " of " + Summary.format(total.gauge(Names.OUTAGE_MS) / 1000.0) + " s")
+        + (count > 1 ? " in all" : "");
+  }
+
+  private static String breakdown(Map<String, Long> counts) {
+    return counts.isEmpty()
+        ? ""
+        : counts.entrySet().stream()
+            .sorted(Map.Entry.<String, Long>comparingByValue().reversed())
+            .map(count -> count.getKey() + " " + count.getValue())
+            .collect(Collectors.joining(", ", " (", ")"));
+  }
+
+  private static String plural(long count, String noun) {
+    return count + " " + noun + (count == 1 ? "" : "s");
+  }
+}
