@@ -15,6 +15,7 @@ import multiverse.terrain.Footprints;
 /** Where a mob is by its own orders, which the world hears of a moment later. */
 final class Body {
   private final Consumer<Input.Builder> toWorld;
+  private final Consumer<Motion> onNewHome;
   private final LongAdder paths;
 
   final Appearance appearance;
@@ -23,7 +24,8 @@ final class Body {
   Motion home;
   Trajectory trajectory;
 
-  Body(Slot slot, Consumer<Input.Builder> toWorld, LongAdder paths) {
+  Body(Slot slot, Consumer<Input.Builder> toWorld, Consumer<Motion> onNewHome, LongAdder paths) {
+    this.onNewHome = onNewHome;
     this.toWorld = toWorld;
     this.paths = paths;
     appearance = slot.spawner().template().appearance().toBuilder().setOid(slot.oid()).build();
@@ -56,6 +58,11 @@ final class Body {
     paths.increment();
     send(Input.newBuilder().setPath(route.toWire()));
     return route;
+  }
+
+  void moveHome(Motion standing) {
+    home = standing;
+    onNewHome.accept(standing);
   }
 
   void stand(Motion standing) {

@@ -1,6 +1,5 @@
 package multiverse.mob;
 
-import java.util.function.Consumer;
 import multiverse.control.Controlled;
 import multiverse.definition.Template;
 import multiverse.geometry.Motion;
@@ -28,6 +27,16 @@ final class Mob implements Controlled.Listener {
     RETIRED
   }
 
+  /** Hears of what must outlast this role. */
+  interface Keeper {
+    /** It may still be in the world for a moment. */
+    void onDespawned(Mob mob, long timeMs);
+
+    void onNewHome(Mob mob, Motion home);
+
+    void onEnd(Mob mob);
+  }
+
   /** It stops thinking when the world has been silent so long, so that stale paths do not queue. */
   private static final long PATIENCE_MS = 2000;
 
@@ -35,11 +44,12 @@ final class Mob implements Controlled.Listener {
   private static final long DOZE_MS = 2000;
 
   private final Habitat habitat;
-  private final Consumer<Mob> onEnd;
+  private final Keeper keeper;
   private final Body body;
   private final Agenda.Seat seat;
   private Slot slot;
   private End end = End.LOST;
+  private long session;
   private @Nullable Controlled entity;
 
   /** Null until the world has it. */
@@ -47,11 +57,12 @@ final class Mob implements Controlled.Listener {
 
   private long unansweredSinceMs = Activity.NEVER;
 
-  Mob(Habitat habitat, Slot slot, Consumer<Mob> onEnd) {
+  Mob(Habitat habitat, Slot slot, Keeper keeper) {
     this.habitat = habitat;
     this.slot = slot;
-    this.onEnd = onEnd;
-    body = new Body(slot, this::send, habitat.figures().paths);
+    this.keeper = keeper;
+    body =
+        new Body(slot, this::send, home -> keeper.onNewHome(this, home), habitat.figures().paths);
     seat = habitat.agenda().seat(this::think);
   }
 
@@ -59,30 +70,31 @@ final class Mob implements Controlled.Listener {
     return slot;
   }
 
-  Motion home() {
-    return body.home;
+  long session() {
+    return session;
   }
 
   End end() {
     return end;
   }
 
-  /** Unless it starts afresh, it carries on from wherever the world has it, or last had it. */
-  void spawn(boolean afresh) {
-    // The clock serves as a session number: whoever takes the mob later wins.
+  /** It carries on from wherever the world has or had it, in that session or a later one. */
+  void spawn(long firstSession) {
     long nowMs = habitat.nowMs();
+    // The clock serves as a session number: whoever takes the mob later wins.
+    session = Math.max(nowMs, firstSession);
     EntityState.Builder state =
         EntityState.newBuilder()
             .setAppearance(body.appearance)
             .setDossier(Dossiers.of(slot.spawner().template().properties()))
-            .setEpoch(Epochs.of(afresh ? nowMs : 0, 0))
+            .setEpoch(Epochs.of(firstSession, 0))
             .setStatus(
                 Status.newBuilder()
                     .setPlacement(Placements.of(slot.instance(), body.home.withStart(nowMs))));
     if (body.appearance.getPerceptionRadiusM() > 0) {
       state.setBlock(BlockKey.landmarks(slot.instance()).toWire());
     }
-    entity = habitat.controller().take(state.build(), nowMs, this);
+    entity = habitat.controller().take(state.build(), session, this);
   }
 
   /** Takes up a reloaded behaviour where it stands. */
@@ -95,11 +107,13 @@ final class Mob implements Controlled.Listener {
     }
   }
 
-  void leave(End why) {
-    if (end == End.LOST && entity != null) {
-      end = why;
-      seat.leave();
-      entity.signal(Input.Signal.LEAVE);
+  void retire() {
+    leave(End.RETIRED);
+  }
+
+  void despawn(long timeMs) {
+    if (leave(End.DESPAWNED)) {
+      keeper.onDespawned(this, timeMs);
     }
   }
 
@@ -116,7 +130,7 @@ final class Mob implements Controlled.Listener {
   @Override
   public void onNotice(Notice notice) {
     if (notice.hasDespawn()) {
-      leave(End.DESPAWNED);
+      despawn(habitat.nowMs());
     } else if (notice.hasCorrection() && end == End.LOST) {
       obey(notice.getCorrection());
     }
@@ -134,14 +148,25 @@ final class Mob implements Controlled.Listener {
     if (mind != null) {
       mind.abandon();
     }
-    onEnd.accept(this);
+    keeper.onEnd(this);
+  }
+
+  /** Returns false if it is leaving already. */
+  private boolean leave(End why) {
+    if (end != End.LOST || entity == null) {
+      return false;
+    }
+    end = why;
+    seat.leave();
+    entity.signal(Input.Signal.LEAVE);
+    return true;
   }
 
   /** A script has teleported it, or the world manager stopped it while this role was silent. */
   private void obey(Correction correction) {
     Motion standing = Motion.fromWire(correction.getMotion());
     if (correction.getCause().isEmpty()) {
-      body.home = standing;
+      body.moveHome(standing);
     }
     body.stand(standing);
     seat.thinkAt(habitat.nowMs());
@@ -178,7 +203,7 @@ final class Mob implements Controlled.Listener {
 
   private void send(Input.Builder input) {
     if (input.hasSignal()) {
-      leave(End.DESPAWNED);
+      despawn(habitat.nowMs());
     } else if (entity != null) {
       unansweredSinceMs = Math.min(unansweredSinceMs, habitat.nowMs());
       // Thinking pauses long before the queue is full.

@@ -1,6 +1,5 @@
 package multiverse.mob;
 
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -20,12 +19,12 @@ import multiverse.places.WorldSource;
 import multiverse.replica.BlockFeed;
 import multiverse.runtime.Role;
 import multiverse.runtime.RoleContext;
-import multiverse.spawning.SpawnOrders;
 import multiverse.tables.InstanceTable;
+import multiverse.tables.MobTable;
 
 /**
- * Runs its share of the world's mobs and static objects. Their OIDs follow from their spawners, so
- * a role that takes one over replaces it instead of doubling it.
+ * Runs its share of the world's mobs and static objects. Their OIDs follow from their spawners or
+ * are in the store, so a role that takes one over replaces it instead of doubling it.
  */
 public final class MobRole implements Role {
   private static final long SWEEP_MS = 1000;
@@ -39,16 +38,18 @@ public final class MobRole implements Role {
   private final BlockFeed feed;
   private final Habitat habitat;
   private final Herd herd;
-  private final SpawnOrders handOver;
-
-  /** Orders that were carried out, so that a repeat cannot bring a despawned mob back. */
-  private final Map<Long, Long> acceptedMs = new HashMap<>();
-
+  private final Register register;
+  private final RestartCheck restartCheck;
   private final CompletableFuture<Void> ready = new CompletableFuture<>();
   private final CompletableFuture<Void> drained = new CompletableFuture<>();
 
   /** The roles that share the mobs, if this is one of them. */
   private List<Member> sharers = List.of();
+
+  /** Who the sharers will be once the register is current. */
+  private List<String> nextSharers = List.of();
+
+  private boolean registerLoaded;
 
   public MobRole(RoleContext context, WorldSource world) {
     this.context = context;
@@ -63,8 +64,9 @@ public final class MobRole implements Role {
             new Senses(context.clock(), feed),
             new ScriptGuard(context, figures.faults),
             figures);
-    herd = new Herd(habitat, this::isOwnShare);
-    handOver = new SpawnOrders(context);
+    register = new Register(context, this::onNews, this::onStored);
+    herd = new Herd(habitat, register, this::isOwnShare);
+    restartCheck = new RestartCheck(context, roster, territory, this::loadRegister);
   }
 
   @Override
@@ -78,7 +80,6 @@ public final class MobRole implements Role {
               habitat.controller().start();
               habitat.agenda().start();
               feed.start(habitat.senses());
-              handOver.start();
               context.bus().subscribe(Topics.SPAWN_ORDERS, this::onOrder);
               context.loop().every(SWEEP_MS, this::sweep);
               places.start(this::followPlaces);
@@ -125,22 +126,40 @@ public final class MobRole implements Role {
     }
   }
 
+  private void loadRegister() {
+    register.start();
+    register.whenCurrent(
+        () -> {
+          registerLoaded = true;
+          takeShare();
+        });
+  }
+
   private void takeShare() {
-    if (roster.phase() == Member.Phase.STARTING && territory.isUsable()) {
-      roster.enter(Member.Phase.SERVING);
-    }
-    List<Member> serving = roster.serving(Member.Kind.MOB);
-    if (roster.phase() == Member.Phase.DRAINING) {
-      if (herd.isEmpty() || serving.isEmpty()) {
-        drained.complete(null);
-      } else {
-        herd.orders().forEach(handOver::place);
+    if (roster.phase() == Member.Phase.STARTING) {
+      restartCheck.advance();
+      if (registerLoaded && territory.isUsable()) {
+        roster.enter(Member.Phase.SERVING);
       }
     }
-    List<String> before = ids(sharers);
-    boolean shares = roster.phase() == Member.Phase.SERVING && ids(serving).contains(roster.id());
-    sharers = shares ? serving : List.of();
-    if (shares && !ids(sharers).equals(before)) {
+    List<Member> serving = roster.serving(Member.Kind.MOB);
+    if (roster.phase() == Member.Phase.DRAINING
+        && register.isAllStored()
+        && (herd.isEmpty() || serving.isEmpty())) {
+      drained.complete(null);
+    }
+    if (roster.phase() != Member.Phase.SERVING || !ids(serving).contains(roster.id())) {
+      sharers = List.of();
+      nextSharers = List.of();
+    } else if (!ids(serving).equals(nextSharers)) {
+      nextSharers = ids(serving);
+      register.whenCurrent(() -> shareWith(serving));
+    }
+  }
+
+  private void shareWith(List<Member> serving) {
+    if (ids(serving).equals(nextSharers)) {
+      sharers = serving;
       herd.takeShare();
       ready.complete(null);
     }
@@ -154,15 +173,38 @@ public final class MobRole implements Role {
 
   private void onOrder(SpawnOrder order) {
     long oid = order.getOid();
-    if (acceptedMs.containsKey(oid) || (isOwnShare(oid) && herd.accept(order))) {
-      acceptedMs.put(oid, context.clock().nowMs());
-      context.bus().publish(Topics.SPAWN_RECEIPTS, SpawnReceipt.newBuilder().setOid(oid).build());
+    if (!isOwnShare(oid) || context.clock().nowMs() > order.getDeadlineMs()) {
+      return;
     }
+    if (register.get(order.getInstance(), oid) == null && !isDestroyed(order.getInstance())) {
+      herd.accept(order);
+    } else if (register.isStored(oid)) {
+      sendReceipt(oid);
+    }
+  }
+
+  private void onNews(MobTable.Row row) {
+    herd.followRegister(row.instance(), row.oid());
+  }
+
+  private void onStored(MobTable.Row row) {
+    if (row.order() != null && row.session() == 0) {
+      sendReceipt(row.oid());
+    }
+  }
+
+  private void sendReceipt(long oid) {
+    context.bus().publish(Topics.SPAWN_RECEIPTS, SpawnReceipt.newBuilder().setOid(oid).build());
+  }
+
+  /** Unlike the loss of its template at a reload, this is for good. */
+  private boolean isDestroyed(long instance) {
+    return places.isGone(instance) && places.instances().withId(instance) == null;
   }
 
   private void sweep() {
     long nowMs = context.clock().nowMs();
-    acceptedMs.values().removeIf(timeMs -> nowMs - timeMs > SpawnOrders.LIFETIME_MS);
+    register.forgetInstances(this::isDestroyed);
     habitat.agenda().sweep(nowMs);
     habitat.senses().forgetUnused(nowMs);
     figures.watchedBlocks = feed.watchedCount();

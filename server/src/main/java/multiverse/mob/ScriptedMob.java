@@ -152,7 +152,7 @@ public final class ScriptedMob {
   public void teleport(PyObject[] values, String[] keywords) {
     Point place = place(parse("teleport", values, keywords, "place"));
     act();
-    body.home = Motion.standing(place, body.home.yawRadians(), habitat.nowMs());
+    body.moveHome(Motion.standing(place, body.home.yawRadians(), habitat.nowMs()));
     body.stand(body.home);
   }
 

@@ -12,19 +12,17 @@ import multiverse.runtime.RoleContext;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 
-/** Orders mobs that belong to no spawner, and repeats each order until a mob role takes it. */
+/** Orders mobs that belong to no spawner, and repeats each order until a mob role has stored it. */
 public final class SpawnOrders {
-  /** An order is given up after this long. */
-  public static final long LIFETIME_MS = 30_000;
+  /** An order is given up after this long, which outlasts a restart or the database's failover. */
+  public static final long LIFETIME_MS = 300_000;
 
   private static final Logger LOG = LogManager.getLogger();
   private static final long RETRY_MS = 1000;
   private static final int MAX_PENDING = 10_000;
 
-  private record Pending(SpawnOrder order, long placedMs) {}
-
   private final RoleContext context;
-  private final Map<Long, Pending> pending = new LinkedHashMap<>();
+  private final Map<Long, SpawnOrder> pending = new LinkedHashMap<>();
   private final LongAdder failures = new LongAdder();
 
   public SpawnOrders(RoleContext context) {
@@ -55,13 +53,14 @@ public final class SpawnOrders {
             .setHome(Motion.standing(at, 0, 0).toWire())
             .setName(name)
             .putAllProperties(properties)
+            .setDeadlineMs(context.clock().nowMs() + LIFETIME_MS)
             .build());
     return oid;
   }
 
   /** Places an order unless it is waiting already. */
   public void place(SpawnOrder order) {
-    if (pending.putIfAbsent(order.getOid(), new Pending(order, context.clock().nowMs())) == null) {
+    if (pending.putIfAbsent(order.getOid(), order) == null) {
       context.bus().publish(Topics.SPAWN_ORDERS, order);
     }
   }
@@ -74,12 +73,13 @@ public final class SpawnOrders {
   private void retry() {
     long nowMs = context.clock().nowMs();
     int before = pending.size();
-    if (pending.values().removeIf(waiting -> nowMs - waiting.placedMs > LIFETIME_MS)) {
+    if (pending.values().removeIf(order -> nowMs > order.getDeadlineMs())) {
       failures.add(before - pending.size());
       LOG.warn(
-          "{} mobs were not spawned: no mob role has their template, their instance and room",
-          before - pending.size());
+          "{} spawned mobs may be lost: for {} s no mob role had their template, their instance, room and the database",
+          before - pending.size(),
+          LIFETIME_MS / 1000);
     }
-    pending.values().forEach(waiting -> context.bus().publish(Topics.SPAWN_ORDERS, waiting.order));
+    pending.values().forEach(order -> context.bus().publish(Topics.SPAWN_ORDERS, order));
   }
 }
