@@ -30,6 +30,7 @@ public final class Roster {
   private Runnable onChange = () -> {};
   private long upMs;
   private long echoMs;
+  private long echoSentMs;
 
   /** {@code describe} adds the role's own figures to each heartbeat. */
   public Roster(RoleContext context, Member.Kind kind, Consumer<Member.Builder> describe) {
@@ -45,6 +46,7 @@ public final class Roster {
   public void start(Runnable onChange) {
     this.onChange = onChange;
     echoMs = context.clock().nowMs();
+    echoSentMs = echoMs;
     context.bus().subscribe(Topics.MEMBERS, this::hear);
     context
         .loop()
@@ -75,6 +77,11 @@ public final class Roster {
   public void enter(Member.Phase next) {
     phase = next;
     beat();
+  }
+
+  /** False once none of its heartbeats of the last lease has come back: others may give it up. */
+  public boolean holdsLease() {
+    return context.clock().nowMs() - echoSentMs < leaseMs;
   }
 
   public boolean isBusUp() {
@@ -110,7 +117,7 @@ public final class Roster {
   private void beat() {
     Member.Builder member =
         Member.newBuilder().setName(context.name()).setId(id).setKind(kind).setPhase(phase);
-    describe.accept(member);
+    describe.accept(member.setSentMs(context.clock().nowMs()));
     context.bus().publish(Topics.MEMBERS, member.build());
   }
 
@@ -120,6 +127,7 @@ public final class Roster {
       long nowMs = context.clock().nowMs();
       upMs += Math.max(0, Math.min(nowMs - echoMs, periodMs));
       echoMs = nowMs;
+      echoSentMs = member.getSentMs();
       heardAtUpMs.values().removeIf(heardMs -> upMs - heardMs > LEASES_REMEMBERED * leaseMs);
       members.keySet().retainAll(heardAtUpMs.keySet());
     }

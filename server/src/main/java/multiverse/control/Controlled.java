@@ -74,6 +74,10 @@ public final class Controlled {
   private Epoch epoch;
   private Phase phase = Phase.CLAIMING;
   private String owner = "";
+
+  /** A world manager where hooks wait for the entity that is being claimed, or empty. */
+  private String hooksWaitAt = "";
+
   private boolean leaving;
   private long noticesSeen;
   private long claimedMs;
@@ -143,6 +147,7 @@ public final class Controlled {
     // The hop tells this round's answers from an earlier round's.
     epoch = Epochs.of(session, epoch.getHop() + 1);
     answeredClaim.clear();
+    hooksWaitAt = "";
     claimedMs = controller.nowMs();
     awaitAnswer();
     continueClaim();
@@ -230,6 +235,7 @@ public final class Controlled {
         && theirs.getSession() < session
         && Epochs.compare(theirs, state.getEpoch()) >= 0) {
       // A mob that has left keeps nothing, and starts again with what its template gives it.
+      hooksWaitAt = claimed.getHooksWaiting() ? manager : "";
       state =
           claimed.getState().getDossier().getSerializedSize() > 0
               ? claimed.getState()
@@ -265,7 +271,8 @@ public final class Controlled {
             .setBlock(block.toWire())
             .setStatus(status.toBuilder().clearNotices().clearDossier())
             .build();
-    owner = controller.territory().current().ownerOf(block);
+    owner = hooksWaitAt.isEmpty() ? controller.territory().current().ownerOf(block) : hooksWaitAt;
+    hooksWaitAt = "";
     awaitAnswer();
     sendAdmit();
   }
@@ -296,6 +303,15 @@ public final class Controlled {
   }
 
   private void onReleased(EntityState released, long territoryVersion) {
+    if (released.getStatus().getNoticesCount() > 0) {
+      // What the releasing owner holds back until this is confirmed need not wait for its sweep.
+      controller.send(
+          owner,
+          request()
+              .setNoticesSeen(released.getStatus().getLastNotice())
+              .setOrder(Request.Order.PROBE)
+              .build());
+    }
     state = released;
     status = released.getStatus();
     inputs.acknowledge(status.getApplied());
@@ -321,6 +337,7 @@ public final class Controlled {
       Notice notice = latest.getNotices(i);
       if (notice.getNumber() > noticesSeen) {
         noticesSeen = notice.getNumber();
+        inputs.noteAnswer(notice);
         listener.onNotice(notice);
       }
     }

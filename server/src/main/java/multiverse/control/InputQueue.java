@@ -1,9 +1,12 @@
 package multiverse.control;
 
 import java.util.ArrayDeque;
+import java.util.Iterator;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import multiverse.messages.Input;
+import multiverse.messages.Notice;
 
 /** An entity's inputs that its owner has not acknowledged, numbered by their place in line. */
 final class InputQueue {
@@ -20,6 +23,10 @@ final class InputQueue {
 
   private final ArrayDeque<Input> sent = new ArrayDeque<>(2);
   private final ArrayDeque<Input> unsent = new ArrayDeque<>(2);
+
+  /** Commands and messages that the owner has applied, and whose hooks have yet to answer. */
+  private final ArrayDeque<Input> unanswered = new ArrayDeque<>(0);
+
   private long acknowledged;
 
   int size() {
@@ -34,9 +41,24 @@ final class InputQueue {
   boolean acknowledge(long applied) {
     boolean progress = applied > acknowledged;
     for (; acknowledged < applied; acknowledged++) {
-      (sent.isEmpty() ? unsent : sent).remove();
+      Input input = (sent.isEmpty() ? unsent : sent).remove();
+      if ((input.hasCommand() || input.getExtension().getId() != 0) && unanswered.size() < LIMIT) {
+        unanswered.add(input);
+      }
     }
     return progress;
+  }
+
+  void noteAnswer(Notice notice) {
+    for (Iterator<Input> oldestFirst = unanswered.iterator(); oldestFirst.hasNext(); ) {
+      Input input = oldestFirst.next();
+      if (input.hasCommand()
+          ? notice.hasReply() && notice.getReply().getId() == input.getCommand().getId()
+          : notice.getExtension().getId() == input.getExtension().getId()) {
+        oldestFirst.remove();
+        return;
+      }
+    }
   }
 
   void sendNew(Sender sender) {
@@ -58,7 +80,9 @@ final class InputQueue {
   List<Input> removeInDoubt() {
     Predicate<Input> onceOnly =
         input -> input.hasCommand() || input.hasSay() || input.hasExtension();
-    List<Input> inDoubt = sent.stream().filter(onceOnly).toList();
+    List<Input> inDoubt =
+        Stream.concat(unanswered.stream(), sent.stream().filter(onceOnly)).toList();
+    unanswered.clear();
     sent.removeIf(onceOnly);
     rewind();
     return inDoubt;

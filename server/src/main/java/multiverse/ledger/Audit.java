@@ -63,9 +63,11 @@ public record Audit(
     return db.select(
             """
             SELECT item, 'held', SUM(amount) FROM holdings GROUP BY item
-            UNION ALL SELECT e.item, c.kind, SUM(e.amount) FROM ledger_entries e
+            UNION ALL SELECT e.item,
+              CASE WHEN c.kind <> 'exchange' THEN c.kind WHEN e.amount > 0 THEN 'grant' ELSE 'take' END,
+              SUM(e.amount) FROM ledger_entries e
             JOIN ledger_changes c ON c.owner = e.owner AND c.change_key = e.change_key
-            GROUP BY e.item, c.kind""")
+            GROUP BY 1, 2""")
         .reduceResultSet(
             new TreeMap<>(),
             (totals, row, unused) -> {

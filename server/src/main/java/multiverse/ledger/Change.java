@@ -22,6 +22,7 @@ record Change(
     START,
     GRANT,
     TAKE,
+    EXCHANGE,
     BUY,
     TRADE;
 
@@ -32,6 +33,11 @@ record Change(
 
   static Change gain(Kind kind, long oid, String key, Amounts amounts) {
     return new Change(kind, oid, key, amounts.toString(), Map.of(), Map.of(oid, amounts));
+  }
+
+  /** A script's reward is never lost for want of room. */
+  boolean mayPassLimits() {
+    return kind == Kind.GRANT || kind == Kind.EXCHANGE;
   }
 
   String storedKey() {

@@ -180,7 +180,7 @@ public final class Ledger {
       }
     }
     for (String name : gain.byItem().keySet()) {
-      Item item = change.kind() == Change.Kind.GRANT ? null : catalogue.items().get(name);
+      Item item = change.mayPassLimits() ? null : catalogue.items().get(name);
       long limit = item == null ? Amounts.MAX : item.getLimit();
       if (gain.get(name) > 0 && held.get(name) + gain.get(name) > limit) {
         return who + "no room for more than " + limit + " " + name;

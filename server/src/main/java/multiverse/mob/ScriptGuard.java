@@ -2,6 +2,7 @@ package multiverse.mob;
 
 import java.util.IdentityHashMap;
 import java.util.function.Supplier;
+import multiverse.protocol.Appearance;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
 import multiverse.script.ScriptException;
@@ -39,12 +40,12 @@ final class ScriptGuard {
   }
 
   /** Returns null after a fault. */
-  <T> @Nullable T run(PyObject function, Supplier<T> work) {
+  <T> @Nullable T run(PyObject function, Appearance mob, Supplier<T> work) {
     try {
       return limit.run(work);
     } catch (ScriptException fault) {
       PyObject name = function.__findattr__("__name__");
-      faults.record(name == null ? "behaviour" : "behaviour " + name, fault);
+      faults.record(name == null ? "behaviour" : "behaviour " + name, mob, fault);
       if (fault.isOverrun()) {
         barredUntilMs.put(function, clock.nowMs() + barMs);
       }

@@ -73,7 +73,7 @@ final class ScriptRun implements Activity {
   public void abandon() {
     for (PyGenerator generator : generators) {
       if (habitat.scripts().freeAtMs(function, habitat.nowMs()) <= habitat.nowMs()) {
-        habitat.scripts().run(function, () -> mob.whileActing(generator::close));
+        habitat.scripts().run(function, body.appearance, () -> mob.whileActing(generator::close));
       }
       if (generator.__getattr__("gi_frame") instanceof PyFrame frame) {
         frame.f_lasti = -1;
@@ -84,7 +84,9 @@ final class ScriptRun implements Activity {
 
   private Activity resume(@Nullable Object result, long nowMs) {
     Activity next =
-        habitat.scripts().run(function, () -> mob.whileActing(() -> advance(result, nowMs)));
+        habitat
+            .scripts()
+            .run(function, body.appearance, () -> mob.whileActing(() -> advance(result, nowMs)));
     if (next != null) {
       return next;
     }

@@ -91,16 +91,14 @@ public final class Instances {
   /** Asks the store about a name that is not known here, since the instance may be new. */
   public CompletableFuture<Instance> find(String name) {
     return lookUp(
-        canonical(name),
-        InstanceTable::read,
-        () -> Declined.unknown("instance", name, Stream.of()));
+        canonical(name), this::read, () -> Declined.unknown("instance", name, Stream.of()));
   }
 
   CompletableFuture<Instance> findOrCreate(String name, String template) {
     String key = canonical(name);
     return lookUp(
         key,
-        db -> InstanceTable.create(db, key, template, LIMIT),
+        () -> inStore(db -> InstanceTable.create(db, key, template, LIMIT)),
         () -> new Declined("The world has its limit of " + LIMIT + " instances"));
   }
 
@@ -114,7 +112,7 @@ public final class Instances {
   /** For a role that has changed the stored list by itself. Tells the other roles too. */
   public void reread() {
     // If this fails, the next change to the list brings this one with it.
-    var unused = inStore(InstanceTable::read);
+    var unused = read();
   }
 
   /** For an instance that is known to be stored, though whoever made it may have died unheard. */
@@ -126,11 +124,12 @@ public final class Instances {
   }
 
   private CompletableFuture<Instance> lookUp(
-      String key, Function<Handle, InstanceTable.Listing> ifUnknown, Supplier<Declined> ifMissing) {
+      String key, Supplier<CompletableFuture<?>> ifUnknown, Supplier<Declined> ifMissing) {
     Instance known = byName.get(key);
     return known != null
         ? CompletableFuture.completedFuture(known)
-        : inStore(ifUnknown)
+        : ifUnknown
+            .get()
             .thenApply(done -> Optional.ofNullable(byName.get(key)).orElseThrow(ifMissing));
   }
 
@@ -138,7 +137,7 @@ public final class Instances {
     if (heardVersion > version && !reading) {
       reading = true;
       var unused =
-          inStore(InstanceTable::read)
+          read()
               .whenComplete(
                   (listing, failure) -> {
                     reading = false;
@@ -149,12 +148,18 @@ public final class Instances {
     }
   }
 
-  private CompletableFuture<InstanceTable.Listing> inStore(
-      Function<Handle, InstanceTable.Listing> work) {
+  private CompletableFuture<?> read() {
+    return adopting(context.store().read("instances", InstanceTable::read));
+  }
+
+  private CompletableFuture<?> inStore(Function<Handle, InstanceTable.Listing> work) {
+    return adopting(context.store().submit("instances", work));
+  }
+
+  private CompletableFuture<?> adopting(CompletableFuture<InstanceTable.Listing> call) {
     CompletableFuture<InstanceTable.Listing> done = new CompletableFuture<>();
-    context.inStore(
-        "instances",
-        work,
+    context.onLoop(
+        call,
         listing -> {
           adopt(listing);
           done.complete(listing);

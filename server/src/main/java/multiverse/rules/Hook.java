@@ -14,8 +14,9 @@ public interface Hook {
   /** The answer is null if it gave none. */
   record Done(Datum answer) implements Step {}
 
-  /** {@code next} is to be called once the request is complete. */
-  record Waiting(CompletableFuture<?> request, Supplier<Step> next) implements Step {}
+  /** {@code next} is called once the request is complete, or else {@code abandon}. */
+  record Waiting(CompletableFuture<?> request, Supplier<Step> next, Runnable abandon)
+      implements Step {}
 
   /** For logs and figures. */
   String name();

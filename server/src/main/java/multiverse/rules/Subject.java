@@ -5,11 +5,14 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.ToIntFunction;
 import multiverse.geometry.Point;
+import multiverse.messages.LedgerChange;
 import multiverse.messages.Match;
 import multiverse.messages.Search;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Datum;
+import multiverse.protocol.Goods;
 import multiverse.protocol.MatchInfo;
+import multiverse.script.Traceback;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,7 +79,17 @@ public interface Subject {
 
   CompletableFuture<?> destroyInstance(String name);
 
-  Belongings belongings();
+  /** Of any character, whether it is in the world or not. */
+  CompletableFuture<Goods> inventory(long oid);
+
+  /**
+   * Changes a character's inventory, and in the same transaction sets properties of this entity.
+   * Completes once that is durable, with false if the key had been used and so nothing changed.
+   */
+  CompletableFuture<Boolean> changeLedger(LedgerChange change, Map<String, Datum> set);
+
+  /** If the hook never waits for this request, its failure is a fault of the hook. */
+  void track(CompletableFuture<?> request, Traceback madeAt);
 
   /** The match that is played in its instance. */
   CompletableFuture<MatchInfo> match();

@@ -66,7 +66,8 @@ public record RoleContext(
     onLoop(store.read(callName, work), onRead, onFailure);
   }
 
-  private <T> void onLoop(
+  /** Runs one of the callbacks on the loop when a call to the store has ended. */
+  public <T> void onLoop(
       CompletableFuture<T> call, Consumer<T> onResult, Consumer<Throwable> onFailure) {
     CompletableFuture<?> unused =
         call.whenComplete(

@@ -32,14 +32,8 @@ public final class PositionTable {
 
   private PositionTable() {}
 
-  /**
-   * Returns the saves that were refused because the character has a newer owner or was deleted.
-   * Throws if the world manager is no longer in the territory.
-   */
-  public static List<Save> save(Handle db, String managerId, List<Save> all) {
-    if (!TerritoryTable.read(db).getManagersList().contains(managerId)) {
-      throw new IllegalStateException(managerId + " has lost its territory");
-    }
+  /** Returns the saves that were refused because the character has a newer owner or was deleted. */
+  public static List<Save> save(Handle db, List<Save> all) {
     List<Save> saves = new ArrayList<>();
     for (Save save : all) {
       if (save.who.getKind() == EntityKind.PLAYER) {

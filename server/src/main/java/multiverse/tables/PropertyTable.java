@@ -3,9 +3,7 @@ package multiverse.tables;
 import com.google.protobuf.InvalidProtocolBufferException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import multiverse.messages.Dossier;
 import multiverse.messages.Epoch;
 import multiverse.protocol.Datum;
@@ -20,17 +18,6 @@ public final class PropertyTable {
   private static final Logger LOG = LogManager.getLogger();
 
   private PropertyTable() {}
-
-  /** Entities with nothing stored are left out. */
-  public static Map<Long, Dossier> read(Handle db, List<Long> oids) {
-    return db
-        .select("SELECT oid, properties FROM entity_properties WHERE oid IN (<oids>)")
-        .bindList("oids", Rows.padded(oids))
-        .map((row, unused) -> Map.entry(row.getLong("oid"), dossier(row)))
-        .list()
-        .stream()
-        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
-  }
 
   /**
    * A save from an older epoch than the stored one, or in a destroyed instance, changes nothing.
@@ -73,7 +60,7 @@ public final class PropertyTable {
     if (bytes == null) {
       return Dossier.getDefaultInstance();
     }
-    Dossier.Builder dossier = Dossier.newBuilder().setRestored(true);
+    Dossier.Builder dossier = Dossier.newBuilder();
     try {
       DatumMap.parseFrom(bytes)
           .getFieldsMap()

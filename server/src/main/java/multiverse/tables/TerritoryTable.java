@@ -3,6 +3,7 @@ package multiverse.tables;
 import com.google.common.base.Splitter;
 import java.util.function.UnaryOperator;
 import multiverse.messages.TerritoryRecord;
+import multiverse.store.Dialect;
 import org.jdbi.v3.core.Handle;
 
 /** The territory record. It lives beside the characters, so that a save can check it atomically. */
@@ -21,6 +22,22 @@ public final class TerritoryTable {
                     .addAllDraining(IDS.split(row.getString("draining")))
                     .build())
         .one();
+  }
+
+  /**
+   * Throws unless the territory includes the world manager. Nobody can take it out before the
+   * transaction ends, so whoever takes its entities over sees all that it wrote.
+   */
+  public static void requireMember(Handle db, String managerId) {
+    // SQLite has one writer at a time, and no row locks.
+    String lock = Dialect.isPostgres(db) ? " FOR SHARE" : "";
+    String managers =
+        db.select("SELECT managers FROM territory" + lock)
+            .map((row, unused) -> row.getString(1))
+            .one();
+    if (!IDS.splitToList(managers).contains(managerId)) {
+      throw new IllegalStateException(managerId + " has lost its territory");
+    }
   }
 
   /** Changes the record by compare-and-set, and returns it as it then stands, changed or not. */

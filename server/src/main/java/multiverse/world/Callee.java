@@ -13,6 +13,9 @@ final class Callee {
   /** Beyond this the entity takes no new call until its callers have heard their answers. */
   private static final int MAX_NOTED_BYTES = 64 * 1024;
 
+  private static final CallOutcome INTERRUPTED =
+      HookRunner.refusal("A world manager failed while the call was running");
+
   private final Clock clock;
   private final Population population;
   private final HookRunner runner;
@@ -23,14 +26,19 @@ final class Callee {
     this.runner = runner;
   }
 
-  /** Silence makes the caller ask again. */
+  /**
+   * An outcome without a body makes the caller ask again. An answer waits until the controller has
+   * its note, since after a failover the call would otherwise run again, on an older state.
+   */
   void take(Entity entity, Inquiry inquiry, Consumer<CallOutcome> reply) {
     Dossier.Caller caller =
         entity.dossier.getCallersOrDefault(inquiry.getAsker(), Dossier.Caller.getDefaultInstance());
     CallOutcome earlier = caller.getOutcomesMap().get(inquiry.getId());
     if (earlier != null) {
       if (earlier.getBodyCase() != CallOutcome.BodyCase.BODY_NOT_SET) {
-        reply.accept(earlier);
+        population.whenConfirmed(entity, () -> reply.accept(earlier));
+      } else {
+        reply.accept(entity.runs.all.isEmpty() ? INTERRUPTED : earlier);
       }
       return;
     }
@@ -40,6 +48,7 @@ final class Callee {
     Dossier noted = note(entity.dossier, inquiry, CallOutcome.getDefaultInstance());
     if (noted.getCallersMap().values().stream().mapToInt(Dossier.Caller::getSerializedSize).sum()
         > MAX_NOTED_BYTES) {
+      reply.accept(CallOutcome.getDefaultInstance());
       return;
     }
     population.amend(entity, noted);
@@ -47,12 +56,13 @@ final class Callee {
         entity,
         new Trigger(Trigger.Kind.CALL, inquiry.getCall().getType()),
         inquiry.getCall().getFieldsMap(),
+        inquiry.getPlayerOid(),
         outcome -> {
           Entity now = population.running(entity.oid());
           if (now != null) {
             population.amend(now, note(now.dossier, inquiry, outcome));
+            population.whenConfirmed(now, () -> reply.accept(outcome));
           }
-          reply.accept(outcome);
         });
   }
 

@@ -6,6 +6,8 @@ import java.util.function.Predicate;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.messages.BlockKey;
+import multiverse.messages.Dossier;
+import multiverse.messages.EntityState;
 import multiverse.messages.Epoch;
 import multiverse.messages.Epochs;
 import multiverse.messages.Input;
@@ -18,7 +20,6 @@ import multiverse.messages.Status;
 import multiverse.places.Places;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
-import multiverse.tables.PositionTable;
 import multiverse.tracing.Step;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +35,8 @@ final class Custody {
   private final CensusTaker census;
   private final WorldFigures figures;
   private final Comparator<Epoch> epochOrder;
-  private final Fences fences = new Fences();
+  private final Fences fences;
+  private final Departures departures;
   private final HandOffPace pace = new HandOffPace();
   private final InputTimer timer;
   private final long graceMs;
@@ -47,6 +49,7 @@ final class Custody {
       Reporter reporter,
       InputRules rules,
       Saver saver,
+      Fences fences,
       CensusTaker census,
       WorldFigures figures,
       Comparator<Epoch> epochOrder) {
@@ -57,9 +60,11 @@ final class Custody {
     this.reporter = reporter;
     this.rules = rules;
     this.saver = saver;
+    this.fences = fences;
     this.census = census;
     this.figures = figures;
     this.epochOrder = epochOrder;
+    departures = new Departures(context.clock(), population, scripts, saver, this::onDeparted);
     timer = new InputTimer(context.requests());
     graceMs = context.settings().get(RoleSettings.RESUME_GRACE_MS);
   }
@@ -76,7 +81,8 @@ final class Custody {
       }
     } else if (request.getOrder() == Request.Order.FORGET) {
       if (entity.controller.equals(from.getController())) {
-        letGo(entity, entity.block);
+        population.confirmAll(entity);
+        letGo(entity, entity.block, entity.dossier);
       }
     } else if (isSuperseded(request, entity)) {
       refuse(from, request, entity);
@@ -101,6 +107,10 @@ final class Custody {
     }
   }
 
+  void tick() {
+    departures.advanceAll();
+  }
+
   void onTerritoryChange() {
     pace.restart(context.clock().nowMs());
   }
@@ -108,7 +118,7 @@ final class Custody {
   /** Repeats what may have been lost, and deals with entities whose controller is gone. */
   void sweep(Predicate<String> memberIsGone) {
     long nowMs = context.clock().nowMs();
-    fences.expire(nowMs);
+    fences.expire(nowMs, saver::isUnsaved);
     for (Entity entity : List.copyOf(population.all())) {
       Long orphanedMs = entity.orphanedMs;
       if (!memberIsGone.test(entity.member)) {
@@ -123,18 +133,17 @@ final class Custody {
           population.correct(entity, entity.stoppedAt(nowMs), "its proxy was silent");
         }
       } else if (nowMs - orphanedMs >= graceMs) {
-        // The session stays resumable, from the store: its client did not choose to leave.
-        takeOut(entity, false);
+        dropOrphan(entity);
       }
     }
   }
 
   /** The store knows of a newer owner, or the character is deleted. */
-  void onSaveRefused(PositionTable.Save save) {
-    Entity entity = population.get(save.oid());
-    if (entity != null && !entity.frozen && isSame(entity.epoch, save.epoch())) {
-      reporter.verdict(entity.controller, entity.oid(), entity.epoch, Report.Verdict.SUPERSEDED);
-      letGo(entity, null);
+  void onSaveRefused(Entity entity) {
+    if (population.running(entity.oid()) == entity) {
+      Report.Verdict verdict = entity.leaving ? Report.Verdict.ABSENT : Report.Verdict.SUPERSEDED;
+      reporter.verdict(entity.controller, entity.oid(), entity.epoch, verdict);
+      letGo(entity, null, Scripts.remainsOf(entity));
     }
   }
 
@@ -153,7 +162,7 @@ final class Custody {
         fences.lastState(claim.getOid()),
         context.clock().nowMs());
     if (entity == null) {
-      reporter.claimed(from.getController(), claim, fences.lastState(claim.getOid()));
+      reporter.claimed(from.getController(), claim, fences.lastState(claim.getOid()), false);
       return;
     }
     if (entity.epoch.getSession() < claim.getEpoch().getSession()
@@ -163,7 +172,14 @@ final class Custody {
     entity.controller = from.getController();
     entity.member = from.getMember();
     entity.frozen = true;
-    reporter.claimed(from.getController(), claim, entity.state());
+    // One who comes back in the middle of a logout logs in afresh.
+    Dossier dossier =
+        entity.isPlayer() && entity.dossier.getEnded() ? Scripts.remainsOf(entity) : entity.dossier;
+    reporter.claimed(
+        from.getController(),
+        claim,
+        stateForNextSession(entity, dossier),
+        !entity.runs.all.isEmpty());
   }
 
   private void admit(Requests from, Request request, @Nullable Entity earlier) {
@@ -188,37 +204,57 @@ final class Custody {
                 0, Motion.standing(places.world().main().definition().spawnPoint(), 0, nowMs));
     Entity entity = new Entity(request.getAdmit(), placement, from, nowMs);
     fences.raise(entity.oid(), entity.epoch, null, nowMs);
+    scripts.onArriving(entity, earlier);
     population.add(entity);
     rules.admit(entity);
     census.noteAdmission(entity);
     scripts.onAdmitted(entity);
     reporter.urgentStatus(entity);
+    if (entity.dossier.getEnded()) {
+      departures.begin(entity, true);
+    }
     releaseIfAbroad(entity);
   }
 
   private void steer(Entity entity, Request request) {
-    entity.notices.confirmThrough(request.getNoticesSeen());
+    population.confirm(entity, request.getNoticesSeen());
     reporter.status(entity);
-    if (entity.frozen || request.getInputNumber() != entity.applied + 1) {
+    if (entity.frozen || entity.leaving || request.getInputNumber() != entity.applied + 1) {
       return;
     }
-    entity.applied++;
+    boolean leaves = request.getInput().getSignal() == Input.Signal.LEAVE;
+    // A departure takes time, so its input stays unacknowledged: a failover must send it again.
+    if (!leaves) {
+      entity.applied++;
+    }
     Step step = timer.begin(request.getInput());
     rules.apply(entity, request.getInput());
     step.end(null);
-    if (request.getInput().getSignal() == Input.Signal.LEAVE) {
-      takeOut(entity, true);
-      reporter.verdict(entity.controller, entity.oid(), entity.epoch, Report.Verdict.ABSENT);
+    if (leaves) {
+      departures.begin(entity, true);
     } else {
       releaseIfAbroad(entity);
     }
   }
 
-  private void takeOut(Entity entity, boolean endsSession) {
-    scripts.onLeaving(entity);
-    saver.save(entity, endsSession);
-    entity.dossier = Scripts.remainsOf(entity);
-    letGo(entity, null);
+  /** The session stays resumable, from the store: its client did not choose to leave. */
+  private void dropOrphan(Entity entity) {
+    if (entity.frozen) {
+      // It may have had another owner since, whose saves must still count.
+      saver.saveLast(entity, false);
+      onDeparted(entity);
+    } else {
+      entity.sealed = true;
+      population.confirmAll(entity);
+      departures.begin(entity, false);
+    }
+  }
+
+  private void onDeparted(Entity entity) {
+    if (!entity.frozen) {
+      reporter.verdict(entity.controller, entity.oid(), entity.epoch, Report.Verdict.ABSENT);
+    }
+    letGo(entity, null, Scripts.remainsOf(entity));
   }
 
   void releaseIfAbroad(Entity entity) {
@@ -228,17 +264,28 @@ final class Custody {
       entity.frozen = true;
       figures.handOffs.increment();
       // Otherwise one who keeps crossing could miss every owner's periodic save.
-      saver.save(entity, false);
+      saver.save(entity);
       reporter.urgentStatus(entity);
     }
   }
 
-  private void letGo(Entity entity, @Nullable BlockKey destination) {
+  private void letGo(Entity entity, @Nullable BlockKey destination, Dossier remains) {
     long nowMs = context.clock().nowMs();
     entity.notices.confirmThrough(entity.lastNotice);
     entity.placement = Placements.stoppedAt(entity.placement, nowMs);
-    fences.raise(entity.oid(), entity.epoch, entity.state(), nowMs);
+    fences.raise(entity.oid(), entity.epoch, stateForNextSession(entity, remains), nowMs);
     population.remove(entity, destination);
+    scripts.onGone(entity);
+  }
+
+  /** A later owner of this session may have stored more, so the next session must look. */
+  private static EntityState stateForNextSession(Entity entity, Dossier dossier) {
+    return entity.state().toBuilder()
+        .setDossier(
+            dossier.getRestored()
+                ? dossier.toBuilder().setRestored(false).setOrigin(entity.saveEpoch()).build()
+                : dossier)
+        .build();
   }
 
   private void refuse(Requests from, Request request, @Nullable Entity entity) {

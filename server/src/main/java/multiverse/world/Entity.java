@@ -8,6 +8,7 @@ import multiverse.messages.Dossiers;
 import multiverse.messages.EntityState;
 import multiverse.messages.EntityUpdate;
 import multiverse.messages.Epoch;
+import multiverse.messages.Epochs;
 import multiverse.messages.Placement;
 import multiverse.messages.Placements;
 import multiverse.messages.Requests;
@@ -24,6 +25,7 @@ final class Entity {
   final boolean trusted;
   final TokenBucket driftM;
   final Notices notices = new Notices();
+  final Confirmations confirmations;
 
   /** Where reports go, and the member that must stay alive. A claim changes both. */
   String controller;
@@ -55,12 +57,24 @@ final class Entity {
   /** The number of the notice that stands for the dossier's latest change. */
   long dossierNotice;
 
+  /** No dossier before the one of this number may be stored any more. */
+  long storedNotice;
+
   boolean propertiesUnsaved;
 
   /** False while its stored properties are being read, and no hook should run. */
   boolean ready;
 
-  int waitingHooks;
+  OpenRuns runs = new OpenRuns();
+
+  /** It takes no more input, and goes once its hooks have finished. */
+  boolean leaving;
+
+  /**
+   * It is leaving without waiting for its controller, which may hold an older dossier. Its saves
+   * therefore shut every later owner of its session out of the store.
+   */
+  boolean sealed;
 
   /** Set once it has headed for a footprint. */
   Barriers.@Nullable Approach approach;
@@ -71,6 +85,7 @@ final class Entity {
   Entity(EntityState state, Placement placement, Requests from, long nowMs) {
     appearance = state.getAppearance();
     dossier = state.getDossier();
+    confirmations = new Confirmations(dossier);
     shown = withPublicProperties();
     epoch = state.getEpoch();
     trusted = state.getTrusted();
@@ -99,9 +114,20 @@ final class Entity {
   }
 
   Appearance withPublicProperties() {
-    return dossier.getPropertiesCount() == 0
+    Dossier confirmed = confirmations.dossier();
+    return confirmed.getPropertiesCount() == 0
         ? appearance
-        : appearance.toBuilder().putAllProperties(Dossiers.publicValues(dossier)).build();
+        : appearance.toBuilder().putAllProperties(Dossiers.publicValues(confirmed)).build();
+  }
+
+  /** True while a hook is unfinished, or the ledger has yet to answer one. */
+  boolean isBusy() {
+    return !runs.all.isEmpty() || dossier.getLedgerChangesCount() > 0;
+  }
+
+  /** A sealed save outranks all hops of its session, and the sealed saves of later hops too. */
+  Epoch saveEpoch() {
+    return sealed ? Epochs.of(epoch.getSession(), Long.MAX_VALUE - epoch.getHop()) : epoch;
   }
 
   Motion stoppedAt(long nowMs) {

@@ -1,6 +1,7 @@
 package multiverse.world;
 
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
+import java.util.function.LongPredicate;
 import multiverse.messages.EntityState;
 import multiverse.messages.Epoch;
 import multiverse.messages.Epochs;
@@ -34,9 +35,22 @@ final class Fences {
         oid, new Fence(Epochs.compare(epoch, highest) > 0 ? epoch : highest, lastState, nowMs));
   }
 
-  void expire(long nowMs) {
+  /** A last state is kept for as long as the store has an older one. */
+  void expire(long nowMs, LongPredicate isUnsaved) {
     while (!byOid.isEmpty() && nowMs - byOid.get(byOid.firstLongKey()).sinceMs > 2 * LIFETIME_MS) {
-      byOid.removeFirst();
+      long oid = byOid.firstLongKey();
+      Fence fence = byOid.removeFirst();
+      if (isUnsaved.test(oid)) {
+        raise(oid, fence.epoch, fence.lastState, nowMs);
+      }
+    }
+  }
+
+  /** Starts a fence's time again, for logins that read the store just before a late save. */
+  void renew(long oid, long nowMs) {
+    Fence fence = byOid.get(oid);
+    if (fence != null) {
+      raise(oid, fence.epoch, fence.lastState, nowMs);
     }
   }
 

@@ -1,7 +1,9 @@
 package multiverse.world;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -11,6 +13,8 @@ import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.messages.CallOutcome;
 import multiverse.messages.Dossiers;
+import multiverse.messages.EntityState;
+import multiverse.messages.Epoch;
 import multiverse.messages.Epochs;
 import multiverse.messages.InquiryAnswer;
 import multiverse.messages.Match;
@@ -33,15 +37,17 @@ final class Finder {
   private final Clock clock;
   private final Places places;
   private final Population population;
+  private final Fences fences;
 
-  Finder(Clock clock, Places places, Population population) {
+  Finder(Clock clock, Places places, Population population, Fences fences) {
+    this.fences = fences;
     this.clock = clock;
     this.places = places;
     this.population = population;
   }
 
-  /** One that is being handed off may be in two answers. */
-  static List<Match> merge(Search search, Collection<InquiryAnswer> answers) {
+  /** One match for each entity, and none for one that has a newer owner where it does not fit. */
+  static List<Match> newest(Collection<InquiryAnswer> answers) {
     Map<Long, Match> byOid = new TreeMap<>();
     for (InquiryAnswer answer : answers) {
       for (Match match : answer.getMatchesList()) {
@@ -51,36 +57,73 @@ final class Finder {
             (a, b) -> Epochs.compare(a.getEpoch(), b.getEpoch()) > 0 ? a : b);
       }
     }
-    return nearest(
-            search, byOid.values().stream(), match -> Motion.fromWire(match.getMotion()).position())
+    for (InquiryAnswer answer : answers) {
+      answer
+          .getEpochsMap()
+          .forEach(
+              (oid, epoch) ->
+                  byOid.computeIfPresent(
+                      oid,
+                      (same, match) -> Epochs.compare(epoch, match.getEpoch()) > 0 ? null : match));
+    }
+    return List.copyOf(byOid.values());
+  }
+
+  static List<Match> nearest(Search search, Stream<Match> matches) {
+    return byDistance(search, matches, match -> Motion.fromWire(match.getMotion()).position())
+        .limit(search.getLimit())
         .toList();
   }
 
   InquiryAnswer.Builder answer(Search search) {
     long nowMs = clock.nowMs();
     Point centre = Motion.fromWire(search.getCentre()).position();
-    List<Match> matches =
-        nearest(
+    Iterator<Entity> fitting =
+        byDistance(
                 search,
                 candidates(search, centre).filter(entity -> fits(entity, search, centre, nowMs)),
                 entity -> entity.trajectory.positionAt(nowMs))
-            .map(entity -> match(entity, nowMs))
-            .toList();
+            .iterator();
+    List<Match> matches = new ArrayList<>();
+    // A frozen one may turn out not to count.
+    for (int certain = 0; certain < search.getLimit() && fitting.hasNext(); ) {
+      Entity entity = fitting.next();
+      matches.add(match(entity, nowMs));
+      certain += entity.frozen ? 0 : 1;
+    }
     return matches.stream().mapToInt(Match::getSerializedSize).sum() <= MAX_ANSWER_BYTES
-        ? InquiryAnswer.newBuilder().addAllMatches(matches)
+        ? InquiryAnswer.newBuilder().addAllMatches(matches).putAllEpochs(latestEpochs(search))
         : InquiryAnswer.newBuilder()
             .setOutcome(
                 CallOutcome.newBuilder().setRefusal("The matches are too large: lower the limit"));
   }
 
-  private static <T> Stream<T> nearest(Search search, Stream<T> all, Function<T, Point> position) {
+  private Map<Long, Epoch> latestEpochs(Search search) {
+    Map<Long, Epoch> epochs = new TreeMap<>();
+    for (long oid : search.getOnlyOidsList()) {
+      Entity entity = population.get(oid);
+      EntityState last = fences.lastState(oid);
+      if (entity != null) {
+        epochs.put(oid, entity.epoch);
+      } else if (last != null) {
+        epochs.put(oid, last.getEpoch());
+      }
+    }
+    return epochs;
+  }
+
+  private static <T> Stream<T> byDistance(
+      Search search, Stream<T> all, Function<T, Point> position) {
     Point centre = Motion.fromWire(search.getCentre()).position();
     return all.sorted(
-            Comparator.comparingDouble(one -> position.apply(one).groundDistanceTo(centre)))
-        .limit(search.getLimit());
+        Comparator.comparingDouble(one -> position.apply(one).groundDistanceTo(centre)));
   }
 
   private Stream<Entity> candidates(Search search, Point centre) {
+    if (search.getOnlyOidsCount() > 0) {
+      return search.getOnlyOidsList().stream()
+          .flatMap(oid -> Stream.ofNullable(population.get(oid)));
+    }
     return search.hasInstance() && search.hasRangeM() && search.getRangeM() <= MAX_BLOCK_RANGE_M
         ? population.filedNear(search.getInstance(), centre, search.getRangeM() + FILING_LAG_M)
         : population.all().stream();
@@ -105,15 +148,18 @@ final class Finder {
         && search.getPropertiesMap().entrySet().stream()
             .allMatch(
                 wanted ->
-                    Dossiers.value(entity.dossier, wanted.getKey()).equals(wanted.getValue()));
+                    Dossiers.value(entity.confirmations.dossier(), wanted.getKey())
+                        .equals(wanted.getValue()));
   }
 
   private Match match(Entity entity, long nowMs) {
     return Match.newBuilder()
         .setAppearance(
             entity.appearance.toBuilder()
-                .putAllProperties(Dossiers.values(entity.dossier, property -> true)))
+                .putAllProperties(
+                    Dossiers.values(entity.confirmations.dossier(), property -> true)))
         .setEpoch(entity.epoch)
+        .setFrozen(entity.frozen)
         .setInstance(places.nameOf(entity.placement.getInstance()))
         .setMotion(entity.stoppedAt(nowMs).toWire())
         .build();

@@ -13,6 +13,9 @@ final class HookPatrol {
   /** A round gives way to other work after this long, and then goes on. */
   private static final long SLICE_NS = 10_000_000;
 
+  /** While the database is away, an entity's timers wait once this many changes have piled up. */
+  private static final int MAX_OPEN_LEDGER_CHANGES = 32;
+
   private final RoleContext context;
   private final Places places;
   private final Population population;
@@ -73,6 +76,9 @@ final class HookPatrol {
       if (timer == null
           || timer.getDueMs() > nowMs
           || entity.dossier.getDespawned()
+          || entity.leaving
+          || !runner.isFree(entity)
+          || entity.dossier.getLedgerChangesCount() >= MAX_OPEN_LEDGER_CHANGES
           || population.belongsElsewhere(entity)) {
         continue;
       }

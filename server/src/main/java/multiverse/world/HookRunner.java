@@ -1,69 +1,66 @@
 package multiverse.world;
 
 import com.google.common.base.Ascii;
-import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import multiverse.messages.CallOutcome;
 import multiverse.places.Places;
 import multiverse.protocol.Datum;
-import multiverse.rules.Declined;
 import multiverse.rules.Hook;
 import multiverse.rules.Trigger;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
-import multiverse.script.ScriptException;
 import multiverse.script.TimeLimit;
-import multiverse.time.TokenBucket;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs hooks step by step, and contains those that throw or overrun. An entity is not handed off
- * while one of its hooks waits, so that the hook finds it here afterwards.
+ * Starts runs of hooks, and decides when each takes its next step. An entity's hooks pause while it
+ * is between two sessions or its properties are not settled, and all pause without the lease.
  */
 final class HookRunner {
-  private static final int MAX_ANSWER_BYTES = 16 * 1024;
-  private static final int MAX_REQUESTS_PER_RUN = 1000;
-  private static final long MAX_RUN_MS = 60_000;
-  private static final int MAX_WAITING_RUNS = 20_000;
-
-  /** A hook that keeps overrunning is skipped, or it would stall the world once for each entity. */
-  private static final double OVERRUN_BURST = 3;
-
-  private static final double OVERRUNS_PER_S = 0.1;
-
-  private static final CallOutcome FAILED =
-      refusal("The world's script failed, and the server's log says why");
+  private static final int MAX_OPEN_RUNS = 20_000;
+  private static final int MAX_PAUSED_RUNS_PER_ENTITY = 1000;
 
   private final RoleContext context;
   private final Places places;
   private final Population population;
   private final WorldFigures figures;
-  private final Function<Entity, HookSubject> subjects;
+  private final BooleanSupplier holdsLease;
+  private final HookSubject.Reach reach;
   private final Consumer<Entity> afterRun;
-  private final TimeLimit limit;
-  private final Map<Hook, TokenBucket> overrunsLeft = new HashMap<>();
-  private int waitingRuns;
+  private final HookRun.Limits limits;
+
+  /** The OIDs of the entities that have runs due. */
+  private final Set<Long> due = new LinkedHashSet<>();
+
+  private int openRuns;
+  private boolean stepSoon;
   private boolean closed;
 
   HookRunner(
       RoleContext context,
-      Places places,
-      Population population,
       WorldFigures figures,
-      Function<Entity, HookSubject> subjects,
+      BooleanSupplier holdsLease,
+      HookSubject.Reach reach,
       Consumer<Entity> afterRun) {
     this.context = context;
-    this.places = places;
-    this.population = population;
     this.figures = figures;
-    this.subjects = subjects;
+    this.holdsLease = holdsLease;
+    this.reach = reach;
     this.afterRun = afterRun;
-    limit = new TimeLimit(context.settings().get(RoleSettings.HOOK_TIME_LIMIT_MS));
+    places = reach.places();
+    population = reach.population();
+    limits =
+        new HookRun.Limits(
+            context.clock(),
+            new TimeLimit(context.settings().get(RoleSettings.HOOK_TIME_LIMIT_MS)),
+            new Overruns(context.clock()),
+            figures);
   }
 
   static CallOutcome refusal(String reason) {
@@ -73,27 +70,74 @@ final class HookRunner {
   /** Runs the hooks of an event that wants no answer. */
   void fire(Entity entity, Trigger trigger, Map<String, Datum> data) {
     for (Hook hook : places.world().rules().on(trigger)) {
-      new Run(entity, hook, null).start(data);
+      start(entity, hook, data, 0, null);
     }
   }
 
-  /** Runs the one hook of a command, message or call. The answer comes once, come what may. */
+  /**
+   * Runs the one hook of a command, message or call. The answer comes once, unless the entity goes.
+   *
+   * @param playerOid the player whose action led to a call, or zero
+   */
   void ask(
-      Entity entity, Trigger trigger, Map<String, Datum> data, Consumer<CallOutcome> onAnswer) {
+      Entity entity,
+      Trigger trigger,
+      Map<String, Datum> data,
+      long playerOid,
+      Consumer<CallOutcome> onAnswer) {
     List<Hook> hooks = places.world().rules().on(trigger);
     if (hooks.isEmpty()) {
       String kind = trigger.kind().name().toLowerCase(Locale.ROOT);
       onAnswer.accept(
           refusal("The world has no hook for the " + kind + " \"" + trigger.name() + "\""));
-    } else if (entity.dossier.getDespawned()) {
+    } else if (entity.dossier.getDespawned() || entity.dossier.getEnded()) {
       onAnswer.accept(refusal(entity.appearance.getName() + " has left the world"));
     } else {
-      new Run(entity, hooks.get(0), onAnswer).start(data);
+      start(entity, hooks.get(0), data, playerOid, onAnswer);
     }
   }
 
+  /** True if a hook that started now would run at once. */
+  boolean isFree(Entity entity) {
+    return entity.runs.due.isEmpty() && mayStep(entity);
+  }
+
+  /** Carries on with the runs that are due and not paused. */
+  void stepAll() {
+    stepSoon = false;
+    for (long oid : List.copyOf(due)) {
+      Entity entity = population.get(oid);
+      while (entity != null && !entity.runs.due.isEmpty() && mayStep(entity)) {
+        entity.runs.due.removeFirst().step();
+      }
+      if (entity == null || entity.runs.due.isEmpty()) {
+        due.remove(oid);
+      }
+    }
+  }
+
+  /** Has {@link #stepAll} run once the task in hand is done. */
+  void stepSoon() {
+    if (!stepSoon && !due.isEmpty()) {
+      stepSoon = true;
+      context.loop().execute(this::stepAll);
+    }
+  }
+
+  /** Ends its runs where they are. */
+  void abandon(Entity entity) {
+    entity.runs.due.clear();
+    for (HookRun run : List.copyOf(entity.runs.all)) {
+      run.abandon(entity.leaving && !entity.frozen && !closed);
+    }
+  }
+
+  void sweep() {
+    limits.overruns().sweep();
+  }
+
   void onReload() {
-    overrunsLeft.clear();
+    limits.overruns().clear();
     figures.scriptFaults.onReload();
   }
 
@@ -104,101 +148,78 @@ final class HookRunner {
   /** Hooks that are waiting go no further. */
   void close() {
     closed = true;
+    population.all().forEach(this::abandon);
   }
 
-  private final class Run {
-    private final Entity entity;
-    private final Hook hook;
-    private final @Nullable Consumer<CallOutcome> onAnswer;
-    private final HookSubject subject;
-    private final long startMs = context.clock().nowMs();
-    private int requests;
+  private boolean mayStep(Entity entity) {
+    return !closed
+        && entity.ready
+        && !entity.frozen
+        && !Treasurer.awaitsProperties(entity)
+        && holdsLease.getAsBoolean();
+  }
 
-    Run(Entity entity, Hook hook, @Nullable Consumer<CallOutcome> onAnswer) {
-      this.entity = entity;
-      this.hook = hook;
-      this.onAnswer = onAnswer;
-      subject = subjects.apply(entity);
-    }
-
-    void start(Map<String, Datum> data) {
-      figures.hookRuns.increment();
-      step(() -> hook.start(subject, data));
-    }
-
-    private void step(Supplier<Hook.Step> work) {
-      TokenBucket allowance = overrunsLeft.get(hook);
-      if (allowance != null && allowance.available(context.clock().nowMs()) < 1) {
-        figures.skippedHooks.increment();
-        finish(FAILED);
-        return;
-      }
-      CallOutcome outcome;
-      try {
-        Hook.Step step = limit.run(work);
-        outcome = step instanceof Hook.Waiting waiting ? await(waiting) : answer((Hook.Done) step);
-      } catch (Declined declined) {
-        outcome = refusal(declined.toString());
-        if (onAnswer == null) {
-          figures.scriptFaults.record(hook.name(), hook.fault("Declined: " + declined));
-        }
-      } catch (ScriptException fault) {
-        outcome = FAILED;
-        figures.scriptFaults.record(hook.name(), fault);
-        if (fault.isOverrun()) {
-          overrunsLeft
-              .computeIfAbsent(
-                  hook,
-                  unused -> new TokenBucket(OVERRUNS_PER_S, OVERRUN_BURST, context.clock().nowMs()))
-              .take(1);
-        }
-      }
-      subject.endStep();
-      if (outcome != null) {
-        finish(outcome);
-      }
-    }
-
-    private @Nullable CallOutcome await(Hook.Waiting waiting) {
-      if (++requests > MAX_REQUESTS_PER_RUN || context.clock().nowMs() - startMs > MAX_RUN_MS) {
-        throw hook.fault(
-            "stopped: a hook may yield "
-                + MAX_REQUESTS_PER_RUN
-                + " times, within "
-                + MAX_RUN_MS / 1000
-                + " s");
-      }
-      if (waitingRuns >= MAX_WAITING_RUNS) {
-        throw hook.fault("stopped: " + MAX_WAITING_RUNS + " hooks are waiting already");
-      }
-      waitingRuns++;
-      entity.waitingHooks++;
-      var unused =
-          waiting
-              .request()
-              .whenComplete((result, failure) -> context.loop().execute(() -> resume(waiting)));
-      return null;
-    }
-
-    private void resume(Hook.Waiting waiting) {
-      waitingRuns--;
-      entity.waitingHooks--;
-      if (!closed) {
-        step(waiting.next());
-      }
-    }
-
-    private CallOutcome answer(Hook.Done done) {
-      if (done.answer().getSerializedSize() > MAX_ANSWER_BYTES) {
-        throw hook.fault("an answer may take at most " + MAX_ANSWER_BYTES + " bytes");
-      }
-      return CallOutcome.newBuilder().setAnswer(done.answer()).build();
-    }
-
-    private void finish(CallOutcome outcome) {
+  private void start(
+      Entity entity,
+      Hook hook,
+      Map<String, Datum> data,
+      long playerOid,
+      @Nullable Consumer<CallOutcome> onAnswer) {
+    boolean free = isFree(entity);
+    if (!free
+        && (entity.runs.due.size() >= MAX_PAUSED_RUNS_PER_ENTITY || openRuns >= MAX_OPEN_RUNS)) {
+      figures.skippedHooks.increment();
       if (onAnswer != null) {
-        onAnswer.accept(outcome);
+        onAnswer.accept(refusal("Too much is waiting for the world's script"));
       }
+      return;
+    }
+    long cause = playerOid == 0 && entity.isPlayer() ? entity.oid() : playerOid;
+    HookSubject subject = new HookSubject(reach, entity, cause);
+    HookRun run = new HookRun(limits, new Schedule(subject), subject, hook, data, onAnswer);
+    openRuns++;
+    entity.runs.all.add(run);
+    if (free) {
+      run.step();
+    } else {
+      entity.runs.due.addLast(run);
+      due.add(entity.oid());
+      stepSoon();
+    }
+  }
+
+  private final class Schedule implements HookRun.Scheduler {
+    private final HookSubject subject;
+
+    Schedule(HookSubject subject) {
+      this.subject = subject;
+    }
+
+    @Override
+    public void requireRoomToWait(Hook hook) {
+      if (openRuns > MAX_OPEN_RUNS) {
+        throw hook.fault("stopped: " + MAX_OPEN_RUNS + " hooks are waiting already");
+      }
+    }
+
+    @Override
+    public void onDue(HookRun run, boolean hasSetProperties) {
+      Entity entity = subject.entity();
+      // It must see what it set before the hooks that were paused for it can change that.
+      if (hasSetProperties) {
+        entity.runs.due.addFirst(run);
+      } else {
+        entity.runs.due.addLast(run);
+      }
+      due.add(entity.oid());
+      stepSoon();
+    }
+
+    @Override
+    public void onEnded(HookRun run) {
+      Entity entity = subject.entity();
+      openRuns--;
+      entity.runs.all.remove(run);
       if (population.isAbroad(entity)) {
         // Not at once, since other hooks may be due for the same event.
         context

@@ -1,36 +1,45 @@
 package multiverse.world;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import multiverse.geometry.Point;
 import multiverse.messages.Dossier;
 import multiverse.messages.Dossiers;
+import multiverse.messages.LedgerChange;
 import multiverse.messages.Match;
 import multiverse.messages.Notice;
 import multiverse.messages.Search;
+import multiverse.places.Instances;
 import multiverse.places.Place;
 import multiverse.places.Places;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Datum;
 import multiverse.protocol.Extension;
+import multiverse.protocol.Goods;
 import multiverse.protocol.MatchInfo;
-import multiverse.rules.Belongings;
 import multiverse.rules.Declined;
 import multiverse.rules.Subject;
 import multiverse.rules.Trigger;
+import multiverse.script.Traceback;
 import multiverse.spawning.SpawnOrders;
 import multiverse.tables.InstanceTable.Instance;
 import multiverse.time.Clock;
 import org.jspecify.annotations.Nullable;
 
-/** An entity for the length of one run of a hook. */
+/**
+ * An entity for the length of one run of a hook. What a step does outside the entity is held back
+ * until its controller has the step's changes, so that a failover cannot make it happen again.
+ */
 final class HookSubject implements Subject {
   /** The parts of a world manager that a hook can reach. */
   record Reach(
@@ -40,7 +49,7 @@ final class HookSubject implements Subject {
       PropertyKeeper properties,
       Inquiries inquiries,
       SpawnOrders spawns,
-      Belongings belongings,
+      Treasurer treasurer,
       Umpire umpire) {}
 
   private static final int MAX_TEXT_CHARACTERS = 1000;
@@ -54,23 +63,88 @@ final class HookSubject implements Subject {
 
   private static final int MAX_NOTICE_BYTES = 200_000;
 
+  /** Steps of one entity whose effects wait for its controller. */
+  private static final int MAX_HELD_STEPS = 10_000;
+
   private final Reach reach;
   private final Population population;
+  private final long playerOid;
+  private final List<Runnable> held = new ArrayList<>(0);
+  private final Map<CompletableFuture<?>, Traceback> tracked = new LinkedHashMap<>(0);
+  private final List<CompletableFuture<?>> ledgerOutcomes = new ArrayList<>(0);
   private Entity entity;
   private int effects;
+  private boolean setAfterLedgerChange;
+  private boolean setsProperties;
+  private boolean closed;
 
-  HookSubject(Reach reach, Entity entity) {
+  HookSubject(Reach reach, Entity entity, long playerOid) {
     this.reach = reach;
     this.entity = entity;
+    this.playerOid = playerOid;
     population = reach.population;
   }
 
-  /** Onlookers get a step's changes of public properties all at once. */
+  /** The player whose action led to this run, or zero. */
+  long playerOid() {
+    return playerOid;
+  }
+
+  /** A resumed session puts a new object in the old one's place. */
+  Entity entity() {
+    Entity current = population.get(entity.oid());
+    if (current != null && current.runs == entity.runs) {
+      entity = current;
+    }
+    return entity;
+  }
+
   void endStep() {
     effects = 0;
-    if (population.running(entity.oid()) != null) {
-      population.show(latest());
+    if (!held.isEmpty()) {
+      List<Runnable> actions = List.copyOf(held);
+      held.clear();
+      population.whenConfirmed(entity(), () -> actions.forEach(Runnable::run));
     }
+  }
+
+  /** True once after a step that asked the ledger to set properties. */
+  boolean takeSetsProperties() {
+    boolean was = setsProperties;
+    setsProperties = false;
+    return was;
+  }
+
+  /** Completes when the run's ledger changes, and what it set along with them, are on disk. */
+  CompletableFuture<?> whenStored() {
+    CompletableFuture<?> answered =
+        CompletableFuture.allOf(ledgerOutcomes.toArray(CompletableFuture<?>[]::new))
+            .exceptionally(refused -> null);
+    if (!setAfterLedgerChange) {
+      return answered;
+    }
+    CompletableFuture<Boolean> confirmed = new CompletableFuture<>();
+    population.whenConfirmed(entity(), () -> confirmed.complete(true));
+    return CompletableFuture.allOf(
+        answered, confirmed.thenCompose(unused -> reach.treasurer.store(entity())));
+  }
+
+  /** From now on it refuses every change. */
+  void close() {
+    closed = true;
+  }
+
+  @Override
+  public void track(CompletableFuture<?> request, Traceback madeAt) {
+    tracked.put(request, madeAt);
+  }
+
+  void untrack(CompletableFuture<?> request) {
+    tracked.remove(request);
+  }
+
+  void forEachTracked(BiConsumer<CompletableFuture<?>, Traceback> action) {
+    tracked.forEach(action);
   }
 
   @Override
@@ -85,7 +159,7 @@ final class HookSubject implements Subject {
 
   @Override
   public Point position() {
-    return latest().trajectory.positionAt(nowMs());
+    return entity().trajectory.positionAt(nowMs());
   }
 
   @Override
@@ -104,12 +178,13 @@ final class HookSubject implements Subject {
 
   @Override
   public Map<String, Datum> properties() {
-    return Dossiers.values(latest().dossier, property -> true);
+    return Dossiers.values(entity().dossier, property -> true);
   }
 
   @Override
   public void setProperty(String name, Datum value) {
-    reach.properties.set(present(), name, value);
+    boolean persistent = reach.properties.set(present(), name, value);
+    setAfterLedgerChange |= persistent && !ledgerOutcomes.isEmpty();
   }
 
   @Override
@@ -140,8 +215,9 @@ final class HookSubject implements Subject {
 
   @Override
   public void say(String text) {
-    countEffect();
-    population.say(present(), line(text));
+    Entity speaker = present();
+    String line = line(text);
+    hold(() -> population.say(speaker, line));
   }
 
   @Override
@@ -208,9 +284,9 @@ final class HookSubject implements Subject {
 
   @Override
   public CompletableFuture<Datum> call(long oid, String name, Map<String, Datum> data) {
-    countEffect();
     requireHook(Trigger.Kind.CALL, name);
-    return reach.inquiries.call(message(name, data).setSubject(oid).build());
+    Extension call = message(name, data).setSubject(oid).build();
+    return request(() -> reach.inquiries.call(call, playerOid));
   }
 
   @Override
@@ -235,14 +311,29 @@ final class HookSubject implements Subject {
 
   @Override
   public CompletableFuture<?> destroyInstance(String name) {
-    countEffect();
-    return reach.places.instances().find(name).thenCompose(reach.places.instances()::destroy);
+    String canonical = Instances.canonical(name);
+    return request(
+        () ->
+            reach
+                .places
+                .instances()
+                .find(canonical)
+                .thenCompose(reach.places.instances()::destroy));
   }
 
   @Override
-  public Belongings belongings() {
+  public CompletableFuture<Goods> inventory(long oid) {
     countEffect();
-    return reach.belongings;
+    return reach.treasurer.read(oid);
+  }
+
+  @Override
+  public CompletableFuture<Boolean> changeLedger(LedgerChange change, Map<String, Datum> set) {
+    hold(() -> reach.treasurer.send(entity()));
+    CompletableFuture<Boolean> outcome = reach.treasurer.open(present(), change, set);
+    ledgerOutcomes.add(outcome);
+    setsProperties |= !set.isEmpty();
+    return outcome;
   }
 
   @Override
@@ -253,8 +344,8 @@ final class HookSubject implements Subject {
 
   @Override
   public CompletableFuture<?> endMatch(ToIntFunction<MatchInfo> winningTeam) {
-    countEffect();
-    return reach.umpire.end(instanceId(), winningTeam);
+    long instance = instanceId();
+    return request(() -> reach.umpire.end(instance, winningTeam));
   }
 
   @Override
@@ -263,21 +354,30 @@ final class HookSubject implements Subject {
         .collect(Collectors.toMap(Instance::name, Instance::template));
   }
 
-  /** A resumed session has put a new object in the old one's place. */
-  private Entity latest() {
-    entity = Objects.requireNonNullElse(population.running(entity.oid()), entity);
-    return entity;
+  private void hold(Runnable effect) {
+    countEffect();
+    if (present().confirmations.deferredCount() >= MAX_HELD_STEPS) {
+      throw new IllegalStateException(
+          "too much waits for the controller of " + entity.appearance.getName());
+    }
+    held.add(effect);
+  }
+
+  private <T> CompletableFuture<T> request(Supplier<CompletableFuture<T>> send) {
+    CompletableFuture<Supplier<CompletableFuture<T>>> released = new CompletableFuture<>();
+    hold(() -> released.complete(send));
+    return released.thenCompose(Supplier::get);
   }
 
   private Entity present() {
-    if (population.running(entity.oid()) == null) {
+    if (closed || population.running(entity.oid()) != entity()) {
       throw new Declined(entity.appearance.getName() + " has left the world");
     }
-    return latest();
+    return entity;
   }
 
   private long instanceId() {
-    return latest().placement.getInstance();
+    return entity().placement.getInstance();
   }
 
   private void tellClient(Notice.Builder notice) {

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import multiverse.cluster.TerritoryWatch;
 import multiverse.messages.Inquiry;
 import multiverse.messages.InquiryAnswer;
@@ -27,8 +28,11 @@ final class Inquiries {
   /** Outlasts a failover. */
   static final long LIFETIME_MS = 15_000;
 
-  /** An entity that is being spawned or taken over is nowhere for a moment. */
+  /** An entity that is being spawned or handed off is nowhere for a moment. */
   private static final long ABSENCE_MS = 1000;
+
+  /** Those of a world manager that has gone are nowhere until their controllers admit them. */
+  private static final long FAILOVER_MS = 10_000;
 
   private static final int MAX_OPEN = 10_000;
 
@@ -38,7 +42,11 @@ final class Inquiries {
     final Map<String, InquiryAnswer> answers = new TreeMap<>();
     final CompletableFuture<Collection<InquiryAnswer>> settled = new CompletableFuture<>();
 
+    /** When a world manager last said that it has the entity, or else when it was asked. */
+    long presentMs;
+
     Open(Inquiry inquiry, long askedMs) {
+      presentMs = askedMs;
       this.inquiry = inquiry;
       this.askedMs = askedMs;
     }
@@ -48,21 +56,43 @@ final class Inquiries {
   private final String managerId;
   private final TerritoryWatch territory;
   private final NavigableMap<Long, Open> open = new TreeMap<>();
+  private List<String> managers;
+  private long failoverEndMs;
   private long lastId;
 
   Inquiries(RoleContext context, String managerId, TerritoryWatch territory) {
     this.context = context;
     this.managerId = managerId;
     this.territory = territory;
+    managers = territory.current().managers();
   }
 
+  /** Those that were found frozen are looked up again, in case they have a new owner by now. */
   CompletableFuture<List<Match>> search(Search search) {
     return ask(Inquiry.newBuilder().setSearch(search))
-        .thenApply(answers -> Finder.merge(search, answers));
+        .thenCompose(
+            answers -> {
+              List<Match> found = Finder.newest(answers);
+              List<Long> frozen =
+                  found.stream()
+                      .filter(Match::getFrozen)
+                      .map(match -> match.getAppearance().getOid())
+                      .toList();
+              if (frozen.isEmpty()) {
+                return CompletableFuture.completedFuture(found.stream());
+              }
+              return ask(Inquiry.newBuilder().setSearch(search.toBuilder().addAllOnlyOids(frozen)))
+                  .thenApply(
+                      again ->
+                          Stream.concat(
+                              found.stream().filter(match -> !match.getFrozen()),
+                              Finder.newest(again).stream()));
+            })
+        .thenApply(matches -> Finder.nearest(search, matches));
   }
 
-  CompletableFuture<Datum> call(Extension call) {
-    return ask(Inquiry.newBuilder().setCall(call))
+  CompletableFuture<Datum> call(Extension call, long playerOid) {
+    return ask(Inquiry.newBuilder().setCall(call).setPlayerOid(playerOid))
         .thenApply(answers -> answers.iterator().next().getOutcome().getAnswer());
   }
 
@@ -77,11 +107,14 @@ final class Inquiries {
     }
     if (answer.getOutcome().hasRefusal()) {
       fail(asked, answer.getOutcome().getRefusal());
-    } else if (answer.hasOutcome()) {
+    } else if (answer.getOutcome().hasAnswer()) {
       settle(asked, List.of(answer));
+    } else if (answer.hasOutcome()) {
+      asked.presentMs = context.clock().nowMs();
     } else {
       asked.answers.put(answer.getManager(), answer);
       if (asked.inquiry.hasSearch() && allAnswered(asked)) {
+        asked.answers.keySet().retainAll(territory.current().managers());
         settle(asked, asked.answers.values());
       }
     }
@@ -89,9 +122,16 @@ final class Inquiries {
 
   void retry() {
     long nowMs = context.clock().nowMs();
+    if (!territory.current().managers().containsAll(managers)) {
+      failoverEndMs = nowMs + FAILOVER_MS;
+    }
+    managers = territory.current().managers();
     for (Open asked : List.copyOf(open.values())) {
       boolean isCall = asked.inquiry.hasCall();
-      if (isCall && nowMs - asked.askedMs >= ABSENCE_MS && allAnswered(asked)) {
+      if (isCall
+          && nowMs - asked.presentMs >= ABSENCE_MS
+          && nowMs >= failoverEndMs
+          && allAnswered(asked)) {
         fail(asked, "There is no entity with the OID " + asked.inquiry.getCall().getSubject());
       } else if (nowMs >= asked.inquiry.getDeadlineMs()) {
         fail(asked, "No answer came in " + LIFETIME_MS / 1000 + " s");

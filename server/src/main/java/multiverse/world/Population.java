@@ -116,7 +116,7 @@ final class Population {
     correct(entity, Motion.standing(to, entity.trajectory.legAt(nowMs).yawRadians(), nowMs), "");
   }
 
-  /** Changes the dossier, and has it sent to the controller. Onlookers wait for {@link #show}. */
+  /** Changes the dossier, and has it sent to the controller. Others wait for {@link #confirm}. */
   void amend(Entity entity, Dossier dossier) {
     entity.dossier = dossier;
     entity.notices.withdraw(entity.dossierNotice);
@@ -125,14 +125,48 @@ final class Population {
     reporter.status(entity);
   }
 
-  /** Publishes its public properties, if they have changed. */
-  void show(Entity entity) {
+  /** Runs the action once the controller holds the dossier as it is now, which may be at once. */
+  void whenConfirmed(Entity entity, Runnable action) {
+    entity.confirmations.defer(entity.dossierNotice, action);
+    if (entity.sealed) {
+      confirmAll(entity);
+    } else if (entity.dossierNotice > entity.confirmations.number()) {
+      reporter.urgentStatus(entity);
+    } else {
+      entity.confirmations.runDue();
+    }
+  }
+
+  /** The controller has seen the notices up to this number. */
+  void confirm(Entity entity, long noticesSeen) {
+    entity.notices.confirmThrough(noticesSeen);
+    if (entity.confirmations.confirmThrough(noticesSeen)) {
+      show(entity);
+    }
+    entity.confirmations.runDue();
+  }
+
+  /** For an entity whose present dossier no failover can undo. */
+  void confirmAll(Entity entity) {
+    entity.confirmations.noteSent(entity.dossierNotice, entity.dossier);
+    if (entity.confirmations.confirmThrough(entity.dossierNotice)) {
+      show(entity);
+    }
+    entity.confirmations.runDue();
+  }
+
+  private void show(Entity entity) {
     Appearance shown = entity.withPublicProperties();
-    if (!shown.equals(entity.shown)) {
+    if (!entity.frozen && !shown.equals(entity.shown)) {
       entity.shown = shown;
       entity.version++;
       blocks.list(entity);
     }
+  }
+
+  /** Tells its controller how it stands, without waiting for the tick. */
+  void report(Entity entity) {
+    reporter.urgentStatus(entity);
   }
 
   /** Answers a command or a message, unless the session that sent it has ended. */
@@ -195,7 +229,7 @@ final class Population {
 
   /** True if it should be handed off. Only a live controller can give it a new owner. */
   boolean isAbroad(Entity entity) {
-    return !entity.frozen && entity.waitingHooks == 0 && belongsElsewhere(entity);
+    return !entity.frozen && !entity.leaving && !entity.isBusy() && belongsElsewhere(entity);
   }
 
   boolean belongsElsewhere(Entity entity) {

@@ -1,25 +1,18 @@
 package multiverse.world;
 
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
-import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Consumer;
 import multiverse.messages.Dossier;
 import multiverse.messages.Dossiers;
 import multiverse.messages.Visibility;
 import multiverse.places.Places;
 import multiverse.protocol.Datum;
 import multiverse.protocol.DatumMap;
-import multiverse.runtime.RoleContext;
-import multiverse.spawning.MobOids;
-import multiverse.tables.PropertyTable;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 
-/** Holds entities' properties to the script's declarations and the limits, and restores them. */
+/** Holds entities' properties to the script's declarations and the limits. */
 final class PropertyKeeper {
   private static final Logger LOG = LogManager.getLogger();
 
@@ -28,43 +21,61 @@ final class PropertyKeeper {
   /** Public ones travel with every enter, some hundreds to a message. */
   private static final int MAX_PUBLIC_BYTES = 2 * 1024;
 
-  private static final int BATCH_SIZE = 500;
-
-  private final RoleContext context;
   private final Places places;
   private final Population population;
-  private final Consumer<Entity> onRestored;
-  private final Set<Long> toRestore = new LinkedHashSet<>();
-  private boolean reading;
 
-  PropertyKeeper(
-      RoleContext context, Places places, Population population, Consumer<Entity> onRestored) {
-    this.context = context;
+  PropertyKeeper(Places places, Population population) {
     this.places = places;
     this.population = population;
-    this.onRestored = onRestored;
   }
 
-  /** A null value removes the property. */
-  void set(Entity entity, String name, Datum value) {
-    Dossier.Property before =
-        entity.dossier.getPropertiesOrDefault(name, Dossier.Property.getDefaultInstance());
-    if (before.getValue().equals(value)) {
-      return;
+  static boolean isRemoval(Dossier.Property property) {
+    return property.getValue().getKindCase() == Datum.KindCase.KIND_NOT_SET;
+  }
+
+  static Dossier with(Dossier dossier, Map<String, Dossier.Property> changes) {
+    Dossier.Builder changed = dossier.toBuilder();
+    changes.forEach(
+        (name, property) -> {
+          if (isRemoval(property)) {
+            changed.removeProperties(name);
+          } else {
+            changed.putProperties(name, property);
+          }
+        });
+    return changed.build();
+  }
+
+  /** A null value removes the property. Returns true if a persistent one has changed. */
+  boolean set(Entity entity, String name, Datum value) {
+    if (Dossiers.value(entity.dossier, name).equals(value)) {
+      return false;
     }
-    Dossier.Property after = declared(name, before).setValue(value).build();
-    Dossier.Builder builder = entity.dossier.toBuilder();
-    Dossier dossier =
-        (value.getKindCase() == Datum.KindCase.KIND_NOT_SET
-                ? builder.removeProperties(name)
-                : builder.putProperties(name, after))
-            .build();
-    if (after.getSerializedSize() > before.getSerializedSize()) {
+    Map<String, Dossier.Property> change = check(entity, Map.of(name, value));
+    boolean persistent = change.values().iterator().next().getPersistent();
+    entity.propertiesUnsaved |= persistent;
+    population.amend(entity, with(entity.dossier, change));
+    return persistent;
+  }
+
+  /** The properties that these values would make. Throws if that would pass a limit. */
+  Map<String, Dossier.Property> check(Entity entity, Map<String, Datum> values) {
+    Map<String, Dossier.Property> changes = new LinkedHashMap<>();
+    boolean grows = false;
+    for (Map.Entry<String, Datum> value : values.entrySet()) {
+      Dossier.Property before =
+          entity.dossier.getPropertiesOrDefault(
+              value.getKey(), Dossier.Property.getDefaultInstance());
+      Dossier.Property after = declared(value.getKey(), before).setValue(value.getValue()).build();
+      changes.put(value.getKey(), after);
+      grows |= after.getSerializedSize() > before.getSerializedSize();
+    }
+    if (grows) {
+      Dossier dossier = with(entity.dossier, changes);
       requireWithin(MAX_BYTES, "properties", Dossiers.values(dossier, property -> true));
       requireWithin(MAX_PUBLIC_BYTES, "public properties", Dossiers.publicValues(dossier));
     }
-    entity.propertiesUnsaved |= after.getPersistent();
-    population.amend(entity, dossier);
+    return changes;
   }
 
   /** Applies the declarations, which may have changed since the properties were set. */
@@ -91,58 +102,16 @@ final class PropertyKeeper {
         !Dossiers.persistentValues(entity.dossier).isEmpty()
             || !Dossiers.persistentValues(dossier).isEmpty();
     if (!dossier.equals(entity.dossier)) {
-      population.amend(entity, dossier);
-      population.show(entity);
+      amendHarmlessly(entity, dossier);
     }
   }
 
-  /**
-   * True unless a mob or object has yet to get what the store has for it, which is then fetched.
-   */
-  boolean isRestored(Entity entity) {
-    if (!MobOids.isOfSpawner(entity.oid())
-        || entity.dossier.getRestored()
-        || !places.world().rules().hasPersistentProperties()) {
-      return true;
-    }
-    toRestore.add(entity.oid());
-    return false;
-  }
-
-  /** Reads the store for those that wait. After a failure, the next call tries again. */
-  void fetch() {
-    if (reading || toRestore.isEmpty()) {
-      return;
-    }
-    toRestore.removeIf(oid -> population.running(oid) == null);
-    List<Long> oids = toRestore.stream().limit(BATCH_SIZE).toList();
-    reading = !oids.isEmpty();
-    if (reading) {
-      context.inStore(
-          "restore properties",
-          db -> PropertyTable.read(db, oids),
-          stored -> {
-            reading = false;
-            oids.forEach(
-                oid -> restore(oid, stored.getOrDefault(oid, Dossier.getDefaultInstance())));
-            fetch();
-          },
-          failure -> reading = false);
-    }
-  }
-
-  private void restore(long oid, Dossier stored) {
-    toRestore.remove(oid);
-    Entity entity = population.running(oid);
-    if (entity != null && !entity.dossier.getRestored()) {
-      population.amend(
-          entity,
-          entity.dossier.toBuilder()
-              .putAllProperties(stored.getPropertiesMap())
-              .setRestored(true)
-              .build());
-      restamp(entity);
-      onRestored.accept(entity);
+  /** For a change that any later owner would make too, so that onlookers need not wait for it. */
+  void amendHarmlessly(Entity entity, Dossier dossier) {
+    boolean wasConfirmed = entity.dossierNotice == entity.confirmations.number();
+    population.amend(entity, dossier);
+    if (wasConfirmed) {
+      population.confirmAll(entity);
     }
   }
 

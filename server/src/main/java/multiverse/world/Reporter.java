@@ -13,18 +13,21 @@ import multiverse.messages.Report;
 import multiverse.messages.Reports;
 import multiverse.messages.Request;
 import multiverse.messages.Topics;
+import multiverse.runtime.Loop;
 import org.jspecify.annotations.Nullable;
 
 /** Gathers reports for controllers. Acknowledgements wait for the tick; anything else does not. */
 final class Reporter {
   private final Bus bus;
+  private final Loop loop;
   private final String managerId;
   private final TerritoryWatch territory;
   private final List<Entity> statusDue = new ArrayList<>();
   private final Map<String, List<Report>> outboxes = new LinkedHashMap<>();
   private boolean urgent;
 
-  Reporter(Bus bus, String managerId, TerritoryWatch territory) {
+  Reporter(Bus bus, Loop loop, String managerId, TerritoryWatch territory) {
+    this.loop = loop;
     this.bus = bus;
     this.managerId = managerId;
     this.territory = territory;
@@ -39,7 +42,10 @@ final class Reporter {
 
   void urgentStatus(Entity entity) {
     status(entity);
-    urgent = true;
+    if (!urgent) {
+      urgent = true;
+      loop.execute(this::sendIfUrgent);
+    }
   }
 
   void verdict(String controller, long oid, Epoch epoch, Report.Verdict verdict) {
@@ -47,9 +53,10 @@ final class Reporter {
     add(controller, Report.newBuilder().setOid(oid).setEpoch(epoch).setVerdict(verdict));
   }
 
-  void claimed(String controller, Request claim, @Nullable EntityState state) {
+  void claimed(
+      String controller, Request claim, @Nullable EntityState state, boolean hooksWaiting) {
     urgent = true;
-    Report.Claimed.Builder claimed = Report.Claimed.newBuilder();
+    Report.Claimed.Builder claimed = Report.Claimed.newBuilder().setHooksWaiting(hooksWaiting);
     add(
         controller,
         Report.newBuilder()
@@ -67,8 +74,11 @@ final class Reporter {
   void send() {
     urgent = false;
     for (Entity entity : statusDue) {
-      if (entity.statusDue) {
-        entity.statusDue = false;
+      boolean due = entity.statusDue;
+      entity.statusDue = false;
+      // A client is let in only once its login hooks have had their turn.
+      if (due && (entity.ready || entity.frozen || !entity.isPlayer())) {
+        entity.confirmations.noteSent(entity.dossierNotice, entity.dossier);
         Report.Builder report = Report.newBuilder().setOid(entity.oid()).setEpoch(entity.epoch);
         add(
             entity.controller,

@@ -2,13 +2,17 @@ package multiverse.world;
 
 import com.google.common.collect.Maps;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import multiverse.cluster.TerritoryWatch;
 import multiverse.geometry.Motion;
+import multiverse.ledger.Ledger;
+import multiverse.messages.CallOutcome;
 import multiverse.messages.Dossier;
 import multiverse.messages.Inquiry;
 import multiverse.messages.InquiryAnswer;
+import multiverse.messages.LedgerChange;
 import multiverse.messages.Notice;
 import multiverse.messages.Placement;
 import multiverse.messages.Topics;
@@ -21,6 +25,7 @@ import multiverse.runtime.RoleContext;
 import multiverse.spawning.SpawnOrders;
 import multiverse.time.Clock;
 import multiverse.wire.Data;
+import org.jspecify.annotations.Nullable;
 
 /** The world's script at one world manager: turns what happens to entities into runs of hooks. */
 final class Scripts {
@@ -33,6 +38,8 @@ final class Scripts {
   private final WorldFigures figures;
   private final Consumer<Entity> handOffIfAbroad;
   private final PropertyKeeper properties;
+  private final PropertyRestorer restorer;
+  private final Treasurer treasurer;
   private final HookRunner runner;
   private final HookPatrol patrol;
   private final RegionPatrol regions;
@@ -48,7 +55,10 @@ final class Scripts {
       TerritoryWatch territory,
       Population population,
       SpawnOrders spawns,
+      Saver saver,
+      Fences fences,
       WorldFigures figures,
+      BooleanSupplier holdsLease,
       Consumer<Entity> handOffIfAbroad) {
     this.context = context;
     this.managerId = managerId;
@@ -59,7 +69,9 @@ final class Scripts {
     Clock clock = context.clock();
     world = places.world();
     inquiries = new Inquiries(context, managerId, territory);
-    properties = new PropertyKeeper(context, places, population, this::start);
+    properties = new PropertyKeeper(places, population);
+    restorer = new PropertyRestorer(context, places, population, properties, this::start);
+    treasurer = new Treasurer(context, places, population, properties, saver);
     HookSubject.Reach reach =
         new HookSubject.Reach(
             clock,
@@ -68,19 +80,12 @@ final class Scripts {
             properties,
             inquiries,
             spawns,
-            new Treasurer(context, places),
+            treasurer,
             new Umpire(context, places));
-    runner =
-        new HookRunner(
-            context,
-            places,
-            population,
-            figures,
-            entity -> new HookSubject(reach, entity),
-            handOffIfAbroad);
+    runner = new HookRunner(context, figures, holdsLease, reach, handOffIfAbroad);
     patrol = new HookPatrol(context, places, population, runner);
     regions = new RegionPatrol(context, places, population, runner);
-    finder = new Finder(clock, places, population);
+    finder = new Finder(clock, places, population, fences);
     callee = new Callee(clock, population, runner);
     warden =
         new InstanceWarden(
@@ -90,15 +95,32 @@ final class Scripts {
             id -> territory.isUsable() && territory.current().ownerAt(id, 0, 0).equals(managerId));
   }
 
+  /** Before it replaces an earlier copy. The hooks that were waiting on that go on with it. */
+  void onArriving(Entity entity, @Nullable Entity earlier) {
+    if (earlier != null) {
+      population.confirmAll(earlier);
+      entity.runs = earlier.runs;
+    }
+  }
+
   void onAdmitted(Entity entity) {
     warden.evictIfStranded(entity);
     properties.restamp(entity);
     if (entity.dossier.getDespawned()) {
       // A new controller has not been told.
       population.tell(entity, Notice.newBuilder().setDespawn(true));
-    } else {
-      start(entity);
     }
+    start(entity);
+  }
+
+  void onLedgerOutcome(Entity entity, LedgerChange change, Ledger.Outcome outcome) {
+    treasurer.onOutcome(entity, change, outcome);
+    runner.stepSoon();
+    handOffIfAbroad.accept(entity);
+  }
+
+  void onGone(Entity entity) {
+    runner.abandon(entity);
   }
 
   void onTravel(Entity player, Placement destination) {
@@ -108,22 +130,29 @@ final class Scripts {
   }
 
   void onLeaving(Entity entity) {
-    if (entity.ready && !entity.frozen) {
+    if (entity.ready && !entity.dossier.getEnded()) {
       regions.leaveAll(entity);
-      runner.fire(entity, new Trigger(Trigger.Kind.END, "", entity.template()), Map.of());
+      Trigger trigger = new Trigger(Trigger.Kind.END, "", entity.template());
+      if (!world.rules().on(trigger).isEmpty()) {
+        population.amend(entity, entity.dossier.toBuilder().setEnded(true).build());
+        runner.fire(entity, trigger, Map.of());
+      }
     }
   }
 
   /** What a login that comes before the logout is saved should find. Mobs wait for the store. */
   static Dossier remainsOf(Entity entity) {
-    return entity.isPlayer()
-        ? Dossier.newBuilder()
-            .setRestored(true)
+    if (!entity.isPlayer()) {
+      return Dossier.getDefaultInstance();
+    }
+    Dossier dossier = entity.dossier;
+    Dossier.Builder remains =
+        Dossier.newBuilder()
+            .setRestored(dossier.getRestored())
             .putAllProperties(
-                Maps.filterValues(
-                    entity.dossier.getPropertiesMap(), Dossier.Property::getPersistent))
-            .build()
-        : Dossier.getDefaultInstance();
+                Maps.filterValues(dossier.getPropertiesMap(), Dossier.Property::getPersistent))
+            .addAllLedgerChanges(dossier.getLedgerChangesList());
+    return (dossier.hasOrigin() ? remains.setOrigin(dossier.getOrigin()) : remains).build();
   }
 
   /** The names of the script's commands, with their slashes. */
@@ -141,6 +170,7 @@ final class Scripts {
         player,
         trigger,
         Map.of("text", Data.encode(text)),
+        0,
         outcome ->
             population.answer(
                 player,
@@ -163,6 +193,7 @@ final class Scripts {
         new Trigger(
             entity.isPlayer() ? Trigger.Kind.MESSAGE : Trigger.Kind.CALL, message.getType()),
         message.getFieldsMap(),
+        0,
         outcome -> {
           if (entity.isPlayer() && (message.getId() != 0 || outcome.hasRefusal())) {
             population.answer(
@@ -187,7 +218,9 @@ final class Scripts {
       reply(inquiry, finder.answer(inquiry.getSearch()));
     } else if (entity == null) {
       reply(inquiry, InquiryAnswer.newBuilder());
-    } else if (!entity.frozen && (entity.ready || entity.dossier.getDespawned())) {
+    } else if (entity.frozen || !entity.ready) {
+      reply(inquiry, InquiryAnswer.newBuilder().setOutcome(CallOutcome.getDefaultInstance()));
+    } else {
       callee.take(
           entity,
           inquiry,
@@ -219,12 +252,14 @@ final class Scripts {
   }
 
   void patrol() {
-    properties.fetch();
+    restorer.fetch();
+    runner.stepAll();
     regions.startRound();
     patrol.startRound();
   }
 
   void sweep() {
+    runner.sweep();
     figures.instances = warden.sweep();
     figures.openInquiries = inquiries.openCount();
   }
@@ -237,12 +272,22 @@ final class Scripts {
 
   /** Runs its login or spawn hooks, unless they have run or it has yet to be restored. */
   private void start(Entity entity) {
-    entity.ready = properties.isRestored(entity);
+    entity.ready = restorer.isRestored(entity);
+    if (!entity.ready) {
+      return;
+    }
+    treasurer.resume(entity);
+    Dossier dossier = entity.dossier;
     Trigger trigger = new Trigger(Trigger.Kind.START, "", entity.template());
-    if (entity.ready && !entity.dossier.getStarted() && !world.rules().on(trigger).isEmpty()) {
-      population.amend(entity, entity.dossier.toBuilder().setStarted(true).build());
+    if (!dossier.getStarted()
+        && !dossier.getDespawned()
+        && !dossier.getEnded()
+        && !world.rules().on(trigger).isEmpty()) {
+      population.amend(entity, dossier.toBuilder().setStarted(true).build());
       runner.fire(entity, trigger, Map.of());
     }
+    runner.stepSoon();
+    population.report(entity);
   }
 
   private void reply(Inquiry inquiry, InquiryAnswer.Builder answer) {

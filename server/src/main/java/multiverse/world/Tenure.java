@@ -8,8 +8,10 @@ import java.util.function.Consumer;
 import multiverse.bus.Topic;
 import multiverse.cluster.Roster;
 import multiverse.cluster.TerritoryWatch;
+import multiverse.ledger.Ledger;
 import multiverse.messages.Census;
 import multiverse.messages.Epoch;
+import multiverse.messages.LedgerChange;
 import multiverse.messages.Member;
 import multiverse.messages.Requests;
 import multiverse.messages.Topics;
@@ -18,13 +20,12 @@ import multiverse.protocol.EntityKind;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
 import multiverse.spawning.SpawnOrders;
-import multiverse.tables.PositionTable;
 
 /**
  * A world manager's work under one id. If the others give that id up, the tenure is closed with
  * everything in it, since its entities have new owners by then.
  */
-final class Tenure {
+final class Tenure implements Saver.Listener {
   private static final long TICK_MS = 10;
   private static final long PATROL_MS = 100;
   private static final long SWEEP_MS = 1000;
@@ -37,6 +38,7 @@ final class Tenure {
   private final Reporter reporter;
   private final Population population;
   private final Saver saver;
+  private final Fences fences = new Fences();
   private final CensusTaker census;
   private final Scripts scripts;
   private final Custody custody;
@@ -56,18 +58,28 @@ final class Tenure {
     this.figures = figures;
     String id = roster.id();
     blocks = new BlockPublisher(context.bus(), id);
-    reporter = new Reporter(context.bus(), id, territory);
+    reporter = new Reporter(context.bus(), context.loop(), id, territory);
     population =
         new Population(
             context.clock(),
             blocks,
             reporter,
             block -> territory.isUsable() && !territory.current().ownerOf(block).equals(id));
-    saver = new Saver(context, id, figures, this::onSaveRefused);
+    saver = new Saver(context, places, figures, this);
     census = new CensusTaker(context, population);
     scripts =
         new Scripts(
-            context, id, places, territory, population, spawns, figures, this::handOffIfAbroad);
+            context,
+            id,
+            places,
+            territory,
+            population,
+            spawns,
+            saver,
+            fences,
+            figures,
+            roster::holdsLease,
+            this::handOffIfAbroad);
     SlashCommands commands =
         new SlashCommands(
             places,
@@ -91,6 +103,7 @@ final class Tenure {
             reporter,
             rules,
             saver,
+            fences,
             census,
             figures,
             epochOrder);
@@ -102,7 +115,7 @@ final class Tenure {
     listen(Topics.CENSUS_REQUESTS, census::answer);
     listen(Topics.INQUIRIES, scripts::onInquiry);
     listen(Topics.inquiryAnswers(roster.id()), scripts.inquiries::onAnswer);
-    onClose.add(scripts::close);
+
     repeat(Inquiries.RETRY_MS, scripts.inquiries::retry);
     repeat(HookPatrol.PERIOD_MS, scripts::patrol);
     repeat(TICK_MS, this::tick);
@@ -111,14 +124,28 @@ final class Tenure {
     repeat(context.settings().get(RoleSettings.SAVE_INTERVAL_MS), this::saveChanged);
   }
 
-  /** Stops taking input, and runs {@code whenSaved} once every character is stored. */
+  /**
+   * Stops taking input, and runs {@code whenSaved} once every character is stored. Hooks that wait
+   * for the ledger get its answer first, so that what they took has its effect.
+   */
   void close(Runnable whenSaved) {
     onClose.forEach(Runnable::run);
-    saveAll(whenSaved);
+    saveAll(
+        () ->
+            context
+                .loop()
+                .execute(
+                    () -> {
+                      scripts.close();
+                      population.all().stream()
+                          .filter(entity -> entity.propertiesUnsaved)
+                          .forEach(saver::save);
+                      saver.whenAllSaved(whenSaved);
+                    }));
   }
 
   void saveAll(Runnable whenSaved) {
-    population.all().forEach(entity -> saver.save(entity, false));
+    population.all().forEach(saver::save);
     saver.whenAllSaved(whenSaved);
   }
 
@@ -129,6 +156,7 @@ final class Tenure {
 
   void abandon() {
     onClose.forEach(Runnable::run);
+    scripts.close();
     saver.abandon();
   }
 
@@ -188,6 +216,7 @@ final class Tenure {
 
   private void tick() {
     long startNs = context.loop().nanoTime();
+    custody.tick();
     blocks.publishChanges();
     reporter.send();
     saver.write();
@@ -201,7 +230,7 @@ final class Tenure {
           || entity.propertiesUnsaved
           || entity.trajectory.legAt(nowMs).isMoving()) {
         entity.savedVersion = entity.version;
-        saver.save(entity, false);
+        saver.save(entity);
       }
     }
   }
@@ -210,8 +239,19 @@ final class Tenure {
     custody.releaseIfAbroad(entity);
   }
 
-  private void onSaveRefused(PositionTable.Save save) {
-    custody.onSaveRefused(save);
+  @Override
+  public void onRefused(Entity entity) {
+    custody.onSaveRefused(entity);
+  }
+
+  @Override
+  public void onLedgerOutcome(Entity entity, LedgerChange change, Ledger.Outcome outcome) {
+    scripts.onLedgerOutcome(entity, change, outcome);
+  }
+
+  @Override
+  public void onLastSaved(long oid) {
+    fences.renew(oid, context.clock().nowMs());
   }
 
   private <M extends MessageLite> void listen(Topic<M> topic, Consumer<M> handler) {

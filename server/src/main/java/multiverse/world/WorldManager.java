@@ -46,14 +46,15 @@ public final class WorldManager implements Role, OrderTaker {
   }
 
   /** The simulation passes a broken {@code epochOrder}, to show that its checks can fail. */
-  public WorldManager(RoleContext context, WorldSource world, Comparator<Epoch> epochOrder) {
-    this.context = context;
+  public WorldManager(RoleContext unfenced, WorldSource world, Comparator<Epoch> epochOrder) {
+    roster = new Roster(unfenced, Member.Kind.WORLD_MANAGER, this::describe);
+    keeper = new TerritoryKeeper(unfenced, roster, territory);
+    context = FencedStore.around(unfenced, roster::id);
     places = new Places(context, world);
     spawns = new SpawnOrders(context);
     figures = new WorldFigures(spawns::failureCount);
     this.epochOrder = epochOrder;
-    roster = new Roster(context, Member.Kind.WORLD_MANAGER, this::describe);
-    keeper = new TerritoryKeeper(context, roster, territory);
+
     tenure = new Tenure(context, places, spawns, roster, territory, figures, epochOrder);
   }
 

@@ -158,7 +158,11 @@ public final class Arguments {
   }
 
   public Map<String, Datum> properties() {
-    Map<?, ?> values = has("properties") ? object("properties", Map.class, "a dict") : Map.of();
+    return properties("properties");
+  }
+
+  Map<String, Datum> properties(String name) {
+    Map<?, ?> values = has(name) ? object(name, Map.class, "a dict") : Map.of();
     if (Data.encode(values).getSerializedSize() > MAX_PROPERTY_BYTES) {
       throw Py.ValueError(call + "(): properties take more than " + MAX_PROPERTY_BYTES + " bytes");
     }

@@ -1,7 +1,9 @@
 package multiverse.worldscript;
 
+import java.util.LinkedHashMap;
 import java.util.Map;
 import multiverse.ledger.Amounts;
+import multiverse.ledger.Catalogue;
 import multiverse.protocol.Goods;
 import multiverse.wire.Data;
 import org.python.core.Py;
@@ -21,16 +23,36 @@ final class GoodsArguments {
     if (given.has("coins")) {
       goods.setCoins(amount(given, "coins", given.get("coins")));
     }
-    if (given.has("items") && given.get("items") instanceof PyBaseString name) {
-      goods.putItems(name.toString(), 1);
-    } else if (given.has("items")) {
-      given.object("items", Map.class, "a name, or a dict of names and counts");
-      PyObject items = given.get("items");
+    return goods.putAllItems(counts(given, "items")).build();
+  }
+
+  /** From one argument: an item's name, or a dict such as {@code {"coins": 5, "potion": 1}}. */
+  static Goods read(Arguments given, String argument) {
+    Goods.Builder goods = Goods.newBuilder();
+    counts(given, argument)
+        .forEach(
+            (name, count) -> {
+              if (Catalogue.canonical(name).equals(Amounts.COINS)) {
+                goods.setCoins(goods.getCoins() + count);
+              } else {
+                goods.putItems(name, count);
+              }
+            });
+    return goods.build();
+  }
+
+  private static Map<String, Long> counts(Arguments given, String argument) {
+    Map<String, Long> counts = new LinkedHashMap<>();
+    if (given.has(argument) && given.get(argument) instanceof PyBaseString name) {
+      counts.put(name.toString(), 1L);
+    } else if (given.has(argument)) {
+      given.object(argument, Map.class, "a name, or a dict of names and counts");
+      PyObject items = given.get(argument);
       for (PyObject name : items.asIterable()) {
-        goods.putItems(name.toString(), amount(given, "items", items.__getitem__(name)));
+        counts.put(name.toString(), amount(given, argument, items.__getitem__(name)));
       }
     }
-    return goods.build();
+    return counts;
   }
 
   /** A dict of counts, with the key {@code coins} too. */

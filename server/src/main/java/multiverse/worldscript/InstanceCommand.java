@@ -36,7 +36,7 @@ final class InstanceCommand {
               String template =
                   words.size() == 2 ? words.get(1) : templates.contains(name) ? name : World.MAIN;
               return Py.java2py(
-                  new Request(
+                  running.request(
                       running.subject().enter(name, template, WorldDefinition.SPAWN_MARKER),
                       done -> Py.newUnicode("Entered " + name)));
             });

@@ -23,7 +23,16 @@ import org.python.core.PyObject;
  */
 public final class OtherEntity extends ScriptEntity {
   private static final List<String> RELAYED =
-      List.of("tell", "say", "send", "send_unreliable", "update", "teleport", "enter", "despawn");
+      List.of(
+          "tell",
+          "say",
+          "send",
+          "send_unreliable",
+          "update",
+          "teleport",
+          "enter",
+          "despawn",
+          "exchange");
 
   /** No script can declare a hook whose name starts so. */
   static final String RELAY_PREFIX = ".";
@@ -124,6 +133,14 @@ public final class OtherEntity extends ScriptEntity {
     return relay("despawn", Py.EmptyObjects, Py.NoKeywords);
   }
 
+  /** Only where the entity is can its properties be set. */
+  @Override
+  public Request exchange(PyObject[] values, String[] keywords) {
+    return exchangeArguments(values, keywords).has("set")
+        ? relay("exchange", values, keywords)
+        : super.exchange(values, keywords);
+  }
+
   private Request relay(String method, PyObject[] values, String[] keywords) {
     List<Datum> all =
         Stream.of(values)
@@ -147,7 +164,8 @@ public final class OtherEntity extends ScriptEntity {
                 .build(),
             "keywords",
             Datum.newBuilder().setMap(named).build());
-    return new Request(running.subject().call(oid, RELAY_PREFIX + method, data));
+    return running.request(
+        running.subject().call(oid, RELAY_PREFIX + method, data), Arguments::value);
   }
 
   private Match found() {

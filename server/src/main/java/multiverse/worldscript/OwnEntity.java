@@ -98,12 +98,19 @@ public final class OwnEntity extends ScriptEntity {
 
   public Request enter(PyObject[] values, String[] keywords) {
     Arguments given = new Arguments("enter", values, keywords, "instance", "template", "at");
-    return new Request(
+    return running.request(
         own()
             .enter(
                 given.text("instance"),
                 given.has("template") ? given.text("template") : null,
                 given.text("at", WorldDefinition.SPAWN_MARKER)));
+  }
+
+  @Override
+  public Request exchange(PyObject[] values, String[] keywords) {
+    // It sets the properties of the running hook's entity, which must be this one.
+    own();
+    return super.exchange(values, keywords);
   }
 
   public void despawn() {

@@ -14,6 +14,7 @@ import multiverse.tracing.Step;
 import org.python.core.Py;
 import org.python.core.PyBaseCode;
 import org.python.core.PyException;
+import org.python.core.PyFrame;
 import org.python.core.PyFunction;
 import org.python.core.PyGenerator;
 import org.python.core.PyObject;
@@ -61,7 +62,9 @@ final class PythonHook implements Hook {
           }
           return result.__tojava__(Request.class) instanceof Request request
               ? new Waiting(
-                  request.result, () -> guarded(subject, () -> done(request.result.join())))
+                  request.result,
+                  () -> guarded(subject, () -> done(request.result.join())),
+                  () -> {})
               : done(result);
         });
   }
@@ -94,13 +97,26 @@ final class PythonHook implements Hook {
           request.result,
           () ->
               guarded(
-                  subject, () -> advance(subject, generator, () -> deliver(request, generator))));
+                  subject, () -> advance(subject, generator, () -> deliver(request, generator))),
+          () -> guarded(subject, () -> close(generator)));
     }
-    generator.close();
+    close(generator);
     if (!kind.isAnswered() || Py.None.equals(yielded)) {
       throw fault("it yielded " + yielded.__repr__() + ", which is not a request");
     }
     return done(yielded);
+  }
+
+  private Step close(PyGenerator generator) {
+    PyObject frame = generator.__getattr__("gi_frame");
+    try {
+      return done(generator.close());
+    } finally {
+      // One that yields again, or is stopped, must not be closed once more by the finalizer.
+      if (frame instanceof PyFrame open) {
+        open.f_lasti = -1;
+      }
+    }
   }
 
   private static PyObject deliver(Request request, PyGenerator generator) {

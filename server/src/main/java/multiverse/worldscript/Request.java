@@ -1,7 +1,6 @@
 package multiverse.worldscript;
 
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import org.python.core.Py;
 import org.python.core.PyException;
 import org.python.core.PyObject;
@@ -11,12 +10,8 @@ import org.python.core.PyObject;
 public final class Request {
   final CompletableFuture<PyObject> result;
 
-  <T> Request(CompletableFuture<T> work, Function<T, PyObject> toPython) {
-    result = work.thenApply(toPython);
-  }
-
-  Request(CompletableFuture<?> work) {
-    result = work.thenApply(done -> Py.None);
+  Request(CompletableFuture<PyObject> result) {
+    this.result = result;
   }
 
   public PyObject __iter__() {

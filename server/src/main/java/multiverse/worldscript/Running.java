@@ -1,10 +1,14 @@
 package multiverse.worldscript;
 
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import multiverse.rules.Hook;
 import multiverse.rules.Subject;
+import multiverse.script.Traceback;
 import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
+import org.python.core.PyObject;
 
 /** Knows which entity's hook this thread is running, since the script's calls do not say. */
 final class Running {
@@ -18,6 +22,16 @@ final class Running {
           "only a hook can do this: top-level code declares, and behaviours use mob.call()");
     }
     return current;
+  }
+
+  <T> Request request(CompletableFuture<T> work, Function<T, PyObject> toPython) {
+    Request request = new Request(work.thenApply(toPython));
+    subject().track(request.result, Traceback.here());
+    return request;
+  }
+
+  Request request(CompletableFuture<?> work) {
+    return request(work, done -> Py.None);
   }
 
   Hook.Step as(Subject current, Supplier<Hook.Step> step) {

@@ -4,6 +4,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import multiverse.geometry.Point;
+import multiverse.ledger.Ledger;
+import multiverse.messages.LedgerChange;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Datum;
 import multiverse.protocol.EntityKind;
@@ -80,30 +82,57 @@ public abstract class ScriptEntity implements Arguments.Placed {
   /** Runs the {@code on_call} hook of that name on the entity, wherever it is. */
   public Request call(PyObject[] values, String[] keywords) {
     KeywordData call = KeywordData.of("call", values, keywords, "hook");
-    return new Request(
+    return running.request(
         running.subject().call(getOid(), call.given().text("hook"), call.data()), Arguments::value);
   }
 
   public Request inventory() {
-    return new Request(running.subject().belongings().read(getOid()), GoodsArguments::dict);
+    return running.request(running.subject().inventory(getOid()), GoodsArguments::dict);
   }
 
   public Request grant(PyObject[] values, String[] keywords) {
     Arguments given = new Arguments("grant", values, keywords, "items", "coins", "key");
-    return new Request(
-        running.subject().belongings().grant(getOid(), GoodsArguments.read(given), key(given)),
-        Py::newBoolean);
+    return changeLedger(
+        given,
+        LedgerChange.newBuilder()
+            .setKind(LedgerChange.Kind.GRANT)
+            .setGrant(GoodsArguments.read(given)),
+        Map.of());
   }
 
   public Request take(PyObject[] values, String[] keywords) {
     Arguments given = new Arguments("take", values, keywords, "items", "coins", "key");
-    return new Request(
-        running.subject().belongings().take(getOid(), GoodsArguments.read(given), key(given)),
-        Py::newBoolean);
+    return changeLedger(
+        given,
+        LedgerChange.newBuilder()
+            .setKind(LedgerChange.Kind.TAKE)
+            .setTake(GoodsArguments.read(given)),
+        Map.of());
   }
 
-  private static @Nullable String key(Arguments given) {
-    return given.has("key") ? given.text("key") : null;
+  /** Takes, grants and sets properties in one transaction. */
+  public Request exchange(PyObject[] values, String[] keywords) {
+    Arguments given = exchangeArguments(values, keywords);
+    return changeLedger(
+        given,
+        LedgerChange.newBuilder()
+            .setKind(LedgerChange.Kind.EXCHANGE)
+            .setTake(GoodsArguments.read(given, "take"))
+            .setGrant(GoodsArguments.read(given, "grant")),
+        given.properties("set"));
+  }
+
+  static Arguments exchangeArguments(PyObject[] values, String[] keywords) {
+    return new Arguments("exchange", values, keywords, "take", "grant", "set", "key");
+  }
+
+  private Request changeLedger(
+      Arguments given, LedgerChange.Builder change, Map<String, Datum> set) {
+    if (given.has("key")) {
+      change.setKey(Ledger.checkKey(given.text("key")));
+    }
+    return running.request(
+        running.subject().changeLedger(change.setOid(getOid()).build(), set), Py::newBoolean);
   }
 
   @Override

@@ -78,7 +78,7 @@ public final class ScriptWorld extends RuleDeclarations {
               .orElseThrow(() -> given.wrong("kind", "player, mob or object"))
               .getKey());
     }
-    return new Request(
+    return running.request(
         subject.search(search.build(), given.text("instance", subject.instance())),
         matches ->
             new PyList(
@@ -89,21 +89,21 @@ public final class ScriptWorld extends RuleDeclarations {
 
   public Request create_instance(PyObject[] values, String[] keywords) {
     Arguments given = new Arguments("create_instance", values, keywords, "name", "template");
-    return new Request(
+    return running.request(
         running.subject().createInstance(given.text("name"), given.text("template")));
   }
 
   public Request destroy_instance(String name) {
-    return new Request(running.subject().destroyInstance(name));
+    return running.request(running.subject().destroyInstance(name));
   }
 
   public Request match() {
-    return new Request(running.subject().match(), MatchArguments::dict);
+    return running.request(running.subject().match(), MatchArguments::dict);
   }
 
   public Request end_match(PyObject[] values, String[] keywords) {
     Arguments given = new Arguments("end_match", values, keywords, "winner");
-    return new Request(running.subject().endMatch(MatchArguments.winningTeam(given)));
+    return running.request(running.subject().endMatch(MatchArguments.winningTeam(given)));
   }
 
   private static Point where(Subject subject, Arguments given, String name) {

@@ -46,8 +46,9 @@ class InventoryScriptTest {
       assertThat(world.run(world.login(other), "/drink")).isEqualTo("You have 4 left");
 
       world.sim.store.down = true;
-      assertThat(world.declined(other, "/drink")).contains("did not confirm");
-      world.sim.store.down = false;
+      world.sim.time.after(3000, () -> world.sim.store.down = false);
+      assertThat(world.run(player, "/send " + player.oid())).isEmpty();
+      assertThat(world.sim.store.held(player.oid(), "potion", 0)).isEqualTo(2);
       Audit audit = Audit.of(world.sim.store.db());
       assertThat(audit.faults()).isEmpty();
       assertThat(audit.total("coins", Audit.HELD)).isEqualTo(250);

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.stream.Stream;
 import multiverse.geometry.Point;
 import multiverse.protocol.Extension;
 import multiverse.runtime.RoleSettings;
@@ -63,8 +64,12 @@ class ScriptFaultTest {
           @world.on_command("go")
           def go(e, text):
               e.after(0, "tick")
-              e.call("go")
-              world.spawn("rat").despawn()
+              rat = world.spawn("rat")
+              for request in (e.call("go"), rat.despawn()):
+                  try:
+                      yield request
+                  except Declined:
+                      pass
               deed(e, "on_command /go")
           """;
 
@@ -131,7 +136,7 @@ class ScriptFaultTest {
               .singleElement()
               .asString()
               .startsWith(hook + " failed")
-              .endsWith(fault);
+              .contains(fault);
           assertThat(world.faults()).containsEntry(hook, 2L);
         }
       }
@@ -153,6 +158,85 @@ class ScriptFaultTest {
       assertThat(world.sum(WorldManagerMXBean::getSkippedHookCount)).isEqualTo(17);
       world.sim.run(10_000);
       world.run(player, "/spin");
+    }
+  }
+
+  @Test
+  void aPlayerWhoMakesAHookOverrunLosesOnlyItsOwnTurns() throws Exception {
+    String script =
+        ScriptedWorld.SPAWN
+            + """
+            world.object("oracle", at=(-30, 0))
+            @world.on_call("spin")
+            @world.on_command("spin")
+            def spin(entity, text):
+                while text: pass
+            @world.on_command("ask")
+            def ask(player, text):
+                yield (yield world.search(name="oracle"))[0].call("spin", text=text)
+            """;
+    try (ScriptedWorld world = new ScriptedWorld(folder, script, STRICT, 1)) {
+      SimClient spinner = world.login();
+      SimClient other = world.login();
+      for (String command : List.of("/spin", "/ask")) {
+        for (int i = 0; i < 5; i++) {
+          world.declined(spinner, command + " on");
+        }
+        world.run(other, command);
+      }
+      assertThat(world.sum(WorldManagerMXBean::getHookOverrunCount)).isEqualTo(6);
+    }
+  }
+
+  @Test
+  void aHookThatOverrunsForEveryoneDoesNotStallTheWorldOnceForEach() throws Exception {
+    String script =
+        ScriptedWorld.SPAWN + "@world.on_login\ndef spin(player):\n  while True: pass\n";
+    try (ScriptedWorld world = new ScriptedWorld(folder, script, STRICT, 1)) {
+      List<SimClient> players = Stream.generate(world.sim::client).limit(30).toList();
+      players.forEach(SimClient::login);
+      world.sim.runUntil(() -> players.stream().allMatch(SimClient::isPlaying));
+      assertThat(world.sum(WorldManagerMXBean::getHookOverrunCount)).isEqualTo(10);
+    }
+  }
+
+  @Test
+  void eachDistinctErrorIsLoggedOnceWithItsTracebackHookAndEntity() throws Exception {
+    String script =
+        ScriptedWorld.SPAWN
+            + """
+            def parse(text):
+                return {"0": 1}[text] / int(text)
+            @world.on_command("parse")
+            def command(player, text):
+                parse(text)
+            @world.on_command("poke")
+            def poke(player, text):
+                world.entity(int(text)).tell("Hello")
+            """;
+    try (ScriptedWorld world = new ScriptedWorld(folder, script)) {
+      SimClient player = world.login();
+      List.of("a", "0", "a", "0").forEach(text -> world.declined(player, "/parse " + text));
+      world.run(player, "/poke 998");
+      world.run(player, "/poke 999");
+      world.sim.run(2000);
+
+      assertThat(logged)
+          .hasSize(3)
+          .allMatch(entry -> entry.contains("on bot-1 (OID " + player.oid() + ")"));
+      assertThat(logged.get(0))
+          .contains("on_command /parse", "KeyError", "line 6, in command", "line 3, in parse");
+      assertThat(logged.get(1)).contains("world.py:3: ZeroDivisionError");
+      assertThat(logged.get(2))
+          .contains(
+              "world.py:9: a request that was not yielded failed: There is no entity",
+              "line 9, in poke");
+      assertThat(world.faults()).isEqualTo(Map.of("on_command /parse", 4L, "on_command /poke", 2L));
+
+      Stream.iterate("b", text -> text + "b")
+          .limit(50)
+          .forEach(text -> world.declined(player, "/parse " + text));
+      assertThat(logged).as("what a player can make it write").hasSize(12);
     }
   }
 

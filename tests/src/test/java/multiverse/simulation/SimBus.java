@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import multiverse.bus.Bus;
@@ -20,6 +21,9 @@ public final class SimBus {
   public double lossRate;
   public int maxDelayMs = 1;
   public boolean down;
+
+  /** Sees every message as it is published. */
+  BiConsumer<Topic<?>, MessageLite> tap = (topic, message) -> {};
 
   private final Timeline time;
   private final RandomGenerator random;
@@ -48,9 +52,13 @@ public final class SimBus {
 
     @Override
     public <M extends MessageLite> void publish(Topic<M> topic, M message) {
+      tap.accept(topic, message);
       Set<Subscriber> listening = subscribers.getOrDefault(topic.subject(), Set.of());
       for (Subscriber subscriber : listening) {
-        if (!down && random.nextDouble() >= lossRate) {
+        if (!down
+            && !process.cutFromBus
+            && !subscriber.connection.process.cutFromBus
+            && random.nextDouble() >= lossRate) {
           long arrivalMs =
               lastArrivalMs.merge(
                   subscriber.connection, time.nowMs() + random.nextInt(maxDelayMs + 1), Math::max);

@@ -8,6 +8,11 @@ import multiverse.runtime.Loop;
 
 /** A process's loop, which can be paused and killed. An exception in a task fails the test. */
 public final class SimProcess implements Loop {
+  /** Partitions: the process runs on, but cannot reach the bus, or the database. */
+  public boolean cutFromBus;
+
+  public boolean cutFromStore;
+
   private final Timeline time;
   private final ArrayDeque<Runnable> held = new ArrayDeque<>();
   private final List<Runnable> onKill = new ArrayList<>();
@@ -75,6 +80,10 @@ public final class SimProcess implements Loop {
     dead = true;
     onKill.forEach(Runnable::run);
     onKill.clear();
+  }
+
+  public boolean isPaused() {
+    return paused;
   }
 
   public boolean isDead() {

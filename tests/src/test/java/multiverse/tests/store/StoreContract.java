@@ -34,10 +34,10 @@ import multiverse.store.SqlStore;
 import multiverse.tables.CharacterTable;
 import multiverse.tables.InstanceTable;
 import multiverse.tables.PositionTable;
-import multiverse.tables.PropertyTable;
 import multiverse.tables.SecretTable;
 import multiverse.tables.SessionTable;
 import multiverse.tables.SignOutTable;
+import multiverse.tables.StoredProperties;
 import multiverse.tables.TerritoryTable;
 import multiverse.wire.Data;
 import org.jdbi.v3.core.Handle;
@@ -225,7 +225,11 @@ abstract class StoreContract {
                           kept,
                           false))
               .toList();
-      call(db -> PositionTable.save(db, "saver", saves));
+      call(
+          db -> {
+            TerritoryTable.requireMember(db, "saver");
+            return PositionTable.save(db, saves);
+          });
     }
     Ticket ticket = Ticket.newBuilder().setOid(player).build();
     call(db -> SessionTable.open(db, ticket, 1, 77, false));
@@ -236,10 +240,10 @@ abstract class StoreContract {
     assertThat(stored.getStatus().getPlacement().getInstance()).isEqualTo(cave);
     assertThat(Dossiers.persistentValues(stored.getDossier()))
         .isEqualTo(Map.of("hop", Data.encode(3)));
-    assertThat(call(db -> PropertyTable.read(db, List.of(mob, mob + 1))).get(mob))
+    assertThat(call(db -> StoredProperties.ofMobs(db, List.of(mob, mob + 1))).get(mob).dossier())
         .isEqualTo(stored.getDossier());
 
     assertThat(call(db -> InstanceTable.destroy(db, cave)).instances()).isEmpty();
-    assertThat(call(db -> PropertyTable.read(db, List.of(mob))).keySet()).isEmpty();
+    assertThat(call(db -> StoredProperties.ofMobs(db, List.of(mob))).keySet()).isEmpty();
   }
 }

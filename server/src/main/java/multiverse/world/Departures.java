@@ -1,0 +1,97 @@
+package multiverse.world;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Consumer;
+import multiverse.time.Clock;
+
+/**
+ * Takes entities out of the world. One first waits for its running hooks, then runs its logout or
+ * despawn hooks, and goes when those have finished and its properties are stored.
+ */
+final class Departures {
+  /** For each of the two waits. */
+  static final long MAX_WAIT_MS = 5000;
+
+  private static final class Departure {
+    final boolean endsSession;
+    long deadlineMs;
+    boolean lastHooksStarted;
+    boolean saveAsked;
+
+    Departure(boolean endsSession, long deadlineMs) {
+      this.endsSession = endsSession;
+      this.deadlineMs = deadlineMs;
+    }
+  }
+
+  private final Clock clock;
+  private final Population population;
+  private final Scripts scripts;
+  private final Saver saver;
+  private final Consumer<Entity> onGone;
+  private final Map<Entity, Departure> waiting = new LinkedHashMap<>();
+
+  Departures(
+      Clock clock, Population population, Scripts scripts, Saver saver, Consumer<Entity> onGone) {
+    this.clock = clock;
+    this.population = population;
+    this.scripts = scripts;
+    this.saver = saver;
+    this.onGone = onGone;
+  }
+
+  void begin(Entity entity, boolean endsSession) {
+    if (!entity.leaving) {
+      entity.leaving = true;
+      Departure departure = new Departure(endsSession, clock.nowMs() + MAX_WAIT_MS);
+      if (!advance(entity, departure)) {
+        waiting.put(entity, departure);
+      }
+    }
+  }
+
+  void advanceAll() {
+    waiting.entrySet().removeIf(entry -> advance(entry.getKey(), entry.getValue()));
+  }
+
+  /** Returns true once the entity has gone, or a new session has claimed it. */
+  private boolean advance(Entity entity, Departure departure) {
+    if (population.running(entity.oid()) != entity) {
+      return true;
+    }
+    long nowMs = clock.nowMs();
+    if (!departure.lastHooksStarted) {
+      if ((entity.isBusy() || !entity.ready) && nowMs < departure.deadlineMs) {
+        return false;
+      }
+      departure.lastHooksStarted = true;
+      departure.deadlineMs = nowMs + MAX_WAIT_MS;
+      scripts.onLeaving(entity);
+    }
+    if (nowMs < departure.deadlineMs && !isSettled(entity, departure)) {
+      return false;
+    }
+    entity.sealed = true;
+    population.confirmAll(entity);
+    saver.saveLast(entity, departure.endsSession);
+    onGone.accept(entity);
+    return true;
+  }
+
+  /** After this the controller forgets the entity, so the store must have what it held. */
+  private boolean isSettled(Entity entity, Departure departure) {
+    if (entity.isBusy()
+        || (!entity.sealed && entity.dossierNotice > entity.confirmations.number())) {
+      return false;
+    }
+    if (!entity.propertiesUnsaved || !saver.keepsPropertiesOf(entity)) {
+      return true;
+    }
+    if (!departure.saveAsked) {
+      departure.saveAsked = true;
+      saver.save(entity);
+    }
+    return false;
+  }
+}

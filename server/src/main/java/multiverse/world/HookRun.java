@@ -1,0 +1,229 @@
+package multiverse.world;
+
+import com.google.common.base.Throwables;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import multiverse.messages.CallOutcome;
+import multiverse.protocol.Datum;
+import multiverse.rules.Declined;
+import multiverse.rules.Hook;
+import multiverse.script.ScriptException;
+import multiverse.script.TimeLimit;
+import multiverse.script.Traceback;
+import multiverse.time.Clock;
+import org.jspecify.annotations.Nullable;
+
+/** One run of a hook, from its start to its answer. It contains a hook that throws or overruns. */
+final class HookRun {
+  /** What holds for all runs on a world manager. */
+  record Limits(Clock clock, TimeLimit time, Overruns overruns, WorldFigures figures) {}
+
+  /** Decides when a run takes its steps. */
+  interface Scheduler {
+    /** Throws the hook's fault if too many runs are waiting. */
+    void requireRoomToWait(Hook hook);
+
+    void onDue(HookRun run, boolean hasSetProperties);
+
+    void onEnded(HookRun run);
+  }
+
+  private static final int MAX_ANSWER_BYTES = 16 * 1024;
+  private static final int MAX_REQUESTS = 1000;
+  private static final long MAX_RUN_MS = 60_000;
+
+  private static final CallOutcome FAILED =
+      HookRunner.refusal("The world's script failed, and the server's log says why");
+
+  private final Limits limits;
+  private final Scheduler scheduler;
+  private final HookSubject subject;
+  private final Hook hook;
+  private final @Nullable Consumer<CallOutcome> onAnswer;
+  private Supplier<Hook.Step> next;
+  private Hook.@Nullable Waiting waiting;
+
+  /** Set once the hook's own code has ended. */
+  private @Nullable CallOutcome outcome;
+
+  private long startMs;
+  private int requests;
+  private boolean ended;
+
+  HookRun(
+      Limits limits,
+      Scheduler scheduler,
+      HookSubject subject,
+      Hook hook,
+      Map<String, Datum> data,
+      @Nullable Consumer<CallOutcome> onAnswer) {
+    this.limits = limits;
+    this.scheduler = scheduler;
+    this.subject = subject;
+    this.hook = hook;
+    this.onAnswer = onAnswer;
+    next =
+        () -> {
+          limits.figures.hookRuns.increment();
+          startMs = limits.clock.nowMs();
+          return hook.start(subject, data);
+        };
+  }
+
+  void step() {
+    if (outcome != null) {
+      answer(outcome);
+      return;
+    }
+    CallOutcome result = runCode();
+    subject.endStep();
+    if (result != null) {
+      finish(result);
+    } else {
+      CompletableFuture<?> request = Objects.requireNonNull(waiting).request();
+      subject.untrack(request);
+      whenDone(request);
+    }
+  }
+
+  /** {@code isFault} if the hook is to blame, for taking too long. */
+  void abandon(boolean isFault) {
+    if (isFault && outcome == null) {
+      record(
+          hook.fault(
+              "stopped: its entity waited %d s for it, and has left the world"
+                  .formatted(Departures.MAX_WAIT_MS / 1000)));
+    }
+    subject.close();
+    closeCode();
+    end();
+  }
+
+  /** Null if the hook has yielded a request. */
+  private @Nullable CallOutcome runCode() {
+    // One that has begun is never skipped, since it may have taken something already.
+    if (requests == 0 && !limits.overruns.allows(hook, subject.playerOid())) {
+      limits.figures.skippedHooks.increment();
+      return FAILED;
+    }
+    waiting = null;
+    try {
+      Hook.Step step = limits.time.run(next);
+      if (step instanceof Hook.Waiting paused) {
+        waiting = paused;
+        next = paused.next();
+        requireRoomToWait();
+        return null;
+      }
+      limits.overruns.noteSuccess(hook);
+      return outcomeOf((Hook.Done) step);
+    } catch (Declined declined) {
+      limits.overruns.noteSuccess(hook);
+      if (onAnswer == null) {
+        record(hook.fault("Declined: " + declined));
+      }
+      return HookRunner.refusal(declined.toString());
+    } catch (ScriptException fault) {
+      record(fault);
+      if (fault.isOverrun()) {
+        limits.overruns.noteOverrun(hook, subject.playerOid());
+      }
+      closeCode();
+      return FAILED;
+    }
+  }
+
+  private void requireRoomToWait() {
+    if (++requests > MAX_REQUESTS || limits.clock.nowMs() - startMs > MAX_RUN_MS) {
+      throw hook.fault(
+          "stopped: a hook may yield %d times, within %d s"
+              .formatted(MAX_REQUESTS, MAX_RUN_MS / 1000));
+    }
+    scheduler.requireRoomToWait(hook);
+  }
+
+  private CallOutcome outcomeOf(Hook.Done done) {
+    if (done.answer().getSerializedSize() > MAX_ANSWER_BYTES) {
+      throw hook.fault("an answer may take at most " + MAX_ANSWER_BYTES + " bytes");
+    }
+    return CallOutcome.newBuilder().setAnswer(done.answer()).build();
+  }
+
+  /** Left to the garbage collector, its finally clauses would run on another thread, unwatched. */
+  private void closeCode() {
+    Hook.Waiting paused = waiting;
+    waiting = null;
+    if (paused != null) {
+      try {
+        limits.time.run(
+            () -> {
+              paused.abandon().run();
+              return true;
+            });
+      } catch (Declined expected) {
+        // It has tried to change an entity that is no longer its own.
+      } catch (ScriptException fault) {
+        record(fault);
+      }
+    }
+  }
+
+  /** An answer waits for the hook's ledger changes, and for the properties set along with them. */
+  private void finish(CallOutcome result) {
+    subject.forEachTracked(this::reportIfItFails);
+    CompletableFuture<?> stored = subject.whenStored();
+    if (stored.isDone()) {
+      answer(result);
+      return;
+    }
+    outcome = result;
+    whenDone(
+        stored.exceptionally(
+            refused -> {
+              outcome = HookRunner.refusal("The change was not stored");
+              return null;
+            }));
+  }
+
+  private void whenDone(CompletableFuture<?> request) {
+    boolean setsProperties = subject.takeSetsProperties();
+    var unused =
+        request.whenComplete(
+            (result, failure) -> {
+              if (!ended) {
+                scheduler.onDue(this, setsProperties);
+              }
+            });
+  }
+
+  private void reportIfItFails(CompletableFuture<?> request, Traceback madeAt) {
+    var unused =
+        request.whenComplete(
+            (result, failure) -> {
+              String reason = failure == null ? "" : Throwables.getRootCause(failure).toString();
+              // A hook that it called has been blamed for its own fault already.
+              if (failure != null && !reason.equals(FAILED.getRefusal())) {
+                record(madeAt.fault("a request that was not yielded failed: " + reason));
+              }
+            });
+  }
+
+  private void answer(CallOutcome result) {
+    if (onAnswer != null) {
+      onAnswer.accept(result);
+    }
+    end();
+  }
+
+  private void end() {
+    ended = true;
+    scheduler.onEnded(this);
+  }
+
+  private void record(ScriptException fault) {
+    limits.figures.scriptFaults.record(hook.name(), subject.appearance(), fault);
+  }
+}
