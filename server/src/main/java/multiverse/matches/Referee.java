@@ -1,8 +1,12 @@
 package multiverse.matches;
 
 import com.google.common.collect.Maps;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 import multiverse.ledger.Catalogue;
 import multiverse.ledger.Ledger;
@@ -62,16 +66,43 @@ public final class Referee {
     return MatchTable.find(db, id).map(match -> end(match, ABANDONED)).orElse(false);
   }
 
-  /** Sends one player back without a reward, while the rest play on. */
-  public static boolean forfeit(Handle db, long oid) {
-    long version = ChangeTable.nextVersion(db);
-    boolean wasPlaying =
-        SeatTable.setResult(
-            db, oid, MatchResult.newBuilder().setOutcome(MatchResult.Outcome.LEFT).build());
-    if (wasPlaying) {
-      ChangeTable.mark(db, SeatTable.SUBJECT, List.of(oid), version);
+  /**
+   * Sends players back without a reward, unless their match's time is up. The rest play on while
+   * more than one team is left, or in a match of one team.
+   */
+  public void forfeit(Collection<Long> oids) {
+    Map<Long, List<Long>> leaversByMatch = new TreeMap<>();
+    for (long oid : oids) {
+      SeatTable.matchPlayedBy(db, oid)
+          .ifPresent(
+              id -> leaversByMatch.computeIfAbsent(id, unused -> new ArrayList<>()).add(oid));
     }
-    return wasPlaying;
+    leaversByMatch.forEach(
+        (id, leavers) -> MatchTable.find(db, id).ifPresent(match -> forfeit(match, leavers)));
+  }
+
+  private void forfeit(MatchTable.Row match, List<Long> leavers) {
+    MatchInfo before = match.info();
+    if (nowMs >= before.getDeadlineMs()) {
+      end(match, DRAW);
+      return;
+    }
+    // A leaver keeps the roster that has it, by which it knows its team.
+    MatchResult left =
+        MatchResult.newBuilder().setOutcome(MatchResult.Outcome.LEFT).setMatch(before).build();
+    ChangeTable.mark(
+        db, SeatTable.SUBJECT, SeatTable.playing(db, before.getId()).keySet(), version);
+    leavers.forEach(oid -> SeatTable.setResult(db, oid, left));
+    Map<Long, Integer> teams = SeatTable.playing(db, before.getId());
+    MatchInfo.Builder after = before.toBuilder().clearPlayers();
+    before.getPlayersList().stream()
+        .filter(player -> teams.containsKey(player.getOid()))
+        .forEach(after::addPlayers);
+    MatchTable.update(db, after.build());
+    Set<Integer> present = Set.copyOf(teams.values());
+    if (present.size() == 1 && before.getMode().getTeams() > 1) {
+      end(match, present.iterator().next());
+    }
   }
 
   private boolean end(MatchTable.Row match, int winner) {

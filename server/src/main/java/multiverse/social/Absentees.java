@@ -5,7 +5,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import multiverse.ledger.Catalogue;
 import multiverse.matches.Referee;
+import multiverse.places.Places;
 import multiverse.runtime.RoleSettings;
 import multiverse.settings.Settings;
 import multiverse.social.desk.Chore;
@@ -21,6 +23,7 @@ final class Absentees implements Service {
   private static final long ROLL_CALL_MS = 2000;
 
   private final Desk desk;
+  private final Places places;
   private final Chore rollCall;
   private final long graceMs;
   private final Set<Long> leaving = new LinkedHashSet<>();
@@ -28,7 +31,8 @@ final class Absentees implements Service {
   /** Counted in roll calls, so that neither an outage nor a stall of this role counts. */
   private Map<Long, Long> absentMs = new HashMap<>();
 
-  Absentees(Desk desk) {
+  Absentees(Desk desk, Places places) {
+    this.places = places;
     this.desk = desk;
     rollCall = new Chore(desk, "roll_call");
     Settings settings = desk.context().settings();
@@ -81,10 +85,12 @@ final class Absentees implements Service {
     List<Long> oids = List.copyOf(leaving);
     leaving.clear();
     if (!oids.isEmpty()) {
+      Catalogue catalogue = places.world().catalogue();
+      long nowMs = desk.context().clock().nowMs();
       desk.context()
           .inStore(
               "withdraw",
-              db -> withdraw(db, oids),
+              db -> withdraw(db, oids, catalogue, nowMs),
               changed -> {
                 if (changed) {
                   desk.changes().hint();
@@ -94,11 +100,13 @@ final class Absentees implements Service {
     }
   }
 
-  private static boolean withdraw(Handle db, List<Long> oids) {
+  private static boolean withdraw(Handle db, List<Long> oids, Catalogue catalogue, long nowMs) {
     List<Long> engaged = oids.stream().filter(oid -> PartyTable.isEngaged(db, oid)).toList();
     for (long oid : engaged) {
       new PartyChange(db).withdraw(oid);
-      Referee.forfeit(db, oid);
+    }
+    if (!engaged.isEmpty()) {
+      new Referee(db, catalogue, nowMs).forfeit(engaged);
     }
     return !engaged.isEmpty();
   }

@@ -40,7 +40,7 @@ public final class SocialRole implements Role {
     serviceBeans.put("Friends", new Friends(desk).mbean());
     serviceBeans.put("Parties", new Parties(desk).mbean());
     serviceBeans.put("Matches", new Matchmaking(desk, places).mbean());
-    desk.add(new Absentees(desk));
+    desk.add(new Absentees(desk, places));
   }
 
   @Override

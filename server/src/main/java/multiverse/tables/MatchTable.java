@@ -25,6 +25,11 @@ public final class MatchTable {
         match.getDeadlineMs());
   }
 
+  /** Stores a changed roster. */
+  public static void update(Handle db, MatchInfo match) {
+    db.execute("UPDATE matches SET info = ? WHERE id = ?", match.toByteArray(), match.getId());
+  }
+
   public static Optional<Row> find(Handle db, long id) {
     return db.select("SELECT info, winner FROM matches WHERE id = ?", id)
         .map(

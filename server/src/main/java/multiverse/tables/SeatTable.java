@@ -4,6 +4,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import multiverse.messages.Placement;
@@ -60,8 +61,12 @@ public final class SeatTable {
   }
 
   public static boolean isPlaying(Handle db, long oid) {
-    return !Rows.numbers(db, "SELECT 1 FROM match_seats WHERE oid = ? AND result IS NULL", oid)
-        .isEmpty();
+    return matchPlayedBy(db, oid).isPresent();
+  }
+
+  public static Optional<Long> matchPlayedBy(Handle db, long oid) {
+    String sql = "SELECT match_id FROM match_seats WHERE oid = ? AND result IS NULL";
+    return Rows.numbers(db, sql, oid).stream().findAny();
   }
 
   /** The teams of those who still play, by OID. */
@@ -93,12 +98,13 @@ public final class SeatTable {
 
   private static @Nullable Seat seat(ResultSet row) throws SQLException {
     Placement destination = Rows.message(row, "destination", Placement.parser());
+    MatchResult result = Rows.message(row, "result", MatchResult.parser());
     return destination == null
         ? null
         : new Seat(
-            MatchTable.info(row),
+            result != null && result.hasMatch() ? result.getMatch() : MatchTable.info(row),
             destination,
             Rows.message(row, "origin", Placement.parser()),
-            Rows.message(row, "result", MatchResult.parser()));
+            result);
   }
 }

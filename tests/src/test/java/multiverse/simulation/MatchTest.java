@@ -21,6 +21,9 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class MatchTest {
   @TempDir Path folder;
@@ -172,15 +175,68 @@ class MatchTest {
   @Test
   void thoseWhoLeaveOrLogOutForfeitAndStillComeBack() {
     long id = duel();
-    ann.ask(request().setLeaveMatch(true));
-    assertBack(ann, id, Outcome.LEFT, 0);
-    assertThat(bob.match().getPhase()).isEqualTo(Phase.PLAYING);
-    world.scripted.logout(bob.client);
+    ann.client.logout();
+    bob.client.logout();
     world.sim.run(15_000);
     assertThat(world.rows("instances")).isZero();
-    world.scripted.login(bob.client);
-    assertBack(bob, id, Outcome.LEFT, 0);
+
+    // Whose logout is heard of first is chance, and the other may have won by then.
+    players.subList(0, 2).forEach(player -> world.scripted.login(player.client));
+    Player first = ann.awaitResult(id).getOutcome() == Outcome.LEFT ? ann : bob;
+    assertBack(first, id, Outcome.LEFT, 0);
     assertNothingIsLeft();
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {0, 4, 8, 16, 500})
+  void theLastTeamPresentWinsOnceThoughTheSocialRolesDie(long afterMs) {
+    long id = duel();
+    ann.client.logout();
+    world.sim.run(afterMs);
+    world.replaceSocialRoles();
+
+    assertBack(bob, id, Outcome.WON, 25);
+    world.scripted.login(ann.client);
+    assertBack(ann, id, Outcome.LEFT, 0);
+    assertNothingIsLeft();
+  }
+
+  @Test
+  void theRostersFollowThoseWhoLeave() {
+    players.subList(0, 4).forEach(player -> player.ask(request().setJoinQueue("doubles")));
+    long id = players.get(3).awaitPlaying().getId();
+
+    ann.ask(request().setLeaveMatch(true));
+    assertBack(ann, id, Outcome.LEFT, 0);
+    assertThat(ann.awaitResult(id).getMatch().getPlayersList()).hasSize(4);
+    for (Player other : players.subList(1, 4)) {
+      assertThat(other.match().getPhase()).isEqualTo(Phase.PLAYING);
+      assertThat(other.match().getMatch().getPlayersList())
+          .extracting(MatchInfo.Player::getName)
+          .containsExactly("bot-2", "bot-3", "bot-4");
+    }
+
+    bob.ask(request().setLeaveMatch(true));
+    players.subList(2, 4).forEach(player -> assertBack(player, id, Outcome.WON, 3));
+  }
+
+  @ParameterizedTest
+  @CsvSource({"-100, LEFT, 0", "1, DRAW, 3", "300, DRAW, 3", "900, DRAW, 3"})
+  void whoeverIsThereAtTheDeadlineIsPaid(long lateMs, Outcome outcome, long coins) {
+    players.subList(0, 4).forEach(player -> player.ask(request().setJoinQueue("doubles")));
+    MatchInfo match = ann.awaitPlaying();
+    // With the database away, no sweep can end the match before the players have gone.
+    world.sim.run(match.getDeadlineMs() - 100 - world.sim.time.nowMs());
+    world.sim.store.down = lateMs > 0;
+    world.sim.run(100 + lateMs);
+    world.sim.store.down = false;
+    ann.client.logout();
+    bob.send(request().setLeaveMatch(true));
+    world.sim.run(2000);
+
+    world.scripted.login(ann.client);
+    assertThat(ann.goods().getCoins()).isEqualTo(coins);
+    assertBack(bob, match.getId(), outcome, coins);
   }
 
   @Test

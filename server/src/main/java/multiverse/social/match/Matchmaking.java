@@ -57,8 +57,7 @@ public final class Matchmaking implements Service {
     desk.on(BodyCase.LIST_MODES, this::listModes);
     desk.on(BodyCase.JOIN_QUEUE, this::joinQueue);
     desk.on(BodyCase.LEAVE_QUEUE, call -> change(call, db -> leaveQueue(db, call.player().oid())));
-    desk.on(
-        BodyCase.LEAVE_MATCH, call -> change(call, db -> Referee.forfeit(db, call.player().oid())));
+    desk.on(BodyCase.LEAVE_MATCH, this::leaveMatch);
     onTrusted(BodyCase.LIST_MATCHES, this::listMatches);
     onTrusted(BodyCase.REPORT_RESULT, this::report);
     new Matchmaker(desk, places, figures).start();
@@ -127,6 +126,12 @@ public final class Matchmaking implements Service {
       throw new Declined("Your match has begun");
     }
     ChangeTable.mark(db, SeatTable.SUBJECT, QueueTable.removeWithParty(db, oid), version);
+  }
+
+  private void leaveMatch(Call call) {
+    Catalogue catalogue = places.world().catalogue();
+    long nowMs = desk.context().clock().nowMs();
+    change(call, db -> new Referee(db, catalogue, nowMs).forfeit(List.of(call.player().oid())));
   }
 
   private void listMatches(Call call) {
