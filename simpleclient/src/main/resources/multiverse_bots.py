@@ -18,6 +18,10 @@ class BotError(Exception):
     """An action failed."""
 
 
+class Declined(BotError):
+    """The world's rules refused a request."""
+
+
 class Timeout(BotError):
     """Something did not happen in time."""
 
@@ -277,11 +281,12 @@ class Bot(object):
             area = self._puppet.area(atlas, region, self._locate(around, atlas), side)
             gait = Gait(speed, long(max_run * 1000), long(max_idle * 1000))
             yield self._puppet.wander(area, gait, _seconds(seconds))
-        return self._track(walk())
+        return self._track(walk()).passingTime(_seconds(seconds))
 
     def follow(self, who, distance=3, seconds=None, speed=RUNNING_SPEED):
         oid = getattr(who, "oid", who)
-        return self._track(self._puppet.follow(oid, distance, speed, _seconds(seconds)))
+        following = self._puppet.follow(oid, distance, speed, _seconds(seconds))
+        return self._track(following).passingTime(_seconds(seconds))
 
     def stop(self):
         """Ends a walk at once. There is nothing to yield."""
@@ -302,6 +307,12 @@ class Bot(object):
             described = self._describe(event, subject)
             return described if where is None or where(described) else None
         return self._track(self._puppet.once(event, match, _seconds(timeout)))
+
+    def until(self, condition, timeout=30):
+        """Gives what condition() returns, once that is true. It is tried from now on."""
+        if not callable(condition):
+            raise TypeError("until() needs a function, as in until(lambda: bot.see(other))")
+        return self._track(self._puppet.until(condition, _seconds(timeout)))
 
     def _track(self, work):
         return self._stage.track(work, self._bot)
@@ -341,7 +352,8 @@ class _Scope(object):
     def __exit__(self, kind, error, traceback):
         if kind is not GeneratorExit:
             failed = kind is not None and not issubclass(kind, Return)
-            self._stage.recordScope(self._name, self._due_nanos, kind.__name__ if failed else None)
+            self._stage.recordScope(self._name, self._due_nanos, kind.__name__ if failed else None,
+                                    failed and issubclass(kind, Declined))
             if self._delay:
                 self._stage.recordDelay(self._due_nanos)
 

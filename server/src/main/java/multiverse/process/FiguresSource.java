@@ -2,6 +2,7 @@ package multiverse.process;
 
 import java.lang.management.ManagementFactory;
 import java.util.List;
+import java.util.Map;
 import multiverse.bus.Bus;
 import multiverse.bus.BusMXBean;
 import multiverse.login.LoginRole;
@@ -35,6 +36,7 @@ record FiguresSource(
             .setName(name)
             .setStartedMs(ManagementFactory.getRuntimeMXBean().getStartTime())
             .putCounters("cpu_ms." + name, ProcessUse.cpuMs(ProcessHandle.current()))
+            .putCounters("uptime_ms." + name, ManagementFactory.getRuntimeMXBean().getUptime())
             .putCounters("store_calls." + name, store.getCalls())
             .putCounters(
                 "store_micros." + name,
@@ -61,13 +63,23 @@ record FiguresSource(
         figures.putGauges("queue.passwords." + name, login.masterMbean().getQueueDepth());
       } else if (role.mbean() instanceof WorldManagerMXBean manager) {
         putTick(figures, manager.getTickTimeMs());
+        putFaults(figures, manager.getHookFaultsByHook());
         figures.putGauges("queue.saves." + name, manager.getSaveQueueDepth());
       } else if (role.mbean() instanceof MobMXBean mobs) {
         putTick(figures, mobs.getTickTimeMs());
+        putFaults(figures, mobs.getFaultsByBehaviour());
         figures.putCounters("mob_paths." + name, mobs.getPathCount());
       }
     }
     return figures.build();
+  }
+
+  private static void putFaults(ProcessFigures.Builder figures, Map<String, Long> byCallback) {
+    byCallback.forEach(
+        (callback, count) -> {
+          String key = "script_faults." + callback;
+          figures.putCounters(key, figures.getCountersOrDefault(key, 0) + count);
+        });
   }
 
   /** A process of several roles gives its slowest. */

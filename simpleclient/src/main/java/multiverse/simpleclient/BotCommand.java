@@ -138,9 +138,17 @@ final class BotCommand {
           interruption,
           setup -> {
             setup.listeners.add(interruption.listener());
+            setup.summarisers.add(
+                (outcome, summary) ->
+                    summary.json().addProperty("command", CommandText.of(name + ".sh", arguments)));
             if (!classic.exitsAfterLogin()) {
-              watching.addTo(setup, !meeting.joins());
+              watching.addTo(setup);
               meeting.addTo(setup, interruption::hasCome);
+              // After the leader, so that the last figures are asked for when all agents have
+              // ended.
+              if (!meeting.joins()) {
+                watching.askServers(setup);
+              }
             }
             extra.addTo(setup);
           });

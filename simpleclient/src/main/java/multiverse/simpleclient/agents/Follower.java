@@ -2,6 +2,7 @@ package multiverse.simpleclient.agents;
 
 import java.io.IOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -20,6 +21,7 @@ import multiverse.simpleclient.run.LoadRun;
 import multiverse.simpleclient.run.Outcome;
 import multiverse.simpleclient.run.Phase;
 import multiverse.simpleclient.run.RunListener;
+import multiverse.simpleclient.run.StopKind;
 import multiverse.simpleclient.scenario.Coordinator;
 import multiverse.simpleclient.verdict.Check;
 import multiverse.simpleclient.verdict.Criterion;
@@ -38,13 +40,15 @@ public final class Follower implements RunListener, Criterion {
   private final Patience patience;
   private final String id = UUID.randomUUID().toString();
   private final Seat seat;
-  private final CompletableFuture<String> stop = new CompletableFuture<>();
+  private final CompletableFuture<Order> stop = new CompletableFuture<>();
   private volatile boolean go;
   private volatile boolean leaderLost;
   private volatile boolean reporting = true;
   private Progress progress = Progress.LOADING;
   private Sample unreported = new Sample();
   private @Nullable Ending ending;
+  private long startedMs;
+  private boolean interrupted;
 
   /** Waits for a leader, and throws if none gives it a seat. */
   public Follower(RunBus bus, String name, int copies, Patience patience) throws IOException {
@@ -96,14 +100,23 @@ public final class Follower implements RunListener, Criterion {
 
   @Override
   public void onStart(LoadRun run) {
-    stop.thenAccept(run::stop);
+    stop.thenAccept(
+        order -> run.stop(Objects.requireNonNull(order.stopBecause()), order.stopKind()));
 
     reach(Progress.READY);
     Patience.await(() -> go || stop.isDone() || patience.interrupted().getAsBoolean());
   }
 
   @Override
-  public void onPhase(Phase next) {
+  public synchronized void onStop(StopKind kind) {
+    interrupted = kind == StopKind.ON_REQUEST && !stop.isDone();
+  }
+
+  @Override
+  public synchronized void onPhase(Phase next) {
+    if (next == Phase.RAMP) {
+      startedMs = System.currentTimeMillis();
+    }
     reach(next == Phase.RAMP ? Progress.RAMPING : Progress.RUNNING);
   }
 
@@ -115,11 +128,12 @@ public final class Follower implements RunListener, Criterion {
   @Override
   public Outcome onEnd(Outcome outcome) {
     synchronized (this) {
-      ending = new Ending(outcome.loginSeconds(), outcome.fates());
+      ending = new Ending(outcome.loginSeconds(), outcome.fates(), outcome.shortfall());
       progress = Progress.ENDED;
     }
     Patience.await(() -> !reporting);
-    return outcome;
+    boolean isShort = stop.isDone() && stop.join().stopKind() == StopKind.CUT_SHORT;
+    return outcome.withShortfall(isShort ? "the leader's run was cut short" : "");
   }
 
   @Override
@@ -136,7 +150,9 @@ public final class Follower implements RunListener, Criterion {
   }
 
   private synchronized Report nextReport(long number) {
-    Report report = new Report(id, number, progress, PackedSample.of(unreported), ending);
+    Report report =
+        new Report(
+            id, number, progress, PackedSample.of(unreported, startedMs), interrupted, ending);
     unreported = new Sample();
     return report;
   }
@@ -162,12 +178,12 @@ public final class Follower implements RunListener, Criterion {
     }
     if (order == null || order.givenUp()) {
       leaderLost = true;
-      stop.complete("it lost its leader");
+      stop.complete(new Order(false, "it lost its leader", StopKind.CUT_SHORT, true));
       return false;
     }
     go = order.go();
     if (order.stopBecause() != null) {
-      stop.complete(order.stopBecause());
+      stop.complete(order);
     }
     return true;
   }

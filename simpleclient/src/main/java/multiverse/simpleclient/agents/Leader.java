@@ -20,6 +20,7 @@ import multiverse.simpleclient.run.LoadRun;
 import multiverse.simpleclient.run.Outcome;
 import multiverse.simpleclient.run.Phase;
 import multiverse.simpleclient.run.RunListener;
+import multiverse.simpleclient.run.StopKind;
 import multiverse.simpleclient.scenario.Coordinator;
 import multiverse.simpleclient.verdict.Check;
 import multiverse.simpleclient.verdict.Criterion;
@@ -41,6 +42,11 @@ public final class Leader implements RunListener, Criterion {
   private Phase phase = Phase.RAMP;
   private boolean started;
   private @Nullable String stopBecause;
+  private StopKind stopKind = StopKind.CUT_SHORT;
+  private long startedMs;
+
+  /** Completes with the name of a follower that was told to stop. */
+  private final CompletableFuture<String> interrupted = new CompletableFuture<>();
 
   /** Throws if the run has a leader already. {@code agents} counts this one. */
   public Leader(RunBus bus, int agents, String name, int copies, Patience patience)
@@ -67,8 +73,10 @@ public final class Leader implements RunListener, Criterion {
   @Override
   public void onStart(LoadRun run) {
     if (!gather()) {
-      run.stop("not every agent came");
+      run.stop("not every agent came", StopKind.CUT_SHORT);
     }
+    // Without one of its agents the run would go on under a lighter load than it reports.
+    interrupted.thenAccept(name -> run.stop("the agent " + name + " was told to stop"));
   }
 
   /** Returns false, and calls the run off, unless all the followers get ready. */
@@ -92,8 +100,16 @@ public final class Leader implements RunListener, Criterion {
   }
 
   @Override
+  public synchronized void onStop(StopKind kind) {
+    stopKind = kind;
+  }
+
+  @Override
   public synchronized void onPhase(Phase next) {
     phase = next;
+    if (next == Phase.RAMP) {
+      startedMs = System.currentTimeMillis();
+    }
     if (next == Phase.END && stopBecause == null) {
       stopBecause = "its leader ended it";
     }
@@ -168,9 +184,13 @@ public final class Leader implements RunListener, Criterion {
     Sample rest = new Sample();
     List<Fate> fates = new ArrayList<>(own.fates());
     double loginSeconds = own.loginSeconds();
+    String shortfall = own.shortfall();
     for (Member follower : followers.values()) {
       rest.addBeside(follower.take());
       fates.addAll(follower.ending().fates());
+      if (shortfall.isEmpty() && !follower.ending().shortfall().isEmpty()) {
+        shortfall = "at the agent " + follower.name + ", " + follower.ending().shortfall();
+      }
       loginSeconds = Math.max(loginSeconds, follower.ending().loginSeconds());
     }
     // The total has the followers' gauges already.
@@ -183,7 +203,9 @@ public final class Leader implements RunListener, Criterion {
         own.measured(),
         own.series(),
         Fate.joined(fates.stream()),
-        own.endedBy());
+        own.endedBy(),
+        own.startedMs(),
+        shortfall);
   }
 
   private synchronized Seat seat(Join join) {
@@ -208,10 +230,13 @@ public final class Leader implements RunListener, Criterion {
   private synchronized Order hear(Report report) {
     Member member = followers.get(report.id());
     if (member == null || member.lost) {
-      return new Order(false, null, true);
+      return new Order(false, null, stopKind, true);
     }
-    member.hear(report);
-    return new Order(started, stopBecause, false);
+    member.hear(report, startedMs);
+    if (report.interrupted()) {
+      interrupted.complete(member.name);
+    }
+    return new Order(started, stopBecause, stopKind, false);
   }
 
   private synchronized boolean areAllReady() {

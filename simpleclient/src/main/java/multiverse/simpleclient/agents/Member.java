@@ -36,10 +36,10 @@ final class Member {
     this.copies = copies;
   }
 
-  void hear(Report report) {
+  void hear(Report report, long startedMs) {
     heardNanos = System.nanoTime();
     if (!lost && report.number() > lastReport) {
-      unmerged.addAfter(report.sample().unpack());
+      unmerged.addAfter(report.sample().unpack(startedMs));
       lastReport = report.number();
       progress = report.progress();
       wasReady |= progress != Progress.LOADING;
@@ -72,7 +72,7 @@ final class Member {
   Ending ending() {
     return ending != null
         ? ending
-        : new Ending(0, List.of(new Fate(BotState.FAILED, "its agent was lost", copies)));
+        : new Ending(0, List.of(new Fate(BotState.FAILED, "its agent was lost", copies)), "");
   }
 
   JsonObject describe() {

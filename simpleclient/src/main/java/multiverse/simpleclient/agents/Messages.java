@@ -2,6 +2,7 @@ package multiverse.simpleclient.agents;
 
 import java.util.List;
 import multiverse.simpleclient.run.Fate;
+import multiverse.simpleclient.run.StopKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,14 +28,22 @@ final class Messages {
   /** The leader has number 0. */
   record Seat(int number, int agents, @Nullable String refusal) {}
 
-  /** Sent again, with the same number, until an Order answers it. */
+  /**
+   * Sent again, with the same number, until an Order answers it. {@code interrupted} says that the
+   * follower was told to stop by someone other than the leader.
+   */
   record Report(
-      String id, long number, Progress progress, PackedSample sample, @Nullable Ending ending) {}
+      String id,
+      long number,
+      Progress progress,
+      PackedSample sample,
+      boolean interrupted,
+      @Nullable Ending ending) {}
 
-  record Ending(double loginSeconds, List<Fate> fates) {}
+  record Ending(double loginSeconds, List<Fate> fates, String shortfall) {}
 
   /** {@code givenUp} tells a follower that it was taken for lost, and no longer counts. */
-  record Order(boolean go, @Nullable String stopBecause, boolean givenUp) {}
+  record Order(boolean go, @Nullable String stopBecause, StopKind stopKind, boolean givenUp) {}
 
   /** A call to the leader's tickets and turns. Tickets are Datums, in Base64. */
   record Call(Verb verb, String id, String name, long owner, String ticket, long timeoutMs) {}

@@ -1,6 +1,7 @@
 package multiverse.simpleclient.agents;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.HashMap;
@@ -19,7 +20,11 @@ record PackedSample(
     Map<String, Long> gauges,
     Map<String, String> timings,
     List<Failure> failures) {
-  static PackedSample of(Sample sample) {
+  /** Only so many kinds keep all their bots, so that a report fits in one message. */
+  private static final int MAX_KINDS_IN_FULL = 20;
+
+  /** The failures' times travel as the time since {@code startedMs}, since clocks may differ. */
+  static PackedSample of(Sample sample, long startedMs) {
     Map<String, String> timings = new HashMap<>();
     sample
         .timings("")
@@ -30,15 +35,26 @@ record PackedSample(
               timings.put(
                   name, Base64.getEncoder().encodeToString(Arrays.copyOf(bytes.array(), length)));
             });
-    return new PackedSample(sample.counters(""), sample.gauges(""), timings, sample.failures());
+    List<Failure> failures = new ArrayList<>();
+    for (Failure each : sample.failures()) {
+      int bots = failures.size() < MAX_KINDS_IN_FULL ? each.bots().size() : 1;
+      failures.add(
+          new Failure(
+              each.cause(),
+              each.place(),
+              each.count(),
+              each.bots().stream().limit(bots).toList(),
+              each.timeMs() - startedMs));
+    }
+    return new PackedSample(sample.counters(""), sample.gauges(""), timings, failures);
   }
 
   /** It lasts no time of its own, and falls into whichever of the leader's samples is next. */
-  Sample unpack() {
+  Sample unpack(long startedMs) {
     Sample sample = new Sample();
     counters.forEach(sample::count);
     gauges.forEach(sample::gauge);
-    failures.forEach(sample::fail);
+    failures.forEach(failure -> sample.fail(failure.shiftedBy(startedMs)));
     timings.forEach(
         (name, text) -> {
           try {

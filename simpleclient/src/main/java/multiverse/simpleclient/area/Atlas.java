@@ -17,14 +17,14 @@ public final class Atlas {
   private final Map<String, List<Double>> regions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
   private final Footprints footprints;
 
-  public Atlas(WorldMap map) {
+  public Atlas(WorldMap map, Footprints footprints) {
     map.getMarkersList()
         .forEach(
             marker ->
                 markers.put(
                     marker.getName(), new Point(marker.getX(), marker.getY(), marker.getZ())));
     map.getRegionsList().forEach(region -> regions.put(region.getName(), region.getCornersList()));
-    footprints = Footprints.of(map.getStructuresList());
+    this.footprints = footprints;
   }
 
   public Point marker(String name) {

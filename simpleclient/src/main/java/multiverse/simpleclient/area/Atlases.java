@@ -2,6 +2,7 @@ package multiverse.simpleclient.area;
 
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 import multiverse.protocol.WorldMap;
 
@@ -12,6 +13,15 @@ public final class Atlases {
   private final Long2ObjectLinkedOpenHashMap<CompletableFuture<Atlas>> byInstance =
       new Long2ObjectLinkedOpenHashMap<>();
 
+  private final AtlasBuilder builder;
+  private final Executor thread;
+
+  /** Futures complete on {@code thread}, which alone may call the methods. */
+  public Atlases(AtlasBuilder builder, Executor thread) {
+    this.builder = builder;
+    this.thread = thread;
+  }
+
   public CompletableFuture<Atlas> of(long instance, Supplier<CompletableFuture<WorldMap>> fetch) {
     CompletableFuture<Atlas> shared = byInstance.getAndMoveToLast(instance);
     if (shared != null && !shared.isCompletedExceptionally()) {
@@ -20,13 +30,13 @@ public final class Atlases {
     CompletableFuture<Atlas> fetched =
         fetch
             .get()
-            .thenApply(
+            .thenCompose(
                 map -> {
                   if (map.getInstance() != instance) {
                     // The bot was moved while it asked, so the map serves nobody else.
                     byInstance.remove(instance);
                   }
-                  return new Atlas(map);
+                  return builder.build(map).whenCompleteAsync((atlas, failure) -> {}, thread);
                 });
     byInstance.put(instance, fetched);
     if (byInstance.size() > MAX_KEPT) {

@@ -41,12 +41,16 @@ final class Actions {
               .whenCompleteAsync(
                   (value, failure) -> {
                     String error = failure == null ? null : BotException.describe(failure);
-                    loop.meter().action(botId, name, dueNanos, error);
+                    boolean declined =
+                        failure != null
+                            && BotException.unwrap(failure) instanceof BotException.Declined;
+                    loop.meter().action(botId, name, dueNanos, error, declined);
                     step.end(error);
                     if (failure == null) {
                       result.complete(value);
                     } else {
-                      journal.note(name + " failed:", String.valueOf(error));
+                      journal.note(
+                          name + (declined ? " was declined:" : " failed:"), String.valueOf(error));
                       result.completeExceptionally(BotException.unwrap(failure));
                     }
                   },

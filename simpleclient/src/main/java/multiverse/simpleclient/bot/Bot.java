@@ -20,10 +20,12 @@ import multiverse.protocol.Datum;
 import multiverse.protocol.Extension;
 import multiverse.protocol.LoginResponse;
 import multiverse.protocol.Move;
+import multiverse.protocol.Reason;
 import multiverse.protocol.SocialReply;
 import multiverse.protocol.SocialRequest;
 import multiverse.protocol.WorldMap;
 import multiverse.simpleclient.area.Atlas;
+import multiverse.simpleclient.measure.BotRecord;
 import multiverse.simpleclient.measure.Failure;
 import multiverse.simpleclient.measure.Names;
 import multiverse.terrain.Footprints;
@@ -82,6 +84,13 @@ public final class Bot {
 
   public CompletableFuture<@Nullable Void> resume() {
     return act("resume", presence::resume);
+  }
+
+  /**
+   * Completes, never with a failure, when the resume that is under way ends. For the bot's thread.
+   */
+  public CompletableFuture<?> resumeEnded() {
+    return presence.transitionEnded();
   }
 
   public CompletableFuture<@Nullable Void> deleteCharacter(String name) {
@@ -197,7 +206,9 @@ public final class Bot {
                 .inWorld()
                 .ask(requestId -> request.setId(requestId).build())
                 .thenApply(SocialReply.class::cast)
-                .thenApply(reply -> unless(reply.getError(), reply)));
+                .thenApply(
+                    reply ->
+                        unless(reply.getError(), reply.getReason() == Reason.BAD_REQUEST, reply)));
   }
 
   /** Asks the world managers who is near. Only trusted bots may. */
@@ -238,8 +249,16 @@ public final class Bot {
       loop.execute(() -> fail(reason, place));
     } else if (presence.state != BotState.FAILED) {
       journal.warn(place.isEmpty() ? reason : place + ": " + reason);
-      loop.meter().error(new Failure(reason, place, 1, id, journal.lines()));
+      loop.meter()
+          .error(new Failure(reason, place, 1, List.of(toRecord()), presence.troubleBeganMs()));
       presence.abandon(reason);
+    }
+  }
+
+  /** Fails the bot if it is still logging in or resuming. For the bot's thread. */
+  public void failIfConnecting() {
+    if (presence.state == BotState.LOGGING_IN || presence.state == BotState.RESUMING) {
+      presence.giveUp(presence.state, "before the run ended");
     }
   }
 
@@ -353,6 +372,11 @@ public final class Bot {
     return journal.lines();
   }
 
+  /** To show with a failure. For the bot's thread. */
+  public BotRecord toRecord() {
+    return new BotRecord(id, name(), oid(), journal.lines());
+  }
+
   Journal journal() {
     return journal;
   }
@@ -422,8 +446,12 @@ public final class Bot {
   }
 
   private static <T> T unless(String error, T answer) {
+    return unless(error, false, answer);
+  }
+
+  private static <T> T unless(String error, boolean declined, T answer) {
     if (!error.isEmpty()) {
-      throw new BotException(error);
+      throw declined ? new BotException.Declined(error) : new BotException(error);
     }
     return answer;
   }

@@ -16,6 +16,15 @@ public class BotException extends RuntimeException {
     }
   }
 
+  /** The world's rules refused a request. Nothing is broken. */
+  public static final class Declined extends BotException {
+    private static final long serialVersionUID = 1;
+
+    public Declined(String message) {
+      super(message);
+    }
+  }
+
   public BotException(String message) {
     super(message, null, false, false);
   }

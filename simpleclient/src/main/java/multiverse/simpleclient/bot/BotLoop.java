@@ -8,6 +8,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import multiverse.simpleclient.area.AtlasBuilder;
 import multiverse.simpleclient.area.Atlases;
 import multiverse.simpleclient.measure.Failure;
 import multiverse.simpleclient.measure.Meter;
@@ -24,17 +25,18 @@ public final class BotLoop implements Executor {
   final EventLoop thread;
   final BotOptions options;
   final WorldTime time;
-  final Atlases atlases = new Atlases();
+  final Atlases atlases;
 
   private final Meter meter;
   private volatile boolean closing;
   private boolean runsDueTask;
   private long dueNanos;
 
-  BotLoop(EventLoop thread, BotOptions options, WorldTime time) {
+  BotLoop(EventLoop thread, BotOptions options, WorldTime time, AtlasBuilder atlasBuilder) {
     this.thread = thread;
     this.options = options;
     this.time = time;
+    atlases = new Atlases(atlasBuilder, thread);
     meter = new Meter(options.observers);
   }
 

@@ -12,10 +12,11 @@ final class Journal {
   private static final Logger LOG = LogManager.getLogger("bot");
   private static final int KEPT = 12;
 
-  private record Entry(long timeMs, String event, Object detail) {
+  private record Entry(long timeMs, String event, Object detail, int times) {
     @Override
     public String toString() {
-      return (Instant.ofEpochMilli(timeMs) + " " + event + " " + detail).strip();
+      return (Instant.ofEpochMilli(timeMs) + " " + event + " " + detail).strip()
+          + (times == 1 ? "" : " (" + times + " times)");
     }
   }
 
@@ -29,10 +30,15 @@ final class Journal {
   }
 
   void note(String event, Object detail) {
-    if (entries.size() == KEPT) {
+    Entry last = entries.peekLast();
+    int times = 1;
+    // Otherwise the attempts to come back would push out what happened before the link was lost.
+    if (last != null && last.event.equals(event) && last.detail.equals(detail)) {
+      times += entries.removeLast().times;
+    } else if (entries.size() == KEPT) {
       entries.removeFirst();
     }
-    entries.addLast(new Entry(System.currentTimeMillis(), event, detail));
+    entries.addLast(new Entry(System.currentTimeMillis(), event, detail, times));
     if (verbose) {
       LOG.info("bot {}: {} {}", botId, event, detail);
     }

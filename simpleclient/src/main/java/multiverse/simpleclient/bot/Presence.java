@@ -27,6 +27,14 @@ final class Presence {
   private final Bot bot;
   private final BotLoop loop;
   private boolean hasBeenIn;
+
+  /**
+   * Why and when, by the wall clock, the link was lost. Empty unless the bot is resuming for that.
+   */
+  private String lossCause = "";
+
+  private long lossMs;
+
   private @Nullable Admission admission;
   private @Nullable Future<?> deadline;
 
@@ -72,6 +80,10 @@ final class Presence {
       end(BotState.LOGGED_OUT, "logged out without a link");
     }
     return state == BotState.LOGGING_OUT ? transition : CompletableFuture.completedFuture(null);
+  }
+
+  CompletableFuture<?> transitionEnded() {
+    return transition.exceptionally(failure -> null);
   }
 
   CompletableFuture<@Nullable Void> dropLink() {
@@ -122,6 +134,8 @@ final class Presence {
     }
     linkDownSinceMs = loop.nowMs() - Objects.requireNonNull(session).silenceMs();
     loop.meter().count(Names.RESUMES);
+    lossCause = reason;
+    lossMs = System.currentTimeMillis();
     disconnect("the link was lost: " + reason);
     begin(BotState.RESUMING, Admission.toResume(bot)).retry(reason);
   }
@@ -151,17 +165,23 @@ final class Presence {
   }
 
   private void limitAdmission(BotState kind, long limitMs) {
-    setDeadline(
-        limitMs,
-        () ->
-            bot.fail(
-                "could not %s within %s: %s"
-                    .formatted(
-                        kind == BotState.RESUMING ? "resume" : "log in",
-                        BotLoop.seconds(limitMs),
-                        admission == null
-                            ? "the view never became complete"
-                            : admission.obstacle())));
+    setDeadline(limitMs, () -> giveUp(kind, "within " + BotLoop.seconds(limitMs)));
+  }
+
+  /** Fails a bot that is logging in or resuming. */
+  void giveUp(BotState kind, String when) {
+    bot.fail(
+        "%scould not %s %s: %s"
+            .formatted(
+                lossCause.isEmpty() ? "" : "the link was lost (" + lossCause + "), and the bot ",
+                kind == BotState.RESUMING ? "resume" : "log in",
+                when,
+                admission == null ? "the view never became complete" : admission.obstacle()));
+  }
+
+  /** By the wall clock: when the link was lost, if the bot is still without one, or else now. */
+  long troubleBeganMs() {
+    return lossCause.isEmpty() ? System.currentTimeMillis() : lossMs;
   }
 
   private void end(BotState next, String reason) {
@@ -186,9 +206,12 @@ final class Presence {
 
   private void change(BotState next, String reason) {
     BotState previous = state;
+    if (next != BotState.RESUMING) {
+      lossCause = "";
+    }
     cause = reason;
     state = next;
-    bot.journal().note(next.name(), reason);
+    bot.journal().note(next.name(), next == BotState.RESUMING ? lossCause : reason);
     bot.tell(listener -> listener.onStateChange(previous, next));
   }
 

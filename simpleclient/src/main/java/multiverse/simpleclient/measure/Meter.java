@@ -60,10 +60,14 @@ public final class Meter {
     current.count(name, 1);
   }
 
-  /** Records an action that ends now. */
-  public void action(int bot, String name, long dueNanos, @Nullable String error) {
+  /** Records an action that ends now. One that was declined has an error, but has not failed. */
+  public void action(
+      int bot, String name, long dueNanos, @Nullable String error, boolean declined) {
     long endNanos = System.nanoTime();
-    current.action(name, endNanos - dueNanos, error != null);
+    current.action(name, endNanos - dueNanos, error != null && !declined);
+    if (declined) {
+      current.declined(name);
+    }
     for (ActionObserver observer : observers) {
       observer.onAction(bot, name, dueNanos, endNanos, error);
     }
@@ -71,7 +75,7 @@ public final class Meter {
 
   /** Records what fails the run. */
   public void error(Failure failure) {
-    count(Names.ERRORS);
+    current.count(Names.ERRORS, failure.count());
     current.fail(failure);
   }
 

@@ -14,6 +14,8 @@ public final class Names {
   /** Counters, by action or scope. */
   public static final String ACTION_ERRORS = "action_errors.";
 
+  public static final String ACTION_DECLINED = "action_declined.";
+
   public static final String ACTIONS = "actions";
   public static final String ERRORS = "errors";
   public static final String LOGGED_IN = "logged_in";
@@ -91,10 +93,16 @@ public final class Names {
   /** The server's counters, by process. */
   public static final String SERVER_CPU_MS = "server.cpu_ms.";
 
+  /** The time that a process's other counters cover, which is longer after it has been silent. */
+  public static final String SERVER_UPTIME_MS = "server.uptime_ms.";
+
   public static final String SERVER_MOB_PATHS = "server.mob_paths.";
   public static final String SERVER_STORE_CALLS = "server.store_calls.";
   public static final String SERVER_STORE_MICROS = "server.store_micros.";
   public static final String SERVER_POOL_BUSY_MICROS = "server.pool_busy_micros.";
+
+  /** The server's counters, by hook or behaviour. */
+  public static final String SERVER_SCRIPT_FAULTS = "server.script_faults.";
 
   /** The server's counters, by type of request. */
   public static final String SERVER_REQUESTS = "server.requests.";

@@ -21,6 +21,8 @@ public final class Sample {
   private static final int MAX_FAILURE_KINDS = 100;
 
   private static final String OTHER = "(other)";
+  private static final List<String> BY_ACTION = List.of(Names.ACTION_ERRORS, Names.ACTION_DECLINED);
+  private static final long UNKNOWN = Long.MIN_VALUE;
   private static final int DIGITS = 3;
   private static final int CONDENSED_DIGITS = 2;
 
@@ -47,6 +49,13 @@ public final class Sample {
     gauges.put(name, value);
   }
 
+  /**
+   * Ends a gauge, whose last value would otherwise hold in the samples that this is added after.
+   */
+  public void endGauge(String name) {
+    gauges.put(name, UNKNOWN);
+  }
+
   public void time(String name, long nanos) {
     timing(name).recordValue(Math.max(0, nanos / 1000));
   }
@@ -61,12 +70,20 @@ public final class Sample {
     }
   }
 
+  /** For an action that has been counted. */
+  public void declined(String name) {
+    count(pooledCounter(Names.ACTION_DECLINED + name), 1);
+  }
+
   public void fail(Failure failure) {
     String kind = failure.kind();
     if (failures.size() < MAX_FAILURE_KINDS || failures.containsKey(kind)) {
       failures.merge(kind, failure, Failure::plus);
     } else {
-      failures.merge(OTHER, new Failure(OTHER, "", failure.count(), 0, List.of()), Failure::plus);
+      failures.merge(
+          OTHER,
+          new Failure(OTHER, "", failure.count(), List.of(), failure.timeMs()),
+          Failure::plus);
     }
   }
 
@@ -91,7 +108,8 @@ public final class Sample {
   }
 
   public long gauge(String name) {
-    return gauges.getLong(name);
+    long value = gauges.getLong(name);
+    return value == UNKNOWN ? 0 : value;
   }
 
   /** The counters that start with the prefix, by the rest of their names. */
@@ -104,7 +122,9 @@ public final class Sample {
   }
 
   public Map<String, Long> gauges(String prefix) {
-    return under(prefix, gauges);
+    Map<String, Long> known = under(prefix, gauges);
+    known.values().removeIf(value -> value == UNKNOWN);
+    return known;
   }
 
   public Map<String, Histogram> timings(String prefix) {
@@ -171,11 +191,13 @@ public final class Sample {
   }
 
   private String pooledCounter(String name) {
-    boolean orphan =
-        name.startsWith(Names.ACTION_ERRORS)
-            && !timingsMicros.containsKey(
-                Names.ACTION + name.substring(Names.ACTION_ERRORS.length()));
-    return orphan ? Names.ACTION_ERRORS + OTHER : name;
+    for (String prefix : BY_ACTION) {
+      if (name.startsWith(prefix)
+          && !timingsMicros.containsKey(Names.ACTION + name.substring(prefix.length()))) {
+        return prefix + OTHER;
+      }
+    }
+    return name;
   }
 
   private static <V> Map<String, V> under(String prefix, Map<String, V> all) {

@@ -92,15 +92,20 @@ public final class ShapeOptions {
         Account.BLOCK_SIZE - 1);
     Validate.isTrue(startsPerS >= 0.001, "--login-rate must be at least 0.001");
     Validate.isTrue(maxErrors > 0, "--max-errors must be above zero");
-    return new Shape(
-        most,
-        parsed,
-        Math.min(startsPerS, 1000.0 / betweenMs),
-        ofScenarios && warmUpMs == null && limitToFind == null,
-        Objects.requireNonNullElse(warmUpMs, limitToFind == null ? 0 : SEARCH_WARM_UP_MS),
-        Objects.requireNonNullElse(
-            durationMs, limitToFind == null ? Shape.FOREVER : SEARCH_DURATION_MS),
-        maxErrors);
+    Shape shape =
+        new Shape(
+            most,
+            parsed,
+            Math.min(startsPerS, 1000.0 / betweenMs),
+            ofScenarios && warmUpMs == null && limitToFind == null,
+            Objects.requireNonNullElse(warmUpMs, limitToFind == null ? 0 : SEARCH_WARM_UP_MS),
+            Objects.requireNonNullElse(
+                durationMs, limitToFind == null ? Shape.FOREVER : SEARCH_DURATION_MS),
+            maxErrors);
+    Validate.isTrue(
+        shape.durationMs() >= shape.stagesMs() - shape.warmUpMs(),
+        "--duration would end the run before its last stage: leave it out");
+    return shape;
   }
 
   private static Shape.Stage stage(String text) {

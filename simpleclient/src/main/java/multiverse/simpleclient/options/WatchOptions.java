@@ -41,17 +41,18 @@ public final class WatchOptions implements AutoCloseable {
   private Tracing tracing = Tracing.OFF;
   private @Nullable EventLoop loop;
 
-  /** Of a run's agents only one asks the servers, or their figures would count twice. */
-  public void addTo(Setup setup, boolean asksServers) throws IOException {
+  public void addTo(Setup setup) throws IOException {
     if (loop == null) {
       loop = start();
     }
     setup.bots.tracing(tracing, otlpEndpoint.isEmpty() ? 0 : tracedShare);
     setup.listeners.add(figures);
-    if (asksServers) {
-      setup.listeners.add(new ServerFigures(loop, setup.bots));
-      setup.summarisers.add(ServerSummary::add);
-    }
+  }
+
+  /** After {@link #addTo}. Only one of a run's agents may ask, or the figures would count twice. */
+  public void askServers(Setup setup) {
+    setup.listeners.add(new ServerFigures(Objects.requireNonNull(loop), setup.bots));
+    setup.summarisers.add(ServerSummary::add);
   }
 
   private EventLoop start() throws IOException {

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.OptionalDouble;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import multiverse.simpleclient.measure.Sample;
@@ -49,9 +50,11 @@ final class Chart {
   private final String unit;
   private final List<Sample> points;
   private final double seconds;
+  private final OptionalDouble firstFailureS;
   private final List<Line> lines = new ArrayList<>();
 
-  Chart(String title, String unit, List<Sample> points) {
+  Chart(String title, String unit, List<Sample> points, OptionalDouble firstFailureS) {
+    this.firstFailureS = firstFailureS;
     this.title = title;
     this.unit = unit;
     this.points = points;
@@ -89,6 +92,18 @@ final class Chart {
     int steps = (int) Math.ceil(peak / step);
 
     List<DomContent> drawing = axes(step, steps);
+    firstFailureS.ifPresent(
+        atS -> {
+          long x = Math.round(x(Math.min(atS, seconds)));
+          drawing.add(
+              tag("line")
+                  .withClass("failure")
+                  .attr("x1", x)
+                  .attr("x2", x)
+                  .attr("y1", TOP)
+                  .attr("y2", BOTTOM)
+                  .with(tag("title").withText("The first failure")));
+        });
     List<DomContent> legend = new ArrayList<>();
     for (Line line : shown) {
       String colour = line.alarming ? "alarm" : "line" + legend.size();

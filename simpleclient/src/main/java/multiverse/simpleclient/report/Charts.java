@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.OptionalDouble;
 import java.util.function.Function;
 import java.util.function.ToDoubleBiFunction;
 import multiverse.simpleclient.bot.BotState;
@@ -19,7 +20,10 @@ final class Charts {
 
   private final List<Sample> points = new ArrayList<>();
 
-  Charts(List<Sample> samples) {
+  private final OptionalDouble firstFailureS;
+
+  Charts(List<Sample> samples, OptionalDouble firstFailureS) {
+    this.firstFailureS = firstFailureS;
     for (Sample sample : samples) {
       if (points.isEmpty() || sample.seconds() >= MIN_POINT_S) {
         points.add(sample.condensed());
@@ -45,8 +49,16 @@ final class Charts {
             .line("actions", point -> perSecond(point, Names.ACTIONS))
             .line("moves and lines sent", point -> perSecond(point, Names.SENDS)),
         chart("Errors", "a second")
-            .line("mismatches", point -> perSecond(point, Names.MISMATCHES))
+            .line("mismatches", point -> whileChecked(point, point.counter(Names.MISMATCHES)))
+            .line("excused", point -> whileChecked(point, point.sum(Names.EXCUSED)))
+            .line("lost links", point -> perSecond(point, Names.RESUMES))
             .line("failed actions", point -> point.sum(Names.ACTION_ERRORS) / point.seconds())
+            .line(
+                "script faults",
+                point ->
+                    point.counters(Names.SERVER_UPTIME_MS).isEmpty()
+                        ? Double.NaN
+                        : point.sum(Names.SERVER_SCRIPT_FAULTS) / point.seconds())
             .line("errors", true, point -> perSecond(point, Names.ERRORS)),
         percentiles("Action time, from when due", Names.ACTIONS),
         chart("Traffic", "kB a second")
@@ -70,7 +82,7 @@ final class Charts {
             "CPU",
             "cores",
             Names.SERVER_CPU_MS,
-            (point, name) -> perSecond(point, Names.SERVER_CPU_MS + name) / 1000),
+            (point, name) -> perSecondOf(name, point, Names.SERVER_CPU_MS) / 1000),
         gauges(chart("Flush interval", "ms"), Names.SERVER_FLUSH_INTERVAL_MICROS, 1000, ""),
         gauges(chart("Tick time", "ms"), Names.SERVER_TICK_MICROS, 1000, ""),
         gauges(chart("Queue depths", "waiting"), Names.SERVER_QUEUE, 1, ""),
@@ -81,7 +93,7 @@ final class Charts {
             "Store pool use",
             "connections busy",
             Names.SERVER_POOL_BUSY_MICROS,
-            (point, name) -> perSecond(point, Names.SERVER_POOL_BUSY_MICROS + name) / 1e6));
+            (point, name) -> perSecondOf(name, point, Names.SERVER_POOL_BUSY_MICROS) / 1e6));
   }
 
   private Chart percentiles(String title, String timing) {
@@ -138,10 +150,22 @@ final class Charts {
   }
 
   private Chart chart(String title, String unit) {
-    return new Chart(title, unit, points);
+    return new Chart(title, unit, points, firstFailureS);
   }
 
   private static double perSecond(Sample point, String counter) {
     return point.counter(counter) / point.seconds();
+  }
+
+  /** A process's answer covers all the time since its last, which may be several points back. */
+  private static double perSecondOf(String process, Sample point, String prefix) {
+    long coveredMs = point.counter(Names.SERVER_UPTIME_MS + process);
+    return point.counter(prefix + process) / (coveredMs > 0 ? coveredMs / 1000.0 : point.seconds());
+  }
+
+  private static double whileChecked(Sample point, long findings) {
+    return findings > 0 || point.counter(Names.VIEW_CHECKS) > 0
+        ? findings / point.seconds()
+        : Double.NaN;
   }
 }

@@ -1,6 +1,7 @@
 package multiverse.simpleclient.report;
 
 import static j2html.TagCreator.body;
+import static j2html.TagCreator.code;
 import static j2html.TagCreator.dd;
 import static j2html.TagCreator.div;
 import static j2html.TagCreator.dl;
@@ -27,7 +28,11 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
+import multiverse.simpleclient.run.Outcome;
+import multiverse.simpleclient.verdict.Check;
 import multiverse.simpleclient.verdict.Result;
+import multiverse.simpleclient.verdict.Verdict;
 import org.apache.commons.io.IOUtils;
 import org.apache.commons.lang3.StringUtils;
 
@@ -50,7 +55,12 @@ public final class Report {
 
   private String render(String world, Instant ended) throws IOException {
     Tables tables = new Tables(result);
-    Charts charts = new Charts(result.outcome().series().points());
+    Outcome outcome = result.outcome();
+    Failures failures = new Failures(outcome);
+    Charts charts =
+        new Charts(
+            outcome.series().points(),
+            outcome.failuresInOrder().stream().mapToDouble(outcome::secondsAt).findFirst());
     return document(
         html(
                 head(
@@ -62,9 +72,9 @@ public final class Report {
                     title("Load test " + verdict + ", " + ended),
                     style(IOUtils.resourceToString(STYLE_SHEET, StandardCharsets.UTF_8))),
                 body(
-                    banner(world, ended),
+                    banner(world, ended, failures),
                     headlines(),
-                    tables.errors(),
+                    failures.all(),
                     tables.checks(),
                     div(
                             column("Seen by the bots", charts.ofBots()),
@@ -73,22 +83,40 @@ public final class Report {
                     tables.bots(),
                     tables.actions(),
                     tables.requests(),
-                    tables.traffic()))
+                    tables.traffic(),
+                    Figures.of(result.summary().json())))
             .withLang("en"));
   }
 
-  private DomContent banner(String world, Instant ended) {
+  private DomContent banner(String world, Instant ended, Failures failures) {
+    Outcome outcome = result.outcome();
+    boolean passed = result.verdict().kind() == Verdict.Kind.PASSED;
+    boolean isOnlyShort =
+        result.verdict().kind() == Verdict.Kind.FAILED
+            && !outcome.shortfall().isEmpty()
+            && outcome.total().failures().isEmpty()
+            && !(result.summary().figure("script_faults") > 0);
+    List<String> findings =
+        passed
+            ? result.verdict().allowances().stream()
+                .map(allowed -> "in spite of " + allowed)
+                .toList()
+            : result.verdict().reasons().stream().map(Check::finding).toList();
     return header(
-            h1(StringUtils.capitalize(verdict)),
-            ul(each(result.verdict().reasons(), reason -> li(reason.finding()))),
+            h1(StringUtils.capitalize(verdict) + (isOnlyShort ? ": cut short" : "")),
+            ul(each(findings, finding -> li(finding))),
+            failures.pointer(),
             p(
                 "Ran against %2$s for %3$s, of which %4$s were measured. It ended at %1$s, because %5$s."
                     .formatted(
                         ended,
                         world,
-                        Numbers.duration(result.outcome().total().seconds()),
-                        Numbers.duration(result.outcome().measured().seconds()),
-                        result.outcome().endedBy())))
+                        Numbers.duration(outcome.total().seconds()),
+                        Numbers.duration(outcome.measured().seconds()),
+                        outcome.endedBy())))
+        .with(
+            Stream.ofNullable(result.summary().json().get("command"))
+                .map(command -> p(code(command.getAsString()))))
         .withClass(verdict);
   }
 
@@ -98,10 +126,14 @@ public final class Report {
         headline("Dropped", "dropped", true),
         headline("Mismatches", "mismatches", true),
         headline("Errors", "errors", true),
+        headline("Script faults", "script_faults", true),
+        headline("Lost links", "resumes", true),
+        headline("Outages", "outages", true),
+        headline("Excused", "excused", true),
+        headline("Bots checked, %", "checked_bots_percent", false),
         headline("Delay p50, ms", "delay_p50_ms", false),
         headline("Delay p99, ms", "delay_p99_ms", false),
-        headline("Players in view", "mean_in_view", false),
-        headline("Bytes/s a bot", "bytes_per_client_s", false));
+        headline("Players in view", "mean_in_view", false));
   }
 
   private DomContent headline(String label, String key, boolean shouldBeZero) {

@@ -1,14 +1,10 @@
 package multiverse.simpleclient.report;
 
-import static j2html.TagCreator.code;
-import static j2html.TagCreator.details;
 import static j2html.TagCreator.div;
 import static j2html.TagCreator.each;
 import static j2html.TagCreator.h2;
 import static j2html.TagCreator.p;
-import static j2html.TagCreator.pre;
 import static j2html.TagCreator.section;
-import static j2html.TagCreator.summary;
 import static j2html.TagCreator.table;
 import static j2html.TagCreator.tbody;
 import static j2html.TagCreator.td;
@@ -23,7 +19,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import multiverse.simpleclient.measure.Failure;
 import multiverse.simpleclient.measure.Names;
 import multiverse.simpleclient.measure.Sample;
 import multiverse.simpleclient.verdict.Result;
@@ -70,21 +65,12 @@ final class Tables {
                         .withCondClass(fate.isDropped(), "alarm")));
   }
 
-  DomContent errors() {
-    return titled(
-        "errors",
-        "Errors",
-        "Grouped by cause, whatever the numbers in it, and each with one example.",
-        List.of("Cause", "Script line", "Example bot", "Count"),
-        total.failures().stream().map(Tables::errorRow));
-  }
-
   DomContent actions() {
     return titled(
         "actions",
         "Actions",
         "Milliseconds from when each was due. They leave out ramp and warm-up, unless the action came only then.",
-        List.of("Action", "Count", "Failed", "p50", "p95", "p99", "p99.9", "Longest"),
+        List.of("Action", "Count", "Failed", "Declined", "p50", "p95", "p99", "p99.9", "Longest"),
         total.timings(Names.ACTION).keySet().stream().map(this::actionRow));
   }
 
@@ -116,23 +102,10 @@ final class Tables {
         Stream.concat(trafficRows(Names.RECEIVED, "received"), trafficRows(Names.SENT, "sent")));
   }
 
-  private static TrTag errorRow(Failure failure) {
-    return tr(
-        td(div(failure.cause()))
-            .condWith(
-                !failure.lastEvents().isEmpty(),
-                details(
-                    summary("The bot's last events"),
-                    pre(String.join("\n", failure.lastEvents())))),
-        td(code(failure.place())),
-        td(failure.bot() == 0 ? "" : String.valueOf(failure.bot())),
-        td(Numbers.show((double) failure.count())));
-  }
-
   /** These are the figures that thresholds test. */
   private TrTag actionRow(String name) {
     Number[] figures =
-        Stream.of("count", "errors", "p50_ms", "p95_ms", "p99_ms", "p999_ms", "max_ms")
+        Stream.of("count", "errors", "declined", "p50_ms", "p95_ms", "p99_ms", "p999_ms", "max_ms")
             .map(key -> result.summary().figure(name + "." + key))
             .toArray(Number[]::new);
     return row(name, figures).withCondClass(total.counter(Names.ACTION_ERRORS + name) > 0, "alarm");
@@ -186,7 +159,8 @@ final class Tables {
         : section(
                 h2(title),
                 p(note),
-                table(thead(tr(each(headings, heading -> th(heading)))), tbody().with(body)))
+                div(table(thead(tr(each(headings, heading -> th(heading)))), tbody().with(body)))
+                    .withClass("scrolls"))
             .withId(id);
   }
 }

@@ -6,6 +6,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
+import java.security.SecureRandom;
 import java.util.concurrent.ThreadLocalRandom;
 import multiverse.settings.Folders;
 import multiverse.simpleclient.bot.Account;
@@ -49,6 +50,12 @@ public final class AccountLease implements AutoCloseable {
       }
       file.close();
     }
+  }
+
+  /** The first of a block that no run has used, drawn from two billion that are never leased. */
+  public static long firstFreshAccount() {
+    long lowest = 36L * END_BLOCK;
+    return new SecureRandom().nextLong(lowest, 36 * lowest) * Account.BLOCK_SIZE + 1;
   }
 
   public long firstAccount() {

@@ -2,7 +2,9 @@ package multiverse.simpleclient.run;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import multiverse.simpleclient.bot.BotLoop;
@@ -23,7 +25,9 @@ final class Copies {
   private final long startIntervalNanos;
   private final List<Running> running = new ArrayList<>();
   private final AtomicInteger starting = new AtomicInteger();
-  private final AtomicInteger unfinished = new AtomicInteger();
+  private final Set<Running> unfinished = ConcurrentHashMap.newKeySet();
+  private int mostWanted;
+  private int mostStarted;
   private long nextStartNanos = System.nanoTime();
 
   Copies(Load load, List<BotLoop> loops, Roster roster, double startsPerS) {
@@ -39,26 +43,47 @@ final class Copies {
       nextStartNanos = Math.max(nextStartNanos, nowNanos - MAX_CATCH_UP_NANOS) + startIntervalNanos;
       startOne();
     }
+    mostWanted = Math.max(mostWanted, wanted);
+    mostStarted = Math.max(mostStarted, running.size());
     if (running.size() >= wanted) {
       nextStartNanos = Math.max(nextStartNanos, nowNanos);
     }
     while (running.size() > wanted) {
       Running newest = running.remove(running.size() - 1);
-      newest.loop.execute(newest.copy::halt);
-      newest.loop.execute(newest.copy::leave);
+      // A login that is broken off would hide that the server never let the bot in.
+      newest
+          .copy
+          .ready()
+          .thenRunAsync(
+              () -> {
+                newest.copy.halt();
+                newest.copy.leave();
+              },
+              newest.loop);
     }
   }
 
   /** Completes when every loop has halted its copies. */
   CompletableFuture<?> haltAll() {
     running.forEach(each -> each.loop.execute(each.copy::halt));
+    return caughtUp();
+  }
+
+  /** Completes when every loop has given up the copies that have yet to leave. */
+  CompletableFuture<?> abandonAll() {
+    unfinished.forEach(each -> each.loop.execute(each.copy::abandon));
+    return caughtUp();
+  }
+
+  /** Completes when every loop has done what it was given so far. */
+  CompletableFuture<?> caughtUp() {
     return CompletableFuture.allOf(
         loops.stream().map(loop -> loop.call(() -> loop)).toArray(CompletableFuture<?>[]::new));
   }
 
   /** Tells some more to leave: so many that their logouts do not time out behind each other. */
   void dismissSome() {
-    while (!running.isEmpty() && unfinished.get() - running.size() < MAX_STARTING) {
+    while (!running.isEmpty() && unfinished.size() - running.size() < MAX_STARTING) {
       Running newest = running.remove(running.size() - 1);
       newest.loop.execute(newest.copy::leave);
     }
@@ -68,22 +93,31 @@ final class Copies {
     return running.size();
   }
 
+  int mostWanted() {
+    return mostWanted;
+  }
+
+  int mostStarted() {
+    return mostStarted;
+  }
+
   boolean areReady() {
     return starting.get() == 0;
   }
 
   int unfinished() {
-    return unfinished.get();
+    return unfinished.size();
   }
 
   private void startOne() {
     BotLoop loop = loops.get(running.size() % loops.size());
     Load.Copy copy = load.copy(running.size(), loop, roster);
-    running.add(new Running(copy, loop));
+    Running started = new Running(copy, loop);
+    running.add(started);
     starting.incrementAndGet();
-    unfinished.incrementAndGet();
+    unfinished.add(started);
     copy.ready().thenRun(starting::decrementAndGet);
-    copy.done().thenRun(unfinished::decrementAndGet);
+    copy.done().thenRun(() -> unfinished.remove(started));
     loop.execute(copy::start);
   }
 }

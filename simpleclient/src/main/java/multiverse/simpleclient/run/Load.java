@@ -1,7 +1,9 @@
 package multiverse.simpleclient.run;
 
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import multiverse.simpleclient.bot.BotLoop;
+import multiverse.simpleclient.measure.Failure;
 
 /** What a run starts many copies of: a bot with its scripts, or a scenario. */
 @FunctionalInterface
@@ -21,6 +23,9 @@ public interface Load {
 
     /** After {@link #halt}: takes its bots out of the world, and then is done. */
     void leave();
+
+    /** The run waits no longer for it to leave. */
+    default void abandon() {}
   }
 
   /**
@@ -32,4 +37,14 @@ public interface Load {
 
   /** Copies are numbered from 0. This is called on the run's thread. */
   Copy copy(int number, BotLoop loop, Roster roster);
+
+  /**
+   * After the run: the copies that were halted with work left which they were meant to do.
+   *
+   * @param hadTimeLimit false if the run ended only because it was told to
+   * @param staged true if copies came and went by stages
+   */
+  default List<Failure> unfinished(boolean hadTimeLimit, boolean staged) {
+    return List.of();
+  }
 }

@@ -6,7 +6,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.Stream;
+import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotGroup;
+import multiverse.simpleclient.bot.BotLoop;
 import multiverse.simpleclient.bot.BotOptions;
 import multiverse.simpleclient.bot.BotState;
 import multiverse.simpleclient.check.Ledger;
@@ -27,13 +29,18 @@ public final class LoadRun {
 
   private static final long LOOP_WAIT_MS = 2_000;
 
+  /** Agents start a moment apart, so one may be ended by another just before its last stage is. */
+  private static final long STAGE_SLACK_MS = 2_000;
+
+  private record Stop(String reason, StopKind kind) {}
+
   private final Shape shape;
   private final List<RunListener> listeners;
   private final BotGroup group;
   private final Ledger ledger;
   private final Roster roster;
   private final Load load;
-  private final CompletableFuture<String> stopped = new CompletableFuture<>();
+  private final CompletableFuture<Stop> stopped = new CompletableFuture<>();
   private final AtomicLong lastLoginNanos = new AtomicLong();
   private Phase phase = Phase.RAMP;
 
@@ -56,39 +63,63 @@ public final class LoadRun {
     return group;
   }
 
-  /** Ends the run in good order. Any thread may call it, and the first reason counts. */
+  /**
+   * Ends the run in good order, on request. Any thread may call it, and the first reason counts.
+   */
   public void stop(String reason) {
-    stopped.complete(reason);
+    stop(reason, StopKind.ON_REQUEST);
+  }
+
+  public void stop(String reason, StopKind kind) {
+    stopped.complete(new Stop(reason, kind));
   }
 
   /** Call it once. */
   public Outcome run() {
     try (group) {
       listeners.forEach(listener -> listener.onStart(this));
+      listeners.forEach(listener -> listener.onPhase(Phase.RAMP));
+      long startedMs = System.currentTimeMillis();
       group.loops().forEach(loop -> loop.execute(new LagProbe(loop, ledger)::probe));
       Sampler sampler = new Sampler(group.loops(), roster, listeners);
       Copies copies = new Copies(load, group.loops(), roster, shape.startsPerS());
       long startNanos = System.nanoTime();
       lastLoginNanos.set(startNanos);
-      drive(copies, sampler);
-      long unstarted = shape.stages().isEmpty() ? shape.copies() - copies.started() : 0;
+      String shortfall = drive(copies, sampler);
+      StopKind kind = shortfall.isEmpty() ? stopped.join().kind : StopKind.CUT_SHORT;
+      // A peak that lasts no time may fall between two looks at the clock.
+      long unstarted =
+          (kind == StopKind.CUT_SHORT || shape.stages().isEmpty()
+                  ? shape.copies()
+                  : copies.mostWanted())
+              - copies.mostStarted();
+      listeners.forEach(listener -> listener.onStop(kind));
       enter(Phase.END, sampler);
       checkStandingViews(copies, sampler);
+      roster.forEachOnItsLoop(Bot::failIfConnecting);
+      answers(copies.caughtUp());
       roster.closeBooks();
       dismiss(copies, sampler);
+      boolean accounted = reportUnfinished(copies, kind);
       sampler.take(phase);
       Stream<Fate> absent =
           Stream.of(new Fate(BotState.NEW, "the run ended before its turn", unstarted))
               .filter(fate -> fate.bots() > 0);
       Outcome outcome =
           new Outcome(
-              shape.copies(),
-              (lastLoginNanos.get() - startNanos) / 1e9,
-              sampler.total,
-              sampler.measured,
-              sampler.series,
-              Fate.joined(Stream.concat(roster.fates(), absent)),
-              stopped.join());
+                  shape.copies(),
+                  (lastLoginNanos.get() - startNanos) / 1e9,
+                  sampler.total,
+                  sampler.measured,
+                  sampler.series,
+                  Fate.joined(Stream.concat(roster.fates(), absent)),
+                  stopped.join().reason,
+                  startedMs,
+                  shortfall)
+              .withShortfall(
+                  accounted
+                      ? ""
+                      : copies.unfinished() + " copies never ended, since their thread is stuck");
       for (RunListener listener : listeners) {
         outcome = listener.onEnd(outcome);
       }
@@ -96,11 +127,12 @@ public final class LoadRun {
     }
   }
 
-  private void drive(Copies copies, Sampler sampler) {
+  /** Returns how the run fell short of its plan, or the empty string. */
+  private String drive(Copies copies, Sampler sampler) {
     long startMs = monotonicMs();
     long rampEndMs = Long.MAX_VALUE;
     boolean staged = !shape.stages().isEmpty();
-    listeners.forEach(listener -> listener.onPhase(Phase.RAMP));
+
     while (!stopped.isDone()) {
       long elapsedMs = monotonicMs() - startMs;
       copies.adjustTo(shape.copiesAt(elapsedMs));
@@ -118,23 +150,57 @@ public final class LoadRun {
         enter(Phase.WARM_UP, sampler);
       }
       if (sinceRampMs >= 0 && sinceRampMs - shape.warmUpMs() >= shape.durationMs()) {
-        stop("its time was up");
+        stop("its time was up", StopKind.AS_PLANNED);
       } else if (staged && elapsedMs >= shape.stagesMs()) {
-        stop("its last stage was over");
+        stop("its last stage was over", StopKind.AS_PLANNED);
       } else if (!staged
           && allStarted
           && copies.unfinished() == 0
           && listeners.stream().noneMatch(RunListener::isRunning)) {
-        stop("no bot had more to do");
+        stop("no bot had more to do", StopKind.AS_PLANNED);
       } else if (sampler.total.counter(Names.ERRORS) >= shape.maxErrors()) {
-        stop("it reached the limit of " + shape.maxErrors() + " errors");
+        stop("it reached the limit of " + shape.maxErrors() + " errors", StopKind.CUT_SHORT);
       } else if (sampler.total.counter(Names.ERRORS) >= Copies.MAX_STARTING
           && sampler.total.counter(Names.LOGGED_IN) == 0) {
-        stop("no bot could get in");
+        stop("no bot could get in", StopKind.CUT_SHORT);
       } else {
         pause(POLL_MS, sampler);
       }
     }
+    long elapsedMs = monotonicMs() - startMs;
+    return shortfall(stopped.join(), elapsedMs, Math.max(0, elapsedMs - rampEndMs));
+  }
+
+  private String shortfall(Stop stop, long elapsedMs, long sinceRampMs) {
+    boolean staged = !shape.stages().isEmpty();
+    boolean timed = shape.durationMs() != Shape.FOREVER;
+    boolean isShort =
+        switch (stop.kind) {
+          case AS_PLANNED -> staged && elapsedMs < shape.stagesMs() - STAGE_SLACK_MS;
+          case ON_REQUEST -> staged || timed;
+          case CUT_SHORT -> true;
+        };
+    if (!isShort) {
+      return "";
+    }
+    long plannedMs = staged ? shape.stagesMs() : shape.warmUpMs() + shape.durationMs();
+    return "the run was cut short%s, because %s"
+        .formatted(
+            staged || timed
+                ? " after %d s of its %s".formatted(sinceRampMs / 1000, BotLoop.seconds(plannedMs))
+                : "",
+            stop.reason);
+  }
+
+  /** Returns false if copies are left on a thread that does not answer. */
+  private boolean reportUnfinished(Copies copies, StopKind kind) {
+    if (kind != StopKind.CUT_SHORT) {
+      BotLoop any = group.loops().get(0);
+      load.unfinished(kind == StopKind.AS_PLANNED, !shape.stages().isEmpty())
+          .forEach(failure -> any.execute(() -> any.meter().error(failure)));
+    }
+    roster.forEachOnItsLoop(bot -> bot.fail(Roster.hungCause(bot)));
+    return answers(copies.abandonAll()) || copies.unfinished() == 0;
   }
 
   private void enter(Phase next, Sampler sampler) {

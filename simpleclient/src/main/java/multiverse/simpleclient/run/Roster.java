@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -74,8 +75,14 @@ public final class Roster {
     return bot;
   }
 
-  /** Logs the bot out if need be, and retires it. The future never fails. */
+  /**
+   * Logs the bot out if need be, and retires it. One that has lost its link must come back first,
+   * or it is dropped. For the bot's loop. The future never fails.
+   */
   public CompletableFuture<?> dismiss(Bot bot) {
+    if (bot.state() == BotState.RESUMING) {
+      return bot.resumeEnded().thenComposeAsync(unused -> dismiss(bot), bot.loop());
+    }
     // A logout's future may complete just before the bot's state changes.
     return bot.logout()
         .whenCompleteAsync((unused, failure) -> retire(bot), bot.loop())
@@ -122,10 +129,17 @@ public final class Roster {
                 bot ->
                     bot.state() == BotState.FAILED
                         ? fateOf(bot)
-                        : new Fate(
-                            BotState.FAILED, "hung at exit, while " + bot.state().label(), 1))
+                        : new Fate(BotState.FAILED, hungCause(bot), 1))
             .toList()
             .stream());
+  }
+
+  static String hungCause(Bot bot) {
+    return "hung at exit, while " + bot.state().label();
+  }
+
+  synchronized void forEachOnItsLoop(Consumer<Bot> action) {
+    active.forEach(bot -> bot.loop().execute(() -> action.accept(bot)));
   }
 
   private Fate fateOf(Bot bot) {

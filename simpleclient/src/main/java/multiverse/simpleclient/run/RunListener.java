@@ -20,6 +20,9 @@ public interface RunListener {
   /** The last phase's final sample has been passed on. */
   default void onPhase(Phase next) {}
 
+  /** The run is about to enter {@link Phase#END}. */
+  default void onStop(StopKind kind) {}
+
   /** Adds figures from elsewhere to a sample of about a second, before it is counted. */
   default void addTo(Sample sample) {}
 

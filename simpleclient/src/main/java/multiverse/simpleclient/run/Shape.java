@@ -46,7 +46,7 @@ public record Shape(
     return new Shape(copies, stages, startsPerS, true, warmUpMs, durationMs, maxErrors);
   }
 
-  long stagesMs() {
+  public long stagesMs() {
     return stages.stream().mapToLong(Stage::lengthMs).sum();
   }
 }

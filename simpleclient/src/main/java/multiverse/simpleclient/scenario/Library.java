@@ -20,6 +20,7 @@ final class Library {
 
   final TimeLimit limit = new TimeLimit(MAX_STEP_MS);
   final ForgottenYields forgottenYields = new ForgottenYields();
+  final Coverage coverage = new Coverage();
 
   /** What a scenario can name without importing it. */
   final Map<String, PyObject> globals;
@@ -29,7 +30,7 @@ final class Library {
   /** Jython must have started. */
   Library() {
     globals =
-        Stream.of("BotError", "Timeout", "Return")
+        Stream.of("BotError", "Declined", "Timeout", "Return")
             .collect(Collectors.toMap(name -> name, module::__getattr__));
   }
 
@@ -57,7 +58,9 @@ final class Library {
         failure instanceof BotException.Timeout
             || failure instanceof TimeoutException
             || failure instanceof HttpTimeoutException;
-    PyObject type = module.__getattr__(late ? "Timeout" : "BotError");
+    PyObject type =
+        module.__getattr__(
+            late ? "Timeout" : failure instanceof BotException.Declined ? "Declined" : "BotError");
     return new PyException(type, type.__call__(Py.newUnicode(BotException.describe(failure))));
   }
 }

@@ -134,7 +134,7 @@ public final class Puppet {
   /** Times it as an action of this bot. */
   public Wait timed(String name, PyObject yieldable) {
     Wait inner = stage.waitFor(yieldable);
-    return new Wait(bot.act(name, () -> inner.outcome), inner.cancel);
+    return new Wait(bot.act(name, () -> inner.outcome), inner.cancel, inner::standstills);
   }
 
   /** Calls the handler once the bot has dealt with each event. */
@@ -172,6 +172,10 @@ public final class Puppet {
           watch.cancel();
         });
     return Wait.cancelling(stage.loop.within(timeoutMs, "no such " + event + " event", found));
+  }
+
+  public Wait until(PyObject condition, double timeoutS) {
+    return Condition.await(stage, bot, condition, Stage.toMs(timeoutS));
   }
 
   Stream<Subscription> subscriptions() {

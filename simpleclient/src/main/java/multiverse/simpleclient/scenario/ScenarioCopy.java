@@ -2,13 +2,16 @@ package multiverse.simpleclient.scenario;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 import multiverse.script.Script;
 import multiverse.script.ScriptException;
-import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotListener;
 import multiverse.simpleclient.bot.BotLoop;
 import multiverse.simpleclient.bot.BotState;
+import multiverse.simpleclient.measure.BotRecord;
 import multiverse.simpleclient.measure.Failure;
 import multiverse.simpleclient.measure.Names;
 import multiverse.simpleclient.run.Load;
@@ -27,6 +30,13 @@ final class ScenarioCopy implements Load.Copy, BotListener {
   /** So that a scenario which fails at once does not spin. */
   private static final long PAUSE_AFTER_FAILURE_MS = 1_000;
 
+  /**
+   * A repeat hangs if it takes this many times as long as any before it, and at least this long.
+   */
+  private static final int OVERDUE_FACTOR = 10;
+
+  private static final long MIN_OVERDUE_NANOS = TimeUnit.SECONDS.toNanos(3);
+
   private enum Part {
     SETUP,
     RUN,
@@ -35,6 +45,7 @@ final class ScenarioCopy implements Load.Copy, BotListener {
 
   final int number;
 
+  private final Scenarios scenarios;
   private final Script script;
   private final Stage stage;
   private final BotLoop loop;
@@ -46,9 +57,11 @@ final class ScenarioCopy implements Load.Copy, BotListener {
   private Part part = Part.SETUP;
   private @Nullable Wait running;
   private long repeatsLeft;
+  private long begunNanos;
   private boolean halted;
 
   ScenarioCopy(Scenarios scenarios, Script script, int number, BotLoop loop, Roster roster) {
+    this.scenarios = scenarios;
     this.script = script;
     this.number = number;
     this.loop = loop;
@@ -87,9 +100,21 @@ final class ScenarioCopy implements Load.Copy, BotListener {
   public void halt() {
     if (!halted && part != Part.TEARDOWN) {
       halted = true;
+      if (running != null && running.outcome.isDone()) {
+        // Its end is queued behind this call, and must not be lost.
+        conclude(
+            running
+                .outcome
+                .handle((value, failure) -> Optional.ofNullable(explain(failure)))
+                .join()
+                .orElse(null));
+      }
       if (running != null) {
         count(Names.SCENARIOS_STOPPED);
+        noteStopped(rest(repeatsLeft - 1), running.standstills().distinct().toList());
         stopRunning();
+      } else if (part == Part.SETUP || repeatsLeft > 0) {
+        noteStopped(rest(repeatsLeft), List.of(new Standstill(List.of(), Standstill.Kind.EVER)));
       }
       stage.stopSince(Stage.Mark.START);
     }
@@ -97,8 +122,22 @@ final class ScenarioCopy implements Load.Copy, BotListener {
 
   @Override
   public void leave() {
+    halt();
     if (part != Part.TEARDOWN) {
       begin(Part.TEARDOWN);
+    }
+  }
+
+  @Override
+  public void abandon() {
+    if (running != null) {
+      record(
+          "the teardown was still waiting here when the run ended",
+          running
+              .standstills()
+              .findFirst()
+              .map(each -> each.place(script.file()))
+              .orElse(script.file().toString()));
     }
   }
 
@@ -126,15 +165,13 @@ final class ScenarioCopy implements Load.Copy, BotListener {
 
   private void begin(Part next) {
     part = next;
+    begunNanos = System.nanoTime();
     Wait wait = call(namespace.__finditem__(next.name().toLowerCase(Locale.ROOT).intern()));
     running = wait;
     wait.outcome.whenCompleteAsync(
         (value, failure) -> {
           if (wait.equals(running)) {
-            end(
-                failure == null
-                    ? stage.forgottenYield(true)
-                    : withForgottenYield(stage.describe(failure)));
+            end(explain(failure));
           }
         },
         loop);
@@ -154,6 +191,33 @@ final class ScenarioCopy implements Load.Copy, BotListener {
     }
   }
 
+  /** Why a part that has ended, with that failure or with none, has failed. */
+  private @Nullable ScriptException explain(@Nullable Throwable failure) {
+    return failure == null
+        ? stage.forgottenYield(true)
+        : withForgottenYield(stage.describe(failure));
+  }
+
+  private StoppedCopies.Rest rest(long laterRepeats) {
+    if (part == Part.SETUP) {
+      return StoppedCopies.Rest.RUN;
+    }
+    if (scenarios.repeats != Long.MAX_VALUE) {
+      return laterRepeats > 0 ? StoppedCopies.Rest.REPEATS : StoppedCopies.Rest.NOTHING;
+    }
+    long longestNanos = scenarios.longestRunNanos(script);
+    return longestNanos > 0
+            && System.nanoTime() - begunNanos
+                > Math.max(MIN_OVERDUE_NANOS, OVERDUE_FACTOR * longestNanos)
+        ? StoppedCopies.Rest.OVERDUE_REPEAT
+        : StoppedCopies.Rest.ENDLESS_REPEATS;
+  }
+
+  private void noteStopped(StoppedCopies.Rest rest, List<Standstill> standstills) {
+    scenarios.stopped.add(
+        new StoppedCopies.Position(script.file(), rest, standstills), stage::botRecords);
+  }
+
   /** An action that nothing waited for is the likeliest cause of what came after. */
   private ScriptException withForgottenYield(ScriptException failure) {
     ScriptException forgotten = stage.forgottenYield(false);
@@ -162,17 +226,25 @@ final class ScenarioCopy implements Load.Copy, BotListener {
         : failure.withNote("nothing had yielded the action at " + forgotten.place());
   }
 
-  private void end(@Nullable ScriptException failure) {
+  private void conclude(@Nullable ScriptException failure) {
     stopRunning();
     if (failure != null) {
       record(failure);
     } else if (part == Part.RUN) {
       count(Names.SCENARIOS_PASSED);
+      scenarios.noteRun(script, System.nanoTime() - begunNanos);
     }
+    if (part == Part.RUN) {
+      repeatsLeft--;
+    }
+  }
+
+  private void end(@Nullable ScriptException failure) {
+    conclude(failure);
     if (part == Part.SETUP && failure == null) {
       afterSetup = stage.mark();
       begin(Part.RUN);
-    } else if (part == Part.RUN && --repeatsLeft > 0) {
+    } else if (part == Part.RUN && repeatsLeft > 0) {
       stage.stopSince(afterSetup);
       stage
           .dismissSince(afterSetup)
@@ -207,12 +279,20 @@ final class ScenarioCopy implements Load.Copy, BotListener {
   }
 
   private void record(ScriptException failure) {
-    Bot bot = stage.lastBot();
-    int id = bot == null ? 0 : bot.id();
-    List<String> events = bot == null ? List.of() : bot.lastEvents();
+    record(failure.reason(), failure.place());
+  }
+
+  private void record(String cause, String place) {
+    List<BotRecord> bots = stage.botRecords();
     LogManager.getLogger("bot")
-        .warn("bot {}: {}\n{}", id, failure.getMessage(), String.join("\n", events));
-    loop.meter().error(new Failure(failure.reason(), failure.place(), 1, id, events));
+        .warn(
+            "{}: {}{}",
+            place,
+            cause,
+            bots.stream()
+                .map(bot -> "\n" + bot.describe() + ":\n" + String.join("\n", bot.lastEvents()))
+                .collect(Collectors.joining()));
+    loop.meter().error(new Failure(cause, place, 1, bots, System.currentTimeMillis()));
     count(Names.SCENARIOS_FAILED);
   }
 

@@ -11,6 +11,7 @@ import java.util.stream.IntStream;
 import multiverse.script.JythonHost;
 import multiverse.script.Script;
 import multiverse.simpleclient.bot.BotLoop;
+import multiverse.simpleclient.measure.Failure;
 import multiverse.simpleclient.run.Load;
 import multiverse.simpleclient.run.Roster;
 import org.jspecify.annotations.Nullable;
@@ -24,11 +25,13 @@ public final class Scenarios implements Load {
   final Coordinator coordinator;
   final long repeats;
   final long seed;
+  final StoppedCopies stopped;
 
   private final List<Weighted> mix;
   private final List<Script> scripts;
   private final long[] copies;
   private final Map<String, String> settings;
+  private final Map<Script, Long> longestRunNanos = new ConcurrentHashMap<>();
   private final Set<String> unread = ConcurrentHashMap.newKeySet();
 
   /** Throws ScriptException. */
@@ -46,6 +49,7 @@ public final class Scenarios implements Load {
     JythonHost host = new JythonHost();
     scripts = mix.stream().map(Weighted::file).map(host::compile).toList();
     library = new Library();
+    stopped = new StoppedCopies(library.coverage);
     mix.forEach(scenario -> library.forgottenYields.check(scenario.file.toString()));
     copies = new long[mix.size()];
     unread.addAll(settings.keySet());
@@ -61,6 +65,20 @@ public final class Scenarios implements Load {
             .orElseThrow();
     copies[next]++;
     return new ScenarioCopy(this, scripts.get(next), number, loop, roster);
+  }
+
+  @Override
+  public List<Failure> unfinished(boolean hadTimeLimit, boolean staged) {
+    return stopped.unfinished(hadTimeLimit, staged);
+  }
+
+  void noteRun(Script script, long nanos) {
+    longestRunNanos.merge(script, nanos, Math::max);
+  }
+
+  /** Of the repeats that have ended, in any copy. */
+  long longestRunNanos(Script script) {
+    return longestRunNanos.getOrDefault(script, 0L);
   }
 
   /** The keys that no scenario has asked for, which are likely misspelt. */

@@ -1,6 +1,7 @@
 package multiverse.simpleclient.scenario;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,6 +23,7 @@ import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotException;
 import multiverse.simpleclient.bot.BotLoop;
 import multiverse.simpleclient.bot.BotState;
+import multiverse.simpleclient.measure.BotRecord;
 import multiverse.simpleclient.measure.Names;
 import multiverse.simpleclient.run.Roster;
 import multiverse.wire.Data;
@@ -41,6 +43,8 @@ public final class Stage {
   private static final int MAX_UNYIELDED = 2 * MAX_BOTS;
   private static final int MAX_BACKGROUND_TASKS = 2 * MAX_BOTS;
 
+  private static final int MAX_BOTS_SHOWN = 16;
+
   private record Call(String file, int line, String function) {}
 
   final BotLoop loop;
@@ -53,7 +57,9 @@ public final class Stage {
   private final List<Puppet> puppets = new ArrayList<>(2);
   private final Map<Wait, Call> unyielded = new LinkedHashMap<>(2);
   private final Set<Wait> background = new LinkedHashSet<>(2);
-  private @Nullable Bot lastBot;
+
+  /** The bot whose action failed last. */
+  private @Nullable Bot suspect;
 
   Stage(Scenarios scenarios, ScenarioCopy copy, BotLoop loop, Roster roster) {
     this.scenarios = scenarios;
@@ -109,8 +115,15 @@ public final class Stage {
         frame = frame.f_back) {
       function = frame.f_code.co_name;
     }
-    lastBot = bot == null ? lastBot : bot;
     Wait wait = waitFor(yieldable);
+    if (bot != null) {
+      wait.outcome.whenComplete(
+          (value, failure) -> {
+            if (failure != null && !wait.outcome.isCancelled()) {
+              suspect = bot;
+            }
+          });
+    }
     if (frame != null) {
       Call call = new Call(frame.f_code.co_filename, frame.f_lineno, function);
       if (library.forgottenYields.dropsResult(call.file, call.line, function)) {
@@ -174,7 +187,7 @@ public final class Stage {
               due.cancel(false);
             });
     wait.dueNanos = dueNanos;
-    return wait;
+    return wait.passingTime((dueNanos - System.nanoTime()) / 1e9);
   }
 
   public Wait sleep(double seconds) {
@@ -186,8 +199,8 @@ public final class Stage {
     return loop.dueNanos();
   }
 
-  public void recordScope(String name, long dueNanos, @Nullable String error) {
-    loop.meter().action(0, name, dueNanos, error);
+  public void recordScope(String name, long dueNanos, @Nullable String error, boolean declined) {
+    loop.meter().action(0, name, dueNanos, error, declined);
   }
 
   public void recordDelay(long dueNanos) {
@@ -233,7 +246,8 @@ public final class Stage {
       Wait first = waitFor(converted.work());
       return new Wait(
           first.outcome.thenApply(value -> converted.convert().__call__(Py.java2py(value))),
-          first.cancel);
+          first.cancel,
+          first::standstills);
     }
     if (java instanceof CompletionStage<?> future) {
       return Wait.of(future.toCompletableFuture());
@@ -267,9 +281,16 @@ public final class Stage {
         .orElse(null);
   }
 
-  /** The bot to show with a failure. */
-  @Nullable Bot lastBot() {
-    return lastBot;
+  /** The bots to show with a failure. Those that have had trouble come first. */
+  List<BotRecord> botRecords() {
+    return puppets.stream()
+        .map(Puppet::bot)
+        .sorted(
+            Comparator.comparing((Bot bot) -> !bot.equals(suspect))
+                .thenComparing(bot -> bot.state() != BotState.FAILED))
+        .limit(MAX_BOTS_SHOWN)
+        .map(Bot::toRecord)
+        .toList();
   }
 
   boolean isLoggingIn() {

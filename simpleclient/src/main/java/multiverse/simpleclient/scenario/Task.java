@@ -1,11 +1,14 @@
 package multiverse.simpleclient.scenario;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Stream;
 import multiverse.script.ScriptException;
 import multiverse.simpleclient.bot.BotException;
 import org.apache.logging.log4j.LogManager;
@@ -24,8 +27,10 @@ final class Task {
 
   private static final int MAX_DEPTH = 1_000;
 
+  private record Call(PyGenerator generator, PyFrame frame, Coverage.Progress progress) {}
+
   private final Stage stage;
-  private final Deque<PyGenerator> calls = new ArrayDeque<>(2);
+  private final Deque<Call> calls = new ArrayDeque<>(2);
   private final CompletableFuture<PyObject> result = new CompletableFuture<>();
   private @Nullable Wait awaited;
   private PyObject value = Py.None;
@@ -41,9 +46,29 @@ final class Task {
    */
   static Wait start(Stage stage, PyGenerator generator) {
     Task task = new Task(stage);
-    task.calls.push(generator);
+    task.push(generator);
     task.run();
-    return new Wait(task.result, task::cancel);
+    return new Wait(task.result, task::cancel, task::standstills);
+  }
+
+  private void push(PyGenerator generator) {
+    PyFrame frame = (PyFrame) generator.__getattr__("gi_frame");
+    calls.push(
+        new Call(generator, frame, stage.library.coverage.of(Coverage.Definition.of(frame))));
+  }
+
+  private Stream<Standstill> standstills() {
+    List<Standstill.Line> lines = new ArrayList<>();
+    calls
+        .descendingIterator()
+        .forEachRemaining(
+            call -> {
+              Coverage.Definition function = Coverage.Definition.of(call.frame);
+              if (!ScriptException.isLibrary(function.file())) {
+                lines.add(new Standstill.Line(function, call.frame.f_lineno));
+              }
+            });
+    return Stream.ofNullable(awaited).flatMap(Wait::standstills).map(each -> each.within(lines));
   }
 
   private void run() {
@@ -67,12 +92,14 @@ final class Task {
     return this;
   }
 
-  private void step(PyGenerator generator) {
+  private void step(Call call) {
     try {
-      PyObject yielded = resume(generator);
+      call.progress.pass(call.frame.f_lineno);
+      PyObject yielded = resume(call.generator);
       if (yielded == null) {
-        calls.pop();
+        calls.pop().progress.reachEnd();
       } else {
+        call.progress.reach(call.frame.f_lineno);
         follow(yielded);
       }
     } catch (PyException e) {
@@ -80,7 +107,7 @@ final class Task {
         // It is the time limit's.
         throw e;
       }
-      calls.pop();
+      calls.pop().progress.reachEnd();
       if (e.match(Py.StopIteration)) {
         e.normalize();
         value = Objects.requireNonNullElse(e.value.__findattr__("result"), Py.None);
@@ -117,7 +144,7 @@ final class Task {
         if (calls.size() == MAX_DEPTH) {
           throw Py.RuntimeError("generators are nested more than " + MAX_DEPTH + " deep");
         }
-        calls.push(inner);
+        push(inner);
       } else if (!yielded.equals(Py.None)) {
         Wait wait = stage.waitFor(yielded);
         if (wait.outcome.isDone() && wait.dueNanos == null) {
@@ -172,7 +199,7 @@ final class Task {
       awaited.cancel.run();
     }
     // Later, since a task may be cancelled from inside its own generator.
-    stage.loop.execute(() -> calls.forEach(this::close));
+    stage.loop.execute(() -> calls.forEach(call -> close(call.generator)));
   }
 
   private void close(PyGenerator generator) {

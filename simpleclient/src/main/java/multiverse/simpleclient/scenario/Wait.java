@@ -2,6 +2,8 @@ package multiverse.simpleclient.scenario;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
 import org.python.core.PyObject;
@@ -17,9 +19,27 @@ public final class Wait {
   /** For a timer, when it is due. Actions that follow it are timed from then. */
   @Nullable Long dueNanos;
 
+  private Supplier<Stream<Standstill>> standstills;
+
   Wait(CompletableFuture<?> outcome, Runnable cancel) {
+    this(outcome, cancel, () -> Stream.of(new Standstill(List.of(), Standstill.Kind.RESULT)));
+  }
+
+  Wait(CompletableFuture<?> outcome, Runnable cancel, Supplier<Stream<Standstill>> standstills) {
     this.outcome = outcome;
     this.cancel = cancel;
+    this.standstills = standstills;
+  }
+
+  /** Says that it only passes the time, for that long, and promises no result. */
+  public Wait passingTime(double seconds) {
+    standstills = () -> Stream.of(new Standstill(List.of(), Standstill.Kind.ofPassing(seconds)));
+    return this;
+  }
+
+  /** One for each thing in it that is still under way. */
+  Stream<Standstill> standstills() {
+    return standstills.get();
   }
 
   /** For work that runs its course whether or not anything waits. */
@@ -52,7 +72,10 @@ public final class Wait {
                         waits.stream()
                             .map(wait -> Py.java2py(wait.outcome.join()))
                             .toArray(PyObject[]::new))));
-    return new Wait(all, cancel);
+    return new Wait(
+        all,
+        cancel,
+        () -> waits.stream().filter(wait -> !wait.outcome.isDone()).flatMap(Wait::standstills));
   }
 
   @Override

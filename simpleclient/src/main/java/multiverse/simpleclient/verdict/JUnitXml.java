@@ -1,5 +1,6 @@
 package multiverse.simpleclient.verdict;
 
+import com.google.gson.JsonPrimitive;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
@@ -29,19 +30,30 @@ public record JUnitXml(Path file) implements Result.Writer {
       xml.writeAttribute("errors", invalid ? "1" : "0");
       xml.writeAttribute("skipped", String.valueOf(invalid ? unmet - 1 : 0));
       xml.writeAttribute("time", Summary.format(result.outcome().total().seconds()));
+      String command =
+          result.summary().json().get("command") instanceof JsonPrimitive given
+              ? "Command: " + given.getAsString() + "\n"
+              : "";
       for (Check check : verdict.checks()) {
         xml.writeStartElement("testcase");
         xml.writeAttribute("classname", "multisimple");
         xml.writeAttribute("name", legal(check.name()));
         if (!check.passed()) {
-          xml.writeEmptyElement(
+          xml.writeStartElement(
               !invalid ? "failure" : verdict.reasons().contains(check) ? "error" : "skipped");
           xml.writeAttribute("message", legal(check.finding()));
+          // GitLab shows an element's text, and not its message.
+          xml.writeCharacters(
+              legal(check.finding() + "\n" + SummaryText.ofFailures(result) + "\n" + command));
+        } else {
+          xml.writeStartElement("system-out");
+          xml.writeCharacters(legal(check.finding() + "\n"));
         }
+        xml.writeEndElement();
         xml.writeEndElement();
       }
       xml.writeStartElement("system-out");
-      xml.writeCharacters(legal(SummaryText.of(result)));
+      xml.writeCharacters(legal(command + SummaryText.of(result)));
       xml.writeEndDocument();
       xml.flush();
     } catch (XMLStreamException e) {

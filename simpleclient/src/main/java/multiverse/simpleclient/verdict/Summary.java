@@ -1,6 +1,7 @@
 package multiverse.simpleclient.verdict;
 
 import com.google.gson.FieldNamingPolicy;
+import com.google.gson.Gson;
 import com.google.gson.GsonBuilder;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
@@ -8,9 +9,12 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
+import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
+import multiverse.simpleclient.measure.BotRecord;
+import multiverse.simpleclient.measure.Failure;
 import multiverse.simpleclient.measure.Names;
 import multiverse.simpleclient.measure.Sample;
 import multiverse.simpleclient.run.Fate;
@@ -42,6 +46,9 @@ public final class Summary {
     for (String counter : List.of(Names.ERRORS, Names.RESUMES, Names.CORRECTIONS)) {
       put(counter, total.counter(counter));
     }
+    put("declined", total.sum(Names.ACTION_DECLINED));
+    ScriptFigures script = new ScriptFigures(outcome);
+    script.addTo(this);
     put("scenarios_passed", total.sum(Names.SCENARIOS_PASSED));
     put("scenarios_failed", total.sum(Names.SCENARIOS_FAILED));
     put("scenarios_stopped", total.sum(Names.SCENARIOS_STOPPED));
@@ -55,20 +62,21 @@ public final class Summary {
     put("bytes_per_client_s", measured.sum(Names.RECEIVED + Names.BYTES) / botSeconds);
     put("seconds", measured.seconds());
     put("bots_cores", measured.counter(Names.CPU_MS) / 1000.0 / measured.seconds());
-    put("bots_rss_mb", measured.gauge(Names.RSS_BYTES) / MIB);
+    put(
+        "bots_rss_mb",
+        measured.seconds() == 0 ? Double.NaN : measured.gauge(Names.RSS_BYTES) / MIB);
     putTiming(json, "lag_", measured, Names.LAG);
-    json.addProperty("holds", views.areFlawless() && holds(ofWalkers));
+    boolean completed = outcome.shortfall().isEmpty();
+    json.addProperty(
+        "holds", completed && script.faults() == 0 && views.areFlawless() && holds(ofWalkers));
+    json.addProperty("completed", completed);
+    json.addProperty("started", Instant.ofEpochMilli(outcome.startedMs()).toString());
     json.addProperty("ended_by", outcome.endedBy());
     json.add("bots", bots(outcome.fates()));
     json.add("actions", actions(total, measured));
     json.add("sent", traffic(total, Names.SENT));
     json.add("received", traffic(total, Names.RECEIVED));
-    json.add(
-        "failures",
-        new GsonBuilder()
-            .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
-            .create()
-            .toJsonTree(total.failures()));
+    json.add("failures", failures(outcome));
   }
 
   /** The summary itself, to read or add to. */
@@ -151,6 +159,29 @@ public final class Summary {
     return rows;
   }
 
+  private static JsonArray failures(Outcome outcome) {
+    Gson gson =
+        new GsonBuilder()
+            .setFieldNamingPolicy(FieldNamingPolicy.LOWER_CASE_WITH_UNDERSCORES)
+            .create();
+    JsonArray rows = new JsonArray();
+    for (Failure failure : outcome.total().failures()) {
+      BotRecord first =
+          failure.bots().stream().findFirst().orElse(new BotRecord(0, "", 0, List.of()));
+      JsonObject row = new JsonObject();
+      row.addProperty("cause", failure.cause());
+      row.addProperty("place", failure.place());
+      row.addProperty("count", failure.count());
+      row.addProperty("time", Instant.ofEpochMilli(failure.timeMs()).toString());
+      put(row, "at_seconds", outcome.secondsAt(failure));
+      row.addProperty("bot", first.id());
+      row.add("last_events", gson.toJsonTree(first.lastEvents()));
+      row.add("bots", gson.toJsonTree(failure.bots()));
+      rows.add(row);
+    }
+    return rows;
+  }
+
   private static JsonObject actions(Sample total, Sample measured) {
     JsonObject actions = new JsonObject();
     total
@@ -169,6 +200,7 @@ public final class Summary {
     put(action, "count", count);
     put(action, "errors", errors);
     put(action, "error_percent", 100.0 * errors / count);
+    put(action, "declined", total.counter(Names.ACTION_DECLINED + name));
     putTiming(action, "", measured.percentileMs(timing, 100) == null ? total : measured, timing);
     return action;
   }

@@ -5,8 +5,10 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import multiverse.logging.Logs;
+import multiverse.simpleclient.measure.BotRecord;
 import multiverse.simpleclient.measure.Failure;
 import multiverse.simpleclient.run.Fate;
+import org.apache.commons.lang3.StringUtils;
 
 /** A result for the terminal. The verdict comes last, where the eye is. */
 public final class SummaryText {
@@ -22,12 +24,20 @@ public final class SummaryText {
   public static String of(Result result) {
     SummaryText page = new SummaryText(result);
     page.figures();
-    page.table("Action", "actions", "count", "errors", "p50_ms", "p95_ms", "p99_ms", "max_ms");
+    page.table(
+        "Action", "actions", "count", "errors", "declined", "p50_ms", "p95_ms", "p99_ms", "max_ms");
     page.table("Sent", "sent", "messages", "bytes");
     page.table("Received", "received", "messages", "bytes");
     page.failures();
     page.line("");
     page.line(result.verdict().describe());
+    return page.text.toString();
+  }
+
+  /** Only the errors, and the bots of the first. */
+  static String ofFailures(Result result) {
+    SummaryText page = new SummaryText(result);
+    page.failures();
     return page.text.toString();
   }
 
@@ -68,6 +78,7 @@ public final class SummaryText {
           "The server used %s cores and %s MiB"
               .formatted(figure("server_cores"), figure("server_rss_mb")));
     }
+    line(StringUtils.capitalize(new ScriptFigures(result.outcome()).describe()));
     if (Stream.of("passed", "failed", "stopped")
         .anyMatch(end -> result.summary().figure("scenarios_" + end) > 0)) {
       line(
@@ -98,21 +109,27 @@ public final class SummaryText {
   }
 
   private void failures() {
-    List<Failure> failures = result.outcome().total().failures();
+    List<Failure> failures = result.outcome().failuresInOrder();
     if (!failures.isEmpty()) {
       line("");
-      line("Errors; last events are in " + Logs.folder());
+      line("Errors, the earliest first; the log is in " + Logs.folder());
     }
     for (Failure failure : failures.subList(0, Math.min(MAX_FAILURES, failures.size()))) {
       line(
-          "%8d %s%s"
+          "%8d %s [%s s%s]"
               .formatted(
                   failure.count(),
                   failure.describe(),
-                  failure.bot() == 0 ? "" : " (bot " + failure.bot() + ")"));
+                  Summary.format(result.outcome().secondsAt(failure)),
+                  failure.bots().isEmpty() ? "" : ", " + failure.bots().get(0).describe()));
     }
     if (failures.size() > MAX_FAILURES) {
       line("         and " + (failures.size() - MAX_FAILURES) + " more kinds");
+    }
+    for (BotRecord bot : failures.isEmpty() ? List.<BotRecord>of() : failures.get(0).bots()) {
+      line("");
+      line("Before the first of these, " + bot.describe() + ":");
+      bot.lastEvents().forEach(event -> line("         " + event));
     }
   }
 

@@ -41,6 +41,7 @@ public record Verdict(Kind kind, List<Check> checks, List<String> allowances) {
   public static Verdict of(
       Outcome outcome, Summary summary, List<Criterion> criteria, double maxLagMs) {
     List<Check> checks = new ArrayList<>(basics(outcome));
+    checks.addAll(new ScriptFigures(outcome).checks(criteria));
     criteria.forEach(criterion -> checks.addAll(criterion.judge(outcome, summary)));
     double lagMs = summary.figure("lag_p99_ms");
     boolean starved =
@@ -85,13 +86,35 @@ public record Verdict(Kind kind, List<Check> checks, List<String> allowances) {
   private static List<Check> basics(Outcome outcome) {
     Sample total = outcome.total();
     List<Check> checks = new ArrayList<>();
-    checks.add(none("every bot got in and stayed", outcome.dropped(), "dropped"));
+    checks.add(
+        new Check(
+            "the run went on as planned",
+            outcome.shortfall().isEmpty(),
+            outcome.shortfall().isEmpty()
+                ? "it ended because " + outcome.endedBy()
+                : outcome.shortfall()));
+    checks.add(new Check("every bot got in and stayed", outcome.dropped() == 0, dropped(outcome)));
     checks.addAll(new ViewFigures(outcome).checks());
-    checks.add(none("no bot or script failed", total.counter(Names.ERRORS), "errors"));
+    long errors = total.counter(Names.ERRORS);
+    checks.add(
+        new Check(
+            "no bot or script failed", errors == 0, errors + (errors == 1 ? " error" : " errors")));
     return checks;
   }
 
-  private static Check none(String name, long count, String what) {
-    return new Check(name, count == 0, count + " " + what);
+  private static String dropped(Outcome outcome) {
+    long dropped = outcome.dropped();
+    return dropped
+        + " dropped"
+        + outcome.fates().stream()
+            .filter(fate -> fate.isDropped() && !fate.cause().isEmpty())
+            .findFirst()
+            .map(
+                most ->
+                    (most.bots() == dropped
+                            ? ": "
+                            : ", " + most.bots() + " of them for one cause: ")
+                        + most.cause())
+            .orElse("");
   }
 }

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.protocol.Correction;
@@ -35,12 +36,20 @@ public final class Walker {
   /** A run ends this long before a wall if it can, in case its end is slow to reach the world. */
   private static final long OVERRUN_MS = 600;
 
+  /** A walk is given up after this many corrections in a row that leave the bot no nearer. */
+  private static final int MAX_SETBACKS = 3;
+
+  private static final double MIN_GAIN_M = 1;
+
   private static final int DRAWS = 20;
   private static final int ROUNDS = 6;
 
   /** Takes the next step at that time. */
   private interface Order {
     void step(Atlas atlas, long timeMs);
+
+    /** The world has moved the bot. The cause is empty for a teleport. */
+    default void onCorrection(String cause) {}
   }
 
   private final Bot bot;
@@ -56,23 +65,14 @@ public final class Walker {
     bot.addListener(new Interruptions());
   }
 
-  /** Completes on arrival, or as near as a footprint allows. Fails if there is no way. */
+  /**
+   * Completes on arrival, or as near as a footprint allows. Fails if there is no way, or if the
+   * world keeps putting the bot back.
+   */
   public CompletableFuture<@Nullable Void> walkTo(Point place, double speedMPerS) {
     place.requireInWorld();
     requireSpeed(speedMPerS);
-    return bot.act(
-        "walk",
-        () ->
-            give(
-                (atlas, timeMs) -> {
-                  List<Point> way = way(atlas, place, timeMs);
-                  if (way.isEmpty()) {
-                    standAt(timeMs);
-                    finish(new BotException("footprints leave no way to " + place));
-                  } else if (!approach(way, speedMPerS, timeMs)) {
-                    halt(timeMs);
-                  }
-                }));
+    return bot.act("walk", () -> give(new Errand(place, speedMPerS)));
   }
 
   /**
@@ -283,6 +283,60 @@ public final class Walker {
     }
   }
 
+  private final class Errand implements Order {
+    private final Point place;
+    private final double speedMPerS;
+    private double shortestWayM = Double.POSITIVE_INFINITY;
+    private int setbacks;
+
+    /** The cause of a correction since the last step. */
+    private @Nullable String correction;
+
+    Errand(Point place, double speedMPerS) {
+      this.place = place;
+      this.speedMPerS = speedMPerS;
+    }
+
+    @Override
+    public void onCorrection(String cause) {
+      correction = cause.isEmpty() ? "a teleport" : cause;
+    }
+
+    @Override
+    public void step(Atlas atlas, long timeMs) {
+      List<Point> way = way(atlas, place, timeMs);
+      if (way.isEmpty()) {
+        standAt(timeMs);
+        finish(new BotException("footprints leave no way to " + place));
+      } else if (isGettingNowhere(way)) {
+        standAt(timeMs);
+        finish(
+            new BotException(
+                "the world put the bot back %d times on its way to %s, last to %s (%s)"
+                    .formatted(setbacks, place, way.get(0), correction)));
+      } else {
+        correction = null;
+        if (!approach(way, speedMPerS, timeMs)) {
+          halt(timeMs);
+        }
+      }
+    }
+
+    private boolean isGettingNowhere(List<Point> way) {
+      double wayM =
+          IntStream.range(1, way.size())
+              .mapToDouble(i -> way.get(i - 1).distanceTo(way.get(i)))
+              .sum();
+      if (wayM < shortestWayM - MIN_GAIN_M) {
+        shortestWayM = wayM;
+        setbacks = 0;
+      } else if (correction != null && nextPoint(way) != null) {
+        setbacks++;
+      }
+      return setbacks == MAX_SETBACKS;
+    }
+  }
+
   private final class Interruptions implements BotListener {
     /** A server that refuses every move is not asked again at once. */
     private static final long AFTER_CORRECTION_MS = 200;
@@ -300,9 +354,10 @@ public final class Walker {
 
     @Override
     public void onMessage(MessageLite message) {
-      if (message instanceof Correction) {
+      if (message instanceof Correction correction) {
         map = null;
         if (order != null) {
+          order.onCorrection(correction.getCause());
           planStep(bot.motionTimeMs() + AFTER_CORRECTION_MS);
         }
       }

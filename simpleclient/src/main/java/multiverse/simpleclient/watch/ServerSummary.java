@@ -21,7 +21,8 @@ public final class ServerSummary {
           process,
           "cores",
           measured.counter(Names.SERVER_CPU_MS + name) / 1000.0 / measured.seconds());
-      Summary.put(process, "rss_mb", measured.gauge(Names.SERVER_RSS_BYTES + name) / MIB);
+      Long rssBytes = measured.gauges(Names.SERVER_RSS_BYTES).get(name);
+      Summary.put(process, "rss_mb", rssBytes == null ? Double.NaN : rssBytes / MIB);
       processes.add(name, process);
     }
     boolean heard = !processes.isEmpty();
@@ -30,7 +31,7 @@ public final class ServerSummary {
     summary.put(
         "server_cores",
         heard ? measured.sum(Names.SERVER_CPU_MS) / 1000.0 / measured.seconds() : Double.NaN);
-    summary.put("server_rss_mb", heard ? rssBytes / MIB : Double.NaN);
+    summary.put("server_rss_mb", rssBytes > 0 ? rssBytes / MIB : Double.NaN);
     summary.json().add("processes", processes);
   }
 }

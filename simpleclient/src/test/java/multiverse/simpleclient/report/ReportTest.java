@@ -2,9 +2,12 @@ package multiverse.simpleclient.report;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.gson.JsonParser;
 import java.io.IOException;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.ObjIntConsumer;
 import multiverse.simpleclient.bot.BotState;
 import multiverse.simpleclient.measure.Failure;
@@ -57,7 +60,7 @@ class ReportTest {
     assertThat(chart(page, "Store time")).endsWith("world peak 3");
     assertThat(chart(page, "Store pool")).endsWith("world peak 1.5");
     assertThat(words(page))
-        .contains("login 10 0 8 8 8 8 8", "perception, received 1,000 38,000 2,000 5 40");
+        .contains("login 10 0 0 8 8 8 8 8", "perception, received 1,000 38,000 2,000 5 40");
   }
 
   @Test
@@ -82,8 +85,10 @@ class ReportTest {
         .startsWith("Failed 3 errors")
         .containsSubsequence(
             "&lt;script&gt;no gold in slot 0",
+            "Look at bot 40",
+            "trade.py:12 3 times",
+            "Last events of bot 40",
             "said &lt;/pre&gt;&lt;img&gt;",
-            "trade.py:12 40 3",
             "Bots by state",
             "No figures came from there",
             "&lt;b&gt;trade 3 3");
@@ -113,6 +118,51 @@ class ReportTest {
             StringUtils.substringBetween(
                 page.substring(page.indexOf("<figcaption>CPU")), " d=\"", "\""))
         .matches("(M[\\d.]+ 8.0L[\\d.]+ 8.0){2}");
+  }
+
+  @Test
+  void figuresThatCatchUpAfterASilenceMakeNoPeak() throws IOException {
+    String page =
+        report(
+            5,
+            1,
+            (sample, i) -> {
+              if (i == 0 || i == 4) {
+                sample.count(Names.SERVER_UPTIME_MS + "world", i == 0 ? 1000 : 4000);
+                sample.count(Names.SERVER_CPU_MS + "world", i == 0 ? 500 : 3000);
+              }
+            });
+
+    assertThat(chart(page, "CPU")).endsWith("peak 0.75");
+    assertThat(chart(page, "Errors")).doesNotContain("mismatches");
+  }
+
+  @Test
+  void thePageHasEveryKeyOfTheJsonAndSaysWhatAPassWasInSpiteOf() throws IOException {
+    Result result =
+        result(
+            2,
+            1,
+            (sample, i) -> {
+              sample.count(Names.VIEW_CHECKS, 5);
+              sample.count(Names.RESUMES, 10);
+              sample.count(Names.EXCUSED + "outage", 7);
+              sample.action("login", MS, false);
+            });
+    result.summary().json().addProperty("command", "multisimple.sh 5 '<b>'");
+    result.summary().json().add("agents", JsonParser.parseString("[{name: left, cores: null}]"));
+    String page = words(Report.of(result, "localhost:5040", Instant.EPOCH));
+
+    Set<String> keys = new HashSet<>(result.summary().json().keySet());
+    keys.removeAll(Set.of("failures", "reasons", "command", "bots"));
+    assertThat(StringUtils.substringAfter(page, "All figures").split(" ")).containsAll(keys);
+    assertThat(page)
+        .startsWith("Passed in spite of 20 lost links in spite of 14 excused")
+        .contains(
+            "multisimple.sh 5 &#x27;&lt;b&gt;",
+            "name cores 1 left –",
+            "delay_p99_ms –",
+            "error_percent");
   }
 
   @Test
@@ -152,6 +202,10 @@ class ReportTest {
 
   private static String report(int samples, double secondsEach, ObjIntConsumer<Sample> fill)
       throws IOException {
+    return Report.of(result(samples, secondsEach, fill), "localhost:5040", Instant.EPOCH);
+  }
+
+  private static Result result(int samples, double secondsEach, ObjIntConsumer<Sample> fill) {
     Sample total = new Sample();
     Series series = new Series();
     for (int i = 0; i < samples; i++) {
@@ -171,10 +225,7 @@ class ReportTest {
             List.of(new Fate(BotState.IN_WORLD, "", 1)),
             "its time was up");
     Summary summary = new Summary(outcome, false);
-    return Report.of(
-        Result.of(outcome, summary, Verdict.of(outcome, summary, List.of(), 100)),
-        "localhost:5040",
-        Instant.EPOCH);
+    return Result.of(outcome, summary, Verdict.of(outcome, summary, List.of(), 100));
   }
 
   private static String chart(String page, String title) {

@@ -164,6 +164,10 @@ class ScenarioTest {
         "swarm.bot().on('caht', len) | no event",
         "yield swarm.sleep(-1) | not a number of seconds",
         "yield 5 | cannot yield",
+        "yield swarm.bot().until(lambda: [], timeout=0.01) | Timeout: the condition",
+        "yield swarm.bot().until(lambda: 1 / 0) | ZeroDivisionError",
+        "yield swarm.bot().until(False) | until(lambda:",
+        "swarm.bot().until(lambda: 1) | forgotten yield",
         "swarm.get('word', 1) | --set word=héllo"
       })
   void aFailureNamesItsLine(String line, String cause) throws IOException {
@@ -196,6 +200,23 @@ class ScenarioTest {
     assertThatThrownBy(() -> run(1, 1, "def run(swarm):\n    yield\n    " + line + "\n"))
         .isInstanceOf(ScriptException.class)
         .hasMessageContainingAll("s.py:3: ", cause);
+  }
+
+  @Test
+  void aFailureShowsAllTheBotsOfItsCopy() throws IOException {
+    Result result =
+        run(
+            1,
+            1,
+            """
+            def run(swarm):
+                first, second = swarm.bot(), swarm.bot()
+                yield first.timed("cast", swarm.sleep(0))
+                yield second.timed("dodge", swarm.sleep(0))
+                assert first.state == "in_world"
+            """);
+    assertThat(result.summary().json().get("failures").toString())
+        .containsSubsequence("\"id\":1", "cast", "\"id\":2", "dodge");
   }
 
   @Test

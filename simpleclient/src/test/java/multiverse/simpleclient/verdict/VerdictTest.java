@@ -107,7 +107,27 @@ class VerdictTest {
                 .getNamedItem("message")
                 .getNodeValue())
         .contains("breaks delay_p99_ms<250");
+    assertThat(xml.getElementsByTagName("failure").item(0).getTextContent())
+        .contains("breaks delay_p99_ms<250");
     assertThat(xml.getDocumentElement().getTextContent()).contains("<é");
+  }
+
+  @Test
+  void faultsOfTheWorldsScriptFailARunUnlessAThresholdAllowsThem() {
+    Outcome outcome = run(100, 0, 0).outcome();
+    assertThat(new Summary(outcome, false).figure("script_faults")).as("unheard").isNaN();
+    outcome.total().count(Names.SERVER_UPTIME_MS + "world", 1000);
+    outcome.total().count(Names.SERVER_SCRIPT_FAULTS + "on_timer tick", 3);
+    Summary summary = new Summary(outcome, false);
+
+    assertThat(Verdict.of(outcome, summary, List.of(), 100).describe())
+        .contains("FAILED", "3 in on_timer tick");
+    assertThat(
+            Verdict.of(outcome, summary, List.of(Threshold.parse("script_faults<=3")), 100).kind())
+        .isEqualTo(Verdict.Kind.PASSED);
+    assertThat(
+            Verdict.of(outcome, summary, List.of(Threshold.parse("script_faults<3")), 100).kind())
+        .isEqualTo(Verdict.Kind.FAILED);
   }
 
   @ParameterizedTest

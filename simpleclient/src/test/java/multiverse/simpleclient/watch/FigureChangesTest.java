@@ -42,6 +42,32 @@ class FigureChangesTest {
     take();
     assertThat(take().gauge("server.rss_bytes.wmgr_1")).isEqualTo(7);
     take();
-    assertThat(take().gauge("server.rss_bytes.wmgr_1")).isZero();
+    Sample run = new Sample();
+    run.gauge("server.rss_bytes.wmgr_1", 7);
+    run.addAfter(take());
+    assertThat(run.gauge("server.rss_bytes.wmgr_1")).isZero();
+    assertThat(run.gauges("server.")).as("a gap, and not a zero").isEmpty();
+  }
+
+  @Test
+  void onlyFaultsOfTheRunCountAndThoseOfAProcessThatJoinedItAllDo() throws InterruptedException {
+    hearFaults("wmgr_1", 3_600_000, 50);
+    hearFaults("wmgr_1", 3_600_000, 60);
+    changes.begin();
+    Thread.sleep(2);
+    hearFaults("wmgr_1", 3_600_000, 61);
+    hearFaults("wmgr_2", 3_600_000, 400);
+    hearFaults("wmgr_3", 1, 2);
+
+    assertThat(take().counter("server.script_faults.on_login")).isEqualTo(3);
+  }
+
+  private void hearFaults(String process, long uptimeMs, long faults) {
+    changes.add(
+        ProcessFigures.newBuilder()
+            .setName(process)
+            .putCounters("uptime_ms." + process, uptimeMs)
+            .putCounters("script_faults.on_login", faults)
+            .build());
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -12,7 +13,6 @@ import java.util.List;
 
 /** A run of {@code multisimple.sh}, which walks around the spawn marker until the test ends it. */
 public final class Walkers {
-  private static final String LONGEST_RUN_S = "900";
 
   private final int count;
   private final Path report;
@@ -25,8 +25,8 @@ public final class Walkers {
         new ArrayList<>(
             List.of(
                 "" + count,
-                "--duration",
-                LONGEST_RUN_S,
+                "-f",
+                sentinel(world),
                 "--max-lag",
                 "60000",
                 "--json",
@@ -61,5 +61,16 @@ public final class Walkers {
     assertThat(figures.get("dropped").getAsInt()).isZero();
     assertThat(figures.get("mismatches").getAsInt()).isZero();
     return figures;
+  }
+
+  /** The run has no time limit, which finishing it would cut short, but ends with the tests. */
+  private static String sentinel(ScratchWorld world) {
+    try {
+      Path file = Files.createTempFile(world.folder(), "walking", "");
+      file.toFile().deleteOnExit();
+      return file.toString();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
   }
 }
