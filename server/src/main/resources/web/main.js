@@ -4,7 +4,7 @@ import { PlayMode } from './modes/play.js';
 import { WatchMode } from './modes/watch.js';
 import { Observer } from './protocol/observer.js';
 import { byId } from './ui/dom.js';
-import { Gate } from './ui/gate.js';
+import { Gate, takeKeyFromAddress } from './ui/gate.js';
 import { showNotice } from './ui/notice.js';
 import { WorldView } from './ui/world-view.js';
 
@@ -32,7 +32,7 @@ const server = {
   },
   masterUrl: site.masterUrl,
   worldId: site.world,
-  botKey: sessionStorage.getItem('botKey') ?? '',
+  botKey: takeKeyFromAddress() ?? sessionStorage.getItem('botKey') ?? '',
 };
 
 const observer = new Observer(server);

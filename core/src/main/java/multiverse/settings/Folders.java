@@ -31,6 +31,11 @@ public final class Folders {
     return find("multiverse.var", "MV_VAR", home().resolve("var"));
   }
 
+  /** Where a server leaves the bot key in force, for the launchers on its host. */
+  public static Path botKeyFile() {
+    return var().resolve("run/bot.key");
+  }
+
   private static Path enclosingHome() {
     URI code =
         URI.create(Folders.class.getProtectionDomain().getCodeSource().getLocation().toString());

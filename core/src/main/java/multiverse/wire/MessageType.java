@@ -13,6 +13,8 @@ import java.util.Map;
 import multiverse.protocol.Authenticate;
 import multiverse.protocol.Census;
 import multiverse.protocol.CensusRequest;
+import multiverse.protocol.Challenge;
+import multiverse.protocol.ChallengeRequest;
 import multiverse.protocol.CharacterList;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Command;
@@ -90,6 +92,8 @@ public enum MessageType {
   AUTHENTICATE(140, Authenticate.getDefaultInstance()),
   WORLD_ACCESS(141, WorldAccess.getDefaultInstance()),
   QUEUE_PLACE(142, QueuePlace.getDefaultInstance()),
+  CHALLENGE_REQUEST(143, ChallengeRequest.getDefaultInstance()),
+  CHALLENGE(144, Challenge.getDefaultInstance()),
   OBSERVE(130, Observe.getDefaultInstance()),
   OVERVIEW(131, Overview.getDefaultInstance()),
   POPULATION(132, Population.getDefaultInstance()),

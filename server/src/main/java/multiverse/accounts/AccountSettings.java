@@ -1,7 +1,7 @@
 package multiverse.accounts;
 
-import com.google.common.net.HostSpecifier;
 import java.util.List;
+import multiverse.link.HostNames;
 import multiverse.settings.Setting;
 import multiverse.settings.Settings;
 
@@ -28,11 +28,7 @@ public final class AccountSettings {
           "ws://HOST:PORT or wss://HOST:PORT",
           text -> requireMatch(text.replaceFirst("/$", ""), "|wss?://[\\w.:\\[\\]-]+"));
   public static final Setting<String> LOGIN_HOST =
-      new Setting<>(
-          "multiverse.login_host",
-          "",
-          "a host name or address, without a port",
-          text -> text.isEmpty() ? "" : HostSpecifier.fromValid(text).toString());
+      new Setting<>("multiverse.login_host", "", HostNames.FORM, HostNames::checked);
   public static final Setting<Long> TOKEN_LIFETIME_MS =
       Setting.secondsAsMs("multiverse.token_lifetime", 60, 1, 3600);
   public static final Setting<Integer> PASSWORD_THREADS =

@@ -3,7 +3,6 @@ package multiverse.classic;
 import io.netty.channel.Channel;
 import java.net.InetAddress;
 import multiverse.runtime.RoleSettings;
-import multiverse.runtime.Trust;
 import multiverse.settings.SettingException;
 import multiverse.settings.Settings;
 import multiverse.time.Clock;
@@ -14,18 +13,18 @@ public final class ClassicGateway {
   private final boolean onLoopback;
   private final Clock clock;
 
-  public ClassicGateway(Settings settings, InetAddress bound, Clock clock) {
+  /**
+   * Classic bots cannot send a key. Where the operator has named their address, the server signs
+   * them in with its own; otherwise they are judged as any client on loopback is.
+   */
+  public ClassicGateway(Settings settings, String keyInForce, InetAddress bound, Clock clock) {
     this.clock = clock;
-    botKey = settings.get(RoleSettings.BOT_KEY);
+    botKey = settings.isSet(ClassicSettings.BIND_ADDRESS) ? keyInForce : "";
     onLoopback = bound.isLoopbackAddress();
-    if (!new Trust(settings).admits(onLoopback, botKey)) {
+    if (!onLoopback && !settings.isSet(RoleSettings.BOT_KEY)) {
       throw new SettingException(
-          "%s, so set %s: classic bots cannot send a key, and the server signs them in with its own"
-              .formatted(
-                  onLoopback
-                      ? RoleSettings.TLS_TERMINATOR.key() + " is true"
-                      : ClassicSettings.BIND_ADDRESS.key() + " is not loopback",
-                  RoleSettings.BOT_KEY.key()));
+          "%s is not loopback, so set %s: classic bots cannot send a key, and the server signs them in with its own"
+              .formatted(ClassicSettings.BIND_ADDRESS.key(), RoleSettings.BOT_KEY.key()));
     }
   }
 

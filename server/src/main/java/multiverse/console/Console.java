@@ -14,12 +14,18 @@ import multiverse.settings.Settings;
 
 /** Takes the console's connections, and holds what they share. Thread-safe. */
 public final class Console implements ConsoleMXBean {
+  /** Asks whether being on loopback is enough. One callback runs, on the console's event loop. */
+  public interface LoopbackCheck {
+    void check(Runnable onTrusted, Runnable onRefusal);
+  }
+
   static final int MAX_SESSIONS = 16;
 
   private static final int MAX_GUESSERS_PER_ADDRESS = 4;
 
   final Commands commands;
   final Password password;
+  final LoopbackCheck loopback;
   final String worldName;
   final long passwordTimeoutMs;
   final Handshakes handshakes =
@@ -28,12 +34,18 @@ public final class Console implements ConsoleMXBean {
   final AtomicLong commandCount = new AtomicLong();
   final Tally refusals = new Tally();
 
-  public Console(Settings settings, InetAddress bound, Commands commands) {
+  /**
+   * Without a password of its own, the console takes the bot key wherever loopback is not trusted.
+   */
+  public Console(
+      Settings settings, InetAddress bound, Commands commands, String botKey, LoopbackCheck trust) {
     this.commands = commands;
-    password = new Password(settings.get(ConsoleSettings.PASSWORD));
+    boolean hasOwnPassword = settings.isSet(ConsoleSettings.PASSWORD);
+    password = new Password(hasOwnPassword ? settings.get(ConsoleSettings.PASSWORD) : botKey);
+    loopback = hasOwnPassword ? (onTrusted, onRefusal) -> onRefusal.run() : trust;
     worldName = settings.get(RoleSettings.WORLD_NAME);
     passwordTimeoutMs = settings.get(RoleSettings.HANDSHAKE_TIMEOUT_MS);
-    if (!bound.isLoopbackAddress() && !password.isSet()) {
+    if (!bound.isLoopbackAddress() && !hasOwnPassword) {
       throw new SettingException(
           "%s is not loopback, so set %s"
               .formatted(ConsoleSettings.ADDRESS.key(), ConsoleSettings.PASSWORD.key()));

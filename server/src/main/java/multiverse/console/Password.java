@@ -12,11 +12,7 @@ final class Password {
     bytes = text.getBytes(UTF_8);
   }
 
-  boolean isSet() {
-    return bytes.length > 0;
-  }
-
   boolean matches(String offered) {
-    return MessageDigest.isEqual(offered.getBytes(UTF_8), bytes);
+    return bytes.length > 0 && MessageDigest.isEqual(offered.getBytes(UTF_8), bytes);
   }
 }

@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayDeque;
+import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.Future;
 import java.util.regex.Pattern;
@@ -46,6 +47,7 @@ final class Session extends SimpleChannelInboundHandler<String> {
   private final InetAddress peer;
   private final Handshakes.Place place;
   private final Queue<String> waiting = new ArrayDeque<>();
+  private boolean greeted;
   private boolean admitted;
   private boolean guessedWrong;
   private boolean busy;
@@ -71,21 +73,35 @@ final class Session extends SimpleChannelInboundHandler<String> {
             });
     if (place.refusal() != null) {
       refuse(Reason.UNAVAILABLE, place.refusal());
-    } else if (console.password.isSet()) {
-      write("Password: ");
     } else {
-      admit();
+      console.loopback.check(() -> begin(this::admit), () -> begin(() -> write("Password: ")));
+    }
+  }
+
+  /** A script sends its lines without waiting, so some may have come before the greeting. */
+  private void begin(Runnable greet) {
+    if (channel.isOpen()) {
+      greeted = true;
+      greet.run();
+      List<String> early = List.copyOf(waiting);
+      waiting.clear();
+      early.forEach(this::take);
+      runNext();
     }
   }
 
   @Override
   protected void channelRead0(ChannelHandlerContext context, String line) {
+    take(line);
+  }
+
+  private void take(String line) {
     if (!channel.isOpen()) {
       return;
     }
     if (HTTP_REQUEST.matcher(line).matches()) {
       refuse(Reason.BAD_REQUEST, "this port is for telnet or nc, not for HTTP");
-    } else if (!admitted) {
+    } else if (greeted && !admitted) {
       checkPassword(line.strip());
     } else if (waiting.size() == MAX_WAITING_LINES) {
       refuse(Reason.TOO_FAST, "more than " + MAX_WAITING_LINES + " commands are waiting");
@@ -144,7 +160,7 @@ final class Session extends SimpleChannelInboundHandler<String> {
   }
 
   private void runNext() {
-    if (busy || !channel.isOpen()) {
+    if (busy || !greeted || !channel.isOpen()) {
       return;
     }
     String line = waiting.poll();

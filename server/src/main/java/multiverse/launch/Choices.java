@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import multiverse.console.ConsoleSettings;
+import multiverse.process.PrivateFiles;
 import multiverse.process.ProcessSettings;
 import multiverse.process.RunFiles;
 import multiverse.runtime.RoleSettings;

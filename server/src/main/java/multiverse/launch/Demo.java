@@ -3,7 +3,6 @@ package multiverse.launch;
 import java.io.IOException;
 import java.util.List;
 import multiverse.process.ProcessName;
-import multiverse.process.ProcessSettings;
 import org.jspecify.annotations.Nullable;
 
 /** A world and its bots, which end together: when the bots do, or on Ctrl-C. */
@@ -33,7 +32,7 @@ final class Demo {
         return;
       }
       world.start(processes);
-      System.out.println("Watch and play at " + ProcessSettings.pageAddress(world.settings()));
+      Status.printPageAddress();
       System.out.println("Starting the bots. Ctrl-C stops everything.");
       started = Bots.start("multisimple.sh", world.settings(), botArguments);
       bots = started;

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import multiverse.bus.BusSettings;
+import multiverse.process.PrivateFiles;
 import multiverse.process.ProcessSettings;
 import multiverse.process.RunFiles;
 import multiverse.settings.Settings;

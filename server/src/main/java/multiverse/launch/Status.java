@@ -48,7 +48,14 @@ final class Status {
     if (cluster) {
       status.printMissingRoles(local, members);
     }
+    printPageAddress();
     return status.allUp;
+  }
+
+  static void printPageAddress() throws IOException {
+    for (RunFiles files : RunFiles.list()) {
+      files.pageAddress().ifPresent(address -> System.out.println("Watch and play at " + address));
+    }
   }
 
   /** The cluster's live members, by name. */

@@ -42,6 +42,7 @@ final class WorldCommands {
               + settings.get(ProcessSettings.BIND_ADDRESS)
               + ":"
               + settings.get(ProcessSettings.LOGIN_PORT));
+      Status.printPageAddress();
     }
     return true;
   }

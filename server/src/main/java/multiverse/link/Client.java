@@ -1,7 +1,11 @@
 package multiverse.link;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
 import io.netty.buffer.ByteBuf;
+import java.util.random.RandomGenerator;
+import multiverse.protocol.Challenge;
+import multiverse.protocol.ChallengeRequest;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
@@ -26,12 +30,15 @@ public final class Client {
   /** More than a client that reads leaves unsent between two of its requests. */
   private static final int BEHIND_BYTES = 64 * 1024;
 
+  private static final int NONCE_BYTES = 16;
+
   private final Link link;
   private final Traffic sent;
   private final Traffic received;
   private final Tally disconnects;
   private final TokenBucket allowance;
   private boolean open = true;
+  private ByteString nonce = ByteString.EMPTY;
 
   public Client(
       Link link, Traffic sent, Traffic received, Tally disconnects, int messagesPerS, long nowMs) {
@@ -48,6 +55,23 @@ public final class Client {
 
   public boolean isOpen() {
     return open;
+  }
+
+  /** True for the one request for a challenge that a connection may make. */
+  public boolean asksForChallenge(MessageLite message) {
+    return message instanceof ChallengeRequest && nonce.isEmpty();
+  }
+
+  public Challenge newChallenge(RandomGenerator random) {
+    byte[] bytes = new byte[NONCE_BYTES];
+    random.nextBytes(bytes);
+    nonce = ByteString.copyFrom(bytes);
+    return Challenge.newBuilder().setNonce(nonce).build();
+  }
+
+  /** Empty until the client has been challenged. */
+  public ByteString nonce() {
+    return nonce;
   }
 
   /** Counts a message, and returns false if the client has gone over its rate. */

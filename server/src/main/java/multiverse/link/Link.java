@@ -25,6 +25,11 @@ public interface Link {
   /** True if the peer is on this host. */
   boolean isLoopback();
 
+  /** True if a reverse proxy has said that it passes on someone else's connection. */
+  default boolean isForwarded() {
+    return false;
+  }
+
   /** True if nobody on the network can read the link, or pass for this server. */
   default boolean isConfidential() {
     return isLoopback();

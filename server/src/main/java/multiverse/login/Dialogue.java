@@ -6,6 +6,7 @@ import multiverse.link.Handshakes;
 import multiverse.link.Link;
 import multiverse.link.LinkHandler;
 import multiverse.protocol.Authenticate;
+import multiverse.protocol.ChallengeRequest;
 import multiverse.protocol.FiguresRequest;
 import multiverse.protocol.QueuePlace;
 import multiverse.protocol.Reason;
@@ -72,8 +73,8 @@ abstract class Dialogue implements LinkHandler {
       traceparent = parent.getHeader();
     } else {
       answerPending = true;
-      // Watching the figures must not show in them.
-      if (!(message instanceof FiguresRequest)) {
+      // Watching the figures must not show in them, and a challenge is part of the next request.
+      if (!(message instanceof FiguresRequest || message instanceof ChallengeRequest)) {
         step = context.requests().handle("login", MessageType.of(message), traceparent);
         traceparent = "";
       }

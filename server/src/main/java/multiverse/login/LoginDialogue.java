@@ -1,5 +1,6 @@
 package multiverse.login;
 
+import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
 import java.util.Optional;
 import java.util.function.Function;
@@ -16,7 +17,6 @@ import multiverse.protocol.Resume;
 import multiverse.protocol.SelectCharacter;
 import multiverse.protocol.SignIn;
 import multiverse.protocol.Ticket;
-import multiverse.runtime.Trust;
 import multiverse.tables.CharacterTable;
 import multiverse.tables.SessionTable;
 import multiverse.tables.SignOutTable;
@@ -43,7 +43,9 @@ final class LoginDialogue extends Dialogue {
   @Override
   void handle(MessageLite message) {
     Pass account = pass;
-    if (message instanceof FiguresRequest wanted) {
+    if (client.asksForChallenge(message)) {
+      reply(client.newChallenge(context.random()));
+    } else if (message instanceof FiguresRequest wanted) {
       sendFigures(wanted);
     } else if (message instanceof SignIn signIn) {
       signIn(signIn);
@@ -82,8 +84,12 @@ final class LoginDialogue extends Dialogue {
       login.tokens.check(request.getToken(), this::admit, this::replyAndClose);
     } else if (AccountName.isPasswordAccount(request.getAccountId())) {
       replyAndClose(refusal(Reason.NOT_TRUSTED, "a negative account_id is a password account's"));
-    } else if (isTrusted(request.getBotKey(), "an account_id login has no password")) {
-      admit(new Pass(request.getAccountId(), true, 0));
+    } else {
+      ifTrusted(
+          request.getBotKey(),
+          request.getBotKeyProof(),
+          "an account_id login has no password",
+          () -> admit(new Pass(request.getAccountId(), true, 0)));
     }
   }
 
@@ -93,20 +99,26 @@ final class LoginDialogue extends Dialogue {
   }
 
   private void sendFigures(FiguresRequest request) {
-    if (speaksOurVersion(request.getProtocolVersion())
-        && isTrusted(request.getBotKey(), "the servers' figures are private")) {
-      // A run watches for as long as it lasts.
-      renewDeadline();
-      login.serverFigures.ask(this::reply);
+    if (speaksOurVersion(request.getProtocolVersion())) {
+      ifTrusted(
+          request.getBotKey(),
+          request.getBotKeyProof(),
+          "the servers' figures are private",
+          () -> {
+            // A run watches for as long as it lasts.
+            renewDeadline();
+            login.serverFigures.ask(this::reply);
+          });
     }
   }
 
-  private boolean isTrusted(String botKey, String need) {
-    boolean trusted = login.trust.admits(client.link().isLoopback(), botKey);
-    if (!trusted) {
-      replyAndClose(refusal(Reason.NOT_TRUSTED, need + ": " + Trust.REFUSAL_TEXT));
-    }
-    return trusted;
+  private void ifTrusted(String key, ByteString proof, String need, Runnable work) {
+    login.trust.check(
+        client,
+        key,
+        proof,
+        work,
+        cause -> replyAndClose(refusal(cause.getReason(), need + ": " + cause.getText())));
   }
 
   private void resume(Resume request) {

@@ -4,6 +4,7 @@ import com.google.protobuf.ByteString;
 import java.util.concurrent.CompletableFuture;
 import multiverse.accounts.Hashers;
 import multiverse.accounts.TokenCheck;
+import multiverse.accounts.TrustCheck;
 import multiverse.accounts.WorldList;
 import multiverse.cluster.MemberIds;
 import multiverse.cluster.Roster;
@@ -18,7 +19,6 @@ import multiverse.runtime.Loop;
 import multiverse.runtime.Role;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
-import multiverse.runtime.Trust;
 import org.jspecify.annotations.Nullable;
 
 /** Takes login connections. It keeps nothing between them, so any number can share a world. */
@@ -27,7 +27,7 @@ public final class LoginRole implements Role, LinkAcceptor {
 
   final FiguresRelay serverFigures;
   final Reception reception;
-  final Trust trust;
+  final TrustCheck trust;
   final TokenCheck tokens;
 
   private final RoleContext context;
@@ -40,7 +40,7 @@ public final class LoginRole implements Role, LinkAcceptor {
     this.context = context;
     roster = new Roster(context, Member.Kind.LOGIN, member -> member.setEndpoint(advertised));
     serverFigures = new FiguresRelay(context);
-    trust = new Trust(context.settings());
+    trust = new TrustCheck(context);
     tokens = new TokenCheck(context);
     reception =
         Reception.of("login", context, new MasterDesk(context, hashers, this::ownWorld, true));

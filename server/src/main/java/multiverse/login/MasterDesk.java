@@ -74,7 +74,7 @@ final class MasterDesk {
     this.worlds = worlds;
     this.sharesWorldsDatabase = sharesWorldsDatabase;
     key = new TokenKey(context.settings());
-    trust = new Trust(context.settings());
+    trust = context.trust();
     limits = new FailureLimits(context.settings());
     lifetimeMs = context.settings().get(AccountSettings.TOKEN_LIFETIME_MS);
   }

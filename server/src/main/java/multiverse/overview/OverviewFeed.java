@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import multiverse.accounts.SignOutWatch;
 import multiverse.accounts.TokenCheck;
+import multiverse.accounts.TrustCheck;
 import multiverse.cluster.MemberIds;
 import multiverse.cluster.TerritoryWatch;
 import multiverse.link.Client;
@@ -24,11 +25,11 @@ import multiverse.protocol.Observe;
 import multiverse.protocol.Overview;
 import multiverse.protocol.Population;
 import multiverse.protocol.Reason;
+import multiverse.protocol.Refusal;
 import multiverse.runtime.Loop;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
 import multiverse.runtime.Tally;
-import multiverse.runtime.Trust;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
 import multiverse.wire.Traffic;
@@ -49,7 +50,7 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
   private static final long CENSUS_TIMEOUT_MS = 2000;
 
   private final RoleContext context;
-  private final Trust trust;
+  private final TrustCheck trust;
   private final TokenCheck tokens;
   private final SignOutWatch signOuts;
   private final Heartbeats heartbeats;
@@ -71,7 +72,7 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
   /** Starts listening to the bus. */
   public OverviewFeed(RoleContext context) {
     this.context = context;
-    trust = new Trust(context.settings());
+    trust = new TrustCheck(context);
     tokens = new TokenCheck(context);
     signOuts = new SignOutWatch(context);
     heartbeats = new Heartbeats(context.settings().get(RoleSettings.LEASE_MS));
@@ -195,7 +196,7 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
     private final Handshakes.Place place;
     private long heardMs = nowMs();
     private boolean trusted;
-    private boolean checkingToken;
+    private boolean judged;
     private Loop.@Nullable Timer signOutWatch;
     private boolean wantsPopulation;
     private @Nullable String search;
@@ -210,10 +211,13 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
       heardMs = nowMs();
       if (!client.isWithinRate(message, frameBytes, heardMs)) {
         client.dismiss(Reason.TOO_FAST, "more than " + MAX_MESSAGES_PER_S + " messages a second");
+      } else if (!judged && client.asksForChallenge(message)) {
+        client.send(client.newChallenge(context.random()));
       } else if (message instanceof Observe request) {
         if (trusted) {
           wantsPopulation = request.getPopulation();
-        } else if (!checkingToken) {
+        } else if (!judged) {
+          judged = true;
           judge(request);
         }
       } else if (trusted && message instanceof FindEntities find) {
@@ -253,15 +257,27 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
       if (request.getProtocolVersion() != Frames.PROTOCOL_VERSION) {
         client.dismiss(
             Reason.WRONG_VERSION, "the server speaks protocol version " + Frames.PROTOCOL_VERSION);
-      } else if (trust.admits(client.link().isLoopback(), request.getBotKey())) {
-        admit(request);
-      } else if (request.getToken().isEmpty()) {
-        client.dismiss(
-            Reason.NOT_TRUSTED,
-            "the overview shows everything, and is for operators and trusted bots: "
-                + Trust.REFUSAL_TEXT);
       } else {
-        checkingToken = true;
+        trust.check(
+            client,
+            request.getBotKey(),
+            request.getBotKeyProof(),
+            () -> {
+              if (client.isOpen()) {
+                admit(request);
+              }
+            },
+            refusal -> judgeAsOperator(request, refusal));
+      }
+    }
+
+    private void judgeAsOperator(Observe request, Refusal untrusted) {
+      if (request.getToken().isEmpty()) {
+        client.dismiss(
+            untrusted.getReason(),
+            "the overview shows everything, and is for operators and trusted bots: "
+                + untrusted.getText());
+      } else {
         tokens.checkOperator(
             request.getToken(),
             pass -> {

@@ -3,16 +3,13 @@ package multiverse.process;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
-import java.nio.file.FileAlreadyExistsException;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import multiverse.accounts.TrustCheck;
 import multiverse.bus.Broker;
 import multiverse.console.Commands;
 import multiverse.console.Console;
@@ -28,7 +25,6 @@ import multiverse.orders.Orders;
 import multiverse.runtime.Loop;
 import multiverse.runtime.Role;
 import multiverse.settings.Folders;
-import multiverse.settings.SettingException;
 import multiverse.settings.Settings;
 import multiverse.time.Clock;
 
@@ -67,9 +63,15 @@ final class Administration {
     return toldToDrain;
   }
 
-  Console newConsole() {
+  /** The check must answer on this process's loop for chores. */
+  Console newConsole(String botKey, TrustCheck trust) {
     Console console =
-        new Console(settings, ProcessSettings.address(settings, ConsoleSettings.ADDRESS), commands);
+        new Console(
+            settings,
+            ProcessSettings.address(settings, ConsoleSettings.ADDRESS),
+            commands,
+            botKey,
+            (onTrusted, onRefusal) -> trust.checkLoopback(onTrusted, refusal -> onRefusal.run()));
     MBeans.register("type=Console", console);
     return console;
   }
@@ -86,7 +88,7 @@ final class Administration {
                 : hostname,
             settings.isSet(ConsoleSettings.JMX_PASSWORD)
                 ? settings.get(ConsoleSettings.JMX_PASSWORD)
-                : generatedPassword()));
+                : PrivateFiles.keptSecret(Folders.var().resolve("jmx.password"))));
   }
 
   private Set<String> live(Roll roll) {
@@ -99,24 +101,5 @@ final class Administration {
     return reloader
         .start()
         .thenApply(result -> result.ok() ? Reply.of(result.text()) : Reply.error(result.text()));
-  }
-
-  /** Of processes that start together, the first to link its draft sets the password for all. */
-  private static String generatedPassword() throws IOException {
-    Path file = Folders.var().resolve("jmx.password");
-    // A temporary file can be read only by its owner.
-    Path draft = Files.createTempFile(Folders.var(), "jmx", ".new");
-    try {
-      Files.createLink(file, Files.writeString(draft, UUID.randomUUID() + "\n"));
-    } catch (FileAlreadyExistsException e) {
-      // It is kept between starts.
-    } finally {
-      Files.delete(draft);
-    }
-    String password = Files.readString(file).strip();
-    if (password.isEmpty()) {
-      throw new SettingException(file + " is empty: delete it to get a new password");
-    }
-    return password;
   }
 }

@@ -4,6 +4,8 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.concurrent.EventExecutor;
 import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.security.SecureRandom;
 import java.util.ArrayList;
@@ -21,6 +23,7 @@ import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import multiverse.accounts.AccountSettings;
 import multiverse.accounts.Hashers;
+import multiverse.accounts.TrustCheck;
 import multiverse.bus.Broker;
 import multiverse.bus.MemoryBus;
 import multiverse.bus.NatsBus;
@@ -44,6 +47,7 @@ import multiverse.runtime.RequestWatch;
 import multiverse.runtime.Role;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
+import multiverse.runtime.Trust;
 import multiverse.script.JythonHost;
 import multiverse.settings.Settings;
 import multiverse.social.SocialRole;
@@ -56,6 +60,7 @@ import multiverse.transport.NettyLoop;
 import multiverse.transport.TcpListener;
 import multiverse.world.WorldManager;
 import multiverse.worldscript.WorldScript;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /** Builds a process's roles, and the threads, bus and store that they are handed. */
@@ -76,6 +81,12 @@ final class Assembly {
   private final Tracing tracing;
   private final RequestWatch requests;
   private final MetricsServer metrics;
+  private final Trust trust;
+
+  /** For the console and the page's address, in a process that has them. */
+  private final @Nullable TrustCheck localTrust;
+
+  private final Loop chores;
 
   /** The slow parts, which are Jython, Flyway and Netty, start side by side. */
   Assembly(ProcessName name, Settings settings, Supplier<Phase> phase)
@@ -96,7 +107,8 @@ final class Assembly {
 
     TcpListener tcp = new TcpListener();
     engine = new Engine(name.text(), settings.get(RoleSettings.WORLD_NAME), clock, tcp);
-    listeners = new Listeners(name, settings, clock, tcp, engine);
+    trust = HostTrust.establish(name, settings);
+    listeners = new Listeners(name, settings, clock, tcp, engine, trust);
     EventLoopGroup loginLoop = name.runs(Kind.LOGIN) ? newLoops("login", 1) : null;
     EventLoopGroup proxyLoops = name.runs(Kind.PROXY) ? newLoops("proxy", proxyThreads()) : null;
     if (loginLoop != null) {
@@ -114,10 +126,10 @@ final class Assembly {
 
     broker = name.isInCluster() ? NatsBus.open(name.text(), settings) : new MemoryBus();
     EventLoop choresThread = newLoops("chores", 1).next();
-    Loop chores = new NettyLoop(choresThread);
+    chores = new NettyLoop(choresThread);
     roll = new Roll(broker.connect(chores));
     if (name.isInCluster()) {
-      joinCluster(chores);
+      joinCluster();
     }
     chores.every(1000, engine::sampleCpu);
     engine.register("Engine", engine);
@@ -125,12 +137,14 @@ final class Assembly {
     reloader = new Reloader(chores, broker.connect(chores), roll);
     engine.register("Scripts", reloader);
     administration = new Administration(name, settings, chores, broker, roll, reloader);
-    listenToOperators(choresThread);
+
     tracing = Tracing.to(settings.get(ProcessSettings.OTLP_ENDPOINT), name.text());
     requests = new RequestWatch(tracing);
     engine.register("Requests", requests);
     store = new SqlStore(database.get());
     engine.register("Store", store);
+    localTrust = name.runs(Kind.LOGIN) ? new TrustCheck(context(Kind.LOGIN, chores)) : null;
+    listenToOperators(choresThread);
     metrics =
         new MetricsServer(
             name.text(),
@@ -216,6 +230,26 @@ final class Assembly {
     return String.join(", ", parts);
   }
 
+  /**
+   * Where a browser on this host finds the page, if this process serves it. A key that is needed
+   * goes in the fragment, which browsers do not send.
+   */
+  Optional<String> pageAddress() {
+    TrustCheck check = localTrust;
+    if (check == null || !name.servesPage()) {
+      return Optional.empty();
+    }
+    CompletableFuture<String> fragment = new CompletableFuture<>();
+    chores.execute(
+        () ->
+            check.checkLoopback(
+                () -> fragment.complete(""),
+                refusal ->
+                    fragment.complete(
+                        "#key=" + URLEncoder.encode(trust.botKey(), StandardCharsets.UTF_8))));
+    return Optional.of(ProcessSettings.pageAddress(settings) + fragment.join());
+  }
+
   private List<String> troubles() {
     List<String> troubles = new ArrayList<>();
     if (!broker.isConnected()) {
@@ -241,8 +275,7 @@ final class Assembly {
     tracing.close();
   }
 
-  private void joinCluster(Loop chores)
-      throws IOException, InterruptedException, ExecutionException {
+  private void joinCluster() throws IOException, InterruptedException, ExecutionException {
     Future<Void> synced =
         new ClockKeeper(chores, broker.connect(chores), clock, new SecureRandom().nextLong())
             .start();
@@ -254,8 +287,9 @@ final class Assembly {
   }
 
   private void listenToOperators(EventLoop loop) throws IOException {
-    if (name.runs(Kind.LOGIN) && settings.get(ConsoleSettings.PORT) != 0) {
-      int port = listeners.listenAsConsole(loop, administration.newConsole());
+    if (localTrust != null && settings.get(ConsoleSettings.PORT) != 0) {
+      int port =
+          listeners.listenAsConsole(loop, administration.newConsole(trust.botKey(), localTrust));
       operatorPorts.add("console on port " + port);
     }
     if (settings.get(ConsoleSettings.JMX)) {
@@ -296,19 +330,22 @@ final class Assembly {
   private List<RoleContext> contexts(Kind role, EventLoopGroup loops) {
     List<RoleContext> contexts = new ArrayList<>();
     for (EventExecutor executor : loops) {
-      Loop loop = new NettyLoop((EventLoop) executor);
-      contexts.add(
-          new RoleContext(
-              name.roleName(role),
-              loop,
-              clock,
-              new SecureRandom(),
-              broker.connect(loop),
-              store,
-              settings,
-              requests));
+      contexts.add(context(role, new NettyLoop((EventLoop) executor)));
     }
     return contexts;
+  }
+
+  private RoleContext context(Kind role, Loop loop) {
+    return new RoleContext(
+        name.roleName(role),
+        loop,
+        clock,
+        new SecureRandom(),
+        broker.connect(loop),
+        store,
+        settings,
+        requests,
+        trust);
   }
 
   private void add(String plugin, Role role) {

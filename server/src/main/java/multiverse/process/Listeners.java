@@ -20,6 +20,7 @@ import multiverse.management.Engine;
 import multiverse.messages.Endpoint;
 import multiverse.metrics.MetricsServer;
 import multiverse.process.ProcessName.Kind;
+import multiverse.runtime.Trust;
 import multiverse.settings.Setting;
 import multiverse.settings.Settings;
 import multiverse.time.SyncedClock;
@@ -41,15 +42,22 @@ final class Listeners {
   private final TcpListener listener;
   private final Engine engine;
   private final Encryption encryption;
+  private final Trust trust;
 
   Listeners(
-      ProcessName name, Settings settings, SyncedClock clock, TcpListener listener, Engine engine)
+      ProcessName name,
+      Settings settings,
+      SyncedClock clock,
+      TcpListener listener,
+      Engine engine,
+      Trust trust)
       throws IOException {
     this.name = name;
     this.settings = settings;
     this.clock = clock;
     this.listener = listener;
     this.engine = engine;
+    this.trust = trust;
     encryption = new Encryption(settings);
     engine.register("Encryption", encryption);
   }
@@ -166,7 +174,10 @@ final class Listeners {
     }
     ClassicGateway gateway =
         new ClassicGateway(
-            settings, ProcessSettings.address(settings, ClassicSettings.BIND_ADDRESS), clock);
+            settings,
+            trust.botKey(),
+            ProcessSettings.address(settings, ClassicSettings.BIND_ADDRESS),
+            clock);
     return listen(
         loops,
         ClassicSettings.BIND_ADDRESS,

@@ -1,6 +1,5 @@
 package multiverse.process;
 
-import com.google.common.net.HostSpecifier;
 import com.google.common.net.InetAddresses;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
@@ -13,6 +12,7 @@ import multiverse.accounts.AccountSettings;
 import multiverse.bus.BusSettings;
 import multiverse.classic.ClassicSettings;
 import multiverse.console.ConsoleSettings;
+import multiverse.link.HostNames;
 import multiverse.runtime.RoleSettings;
 import multiverse.settings.Folders;
 import multiverse.settings.Setting;
@@ -31,11 +31,7 @@ public final class ProcessSettings {
   public static final Setting<String> BIND_ADDRESS =
       Setting.text("multiverse.bind_address", "127.0.0.1");
   public static final Setting<String> PROXY_HOST =
-      new Setting<>(
-          "multiverse.proxyserver",
-          "",
-          "a host name or address, without a port",
-          ProcessSettings::checkHost);
+      new Setting<>("multiverse.proxyserver", "", HostNames.FORM, ProcessSettings::checkHost);
   public static final Setting<Integer> LOGIN_PORT =
       Setting.integer("multiverse.worldmgrport", 5040, 1, 65_535);
   public static final Setting<Integer> PROXY_PORT =
@@ -137,7 +133,7 @@ public final class ProcessSettings {
   }
 
   /** Where a browser on this machine finds the page. */
-  public static String pageAddress(Settings settings) {
+  static String pageAddress(Settings settings) {
     InetAddress bound = bindAddress(settings);
     boolean local = bound.isAnyLocalAddress() || bound.equals(InetAddress.getLoopbackAddress());
     return (TransportSettings.usesTls(settings) ? "https://" : "http://")
@@ -149,9 +145,6 @@ public final class ProcessSettings {
 
   private static String checkHost(String host) {
     // Multiverse's way to say "the host that the client logged in at".
-    if (host.equals(":same") || host.isEmpty()) {
-      return "";
-    }
-    return HostSpecifier.fromValid(host).toString();
+    return host.equals(":same") ? "" : HostNames.checked(host);
   }
 }

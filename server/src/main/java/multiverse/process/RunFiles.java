@@ -129,13 +129,28 @@ public record RunFiles(ProcessName name) {
     }
   }
 
+  void writePageAddress(String address) throws IOException {
+    PrivateFiles.write(file("page"), address + "\n");
+  }
+
+  /**
+   * With the key, if the page needs it. Empty unless the process serves the page, and is this
+   * user's.
+   */
+  public Optional<String> pageAddress() throws IOException {
+    return Files.isReadable(file("page")) && process().isPresent()
+        ? Optional.of(Files.readString(file("page")).strip())
+        : Optional.empty();
+  }
+
   public void forgetState() throws IOException {
     Files.deleteIfExists(file("state"));
   }
 
   /** Takes a process that has ended off the list. */
   public void remove() throws IOException {
-    for (Path file : List.of(file("pid"), file("state"), arguments(), noDrainFlag())) {
+    for (Path file :
+        List.of(file("pid"), file("state"), file("page"), arguments(), noDrainFlag())) {
       Files.deleteIfExists(file);
     }
   }

@@ -25,6 +25,7 @@ public final class ServerProcess {
   private volatile Phase phase = Phase.STARTING;
   private volatile boolean retired;
   private @Nullable Assembly assembly;
+  private String reportedPage = "";
 
   public ServerProcess(ProcessName name, Settings settings) {
     this.name = name;
@@ -58,6 +59,7 @@ public final class ServerProcess {
     log().info("{} is ready", name);
     System.out.println(name + " is ready");
     while (!built.isToldToDrain()) {
+      built.pageAddress().ifPresent(this::reportPage);
       report(Phase.RUNNING, built.describe());
       ReloadFiles.serve(built.reloader());
       Thread.sleep(REPORT_PERIOD_MS);
@@ -133,6 +135,17 @@ public final class ServerProcess {
       files.remove();
     } catch (IOException e) {
       log().warn("Cannot remove the run files: {}", e.toString());
+    }
+  }
+
+  private void reportPage(String address) {
+    try {
+      if (!address.equals(reportedPage)) {
+        files.writePageAddress(address);
+        reportedPage = address;
+      }
+    } catch (IOException e) {
+      log().debug("Cannot write the page's address: {}", e.toString());
     }
   }
 

@@ -8,8 +8,8 @@ import multiverse.link.Handshakes;
 import multiverse.protocol.LoginRequest;
 import multiverse.protocol.MotionData;
 import multiverse.protocol.Reason;
+import multiverse.protocol.Refusal;
 import multiverse.protocol.Spectate;
-import multiverse.runtime.Trust;
 import multiverse.tables.SessionTable;
 import multiverse.tracing.Step;
 import multiverse.wire.Frames;
@@ -31,7 +31,9 @@ final class Handshake implements Stage {
 
   @Override
   public boolean handle(MessageLite message) {
-    if (!redeeming && message instanceof LoginRequest request) {
+    if (!redeeming && connection.client.asksForChallenge(message)) {
+      connection.client.send(connection.client.newChallenge(shard.context.random()));
+    } else if (!redeeming && message instanceof LoginRequest request) {
       if (speaksOurVersion(request.getProtocolVersion())) {
         redeem(request);
       }
@@ -109,15 +111,26 @@ final class Handshake implements Stage {
   }
 
   private void spectate(Spectate request) {
-    if (shard.rules.trust().admits(connection.client.link().isLoopback(), request.getBotKey())) {
-      watch(request.getCamera());
-    } else if (request.getToken().isEmpty()) {
+    redeeming = true;
+    shard.trust.check(
+        connection.client,
+        request.getBotKey(),
+        request.getBotKeyProof(),
+        () -> {
+          if (connection.client.isOpen()) {
+            watch(request.getCamera());
+          }
+        },
+        refusal -> spectateAsOperator(request, refusal));
+  }
+
+  private void spectateAsOperator(Spectate request, Refusal untrusted) {
+    if (request.getToken().isEmpty()) {
       connection.dismiss(
-          Reason.NOT_TRUSTED,
+          untrusted.getReason(),
           "a spectator sees everything, and must be an operator or a trusted bot: "
-              + Trust.REFUSAL_TEXT);
+              + untrusted.getText());
     } else {
-      redeeming = true;
       shard.tokens.checkOperator(
           request.getToken(),
           pass -> {

@@ -3,13 +3,11 @@ package multiverse.proxy;
 import multiverse.protocol.LoginResponse;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
-import multiverse.runtime.Trust;
 import multiverse.settings.Settings;
 import multiverse.wire.Frames;
 
 /** The settings that a shard needs, read once. */
-record ProxyRules(
-    int messagesPerS, long handshakeTimeoutMs, long graceMs, Trust trust, LoginResponse greeting) {
+record ProxyRules(int messagesPerS, long handshakeTimeoutMs, long graceMs, LoginResponse greeting) {
 
   static ProxyRules of(RoleContext context) {
     Settings settings = context.settings();
@@ -28,7 +26,6 @@ record ProxyRules(
         settings.get(RoleSettings.MAX_MESSAGES_PER_S),
         settings.get(RoleSettings.HANDSHAKE_TIMEOUT_MS),
         greeting.getResumeGraceMs(),
-        new Trust(settings),
         greeting);
   }
 }

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import multiverse.accounts.SignOutWatch;
 import multiverse.accounts.TokenCheck;
+import multiverse.accounts.TrustCheck;
 import multiverse.cluster.TerritoryWatch;
 import multiverse.control.Controller;
 import multiverse.link.Client;
@@ -37,6 +38,7 @@ final class Shard implements LinkAcceptor {
   final ProxyFigures proxyFigures;
   final ChatRate chatRate;
   final TokenCheck tokens;
+  final TrustCheck trust;
   final SignOutWatch signOuts;
   final Controller controller;
   final Flusher flusher;
@@ -63,6 +65,7 @@ final class Shard implements LinkAcceptor {
     this.figures = figures;
     rules = ProxyRules.of(context);
     tokens = new TokenCheck(context);
+    trust = new TrustCheck(context);
     signOuts = new SignOutWatch(context);
     controller = new Controller(context, memberId, territory);
     map = new MapCache(context);

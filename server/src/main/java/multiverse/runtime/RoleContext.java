@@ -26,7 +26,8 @@ public record RoleContext(
     Bus bus,
     Store store,
     Settings settings,
-    RequestWatch requests) {
+    RequestWatch requests,
+    Trust trust) {
   /** A context whose requests nobody reads. */
   public RoleContext(
       String name,
@@ -36,7 +37,16 @@ public record RoleContext(
       Bus bus,
       Store store,
       Settings settings) {
-    this(name, loop, clock, random, bus, store, settings, new RequestWatch(Tracing.OFF));
+    this(
+        name,
+        loop,
+        clock,
+        random,
+        bus,
+        store,
+        settings,
+        new RequestWatch(Tracing.OFF),
+        new Trust(settings));
   }
 
   /** Runs store work off the loop, and one of the callbacks on it. */

@@ -1,35 +1,67 @@
 package multiverse.runtime;
 
+import com.google.protobuf.ByteString;
 import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
+import java.util.Optional;
+import java.util.stream.Stream;
+import multiverse.settings.Setting;
 import multiverse.settings.Settings;
+import multiverse.wire.KeyProof;
 
-/** Who may log in without a password, teleport and spectate, and who may send one. */
+/** What a world's settings say about who may act as an operator, and who may send a password. */
 public final class Trust {
-  public static final String REFUSAL_TEXT =
-      "from another host, or behind a TLS terminator, this needs the client's bot_key to equal the"
-          + " server's multiverse.bot_key";
   public static final String CLEAR_TEXT_REFUSAL =
       "passwords from another host need TLS: set the server's multiverse.tls_certificate, or"
           + " multiverse.tls_terminator if something in front of it does the TLS";
 
-  private final byte[] botKey;
-
-  /** Behind a TLS terminator, strangers arrive on loopback too. */
+  private final String botKey;
+  private final Optional<String> publicSign;
   private final boolean behindTerminator;
 
+  /** For roles without listeners, which have only the key in their settings. */
   public Trust(Settings settings) {
-    botKey = settings.get(RoleSettings.BOT_KEY).getBytes(StandardCharsets.UTF_8);
+    this(settings, settings.get(RoleSettings.BOT_KEY), Optional.empty());
+  }
+
+  /** Takes the key in force, and any sign of being public that the process's listeners show. */
+  public Trust(Settings settings, String botKey, Optional<String> listenersSign) {
+    this.botKey = botKey;
     behindTerminator = settings.get(RoleSettings.TLS_TERMINATOR);
+    publicSign =
+        behindTerminator
+            ? Optional.of("it is behind a TLS terminator")
+            : listenersSign.or(() -> firstSet(settings, RoleSettings.BOT_KEY));
+  }
+
+  /** Names the first of these settings that has a value, as a sign of being public. */
+  public static Optional<String> firstSet(Settings settings, Setting<?>... signs) {
+    return Stream.of(signs).filter(settings::isSet).findFirst().map(sign -> sign.key() + " is set");
+  }
+
+  /** Why strangers may be arriving on loopback, through a tunnel or a reverse proxy. */
+  public Optional<String> publicSign() {
+    return publicSign;
+  }
+
+  /** Empty if there is none, and then nothing matches it. */
+  public String botKey() {
+    return botKey;
   }
 
   public boolean admitsPasswords(boolean onConfidentialLink) {
     return onConfidentialLink || behindTerminator;
   }
 
-  public boolean admits(boolean onLoopback, String offeredKey) {
-    return (onLoopback && !behindTerminator)
-        || (botKey.length > 0
-            && MessageDigest.isEqual(offeredKey.getBytes(StandardCharsets.UTF_8), botKey));
+  public boolean isKey(String offered) {
+    return !botKey.isEmpty()
+        && MessageDigest.isEqual(
+            offered.getBytes(StandardCharsets.UTF_8), botKey.getBytes(StandardCharsets.UTF_8));
+  }
+
+  public boolean isProof(ByteString offered, ByteString nonce) {
+    return !botKey.isEmpty()
+        && !nonce.isEmpty()
+        && MessageDigest.isEqual(offered.toByteArray(), KeyProof.of(botKey, nonce).toByteArray());
   }
 }

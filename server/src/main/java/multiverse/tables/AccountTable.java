@@ -27,6 +27,13 @@ public final class AccountTable {
         == 1;
   }
 
+  public static boolean hasAny(Handle db) {
+    return db.select("SELECT 1 FROM accounts LIMIT 1")
+        .map((row, unused) -> true)
+        .findOne()
+        .isPresent();
+  }
+
   public static Optional<Account> find(Handle db, long id) {
     return db.select("SELECT * FROM accounts WHERE id = ?", id)
         .map((row, unused) -> account(row))

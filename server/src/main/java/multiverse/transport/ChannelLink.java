@@ -43,6 +43,9 @@ public final class ChannelLink implements Link {
   /** Set by whatever adapts a channel, before {@link #attach}. Unset means plain TCP. */
   public static final AttributeKey<Transport> TRANSPORT = AttributeKey.valueOf("transport");
 
+  /** Set on a channel that a reverse proxy has opened for someone else. */
+  public static final AttributeKey<Boolean> FORWARDED = AttributeKey.valueOf("forwarded");
+
   /** Set on a channel that is encrypted under a certificate which clients can verify. */
   static final AttributeKey<Boolean> CERTIFIED = AttributeKey.valueOf("certified");
 
@@ -184,6 +187,11 @@ public final class ChannelLink implements Link {
   @Override
   public boolean isLoopback() {
     return peer.isLoopbackAddress();
+  }
+
+  @Override
+  public boolean isForwarded() {
+    return channel.hasAttr(FORWARDED);
   }
 
   @Override

@@ -9,7 +9,7 @@ import multiverse.settings.Settings;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps other sites' pages out. Loopback is trusted, so without these checks any page that an
+ * Keeps other sites' pages out. Loopback may be trusted, so without these checks any page that an
  * operator opens could use the operator's browser to get in.
  */
 final class Admission {

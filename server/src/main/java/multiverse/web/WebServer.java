@@ -39,6 +39,7 @@ import io.netty.handler.stream.ChunkedStream;
 import io.netty.handler.stream.ChunkedWriteHandler;
 import java.io.ByteArrayInputStream;
 import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.Future;
@@ -66,6 +67,16 @@ public final class WebServer implements WebServerMXBean {
 
   /** Browsers send every cookie that any other program on the same host has set. */
   private static final int MAX_HEADER_BYTES = 32 * 1024;
+
+  /** What reverse proxies and tunnels add to the requests that they pass on. */
+  private static final List<String> FORWARDING_HEADERS =
+      List.of(
+          "Forwarded",
+          "X-Forwarded-For",
+          "X-Forwarded-Host",
+          "X-Forwarded-Proto",
+          "X-Real-IP",
+          "Via");
 
   private static final WebSocketDecoderConfig WEB_SOCKET =
       WebSocketDecoderConfig.newBuilder()
@@ -231,6 +242,9 @@ public final class WebServer implements WebServerMXBean {
         return;
       }
       webSocketsOpened.incrementAndGet();
+      if (FORWARDING_HEADERS.stream().anyMatch(request.headers()::contains)) {
+        channel.attr(ChannelLink.FORWARDED).set(true);
+      }
       boolean encrypted = channel.attr(ChannelLink.TRANSPORT).get() == Transport.TLS;
       channel
           .attr(ChannelLink.TRANSPORT)

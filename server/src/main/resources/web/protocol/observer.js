@@ -21,12 +21,13 @@ export class Observer extends Session {
   async handshake() {
     const token = await this.tokenOf(this.server.operator);
     const connection = this.dial(`${this.server.url}/overview`);
-    await connection.ask('Observe', { ...this.#request(), token }, 'Overview');
+    const proof = await this.proveKey(connection);
+    await connection.ask('Observe', { ...this.#request(), ...proof, token }, 'Overview');
     connection.keepAlive(HEARTBEAT_MS, () => connection.send('Observe', this.#request()));
     return connection;
   }
 
   #request() {
-    return { protocolVersion: PROTOCOL_VERSION, botKey: this.server.botKey, population: this.#population };
+    return { protocolVersion: PROTOCOL_VERSION, population: this.#population };
   }
 }

@@ -124,11 +124,9 @@ export class Player extends WorldSession {
 
   async #signIn() {
     const { account } = this;
-    const who =
-      typeof account === 'bigint'
-        ? { accountId: account, botKey: this.server.botKey }
-        : { token: await this.tokenOf(account) };
+    const token = typeof account === 'bigint' ? '' : await this.tokenOf(account);
     const login = this.#dialLogin();
+    const who = typeof account === 'bigint' ? { accountId: account, ...(await this.proveKey(login)) } : { token };
     const signIn = { protocolVersion: PROTOCOL_VERSION, ...who };
     const { characters } = await login.ask('SignIn', signIn, 'CharacterList');
     const character =

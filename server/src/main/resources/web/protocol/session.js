@@ -1,4 +1,5 @@
 import { Connection, Refused } from './connection.js';
+import { hmacSha256 } from './hmac.js';
 
 /** @import { Account } from './account.js' */
 /** @import { FrameReceiver } from './codec.js' */
@@ -8,7 +9,7 @@ import { Connection, Refused } from './connection.js';
  * @typedef {object} Server
  * @property {string} url of the web port that serves login, such as `ws://localhost:5080`
  * @property {(host: string, webPort: number) => string} proxyUrl the same for a proxy; an empty host means login's
- * @property {string} botKey
+ * @property {string} botKey which is proved, and never sent; empty if there is none
  * @property {Account} [operator] whom spectators and observers sign in as
  * @property {string} [masterUrl] of a master that runs alone
  * @property {string} [worldId] by which that master knows the world
@@ -116,6 +117,19 @@ export class Session {
    */
   async tokenOf(account) {
     return account ? account.token(this.server, (url) => this.dial(url)) : '';
+  }
+
+  /**
+   * Call it before anything else is sent on the connection.
+   * @protected
+   * @param {Connection} connection
+   * @returns {Promise<{botKeyProof?: Uint8Array}>} what to add to the first request
+   */
+  async proveKey(connection) {
+    const key = this.server.botKey;
+    if (!key) return {};
+    const { nonce } = await connection.ask('ChallengeRequest', {}, 'Challenge');
+    return { botKeyProof: hmacSha256(new TextEncoder().encode(key), nonce) };
   }
 
   async #connectOnce() {

@@ -28,8 +28,9 @@ export class Spectator extends WorldSession {
   /** @protected @override */
   async handshake() {
     const token = await this.tokenOf(this.server.operator);
-    const hello = { protocolVersion: PROTOCOL_VERSION, botKey: this.server.botKey, token };
-    const { members } = await this.dial(`${this.server.url}/overview`).ask('Observe', hello, 'Overview');
+    const hello = { protocolVersion: PROTOCOL_VERSION, token };
+    const overview = this.dial(`${this.server.url}/overview`);
+    const { members } = await overview.ask('Observe', { ...hello, ...(await this.proveKey(overview)) }, 'Overview');
     const proxies = members.filter(({ role, phase }) => role === 'proxy' && phase === 'serving');
     if (!proxies.length) throw new Refused('UNAVAILABLE', 'no proxy is serving');
     const { host, webPort } = proxies[Math.floor(Math.random() * proxies.length)];

@@ -57,8 +57,9 @@ export class WorldSession extends Session {
     const connection = this.dial(`${this.server.proxyUrl(host, webPort)}/play`, (input, end) =>
       perception.read(input, end),
     );
+    const proof = type === 'Spectate' ? await this.proveKey(connection) : {};
     const sentMs = performance.now();
-    const welcome = await connection.ask(type, request, 'LoginResponse');
+    const welcome = await connection.ask(type, { ...request, ...proof }, 'LoginResponse');
     if (!welcome.ok) throw new Refused(welcome.reason, welcome.text);
     this.clock.sample(sentMs, performance.now(), welcome.worldTimeMs);
     this.welcome = welcome;

@@ -5,6 +5,18 @@ import { byId, setText } from './dom.js';
 
 const REFUSALS = ['NOT_TRUSTED', 'BAD_CREDENTIALS', 'BANNED', 'BAD_TOKEN', 'KICKED', 'TOO_FAST'];
 
+/**
+ * Keeps the key of an address that ends in `#key=…`, as the launcher prints it, for this tab. It is
+ * taken out of the address, so that nobody copies or bookmarks it by mistake.
+ */
+export function takeKeyFromAddress() {
+  const key = new URLSearchParams(location.hash.slice(1)).get('key');
+  if (key === null) return undefined;
+  sessionStorage.setItem('botKey', key);
+  history.replaceState(null, '', location.pathname + location.search);
+  return key;
+}
+
 /** Asks who wants to watch, when the server does not let just anyone. */
 export class Gate {
   #server;
@@ -22,12 +34,21 @@ export class Gate {
       password.value = '';
       reconnect();
     });
+    /** @param {string} key */
+    const useKey = (key) => {
+      server.botKey = key;
+      server.operator = undefined;
+      sessionStorage.setItem('botKey', key);
+      reconnect();
+    };
     byId('key-form').addEventListener('submit', (event) => {
       event.preventDefault();
-      server.botKey = byId('key', HTMLInputElement).value.trim();
-      server.operator = undefined;
-      sessionStorage.setItem('botKey', server.botKey);
-      reconnect();
+      useKey(byId('key', HTMLInputElement).value.trim());
+    });
+    // An address that differs only in its fragment does not load the page again.
+    addEventListener('hashchange', () => {
+      const key = takeKeyFromAddress();
+      if (key !== undefined) useKey(key);
     });
   }
 

@@ -42,7 +42,7 @@ class AdapterTest {
       "14 00000008 0cff 0d0102 0300000007 063fc00000 08000000010000000200000003 0b000000ff 150000000105 1800000000";
 
   private final ClassicGateway gateway =
-      new ClassicGateway(Settings.DEFAULTS, InetAddress.getLoopbackAddress(), () -> 1000);
+      new ClassicGateway(Settings.DEFAULTS, "", InetAddress.getLoopbackAddress(), () -> 1000);
   private final List<MessageLite> passed = new ArrayList<>();
 
   @Test
@@ -107,7 +107,7 @@ class AdapterTest {
     assertThatThrownBy(
             () ->
                 new ClassicGateway(
-                    Settings.DEFAULTS, InetAddress.getByAddress(new byte[4]), () -> 0))
+                    Settings.DEFAULTS, "", InetAddress.getByAddress(new byte[4]), () -> 0))
         .hasMessageContaining("multiverse.bot_key");
   }
 

@@ -78,12 +78,13 @@ class OverviewFeedTest {
 
   @Test
   void takesNoCensusUnlessOneIsWantedAndThenOneForAll() {
-    Page idle = new Page(true).observe("", false);
+    Page idle = new Page(true).observe("sesame", false);
     run(10_000);
     assertThat(feed.getCensuses()).isZero();
     assertThat(idle.got(Overview.class)).hasSizeBetween(10, 12);
 
-    List<Page> pages = List.of(new Page(true).observe("", true), new Page(true).observe("", true));
+    List<Page> pages =
+        List.of(new Page(true).observe("sesame", true), new Page(true).observe("sesame", true));
     run(10_000);
     assertThat(feed.getCensuses()).isEqualTo(10);
     assertThat(pages).allSatisfy(page -> assertThat(page.got(Population.class)).hasSize(10));
@@ -97,7 +98,7 @@ class OverviewFeedTest {
   @Test
   void showsEntitiesTerritoriesAndEachHandOffOnce() {
     east.addHandOffsBuilder().setOid(7).setTimeMs(nowMs + 1500).setX(4);
-    Page page = new Page(true).observe("", true);
+    Page page = new Page(true).observe("sesame", true);
     run(5000);
 
     Population population = page.got(Population.class).get(0);
@@ -121,7 +122,7 @@ class OverviewFeedTest {
     for (int i = 0; i < 19_997; i++) {
       add(west, 100 + i, "bot", -50 * i);
     }
-    Page page = new Page(true).observe("", true);
+    Page page = new Page(true).observe("sesame", true);
     run(12_000);
 
     assertThat(feed.getCensuses()).isEqualTo(3);
@@ -134,7 +135,7 @@ class OverviewFeedTest {
 
   @Test
   void findsByOidOrPartOfANameEvenWhileAWorldManagerIsSilent() {
-    Page page = new Page(true).observe("", false);
+    Page page = new Page(true).observe("sesame", false);
     assertThat(page.find("7")).containsExactly("Ann on wmgr_2", "Wolf 7 on wmgr_1");
     answering.remove(0);
     assertThat(page.find(" ANN ")).containsExactly("Ann on wmgr_2", "Joanna on wmgr_2");
@@ -143,7 +144,7 @@ class OverviewFeedTest {
 
   @Test
   void reportsMessagesASecondAndForgetsASilentRole() {
-    Page page = new Page(true).observe("", false);
+    Page page = new Page(true).observe("sesame", false);
     for (int beat = 0; beat < 3; beat++) {
       bus.publish(
           Topics.MEMBERS,
@@ -177,7 +178,7 @@ class OverviewFeedTest {
 
   @Test
   void aSlowReaderMissesReportsAndASilentOneIsDropped() {
-    Page page = new Page(true).observe("", true);
+    Page page = new Page(true).observe("sesame", true);
     page.backlogBytes = 1;
     run(62_000);
     assertThat(page.received).hasSize(2);
@@ -187,9 +188,9 @@ class OverviewFeedTest {
   @Test
   void observersAreLimited() {
     for (int i = 0; i < OverviewFeed.MAX_OBSERVERS; i++) {
-      new Page(true).observe("", false);
+      new Page(true).observe("sesame", false);
     }
-    assertThat(new Page(true).observe("", false).last(Goodbye.class).getReason())
+    assertThat(new Page(true).observe("sesame", false).last(Goodbye.class).getReason())
         .isEqualTo(Reason.UNAVAILABLE);
   }
 

@@ -94,6 +94,7 @@ class AccountsTest {
                 SimWorld.EMPTY,
                 settings
                     .with("multiverse.password_failures_per_name", "" + FAILURES_PER_NAME, "test")
+                    .with("multiverse.bot_key", "sesame", "test")
                     .with("multiverse.password_failures_per_address", "6", "test"))
             .start(1, 1);
     Stream.of(ANN, OP)
@@ -210,7 +211,8 @@ class AccountsTest {
   @Test
   void anAccountIdNeverReachesAPasswordAccount() {
     SimClient ann = playing(ANN);
-    SignIn.Builder byNumber = SignIn.newBuilder().setProtocolVersion(Frames.PROTOCOL_VERSION);
+    SignIn.Builder byNumber =
+        SignIn.newBuilder().setProtocolVersion(Frames.PROTOCOL_VERSION).setBotKey("sesame");
     assertThat(reason(new Caller(true).ask(byNumber.setAccountId(ANN.id()).build())))
         .isEqualTo(Reason.NOT_TRUSTED);
 

@@ -19,10 +19,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class SessionTest {
-  private final SimWorld world =
-      new SimWorld(
-              1, SimWorld.EMPTY, Settings.DEFAULTS.with("multiverse.bot_key", "sesame", "test"))
-          .start(2, 2);
+  private final SimWorld world = new SimWorld(1, SimWorld.EMPTY, Settings.DEFAULTS).start(2, 2);
 
   @AfterEach
   void close() throws Exception {
@@ -136,24 +133,6 @@ class SessionTest {
     Ticket stale = ticketOf(client);
     world.run(31_000);
     assertThat(admits(client, stale)).isFalse();
-  }
-
-  @Test
-  void otherHostsNeedTheBotKey() {
-    for (String key : List.of("", "wrong", "sesame")) {
-      SimClient player = world.client();
-      SimClient spectator = world.client();
-      for (SimClient client : List.of(player, spectator)) {
-        client.onLoopback = false;
-        client.botKey = key;
-      }
-      player.login();
-      spectator.spectate(Point.ORIGIN);
-      world.run(200);
-      assertThat(List.of(player.isPlaying(), spectator.isPlaying()))
-          .containsOnly(key.equals("sesame"));
-    }
-    assertThat(world.login.role().mbean().getRefusalsByReason()).containsEntry("not_trusted", 2L);
   }
 
   @Test

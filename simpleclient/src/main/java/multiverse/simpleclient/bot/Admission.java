@@ -15,6 +15,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import javax.net.ssl.SSLException;
 import multiverse.protocol.Authenticate;
+import multiverse.protocol.Challenge;
+import multiverse.protocol.ChallengeRequest;
 import multiverse.protocol.CharacterList;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.LoginRequest;
@@ -29,6 +31,7 @@ import multiverse.protocol.WorldAccess;
 import multiverse.simpleclient.transport.Transport.Service;
 import multiverse.tracing.Step;
 import multiverse.wire.Frames;
+import multiverse.wire.KeyProof;
 import multiverse.wire.MessageType;
 import org.jspecify.annotations.Nullable;
 
@@ -139,7 +142,13 @@ final class Admission implements Link.Handler {
   @Override
   public void onFrame(MessageType type, ByteBuf payload) {
     MessageLite message = type.parse(payload);
-    if (message instanceof CharacterList list) {
+    if (message instanceof Challenge challenge && !loop.options.botKey.isEmpty()) {
+      send(
+          signInRequest()
+              .setAccountId(account.id())
+              .setBotKeyProof(KeyProof.of(loop.options.botKey, challenge.getNonce()))
+              .build());
+    } else if (message instanceof CharacterList list) {
       onCharacters(list);
     } else if (message instanceof WorldAccess access) {
       onAccess(access);
@@ -225,13 +234,19 @@ final class Admission implements Link.Handler {
   }
 
   private void signIn() {
-    SignIn.Builder request = SignIn.newBuilder().setProtocolVersion(Frames.PROTOCOL_VERSION);
-    if (account.credentials() == null) {
-      request.setAccountId(account.id()).setBotKey(loop.options.botKey);
+    MessageLite greeting;
+    if (account.credentials() != null) {
+      greeting = signInRequest().setToken(entrance.token()).build();
+    } else if (loop.options.botKey.isEmpty()) {
+      greeting = signInRequest().setAccountId(account.id()).build();
     } else {
-      request.setToken(entrance.token());
+      greeting = ChallengeRequest.getDefaultInstance();
     }
-    connect(Service.LOGIN, entrance.login(), request.build());
+    connect(Service.LOGIN, entrance.login(), greeting);
+  }
+
+  private static SignIn.Builder signInRequest() {
+    return SignIn.newBuilder().setProtocolVersion(Frames.PROTOCOL_VERSION);
   }
 
   private void onQueued(QueuePlace place) {

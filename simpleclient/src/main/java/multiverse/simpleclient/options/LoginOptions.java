@@ -39,7 +39,7 @@ public final class LoginOptions implements AutoCloseable {
   @Option(
       names = "--login",
       paramLabel = "HOST[:PORT]",
-      description = "The login server (default localhost:5040). Off loopback, set MV_BOT_KEY.")
+      description = "The login server (default localhost:5040). For another host, set MV_BOT_KEY.")
   private @Nullable String login;
 
   @Option(
@@ -110,7 +110,7 @@ public final class LoginOptions implements AutoCloseable {
         login != null
             ? Address.parse(login)
             : new Address(settings.get(ClientSettings.LOGIN_HOST), 0);
-    String key = System.getenv("MV_BOT_KEY");
+
     InetSocketAddress loginAddress =
         address.resolve(port == 0 ? transport.defaultLoginPort() : port);
     boolean namesLogin = login != null || settings.isSet(ClientSettings.LOGIN_HOST);
@@ -123,11 +123,12 @@ public final class LoginOptions implements AutoCloseable {
             loginAddress,
             transport.defaultLoginPort());
     // A run asks this address for the servers' figures, which a master inside login can give.
-    return new BotOptions(
-            namesLogin || !passwords.isUsed(settings) ? loginAddress : master.addresses().get(0))
+    InetSocketAddress asked =
+        namesLogin || !passwords.isUsed(settings) ? loginAddress : master.addresses().get(0);
+    return new BotOptions(asked)
         .master(master)
         .transport(transport)
-        .botKey(StringUtils.defaultIfEmpty(key, settings.get(ClientSettings.BOT_KEY)))
+        .botKey(BotKey.find(settings, asked))
         .timeoutMs(timeoutMs)
         .proxyAddress(proxyAddresses());
   }

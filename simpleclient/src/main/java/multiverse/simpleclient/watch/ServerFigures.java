@@ -1,11 +1,14 @@
 package multiverse.simpleclient.watch;
 
+import com.google.protobuf.ByteString;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoop;
+import multiverse.protocol.Challenge;
+import multiverse.protocol.ChallengeRequest;
 import multiverse.protocol.Figures;
 import multiverse.protocol.FiguresRequest;
 import multiverse.simpleclient.bot.BotOptions;
@@ -16,6 +19,7 @@ import multiverse.simpleclient.run.RunListener;
 import multiverse.simpleclient.transport.Transport;
 import multiverse.wire.FrameDecoder;
 import multiverse.wire.Frames;
+import multiverse.wire.KeyProof;
 import multiverse.wire.MessageType;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +34,7 @@ public final class ServerFigures implements RunListener {
   private final BotOptions options;
   private final FigureChanges changes = new FigureChanges();
   private @Nullable Channel channel;
+  private ByteString proof = ByteString.EMPTY;
   private boolean connecting;
   private int silentRounds;
 
@@ -67,10 +72,12 @@ public final class ServerFigures implements RunListener {
       channel.writeAndFlush(
           Frames.encode(
               channel.alloc(),
-              FiguresRequest.newBuilder()
-                  .setProtocolVersion(Frames.PROTOCOL_VERSION)
-                  .setBotKey(options.botKey())
-                  .build()));
+              proof.isEmpty() && !options.botKey().isEmpty()
+                  ? ChallengeRequest.getDefaultInstance()
+                  : FiguresRequest.newBuilder()
+                      .setProtocolVersion(Frames.PROTOCOL_VERSION)
+                      .setBotKeyProof(proof)
+                      .build()));
     } else if (silentRounds > SILENT_ROUNDS_ALLOWED) {
       channel.close();
     }
@@ -99,6 +106,7 @@ public final class ServerFigures implements RunListener {
             (opened, failure) -> {
               connecting = false;
               channel = opened;
+              proof = ByteString.EMPTY;
               silentRounds = 0;
               if (opened != null && opened.isActive()) {
                 ask();
@@ -110,6 +118,12 @@ public final class ServerFigures implements RunListener {
     if (type == MessageType.FIGURES.number()) {
       silentRounds = 0;
       ((Figures) MessageType.FIGURES.parse(payload)).getProcessesList().forEach(changes::add);
+    } else if (type == MessageType.CHALLENGE.number() && !options.botKey().isEmpty()) {
+      silentRounds = 0;
+      proof =
+          KeyProof.of(
+              options.botKey(), ((Challenge) MessageType.CHALLENGE.parse(payload)).getNonce());
+      ask();
     }
   }
 

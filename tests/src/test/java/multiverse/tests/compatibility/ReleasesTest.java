@@ -44,7 +44,7 @@ class ReleasesTest {
       world.start("-w", release.resolve("world").toString());
 
       List<String> breaks = Breaks.read(ScratchWorld.HOME).lines();
-      try (Replay replay = new Replay(world.loginAddress(), breaks)) {
+      try (Replay replay = new Replay(world.loginAddress(), world.botKey(), breaks)) {
         for (String line : Files.readAllLines(release.resolve("conversation.txt"))) {
           replay.play(line);
         }

@@ -12,6 +12,7 @@ import java.net.InetSocketAddress;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import multiverse.protocol.SignIn;
 import multiverse.protocol.Ticket;
 import multiverse.protocol.WorldAccess;
 import multiverse.tests.harness.Visitor;
@@ -31,12 +32,14 @@ final class Replay implements AutoCloseable {
   private final List<String> recording = new ArrayList<>();
   private final InetSocketAddress login;
   private final List<String> breaks;
+  private final String botKey;
   private Visitor client;
   private String recordedSecret = "";
   private String liveSecret = "";
 
   /** A line {@code answer MESSAGE.FIELD} among the breaks lets that field differ. */
-  Replay(InetSocketAddress login, List<String> breaks) throws IOException {
+  Replay(InetSocketAddress login, String botKey, List<String> breaks) throws IOException {
+    this.botKey = botKey;
     this.breaks = breaks;
     this.login = login;
     client = new Visitor(login);
@@ -45,7 +48,12 @@ final class Replay implements AutoCloseable {
   void play(String line) throws IOException {
     if (line.startsWith(">")) {
       String frame = line.substring(2).replace(recordedSecret, liveSecret);
-      client.sendBytes(HEX.parseHex(frame));
+      if (parse(frame) instanceof SignIn signIn && signIn.getToken().isEmpty()) {
+        // The changelog's upgrade step for a world that has password accounts.
+        client.send(signIn.toBuilder().setBotKey(botKey).build());
+      } else {
+        client.sendBytes(HEX.parseHex(frame));
+      }
       recording.add("> " + frame);
     } else if (line.startsWith("<")) {
       expect(parse(line.substring(2)));

@@ -92,7 +92,9 @@ class ConsolePortTest {
   @Test
   void offLoopbackItNeedsAPassword() {
     assertThatThrownBy(
-            () -> new Console(Settings.DEFAULTS, InetAddress.getByAddress(new byte[4]), null))
+            () ->
+                new Console(
+                    Settings.DEFAULTS, InetAddress.getByAddress(new byte[4]), null, "", null))
         .hasMessageContaining("set multiverse.console_password");
   }
 

@@ -52,7 +52,9 @@ public final class EmbeddedConsole {
             Settings.DEFAULTS.with("multiverse.console_password", password, "test"),
             InetAddress.getLoopbackAddress(),
             new Commands(
-                new Operations(orders, () -> CompletableFuture.completedFuture(Reply.of("Done")))));
+                new Operations(orders, () -> CompletableFuture.completedFuture(Reply.of("Done")))),
+            "",
+            (onTrusted, onRefusal) -> onTrusted.run());
     run(0);
   }
 

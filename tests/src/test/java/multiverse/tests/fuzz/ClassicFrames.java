@@ -11,7 +11,7 @@ import multiverse.settings.Settings;
 /** A classic client's bytes, through the pipeline of its login or proxy port. */
 record ClassicFrames(boolean ofLogin) implements Decoder {
   private static final ClassicGateway GATEWAY =
-      new ClassicGateway(Settings.DEFAULTS, InetAddress.getLoopbackAddress(), () -> 1000);
+      new ClassicGateway(Settings.DEFAULTS, "", InetAddress.getLoopbackAddress(), () -> 1000);
   private static final String OID = "0000000000000009";
 
   @Override

@@ -82,6 +82,11 @@ public final class ScratchWorld implements AutoCloseable {
     return folder.resolve("var");
   }
 
+  /** The key in force, once the world has started. */
+  public String botKey() {
+    return read("run/bot.key").strip();
+  }
+
   public int port(String key) {
     return Integer.parseInt(settings.get("multiverse." + key));
   }

@@ -73,6 +73,7 @@ class TransportsTest {
 
     BotOptions options(ClientTls tls) {
       return new BotOptions(new InetSocketAddress("127.0.0.1", world.port(loginKey)))
+          .botKey(world.botKey())
           .transport(transport.apply(tls));
     }
   }
@@ -85,7 +86,7 @@ class TransportsTest {
     trusting = new ClientTls(certificates.authority(), "");
     world.set("tls_certificate", served.certificate()).set("tls_key", served.key());
     world.set("classic_login_port", Ports.free()).set("classic_proxy_port", Ports.free());
-    world.set("resume_grace", 3600);
+    world.set("classic_bind_address", "127.0.0.1").set("resume_grace", 3600);
     world.start(
         "-w", ScratchWorld.HOME.resolve("tests/src/test/resources/worlds/transports").toString());
   }
@@ -285,7 +286,9 @@ class TransportsTest {
   @Test
   void theBrowserPlaysOverHttpsAndWss() {
     Player player = player(Way.QUIC).login();
-    try (Browser browser = new Browser("https://localhost:" + world.port("webport"), false)) {
+    try (Browser browser =
+        new Browser(
+            "https://localhost:" + world.port("webport") + "/#key=" + world.botKey(), false)) {
       long oid = browser.play(2000, "Surfer");
       browser.say("over wss");
       eventually(() -> assertThat(player.heard).contains("over wss"));
