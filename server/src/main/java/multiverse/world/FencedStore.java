@@ -28,7 +28,8 @@ final class FencedStore implements Store {
         context.bus(),
         new FencedStore(context.store(), managerId),
         context.settings(),
-        context.requests());
+        context.requests(),
+        context.trust());
   }
 
   @Override
