@@ -8,6 +8,10 @@
   </parent>
   <artifactId>multiverse-tests</artifactId>
 
+  <properties>
+    <byte-buddy.version>1.18.17</byte-buddy.version>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>multiverse</groupId>
@@ -25,6 +29,18 @@
       <groupId>com.tngtech.archunit</groupId>
       <artifactId>archunit</artifactId>
       <version>1.5.1</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy-agent</artifactId>
+      <version>${byte-buddy.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>net.bytebuddy</groupId>
+      <artifactId>byte-buddy</artifactId>
+      <version>${byte-buddy.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -1,11 +1,15 @@
 package multiverse.spawning;
 
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.LongAdder;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.messages.SpawnOrder;
+import multiverse.messages.SpawnReceipt;
 import multiverse.messages.Topics;
 import multiverse.protocol.Datum;
 import multiverse.runtime.RoleContext;
@@ -21,8 +25,10 @@ public final class SpawnOrders {
   private static final long RETRY_MS = 1000;
   private static final int MAX_PENDING = 10_000;
 
+  private record Pending(SpawnOrder order, CompletableFuture<Void> stored) {}
+
   private final RoleContext context;
-  private final Map<Long, SpawnOrder> pending = new LinkedHashMap<>();
+  private final Map<Long, Pending> pending = new LinkedHashMap<>();
   private final LongAdder failures = new LongAdder();
 
   public SpawnOrders(RoleContext context) {
@@ -30,39 +36,45 @@ public final class SpawnOrders {
   }
 
   public void start() {
-    context.bus().subscribe(Topics.SPAWN_RECEIPTS, receipt -> pending.remove(receipt.getOid()));
+    context.bus().subscribe(Topics.SPAWN_RECEIPTS, this::onReceipt);
     context.loop().every(RETRY_MS, this::retry);
   }
 
   /**
-   * Returns the OID that the mob will have. An empty name stands for the template's. Throws
-   * IllegalStateException if too many orders are waiting.
+   * An order that has yet to be placed, with the OID that the mob will have. An empty name stands
+   * for the template's. Throws IllegalStateException if too many orders are waiting.
    */
-  public long spawn(
+  public SpawnOrder prepare(
       long instance, String template, Point at, String name, Map<String, Datum> properties) {
     if (pending.size() >= MAX_PENDING) {
       failures.increment();
       throw new IllegalStateException(MAX_PENDING + " spawns are waiting for a mob role already");
     }
-    long oid = MobOids.fresh(context.random());
-    place(
-        SpawnOrder.newBuilder()
-            .setOid(oid)
-            .setInstance(instance)
-            .setTemplate(template)
-            .setHome(Motion.standing(at, 0, 0).toWire())
-            .setName(name)
-            .putAllProperties(properties)
-            .setDeadlineMs(context.clock().nowMs() + LIFETIME_MS)
-            .build());
-    return oid;
+    return SpawnOrder.newBuilder()
+        .setOid(MobOids.fresh(context.random()))
+        .setInstance(instance)
+        .setTemplate(template)
+        .setHome(Motion.standing(at, 0, 0).toWire())
+        .setName(name)
+        .putAllProperties(properties)
+        .setDeadlineMs(context.clock().nowMs() + LIFETIME_MS)
+        .build();
   }
 
-  /** Places an order unless it is waiting already. */
-  public void place(SpawnOrder order) {
-    if (pending.putIfAbsent(order.getOid(), order) == null) {
-      context.bus().publish(Topics.SPAWN_ORDERS, order);
-    }
+  /** Completes once the mob is stored, and fails if the order is given up. */
+  public CompletableFuture<Void> place(SpawnOrder order) {
+    Pending placed = new Pending(order, new CompletableFuture<>());
+    pending.put(order.getOid(), placed);
+    context.bus().publish(Topics.SPAWN_ORDERS, order);
+    return placed.stored;
+  }
+
+  /** Completes once no order for that mob is waiting here, which is mostly at once. */
+  public CompletableFuture<?> whenSettled(long oid) {
+    Pending waiting = pending.get(oid);
+    return waiting == null
+        ? CompletableFuture.completedFuture(null)
+        : waiting.stored.exceptionally(givenUp -> null);
   }
 
   /** Orders that were refused or given up. Thread-safe. */
@@ -70,16 +82,28 @@ public final class SpawnOrders {
     return failures.sum();
   }
 
+  private void onReceipt(SpawnReceipt receipt) {
+    Pending done = pending.remove(receipt.getOid());
+    if (done != null) {
+      done.stored.complete(null);
+    }
+  }
+
   private void retry() {
     long nowMs = context.clock().nowMs();
-    int before = pending.size();
-    if (pending.values().removeIf(order -> nowMs > order.getDeadlineMs())) {
-      failures.add(before - pending.size());
+    List<Pending> late =
+        pending.values().stream().filter(one -> nowMs > one.order.getDeadlineMs()).toList();
+    for (Pending one : late) {
+      pending.remove(one.order.getOid());
+      one.stored.completeExceptionally(new TimeoutException());
+    }
+    if (!late.isEmpty()) {
+      failures.add(late.size());
       LOG.warn(
           "{} spawned mobs may be lost: for {} s no mob role had their template, their instance, room and the database",
-          before - pending.size(),
+          late.size(),
           LIFETIME_MS / 1000);
     }
-    pending.values().forEach(order -> context.bus().publish(Topics.SPAWN_ORDERS, order));
+    pending.values().forEach(one -> context.bus().publish(Topics.SPAWN_ORDERS, one.order));
   }
 }

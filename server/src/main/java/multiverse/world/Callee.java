@@ -26,17 +26,14 @@ final class Callee {
     this.runner = runner;
   }
 
-  /**
-   * An outcome without a body makes the caller ask again. An answer waits until the controller has
-   * its note, since after a failover the call would otherwise run again, on an older state.
-   */
+  /** An outcome without a body makes the caller ask again. */
   void take(Entity entity, Inquiry inquiry, Consumer<CallOutcome> reply) {
     Dossier.Caller caller =
         entity.dossier.getCallersOrDefault(inquiry.getAsker(), Dossier.Caller.getDefaultInstance());
     CallOutcome earlier = caller.getOutcomesMap().get(inquiry.getId());
     if (earlier != null) {
       if (earlier.getBodyCase() != CallOutcome.BodyCase.BODY_NOT_SET) {
-        population.whenConfirmed(entity, () -> reply.accept(earlier));
+        replyWhenConfirmed(entity, () -> reply.accept(earlier));
       } else {
         reply.accept(entity.runs.all.isEmpty() ? INTERRUPTED : earlier);
       }
@@ -61,9 +58,14 @@ final class Callee {
           Entity now = population.running(entity.oid());
           if (now != null) {
             population.amend(now, note(now.dossier, inquiry, outcome));
-            population.whenConfirmed(now, () -> reply.accept(outcome));
+            replyWhenConfirmed(now, () -> reply.accept(outcome));
           }
         });
+  }
+
+  /** Until the controller has the call's note, a failover would run it again, on an older state. */
+  private void replyWhenConfirmed(Entity entity, Runnable reply) {
+    population.whenConfirmed(entity, reply);
   }
 
   /** Also drops the notes that no caller can need any more. */

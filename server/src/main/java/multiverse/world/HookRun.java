@@ -171,10 +171,15 @@ final class HookRun {
     }
   }
 
-  /** An answer waits for the hook's ledger changes, and for the properties set along with them. */
+  /**
+   * An answer waits for the hook's spawns, its ledger changes, and the properties set with those.
+   */
   private void finish(CallOutcome result) {
     subject.forEachTracked(this::reportIfItFails);
-    CompletableFuture<?> stored = subject.whenStored();
+    CompletableFuture<?> stored =
+        onAnswer == null
+            ? subject.whenStored()
+            : CompletableFuture.allOf(subject.whenStored(), subject.whenSpawned());
     if (stored.isDone()) {
       answer(result);
       return;

@@ -18,6 +18,7 @@ import multiverse.messages.LedgerChange;
 import multiverse.messages.Match;
 import multiverse.messages.Notice;
 import multiverse.messages.Search;
+import multiverse.messages.SpawnOrder;
 import multiverse.places.Instances;
 import multiverse.places.Place;
 import multiverse.places.Places;
@@ -72,6 +73,7 @@ final class HookSubject implements Subject {
   private final List<Runnable> held = new ArrayList<>(0);
   private final Map<CompletableFuture<?>, Traceback> tracked = new LinkedHashMap<>(0);
   private final List<CompletableFuture<?>> ledgerOutcomes = new ArrayList<>(0);
+  private final List<CompletableFuture<?>> spawned = new ArrayList<>(0);
   private Entity entity;
   private int effects;
   private boolean setAfterLedgerChange;
@@ -127,6 +129,11 @@ final class HookSubject implements Subject {
     population.whenConfirmed(entity(), () -> confirmed.complete(true));
     return CompletableFuture.allOf(
         answered, confirmed.thenCompose(unused -> reach.treasurer.store(entity())));
+  }
+
+  /** Completes when the mobs that the run has spawned would outlast this world manager. */
+  CompletableFuture<?> whenSpawned() {
+    return CompletableFuture.allOf(spawned.toArray(CompletableFuture<?>[]::new));
   }
 
   /** From now on it refuses every change. */
@@ -253,13 +260,14 @@ final class HookSubject implements Subject {
 
   @Override
   public long spawn(String template, Point at, String name, Map<String, Datum> properties) {
-    countEffect();
     Set<String> templates = reach.places.require(instanceId()).definition().templates().keySet();
     if (!templates.contains(template)) {
       throw Declined.unknown("template", template, templates.stream().sorted());
     }
     PropertyKeeper.requireWithin(MAX_MESSAGE_BYTES, "properties", properties);
-    return reach.spawns.spawn(instanceId(), template, at, line(name), properties);
+    SpawnOrder order = reach.spawns.prepare(instanceId(), template, at, line(name), properties);
+    spawned.add(request(() -> reach.spawns.place(order)));
+    return order.getOid();
   }
 
   @Override
@@ -286,7 +294,12 @@ final class HookSubject implements Subject {
   public CompletableFuture<Datum> call(long oid, String name, Map<String, Datum> data) {
     requireHook(Trigger.Kind.CALL, name);
     Extension call = message(name, data).setSubject(oid).build();
-    return request(() -> reach.inquiries.call(call, playerOid));
+    return request(
+        () ->
+            reach
+                .spawns
+                .whenSettled(oid)
+                .thenCompose(settled -> reach.inquiries.call(call, playerOid)));
   }
 
   @Override

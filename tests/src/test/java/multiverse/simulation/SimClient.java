@@ -157,6 +157,10 @@ public final class SimClient {
     return commands;
   }
 
+  public int commandCount() {
+    return commands;
+  }
+
   public CommandReply ask(String text) {
     int id = command(text);
     world.runUntil(() -> all(CommandReply.class).stream().anyMatch(reply -> reply.getId() == id));

@@ -4,7 +4,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import multiverse.protocol.DatumMap;
@@ -23,7 +23,7 @@ public final class SimStore implements AutoCloseable {
   public double lostAnswerRate;
 
   /** Is told of each process whose call has changed a row. */
-  Consumer<SimProcess> onWrite = process -> {};
+  BiConsumer<SimProcess, String> onWrite = (process, callName) -> {};
 
   private final Timeline time;
   private final RandomGenerator random;
@@ -69,7 +69,7 @@ public final class SimStore implements AutoCloseable {
         CompletableFuture<T> result = new CompletableFuture<>();
         lastMs = Math.max(lastMs, time.nowMs() + random.nextInt(maxDelayMs + 1));
         // What has been sent is committed even if its sender has stalled or died since.
-        time.at(lastMs, () -> process.run(commit(process, work, result)));
+        time.at(lastMs, () -> process.run(commit(process, callName, work, result)));
         return result;
       }
     };
@@ -77,7 +77,7 @@ public final class SimStore implements AutoCloseable {
 
   /** Returns what the process does when it gets the answer. */
   private <T> Runnable commit(
-      SimProcess process, Function<Handle, T> work, CompletableFuture<T> result) {
+      SimProcess process, String callName, Function<Handle, T> work, CompletableFuture<T> result) {
     try {
       if (down || process.cutFromStore) {
         throw new IllegalStateException("the database is down");
@@ -85,7 +85,7 @@ public final class SimStore implements AutoCloseable {
       long before = changedRows();
       T answer = db.inTransaction(work::apply);
       if (changedRows() != before) {
-        onWrite.accept(process);
+        onWrite.accept(process, callName);
       }
       if (lostAnswerRate > 0 && random.nextDouble() < lostAnswerRate) {
         throw new IllegalStateException("the answer to the commit was lost");

@@ -2,65 +2,80 @@ package multiverse.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.Multiset;
+import com.google.common.hash.HashCode;
+import com.google.common.hash.Hasher;
+import com.google.common.hash.Hashing;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
-import java.util.stream.Stream;
-import multiverse.definition.WorldDefinition;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.messages.Census;
-import multiverse.messages.Epoch;
+import multiverse.places.WorldSource;
 import multiverse.protocol.Chat;
 import multiverse.protocol.CommandReply;
-import multiverse.proxy.Proxy;
-import multiverse.settings.Settings;
-import multiverse.world.WorldManager;
+import multiverse.tests.harness.ScratchWorld;
 
 /**
- * One seed's run: players walk about a border, talk and send commands while the bus misbehaves and
- * processes stall, die and join. Then all is mended, and every view must come right.
+ * One seed's run: players walk about a border, talk and play a scripted game while the bus and the
+ * database misbehave, and processes stall, die, join and are cut off. Then all is mended, and every
+ * view and every count must come right.
  */
 final class Storm {
+  /** The hash covers every message on the bus and to a client, and the time of each on the bus. */
+  record Outcome(HashCode traceHash, Multiset<String> deeds) {}
+
   private static final int PLAYERS = 10;
-  private static final int MOBS = 4;
+  private static final int DECLARED_ENTITIES = 6;
   private static final long STORM_MS = 30_000;
 
-  /** Mobs rest for so long that most stand still at the final check. */
-  private static final WorldDefinition WORLD =
-      SimWorld.definition(List.of(SimWorld.wanderers("Wolf", MOBS, Point.ORIGIN, 30, 8, 10)));
+  /** Loaded once, which is safe as the script keeps nothing in globals. */
+  private static final WorldSource WORLD =
+      ScriptedWorld.load(ScratchWorld.HOME.resolve("tests/src/test/resources/worlds/storm"));
 
   private final SimWorld world;
   private final RandomGenerator random;
   private final List<SimClient> clients = new ArrayList<>();
-  private final List<SimProcess> paused = new ArrayList<>();
+  private final Faults faults;
+  private final GameCheck game;
+  private final ExpulsionCheck expulsions;
+  private final Hasher trace = Hashing.murmur3_128().newHasher();
   private int lines;
-  private long commandsSent;
 
   private Storm(SimWorld world) {
     this.world = world;
     random = world.random;
+    faults = new Faults(world);
+    game = new GameCheck(world, clients);
+    expulsions = new ExpulsionCheck(world);
+    world.bus.tap =
+        (topic, message) -> {
+          trace
+              .putLong(world.time.nowMs())
+              .putUnencodedChars(topic.subject())
+              .putBytes(message.toByteArray());
+          game.hear(topic, message);
+        };
   }
 
-  /** Returns the number of events, which is the same for every run of a seed. */
-  static long run(long seed, Comparator<Epoch> epochOrder) throws Exception {
-    try (SimWorld world = new SimWorld(seed, WORLD, Settings.DEFAULTS)) {
-      world.epochOrder = epochOrder;
-      Storm storm = new Storm(world.start(2, 2));
+  static Outcome run(long seed) throws Exception {
+    try (SimWorld world =
+        new SimWorld(seed, () -> WORLD, ScriptedWorld.PATIENT, 1_800_000_000_000L)) {
+      Storm storm = new Storm(world);
+      world.start(2, 2);
       storm.rage();
       storm.calm();
       storm.check();
-      return world.time.eventCount();
+      storm.clients.forEach(
+          client ->
+              client.received.forEach(message -> storm.trace.putBytes(message.toByteArray())));
+      return new Outcome(storm.trace.hash(), storm.game.deeds());
     } catch (AssertionError | RuntimeException e) {
       throw new AssertionError(
-          "Seed "
-              + seed
-              + " failed; replay it with scripts/simulate.sh 1 "
-              + seed
-              + ": "
-              + e.getMessage(),
+          "Seed %d failed; replay it with scripts/simulate.sh 1 %d: %s"
+              .formatted(seed, seed, e.getMessage()),
           e);
     }
   }
@@ -70,16 +85,22 @@ final class Storm {
       clients.add(world.client());
       clients.get(i).login();
     }
-    world.bus.lossRate = random.nextDouble(0.15);
-    world.bus.maxDelayMs = 1 + random.nextInt(150);
-    world.store.maxDelayMs = 1 + random.nextInt(100);
+    faults.degrade();
     for (long elapsedMs = 0; elapsedMs < STORM_MS; elapsedMs += 50) {
       act(clients.get(random.nextInt(clients.size())));
+      SimClient player = clients.get(random.nextInt(clients.size()));
+      if (player.isPlaying() && random.nextBoolean()) {
+        game.play(player);
+      }
       if (random.nextInt(70) == 0) {
-        breakSomething();
+        faults.breakSomething();
       }
       world.run(50);
       world.truth();
+      expulsions.checkHooks();
+      if (elapsedMs % 1000 == 0) {
+        game.checkStore();
+      }
     }
   }
 
@@ -96,7 +117,7 @@ final class Storm {
           random.nextDouble(-10, 10) - Math.signum(at.x()) * 3,
           random.nextDouble(-10, 10) - Math.signum(at.z()) * 3);
     } else if (choice < 72) {
-      commandsSent++;
+
       client.teleport(random.nextDouble(-150, 150), random.nextDouble(-150, 150));
     } else if (choice < 90) {
       client.say(String.valueOf(++lines));
@@ -113,55 +134,8 @@ final class Storm {
     }
   }
 
-  private void breakSomething() {
-    List<SimWorld.Node<?>> live = new ArrayList<>();
-    Stream.of(world.managers, world.proxies, world.mobRoles).forEach(live::addAll);
-    live.removeIf(node -> node.process().isDead());
-    SimWorld.Node<?> victim = live.get(random.nextInt(live.size()));
-    long lastsMs = random.nextInt(12_000);
-    switch (random.nextInt(7)) {
-      case 0, 1 -> {
-        victim.process().pause();
-        paused.add(victim.process());
-        world.time.after(lastsMs, victim.process()::resume);
-      }
-      case 2 -> {
-        victim.process().kill();
-        replace(victim);
-      }
-      case 3 -> {
-        world.retire(victim);
-        replace(victim);
-      }
-      case 4 -> replace(victim);
-      case 5 -> {
-        world.bus.down = true;
-        world.time.after(lastsMs, () -> world.bus.down = false);
-      }
-      default -> {
-        world.store.down = true;
-        world.time.after(lastsMs, () -> world.store.down = false);
-      }
-    }
-  }
-
-  private void replace(SimWorld.Node<?> node) {
-    if (node.role() instanceof WorldManager) {
-      world.addManager();
-    } else if (node.role() instanceof Proxy) {
-      world.addProxy();
-    } else {
-      world.addMobRole();
-    }
-  }
-
   private void calm() {
-    world.bus.lossRate = 0;
-    world.bus.maxDelayMs = 1;
-    world.bus.down = false;
-    world.store.down = false;
-    world.store.maxDelayMs = 2;
-    paused.forEach(SimProcess::resume);
+    faults.mendAll();
     // Long enough for leases, the grace of lost links and the longest holds to run out.
     for (int second = 0; second < 50; second++) {
       clients.stream()
@@ -192,7 +166,8 @@ final class Storm {
         .as("clients that want to play")
         .allMatch(SimClient::isPlaying);
     assertThat(playing).extracting(SimClient::oid).as("sessions").doesNotHaveDuplicates();
-    assertThat(truth).as("players and mobs").hasSize(playing.size() + MOBS);
+    int imps = game.checkEnd(truth);
+    assertThat(truth).as("players and mobs").hasSize(playing.size() + DECLARED_ENTITIES + imps);
     for (SimClient client : playing) {
       assertThat(Motion.fromWire(truth.get(client.oid()).getMotion()).position())
           .as("%s's own position", client.name)
@@ -205,7 +180,7 @@ final class Storm {
           .as("replies")
           .doesNotHaveDuplicates();
       assertThat(client.all(CommandReply.class))
-          .filteredOn(CommandReply::getOk)
+          .filteredOn(reply -> reply.getText().startsWith("Moved to"))
           .extracting(CommandReply::getId)
           .as("commands run")
           .isSorted();
@@ -222,6 +197,6 @@ final class Storm {
     assertThat(
             world.managers.stream().mapToLong(node -> node.role().mbean().getCommandCount()).sum())
         .as("commands applied")
-        .isBetween(confirmed, commandsSent);
+        .isBetween(confirmed, clients.stream().mapToLong(SimClient::commandCount).sum());
   }
 }

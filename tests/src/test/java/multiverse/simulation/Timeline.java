@@ -39,9 +39,4 @@ public final class Timeline implements Clock {
     }
     nowMs = endMs;
   }
-
-  /** Two runs of one seed must agree on this. */
-  long eventCount() {
-    return scheduled;
-  }
 }
