@@ -121,11 +121,12 @@ world.item("potion", price=15, shown_as="Healing potion", limit=99)
 world.item("lantern", price=60, shown_as="Lantern", limit=1)
 world.item("charm", shown_as="Lucky charm", tradable=False)
 world.starting_inventory(coins=100, items={"bread": 3})
+world.property("meals", persistent=True)
 
 
 @world.on_command("eat")
 def eat(player, text):
-    yield player.take("bread")
+    yield player.exchange(take={"bread": 1}, set={"meals": player.get("meals", 0) + 1})
     yield "That was good bread."
 
 

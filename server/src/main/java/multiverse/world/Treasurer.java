@@ -28,7 +28,7 @@ final class Treasurer {
   /** Of one entity. They travel in its dossier. */
   private static final int MAX_OPEN_CHANGES = 1000;
 
-  private static final int MAX_OPEN_BYTES = 128 * 1024;
+  private static final int MAX_OPEN_BYTES = 96 * 1024;
 
   private final RoleContext context;
   private final Places places;
