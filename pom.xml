@@ -18,7 +18,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <protobuf.version>4.36.2</protobuf.version>
-    <jnats.version>2.23.0</jnats.version>
+    <jnats.version>2.26.1</jnats.version>
     <!-- True runs each test at its full size. -->
     <full>false</full>
     <!-- Test classes at once. Small tests of real processes spend much of their time waiting. -->

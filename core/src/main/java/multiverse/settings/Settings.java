@@ -75,9 +75,11 @@ public final class Settings {
     try {
       return setting.parser().apply(value.text);
     } catch (IllegalArgumentException e) {
+      boolean isUrl = setting.key().endsWith("_url") || value.text.contains("://");
+      String shown = isUrl ? Urls.withoutSecrets(value.text) : value.text;
       throw new SettingException(
           "%s: %s is \"%s\", but must be %s"
-              .formatted(value.source, setting.key(), value.text, setting.allowed()));
+              .formatted(value.source, setting.key(), shown, setting.allowed()));
     }
   }
 

@@ -1,17 +1,10 @@
 package multiverse.bus;
 
-import com.google.common.base.Throwables;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
-import io.nats.client.AuthenticationException;
-import io.nats.client.Connection;
-import io.nats.client.ConnectionListener;
-import io.nats.client.Dispatcher;
-import io.nats.client.ErrorListener;
 import io.nats.client.Message;
-import io.nats.client.Nats;
 import io.nats.client.Options;
 import java.io.IOException;
 import java.time.Duration;
@@ -22,10 +15,11 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
+import multiverse.nats.NatsLink;
 import multiverse.settings.Settings;
+import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The bus of a cluster. The process subscribes to a subject once, and parses a message once,
@@ -44,48 +38,26 @@ public final class NatsBus extends Broker {
   private final AtomicLong queuedBytes = new AtomicLong();
   private final LongAdder bytesSent = new LongAdder();
   private final LongAdder bytesReceived = new LongAdder();
-  private final Connection connection;
-  private final Dispatcher dispatcher;
+  private final NatsLink link;
 
-  private NatsBus(Connection connection) {
-    this.connection = connection;
-    dispatcher = connection.createDispatcher(this::onMessage);
+  private NatsBus(NatsLink link) {
+    this.link = link;
   }
 
   /** Fails if NATS cannot be reached now. A connection that is lost later is retried for ever. */
   public static NatsBus open(String processName, Settings settings)
       throws IOException, InterruptedException {
-    Troubles troubles = new Troubles();
+    Options.Builder options = options(settings).connectionName(processName);
     try {
-      return new NatsBus(
-          Nats.connect(
-              options(settings)
-                  .connectionName(processName)
-                  .errorListener(troubles)
-                  .connectionListener(troubles)
-                  .build()));
-    } catch (IOException | IllegalArgumentException | IllegalStateException e) {
-      String withoutCredentials = settings.get(BusSettings.URL).replaceAll("[^/,]*@", "");
-      throw new IOException(
-          "cannot join the bus at "
-              + withoutCredentials
-              + ": "
-              + (e instanceof AuthenticationException || troubles.latest == null
-                  ? e.getMessage()
-                  : troubles.latest),
-          e);
+      return new NatsBus(NatsLink.open(settings.get(BusSettings.URL), options, Level.WARN));
+    } catch (IOException e) {
+      throw new IOException("cannot join the bus at " + e.getMessage(), e);
     }
   }
 
   private static Options.Builder options(Settings settings) {
     Options.Builder options =
         Options.builder()
-            .server(settings.get(BusSettings.URL))
-            // A certificate names the host, not its addresses.
-            .noResolveHostnames()
-            .connectionTimeout(Duration.ofSeconds(5))
-            .maxReconnects(-1)
-            .reconnectWait(Duration.ofMillis(250))
             // Roles resend what matters, so nothing stale is kept through an outage.
             .reconnectBufferSize(0)
             // The client limits its queue by count alone, so the bulk waits in ours.
@@ -128,7 +100,7 @@ public final class NatsBus extends Broker {
             return;
           }
           try {
-            connection.publish(subject, message.toByteArray());
+            link.connection().publish(subject, message.toByteArray());
             bytesSent.add(message.getSerializedSize());
           } catch (IllegalStateException | IllegalArgumentException e) {
             countDrop(subject, String.valueOf(e.getMessage()));
@@ -140,25 +112,12 @@ public final class NatsBus extends Broker {
   void onInterest(String subject, boolean wanted) {
     sender.execute(
         () -> {
-          try {
-            if (wanted) {
-              dispatcher.subscribe(subject);
-            } else {
-              dispatcher.unsubscribe(subject);
-            }
-          } catch (IllegalStateException e) {
-            LOG.warn("Reconnecting to renew the subscriptions: {}", e.getMessage());
-            reconnect();
+          if (wanted) {
+            link.subscribe(subject, this::onMessage);
+          } else {
+            link.unsubscribe(subject);
           }
         });
-  }
-
-  private void reconnect() {
-    try {
-      connection.forceReconnect();
-    } catch (IOException | InterruptedException e) {
-      LOG.warn("Cannot reconnect to NATS: {}", e.toString());
-    }
   }
 
   private void onMessage(Message received) {
@@ -179,9 +138,7 @@ public final class NatsBus extends Broker {
       sender
           .submit(
               () -> {
-                try (connection) {
-                  connection.flush(CLOSE_TIMEOUT);
-                }
+                link.close(CLOSE_TIMEOUT);
                 return true;
               })
           .get(CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS);
@@ -194,12 +151,12 @@ public final class NatsBus extends Broker {
 
   @Override
   public boolean isConnected() {
-    return connection.getStatus() == Connection.Status.CONNECTED;
+    return link.isConnected();
   }
 
   @Override
   public long getDropped() {
-    return super.getDropped() + dispatcher.getDroppedCount();
+    return super.getDropped() + link.dropped();
   }
 
   @Override
@@ -210,31 +167,5 @@ public final class NatsBus extends Broker {
   @Override
   public long getBytesReceived() {
     return bytesReceived.sum();
-  }
-
-  /** Logs each kind of trouble once, however often the client retries. */
-  private static final class Troubles implements ErrorListener, ConnectionListener {
-    private volatile @Nullable String latest;
-
-    @Override
-    public void errorOccurred(Connection connection, String error) {
-      if (!error.equals(latest)) {
-        latest = error;
-        LOG.warn("NATS: {}", error);
-      }
-    }
-
-    @Override
-    public void exceptionOccurred(Connection connection, Exception failure) {
-      errorOccurred(connection, Throwables.getRootCause(failure).toString());
-    }
-
-    @Override
-    public void connectionEvent(Connection connection, Events event) {
-      if (event == Events.RESUBSCRIBED) {
-        latest = null;
-        LOG.info("NATS is back");
-      }
-    }
   }
 }

@@ -3,6 +3,7 @@ package multiverse.replica;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import it.unimi.dsi.fastutil.longs.LongSet;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -15,8 +16,10 @@ import multiverse.bus.Bus;
 import multiverse.cluster.MemberIds;
 import multiverse.cluster.TerritoryWatch;
 import multiverse.messages.Attention;
+import multiverse.messages.BlockAnnouncements;
 import multiverse.messages.BlockBatch;
 import multiverse.messages.BlockEvent;
+import multiverse.messages.BlockId;
 import multiverse.messages.BlockKey;
 import multiverse.messages.BlockNumbers;
 import multiverse.messages.Delisting;
@@ -182,7 +185,7 @@ public final class BlockFeed implements BlockSource {
     watched.forEach(
         (block, entry) -> {
           BlockStream stream = entry.streams.get(announcement.getManager());
-          if (stream != null) {
+          if (stream != null && BlockAnnouncements.covers(announcement, block)) {
             expect(stream, numbers.getOrDefault(block, 0L));
           }
         });
@@ -223,18 +226,25 @@ public final class BlockFeed implements BlockSource {
   private void requestSnapshots() {
     requestsDue = false;
     long nowMs = context.clock().nowMs();
-    Map<String, SnapshotRequest.Builder> requests = new TreeMap<>();
+    Map<String, List<BlockId>> requests = new TreeMap<>();
     for (BlockStream stream : behind) {
       if (stream.requestAtMs <= nowMs) {
         stream.requestAtMs = nowMs + SNAPSHOT_RETRY_MS;
         requests
-            .computeIfAbsent(stream.manager, unused -> SnapshotRequest.newBuilder().setReplyTo(id))
-            .addBlocks(stream.block.toWire());
+            .computeIfAbsent(stream.manager, unused -> new ArrayList<>())
+            .add(stream.block.toWire());
       }
     }
     requests.forEach(
-        (manager, request) ->
-            context.bus().publish(Topics.snapshotRequests(manager), request.build()));
+        (manager, blocks) -> {
+          for (List<BlockId> part : Lists.partition(blocks, MAX_BLOCKS_PER_MESSAGE)) {
+            context
+                .bus()
+                .publish(
+                    Topics.snapshotRequests(manager),
+                    SnapshotRequest.newBuilder().setReplyTo(id).addAllBlocks(part).build());
+          }
+        });
   }
 
   private boolean isUpToDate() {

@@ -2,6 +2,7 @@ package multiverse.world;
 
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Iterator;
@@ -12,11 +13,11 @@ import java.util.Map;
 import java.util.Set;
 import multiverse.bus.Bus;
 import multiverse.bus.Topic;
+import multiverse.messages.BlockAnnouncements;
 import multiverse.messages.BlockBatch;
 import multiverse.messages.BlockEvent;
 import multiverse.messages.BlockId;
 import multiverse.messages.BlockKey;
-import multiverse.messages.BlockNumbers;
 import multiverse.messages.Delisting;
 import multiverse.messages.SnapshotChunk;
 import multiverse.messages.SnapshotRequest;
@@ -108,11 +109,8 @@ final class BlockPublisher {
 
   void announceNumbers() {
     publishChanges();
-    BlockNumbers.Builder numbers = BlockNumbers.newBuilder().setManager(managerId);
-    blocks
-        .values()
-        .forEach(block -> numbers.addBlocks(block.key.toWire()).addNumbers(block.number));
-    bus.publish(Topics.BLOCK_NUMBERS, numbers.build());
+    BlockAnnouncements.of(managerId, Maps.transformValues(blocks, block -> block.number))
+        .forEach(part -> bus.publish(Topics.BLOCK_NUMBERS, part));
   }
 
   void sendSnapshots(SnapshotRequest request) {

@@ -2,12 +2,7 @@ package multiverse.simpleclient.agents;
 
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
-import io.nats.client.AuthenticationException;
-import io.nats.client.Connection;
-import io.nats.client.Dispatcher;
-import io.nats.client.ErrorListener;
 import io.nats.client.Message;
-import io.nats.client.Nats;
 import io.nats.client.Options;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
@@ -17,11 +12,11 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import multiverse.nats.NatsLink;
 import org.apache.commons.lang3.Validate;
-import org.apache.commons.lang3.exception.ExceptionUtils;
+import org.apache.logging.log4j.Level;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Requests and answers between one run's agents, as JSON. Thread-safe, and it never blocks a bot's
@@ -32,45 +27,24 @@ public final class RunBus implements AutoCloseable {
   private static final Gson JSON = new Gson();
   private static final int CLOSE_TIMEOUT_S = 2;
 
-  private final Connection connection;
-  private final Dispatcher dispatcher;
+  private final NatsLink link;
   private final String run;
 
   /** The NATS client can block. */
   private final ExecutorService sender = Executors.newSingleThreadExecutor();
 
-  private RunBus(Connection connection, String run) {
-    this.connection = connection;
+  private RunBus(NatsLink link, String run) {
+    this.link = link;
     this.run = run;
-    dispatcher = connection.createDispatcher();
   }
 
   /** Runs with different names share a NATS server without meeting. */
   public static RunBus open(String url, String run) throws IOException {
     Validate.isTrue(run.matches("[\\w-]{1,60}"), "a run's name has only letters, digits, _ and -");
-    Troubles troubles = new Troubles();
     try {
-      return new RunBus(
-          Nats.connect(
-              Options.builder()
-                  .server(url)
-                  .noResolveHostnames()
-                  .connectionTimeout(Duration.ofSeconds(5))
-                  .maxReconnects(-1)
-                  .reconnectWait(Duration.ofMillis(250))
-                  .errorListener(troubles)
-                  .build()),
-          run);
-    } catch (IOException | IllegalArgumentException | InterruptedException e) {
-      throw new IOException(
-          ("cannot reach NATS at "
-                  + url
-                  + ": "
-                  + (e instanceof AuthenticationException || troubles.latest == null
-                      ? e.getMessage()
-                      : troubles.latest))
-              .replaceAll("[^/,\\s]*@", ""),
-          e);
+      return new RunBus(NatsLink.open(url, Options.builder(), Level.DEBUG), run);
+    } catch (IOException | InterruptedException e) {
+      throw new IOException("cannot reach NATS at " + e.getMessage(), e);
     }
   }
 
@@ -82,8 +56,9 @@ public final class RunBus implements AutoCloseable {
   <A> CompletableFuture<A> ask(Record request, Class<A> answerType, long timeoutMs) {
     return CompletableFuture.supplyAsync(
             () ->
-                connection.requestWithTimeout(
-                    subject(request.getClass()), encode(request), Duration.ofMillis(timeoutMs)),
+                link.connection()
+                    .requestWithTimeout(
+                        subject(request.getClass()), encode(request), Duration.ofMillis(timeoutMs)),
             sender)
         .thenCompose(Function.identity())
         .thenApply(answer -> decode(answer, answerType))
@@ -93,14 +68,15 @@ public final class RunBus implements AutoCloseable {
   /** The handler is called for one request at a time, in the order of each sender. */
   <R extends Record> void serve(
       Class<R> type, Function<R, CompletableFuture<? extends Record>> handler) {
-    dispatcher.subscribe(
+    link.subscribe(
         subject(type),
         request -> {
           try {
             handler
                 .apply(decode(request, type))
                 .thenAcceptAsync(
-                    answer -> connection.publish(request.getReplyTo(), encode(answer)), sender);
+                    answer -> link.connection().publish(request.getReplyTo(), encode(answer)),
+                    sender);
           } catch (JsonParseException e) {
             LOG.warn(
                 "Passing over a message that is no {}: {}", type.getSimpleName(), e.getMessage());
@@ -113,9 +89,7 @@ public final class RunBus implements AutoCloseable {
   public void close() {
     sender.submit(
         () -> {
-          try (connection) {
-            connection.flush(Duration.ofSeconds(CLOSE_TIMEOUT_S));
-          }
+          link.close(Duration.ofSeconds(CLOSE_TIMEOUT_S));
           return true;
         });
     sender.shutdown();
@@ -136,20 +110,5 @@ public final class RunBus implements AutoCloseable {
 
   private static <M> M decode(Message message, Class<M> type) {
     return JSON.fromJson(new String(message.getData(), StandardCharsets.UTF_8), type);
-  }
-
-  private static final class Troubles implements ErrorListener {
-    private volatile @Nullable String latest;
-
-    @Override
-    public void errorOccurred(Connection connection, String error) {
-      latest = error;
-      LOG.debug("NATS: {}", error);
-    }
-
-    @Override
-    public void exceptionOccurred(Connection connection, Exception failure) {
-      errorOccurred(connection, ExceptionUtils.getRootCauseMessage(failure));
-    }
   }
 }

@@ -10,15 +10,24 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.security.KeyStore;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import multiverse.bus.Broker;
 import multiverse.bus.Bus;
 import multiverse.bus.NatsBus;
 import multiverse.bus.Topic;
+import multiverse.messages.BlockAnnouncements;
+import multiverse.messages.BlockKey;
+import multiverse.messages.BlockNumbers;
+import multiverse.messages.Topics;
 import multiverse.settings.Settings;
+import multiverse.tests.harness.Certificates;
 import multiverse.tests.harness.NatsServer;
+import multiverse.tests.harness.Ports;
 import multiverse.tests.harness.Run;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -64,6 +73,34 @@ class NatsBusTest extends BusContract {
     assertThatThrownBy(
             () -> NatsBus.open("test", settings.with("multiverse.bus_password", "wrong", "test")))
         .hasMessageContainingAll(server.url(), "Authorization");
+  }
+
+  @Test
+  void theNumbersOfAHundredThousandBlocksAllArrive() {
+    Map<BlockKey, Long> sent = new HashMap<>();
+    for (int i = 0; i < 100_000; i++) {
+      sent.put(new BlockKey(1_000_000 + i / 4, i % 2, -i % 4), 1_000_000_000L + i);
+    }
+    List<BlockNumbers> parts = new ArrayList<>();
+    bus.subscribe(Topics.BLOCK_NUMBERS, parts::add);
+    listen(bus, NUMBERS);
+    BlockAnnouncements.of("wmgr", sent).forEach(part -> bus.publish(Topics.BLOCK_NUMBERS, part));
+    comesThrough(bus, 1);
+    Map<BlockKey, Long> received = new HashMap<>();
+    for (BlockNumbers part : parts) {
+      for (int i = 0; i < part.getBlocksCount(); i++) {
+        BlockKey block = BlockKey.fromWire(part.getBlocks(i));
+        if (parts.stream()
+            .allMatch(
+                any ->
+                    BlockAnnouncements.covers(any, block) == (any.getIndex() == part.getIndex()))) {
+          received.put(block, part.getNumbers(i));
+        }
+      }
+    }
+    assertThat(received.equals(sent)).as("each is covered by its own part alone").isTrue();
+    assertThat(parts.stream().mapToInt(BlockNumbers::getSerializedSize).sum())
+        .isGreaterThan(1 << 20);
   }
 
   @Test
@@ -139,6 +176,55 @@ class NatsBusTest extends BusContract {
         listen(connection, NUMBERS);
         comesThrough(connection, 1);
       }
+    }
+  }
+
+  @Test
+  void subscriptionsOutlastAPasswordThatIsRefusedForAWhile() {
+    listen(bus, NUMBERS);
+    comesThrough(bus, 1);
+    server.refuseThePasswordForAWhile();
+    comesThrough(bus, 2);
+  }
+
+  private static Settings trusting(Certificates certificates, String url) throws Exception {
+    return Settings.DEFAULTS
+        .with("multiverse.bus_url", url, "test")
+        .with("multiverse.bus_truststore", certificates.truststore("secret").toString(), "test")
+        .with("multiverse.bus_truststore_password", "secret", "test");
+  }
+
+  @Test
+  void aTrustedCertificateForAnotherNameIsRefused(@TempDir Path folder) throws Exception {
+    Certificates certificates = new Certificates(folder);
+    try (NatsServer tls = NatsServer.withTls(certificates.issue("bus", "DNS:other.test"))) {
+      for (String host : List.of("localhost", "127.0.0.1")) {
+        Settings mistaken = trusting(certificates, "tls://" + host + ":" + tls.port());
+        assertThatThrownBy(() -> NatsBus.open("test", mistaken).close())
+            .hasMessageContaining("matching " + (host.contains(".") ? "IP address " : "") + host);
+      }
+    }
+  }
+
+  @Test
+  void aPeerThatIsKnownByItsAddressTakesOverUnderTheSameName(@TempDir Path folder)
+      throws Exception {
+    Certificates certificates = new Certificates(folder);
+    Certificates.Pem pem = certificates.issue("bus", "DNS:localhost");
+    String route = "nats://127.0.0.1:" + Ports.free();
+    try (NatsServer first = NatsServer.withTls(pem, "--cluster_name", "c", "--cluster", route);
+        NatsServer second =
+            NatsServer.withTls(
+                pem, "--cluster_name", "c", "--cluster", "nats://127.0.0.1:-1", "--routes", route);
+        NatsBus near =
+            NatsBus.open("a", trusting(certificates, "tls://localhost:" + first.port()));
+        NatsBus far =
+            NatsBus.open("b", trusting(certificates, "tls://localhost:" + second.port()))) {
+      listen(near.connect(loop::add), NUMBERS);
+      Bus sender = far.connect(loop::add);
+      comesThrough(sender, 1);
+      Run.signal(first.pid(), "KILL");
+      comesThrough(sender, 2);
     }
   }
 

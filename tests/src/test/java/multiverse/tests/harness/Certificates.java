@@ -1,8 +1,13 @@
 package multiverse.tests.harness;
 
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.cert.CertificateFactory;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,6 +26,20 @@ public final class Certificates {
 
   public Path authority() {
     return authority.certificate();
+  }
+
+  /** A JKS file that holds the authority. */
+  public Path truststore(String password) throws IOException, GeneralSecurityException {
+    Path file = folder.resolve("trust.jks");
+    try (InputStream in = Files.newInputStream(authority());
+        OutputStream out = Files.newOutputStream(file)) {
+      KeyStore store = KeyStore.getInstance("JKS");
+      store.load(null, null);
+      store.setCertificateEntry(
+          "authority", CertificateFactory.getInstance("X.509").generateCertificate(in));
+      store.store(out, password.toCharArray());
+    }
+    return file;
   }
 
   /** {@code names} are as in {@code DNS:localhost,IP:127.0.0.1}. */

@@ -1,5 +1,7 @@
 package multiverse.tests.harness;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
 import java.util.List;
 
@@ -21,6 +23,28 @@ public final class NatsServer implements AutoCloseable {
     command.addAll(
         List.of(Needs.program("nats-server"), "--addr", address, "--port", String.valueOf(port)));
     command.addAll(List.of(flags));
+    start();
+  }
+
+  public static NatsServer withTls(Certificates.Pem pem, String... more) {
+    List<String> flags = new ArrayList<>(List.of(more));
+    flags.addAll(List.of("--tls", "--tlscert", "" + pem.certificate(), "--tlskey", "" + pem.key()));
+    return new NatsServer(flags.toArray(String[]::new));
+  }
+
+  public int port() {
+    return port;
+  }
+
+  /** Runs with another password until it has refused a client twice, and then as before. */
+  public void refuseThePasswordForAWhile() {
+    close();
+    List<String> mistaken = new ArrayList<>(command);
+    mistaken.set(mistaken.indexOf("--pass") + 1, "mistyped");
+    try (Run refusing = new Run(new ProcessBuilder(mistaken))) {
+      Run.eventually(
+          () -> assertThat(refusing.output()).containsPattern("(?s)(authentication error.*){2}"));
+    }
     start();
   }
 
