@@ -95,6 +95,8 @@ final class Status {
       trouble = state.phase().name().toLowerCase(Locale.ROOT);
     } else if (!heard || state.ageMs() > SILENCE_MS) {
       trouble = "not answering";
+    } else if (state.isUnhealthy()) {
+      trouble = state.detail();
     }
     printRow(
         files.name().text(),

@@ -227,7 +227,7 @@ final class Assembly {
     parts.add("metrics on port " + metrics.getPort());
     parts.addAll(operatorPorts);
     parts.addAll(troubles());
-    return String.join(", ", parts);
+    return (store.isAvailable() ? "" : RunFiles.UNHEALTHY) + String.join(", ", parts);
   }
 
   /**
@@ -262,9 +262,7 @@ final class Assembly {
           .filter(role -> !heard.contains(role))
           .forEach(role -> troubles.add("the heartbeat of " + role + " is missing"));
     }
-    if (!store.isAvailable()) {
-      troubles.add("cannot reach the database");
-    }
+    store.trouble().ifPresent(troubles::add);
     return troubles;
   }
 

@@ -5,6 +5,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
+import com.google.common.base.Strings;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -33,7 +34,14 @@ public record RunFiles(ProcessName name) {
   }
 
   /** What a process last said of itself, and how long ago. */
-  public record State(Phase phase, String detail, long ageMs) {}
+  public record State(Phase phase, String detail, long ageMs) {
+    public boolean isUnhealthy() {
+      return detail.startsWith(UNHEALTHY);
+    }
+  }
+
+  /** Begins the detail of a process that runs, but cannot use the database. */
+  static final String UNHEALTHY = "unhealthy: ";
 
   private static final int CLAIM_ATTEMPTS = 10;
 
@@ -113,10 +121,14 @@ public record RunFiles(ProcessName name) {
   }
 
   void write(Phase phase, String detail) throws IOException {
-    Files.move(
-        Files.writeString(file("state.new"), phase + " " + detail + "\n"),
-        file("state"),
-        ATOMIC_MOVE);
+    String text = phase + " " + detail + "\n";
+    try {
+      Files.move(Files.writeString(file("state.new"), text), file("state"), ATOMIC_MOVE);
+    } catch (IOException e) {
+      // A full disk has no room for a new file, but the old one keeps the block that it has.
+      int oldBytes = (int) Files.size(file("state"));
+      Files.writeString(file("state"), Strings.padEnd(text, oldBytes, ' '), WRITE);
+    }
   }
 
   public State state() throws IOException {

@@ -1,8 +1,11 @@
 package multiverse.store;
 
 import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.CopyOption;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -26,18 +29,30 @@ public final class Backup {
     if (Files.exists(copy)) {
       throw new IOException(copy + " exists already");
     }
-    Path partial =
-        Files.createTempFile(
-            Files.createDirectories(copy.toFile().getCanonicalFile().getParentFile().toPath()),
-            "backup",
-            ".partial");
+    write(database, copy);
+  }
+
+  /** An older copy stays until the new one is whole. */
+  static void replace(Path database, Path copy) throws IOException {
+    write(database, copy, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  private static void write(Path database, Path copy, CopyOption... options) throws IOException {
+    Path folder =
+        Files.createDirectories(copy.toFile().getCanonicalFile().getParentFile().toPath());
+    // Only its owner can read a temporary file, and the copy stays so.
+    Path partial = Files.createTempFile(folder, "backup", ".partial");
     try {
       try (Connection connection = Databases.sqliteSource(database.toString()).getConnection();
           PreparedStatement vacuum = connection.prepareStatement("VACUUM INTO ?")) {
         vacuum.setString(1, partial.toString());
         vacuum.execute();
       }
-      Files.move(partial, copy);
+      Files.move(partial, copy, options);
+      // SQLite has synced the contents, and this keeps their name through a power cut.
+      try (FileChannel names = FileChannel.open(folder)) {
+        names.force(true);
+      }
     } catch (SQLException e) {
       throw new IOException("cannot copy " + database + ": " + e.getMessage(), e);
     } finally {

@@ -26,6 +26,7 @@ public final class Database implements AutoCloseable {
   private final HikariDataSource readPool = new HikariDataSource();
 
   private final Jdbi readJdbi = keepingStatements(readPool);
+  private final StallWatch stallWatch = new StallWatch(readJdbi);
   private final Syncer.Disk disk;
   private final TransactionSql sql;
 
@@ -58,6 +59,7 @@ public final class Database implements AutoCloseable {
     Transaction transaction = new Transaction(jdbi.open());
     try {
       transaction.handle.execute(calls == 1 ? sql.beginOne : sql.beginGroup);
+      stallWatch.onBegin(transaction.handle);
       return transaction;
     } catch (RuntimeException e) {
       transaction.close();
@@ -69,12 +71,18 @@ public final class Database implements AutoCloseable {
     return readJdbi.open();
   }
 
+  /** The next transaction gets a new connection. */
+  void dropConnections() {
+    pool.getHikariPoolMXBean().softEvictConnections();
+  }
+
   void sync() throws IOException {
     disk.sync();
   }
 
   @Override
   public void close() {
+    stallWatch.close();
     readPool.close();
     pool.close();
   }
@@ -99,13 +107,14 @@ public final class Database implements AutoCloseable {
 
     @Override
     public void close() {
+      stallWatch.onEnd();
       try (handle) {
         if (!committed) {
           handle.execute("ROLLBACK");
         }
       } catch (RuntimeException e) {
         // The connection's state is unknown, and closing it ends any transaction.
-        pool.getHikariPoolMXBean().softEvictConnections();
+        dropConnections();
       }
     }
   }

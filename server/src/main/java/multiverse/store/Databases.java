@@ -4,6 +4,7 @@ import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import com.google.common.base.Throwables;
+import com.google.common.io.MoreFiles;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
@@ -15,8 +16,11 @@ import java.util.Optional;
 import java.util.UUID;
 import javax.sql.DataSource;
 import multiverse.settings.Settings;
+import multiverse.settings.Urls;
 import multiverse.store.Database.TransactionSql;
+import org.apache.logging.log4j.LogManager;
 import org.flywaydb.core.Flyway;
+import org.flywaydb.core.api.MigrationInfoService;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.postgresql.ds.PGSimpleDataSource;
@@ -29,9 +33,17 @@ public final class Databases {
   private static final int LOCK_WAIT_MS = 5000;
   private static final int SILENCE_TIMEOUT_S = 10;
 
-  /** A stalled process must lose its locks before a survivor needs them to take over. */
+  /** How long the driver remembers which of several hosts is the primary. */
+  private static final int HOST_RECHECK_S = 1;
+
+  /** With synchronous_commit off, PostgreSQL would answer before a commit is on its disk. */
   private static final String POSTGRES_SESSION =
-      "SET idle_in_transaction_session_timeout = 3000; SET lock_timeout = " + LOCK_WAIT_MS;
+      "SET idle_in_transaction_session_timeout = "
+          + StallWatch.STALL_MS
+          + "; SET lock_timeout = "
+          + LOCK_WAIT_MS
+          + "; SELECT set_config('synchronous_commit',"
+          + " replace(current_setting('synchronous_commit'), 'off', 'on'), false)";
 
   /**
    * A group locks rows in the order its calls came, so two groups can deadlock, which PostgreSQL
@@ -53,10 +65,9 @@ public final class Databases {
       Optional<Path> file = sqliteFile(settings, defaultFile);
       return file.isPresent() ? sqlite(file.get()) : postgres(url, settings);
     } catch (IOException | RuntimeException e) {
-      String withoutCredentials = url.replaceFirst("\\?.*", "");
       throw new IOException(
           "cannot open the database "
-              + withoutCredentials
+              + Urls.withoutSecrets(url)
               + ": "
               + Throwables.getRootCause(e).getMessage(),
           e);
@@ -72,7 +83,7 @@ public final class Databases {
     try {
       // The database lasts as long as a connection to it does.
       Connection connection = source.getConnection();
-      migrate(source);
+      migrations(source).migrate();
       return Jdbi.create(connection);
     } catch (SQLException e) {
       throw new IllegalStateException(e);
@@ -112,10 +123,30 @@ public final class Databases {
     // On SQLite, Flyway does not keep two processes from migrating at once.
     try (FileChannel lock = FileChannel.open(Path.of(file + ".lock"), CREATE, WRITE)) {
       lock.lock();
-      migrate(source);
+      Flyway flyway = migrations(source);
+      backUpBeforeUpgrade(file, flyway.info());
+      flyway.migrate();
     }
     Path log = Path.of(file.toRealPath() + "-wal");
     return new Database(source, null, SQLITE_TRANSACTIONS, () -> syncLog(log));
+  }
+
+  /** The name does not begin with the database's, since a restore deletes all files that do. */
+  private static void backUpBeforeUpgrade(Path file, MigrationInfoService schema)
+      throws IOException {
+    if (schema.current() == null || schema.pending().length == 0) {
+      return;
+    }
+    String world = MoreFiles.getNameWithoutExtension(file);
+    Path copy = file.resolveSibling(world + ".schema-" + schema.current().getVersion() + ".backup");
+    try {
+      Backup.replace(file, copy);
+    } catch (IOException e) {
+      throw new IOException(
+          "it was not upgraded, because the backup " + copy + " failed: " + e.getMessage());
+    }
+    LogManager.getLogger(Databases.class)
+        .warn("Upgrading the database's schema. The world as it was is in {}", copy);
   }
 
   /**
@@ -144,7 +175,12 @@ public final class Databases {
   private static PGSimpleDataSource postgresSource(String url, Settings settings) {
     PGSimpleDataSource source = new PGSimpleDataSource();
     source.setConnectTimeout(SILENCE_TIMEOUT_S);
-    source.setUrl(url);
+    try {
+      source.setUrl(url);
+    } catch (IllegalArgumentException e) {
+      // The driver's message has the whole URL.
+      throw new IllegalArgumentException("the URL is malformed; in a parameter, write % as %25");
+    }
     if (settings.isSet(StoreSettings.USER)) {
       source.setUser(settings.get(StoreSettings.USER));
     }
@@ -156,13 +192,15 @@ public final class Databases {
 
   private static Database postgres(String url, Settings settings) {
     PGSimpleDataSource source = postgresSource(url, settings);
-    migrate(source);
+    source.setTargetServerType("primary");
+    source.setHostRecheckSeconds(HOST_RECHECK_S);
+    migrations(source).migrate();
     source.setSocketTimeout(SILENCE_TIMEOUT_S);
     // PostgreSQL has synced a commit before it answers.
     return new Database(source, POSTGRES_SESSION, POSTGRES_TRANSACTIONS, () -> {});
   }
 
-  private static void migrate(DataSource source) {
-    Flyway.configure().dataSource(source).load().migrate();
+  private static Flyway migrations(DataSource source) {
+    return Flyway.configure().dataSource(source).load();
   }
 }

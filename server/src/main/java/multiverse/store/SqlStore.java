@@ -4,10 +4,11 @@ import com.google.common.base.Throwables;
 import com.google.common.collect.Maps;
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
-import java.sql.SQLException;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -16,6 +17,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
@@ -35,6 +37,11 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
   private static final int MAX_GROUP_CALLS = 128;
 
   private static final int MAX_RETRIES = 3;
+
+  private static final long PROBE_PERIOD_NANOS = TimeUnit.SECONDS.toNanos(1);
+
+  /** More than a usual transaction, since a disk that is all but full still takes small ones. */
+  private static final int PROBE_BYTES = 256 * 1024;
 
   private record Totals(long calls, long nanos) {
     Totals plus(Totals other) {
@@ -59,13 +66,14 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
           new LinkedBlockingQueue<>(QUEUE_CAPACITY),
           daemon("store-read"));
   private final Syncer syncer;
-  private volatile boolean available = true;
+  private final Availability availability = new Availability();
   private volatile boolean closed;
+  private long probedNanos = System.nanoTime();
 
   /** Takes over the database. */
   public SqlStore(Database database) {
     this.database = database;
-    syncer = new Syncer(database::sync);
+    syncer = new Syncer(this::sync);
     writer.setDaemon(true);
     writer.start();
   }
@@ -122,15 +130,16 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
       try {
         commit(group, MAX_RETRIES);
       } catch (RuntimeException e) {
-        if (available) {
-          LOG.error("The database is unavailable: {}", Throwables.getRootCause(e).toString());
-        }
-        available = false;
+        availability.onUnreachable(e);
         // Otherwise each later group would sit through a timeout of its own.
         queue.drainTo(group);
         group.forEach(call -> call.fail(e));
       }
       busyNanos.add(System.nanoTime() - startNanos);
+      if (!closed && !isAvailable() && System.nanoTime() - probedNanos > PROBE_PERIOD_NANOS) {
+        probe();
+        probedNanos = System.nanoTime();
+      }
     }
   }
 
@@ -173,20 +182,23 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
     try {
       transaction = database.begin(calls);
     } catch (RuntimeException e) {
-      if (!isPassing(e) || !available) {
+      if (!SqlFaults.isPassing(e) || !availability.isReachable()) {
         throw e;
       }
       // The connection had died in the pool, which now opens another.
       transaction = database.begin(calls);
     }
-    if (!available) {
-      LOG.info("The database is back");
-      available = true;
-    }
+    availability.onReached();
     return transaction;
   }
 
   private void recover(List<Call<?>> group, int failedIndex, Throwable failure, int retriesLeft) {
+    boolean readOnly = SqlFaults.isReadOnly(failure);
+    if (readOnly) {
+      database.dropConnections();
+    } else if (SqlFaults.isOfStorage(failure)) {
+      availability.onUnwritable(failure);
+    }
     if (failedIndex == group.size()) {
       // The commit itself failed, and may yet have taken effect: running again could double it.
       LOG.error("A commit failed: {}", Throwables.getRootCause(failure).toString());
@@ -195,29 +207,59 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
       commit(group.subList(0, failedIndex), MAX_RETRIES);
       commit(group.subList(failedIndex, failedIndex + 1), MAX_RETRIES);
       commit(group.subList(failedIndex + 1, group.size()), MAX_RETRIES);
-    } else if (retriesLeft > 0 && isPassing(failure)) {
+    } else if (retriesLeft > 0 && (readOnly || SqlFaults.isPassing(failure))) {
       commit(group, retriesLeft - 1);
     } else {
+      if (readOnly) {
+        availability.onUnwritable(failure);
+      }
       LOG.warn(
           "The call {} failed: {}", group.get(0).name, Throwables.getRootCause(failure).toString());
       group.get(0).fail(failure);
     }
   }
 
-  /**
-   * A lost connection (08), a deadlock (40), a server that stops (57) or a session it ended (25).
-   */
-  private static boolean isPassing(Throwable failure) {
-    return Throwables.getCausalChain(failure).stream()
-        .anyMatch(
-            cause ->
-                cause instanceof SQLException sql
-                    && String.valueOf(sql.getSQLState()).matches("(08|40|57P|25P03).*"));
+  /** Finds out whether a trouble is over. There may be no calls, or only ones that read. */
+  private void probe() {
+    if (!availability.isReachable() && !queue.isEmpty()) {
+      return;
+    }
+    try (Database.Transaction transaction = begin(1)) {
+      if (!availability.isWritable()) {
+        // Random, or PostgreSQL would compress it.
+        byte[] filler = new byte[PROBE_BYTES];
+        ThreadLocalRandom.current().nextBytes(filler);
+        transaction.handle().execute("DELETE FROM write_probe");
+        transaction.handle().execute("INSERT INTO write_probe VALUES (?)", (Object) filler);
+        transaction.commit();
+        database.sync();
+        availability.onWritten();
+      }
+    } catch (IOException | RuntimeException e) {
+      LOG.debug("The database is not back: {}", Throwables.getRootCause(e).toString());
+      if (SqlFaults.isReadOnly(e)) {
+        database.dropConnections();
+      }
+    }
+  }
+
+  private void sync() throws IOException {
+    try {
+      database.sync();
+    } catch (IOException e) {
+      availability.onUnwritable(e);
+      throw e;
+    }
   }
 
   @Override
   public boolean isAvailable() {
-    return available;
+    return trouble().isEmpty();
+  }
+
+  /** Why the database cannot be used now, for a person to read. */
+  public Optional<String> trouble() {
+    return availability.trouble();
   }
 
   @Override

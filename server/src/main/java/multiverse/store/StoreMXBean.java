@@ -4,7 +4,7 @@ import java.util.Map;
 
 /** A process's calls to the database. */
 public interface StoreMXBean {
-  /** False from a failure to reach the database until the next success. */
+  /** False while the database cannot be reached, or takes no writes. */
   boolean isAvailable();
 
   long getCalls();

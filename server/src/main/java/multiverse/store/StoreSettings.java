@@ -5,6 +5,12 @@ import multiverse.settings.Setting;
 
 /** The keys that say where the database is. */
 public final class StoreSettings {
+  /**
+   * The driver logs a URL of another form whole, and quotes its hosts and database in errors. A
+   * password that has strayed there must not reach it.
+   */
+  private static final String POSTGRES_URL = "(//[^/?@=]*/|/)?[^/?=]*(\\?.*)?";
+
   /** Empty means SQLite, in the var folder. */
   public static final Setting<String> URL =
       new Setting<>(
@@ -21,7 +27,7 @@ public final class StoreSettings {
   private StoreSettings() {}
 
   private static String checkUrl(String url) {
-    if (!url.matches("|jdbc:(postgresql|sqlite):.+")) {
+    if (!url.matches("|jdbc:sqlite:.+|jdbc:postgresql:" + POSTGRES_URL)) {
       throw new IllegalArgumentException();
     }
     return url;

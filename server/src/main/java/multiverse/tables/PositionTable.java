@@ -3,14 +3,13 @@ package multiverse.tables;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import multiverse.geometry.Motion;
-import multiverse.geometry.Point;
 import multiverse.messages.Epoch;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Datum;
 import multiverse.protocol.EntityKind;
 import org.jdbi.v3.core.Handle;
-import org.jdbi.v3.core.statement.PreparedBatch;
 
 /** Where characters are, and what the script keeps of them. */
 public final class PositionTable {
@@ -42,43 +41,18 @@ public final class PositionTable {
         PropertyTable.save(db, save.oid(), save.instance, save.epoch, save.properties);
       }
     }
-    try (PreparedBatch batch =
-        db.prepareBatch(
-            """
-            UPDATE characters SET x = ?, y = ?, z = ?, yaw = ?, instance = ?, properties = ?,
-              saved_session = ?, saved_hop = ?
-            WHERE oid = ? AND (saved_session, saved_hop) <= (?, ?)""")) {
-      for (Save save : saves) {
-        Point at = save.motion.position();
-        long session = save.epoch.getSession();
-        long hop = save.epoch.getHop();
-        batch.add(
-            at.x(),
-            at.y(),
-            at.z(),
-            save.motion.yawRadians(),
-            save.instance,
-            PropertyTable.column(save.properties),
-            session,
-            hop,
+    Set<Long> written = CharacterSaves.write(db, saves);
+    List<Save> refused = new ArrayList<>();
+    for (Save save : saves) {
+      if (!written.contains(save.oid())) {
+        refused.add(save);
+      } else if (save.left) {
+        db.execute(
+            "UPDATE characters SET resume_hash = NULL WHERE oid = ? AND session = ?",
             save.oid(),
-            session,
-            hop);
+            save.epoch.getSession());
       }
-      int[] changed = batch.execute();
-      List<Save> refused = new ArrayList<>();
-      for (int i = 0; i < changed.length; i++) {
-        Save save = saves.get(i);
-        if (changed[i] == 0) {
-          refused.add(save);
-        } else if (save.left) {
-          db.execute(
-              "UPDATE characters SET resume_hash = NULL WHERE oid = ? AND session = ?",
-              save.oid(),
-              save.epoch.getSession());
-        }
-      }
-      return refused;
     }
+    return refused;
   }
 }

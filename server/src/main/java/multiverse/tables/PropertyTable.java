@@ -12,6 +12,7 @@ import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.argument.Argument;
+import org.jspecify.annotations.Nullable;
 
 /** The persistent properties of mobs and objects. A character's are in its own row. */
 public final class PropertyTable {
@@ -47,11 +48,14 @@ public final class PropertyTable {
   }
 
   static Argument column(Map<String, Datum> properties) {
-    byte[] bytes =
-        properties.isEmpty()
-            ? null
-            : DatumMap.newBuilder().putAllFields(properties).build().toByteArray();
+    byte[] bytes = bytes(properties);
     return (position, statement, unused) -> statement.setBytes(position, bytes);
+  }
+
+  static byte @Nullable [] bytes(Map<String, Datum> properties) {
+    return properties.isEmpty()
+        ? null
+        : DatumMap.newBuilder().putAllFields(properties).build().toByteArray();
   }
 
   /** From a row with the columns oid and properties. */

@@ -47,6 +47,10 @@ public final class TerritoryTable {
     if (after.equals(before)) {
       return before;
     }
+    if (Dialect.isPostgres(db)) {
+      // New FOR SHARE locks overtake an UPDATE that waits for the row, but they queue behind this.
+      db.execute("LOCK TABLE territory IN EXCLUSIVE MODE");
+    }
     db.execute(
         "UPDATE territory SET version = version + 1, managers = ?, draining = ? WHERE version = ?",
         String.join(",", after.getManagersList()),

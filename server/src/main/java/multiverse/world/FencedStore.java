@@ -13,7 +13,7 @@ final class FencedStore implements Store {
   private final Store store;
   private final Supplier<String> managerId;
 
-  private FencedStore(Store store, Supplier<String> managerId) {
+  FencedStore(Store store, Supplier<String> managerId) {
     this.store = store;
     this.managerId = managerId;
   }

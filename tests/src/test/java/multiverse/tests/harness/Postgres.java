@@ -7,6 +7,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.commons.io.file.PathUtils;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
 
 /** A test's own PostgreSQL, on a free port. As root it runs as the user postgres. */
 public final class Postgres implements AutoCloseable {
@@ -24,6 +26,10 @@ public final class Postgres implements AutoCloseable {
 
   /** {@code prefix} runs the server somewhere else, such as in a network namespace. */
   public Postgres(List<String> prefix, String address) throws IOException {
+    this(prefix, address, null);
+  }
+
+  private Postgres(List<String> prefix, String address, Postgres primary) throws IOException {
     Needs.program("initdb");
     this.prefix = prefix;
     this.address = address;
@@ -32,6 +38,19 @@ public final class Postgres implements AutoCloseable {
     if (Needs.IS_ROOT) {
       Run.of("chown", "-R", "postgres", folder.toString()).succeeds();
     }
+    if (primary == null) {
+      initialise();
+    } else {
+      String source =
+          "host=%s port=%d user=%s password='%s'"
+              .formatted(primary.address, primary.port, USER, PASSWORD.replace("'", "\\'"));
+      run("pg_basebackup", "-d", source, "-D", "data", "-R", "--no-sync", "--checkpoint=fast")
+          .succeeds();
+    }
+    start();
+  }
+
+  private void initialise() throws IOException {
     run(
             "initdb",
             "--no-sync",
@@ -41,8 +60,27 @@ public final class Postgres implements AutoCloseable {
             "--pwfile=password",
             "data")
         .succeeds();
-    Files.writeString(folder.resolve("data/pg_hba.conf"), "host all all all scram-sha-256\n");
-    start();
+    Files.writeString(
+        folder.resolve("data/pg_hba.conf"), "host all,replication all all scram-sha-256\n");
+  }
+
+  /** A second server, which follows this one and takes no writes. */
+  public Postgres newStandby() throws IOException {
+    return new Postgres(prefix, address, this);
+  }
+
+  public void promote() {
+    run("pg_ctl", "promote", "-D", "data").succeeds();
+  }
+
+  public void execute(String... statements) {
+    try (Handle db = Jdbi.open(url(), USER, PASSWORD)) {
+      List.of(statements).forEach(db::execute);
+    }
+  }
+
+  public int port() {
+    return port;
   }
 
   public String url() {

@@ -6,6 +6,7 @@ import static multiverse.tests.store.Bazaar.TRADERS;
 import static multiverse.tests.store.Bazaar.goods;
 import static multiverse.tests.store.Bazaar.yes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -32,9 +33,11 @@ import multiverse.protocol.TradeAnswer;
 import multiverse.settings.Settings;
 import multiverse.store.Databases;
 import multiverse.store.SqlStore;
+import multiverse.store.Store;
 import multiverse.tables.CharacterTable;
 import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.Run;
+import multiverse.world.ManagerWrites;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -88,6 +91,47 @@ abstract class LedgerContract {
     assertThat(held(1)).isEqualTo(goods(70, "gem", 5).toBuilder().putItems("potion", 3).build());
     assertThat(grant(1, "a", goods(1)).status()).as("a script's key").isEqualTo(Status.APPLIED);
     assertThat(audit().faults()).isEmpty();
+  }
+
+  @Test
+  void anEntitysSaveAndItsLedgerChangesAreStoredTogetherOrNotAtAll() {
+    Store fenced = ManagerWrites.join(store, "payer");
+    Function<Handle, Boolean> pay = db -> ManagerWrites.pay(db, CATALOGUE, 1, 2, 10);
+    assertThat(fenced.submitDurably("pay", pay).join()).isTrue();
+    assertThat(fenced.submitDurably("pay again", pay).join()).isTrue();
+    assertPaidOnly(10);
+
+    assertThat(
+            fenced
+                .submitDurably("former owner", db -> ManagerWrites.pay(db, CATALOGUE, 1, 1, 20))
+                .join())
+        .isFalse();
+    assertPaidOnly(10);
+
+    // The ledger's write fails after the character's row was written.
+    assertThatThrownBy(
+            fenced.submitDurably(
+                    "broken",
+                    db -> {
+                      db.execute("CREATE UNIQUE INDEX one_of_a_kind ON ledger_changes (kind)");
+                      return ManagerWrites.pay(db, CATALOGUE, 1, 2, 30);
+                    })
+                ::join)
+        .hasMessageContaining("INSERT INTO ledger_changes");
+    assertPaidOnly(10);
+
+    call(ManagerWrites::expelAll);
+    assertThatThrownBy(
+            fenced.submitDurably("expelled", db -> ManagerWrites.pay(db, CATALOGUE, 1, 2, 40))
+                ::join)
+        .hasMessageContaining("payer has lost its territory");
+    assertPaidOnly(10);
+    assertThat(audit().faults()).isEmpty();
+  }
+
+  private void assertPaidOnly(long coins) {
+    assertThat(held(1).getCoins()).isEqualTo(100 + coins);
+    assertThat(store.read("read", db -> ManagerWrites.paid(db, 1)).join()).isEqualTo(coins);
   }
 
   @Test

@@ -31,6 +31,7 @@ import multiverse.protocol.Ticket;
 import multiverse.settings.Settings;
 import multiverse.store.Databases;
 import multiverse.store.SqlStore;
+import multiverse.store.Store;
 import multiverse.tables.CharacterTable;
 import multiverse.tables.InstanceTable;
 import multiverse.tables.PositionTable;
@@ -40,6 +41,7 @@ import multiverse.tables.SignOutTable;
 import multiverse.tables.StoredProperties;
 import multiverse.tables.TerritoryTable;
 import multiverse.wire.Data;
+import multiverse.world.ManagerWrites;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -90,6 +92,26 @@ abstract class StoreContract {
     store.submit("hold", db -> entered.complete(null) && release.join() == null);
     entered.join();
     return release;
+  }
+
+  @Test
+  void aWorldManagerThatHasLeftTheTerritoryCanReadButNotWrite() {
+    Store fenced = ManagerWrites.join(store, "leaver");
+    Function<Handle, Integer> note =
+        db -> db.execute("INSERT INTO notes (id) SELECT count(*) FROM notes");
+    fenced.submit("in time", note).join();
+    CompletableFuture<Void> release = holdWriter();
+    store.submit("expel", ManagerWrites::expelAll);
+    List<CompletableFuture<Integer>> late =
+        List.of(fenced.submit("late", note), fenced.submitDurably("late", note));
+    CompletableFuture<Integer> bystander = insert(7);
+    release.complete(null);
+    for (CompletableFuture<Integer> write : late) {
+      assertThatThrownBy(write::join).hasMessageContaining("leaver has lost its territory");
+    }
+    bystander.join();
+    assertThat(ids()).containsExactly(0L, 7L);
+    assertThat(fenced.read("read", TerritoryTable::read).join().getManagersList()).isEmpty();
   }
 
   @Test
