@@ -16,6 +16,7 @@ import multiverse.protocol.TraceParent;
 import multiverse.protocol.WorldAccess;
 import multiverse.runtime.Loop;
 import multiverse.runtime.RoleContext;
+import multiverse.runtime.TraceLimit;
 import multiverse.tracing.Step;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
@@ -29,6 +30,7 @@ abstract class Dialogue implements LinkHandler {
 
   private final Reception reception;
   private final Handshakes.Place place;
+  private final TraceLimit traceLimit;
   private Loop.Timer deadline;
   private Loop.@Nullable Timer authentication;
   private String traceparent = "";
@@ -40,6 +42,7 @@ abstract class Dialogue implements LinkHandler {
     this.reception = reception;
     context = reception.context();
     figures = reception.figures();
+    traceLimit = new TraceLimit(context);
     client =
         new Client(
             link,
@@ -70,7 +73,7 @@ abstract class Dialogue implements LinkHandler {
     } else if (answerPending) {
       client.dismiss(Reason.BAD_REQUEST, "a request came before the last one was answered");
     } else if (message instanceof TraceParent parent) {
-      traceparent = parent.getHeader();
+      traceparent = traceLimit.admit(parent);
     } else {
       answerPending = true;
       // Watching the figures must not show in them, and a challenge is part of the next request.

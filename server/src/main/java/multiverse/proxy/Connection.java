@@ -14,6 +14,7 @@ import multiverse.protocol.Pong;
 import multiverse.protocol.Reason;
 import multiverse.protocol.TraceParent;
 import multiverse.runtime.Loop;
+import multiverse.runtime.TraceLimit;
 import multiverse.tables.SessionTable;
 import multiverse.tracing.Step;
 import multiverse.wire.MessageType;
@@ -29,6 +30,7 @@ final class Connection implements LinkHandler {
   final long openedMs;
 
   private final Shard shard;
+  private final TraceLimit traceLimit;
   private Stage stage;
   private long heardMs;
   private long activeMs;
@@ -39,6 +41,7 @@ final class Connection implements LinkHandler {
   Connection(Shard shard, Client client, Handshakes.Place place) {
     this.shard = shard;
     this.client = client;
+    traceLimit = new TraceLimit(shard.context);
     openedMs = shard.context.clock().nowMs();
     heardMs = openedMs;
     activeMs = openedMs;
@@ -55,7 +58,7 @@ final class Connection implements LinkHandler {
     if (!client.isWithinRate(message, frameBytes, heardMs)) {
       dismiss(Reason.TOO_FAST, "more than " + shard.rules.messagesPerS() + " messages a second");
     } else if (message instanceof TraceParent parent) {
-      traceparent = parent.getHeader();
+      traceparent = traceLimit.admit(parent);
       return;
     } else if (message instanceof Ping ping) {
       client.send(Pong.newBuilder().setId(ping.getId()).setWorldTimeMs(heardMs).build());
@@ -102,6 +105,7 @@ final class Connection implements LinkHandler {
 
   void play(SessionTable.Admission admission, Capacity.Place place, Step login) {
     Player player = new Player(shard, this, admission.stored().getAppearance(), place, login);
+    traceLimit.setTrusted(admission.stored().getTrusted());
     enter(player);
     player.join(admission);
   }

@@ -2,12 +2,15 @@ package multiverse.runtime;
 
 import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.atomic.LongAdder;
 import multiverse.tracing.Step;
 import multiverse.tracing.Tracing;
 import org.jspecify.annotations.Nullable;
 
 /** Times a process's work on clients' requests, and adds it to their traces. Thread-safe. */
 public final class RequestWatch implements RequestsMXBean {
+  final LongAdder ignoredTraces = new LongAdder();
+
   private final Tracing tracing;
   private final Tally handled = new Tally();
   private final Tally nanos = new Tally();
@@ -55,6 +58,11 @@ public final class RequestWatch implements RequestsMXBean {
     Map<String, Long> micros = nanos.snapshot();
     micros.replaceAll((type, total) -> total / 1000);
     return micros;
+  }
+
+  @Override
+  public long getIgnoredTraces() {
+    return ignoredTraces.sum();
   }
 
   private static String label(Enum<?> type) {

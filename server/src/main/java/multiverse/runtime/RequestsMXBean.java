@@ -7,4 +7,7 @@ public interface RequestsMXBean {
   Map<String, Long> getHandledByType();
 
   Map<String, Long> getMicrosByType();
+
+  /** Requests that were not traced, because their client had asked for too many. */
+  long getIgnoredTraces();
 }

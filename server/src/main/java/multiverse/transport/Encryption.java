@@ -38,6 +38,11 @@ public final class Encryption implements EncryptionMXBean {
   private static final long RENEWAL_CHECK_S = 2;
   private static final long CLOSE_WAIT_MS = 100;
 
+  static {
+    // Each would cost a signature that no limit counts. The JDK reads this at its first handshake.
+    System.setProperty("jdk.tls.rejectClientInitiatedRenegotiation", "true");
+  }
+
   final Tally handshakes = new Tally();
   final Tally failures = new Tally();
 

@@ -6,6 +6,7 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
 import io.netty.util.ReferenceCountUtil;
@@ -69,7 +70,17 @@ public final class QuicListener extends ChannelInboundHandlerAdapter {
             .option(ChannelOption.SO_RCVBUF, SOCKET_BUFFER_BYTES)
             .option(ChannelOption.SO_SNDBUF, SOCKET_BUFFER_BYTES)
             .handler(
-                new QuicListener(encryption, settings.get(RoleSettings.MAX_HANDSHAKES), onAccept))
+                new ChannelInitializer<>() {
+                  @Override
+                  protected void initChannel(Channel socket) {
+                    int maxHandshakes = settings.get(RoleSettings.MAX_HANDSHAKES);
+                    socket
+                        .pipeline()
+                        .addLast(
+                            new ShortInitialGuard(encryption.failures),
+                            new QuicListener(encryption, maxHandshakes, onAccept));
+                  }
+                })
             .bind(address)
             .awaitUninterruptibly();
     if (!bound.isSuccess()) {

@@ -53,6 +53,10 @@ final class Collector implements AutoCloseable {
         .toList();
   }
 
+  long spansOf(String name) {
+    return received.stream().filter(one -> one.span.getName().equals(name)).count();
+  }
+
   @Override
   public void close() {
     server.stop(0);

@@ -12,8 +12,11 @@ import java.util.List;
 import java.util.Set;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import multiverse.protocol.CharacterList;
+import multiverse.protocol.CreateCharacter;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.Logout;
+import multiverse.protocol.Refusal;
 import multiverse.protocol.TraceParent;
 import multiverse.tests.harness.Http;
 import multiverse.tests.harness.Ports;
@@ -29,6 +32,11 @@ class ObservabilityTest {
   private static final Set<String> PROMQL = Set.of("sum", "max", "by", "rate", "__rate_interval");
   private static final Pattern NAME = Pattern.compile("(?<![\\w\"])[a-z_]\\w*");
 
+  private static final TraceParent SAMPLED =
+      TraceParent.newBuilder()
+          .setHeader("00-" + "1".repeat(32) + "-" + "2".repeat(16) + "-01")
+          .build();
+
   @AutoClose private final ScratchWorld world = new ScratchWorld();
   @AutoClose private final Collector collector = new Collector();
 
@@ -41,8 +49,15 @@ class ObservabilityTest {
     assertThat(world.get("world", "/")).startsWith("404").contains("/metrics");
     try (Visitor visitor = Visitor.enter(world, 1)) {
       visitor.send(TraceParent.newBuilder().setHeader("not a header").build()).teleport(1, 1);
+      for (int i = 0; i < 30; i++) {
+        visitor.send(SAMPLED).teleport(1, i);
+      }
       visitor.send(Logout.getDefaultInstance()).await(Goodbye.class);
     }
+    assertThat(world.sum("type=Requests", "IgnoredTraces", "world"))
+        .as("of a trusted login")
+        .isZero();
+    checkThatLoginTracesOnlyAFewOfAClientsRequests();
 
     int botsPort = Ports.free();
     Walkers walkers =
@@ -76,6 +91,22 @@ class ObservabilityTest {
                 .get("rss_mb")
                 .getAsDouble())
         .isPositive();
+  }
+
+  private void checkThatLoginTracesOnlyAFewOfAClientsRequests() throws IOException {
+    try (Visitor stranger = new Visitor(world.loginAddress())) {
+      stranger.signIn(1).await(CharacterList.class);
+      for (int i = 0; i < 60; i++) {
+        stranger
+            .send(SAMPLED)
+            .send(CreateCharacter.newBuilder().setName("").build())
+            .await(Refusal.class);
+      }
+    }
+    long ignored = world.sum("type=Requests", "IgnoredTraces", "world");
+    assertThat(ignored).isBetween(20L, 50L);
+    Run.eventually(
+        () -> assertThat(collector.spansOf("login.create_character")).isEqualTo(60 - ignored));
   }
 
   /** Each name in a query or a legend must be a metric, or a label of that query's metrics. */

@@ -12,11 +12,16 @@ import java.net.DatagramPacket;
 import java.net.DatagramSocket;
 import java.net.InetSocketAddress;
 import java.net.Socket;
+import java.nio.ByteBuffer;
+import java.security.KeyStore;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import javax.net.ssl.SSLContext;
+import javax.net.ssl.SSLSocket;
+import javax.net.ssl.TrustManagerFactory;
 import multiverse.net.Sockets;
 import multiverse.protocol.LoginResponse;
 import multiverse.protocol.Ping;
@@ -46,6 +51,7 @@ class GuardsTest {
 
   private static ScratchWorld world;
   private static EventLoopGroup loop;
+  private static Certificates certificates;
   private static ClientTls trusting;
   private static InetSocketAddress proxy;
 
@@ -53,7 +59,7 @@ class GuardsTest {
   static void startWorld() throws IOException {
     world = new ScratchWorld();
     loop = Sockets.newEventLoops("test", 1);
-    Certificates certificates = new Certificates(world.folder());
+    certificates = new Certificates(world.folder());
     Certificates.Pem served = certificates.issue("server", "DNS:*.game.test");
     trusting = new ClientTls(certificates.authority(), "eu.game.test");
     world.set("tls_certificate", served.certificate()).set("tls_key", served.key());
@@ -149,6 +155,49 @@ class GuardsTest {
                     new Datagram(Unpooled.wrappedBuffer(new byte[] {9, 83})))
                 .getText())
         .isEqualTo("a datagram must hold one whole frame");
+  }
+
+  @Test
+  void aShortDatagramThatWouldOpenAQuicConnectionGetsNoAnswer() throws IOException {
+    try (DatagramSocket socket = new DatagramSocket()) {
+      socket.setSoTimeout((int) Run.PATIENCE.toMillis());
+      socket.connect(proxy);
+      for (int version : new int[] {1, 0x1a2a3a4a}) {
+        for (int type = 0; type < 4; type++) {
+          for (int bytes : new int[] {24, 1199}) {
+            socket.send(longHeader(type, version, (byte) 1, bytes));
+          }
+        }
+      }
+      socket.send(longHeader(0, 1, (byte) 2, 1200));
+      DatagramPacket first = new DatagramPacket(new byte[1500], 1500);
+      socket.receive(first);
+      assertThat(first.getData()[6]).as("the connection id that is answered").isEqualTo((byte) 2);
+    }
+    assertThat(world.beans("world").counts("type=Encryption", "FailedHandshakesByCause"))
+        .containsKey("quic_too_short");
+  }
+
+  private static DatagramPacket longHeader(int type, int version, byte sourceId, int bytes) {
+    ByteBuffer packet = ByteBuffer.allocate(bytes).put((byte) (0xc0 | type << 4)).putInt(version);
+    packet.put((byte) 8).putLong(42).put((byte) 1).put(sourceId);
+    return new DatagramPacket(packet.array(), bytes);
+  }
+
+  @Test
+  void aSecondTlsHandshakeOnOneConnectionIsRefused() throws Exception {
+    TrustManagerFactory trust = TrustManagerFactory.getInstance("PKIX");
+    trust.init(KeyStore.getInstance(certificates.truststore("").toFile(), new char[0]));
+    SSLContext tls = SSLContext.getInstance("TLSv1.2");
+    tls.init(null, trust.getTrustManagers(), null);
+    try (SSLSocket socket =
+        (SSLSocket) tls.getSocketFactory().createSocket(proxy.getAddress(), proxy.getPort())) {
+      socket.setSoTimeout((int) Run.PATIENCE.toMillis());
+      socket.startHandshake();
+      socket.getSession().invalidate();
+      socket.startHandshake();
+      assertThatThrownBy(socket.getInputStream()::read).hasMessageContaining("handshake_failure");
+    }
   }
 
   private static long handshakes() {
