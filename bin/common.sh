@@ -34,6 +34,8 @@ mv_jvm_flags=(
   -Dfile.encoding=UTF-8
   # With less inlining the compiler is done sooner, which a young process on few cores needs.
   -XX:InlineSmallCode=700 -XX:MaxInlineLevel=6 -XX:FreqInlineSize=100
+  # Once JMX is in use, RMI would stop the process for a full collection every hour.
+  -Dsun.rmi.dgc.{server,client}.gcInterval=9223372036854775807
   "-Dmultiverse.home=$MV_HOME"
   "-Dmultiverse.common=$MV_COMMON"
   "-Dmultiverse.var=$MV_VAR"

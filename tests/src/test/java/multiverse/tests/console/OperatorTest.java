@@ -6,6 +6,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.File;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadInfo;
+import java.lang.management.ThreadMXBean;
 import java.net.InetSocketAddress;
 import java.net.Socket;
 import java.nio.file.Files;
@@ -131,6 +134,12 @@ class OperatorTest {
       assertThat(bean(beans, "RemoteJmx", RemoteJmxMXBean.class).getRefusalsByReason())
           .isEqualTo(Map.of("not_trusted", 1L, "bad_frame", 1L));
 
+      ThreadMXBean threads = ManagementFactory.getPlatformMXBean(beans, ThreadMXBean.class);
+      assertThat(threads.dumpAllThreads(false, false, 0))
+          .extracting(ThreadInfo::getThreadName)
+          .contains("RMI Reaper")
+          .as("the thread that forces full collections")
+          .doesNotContain("RMI GC Daemon");
       OperatorMXBean operator = bean(beans, "Operator", OperatorMXBean.class);
       try (Visitor visitor = Visitor.enter(world, 3)) {
         assertThat(operator.who("tor 3")).contains("Visitor 3");
