@@ -143,6 +143,21 @@ public record Motion(
     return (vxMmPerS | vyMmPerS | vzMmPerS) != 0;
   }
 
+  /** The last time at which it is in the world, if it starts there. */
+  public long lastInWorldMs() {
+    long spanMs =
+        Math.min(
+            Math.min(msToEdge(xMm, vxMmPerS), msToEdge(yMm, vyMmPerS)), msToEdge(zMm, vzMmPerS));
+    // A double holds any real time exactly, and the cast saturates instead of wrapping.
+    return (long) ((double) startMs + (double) spanMs);
+  }
+
+  private static long msToEdge(int fromMm, int mmPerS) {
+    return mmPerS == 0
+        ? Long.MAX_VALUE
+        : (long) ((Math.copySign(Point.WORLD_EDGE_M * 1000, mmPerS) - fromMm) * 1000 / mmPerS);
+  }
+
   static int mm(double metres) {
     return (int) Math.round(metres * 1000);
   }

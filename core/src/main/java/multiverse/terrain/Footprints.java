@@ -26,6 +26,8 @@ public final class Footprints {
   /** A client may stop or slide right on an outline, though its positions are rounded. */
   private static final double GIVE_M = 0.02;
 
+  private static final double BACK_OFF_M = 0.05;
+
   /** Beyond this a sharp corner is cut off, instead of growing a long spike. */
   private static final double MITRE_LIMIT = 2;
 
@@ -75,6 +77,51 @@ public final class Footprints {
     return fraction.isEmpty()
         ? OptionalLong.empty()
         : OptionalLong.of(motion.startMs() + (long) (fraction.getAsDouble() * spanMs));
+  }
+
+  /**
+   * Where a motion stands if it is stopped at that time: never before its start, nor beyond a wall
+   * or the edge of the world. The result starts when the motion got there.
+   */
+  public Motion stop(Motion motion, long timeMs) {
+    long startMs = motion.startMs();
+    long stopMs = Math.max(startMs, Math.min(timeMs, motion.lastInWorldMs()));
+    if (walls == null || !motion.isMoving()) {
+      return motion.stoppedAt(stopMs);
+    }
+    OptionalDouble wall = contact(motion.position(), motion.positionAt(stopMs));
+    if (wall.isPresent()) {
+      long backMs = 1 + (long) (1000 * BACK_OFF_M / motion.speedMPerS());
+      stopMs = startMs + (long) (wall.getAsDouble() * (double) (stopMs - startMs)) - backMs;
+    }
+    for (long backMs = 0; stopMs - backMs > startMs; backMs = 2 * backMs + 1) {
+      Motion stop = roundedOutside(motion, motion.stoppedAt(stopMs - backMs));
+      if (stop != null) {
+        return stop;
+      }
+    }
+    return motion.stoppedAt(startMs);
+  }
+
+  /** A stop is rounded down to millimetres, which beside a wall may be the wrong way. */
+  private @Nullable Motion roundedOutside(Motion motion, Motion stop) {
+    for (int corner = 0; corner < 4; corner++) {
+      Motion rounded =
+          new Motion(
+              stop.xMm() + corner % 2,
+              stop.yMm(),
+              stop.zMm() + corner / 2,
+              0,
+              0,
+              0,
+              stop.facing(),
+              stop.startMs());
+      if (rounded.position().isInWorld()
+          && contact(motion.position(), rounded.position()).isEmpty()) {
+        return rounded;
+      }
+    }
+    return null;
   }
 
   /** True for a point that is clear of every footprint. */

@@ -242,8 +242,9 @@ public final class Controlled {
               : claimed.getState().toBuilder().setDossier(state.getDossier()).build();
       status =
           Status.newBuilder()
-              .setPlacement(
-                  Placements.stoppedAt(state.getStatus().getPlacement(), controller.nowMs()))
+              .setPlacement(state.getStatus().getPlacement())
+              // Only a world manager knows of the walls and regions on the way.
+              .setHaltMs(controller.nowMs())
               .build();
     }
     admitIfAllAnswered();
@@ -283,7 +284,8 @@ public final class Controlled {
       return filed;
     }
     long instance = status.getPlacement().getInstance();
-    Point at = Placements.trajectory(status.getPlacement()).positionAt(controller.nowMs());
+    long timeMs = status.hasHaltMs() ? status.getHaltMs() : controller.nowMs();
+    Point at = Placements.trajectory(status.getPlacement()).positionAt(timeMs);
     return filed.holds(instance, at.x(), at.z()) ? filed : BlockKey.at(instance, at.x(), at.z());
   }
 

@@ -22,8 +22,10 @@ public record BlockKey(long instance, int x, int z) {
     return new BlockKey(instance, index(xM), index(zM));
   }
 
+  /** Whatever is far outside the world is in its outermost block, so no loop overflows. */
   public static int index(double metres) {
-    return (int) Math.floor(metres / SIDE_M);
+    double limitM = 2 * Point.WORLD_EDGE_M;
+    return (int) Math.floor(Math.max(-limitM, Math.min(limitM, metres)) / SIDE_M);
   }
 
   public static BlockKey fromWire(BlockId id) {

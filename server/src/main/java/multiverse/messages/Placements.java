@@ -6,6 +6,9 @@ import multiverse.geometry.Trajectory;
 
 /** Converts between placements and trajectories. */
 public final class Placements {
+  /** Clocks that follow the world's differ by this much, so a move may be dated so far ahead. */
+  public static final long CLOCK_ERROR_MS = 2;
+
   private Placements() {}
 
   public static Placement of(long instance, Trajectory trajectory) {
@@ -19,9 +22,5 @@ public final class Placements {
     return placement.hasPath()
         ? Route.fromWire(placement.getPath())
         : Motion.fromWire(placement.getMotion());
-  }
-
-  public static Placement stoppedAt(Placement placement, long timeMs) {
-    return of(placement.getInstance(), trajectory(placement).legAt(timeMs).stoppedAt(timeMs));
   }
 }

@@ -144,7 +144,10 @@ final class Handshake implements Stage {
   }
 
   private void watch(MotionData camera) {
-    if (shard.proxyFigures.spectators.get() >= Spectator.LIMIT) {
+    String objection = Spectator.objection(camera, shard.context.clock().nowMs());
+    if (objection != null) {
+      connection.dismiss(Reason.BAD_REQUEST, objection);
+    } else if (shard.proxyFigures.spectators.get() >= Spectator.LIMIT) {
       connection.dismiss(
           Reason.WORLD_FULL, "the proxy has its limit of " + Spectator.LIMIT + " spectators");
     } else {

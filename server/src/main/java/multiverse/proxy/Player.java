@@ -51,6 +51,7 @@ final class Player implements Stage, Controlled.Listener {
   private final Connection connection;
   private final Appearance appearance;
   private final Capacity.Place place;
+  private final EarlyMoves inputs;
   private Step login;
 
   /** What the script had for the client before it was let in. */
@@ -69,6 +70,7 @@ final class Player implements Stage, Controlled.Listener {
     this.connection = connection;
     this.appearance = appearance;
     this.place = place;
+    inputs = new EarlyMoves(shard.context, this::sendToWorld);
     shard.proxyFigures.users.incrementAndGet();
   }
 
@@ -135,6 +137,7 @@ final class Player implements Stage, Controlled.Listener {
     if (guest != null) {
       guest.leave(FINAL.contains(reason));
     }
+    inputs.close();
     Controlled character = entity;
     if (character == null || FINAL.contains(reason)) {
       leave();
@@ -319,10 +322,14 @@ final class Player implements Stage, Controlled.Listener {
       step = shard.context.requests().relay("proxy", input.getBodyCase(), connection.traceparent());
       input.setTraceparent(step.traceparent());
     }
-    if (entity != null && !entity.offer(input)) {
+    inputs.pass(input);
+    step.end(null);
+  }
+
+  private void sendToWorld(Input.Builder input) {
+    if (entity != null && !entity.offer(input) && connection.client.isOpen()) {
       connection.dismiss(Reason.UNAVAILABLE, "the world has stopped taking input");
     }
-    step.end(null);
   }
 
   private void fail(Command command, String text) {

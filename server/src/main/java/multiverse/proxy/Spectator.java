@@ -1,20 +1,26 @@
 package multiverse.proxy;
 
 import com.google.protobuf.MessageLite;
+import multiverse.geometry.Motion;
 import multiverse.messages.Placement;
 import multiverse.protocol.MotionData;
 import multiverse.protocol.Move;
 import multiverse.protocol.Reason;
+import org.jspecify.annotations.Nullable;
 
 /** A camera that nobody sees. The world managers know nothing of it. */
 final class Spectator implements Stage {
   static final int LIMIT = 100;
 
+  private static final int MAX_SPEED_M_PER_S = 1000;
+
   private final Shard shard;
+  private final Connection connection;
   private final Flusher.Seat seat;
 
   Spectator(Shard shard, Connection connection, MotionData camera) {
     this.shard = shard;
+    this.connection = connection;
     shard.proxyFigures.spectators.incrementAndGet();
     connection.client.send(
         shard.rules.greeting().toBuilder()
@@ -24,10 +30,29 @@ final class Spectator implements Stage {
     seat = shard.flusher.seat(connection, Placement.newBuilder().setMotion(camera).build());
   }
 
+  /** Why nobody may look through that camera, or null. */
+  static @Nullable String objection(MotionData camera, long nowMs) {
+    Motion motion = Motion.fromWire(camera);
+    if (motion.speedMPerS() > MAX_SPEED_M_PER_S) {
+      return "a camera moves at " + MAX_SPEED_M_PER_S + " m/s at most";
+    }
+    if (!motion.position().isInWorld()) {
+      return "the camera is outside the world";
+    }
+    return motion.positionAt(nowMs).isInWorld()
+        ? null
+        : "the camera's start_ms and velocity put it outside the world";
+  }
+
   @Override
   public boolean handle(MessageLite message) {
     if (message instanceof Move move) {
-      seat.viewer.place(Placement.newBuilder().setMotion(move.getMotion()).build());
+      String objection = objection(move.getMotion(), shard.context.clock().nowMs());
+      if (objection == null) {
+        seat.viewer.place(Placement.newBuilder().setMotion(move.getMotion()).build());
+      } else {
+        connection.refuse(Reason.BAD_REQUEST, objection);
+      }
     }
     return message instanceof Move;
   }

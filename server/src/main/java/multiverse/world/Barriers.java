@@ -1,9 +1,10 @@
 package multiverse.world;
 
 import java.util.OptionalLong;
-import java.util.function.LongFunction;
 import multiverse.geometry.Motion;
+import multiverse.geometry.Point;
 import multiverse.geometry.Trajectory;
+import multiverse.messages.Status;
 import multiverse.runtime.Loop;
 import multiverse.runtime.RoleContext;
 import multiverse.terrain.Footprints;
@@ -18,8 +19,6 @@ final class Barriers {
 
   /** No timer outlives by more than this an entity that has left. */
   private static final long MAX_TIMER_MS = 10_000;
-
-  private static final double BACK_OFF_M = 0.05;
 
   /** A motion that leads into a footprint. It counts while its entity is on it, or held by it. */
   static final class Approach {
@@ -37,17 +36,11 @@ final class Barriers {
   private final RoleContext context;
   private final Population population;
   private final WorldFigures figures;
-  private final LongFunction<Footprints> footprintsByInstance;
 
-  Barriers(
-      RoleContext context,
-      Population population,
-      WorldFigures figures,
-      LongFunction<Footprints> footprintsByInstance) {
+  Barriers(RoleContext context, Population population, WorldFigures figures) {
     this.context = context;
     this.population = population;
     this.figures = figures;
-    this.footprintsByInstance = footprintsByInstance;
   }
 
   /** The trajectory that its client believes in. */
@@ -56,68 +49,24 @@ final class Barriers {
     return approach == null ? entity.trajectory : approach.motion;
   }
 
-  /** True if the move begins beyond a wall. */
-  boolean forbids(Entity entity, Trajectory previous, Motion move) {
-    Footprints footprints = footprintsAround(entity);
-    if (footprints.isEmpty()) {
-      return false;
-    }
+  /** Tells the next owner of a player who is held what its client believes. */
+  static void addClaim(Entity entity, Status.Builder status) {
     Approach approach = approachOf(entity);
-    return (approach != null && move.startMs() > approach.contactMs)
-        || footprints.contact(previous.positionAt(move.startMs()), move.position()).isPresent();
-  }
-
-  /** Looks ahead along a player's new motion. */
-  void watch(Entity entity) {
-    if (entity.approach != null) {
-      entity.approach.timer.cancel();
-      entity.approach = null;
-    }
-    Footprints footprints = footprintsAround(entity);
-    if (!footprints.isEmpty() && entity.trajectory instanceof Motion motion) {
-      OptionalLong contactMs = footprints.contactMs(motion);
-      if (contactMs.isPresent()) {
-        entity.approach = new Approach(motion, contactMs.getAsLong());
-        follow(entity);
-      }
+    if (approach != null && approach.held != null) {
+      status.setClaimedMotion(approach.motion.toWire());
     }
   }
 
-  /** Stops it just short of the wall, if it has got there by that time. */
-  void holdIfDue(Entity entity, long timeMs) {
-    Approach approach = approachOf(entity);
-    if (approach != null && approach.held == null && timeMs >= approach.contactMs) {
-      approach.held = lastStop(footprintsAround(entity), approach);
-      population.move(entity, approach.held);
-      approach.timer.cancel();
-      approach.timer = context.loop().schedule(GRACE_MS, () -> follow(entity));
+  /** Null unless the motion leads into a footprint. */
+  static @Nullable Approach lookAhead(Entity entity, Motion motion) {
+    if (entity.footprints.isEmpty()) {
+      return null;
     }
+    OptionalLong contactMs = entity.footprints.contactMs(motion);
+    return contactMs.isEmpty() ? null : new Approach(motion, contactMs.getAsLong());
   }
 
-  private void follow(Entity entity) {
-    Approach approach = approachOf(entity);
-    if (approach == null || entity.frozen || population.get(entity.oid()) != entity) {
-      return;
-    }
-    long nowMs = context.clock().nowMs();
-    if (approach.held != null) {
-      figures.corrections.add(Footprints.BLOCKED);
-      population.correct(entity, entity.stoppedAt(nowMs), Footprints.BLOCKED);
-    } else if (nowMs >= approach.contactMs) {
-      holdIfDue(entity, nowMs);
-    } else {
-      approach.timer =
-          context
-              .loop()
-              .schedule(Math.min(MAX_TIMER_MS, approach.contactMs - nowMs), () -> follow(entity));
-    }
-  }
-
-  private Footprints footprintsAround(Entity entity) {
-    return footprintsByInstance.apply(entity.placement.getInstance());
-  }
-
-  private static @Nullable Approach approachOf(Entity entity) {
+  static @Nullable Approach approachOf(Entity entity) {
     Approach approach = entity.approach;
     return approach != null
             && entity.trajectory.equals(approach.held == null ? approach.motion : approach.held)
@@ -125,17 +74,79 @@ final class Barriers {
         : null;
   }
 
-  /** At a glancing angle, rounding to millimetres could put a stop inside. It backs off further. */
-  private static Motion lastStop(Footprints footprints, Approach approach) {
-    Motion motion = approach.motion;
-    for (long backMs = 1 + (long) (1000 * BACK_OFF_M / motion.speedMPerS());
-        approach.contactMs - backMs > motion.startMs();
-        backMs *= 2) {
-      Motion stop = motion.stoppedAt(approach.contactMs - backMs);
-      if (footprints.contact(motion.position(), stop.position()).isEmpty()) {
-        return stop;
-      }
+  /** That time, or the time at which the approach ends if that is earlier. */
+  static long clearUntilMs(@Nullable Approach approach, long timeMs) {
+    return approach == null ? timeMs : Math.min(timeMs, approach.contactMs);
+  }
+
+  /** True if the move begins beyond a wall. {@code from} is where the last one leads by then. */
+  static boolean forbids(Entity entity, Point from, Motion move) {
+    Approach approach = approachOf(entity);
+    // At the very millisecond of contact, rounding decides which side of the wall the player is on.
+    return (approach != null
+            && move.startMs() >= approach.contactMs
+            && move.startMs() > approach.motion.startMs())
+        || entity.footprints.contact(from, move.position()).isPresent();
+  }
+
+  /** Sets a player on a motion, of which nobody is shown the part beyond a wall. */
+  void start(Entity entity, Motion motion, @Nullable Approach approach) {
+    if (approach == null || context.clock().nowMs() < approach.contactMs) {
+      population.move(entity, motion);
+    } else if (entity.trail != null) {
+      entity.trail.add(motion, entity.placement.getInstance());
     }
-    return motion.stoppedAt(motion.startMs());
+    watch(entity, approach);
+  }
+
+  /** Waits for a player to reach the wall that it is heading for, if any. */
+  void watch(Entity entity, @Nullable Approach approach) {
+    if (entity.approach != null) {
+      entity.approach.timer.cancel();
+    }
+    entity.approach = approach;
+    if (entity.trail != null) {
+      entity.trail.endAt(clearUntilMs(approach, Long.MAX_VALUE));
+    }
+    if (approach != null) {
+      holdOrWait(entity, approach);
+    }
+  }
+
+  /** Stops it just short of the wall, if it has got there. Its timer may be late. */
+  void holdIfDue(Entity entity) {
+    Approach approach = approachOf(entity);
+    if (approach != null
+        && approach.held == null
+        && context.clock().nowMs() >= approach.contactMs) {
+      holdOrWait(entity, approach);
+    }
+  }
+
+  private void holdOrWait(Entity entity, Approach approach) {
+    long waitMs = approach.contactMs - context.clock().nowMs();
+    if (waitMs <= 0) {
+      // The wall is met within a millisecond of the contact, give or take rounding.
+      approach.held = entity.footprints.stop(approach.motion, approach.contactMs + 2);
+      population.move(entity, approach.held);
+      waitMs = GRACE_MS;
+    }
+    approach.timer.cancel();
+    approach.timer = context.loop().schedule(Math.min(MAX_TIMER_MS, waitMs), () -> follow(entity));
+  }
+
+  /** A frozen copy is held too, since it is still in view, but only an owner corrects. */
+  private void follow(Entity entity) {
+    Approach approach = approachOf(entity);
+    if (approach == null || population.get(entity.oid()) != entity) {
+      return;
+    }
+    if (approach.held == null) {
+      holdOrWait(entity, approach);
+    } else if (!entity.frozen) {
+      figures.corrections.add(Footprints.BLOCKED);
+      entity.approach = null;
+      population.correct(entity, entity.stoppedAt(context.clock().nowMs()), Footprints.BLOCKED);
+    }
   }
 }

@@ -4,7 +4,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import multiverse.geometry.Motion;
-import multiverse.geometry.Point;
 import multiverse.messages.BlockKey;
 import multiverse.messages.Dossier;
 import multiverse.messages.EntityState;
@@ -95,14 +94,13 @@ final class Custody {
   void patrol() {
     long nowMs = context.clock().nowMs();
     for (Entity entity : population.all()) {
-      if (nowMs >= entity.refileDueMs && !entity.frozen && population.refile(entity, nowMs)) {
+      if (nowMs >= entity.refileDueMs && !entity.frozen) {
         if (!entity.trajectory.positionAt(nowMs).isInWorld()) {
-          population.correct(
-              entity,
-              Motion.standing(nearestInWorld(entity, nowMs), 0, nowMs),
-              "outside the world");
+          population.correct(entity, entity.stoppedAt(nowMs), "outside the world");
+          releaseIfAbroad(entity);
+        } else if (population.refile(entity, nowMs)) {
+          releaseIfAbroad(entity);
         }
-        releaseIfAbroad(entity);
       }
     }
   }
@@ -202,11 +200,11 @@ final class Custody {
             ? status.getPlacement()
             : Placements.of(
                 0, Motion.standing(places.world().main().definition().spawnPoint(), 0, nowMs));
-    Entity entity = new Entity(request.getAdmit(), placement, from, nowMs);
+    Entity entity = new Entity(request.getAdmit(), placement, from);
     fences.raise(entity.oid(), entity.epoch, null, nowMs);
     scripts.onArriving(entity, earlier);
     population.add(entity);
-    rules.admit(entity);
+    rules.admit(entity, status);
     census.noteAdmission(entity);
     scripts.onAdmitted(entity);
     reporter.urgentStatus(entity);
@@ -272,7 +270,7 @@ final class Custody {
   private void letGo(Entity entity, @Nullable BlockKey destination, Dossier remains) {
     long nowMs = context.clock().nowMs();
     entity.notices.confirmThrough(entity.lastNotice);
-    entity.placement = Placements.stoppedAt(entity.placement, nowMs);
+    entity.placement = Placements.of(entity.placement.getInstance(), entity.stoppedAt(nowMs));
     fences.raise(entity.oid(), entity.epoch, stateForNextSession(entity, remains), nowMs);
     population.remove(entity, destination);
     scripts.onGone(entity);
@@ -309,14 +307,5 @@ final class Custody {
 
   private static boolean isSame(Epoch a, Epoch b) {
     return Epochs.compare(a, b) == 0;
-  }
-
-  private static Point nearestInWorld(Entity entity, long nowMs) {
-    Point at = entity.trajectory.positionAt(nowMs);
-    return new Point(clampToWorld(at.x()), clampToWorld(at.y()), clampToWorld(at.z()));
-  }
-
-  private static double clampToWorld(double metres) {
-    return Math.max(-Point.WORLD_EDGE_M, Math.min(Point.WORLD_EDGE_M, metres));
   }
 }

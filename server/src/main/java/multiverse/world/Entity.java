@@ -15,7 +15,7 @@ import multiverse.messages.Requests;
 import multiverse.messages.Status;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.EntityKind;
-import multiverse.time.TokenBucket;
+import multiverse.terrain.Footprints;
 import org.jspecify.annotations.Nullable;
 
 /** A player or mob at the world manager that owns it, or last did. */
@@ -23,7 +23,7 @@ final class Entity {
   final Appearance appearance;
   final Epoch epoch;
   final boolean trusted;
-  final TokenBucket driftM;
+  final Allowance allowance;
   final Notices notices = new Notices();
   final Confirmations confirmations;
 
@@ -76,20 +76,26 @@ final class Entity {
    */
   boolean sealed;
 
+  /** Those that a player's present motion was checked against. Mobs find their own way round. */
+  Footprints footprints = Footprints.NONE;
+
+  /** Null unless regions have hooks for it. */
+  @Nullable Trail trail;
+
   /** Set once it has headed for a footprint. */
   Barriers.@Nullable Approach approach;
 
   /** When its controller was found to be gone, or null. */
   @Nullable Long orphanedMs;
 
-  Entity(EntityState state, Placement placement, Requests from, long nowMs) {
+  Entity(EntityState state, Placement placement, Requests from) {
     appearance = state.getAppearance();
     dossier = state.getDossier();
     confirmations = new Confirmations(dossier);
     shown = withPublicProperties();
     epoch = state.getEpoch();
     trusted = state.getTrusted();
-    driftM = MoveCheck.newDriftAllowance(nowMs);
+    allowance = new Allowance(state);
     controller = from.getController();
     member = from.getMember();
     this.placement = placement;
@@ -131,7 +137,12 @@ final class Entity {
   }
 
   Motion stoppedAt(long nowMs) {
-    return trajectory.legAt(nowMs).stoppedAt(nowMs);
+    return footprints.stop(trajectory.legAt(nowMs), nowMs);
+  }
+
+  /** True while regions have yet to see a part of its path that a new owner would not know. */
+  boolean hasUnfollowedTurn() {
+    return trail != null && trail.next() != null;
   }
 
   /** The block that it belongs in now: the one it is filed in, until it is well outside. */
@@ -151,6 +162,7 @@ final class Entity {
             .setApplied(applied)
             .setCorrection(correction)
             .setLastNotice(lastNotice);
+    Barriers.addClaim(this, status);
     if (notices.isEmpty()) {
       return status.build();
     }
@@ -167,6 +179,7 @@ final class Entity {
         .setTrusted(trusted)
         .setStatus(status())
         .setBlock(block.toWire())
+        .setAllowance(allowance.toWire())
         .setDossier(dossier)
         .build();
   }

@@ -90,6 +90,9 @@ final class Population {
     entity.trajectory = trajectory;
     entity.placement = Placements.of(entity.placement.getInstance(), trajectory);
     entity.version++;
+    if (entity.trail != null) {
+      entity.trail.add(trajectory, entity.placement.getInstance());
+    }
     if (!refile(entity, clock.nowMs())) {
       blocks.change(entity);
     }
@@ -113,6 +116,7 @@ final class Population {
   void teleport(Entity entity, long instance, Point to) {
     long nowMs = clock.nowMs();
     entity.placement = Placements.of(instance, entity.trajectory);
+    entity.allowance.onTeleport();
     correct(entity, Motion.standing(to, entity.trajectory.legAt(nowMs).yawRadians(), nowMs), "");
   }
 
@@ -216,7 +220,7 @@ final class Population {
       Motion leg = entity.trajectory.legAt(nowMs);
       double marginS =
           block.marginM(leg.xAt(nowMs), leg.zAt(nowMs)) / entity.trajectory.speedMPerS();
-      entity.refileDueMs = (long) (nowMs + marginS * 1000);
+      entity.refileDueMs = Math.min((long) (nowMs + marginS * 1000), leg.lastInWorldMs());
       return false;
     }
     entity.refileDueMs = nowMs;
@@ -229,7 +233,11 @@ final class Population {
 
   /** True if it should be handed off. Only a live controller can give it a new owner. */
   boolean isAbroad(Entity entity) {
-    return !entity.frozen && !entity.leaving && !entity.isBusy() && belongsElsewhere(entity);
+    return !entity.frozen
+        && !entity.leaving
+        && !entity.isBusy()
+        && !entity.hasUnfollowedTurn()
+        && belongsElsewhere(entity);
   }
 
   boolean belongsElsewhere(Entity entity) {

@@ -1,54 +1,95 @@
 package multiverse.world;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
-import multiverse.geometry.Point;
+import multiverse.geometry.Trajectory;
 import multiverse.places.Place;
 import multiverse.places.Places;
-import multiverse.rules.Rules;
 import multiverse.rules.Trigger;
 import multiverse.runtime.RoleContext;
+import multiverse.terrain.Area;
+import multiverse.terrain.Regions;
+import org.jspecify.annotations.Nullable;
 
-/** Fires region hooks, in rounds. A script with none has no rounds. */
+/**
+ * Fires region hooks along entities' paths: in rounds, and at each change of path. An entity whose
+ * kind has no such hooks has no {@link Trail}, and costs nothing.
+ */
 final class RegionPatrol {
   /** A round gives way to other work after this long, and then goes on. */
   private static final long SLICE_NS = 10_000_000;
+
+  /** After a failover, the moves that the dead owner missed come just after the entity. */
+  private static final long AFTER_ADMISSION_MS = 100;
 
   private final RoleContext context;
   private final Places places;
   private final Population population;
   private final HookRunner runner;
+  private final Consumer<Entity> handOffIfAbroad;
   private final ArrayDeque<Entity> due = new ArrayDeque<>();
-  private Map<String, Set<String>> regionsByTemplate = Map.of();
+  private final Set<Entity> turned = new LinkedHashSet<>();
+  private final IdentityHashMap<Place, Map<String, Regions>> indexes = new IdentityHashMap<>();
+  private Map<String, Set<String>> hookedByTemplate;
 
-  RegionPatrol(RoleContext context, Places places, Population population, HookRunner runner) {
+  /** The regions of the present script say nothing of where anyone walked before this. */
+  private long reloadedMs;
+
+  private boolean closed;
+
+  RegionPatrol(
+      RoleContext context,
+      Places places,
+      Population population,
+      HookRunner runner,
+      Consumer<Entity> handOffIfAbroad) {
     this.context = context;
     this.places = places;
     this.population = population;
     this.runner = runner;
-    onReload();
+    this.handOffIfAbroad = handOffIfAbroad;
+    hookedByTemplate = hookedByTemplate(places);
   }
 
   void onReload() {
-    Rules rules = places.world().rules();
-    regionsByTemplate =
-        rules
-            .triggers(Trigger.Kind.ENTER, Trigger.Kind.LEAVE)
-            .collect(
-                Collectors.groupingBy(
-                    Trigger::template,
-                    Collectors.mapping(Trigger::name, Collectors.toCollection(TreeSet::new))));
+    hookedByTemplate = hookedByTemplate(places);
+    indexes.clear();
+    reloadedMs = context.clock().nowMs();
+    population.all().forEach(entity -> watch(entity, false));
+  }
+
+  /** Takes up an entity's path where its last owner's hooks left off. */
+  void watch(Entity entity, boolean movesMayFollow) {
+    if (!hookedByTemplate.containsKey(entity.template())
+        || entity.leaving
+        || entity.dossier.getEnded()) {
+      entity.trail = null;
+    } else if (entity.trail == null) {
+      Trajectory trajectory = entity.trajectory;
+      entity.trail =
+          new Trail(
+              trajectory,
+              entity.placement.getInstance(),
+              Math.max(
+                  (double) Math.max(trajectory.startMs(), reloadedMs),
+                  Crossings.latestMs(entity.dossier)),
+              movesMayFollow ? context.clock().nowMs() + AFTER_ADMISSION_MS : 0,
+              () -> onTurn(entity));
+      entity.trail.endAt(Barriers.clearUntilMs(Barriers.approachOf(entity), Long.MAX_VALUE));
+    }
   }
 
   void startRound() {
-    if (!regionsByTemplate.isEmpty() && due.isEmpty()) {
+    if (!hookedByTemplate.isEmpty() && due.isEmpty()) {
       for (Entity entity : population.all()) {
-        if (regionsByTemplate.containsKey(entity.template())) {
+        if (entity.trail != null) {
           due.add(entity);
         }
       }
@@ -56,12 +97,33 @@ final class RegionPatrol {
     }
   }
 
-  void close() {
-    due.clear();
+  /** Runs the hooks for the entity's path up to that time. */
+  void follow(Entity entity, long untilMs) {
+    Trail trail = entity.trail;
+    if (trail == null || closed) {
+      return;
+    }
+    if (entity.frozen || entity.dossier.getDespawned()) {
+      trail.skipToNewest();
+    } else if (population.get(entity.oid()) == entity && !awaitsFirstHooks(entity)) {
+      new TrailFollower(entity, trail, crossingsOf(entity), id -> regionsFor(entity, id))
+          .follow(untilMs);
+    }
   }
 
   void leaveAll(Entity entity) {
-    moveTo(entity, List.of());
+    follow(entity, context.clock().nowMs());
+    entity.trail = null;
+    Crossings crossings = crossingsOf(entity);
+    boolean more = true;
+    while (more) {
+      more = crossings.stepOut();
+    }
+  }
+
+  void close() {
+    closed = true;
+    due.clear();
   }
 
   private void carryOn() {
@@ -72,54 +134,85 @@ final class RegionPatrol {
         context.loop().schedule(1, this::carryOn);
         return;
       }
-      Entity entity = due.remove();
-      if (entity.ready
-          && !entity.frozen
-          && !entity.dossier.getDespawned()
-          && population.get(entity.oid()) == entity) {
-        followRegions(entity, nowMs);
+      catchUp(due.remove(), nowMs);
+    }
+  }
+
+  /** Not at once, since a hook may be running. */
+  private void onTurn(Entity entity) {
+    if (turned.isEmpty()) {
+      context.loop().execute(this::followTurns);
+    }
+    turned.add(entity);
+  }
+
+  private void followTurns() {
+    List<Entity> entities = List.copyOf(turned);
+    turned.clear();
+    for (Entity entity : entities) {
+      if (entity.hasUnfollowedTurn()) {
+        catchUp(entity, entity.trajectory.startMs());
       }
     }
   }
 
-  private void followRegions(Entity entity, long nowMs) {
-    Set<String> hooked = regionsByTemplate.get(entity.template());
-    Place place = places.of(entity.placement.getInstance());
-    if (hooked != null && place != null) {
-      Point at = entity.trajectory.positionAt(nowMs);
-      List<String> inside = new ArrayList<>(0);
-      for (String region : hooked) {
-        if (place.isIn(region, at)) {
-          inside.add(region);
-        }
+  private void catchUp(Entity entity, long untilMs) {
+    if (entity.trail != null && context.clock().nowMs() >= entity.trail.waitsUntilMs) {
+      boolean keptHere = entity.hasUnfollowedTurn();
+      follow(entity, untilMs);
+      if (keptHere && !closed) {
+        handOffIfAbroad.accept(entity);
       }
-      moveTo(entity, inside);
     }
   }
 
-  private void moveTo(Entity entity, List<String> inside) {
-    List<String> before = entity.dossier.getRegionsList();
-    long instance = entity.placement.getInstance();
-    boolean sameInstance = before.isEmpty() || entity.dossier.getRegionsInstance() == instance;
-    if (sameInstance && inside.equals(before)) {
-      return;
-    }
-    population.amend(
+  /** Its login or spawn hooks come before those of any region. */
+  private boolean awaitsFirstHooks(Entity entity) {
+    return !entity.ready
+        && !entity.dossier.getStarted()
+        && !places
+            .world()
+            .rules()
+            .on(new Trigger(Trigger.Kind.START, "", entity.template()))
+            .isEmpty();
+  }
+
+  private Crossings crossingsOf(Entity entity) {
+    return new Crossings(
         entity,
-        entity.dossier.toBuilder()
-            .clearRegions()
-            .addAllRegions(inside)
-            .setRegionsInstance(instance)
-            .build());
-    for (String region : before) {
-      if (!sameInstance || !inside.contains(region)) {
-        runner.fire(entity, new Trigger(Trigger.Kind.LEAVE, region, entity.template()), Map.of());
-      }
+        dossier -> population.amend(entity, dossier),
+        (kind, region) ->
+            runner.fire(entity, new Trigger(kind, region, entity.template()), Map.of()));
+  }
+
+  private @Nullable Regions regionsFor(Entity entity, long instance) {
+    Place place = places.of(instance);
+    if (place == null) {
+      return null;
     }
-    for (String region : inside) {
-      if (!sameInstance || !before.contains(region)) {
-        runner.fire(entity, new Trigger(Trigger.Kind.ENTER, region, entity.template()), Map.of());
-      }
-    }
+    return indexes
+        .computeIfAbsent(place, unused -> new HashMap<>())
+        .computeIfAbsent(
+            entity.template(),
+            template -> {
+              Map<String, Area> hooked = new HashMap<>();
+              for (String name : hookedByTemplate.getOrDefault(template, Set.of())) {
+                Area area = place.regions().get(name);
+                if (area != null) {
+                  hooked.put(name, area);
+                }
+              }
+              return new Regions(hooked);
+            });
+  }
+
+  private static Map<String, Set<String>> hookedByTemplate(Places places) {
+    return places
+        .world()
+        .rules()
+        .triggers(Trigger.Kind.ENTER, Trigger.Kind.LEAVE)
+        .collect(
+            Collectors.groupingBy(
+                Trigger::template, Collectors.mapping(Trigger::name, Collectors.toSet())));
   }
 }

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 /** The world's script at one world manager: turns what happens to entities into runs of hooks. */
 final class Scripts {
   final Inquiries inquiries;
+  final RegionPatrol regions;
 
   private final RoleContext context;
   private final String managerId;
@@ -42,7 +43,6 @@ final class Scripts {
   private final Treasurer treasurer;
   private final HookRunner runner;
   private final HookPatrol patrol;
-  private final RegionPatrol regions;
   private final Finder finder;
   private final Callee callee;
   private final InstanceWarden warden;
@@ -84,7 +84,7 @@ final class Scripts {
             new Umpire(context, places));
     runner = new HookRunner(context, figures, holdsLease, reach, handOffIfAbroad);
     patrol = new HookPatrol(context, places, population, runner);
-    regions = new RegionPatrol(context, places, population, runner);
+    regions = new RegionPatrol(context, places, population, runner, handOffIfAbroad);
     finder = new Finder(clock, places, population, fences);
     callee = new Callee(clock, population, runner);
     warden =

@@ -41,6 +41,7 @@ final class Tenure implements Saver.Listener {
   private final Fences fences = new Fences();
   private final CensusTaker census;
   private final Scripts scripts;
+  private final Steering steering;
   private final Custody custody;
   private final List<Runnable> onClose = new ArrayList<>();
 
@@ -89,11 +90,8 @@ final class Tenure implements Saver.Listener {
                 roster.alive(Member.Kind.WORLD_MANAGER).stream()
                     .filter(member -> !member.getId().equals(id))
                     .toList());
-    MoveCheck moveCheck = new MoveCheck(context.settings().get(RoleSettings.MAX_SPEED_M_PER_S));
-    Barriers barriers = new Barriers(context, population, figures, places::footprints);
-    InputRules rules =
-        new InputRules(
-            context.clock(), population, moveCheck, barriers, commands, scripts, figures);
+    steering = new Steering(context, places, population, figures);
+    InputRules rules = new InputRules(population, steering, commands, scripts, figures);
     custody =
         new Custody(
             context,
@@ -183,6 +181,7 @@ final class Tenure implements Saver.Listener {
   }
 
   void onPlacesChange() {
+    steering.onPlacesChange();
     scripts.onPlacesChange();
   }
 

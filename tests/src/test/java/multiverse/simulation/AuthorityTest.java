@@ -40,7 +40,8 @@ class AuthorityTest {
         (move, cause) -> {
           int before = cheat.all(Correction.class).size();
           cheat.move(move);
-          world.run(100);
+          // A move that is dated ahead waits for up to 250 ms.
+          world.run(350);
           assertThat(cheat.all(Correction.class))
               .hasSize(before + 1)
               .last()

@@ -3,6 +3,7 @@ package multiverse.social.match;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import multiverse.geometry.Motion;
 import multiverse.messages.Placement;
 import multiverse.messages.Placements;
 import multiverse.places.Places;
@@ -88,7 +89,11 @@ final class Escort implements Service {
       trip.sentIn = false;
       advanceLater(player);
     } else if (seat.origin() == null) {
-      keepOrigin(player, trip, Placements.stoppedAt(placement, desk.context().clock().nowMs()));
+      long nowMs = desk.context().clock().nowMs();
+      long instance = placement.getInstance();
+      Motion stop =
+          places.footprints(instance).stop(Placements.trajectory(placement).legAt(nowMs), nowMs);
+      keepOrigin(player, trip, Placements.of(instance, stop));
     } else {
       trip.sentIn = true;
       trip.awaitsPosition = true;
