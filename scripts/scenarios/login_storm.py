@@ -1,4 +1,5 @@
-# Each bot logs in, walks a while and logs out. Give --repeat to keep the storm up.
+# Each bot logs in and walks a while, and the end of the repeat logs it out. Give --repeat to keep
+# the storm up.
 
 
 def run(swarm):
@@ -9,4 +10,3 @@ def run(swarm):
         yield bot.login()
         yield bot.scatter(centre, side)
     yield bot.wander(centre, side, seconds=swarm.random.uniform(0, 2 * swarm.get("stay", 1)))
-    yield bot.logout()

@@ -60,6 +60,11 @@ public final class LoginOptions implements AutoCloseable {
       description = "The first account (default: accounts that no other run is using).")
   private @Nullable Long firstAccount;
 
+  @Option(
+      names = "--fresh",
+      description = "Use new accounts, so that every character is new and has no past.")
+  private boolean fresh;
+
   @Option(names = "-n", paramLabel = "NAME", description = "Play the character NAME-ACCOUNT.")
   private @Nullable String character;
 
@@ -98,7 +103,7 @@ public final class LoginOptions implements AutoCloseable {
 
   public boolean namesAccount() {
     return firstAccount != null
-        || settings.isSet(ClientSettings.ACCOUNT)
+        || (!fresh && settings.isSet(ClientSettings.ACCOUNT))
         || passwords.isUsed(settings);
   }
 
@@ -135,10 +140,8 @@ public final class LoginOptions implements AutoCloseable {
 
   /** By the bots' ids, which start at 1. */
   public IntFunction<Account> accounts(int copies) throws IOException {
-    if (!namesAccount() && lease == null) {
-      lease = AccountLease.take();
-    }
-    long first = lease != null ? lease.firstAccount() : firstNamed();
+    long first = firstAccount();
+
     Validate.isTrue(first >= 0, "an account id is not negative");
     IntFunction<@Nullable Credentials> credentials = passwords.credentials(settings, first, copies);
     String name = Objects.requireNonNullElse(character, settings.get(ClientSettings.CHARACTER));
@@ -164,6 +167,18 @@ public final class LoginOptions implements AutoCloseable {
     if (lease != null) {
       lease.close();
     }
+  }
+
+  private long firstAccount() throws IOException {
+    if (fresh) {
+      Validate.isTrue(
+          !namesAccount(), "--fresh chooses the accounts, so it does not go with -a or passwords");
+      return AccountLease.firstFreshAccount();
+    }
+    if (!namesAccount() && lease == null) {
+      lease = AccountLease.take();
+    }
+    return lease != null ? lease.firstAccount() : firstNamed();
   }
 
   /** With passwords an id is only a bot's number, and one in the properties is for other runs. */

@@ -51,7 +51,7 @@ public final class WatchOptions implements AutoCloseable {
 
   /** After {@link #addTo}. Only one of a run's agents may ask, or the figures would count twice. */
   public void askServers(Setup setup) {
-    setup.listeners.add(new ServerFigures(Objects.requireNonNull(loop), setup.bots));
+    setup.listeners.add(ServerFigures.connect(Objects.requireNonNull(loop), setup.bots));
     setup.summarisers.add(ServerSummary::add);
   }
 

@@ -41,6 +41,14 @@ final class ScriptFigures {
         : List.of();
   }
 
+  /** What a run may pass in spite of. Bots without the bot key get no figures. */
+  List<String> allowances() {
+    if (!isKnown()) {
+      return List.of("unchecked hooks, since no figures came from the servers");
+    }
+    return faults() == 0 ? List.of() : List.of("script faults within their threshold: " + faults());
+  }
+
   String describe() {
     if (!isKnown()) {
       return "the world's script was not checked, since no figures came from the servers";

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import multiverse.simpleclient.measure.Names;
-import multiverse.simpleclient.measure.Sample;
 import multiverse.simpleclient.run.Outcome;
 
 /**
@@ -63,7 +62,9 @@ public record Verdict(Kind kind, List<Check> checks, List<String> allowances) {
                     + lag
                     + ". Give them more CPU, more --threads or more machines"
                 : lag));
-    return new Verdict(kind, List.copyOf(checks), new ViewFigures(outcome).allowances());
+    List<String> allowances = new ArrayList<>(new ViewFigures(outcome).allowances());
+    allowances.addAll(new ScriptFigures(outcome).allowances());
+    return new Verdict(kind, List.copyOf(checks), List.copyOf(allowances));
   }
 
   /** What went wrong. For an invalid run that is only the bots' own slowness. */
@@ -84,7 +85,6 @@ public record Verdict(Kind kind, List<Check> checks, List<String> allowances) {
   }
 
   private static List<Check> basics(Outcome outcome) {
-    Sample total = outcome.total();
     List<Check> checks = new ArrayList<>();
     checks.add(
         new Check(
@@ -95,11 +95,22 @@ public record Verdict(Kind kind, List<Check> checks, List<String> allowances) {
                 : outcome.shortfall()));
     checks.add(new Check("every bot got in and stayed", outcome.dropped() == 0, dropped(outcome)));
     checks.addAll(new ViewFigures(outcome).checks());
-    long errors = total.counter(Names.ERRORS);
+    long errors = outcome.total().counter(Names.ERRORS);
     checks.add(
         new Check(
-            "no bot or script failed", errors == 0, errors + (errors == 1 ? " error" : " errors")));
+            "no bot or script failed",
+            errors == 0,
+            errors + (errors == 1 ? " error" : " errors") + firstOfAScript(outcome)));
     return checks;
+  }
+
+  /** Errors that have no place in a script are those of dropped bots, whose cause is given. */
+  private static String firstOfAScript(Outcome outcome) {
+    return outcome.failuresInOrder().stream()
+        .filter(failure -> !failure.place().isEmpty())
+        .findFirst()
+        .map(failure -> ", as at " + failure.describe())
+        .orElse("");
   }
 
   private static String dropped(Outcome outcome) {

@@ -7,10 +7,14 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoop;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import multiverse.protocol.Challenge;
 import multiverse.protocol.ChallengeRequest;
 import multiverse.protocol.Figures;
 import multiverse.protocol.FiguresRequest;
+import multiverse.protocol.ProcessFigures;
 import multiverse.simpleclient.bot.BotOptions;
 import multiverse.simpleclient.measure.Sample;
 import multiverse.simpleclient.run.LoadRun;
@@ -29,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class ServerFigures implements RunListener {
   private static final int SILENT_ROUNDS_ALLOWED = 10;
+  private static final long CATCH_UP_MS = 3_000;
 
   private final EventLoop loop;
   private final BotOptions options;
@@ -38,14 +43,29 @@ public final class ServerFigures implements RunListener {
   private boolean connecting;
   private int silentRounds;
 
-  public ServerFigures(EventLoop loop, BotOptions options) {
+  /**
+   * Completed when every living process has answered a question that was asked since it was set.
+   */
+  private CompletableFuture<@Nullable Void> caughtUp = CompletableFuture.completedFuture(null);
+
+  private boolean isAnswerStale;
+
+  private ServerFigures(EventLoop loop, BotOptions options) {
     this.loop = loop;
     this.options = options;
   }
 
+  /** Asks at once, because a process may be too slow with its first answer to be counted. */
+  public static ServerFigures connect(EventLoop loop, BotOptions options) {
+    ServerFigures figures = new ServerFigures(loop, options);
+    loop.execute(figures::ask);
+    return figures;
+  }
+
   @Override
   public void onStart(LoadRun run) {
-    loop.execute(this::ask);
+    catchUp();
+    changes.begin();
   }
 
   @Override
@@ -56,6 +76,11 @@ public final class ServerFigures implements RunListener {
 
   @Override
   public Outcome onEnd(Outcome outcome) {
+    catchUp();
+    Sample last = new Sample();
+    changes.moveTo(last);
+    last.counters("").forEach(outcome.total()::count);
+
     loop.execute(
         () -> {
           if (channel != null) {
@@ -65,9 +90,25 @@ public final class ServerFigures implements RunListener {
     return outcome;
   }
 
+  /**
+   * Without it, a hook that failed only at the first logins or the last logouts would be missed.
+   */
+  private void catchUp() {
+    CompletableFuture<@Nullable Void> done = new CompletableFuture<>();
+    loop.execute(
+        () -> {
+          caughtUp = done;
+          isAnswerStale = channel != null && channel.isActive() && silentRounds > 0;
+          if (!isAnswerStale) {
+            ask();
+          }
+        });
+    done.completeOnTimeout(null, CATCH_UP_MS, TimeUnit.MILLISECONDS).join();
+  }
+
   private void ask() {
     if (channel == null || !channel.isActive()) {
-      connect();
+      reconnect();
     } else if (silentRounds++ == 0) {
       channel.writeAndFlush(
           Frames.encode(
@@ -83,7 +124,7 @@ public final class ServerFigures implements RunListener {
     }
   }
 
-  private void connect() {
+  private void reconnect() {
     if (connecting) {
       return;
     }
@@ -109,7 +150,10 @@ public final class ServerFigures implements RunListener {
               proof = ByteString.EMPTY;
               silentRounds = 0;
               if (opened != null && opened.isActive()) {
+                opened.closeFuture().addListener(closed -> caughtUp.complete(null));
                 ask();
+              } else {
+                caughtUp.complete(null);
               }
             });
   }
@@ -117,12 +161,25 @@ public final class ServerFigures implements RunListener {
   private void onFrame(int type, ByteBuf payload, int frameBytes) {
     if (type == MessageType.FIGURES.number()) {
       silentRounds = 0;
-      ((Figures) MessageType.FIGURES.parse(payload)).getProcessesList().forEach(changes::add);
+      hear(((Figures) MessageType.FIGURES.parse(payload)).getProcessesList());
+
     } else if (type == MessageType.CHALLENGE.number() && !options.botKey().isEmpty()) {
       silentRounds = 0;
       proof =
           KeyProof.of(
               options.botKey(), ((Challenge) MessageType.CHALLENGE.parse(payload)).getNonce());
+      ask();
+    }
+  }
+
+  private void hear(List<ProcessFigures> processes) {
+    processes.forEach(changes::add);
+    List<String> names = processes.stream().map(ProcessFigures::getName).toList();
+    if (!isAnswerStale && !names.isEmpty() && names.containsAll(changes.living())) {
+      caughtUp.complete(null);
+    }
+    isAnswerStale = false;
+    if (!caughtUp.isDone()) {
       ask();
     }
   }

@@ -96,7 +96,7 @@ class UnfinishedTest {
         .extracting(Failure::describe)
         .asString()
         .contains("s.py:" + line + ": ", "still waiting");
-    assertThat(result.summary().figure("errors")).isOne();
+    assertThat(result.verdict().describe()).contains("FAILED", "1 error", "s.py:" + line + ": ");
   }
 
   @ParameterizedTest

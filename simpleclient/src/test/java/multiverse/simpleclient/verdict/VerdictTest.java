@@ -116,6 +116,7 @@ class VerdictTest {
   void faultsOfTheWorldsScriptFailARunUnlessAThresholdAllowsThem() {
     Outcome outcome = run(100, 0, 0).outcome();
     assertThat(new Summary(outcome, false).figure("script_faults")).as("unheard").isNaN();
+    assertThat(run(100, 0, 0).verdict().describe()).startsWith("PASSED, with unchecked hooks");
     outcome.total().count(Names.SERVER_UPTIME_MS + "world", 1000);
     outcome.total().count(Names.SERVER_SCRIPT_FAULTS + "on_timer tick", 3);
     Summary summary = new Summary(outcome, false);
@@ -123,8 +124,9 @@ class VerdictTest {
     assertThat(Verdict.of(outcome, summary, List.of(), 100).describe())
         .contains("FAILED", "3 in on_timer tick");
     assertThat(
-            Verdict.of(outcome, summary, List.of(Threshold.parse("script_faults<=3")), 100).kind())
-        .isEqualTo(Verdict.Kind.PASSED);
+            Verdict.of(outcome, summary, List.of(Threshold.parse("script_faults<=3")), 100)
+                .describe())
+        .isEqualTo("PASSED, with script faults within their threshold: 3");
     assertThat(
             Verdict.of(outcome, summary, List.of(Threshold.parse("script_faults<3")), 100).kind())
         .isEqualTo(Verdict.Kind.FAILED);

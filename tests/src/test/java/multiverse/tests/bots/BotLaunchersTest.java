@@ -33,9 +33,13 @@ class BotLaunchersTest {
   @ParameterizedTest
   @org.junit.jupiter.params.provider.MethodSource("workloads")
   void aBenchmarkEndsWithItsFigures(String workload) {
+    // A run in which no bot has made its request fails, and those come every 13 s.
+    String seconds = workload.equals("online") ? "14" : "2";
+
     String output =
         world
-            .launch("scripts/bench.sh", workload, "10", "2", "--warmup=0", "--", "--max-lag=600000")
+            .launch(
+                "scripts/bench.sh", workload, "10", seconds, "--warmup=0", "--", "--max-lag=600000")
             .succeeds();
 
     JsonObject summary =
@@ -64,7 +68,6 @@ class BotLaunchersTest {
         .contains("cannot connect to login at 127.0.0.1:");
   }
 
-  /** Row J1. */
   @ParameterizedTest
   @CsvSource(
       delimiter = '|',
