@@ -169,7 +169,7 @@ final class Admission implements Link.Handler {
   public void onLost(Throwable cause) {
     boolean othersRemain = turnToAnother();
     if (cause instanceof ConnectException) {
-      String trouble = "cannot connect to " + peer + ": " + cause.getMessage();
+      String trouble = "cannot connect to " + peer + ": " + BotException.describe(cause);
       // A world that has never answered is more likely a wrong address than a restart.
       if (othersRemain || loop.time.isSynced()) {
         retry(trouble);

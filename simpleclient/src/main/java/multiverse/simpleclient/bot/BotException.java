@@ -1,11 +1,17 @@
 package multiverse.simpleclient.bot;
 
+import java.io.IOException;
 import java.util.Objects;
 import java.util.concurrent.CompletionException;
+import java.util.regex.Pattern;
 
 /** An action failed. The message is complete, and meant for the user. */
 public class BotException extends RuntimeException {
   private static final long serialVersionUID = 1;
+
+  /** The system call before a socket's error, and the address after it, which bury the cause. */
+  private static final Pattern NETTY_DETAILS =
+      Pattern.compile("^\\w+\\(\\.\\.\\) failed[^:]*: |: \\S*/\\S+:\\d+$");
 
   /** Something did not happen in time. */
   public static final class Timeout extends BotException {
@@ -38,6 +44,7 @@ public class BotException extends RuntimeException {
 
   public static String describe(Throwable failure) {
     Throwable cause = unwrap(failure);
-    return Objects.toString(cause.getMessage(), cause.toString());
+    String message = Objects.toString(cause.getMessage(), cause.toString());
+    return cause instanceof IOException ? NETTY_DETAILS.matcher(message).replaceAll("") : message;
   }
 }

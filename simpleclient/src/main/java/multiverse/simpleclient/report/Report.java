@@ -18,6 +18,7 @@ import static j2html.TagCreator.meta;
 import static j2html.TagCreator.p;
 import static j2html.TagCreator.section;
 import static j2html.TagCreator.style;
+import static j2html.TagCreator.text;
 import static j2html.TagCreator.title;
 import static j2html.TagCreator.ul;
 
@@ -106,6 +107,9 @@ public final class Report {
             h1(StringUtils.capitalize(verdict) + (isOnlyShort ? ": cut short" : "")),
             ul(each(findings, finding -> li(finding))),
             failures.pointer(),
+            isOnlyShort && result.summary().figure("mismatches") == 0
+                ? p("Until then no bot had failed, and no view was wrong.").withId("first")
+                : text(""),
             p(
                 "Ran against %2$s for %3$s, of which %4$s were measured. It ended at %1$s, because %5$s."
                     .formatted(

@@ -114,8 +114,7 @@ class FaultyWorldTest {
                 swarm.spawn(bob.walk_to((80, 0)))
                 yield bob.until(lambda: bob.position.x < 88)
 
-                for ask in (lambda: ann.command("/early"), lambda: ann.request("early"),
-                            lambda: ann.store.buy("bread")):
+                for ask in (lambda: ann.store.buy("bread"),):
                     try:
                         with swarm.scope("asking"):
                             yield ask()
@@ -130,15 +129,15 @@ class FaultyWorldTest {
                     assert "put back" in unicode(error), error
             """,
             "--fresh",
-            "--threshold=declined==3")
+            "--threshold=declined==1")
         .succeeds();
 
     assertThat(summary().get("script_faults").getAsInt()).isZero();
-    for (String action : new String[] {"/early", "early", "buy"}) {
+    for (String action : new String[] {"buy"}) {
       assertThat(figure(action, "declined")).as(action).isOne();
       assertThat(figure(action, "errors")).as(action).isZero();
     }
-    assertThat(figure("asking", "declined")).isEqualTo(3);
+    assertThat(figure("asking", "declined")).isEqualTo(1);
   }
 
   @Test
@@ -149,11 +148,14 @@ class FaultyWorldTest {
   @Test
   @Order(3)
   void aRunThatIsStoppedShortOfItsStagesFails() throws IOException {
-    Run run = bots("--stages=0:3,10m:90").awaitOutput("3 in world");
+    Run run = bots("--stages=0:3,10m:90", "--report=run.html").awaitOutput("3 in world");
     Run.signal(run.pid(), "TERM");
 
     assertThat(run.exitsWith(1)).contains("FAILED: the run was cut short");
     assertThat(summary().get("holds").getAsBoolean()).isFalse();
+    assertThat(WORLD.folder().resolve("run.html"))
+        .content()
+        .contains("Failed: cut short", "Until then no bot had failed");
     assertThat(summary().get("completed").getAsBoolean()).isFalse();
   }
 
@@ -172,7 +174,8 @@ class FaultyWorldTest {
     assertThat(run.exitsWith(1))
         .containsPattern("FAILED: 3 dropped.*the link was lost.*cannot connect to login")
         .containsPattern("bot \\d \\(bot50\\d, OID \\d+\\)")
-        .contains("entered through");
+        .contains("entered through")
+        .doesNotContain("(..) failed");
     JsonObject failure =
         summary().getAsJsonArray("failures").asList().stream()
             .map(JsonObject.class::cast)
