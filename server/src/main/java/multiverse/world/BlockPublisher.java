@@ -5,6 +5,7 @@ import com.google.common.collect.Lists;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -47,6 +48,10 @@ final class BlockPublisher {
   private final String managerId;
   private final Map<BlockKey, Block> blocks = new LinkedHashMap<>();
   private final List<Block> changed = new ArrayList<>();
+
+  /** By speaker, the block that holds its unpublished lines. */
+  private final Map<Long, BlockKey> spokenIn = new HashMap<>();
+
   private long lastNumber;
 
   BlockPublisher(Bus bus, String managerId) {
@@ -81,6 +86,11 @@ final class BlockPublisher {
   }
 
   void say(Entity speaker, Speech speech) {
+    if (!spokenIn.getOrDefault(speaker.oid(), speaker.block).equals(speaker.block)) {
+      // Blocks go out one after another, so this line could overtake the speaker's last.
+      publishChanges();
+    }
+    spokenIn.put(speaker.oid(), speaker.block);
     record(speaker.block, BlockEvent.newBuilder().setSpeech(speech));
   }
 
@@ -105,6 +115,7 @@ final class BlockPublisher {
       }
     }
     changed.clear();
+    spokenIn.clear();
   }
 
   void announceNumbers() {

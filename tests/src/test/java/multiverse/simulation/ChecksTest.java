@@ -52,6 +52,25 @@ class ChecksTest {
   }
 
   @Test
+  void linesKeepTheirOrderWhenTheSpeakerChangesBlocksWithinATick() {
+    SimClient speaker = world.clientAt(250, 10);
+    SimClient listener = world.clientAt(270, 10);
+    for (int i = 0; i < 10; i++) {
+      listener.received.clear();
+      // This puts the listener's block first among those with news.
+      listener.say("mine");
+      world.run(5);
+      speaker.say("one");
+      speaker.teleport(275, 10);
+      speaker.say("two");
+      world.run(1000);
+      assertThat(listener.heard()).containsSubsequence("one", "two");
+      speaker.teleport(250, 10);
+      world.run(1013);
+    }
+  }
+
+  @Test
   void aCensusNamesTheWorldManagerThatIsSilent() {
     world.managers.get(1).process().pause();
     assertThat(census(world, asker).getError()).isEqualTo("no answer from wmgr_2");
