@@ -37,12 +37,20 @@ public final class PerceptionReader {
     void onSettled();
   }
 
+  /** Names the entities of a connection whose start was not read. Null passes the record over. */
+  public interface Identifier {
+    @Nullable Seen byMotion(int handle, Motion motion);
+
+    /** Of the step, only the velocity means anything. */
+    @Nullable Seen byStep(int handle, long elapsedMs, Motion step);
+  }
+
   /** An entity in view. */
   public static final class Seen {
     private Appearance appearance;
     private Trajectory trajectory;
 
-    private Seen(Appearance appearance, Trajectory trajectory) {
+    public Seen(Appearance appearance, Trajectory trajectory) {
       this.appearance = appearance;
       this.trajectory = trajectory;
     }
@@ -62,16 +70,24 @@ public final class PerceptionReader {
   }
 
   private static final int KIND_MASK = (1 << PerceptionRecords.KIND_BITS) - 1;
+  private static final Motion AT_TIME_ZERO = new Motion(0, 0, 0, 0, 0, 0, 0, 0);
 
   private final Int2ObjectMap<Seen> byHandle = new Int2ObjectOpenHashMap<>();
   private final Listener listener;
+  private final @Nullable Identifier identifier;
   private Map<String, Datum> ownProperties = Map.of();
 
   /** Made at the first change of properties, which many worlds never send. */
   private @Nullable Long2ObjectMap<Seen> byOid;
 
   public PerceptionReader(Listener listener) {
+    this(listener, null);
+  }
+
+  /** With an identifier it may start at any frame, and an entity enters once it is identified. */
+  public PerceptionReader(Listener listener, @Nullable Identifier identifier) {
     this.listener = listener;
+    this.identifier = identifier;
   }
 
   public Collection<Seen> entities() {
@@ -111,6 +127,13 @@ public final class PerceptionReader {
       long tag = Varint.read(payload);
       int handle = (int) (tag >>> PerceptionRecords.KIND_BITS);
       int kind = (int) tag & KIND_MASK;
+      if (identifier != null
+          && kind != PerceptionRecords.ENTER
+          && kind != PerceptionRecords.SETTLED
+          && !byHandle.containsKey(handle)) {
+        identify(identifier, payload, handle, kind);
+        continue;
+      }
       switch (kind) {
         case PerceptionRecords.ENTER -> enter(payload, handle);
         case PerceptionRecords.SETTLED -> listener.onSettled();
@@ -136,7 +159,24 @@ public final class PerceptionReader {
 
   private void enter(ByteBuf in, int handle) {
     Appearance appearance = readMessage(in, Appearance.parser());
-    Seen entity = new Seen(appearance, readTrajectory(in, (int) Varint.read(in) & KIND_MASK));
+    add(handle, new Seen(appearance, readTrajectory(in, (int) Varint.read(in) & KIND_MASK)));
+  }
+
+  private void identify(Identifier by, ByteBuf in, int handle, int kind) {
+    Seen entity = null;
+    if (kind == PerceptionRecords.STEP) {
+      Motion step = readStep(in, AT_TIME_ZERO);
+      entity = by.byStep(handle, step.startMs(), step);
+    } else if (kind != PerceptionRecords.LEAVE
+        && readTrajectory(in, kind) instanceof Motion motion) {
+      entity = by.byMotion(handle, motion);
+    }
+    if (entity != null) {
+      add(handle, entity);
+    }
+  }
+
+  private void add(int handle, Seen entity) {
     if (byHandle.putIfAbsent(handle, entity) != null) {
       throw new WireException("handle " + handle + " entered twice");
     }

@@ -174,7 +174,12 @@ final class Player implements Stage, Controlled.Listener {
     Map<String, Datum> changes = Dossiers.changes(sentProperties, own);
     sentProperties = own;
     if (!changes.isEmpty()) {
-      connection.client.send(PropertyChange.newBuilder().putAllValues(changes).build());
+      Map<String, Datum> shared = Dossiers.publicValues(entity.dossier());
+      connection.client.send(
+          PropertyChange.newBuilder()
+              .putAllValues(changes)
+              .addAllPublicNames(changes.keySet().stream().filter(shared::containsKey).toList())
+              .build());
     }
   }
 

@@ -141,7 +141,6 @@ public final class Bot {
         () -> {
           CompletableFuture<@Nullable Void> heard = presence.inWorld().say(text);
           loop.meter().count(Names.SENDS);
-          tell(listener -> listener.onSay(text));
           return heard;
         });
   }

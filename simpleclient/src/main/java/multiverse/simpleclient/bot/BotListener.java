@@ -11,6 +11,7 @@ public interface BotListener {
   /** The bot sent a change of its motion. */
   default void onMove(Motion motion) {}
 
+  /** The bot is about to send a line. */
   default void onSay(String text) {}
 
   /**
@@ -25,4 +26,7 @@ public interface BotListener {
   default void onChange(Seen entity) {}
 
   default void onLeave(Seen entity) {}
+
+  /** The view is complete, after a login, a resume or a teleport. */
+  default void onSettled() {}
 }

@@ -83,7 +83,7 @@ final class Link {
     send(message);
   }
 
-  private void send(MessageLite message) {
+  static void requireFits(MessageLite message) {
     if (message.getSerializedSize() + Frames.MAX_HEADER_BYTES > Frames.MAX_CLIENT_FRAME_BYTES) {
       throw new BotException(
           "a message of "
@@ -91,6 +91,10 @@ final class Link {
               + " bytes is over the limit of "
               + Frames.MAX_CLIENT_FRAME_BYTES);
     }
+  }
+
+  private void send(MessageLite message) {
+    requireFits(message);
     if (channel == null) {
       return;
     }

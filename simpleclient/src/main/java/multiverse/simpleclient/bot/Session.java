@@ -1,6 +1,7 @@
 package multiverse.simpleclient.bot;
 
 import com.google.protobuf.MessageLite;
+import com.google.protobuf.WireFormat;
 import io.netty.buffer.ByteBuf;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
@@ -50,6 +51,8 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
 
   private record Line(String text, CompletableFuture<@Nullable Void> heard) {}
 
+  @Nullable FrameTap tap;
+
   private final Bot bot;
   private final BotLoop loop;
   private final Link link;
@@ -97,6 +100,11 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
   }
 
   void send(MessageLite message, Step step) {
+    if (message instanceof Chat chat) {
+      // Told first, since a bot on another thread may hear the line at once.
+      Link.requireFits(chat);
+      bot.tell(listener -> listener.onSay(chat.getText()));
+    }
     sentSinceBeat = true;
     link.send(message, step);
   }
@@ -162,13 +170,12 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
   @Override
   public void onFrame(MessageType type, ByteBuf payload) {
     silentBeats = 0;
-    if (type == MessageType.PERCEPTION) {
-      if (reader != null) {
-        reader.read(payload);
-      }
-    } else if (!bot.isBytesOnly()
-        || (type != MessageType.CHAT && type != MessageType.PROPERTY_CHANGE)) {
+    if (type == MessageType.PERCEPTION && reader != null) {
+      reader.read(payload);
+    } else if (!bot.isBytesOnly() || !isAboutOthers(type, payload)) {
       onMessage(type.parse(payload));
+    } else if (tap != null) {
+      tap.onFrame(type, payload);
     }
   }
 
@@ -209,8 +216,19 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
     if (bot.isBytesOnly()) {
       reader = null;
     }
+    bot.tell(BotListener::onSettled);
     bot.presence.onSettled();
     settled.complete(null);
+  }
+
+  /** Its own properties are the truth for those who see it, so every bot reads them. */
+  private static boolean isAboutOthers(MessageType type, ByteBuf payload) {
+    return type == MessageType.PERCEPTION
+        || type == MessageType.CHAT
+        || (type == MessageType.PROPERTY_CHANGE
+            && payload.isReadable()
+            && WireFormat.getTagFieldNumber(payload.getUnsignedByte(payload.readerIndex()))
+                == PropertyChange.OID_FIELD_NUMBER);
   }
 
   private boolean isNews(Seen entity) {
@@ -221,7 +239,9 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
     if (message instanceof Chat chat) {
       onChat(chat);
     } else if (message instanceof PropertyChange change) {
-      Objects.requireNonNull(reader).apply(change);
+      if (!bot.isBytesOnly()) {
+        Objects.requireNonNull(reader).apply(change);
+      }
     } else if (message instanceof Pong pong) {
       if (pong.getId() == pingId) {
         loop.time.observe(pingNanos, pong.getWorldTimeMs());

@@ -3,10 +3,10 @@ package multiverse.simpleclient.check;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Route;
 import multiverse.geometry.Trajectory;
@@ -25,49 +25,65 @@ final class CensusCheck {
   private static final int TICKS_PER_CENSUS = 2;
 
   /** The time that a finding rests on. */
-  static final long SPAN_MS = (TICKS_PER_CENSUS + 1) * Inspector.WINDOW_MS;
+  private static final long SPAN_MS = (TICKS_PER_CENSUS + 1) * Inspector.WINDOW_MS;
 
-  /** The most bots of a process that ask, so that checking adds no load worth noting. */
+  /**
+   * The most bots of a process that ask at one time, so that checking adds no load worth noting.
+   */
   private static final int MAX_ASKERS = 5;
 
-  private static final long MOMENT_MS = 50;
+  private static final long ASKING_TURN_MS = 10_000;
 
-  /** An entity that has left the view and come back is another Seen, and so another finding. */
-  private record Finding(Fault fault, @Nullable Seen seen) {}
+  /**
+   * Findings are the same only for the very same basis. An entity that has left the view and come
+   * back is another Seen, and one whose properties have changed has another Appearance.
+   */
+  private record Finding(Fault fault, @Nullable Object basis) {
+    @SuppressWarnings("ReferenceEquality")
+    boolean repeats(@Nullable Finding earlier) {
+      return earlier != null && earlier.fault == fault && earlier.basis == basis;
+    }
+  }
 
   private final Bot bot;
   private final Ledger ledger;
+  private final Track self;
   private final Long2ObjectMap<Seen> view;
-  private final BiConsumer<Fault, Long> onFault;
+  private final Consumer<Suspect> onSuspect;
   private Map<Long, Finding> wrongBefore = Map.of();
   private boolean asking;
+  private boolean answerIsStale;
   private int ticks;
 
-  CensusCheck(Bot bot, Ledger ledger, Long2ObjectMap<Seen> view, BiConsumer<Fault, Long> onFault) {
+  CensusCheck(
+      Bot bot, Ledger ledger, Track self, Long2ObjectMap<Seen> view, Consumer<Suspect> onSuspect) {
     this.bot = bot;
     this.ledger = ledger;
+    this.self = self;
     this.view = view;
-    this.onFault = onFault;
+    this.onSuspect = onSuspect;
   }
 
   void forget() {
     wrongBefore = Map.of();
+    answerIsStale = true;
   }
 
   void tick() {
-    if (asking
-        || !ledger.asksForCensus
-        || ticks++ % TICKS_PER_CENSUS != 0
-        || ledger.inspectors().stream().filter(other -> other.botId() < bot.id()).count()
-            >= MAX_ASKERS) {
+    if (asking || !ledger.asksForCensus || ticks++ % TICKS_PER_CENSUS != 0) {
+      return;
+    }
+    if (!isItsTurn()) {
+      forget();
       return;
     }
     asking = true;
+    answerIsStale = false;
     bot.census()
         .whenComplete(
             (census, failure) -> {
               asking = false;
-              if (census != null && bot.hasCompleteView() && ledger.isChecking()) {
+              if (census != null && !answerIsStale && ledger.isChecking()) {
                 compare(census);
               } else {
                 forget();
@@ -75,31 +91,43 @@ final class CensusCheck {
             });
   }
 
+  private boolean isItsTurn() {
+    List<Inspector> observers =
+        ledger.inspectors().stream().filter(Inspector::observesThroughout).toList();
+    long rank = observers.stream().filter(other -> other.botId() < bot.id()).count();
+    long firstRank = bot.loop().nowMs() / ASKING_TURN_MS * MAX_ASKERS;
+    return Math.floorMod(rank - firstRank, observers.size()) < MAX_ASKERS;
+  }
+
   private void compare(Census census) {
-    Map<Long, Trajectory> truths = new HashMap<>();
-    census
-        .getEntriesList()
-        .forEach(
-            entry ->
-                truths.put(
-                    entry.getOid(),
-                    entry.hasPath()
-                        ? Route.fromWire(entry.getPath())
-                        : Motion.fromWire(entry.getMotion())));
+    Map<Long, Census.Entry> truths = new HashMap<>();
+    census.getEntriesList().forEach(entry -> truths.put(entry.getOid(), entry));
     Set<Long> strangers = new HashSet<>(truths.keySet());
     view.values().stream()
         .filter(seen -> seen.appearance().getKind() != EntityKind.STRUCTURE)
         .forEach(seen -> strangers.add(seen.oid()));
-    strangers.removeIf(ledger.tracks::containsKey);
+    long nowMs = bot.loop().nowMs();
+    // Of this process's bots, only the moment at which one is out of the world is not known.
+    strangers.removeIf(
+        oid -> {
+          Track track = ledger.tracks.get(oid);
+          return track != null && (truths.containsKey(oid) || track.latest().dueOutMs > nowMs);
+        });
     Map<Long, Finding> wrong = new HashMap<>();
     for (long oid : strangers) {
-      Seen seen = view.get(oid);
-      Fault fault = faultThroughout(truths.get(oid), seen == null ? null : seen.trajectory());
-      if (fault != null) {
-        Finding finding = new Finding(fault, seen);
+      Finding finding = examine(truths.get(oid), view.get(oid), nowMs);
+      if (finding != null) {
         wrong.put(oid, finding);
-        if (finding.equals(wrongBefore.get(oid))) {
-          onFault.accept(fault, oid);
+        if (finding.repeats(wrongBefore.get(oid))) {
+          onSuspect.accept(
+              new Suspect(
+                  oid,
+                  ledger.tracks.get(oid),
+                  self,
+                  nowMs - SPAN_MS,
+                  nowMs,
+                  finding::fault,
+                  "by a census"));
         }
       }
     }
@@ -107,28 +135,23 @@ final class CensusCheck {
     bot.loop().meter().count(Names.CENSUS_CHECKS);
   }
 
-  /**
-   * A census tells nothing of the time before a trajectory began, so a recent change is passed
-   * over.
-   */
-  private @Nullable Fault faultThroughout(@Nullable Trajectory truth, @Nullable Trajectory seen) {
-    long nowMs = bot.loop().nowMs();
+  private @Nullable Finding examine(Census.@Nullable Entry entry, @Nullable Seen seen, long nowMs) {
+    Trajectory truth =
+        entry == null
+            ? null
+            : entry.hasPath()
+                ? Route.fromWire(entry.getPath())
+                : Motion.fromWire(entry.getMotion());
+    Trajectory shown = seen == null ? null : seen.trajectory();
     long fromMs = nowMs - Inspector.WINDOW_MS;
-    if (truth != null && (truth.startMs() > fromMs || (seen != null && seen.startMs() > fromMs))) {
-      return null;
-    }
-    Track self = Objects.requireNonNull(ledger.tracks.get(bot.oid()));
-    Fault fault = null;
-    for (long timeMs = fromMs; timeMs <= nowMs; timeMs += MOMENT_MS) {
-      Motion observer = self.at(timeMs).motion;
-      fault =
-          observer == null
-              ? null
-              : Fault.at(timeMs, observer, bot.welcome().getPerceiverRangeM(), truth, seen);
-      if (fault == null) {
-        break;
-      }
-    }
-    return fault;
+    // A census tells nothing of the time before a trajectory began.
+    boolean changedLately =
+        truth != null && (truth.startMs() > fromMs || (shown != null && shown.startMs() > fromMs));
+    double rangeM = bot.welcome().getPerceiverRangeM();
+    Fault fault =
+        changedLately
+            ? null
+            : Places.ofStranger(fromMs, nowMs, self.at(fromMs), truth, shown, rangeM);
+    return fault == null ? null : new Finding(fault, seen);
   }
 }

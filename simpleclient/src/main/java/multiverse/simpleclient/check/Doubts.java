@@ -10,34 +10,31 @@ final class Doubts {
   static final long OPEN = Long.MAX_VALUE;
 
   /** Longer than a suspect is held. */
-  private static final long KEPT_MS = 2 * Suspects.HOLD_MS;
+  private static final long KEPT_MS = 2 * Suspects.LONG_HOLD_MS;
 
   private record Span(long fromMs, long untilMs) {}
 
   private volatile List<Span> spans = List.of();
 
-  /** Ends any open span as well. */
   void add(long fromMs, long untilMs) {
     List<Span> next = new ArrayList<>();
-    long joinedFromMs = fromMs;
-    long joinedUntilMs = untilMs;
+    Span joined = new Span(fromMs, untilMs);
     for (Span span : spans) {
-      if (span.untilMs >= fromMs - Inspector.WINDOW_MS) {
-        joinedFromMs = Math.min(joinedFromMs, span.fromMs);
-        joinedUntilMs =
-            span.untilMs == OPEN ? joinedUntilMs : Math.max(joinedUntilMs, span.untilMs);
+      if (span.untilMs >= fromMs && span.fromMs <= untilMs) {
+        joined =
+            new Span(Math.min(joined.fromMs, span.fromMs), Math.max(joined.untilMs, span.untilMs));
       } else if (span.untilMs >= fromMs - KEPT_MS) {
         next.add(span);
       }
     }
-    next.add(new Span(joinedFromMs, joinedUntilMs));
+    next.add(joined);
     spans = List.copyOf(next);
   }
 
+  /** Ends whatever was to last longer. */
   void close(long nowMs) {
-    if (!spans.isEmpty() && spans.get(spans.size() - 1).untilMs == OPEN) {
-      add(nowMs, nowMs);
-    }
+    spans =
+        spans.stream().map(span -> new Span(span.fromMs, Math.min(span.untilMs, nowMs))).toList();
   }
 
   boolean overlap(long fromMs, long untilMs) {

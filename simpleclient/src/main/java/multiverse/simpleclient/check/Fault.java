@@ -1,20 +1,25 @@
 package multiverse.simpleclient.check;
 
-import multiverse.geometry.Motion;
-import multiverse.geometry.Point;
-import multiverse.geometry.Trajectory;
-import org.jspecify.annotations.Nullable;
+import java.util.Locale;
 
 /** The ways in which what a bot perceives can be wrong. */
 enum Fault {
   MISSING("is in range, but missing from the view"),
-  LEFT_OVER("is out of range or gone, but still in the view"),
+  LEFT_OVER("is out of range, but in the view"),
+  GHOST("is not in the world, but in the view"),
+  OTHER_INSTANCE("is in another instance, but in the view"),
+  SEEN_TWICE("is in the view twice"),
   MISPLACED("is more than 0.5 m from its true place in the view"),
-  LINE_LOST("said a line that was lost or came out of order"),
-  LINE_UNSAID("was heard to say a line twice, or one that it never said");
-
-  private static final double TOLERANCE_M = 0.5;
-  private static final double LEAVE_RANGES = 1.05;
+  LATE("has moved, and the view is over a second late"),
+  FROZEN("has moved, but the view is frozen: nothing in it has changed for a second"),
+  PROPERTY_LOST("has changed a public property, and the change is lost or late"),
+  PROPERTY_WRONG("has a wrong property in the view"),
+  LINE_LOST("said a line that was lost"),
+  LINE_DOUBLED("said a line that was heard twice"),
+  LINE_REORDERED("said a line that was heard out of order"),
+  LINE_UNSAID("was heard to say a line that it had not just said"),
+  LINE_OTHER_INSTANCE("was heard from another instance"),
+  LINE_OUT_OF_RANGE("was heard from beyond the range");
 
   final String text;
 
@@ -22,29 +27,8 @@ enum Fault {
     this.text = text;
   }
 
-  /**
-   * Judges one entity in one view at one moment, and returns null if it is right.
-   *
-   * @param truth null if the entity is not in the observer's world
-   * @param seen null if it is not in the view
-   */
-  static @Nullable Fault at(
-      long timeMs,
-      Motion observer,
-      double rangeM,
-      @Nullable Trajectory truth,
-      @Nullable Trajectory seen) {
-    if (truth == null) {
-      return seen == null ? null : LEFT_OVER;
-    }
-    Point place = truth.positionAt(timeMs);
-    double distanceM = observer.positionAt(timeMs).groundDistanceTo(place);
-    if (seen == null) {
-      return distanceM < rangeM ? MISSING : null;
-    }
-    if (distanceM > rangeM * LEAVE_RANGES) {
-      return LEFT_OVER;
-    }
-    return seen.positionAt(timeMs).distanceTo(place) > TOLERANCE_M ? MISPLACED : null;
+  /** Its key in the summary. */
+  String label() {
+    return name().toLowerCase(Locale.ROOT);
   }
 }

@@ -13,7 +13,7 @@ final class Outages {
   private static final long MAX_RECOVERY_MS = 5_000;
 
   /** Nor more than this of the past: an outage is first announced within a few seconds. */
-  private static final long MAX_NOTICE_MS = Suspects.HOLD_MS;
+  private static final long MAX_NOTICE_MS = Suspects.LONG_HOLD_MS;
 
   /** When views may have been stale, recovery included. */
   final Doubts spans = new Doubts();

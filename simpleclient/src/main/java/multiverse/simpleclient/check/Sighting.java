@@ -1,35 +1,51 @@
 package multiverse.simpleclient.check;
 
+import java.util.HashSet;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Consumer;
+import multiverse.protocol.Datum;
 import multiverse.simpleclient.measure.Names;
 import multiverse.simpleclient.measure.Sample;
+import multiverse.wire.Data;
 import multiverse.wire.PerceptionReader.Seen;
 import org.jspecify.annotations.Nullable;
 
-/** How far one observer has followed the moves and lines of a bot in its view. */
+/** How far one observer has followed the moves and properties of a bot in its view. */
 final class Sighting {
-  /** A line that is not heard in this long is lost. */
-  static final long LINE_WAIT_MS = 10_000;
+  private record PropertyEvidence(String name, @Nullable Datum seen, @Nullable Datum truth) {
+    @Override
+    public String toString() {
+      return "%s is seen as %s, and is %s".formatted(name, describe(seen), describe(truth));
+    }
+
+    private static String describe(@Nullable Datum value) {
+      return value == null ? "absent" : String.valueOf(Data.decode(value));
+    }
+  }
 
   final Seen seen;
   final Track track;
-  final long sinceMs;
-  private Track.Step lastStep;
-  private Track.Line lastLine;
+  private Step lastStep;
+  private boolean showsTrueStep;
+  private Map<String, Datum> propertiesBefore;
+  private Set<String> wrongBefore = Set.of();
 
-  Sighting(Seen seen, Track track, long nowMs) {
+  Sighting(Seen seen, Track track) {
     this.seen = seen;
     this.track = track;
-    sinceMs = nowMs;
+    Step shown = find(track.oldest());
+    showsTrueStep = shown != null;
     // A motion of the server's own, such as the halt of a lost link, says nothing of earlier moves.
-    lastStep = Objects.requireNonNullElse(find(track.oldest()), track.latest());
-    lastLine = track.lastLine();
+    lastStep = Objects.requireNonNullElse(shown, track.latest());
+    propertiesBefore = seen.appearance().getPropertiesMap();
   }
 
   /** Times the change that was just decoded, and every change that it replaced. */
   void onChange(Sample sample) {
-    Track.Step reached = find(lastStep);
+    Step reached = find(lastStep);
+    showsTrueStep = reached != null;
     long nowNanos = System.nanoTime();
     while (reached != null && lastStep != reached) {
       lastStep = Objects.requireNonNull(lastStep.next);
@@ -39,51 +55,90 @@ final class Sighting {
     }
   }
 
-  /**
-   * Times a line and passes on those that it overtook, or returns false if no such line is awaited.
-   */
-  boolean onHeard(String text, Sample sample, Consumer<Track.Line> lost) {
-    Track.Line heard = lastLine.next;
-    while (heard != null && (heard.refused || !heard.text.strip().equals(text.strip()))) {
-      heard = heard.next;
-    }
-    if (heard == null) {
-      return false;
-    }
-    sample.time(Names.DELAY, System.nanoTime() - heard.nanos);
-    for (Track.Line skipped = lastLine.next;
-        skipped != null && skipped != heard;
-        skipped = skipped.next) {
-      lost.accept(skipped);
-    }
-    lastLine = heard;
-    return true;
+  /** True if the view has a motion that the bot did have, so that it can be late, but not false. */
+  boolean showsTrueStep() {
+    // The bot may have learnt of its own teleport later than the observer.
+    return showsTrueStep || find(lastStep) != null;
+  }
+
+  /** Stops waiting for what was sent before that time, so that a deaf observer holds no history. */
+  void giveUp(long beforeMs) {
+    lastStep = lastStep.at(beforeMs);
   }
 
   /**
-   * Stops waiting for what was sent before these times, so that a deaf observer holds no history.
+   * Call it each second. A fleeting value may reach an onlooker and never its owner, so a property
+   * counts only if the view has held the value since the last call, or was wrong then too.
    */
-  void giveUp(long linesBeforeMs, long stepsBeforeMs, Consumer<Track.Line> lost) {
-    for (Track.Line line = lastLine.next;
-        line != null && line.saidMs < linesBeforeMs;
-        line = line.next) {
-      lost.accept(line);
-      lastLine = line;
+  void checkProperties(Track observer, long nowMs, Consumer<Suspect> onSuspect) {
+    Map<String, Datum> shown = seen.appearance().getPropertiesMap();
+    Set<String> wrong = Set.of();
+    for (String name : differing(shown)) {
+      Suspect suspect = suspect(observer, name, nowMs - Inspector.WINDOW_MS, nowMs);
+      if (suspect.fault().get() != null) {
+        wrong = wrong.isEmpty() ? new HashSet<>() : wrong;
+        wrong.add(name);
+        if (wrongBefore.contains(name)
+            || Objects.equals(shown.get(name), propertiesBefore.get(name))) {
+          onSuspect.accept(suspect);
+        }
+      }
     }
-    for (Track.Step step = lastStep.next;
-        step != null && step.fromMs < stepsBeforeMs;
-        step = step.next) {
-      lastStep = step;
+    wrongBefore = wrong;
+    propertiesBefore = shown;
+  }
+
+  /** Passes on all that differs, unless the server is still changing the bot's properties. */
+  void checkPropertiesExactly(
+      Track observer, long stoppedMs, long nowMs, Consumer<Suspect> onSuspect) {
+    if (track.properties().fromMs <= stoppedMs + Inspector.WINDOW_MS / 2) {
+      differing(seen.appearance().getPropertiesMap())
+          .forEach(name -> onSuspect.accept(suspect(observer, name, nowMs, nowMs)));
     }
   }
 
-  boolean awaitsLine() {
-    Track.Line next = lastLine.next;
-    return next != null && !next.refused;
+  private Set<String> differing(Map<String, Datum> shown) {
+    Map<String, Datum> truth = track.properties().values;
+    if (truth == null || (truth.isEmpty() && shown.isEmpty())) {
+      return Set.of();
+    }
+    Set<String> names = new HashSet<>(truth.keySet());
+    names.addAll(shown.keySet());
+    names.removeIf(name -> Objects.equals(shown.get(name), truth.get(name)));
+    return names;
   }
 
-  private Track.@Nullable Step find(Track.Step from) {
-    Track.Step step = from;
+  private Suspect suspect(Track observer, String name, long fromMs, long nowMs) {
+    Datum shown = seen.appearance().getPropertiesMap().get(name);
+    Map<String, Datum> truth = Objects.requireNonNullElse(track.properties().values, Map.of());
+    Track.Properties first = track.propertiesAt(fromMs);
+    boolean wasTrue =
+        shown == null || held(track.propertiesAt(Long.MIN_VALUE), name, shown, fromMs, false);
+    Fault fault = wasTrue ? Fault.PROPERTY_LOST : Fault.PROPERTY_WRONG;
+    return new Suspect(
+        track.oid,
+        track,
+        observer,
+        fromMs,
+        nowMs,
+        () -> held(first, name, shown, nowMs + Inspector.WINDOW_MS, true) ? null : fault,
+        new PropertyEvidence(name, shown, truth.get(name)));
+  }
+
+  /** Whether the property had that value at any time from that record until then. */
+  private static boolean held(
+      Track.Properties first, String name, @Nullable Datum value, long untilMs, boolean ifUnknown) {
+    for (Track.Properties then = first; then != null && then.fromMs <= untilMs; then = then.next) {
+      Map<String, Datum> values = then.values;
+      if (values == null ? ifUnknown : Objects.equals(values.get(name), value)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private @Nullable Step find(Step from) {
+    Step step = from;
     while (step != null && !seen.trajectory().equals(step.motion)) {
       step = step.next;
     }

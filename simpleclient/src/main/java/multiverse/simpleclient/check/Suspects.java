@@ -15,11 +15,18 @@ import org.apache.logging.log4j.Logger;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What looked wrong to one bot. It is held for a while before it is judged, because a dead link or
- * process is only known to have been dead some time later. For the bot's thread.
+ * What looked wrong to one bot. It is held for a while, because the truth about a moment is only
+ * known some time later. Then it is right after all, excused or a mismatch. For the bot's thread.
  */
 final class Suspects {
-  static final long HOLD_MS = 30_000;
+  /** Where outages are expected: a dead link or process is known to have been dead by then. */
+  static final long LONG_HOLD_MS = 30_000;
+
+  /** Other bots have been told by then what the server did to them. */
+  private static final long HOLD_MS = 3_000;
+
+  /** Proxies keep a dead world manager's entities in view this long, in case they come back. */
+  private static final long ORPHAN_HOLD_MS = 10_000;
 
   private static final Logger LOG = LogManager.getLogger("bot");
 
@@ -28,19 +35,6 @@ final class Suspects {
 
   /** Later mismatches are logged only for debugging, so that a bad run does not fill the disk. */
   private static final int MAX_WARNINGS = 100;
-
-  /**
-   * @param subject null for an entity that is not one of this process's bots
-   * @param evidence what the view held and what was true; it is put into words only for a mismatch
-   */
-  record Suspect(
-      Fault fault,
-      long oid,
-      @Nullable Track subject,
-      Track observer,
-      long fromMs,
-      long untilMs,
-      Object evidence) {}
 
   private final Bot bot;
   private final Ledger ledger;
@@ -53,82 +47,93 @@ final class Suspects {
   }
 
   void hold(Suspect suspect) {
-    bot.loop().meter().count(Names.SUSPECTS);
-    if (isExcused(suspect) || held.size() == MAX_HELD) {
-      judge(suspect);
-    } else {
-      held.addLast(suspect);
+    if (held.size() == MAX_HELD) {
+      judge(held.removeFirst(), ledger.expectsOutages);
+    }
+    held.addLast(suspect);
+  }
+
+  /** For the last look at a view, by when even an expected outage must be over. */
+  void judgeWithoutOutages(Suspect suspect) {
+    judge(suspect, false);
+  }
+
+  /** Judges those that have waited long enough. */
+  void judgeDue(long nowMs) {
+    long dueMs = nowMs - (ledger.expectsOutages ? LONG_HOLD_MS : HOLD_MS);
+    while (!held.isEmpty() && held.getFirst().untilMs() < dueMs) {
+      judge(held.removeFirst(), ledger.expectsOutages);
     }
   }
 
-  /** Judges those that have an excuse, or have waited long enough for one. */
-  void judgeDecided(long nowMs) {
-    held.removeIf(
-        suspect -> {
-          boolean decided = suspect.untilMs < nowMs - HOLD_MS || isExcused(suspect);
-          if (decided) {
-            judge(suspect);
-          }
-          return decided;
-        });
+  void judgeAll() {
+    judgeDue(Long.MAX_VALUE);
   }
 
-  /** Returns how many there were. */
-  int judgeAll() {
-    int judged = held.size();
-    while (!held.isEmpty()) {
-      judge(held.removeFirst());
-    }
-    return judged;
+  /** Those so recent that they may yet turn out right. */
+  long countUndecided(long nowMs) {
+    return held.stream()
+        .filter(suspect -> suspect.untilMs() > nowMs - Inspector.WINDOW_MS)
+        .filter(suspect -> isMismatch(suspect, ledger.expectsOutages))
+        .count();
   }
 
   boolean isEmpty() {
     return held.isEmpty();
   }
 
-  boolean isExcused(Suspect suspect) {
-    return excuse(suspect) != null;
+  boolean isMismatch(Suspect suspect, boolean outagesExcuse) {
+    Fault fault = suspect.fault().get();
+    return fault != null && excuse(suspect, fault, outagesExcuse) == null;
   }
 
-  private void judge(Suspect suspect) {
-    String excuse = excuse(suspect);
-    bot.loop().meter().count(excuse == null ? Names.MISMATCHES : Names.EXCUSED + excuse);
-    if (excuse == null) {
-      bot.loop()
-          .meter()
-          .count(
-              Names.MISMATCHES_BY_KIND + suspect.fault.name().toLowerCase(java.util.Locale.ROOT));
-      String subject =
-          suspect.subject == null ? "entity " + suspect.oid : "bot " + suspect.subject.botId;
-      String cause = "mismatch: " + subject + " " + suspect.fault.text;
-      // The wall clock, to set beside the servers' logs.
-      long wallMs = System.currentTimeMillis() - (bot.loop().nowMs() - suspect.untilMs);
-      String event = (Instant.ofEpochMilli(wallMs) + " " + suspect.evidence).strip();
-      LOG.log(
-          ++mismatches <= MAX_WARNINGS ? Level.WARN : Level.DEBUG,
-          "bot {}: {}: {}",
-          bot.id(),
-          cause,
-          event);
-      bot.loop().meter().sample().fail(new Failure(cause, "", 1, bot.id(), List.of(event)));
+  private void judge(Suspect suspect, boolean outagesExcuse) {
+    Fault fault = suspect.fault().get();
+    if (fault == null) {
+      return;
     }
+    String excuse = excuse(suspect, fault, outagesExcuse);
+    if (excuse != null) {
+      bot.loop().meter().count(Names.EXCUSED + excuse);
+      return;
+    }
+    bot.loop().meter().count(Names.MISMATCHES);
+    bot.loop().meter().count(Names.MISMATCHES_BY_KIND + fault.label());
+    Track subject = suspect.subject();
+    String cause =
+        "mismatch: %s %s"
+            .formatted(
+                subject == null ? "entity " + suspect.oid() : "bot " + subject.botId, fault.text);
+    // The wall clock, to set beside the servers' logs.
+    long wallMs = System.currentTimeMillis() - (bot.loop().nowMs() - suspect.untilMs());
+    String event = (Instant.ofEpochMilli(wallMs) + " " + suspect.evidence()).strip();
+    LOG.log(
+        ++mismatches <= MAX_WARNINGS ? Level.WARN : Level.DEBUG,
+        "bot {}: {}: {}",
+        bot.id(),
+        cause,
+        event);
+    bot.loop().meter().sample().fail(new Failure(cause, "", 1, bot.id(), List.of(event)));
   }
 
-  /** The counter under which the suspect goes free, or null. */
-  private @Nullable String excuse(Suspect suspect) {
-    Predicate<Doubts> covers = doubts -> doubts.overlap(suspect.fromMs, suspect.untilMs);
-    Track subject = Objects.requireNonNullElse(suspect.subject, suspect.observer);
-    if (covers.test(suspect.observer.transitions) || covers.test(subject.transitions)) {
-      return "transition";
-    }
-    if (covers.test(ledger.stalls)) {
-      return "late_bots";
-    }
-    if (ledger.expectsOutages && covers.test(ledger.outages.spans)) {
+  /** The cause for which the suspect goes free, or null. */
+  private @Nullable String excuse(Suspect suspect, Fault fault, boolean outagesExcuse) {
+    long fromMs = suspect.fromMs();
+    long untilMs = suspect.untilMs();
+    Track subject = Objects.requireNonNullElse(suspect.subject(), suspect.observer());
+    Predicate<Predicate<Track>> either = is -> is.test(suspect.observer()) || is.test(subject);
+    if (outagesExcuse
+        && ledger.outages.spans.overlap(
+            fault == Fault.GHOST ? fromMs - ORPHAN_HOLD_MS : fromMs, untilMs)) {
       return "outage";
     }
-    return covers.test(suspect.observer.outages) || covers.test(subject.outages)
-        ? "lost_link"
-        : null;
+    if (ledger.expectsOutages && either.test(track -> track.lostLink.overlap(fromMs, untilMs))) {
+      return "lost_link";
+    }
+    if (either.test(track -> track.droppedLink.overlap(fromMs, untilMs))) {
+      return "dropped_link";
+    }
+    long nowMs = bot.loop().nowMs();
+    return either.test(track -> track.stalls.overlap(fromMs, untilMs, nowMs)) ? "late_bots" : null;
   }
 }

@@ -1,6 +1,7 @@
 package multiverse.simpleclient.check;
 
-import multiverse.geometry.Motion;
+import java.util.Map;
+import multiverse.protocol.Datum;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,32 +11,14 @@ import org.jspecify.annotations.Nullable;
 final class Track {
   private static final long KEPT_MS = 3 * Inspector.WINDOW_MS;
 
-  static final class Step {
-    /** Null while the character is out of the world. */
-    final @Nullable Motion motion;
-
-    final long instance;
-    final long fromMs;
-
-    /** False where the server set the motion. */
-    final boolean sent;
-
-    final long nanos = System.nanoTime();
-    volatile @Nullable Step next;
-
-    Step(@Nullable Motion motion, long instance, long fromMs, boolean sent) {
-      this.motion = motion;
-      this.instance = instance;
-      this.fromMs = fromMs;
-      this.sent = sent;
-    }
-  }
+  /** A lost line is judged by where speaker and listener were when it was said. */
+  private static final long KEPT_FOR_LINES_MS = Hearing.LINE_WAIT_MS + KEPT_MS;
 
   static final class Line {
     final String text;
     final long saidMs;
     final long nanos = System.nanoTime();
-    volatile boolean refused;
+    volatile boolean mayBeRefused;
     volatile @Nullable Line next;
 
     Line(String text, long saidMs) {
@@ -44,19 +27,43 @@ final class Track {
     }
   }
 
+  /** Its public properties, as the server told its own client. */
+  static final class Properties {
+    /** Null while its bot has no link to be told on. */
+    final @Nullable Map<String, Datum> values;
+
+    final long fromMs;
+    volatile @Nullable Properties next;
+
+    Properties(@Nullable Map<String, Datum> values, long fromMs) {
+      this.values = values;
+      this.fromMs = fromMs;
+    }
+  }
+
   final long oid;
 
-  /**
-   * Logins, logouts and teleports, which the server applies at a moment that the bot cannot know.
-   */
-  final Doubts transitions = new Doubts();
+  /** When its bot had closed its link without a logout. */
+  final Doubts droppedLink = new Doubts();
 
-  final Doubts outages = new Doubts();
+  /** When its link had failed. */
+  final Doubts lostLink = new Doubts();
+
   volatile int botId;
 
-  private volatile Step oldest = new Step(null, 0, Long.MIN_VALUE, false);
+  /** Those of its bot's thread. */
+  volatile Stalls stalls = new Stalls();
+
+  volatile boolean viewChecked;
+  volatile long teleportedMs = Long.MIN_VALUE;
+
+  private long keptMs = KEPT_MS;
+  private volatile Step oldest = Step.absent();
   private volatile Step latest = oldest;
-  private volatile Line lastLine = new Line("", Long.MIN_VALUE);
+  private volatile Line oldestLine = new Line("", Long.MIN_VALUE);
+  private volatile Line lastLine = oldestLine;
+  private volatile Properties oldestProperties = new Properties(null, Long.MIN_VALUE);
+  private volatile Properties properties = oldestProperties;
 
   Track(long oid) {
     this.oid = oid;
@@ -65,16 +72,24 @@ final class Track {
   void add(Step step) {
     latest.next = step;
     latest = step;
-    for (Step second = oldest.next;
-        second != null && second.fromMs < step.fromMs - KEPT_MS;
-        second = second.next) {
-      oldest = second;
-    }
+    oldest = oldest.at(step.fromMs - keptMs);
   }
 
   void add(Line line) {
+    keepStepsForLines();
     lastLine.next = line;
     lastLine = line;
+    oldestLine = lineBefore(line.saidMs - KEPT_FOR_LINES_MS);
+  }
+
+  void add(Properties next) {
+    properties.next = next;
+    properties = next;
+    oldestProperties = propertiesAt(next.fromMs - KEPT_MS);
+  }
+
+  void keepStepsForLines() {
+    keptMs = KEPT_FOR_LINES_MS;
   }
 
   Step oldest() {
@@ -85,18 +100,35 @@ final class Track {
     return latest;
   }
 
+  Step at(long timeMs) {
+    Step step = latest;
+    return step.fromMs <= timeMs ? step : oldest.at(timeMs);
+  }
+
   Line lastLine() {
     return lastLine;
   }
 
-  Step at(long timeMs) {
-    Step step = latest;
-    if (step.fromMs > timeMs) {
-      step = oldest;
-      for (Step next = step.next; next != null && next.fromMs <= timeMs; next = next.next) {
-        step = next;
-      }
+  /** The lines that follow it are those said from that time on, as far as they are kept. */
+  Line lineBefore(long timeMs) {
+    Line line = oldestLine;
+    for (Line later = line.next; later != null && later.saidMs < timeMs; later = later.next) {
+      line = later;
     }
-    return step;
+    return line;
+  }
+
+  Properties properties() {
+    return properties;
+  }
+
+  Properties propertiesAt(long timeMs) {
+    Properties then = oldestProperties;
+    for (Properties later = then.next;
+        later != null && later.fromMs <= timeMs;
+        later = later.next) {
+      then = later;
+    }
+    return then;
   }
 }

@@ -18,7 +18,7 @@ final class Whereabouts {
     xs = new double[tracks.length];
     zs = new double[tracks.length];
     for (int i = 0; i < tracks.length; i++) {
-      Motion motion = tracks[i].at(timeMs).motion;
+      Motion motion = tracks[i].at(timeMs).motionAt(timeMs);
       xs[i] = motion == null ? Double.POSITIVE_INFINITY : motion.xAt(timeMs);
       zs[i] = motion == null ? Double.POSITIVE_INFINITY : motion.zAt(timeMs);
     }

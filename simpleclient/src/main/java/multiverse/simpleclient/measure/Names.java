@@ -28,11 +28,6 @@ public final class Names {
   /** The run ended while they were still going. */
   public static final String SCENARIOS_STOPPED = "scenarios_stopped.";
 
-  /** What looked wrong to an observer, and how many of those have been judged. */
-  public static final String SUSPECTS = "suspects";
-
-  public static final String SUSPECTS_JUDGED = "suspects_judged";
-
   public static final String MISMATCHES = "mismatches";
   public static final String MISMATCHES_BY_KIND = "mismatches.";
 

@@ -23,7 +23,7 @@ public final class MeasureOptions implements Setup.Part {
       names = "--observers",
       paramLabel = "N",
       description =
-          "Bots that check their views and measure delay (default: all of up to 200, or else 20).")
+          "Bots that check their views throughout, while the others take turns (default: all of up to 200, or else 20). A run with none checks nothing, and fails.")
   private @Nullable Integer observers;
 
   @Option(

@@ -9,9 +9,6 @@ import multiverse.simpleclient.measure.Names;
 final class LagProbe {
   static final long INTERVAL_NANOS = TimeUnit.MILLISECONDS.toNanos(20);
 
-  /** A stall this long can make a right view look wrong. */
-  private static final long STALL_MS = 400;
-
   private final BotLoop loop;
   private final Ledger ledger;
   private long dueNanos = System.nanoTime();
@@ -24,10 +21,7 @@ final class LagProbe {
   /** A stall counts once for each interval that it covers, so percentiles are shares of time. */
   void probe() {
     long nowNanos = System.nanoTime();
-    long lateMs = TimeUnit.NANOSECONDS.toMillis(nowNanos - dueNanos);
-    if (lateMs > STALL_MS) {
-      ledger.excuse(loop.nowMs() - lateMs, loop.nowMs() + STALL_MS);
-    }
+    ledger.noteLag(loop, TimeUnit.NANOSECONDS.toMillis(nowNanos - dueNanos));
     for (; dueNanos <= nowNanos; dueNanos += INTERVAL_NANOS) {
       loop.meter().sample().time(Names.LAG, nowNanos - dueNanos);
     }

@@ -30,8 +30,8 @@ public final class Roster {
    *
    * @param firstId ids count up from this
    * @param accounts by id
-   * @param observers how many check their views and measure delay
-   * @param othersOnlyCountBytes whether the rest leave perception and chat undecoded
+   * @param observers how many check their views throughout; the rest take turns
+   * @param othersOnlyCountBytes whether the rest leave perception and chat undecoded, out of turn
    */
   public record Rules(
       int firstId, IntFunction<Account> accounts, int observers, boolean othersOnlyCountBytes) {}
@@ -91,6 +91,7 @@ public final class Roster {
 
   private synchronized void retire(Bot bot) {
     if (active.remove(bot)) {
+      ledger.retire(bot);
       taken.clear(bot.id() - rules.firstId);
       retired = Fate.joined(Stream.concat(retired.stream(), Stream.of(fateOf(bot))));
     }

@@ -20,11 +20,7 @@ final class ViewFigures {
   }
 
   void addTo(Summary summary) {
-    if (mismatches() > 0 || total.counter(Names.VIEW_CHECKS) > 0) {
-      summary.put("mismatches", mismatches());
-    } else {
-      summary.put("mismatches", Double.NaN);
-    }
+    summary.put("mismatches", isUnchecked() ? Double.NaN : (double) mismatches());
     summary.json().add("mismatches_by_kind", new Gson().toJsonTree(kinds()));
     summary.put("excused", total.sum(Names.EXCUSED));
     summary.json().add("excused_by_cause", new Gson().toJsonTree(total.counters(Names.EXCUSED)));
@@ -87,7 +83,7 @@ final class ViewFigures {
 
   /** For the terminal. */
   List<String> lines(Summary summary) {
-    if (Double.isNaN(summary.figure("mismatches"))) {
+    if (isUnchecked()) {
       return List.of("Views    none was checked");
     }
     List<String> lines = new ArrayList<>();
@@ -104,10 +100,23 @@ final class ViewFigures {
   }
 
   private Check views() {
+    String name = "the views were checked, and were right";
+    if (isUnchecked()) {
+      return new Check(
+          name,
+          false,
+          total.counter(Names.LOGGED_IN) == 0
+              ? "no bot logged in, so no view was checked"
+              : "no view was checked, which takes --observers above 0 and a bot that stays in");
+    }
     return new Check(
-        "the views were checked, and were right",
+        name,
         mismatches() == 0,
         found() + (total.sum(Names.EXCUSED) == 0 ? "" : ", and " + excused()));
+  }
+
+  private boolean isUnchecked() {
+    return mismatches() == 0 && total.counter(Names.VIEW_CHECKS) == 0;
   }
 
   private long mismatches() {

@@ -77,6 +77,17 @@ class VerdictTest {
         .isEqualTo(kind);
   }
 
+  @ParameterizedTest
+  @CsvSource({"0, PASSED, 1", "300, INVALID, 0"})
+  void anInvalidRunDoesNotHold(long lagMs, Verdict.Kind kind, int holds) {
+    Outcome outcome = run(100, lagMs, 20).outcome();
+    outcome.total().count(Names.LOGGED_IN, 5);
+    Summary summary = new Summary(outcome, false);
+    Result result = Result.of(outcome, summary, Verdict.of(outcome, summary, List.of(), 100));
+    assertThat(result.verdict().kind()).isEqualTo(kind);
+    assertThat(result.summary().figure("holds")).isEqualTo(holds);
+  }
+
   @Test
   void onlyARegressionFailsAgainstABaseline() throws IOException {
     Path file =

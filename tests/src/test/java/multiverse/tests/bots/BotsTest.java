@@ -17,6 +17,7 @@ import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotGroup;
 import multiverse.simpleclient.bot.BotOptions;
 import multiverse.simpleclient.walk.Walker;
+import multiverse.tests.harness.Excuses;
 import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.Run;
 import multiverse.tests.harness.ScratchWorld;
@@ -52,6 +53,7 @@ class BotsTest extends BotsInAWorld {
     assertThat(second.succeeds()).contains("10 in_world", "was removed");
     JsonObject summary = json("first.json");
     assertThat(summary.get("mismatches").getAsInt()).isZero();
+    Excuses.assertOnly(summary);
     assertThat(
             List.of(
                 "delay_p99_ms",
@@ -242,10 +244,12 @@ class BotsTest extends BotsInAWorld {
             "--threshold=say.count==12",
             "--threshold=crossing.count==4",
             "--threshold=delay_max_ms>0",
+            "--json=examples.json",
             "--junit=junit.xml");
 
     assertThat(greeting.succeeds()).contains("3 passed");
     assertThat(examples.succeeds()).contains("16 passed");
+    Excuses.assertOnly(json("examples.json"), "dropped_link");
     assertThat(world.folder().resolve("junit.xml"))
         .content()
         .contains("failures=\"0\"", "resume.count==4");
@@ -264,6 +268,7 @@ class BotsTest extends BotsInAWorld {
     }
     JsonObject summary = json("cut.json");
     assertThat(summary.get("resumes").getAsInt()).isOne();
+    Excuses.assertOnly(summary, "lost_link");
     JsonObject teleports = summary.getAsJsonObject("actions").getAsJsonObject("teleport");
     assertThat(teleports.get("count").getAsInt() - teleports.get("errors").getAsInt()).isOne();
   }

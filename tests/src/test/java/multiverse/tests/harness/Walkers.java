@@ -17,9 +17,11 @@ public final class Walkers {
   private final int count;
   private final Path report;
   private final Run run;
+  private final boolean expectsOutages;
 
   public Walkers(ScratchWorld world, int count, String... flags) throws IOException {
     this.count = count;
+    expectsOutages = List.of(flags).contains("--expect-outages");
     report = Files.createTempDirectory(world.folder(), "walkers").resolve("report.json");
     List<String> arguments =
         new ArrayList<>(
@@ -60,6 +62,11 @@ public final class Walkers {
     assertThat(figures.get("logged_in").getAsInt()).isEqualTo(count);
     assertThat(figures.get("dropped").getAsInt()).isZero();
     assertThat(figures.get("mismatches").getAsInt()).isZero();
+    if (expectsOutages) {
+      Excuses.assertOnly(figures, "outage", "lost_link");
+    } else {
+      Excuses.assertOnly(figures);
+    }
     return figures;
   }
 

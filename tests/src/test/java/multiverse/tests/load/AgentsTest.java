@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.stream.Stream;
+import multiverse.tests.harness.Excuses;
 import multiverse.tests.harness.NatsServer;
 import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.Run;
@@ -52,6 +53,7 @@ class AgentsTest {
             Stream.of("clients", "logged_in", "dropped", "mismatches")
                 .map(key -> run.get(key).getAsInt()))
         .containsExactly(10, 10, 0, 0);
+    Excuses.assertOnly(run);
     assertThat(run.getAsJsonObject("actions").getAsJsonObject("logout").get("count").getAsInt())
         .isEqualTo(10);
     assertThat(run.get("census_checks").getAsInt())
