@@ -54,8 +54,9 @@ public final class MobTable {
       db.execute("DELETE FROM mobs");
       db.execute("UPDATE counters SET value = ? WHERE name = 'mobs_deleted'", version + 1);
       // Mobs' sessions are readings of the clock, which may have been set back since.
+      // Hop 1 keeps the row newer than a mob that has nothing saved, so that it is still restored.
       db.execute(
-          "UPDATE entity_properties SET saved_session = 0, saved_hop = 0 WHERE saved_session >= ?",
+          "UPDATE entity_properties SET saved_session = 0, saved_hop = 1 WHERE saved_session >= ?",
           nowMs);
     }
   }
