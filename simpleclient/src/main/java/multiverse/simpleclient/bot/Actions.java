@@ -5,6 +5,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import multiverse.simpleclient.measure.Names;
 import multiverse.tracing.Step;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +46,9 @@ final class Actions {
                         failure != null
                             && BotException.unwrap(failure) instanceof BotException.Declined;
                     loop.meter().action(botId, name, dueNanos, error, declined);
+                    if (declined) {
+                      loop.meter().count(Names.REQUESTS_DECLINED);
+                    }
                     step.end(error);
                     if (failure == null) {
                       result.complete(value);

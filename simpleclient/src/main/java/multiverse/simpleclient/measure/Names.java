@@ -20,6 +20,10 @@ public final class Names {
   public static final String ERRORS = "errors";
   public static final String LOGGED_IN = "logged_in";
   public static final String SENDS = "sends";
+
+  /** Each refusal once, whatever scopes it also ended. */
+  public static final String REQUESTS_DECLINED = "requests_declined";
+
   public static final String RESUMES = "resumes";
   public static final String CORRECTIONS = "corrections";
   public static final String SCENARIOS_PASSED = "scenarios_passed.";

@@ -46,7 +46,7 @@ public final class Summary {
     for (String counter : List.of(Names.ERRORS, Names.RESUMES, Names.CORRECTIONS)) {
       put(counter, total.counter(counter));
     }
-    put("declined", total.sum(Names.ACTION_DECLINED));
+    put("declined", total.counter(Names.REQUESTS_DECLINED));
     ScriptFigures script = new ScriptFigures(outcome);
     script.addTo(this);
     put("scenarios_passed", total.sum(Names.SCENARIOS_PASSED));

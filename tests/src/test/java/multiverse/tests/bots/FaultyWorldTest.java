@@ -126,7 +126,7 @@ class FaultyWorldTest {
                     yield ann.walk_to((150, 0), speed=15)
                     assert False, "it got through"
                 except BotError as error:
-                    assert "put back" in unicode(error), error
+                    assert "put the bot back" in unicode(error), error
             """,
             "--fresh",
             "--threshold=declined==1")
