@@ -3,6 +3,7 @@ package multiverse.places;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
@@ -17,8 +18,10 @@ import multiverse.messages.InstancesVersion;
 import multiverse.messages.Topics;
 import multiverse.rules.Declined;
 import multiverse.runtime.RoleContext;
+import multiverse.runtime.RoleSettings;
 import multiverse.tables.InstanceTable;
 import multiverse.tables.InstanceTable.Instance;
+import multiverse.tables.TerritoryTable;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,14 @@ public final class Instances {
   public static final int LIMIT = 5000;
 
   private static final long ANNOUNCE_MS = 1000;
+
+  /** A reservation outlasts, by this much, the failover of the world manager that renews it. */
+  private static final long RESERVATION_MARGIN_MS = 3000;
+
+  /** An entry so far in the future was noted before the clock was set back. */
+  private static final long CLOCK_SET_BACK_MS = 600_000;
+
+  private static final InstanceTable.Listing NO_NEWS = new InstanceTable.Listing(-1, List.of());
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{M}\\p{N}_.:-]{1,64}");
 
   private final RoleContext context;
@@ -88,18 +99,51 @@ public final class Instances {
     return id <= version && !byId.containsKey(id);
   }
 
-  /** Asks the store about a name that is not known here, since the instance may be new. */
+  /**
+   * Asks the store, and reserves the instance, so that it is not destroyed as empty while a player
+   * is on the way.
+   */
   public CompletableFuture<Instance> find(String name) {
-    return lookUp(
-        canonical(name), this::read, () -> Declined.unknown("instance", name, Stream.of()));
+    return reserve(
+        canonical(name),
+        InstanceTable::read,
+        () -> Declined.unknown("instance", name, Stream.of()));
   }
 
+  /** It is reserved as by {@link #find}. */
   CompletableFuture<Instance> findOrCreate(String name, String template) {
     String key = canonical(name);
-    return lookUp(
+    return reserve(
         key,
-        () -> inStore(db -> InstanceTable.create(db, key, template, LIMIT)),
+        db -> InstanceTable.create(db, key, template, LIMIT),
         () -> new Declined("The world has its limit of " + LIMIT + " instances"));
+  }
+
+  /** Renews the reservations of instances whose players have yet to reach their world manager. */
+  public void keepReserved(Collection<Long> ids) {
+    long nowMs = context.clock().nowMs();
+    // One call for each, since two that locked several rows could deadlock.
+    for (long id : ids) {
+      context.inStore(
+          "instances", db -> InstanceTable.noteEntry(db, id, nowMs), found -> {}, failure -> {});
+    }
+  }
+
+  /**
+   * Destroys an instance that its world manager has found empty, unless a player may be on its way.
+   */
+  public void destroyIfUnreserved(Instance instance, String managerId) {
+    long nowMs = context.clock().nowMs();
+    long reservationMs = context.settings().get(RoleSettings.LEASE_MS) + RESERVATION_MARGIN_MS;
+    long fromMs = nowMs - reservationMs;
+    // If this fails, the instance is found empty again.
+    var unused =
+        inStore(
+            db ->
+                TerritoryTable.read(db).getManagersList().contains(managerId)
+                    ? InstanceTable.destroyUnlessEntered(
+                        db, instance.id(), fromMs, nowMs + CLOCK_SET_BACK_MS)
+                    : InstanceTable.read(db));
   }
 
   public CompletableFuture<?> destroy(Instance instance) {
@@ -123,14 +167,38 @@ public final class Instances {
     }
   }
 
-  private CompletableFuture<Instance> lookUp(
-      String key, Supplier<CompletableFuture<?>> ifUnknown, Supplier<Declined> ifMissing) {
+  private CompletableFuture<Instance> reserve(
+      String key, Function<Handle, InstanceTable.Listing> ifUnknown, Supplier<Declined> ifMissing) {
     Instance known = byName.get(key);
-    return known != null
-        ? CompletableFuture.completedFuture(known)
-        : ifUnknown
-            .get()
-            .thenApply(done -> Optional.ofNullable(byName.get(key)).orElseThrow(ifMissing));
+    if (MAIN.equals(known)) {
+      return CompletableFuture.completedFuture(MAIN);
+    }
+    long nowMs = context.clock().nowMs();
+    Function<Handle, InstanceTable.Listing> work =
+        db -> {
+          if (known != null && InstanceTable.noteEntry(db, known.id(), nowMs)) {
+            return NO_NEWS;
+          }
+          InstanceTable.Listing listing = ifUnknown.apply(db);
+          for (Instance instance : listing.instances()) {
+            if (instance.name().equals(key) && !InstanceTable.noteEntry(db, instance.id(), nowMs)) {
+              return ifUnknown.apply(db);
+            }
+          }
+          return listing;
+        };
+    return inStore(work)
+        .thenApply(done -> named(key, ifMissing))
+        // Nothing is destroyed while the database is away, so play can go on.
+        .exceptionallyCompose(
+            failure ->
+                known != null && known.equals(byName.get(key))
+                    ? CompletableFuture.completedFuture(known)
+                    : CompletableFuture.failedFuture(failure));
+  }
+
+  private Instance named(String key, Supplier<Declined> ifMissing) {
+    return Optional.ofNullable(byName.get(key)).orElseThrow(ifMissing);
   }
 
   private void catchUp() {

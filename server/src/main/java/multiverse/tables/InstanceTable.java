@@ -48,6 +48,24 @@ public final class InstanceTable {
     return read(db);
   }
 
+  /** Notes that a player is on its way in. Returns false if the instance is gone. */
+  public static boolean noteEntry(Handle db, long id, long nowMs) {
+    return db.execute("UPDATE instances SET entered_ms = ? WHERE id = ?", nowMs, id) == 1;
+  }
+
+  /** Destroys it, unless its latest entry was noted between these times. */
+  public static Listing destroyUnlessEntered(Handle db, long id, long fromMs, long toMs) {
+    String unentered = " FROM instances WHERE id = ? AND entered_ms NOT BETWEEN ? AND ?";
+    // Looking first spares every role a new version of a list that has not changed.
+    if (!Rows.numbers(db, "SELECT id" + unentered, id, fromMs, toMs).isEmpty()) {
+      raiseVersion(db);
+      if (db.execute("DELETE" + unentered, id, fromMs, toMs) == 1) {
+        remove(db, id);
+      }
+    }
+    return read(db);
+  }
+
   /** Adds one whose name ends in its id, and returns that id. Empty as for {@link #create}. */
   public static OptionalLong addNumbered(Handle db, String prefix, String template, int limit) {
     long id = raiseVersion(db);

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.function.LongPredicate;
 import java.util.stream.Collectors;
 import multiverse.places.Place;
@@ -13,13 +14,20 @@ import multiverse.time.Clock;
 
 /** Sends players home from instances that are gone, and destroys those that stay empty. */
 final class InstanceWarden {
+  private final String managerId;
   private final Clock clock;
   private final Places places;
   private final Population population;
   private final LongPredicate isOwnInstance;
   private Map<Instance, Long> emptySinceMs = Map.of();
 
-  InstanceWarden(Clock clock, Places places, Population population, LongPredicate isOwnInstance) {
+  InstanceWarden(
+      String managerId,
+      Clock clock,
+      Places places,
+      Population population,
+      LongPredicate isOwnInstance) {
+    this.managerId = managerId;
     this.clock = clock;
     this.places = places;
     this.population = population;
@@ -43,12 +51,15 @@ final class InstanceWarden {
             .filter(instance -> instance.id() != 0 && isOwnInstance.test(instance.id()))
             .toList();
     Set<Long> inUse =
-        own.isEmpty()
+        places.instances().all().size() == 1
             ? Set.of()
             : population.all().stream()
                 .filter(Entity::isPlayer)
                 .map(entity -> entity.placement.getInstance())
-                .collect(Collectors.toSet());
+                .collect(Collectors.toCollection(TreeSet::new));
+    places
+        .instances()
+        .keepReserved(inUse.stream().filter(id -> id != 0 && !isOwnInstance.test(id)).toList());
     long nowMs = clock.nowMs();
     Map<Instance, Long> stillEmpty = new HashMap<>();
     for (Instance instance : own) {
@@ -60,8 +71,7 @@ final class InstanceWarden {
       if (nowMs - sinceMs < (place == null ? Place.DEFAULT_KEEP_EMPTY_MS : place.keepEmptyMs())) {
         stillEmpty.put(instance, sinceMs);
       } else {
-        // If this fails, the instance is found empty again.
-        var unused = places.instances().destroy(instance);
+        places.instances().destroyIfUnreserved(instance, managerId);
       }
     }
     emptySinceMs = stillEmpty;

@@ -89,6 +89,7 @@ final class Scripts {
     callee = new Callee(clock, population, runner);
     warden =
         new InstanceWarden(
+            managerId,
             clock,
             places,
             population,

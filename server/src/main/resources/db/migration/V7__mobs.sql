@@ -17,3 +17,6 @@ CREATE INDEX mobs_by_version ON mobs (version);
 
 -- Rows up to the version 'mobs_deleted' may have been deleted, so a reader that is behind it starts over.
 INSERT INTO counters (name, value) VALUES ('mobs', 0), ('mobs_deleted', 0);
+
+-- When a player last set out for the instance. Its world manager may not have the player yet.
+ALTER TABLE instances ADD COLUMN entered_ms BIGINT NOT NULL DEFAULT 0;

@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import multiverse.geometry.Point;
+import multiverse.protocol.CommandReply;
 import multiverse.protocol.Correction;
 import multiverse.protocol.LoginResponse;
 import multiverse.protocol.MapRequest;
@@ -14,6 +15,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class InstanceTest {
   private static final String SCRIPT =
@@ -26,6 +29,15 @@ class InstanceTest {
           cave.object("rock", at=(10, 3), size=(2, 20))
           cave.spawner("rats", "rat", at=(0, 0), count=2)
           world.instance_template("hall", keep_empty=True).marker("spawn", (0, 0))
+          world.instance_template("tent", keep_empty=1).marker("spawn", (5, 5))
+
+          @world.on_command("linger")
+          def linger(player, name):
+              yield player.enter(name, template="tent")
+              until = world.now + 15
+              while world.now < until:
+                  yield world.search(name="nobody")
+
           world.on_command("destroy")(lambda player, name: world.destroy_instance(name))
           world.on_command("make")(lambda player, name: world.create_instance(name, "hall"))
           world.on_command("list")(lambda player, text: " ".join(sorted(world.instances)))
@@ -82,7 +94,7 @@ class InstanceTest {
     world.run(player, "/instance");
     assertThat(world.declined(player, "/goto deep")).contains("no marker");
     assertThat(world.declined(player, "/instance a b"))
-        .contains("no instance template \"b\"", "cave, hall, main");
+        .contains("no instance template \"b\"", "cave, hall, main, tent");
     assertThat(world.declined(player, "/instance a/b")).contains("letters, digits");
     assertThat(world.declined(player, "/destroy main")).contains("cannot be destroyed");
     world.sim.store.down = true;
@@ -112,6 +124,62 @@ class InstanceTest {
       assertThat(evicted.position()).isEqualTo(new Point(10, 0, 0));
     }
     assertThat(world.withTemplate("rat")).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(longs = {1, 2, 3})
+  void whoeverEntersAsAnEmptyInstanceRunsOutIsInIt(long seed) throws Exception {
+    world.close();
+    world = new ScriptedWorld(folder, SCRIPT, ScriptedWorld.PATIENT, seed);
+    SimWorld sim = world.sim;
+    List<SimClient> campers = Stream.generate(world::login).limit(24).toList();
+    sim.bus.maxDelayMs = 150;
+    sim.store.maxDelayMs = 150;
+    sim.store.lostAnswerRate = 0.02;
+    int entries = 0;
+    for (int round = 0; round < 4; round++) {
+      campers.forEach(camper -> camper.command("/instance"));
+      for (SimClient camper : campers) {
+        String enter = "/instance tent-" + camper.oid() + " tent";
+        sim.time.after(1000 + sim.random.nextInt(2500), () -> camper.command(enter));
+      }
+      sim.run(3500);
+      if (round == 2) {
+        sim.managers.get(0).process().kill();
+        sim.addManager();
+      }
+      sim.run(15_000);
+      for (SimClient camper : campers) {
+        if (camper.last(CommandReply.class).getText().startsWith("Entered tent")) {
+          entries++;
+          assertThat(world.instanceOf(camper)).as("round %d, %s", round, camper.name).isPositive();
+        }
+      }
+    }
+    assertThat(entries).isGreaterThan(70);
+  }
+
+  @Test
+  void anInstanceIsNotEmptyWhileAHookKeepsItsPlayerOnAnotherWorldManager() {
+    List<SimClient> campers = Stream.generate(world::login).limit(6).toList();
+    world.sim.bus.maxDelayMs = 60;
+    campers.forEach(camper -> camper.command("/linger tent-" + camper.oid()));
+    world.sim.run(20_000);
+
+    assertThat(campers).allMatch(camper -> world.instanceOf(camper) > 0);
+  }
+
+  @Test
+  void aWorldManagerThatWasGivenUpDestroysNothing() {
+    List<SimClient> cavers = Stream.generate(world::login).limit(6).toList();
+    cavers.forEach(caver -> world.run(caver, "/instance cave-" + caver.oid() + " cave"));
+    cavers.forEach(caver -> caver.command("/instance"));
+    world.sim.run(1000);
+    world.sim.managers.get(0).process().cutFromBus = true;
+    cavers.forEach(caver -> caver.command("/instance cave-" + caver.oid()));
+    world.sim.run(40_000);
+
+    assertThat(cavers).allMatch(caver -> world.instanceOf(caver) > 0);
   }
 
   @Test

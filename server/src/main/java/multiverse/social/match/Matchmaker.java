@@ -136,6 +136,7 @@ final class Matchmaker {
         if (id.isEmpty()) {
           return new Round(started, true);
         }
+        InstanceTable.noteEntry(db, id.getAsLong(), nowMs);
         lineup.parties.forEach(party -> dequeue(db, party, version));
         seat(db, id.getAsLong(), lineup, names, nowMs);
         started.add(lineup);
