@@ -6,6 +6,9 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
@@ -16,6 +19,7 @@ import org.python.core.CompilerFlags;
 import org.python.core.Options;
 import org.python.core.ParserFacade;
 import org.python.core.Py;
+import org.python.core.PyCode;
 import org.python.core.PyException;
 import org.python.core.PyStringMap;
 import org.python.core.PySystemState;
@@ -43,8 +47,39 @@ public final class JythonHost {
           TextLiterals.decode(tree, Objects.requireNonNullElse(flags.encoding, UTF_8));
           NestedYields.check(tree, file.toString());
           importer.searchBeside(file);
-          return new Script(file, Py.compile_flags(tree, file.toString(), CompileMode.exec, flags));
+          List<Parts.Part<mod>> moved = Splitter.split(tree);
+          // This comes first, since it adds what the script imports from __future__ to the flags.
+          PyCode code = compile(file, tree, flags);
+          return new Script(
+              file,
+              code,
+              new Parts(
+                  moved.stream()
+                      .map(part -> part.map(piece -> compile(file, piece, flags)))
+                      .toList()));
         });
+  }
+
+  private static PyCode compile(Path file, mod tree, CompilerFlags flags) {
+    try {
+      return Py.compile_flags(tree, file.toString(), CompileMode.exec, flags);
+    } catch (PyException e) {
+      if (!ScriptException.of(e).reason().contains("too large")) {
+        throw e;
+      }
+      int line =
+          tree instanceof org.python.antlr.ast.Module module
+              ? Collections.max(
+                      module.getInternalBody(),
+                      Comparator.comparingInt(statement -> Survey.of(statement).nodes))
+                  .getLineno()
+              : ((org.python.antlr.ast.Expression) tree).getInternalBody().getLineno();
+      throw new ScriptException(
+          file.toString(),
+          line,
+          "what begins here is too long for Jython: split it into shorter functions or statements",
+          e);
+    }
   }
 
   /** The script's syntax tree. A host must have been made. Throws ScriptException. */
@@ -96,8 +131,10 @@ public final class JythonHost {
     options.setProperty("python.io.encoding", UTF_8);
     options.setProperty("python.verbose", "error");
     Options.dont_write_bytecode = true;
+    RegexSteps.install();
     PySystemState.initialize(System.getProperties(), options);
     PySystemState.packageManager = new JavaPackages();
     codecs.setDefaultEncoding(UTF_8);
+    BoundedRange.install();
   }
 }

@@ -12,10 +12,12 @@ import org.python.core.PyStringMap;
 public final class Script {
   private final Path file;
   private final PyCode code;
+  private final Parts parts;
 
-  Script(Path file, PyCode code) {
+  Script(Path file, PyCode code, Parts parts) {
     this.file = file;
     this.code = code;
+    this.parts = parts;
   }
 
   public Path file() {
@@ -44,6 +46,7 @@ public final class Script {
 
   void runIn(PyObject namespace) {
     namespace.__setitem__("__file__", Py.newUnicode(file.toString()));
+    parts.addTo(namespace);
     try {
       Py.runCode(code, namespace, namespace);
     } catch (PyException e) {

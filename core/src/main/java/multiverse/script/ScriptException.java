@@ -82,8 +82,10 @@ public final class ScriptException extends RuntimeException {
 
   static ScriptException overrun(PyFrame innermost, String reason) {
     PyFrame frame = innermost;
-    while (frame.f_back != null && isLibrary(frame.f_code.co_filename)) {
-      frame = frame.f_back;
+    for (PyFrame caller = frame.f_back;
+        caller != null && isLibrary(frame.f_code.co_filename);
+        caller = caller.f_back) {
+      frame = caller;
     }
     ScriptException failure =
         new ScriptException(frame.f_code.co_filename, frame.f_lineno, reason, null);

@@ -31,4 +31,16 @@ class TimeLimitTest {
         .hasMessageMatching(".*loop.py:[1-4]: stopped after 20 ms")
         .matches(failure -> ((ScriptException) failure).isOverrun());
   }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"match(text)", "search(text)", "sub('', text)", "findall(text)"})
+  void aRegularExpressionThatBacktracksIsStopped(String use) throws IOException {
+    String source = "import re\nwords = re.compile(r'(\\w+\\s?)+$')\ndef f(text): words." + use;
+    var f =
+        HOST.compile(Files.writeString(folder.resolve("words.py"), source))
+            .run(Map.of())
+            .__finditem__("f");
+    assertThatThrownBy(() -> new TimeLimit(20).run(() -> Script.call(f, "a".repeat(26) + "!")))
+        .hasMessageEndingWith("words.py:3: stopped after 20 ms");
+  }
 }
