@@ -12,7 +12,7 @@ if [[ " $* " == *" --foreground "* ]]; then
     [[ ${JAVA_FLAGS:-} == *-Xm[sxn]* ]] ||
       mv_jvm_flags+=(-Xms128m -XX:NewSize=32m -XX:MaxNewSize=160m -XX:MinHeapFreeRatio=70 -XX:MaxHeapFreeRatio=85)
   fi
-  mv_jvm_flags+=(-XX:MetaspaceSize=128m -XX:+ExitOnOutOfMemoryError -Dio.netty.leakDetection.level=disabled)
+  mv_jvm_flags+=(-XX:MetaspaceSize=128m -Dio.netty.leakDetection.level=disabled)
   export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-2}
 else
   # This JVM only runs a command, and leaves JAVA_FLAGS to the servers that it starts.

@@ -4,6 +4,7 @@ import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
+import multiverse.heap.OutOfMemory;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 
@@ -46,6 +47,7 @@ final class Inbox {
       try {
         deliveries.remove().run();
       } catch (RuntimeException | Error e) {
+        OutOfMemory.exitIfCause(e);
         LOG.error("A message could not be handled", e);
       }
     }

@@ -7,6 +7,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
+import multiverse.heap.OutOfMemory;
 import multiverse.process.RunFiles.Phase;
 import multiverse.script.ScriptException;
 import multiverse.settings.SettingException;
@@ -54,6 +55,7 @@ public final class ServerProcess {
 
   private void serve() throws IOException, InterruptedException, ExecutionException {
     Assembly built = new Assembly(name, settings, () -> phase);
+    OutOfMemory.watch();
     ProcessSettings.check(settings).forEach(log()::warn);
     start(built).get();
     log().info("{} is ready", name);

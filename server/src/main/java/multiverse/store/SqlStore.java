@@ -22,6 +22,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
+import multiverse.heap.OutOfMemory;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 import org.jdbi.v3.core.ConnectionException;
@@ -170,6 +171,7 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
       }
       transaction.commit();
     } catch (RuntimeException | Error e) {
+      OutOfMemory.exitIfCause(e);
       recover(group, completions.size(), e, retriesLeft);
       return;
     }

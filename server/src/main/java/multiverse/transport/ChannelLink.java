@@ -19,6 +19,7 @@ import java.net.InetSocketAddress;
 import java.nio.ByteBuffer;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
+import multiverse.heap.OutOfMemory;
 import multiverse.link.Link;
 import multiverse.link.LinkAcceptor;
 import multiverse.link.LinkHandler;
@@ -282,6 +283,7 @@ public final class ChannelLink implements Link {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+      OutOfMemory.exitIfCause(failure);
       if (failure instanceof WireException) {
         onRoleLoop(() -> onBadFrame(String.valueOf(failure.getMessage())));
         return;

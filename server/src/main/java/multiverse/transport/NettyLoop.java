@@ -3,6 +3,7 @@ package multiverse.transport;
 import io.netty.channel.EventLoop;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
+import multiverse.heap.OutOfMemory;
 import multiverse.runtime.Loop;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
@@ -42,6 +43,7 @@ public record NettyLoop(EventLoop eventLoop) implements Loop {
       try {
         task.run();
       } catch (RuntimeException | Error e) {
+        OutOfMemory.exitIfCause(e);
         LOG.error("A task failed", e);
       }
     };
