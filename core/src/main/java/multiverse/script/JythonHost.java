@@ -102,12 +102,13 @@ public final class JythonHost {
   }
 
   /**
-   * Runs a script with the files beside it read anew, and gives those the same globals. Throws
-   * ScriptException.
+   * Runs a script with the files beside it read anew, and gives those the same globals. The limit
+   * does not count the time that it takes to compile the script. Throws ScriptException.
    */
-  public PyStringMap runAfresh(Path file, Map<String, ?> globals) {
+  public PyStringMap runAfresh(Path file, Map<String, ?> globals, TimeLimit limit) {
     importer.startAfresh(globals);
-    return compile(file).run(globals);
+    Script script = compile(file);
+    return limit.run(() -> script.run(globals));
   }
 
   private static byte[] read(Path file) {

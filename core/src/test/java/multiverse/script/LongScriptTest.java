@@ -43,7 +43,7 @@ class LongScriptTest {
 
   private void run(String source) throws IOException {
     write("helper.py", "def add(n, at, name): seen.add(n)");
-    HOST.runAfresh(write("long.py", source), Map.of("seen", seen));
+    HOST.runAfresh(write("long.py", source), Map.of("seen", seen), new TimeLimit(60_000));
   }
 
   @ParameterizedTest

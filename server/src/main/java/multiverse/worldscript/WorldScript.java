@@ -76,7 +76,7 @@ public final class WorldScript implements WorldSource {
       world.load(worldFile);
     }
     if (worldFile.isEmpty() || Files.exists(file)) {
-      LOADING.run(() -> host.runAfresh(file, Map.of("world", world, "Declined", Declined.class)));
+      host.runAfresh(file, Map.of("world", world, "Declined", Declined.class), LOADING);
     }
     try {
       return world.finish();
