@@ -23,9 +23,11 @@ public final class Commands {
     }
   }
 
+  private final Operations operations;
   private final List<Command> all;
 
   public Commands(Operations operations) {
+    this.operations = operations;
     all =
         List.of(
             bare(
@@ -35,11 +37,8 @@ public final class Commands {
             new Command(
                 "kick",
                 "PLAYER [-- REASON]",
-                "log out the player with that name or OID",
-                rest -> {
-                  String[] parts = splitOnce(rest, "\\s--(\\s|$)");
-                  return operations.kick(parts[0], parts[1]);
-                }),
+                "log out the player with that name or OID, or with oid:OID",
+                rest -> operations.kick(KickTarget.readings(rest))),
             new Command("say", "TEXT", "tell every client", operations::say),
             new Command(
                 "loglevel",
@@ -70,6 +69,12 @@ public final class Commands {
       LOG.info("{} ordered: {}", operator, line);
     }
     return command.run.apply(parts[1]);
+  }
+
+  /** For a caller that has the player and the reason apart. */
+  CompletableFuture<Reply> kick(KickTarget target, String operator) {
+    LOG.info("{} ordered: kick {} -- {}", operator, target.player(), target.reason());
+    return operations.kick(List.of(target));
   }
 
   private CompletableFuture<Reply> help(String name) {

@@ -45,25 +45,68 @@ public final class Operations {
         answers -> Tables.players(playersIn(answers), answers.count()));
   }
 
-  CompletableFuture<Reply> kick(String player, String reason) {
-    if (player.isEmpty()) {
+  /** Kicks nobody unless the readings, of which there is at least one, agree on the player. */
+  CompletableFuture<Reply> kick(List<KickTarget> readings) {
+    KickTarget first = readings.get(0);
+    if (first.player().isEmpty()) {
       return Reply.error("kick needs a player's name or OID").now();
     }
-    if (isTooLong(player) || isTooLong(reason)) {
+    if (isTooLong(first.player()) || isTooLong(first.reason())) {
       return tooLong();
     }
+    Order.Find.Builder find = Order.Find.newBuilder();
+    readings.forEach(reading -> reading.addTo(find));
+    return orders
+        .give(Order.newBuilder().setFind(find))
+        .thenCompose(found -> kick(readings, found));
+  }
+
+  private CompletableFuture<Reply> kick(List<KickTarget> readings, Answers found) {
+    KickTarget first = readings.get(0);
+    List<Obedience.Player> players = playersIn(found);
+    String advice = "say which with kick " + KickTarget.OID_PREFIX + "OID";
+    if (players.stream().map(Obedience.Player::getOid).distinct().count() > 1) {
+      return Reply.error(
+              "that is ambiguous: it fits "
+                  + players.stream().map(Operations::named).collect(Collectors.joining(" and "))
+                  + "; "
+                  + advice)
+          .now();
+    }
+    if (players.isEmpty()) {
+      return notOnline(first, found).now();
+    }
+    if (!found.failures().isEmpty() && (readings.size() > 1 || !first.isUnambiguous())) {
+      return Reply.error(
+              String.join(", ", found.failures())
+                  + ", so that may fit others than "
+                  + named(players.get(0))
+                  + "; "
+                  + advice)
+          .now();
+    }
+    Obedience.Player player = players.get(0);
+    KickTarget meant =
+        readings.stream().filter(reading -> reading.fits(player)).findFirst().orElse(first);
     return orders
         .give(
-            Order.newBuilder().setKick(Order.Kick.newBuilder().setPlayer(player).setReason(reason)))
+            Order.newBuilder()
+                .setKick(Order.Kick.newBuilder().setOid(player.getOid()).setReason(meant.reason())))
         .thenApply(
             answers ->
-                answers.count() == 0 && answers.failures().isEmpty()
-                    ? Reply.error(player + " is not online; who lists those who are")
-                    : new Reply(
-                        playersIn(answers).stream()
-                            .map(who -> "Kicked " + who.getName() + " (OID " + who.getOid() + ")")
-                            .collect(Collectors.joining("\n")),
-                        answers.failures()));
+                answers.count() == 0
+                    ? notOnline(meant, answers)
+                    : new Reply("Kicked " + named(player), answers.failures()));
+  }
+
+  private static Reply notOnline(KickTarget target, Answers answers) {
+    return answers.failures().isEmpty()
+        ? Reply.error(target.player() + " is not online; who lists those who are")
+        : new Reply("", answers.failures());
+  }
+
+  private static String named(Obedience.Player who) {
+    return who.getName() + " (OID " + who.getOid() + ")";
   }
 
   CompletableFuture<Reply> say(String text) {

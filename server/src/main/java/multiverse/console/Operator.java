@@ -26,7 +26,8 @@ public final class Operator implements OperatorMXBean {
 
   @Override
   public String kick(String nameOrOid, String reason) {
-    return nullToEmpty(nameOrOid).isBlank() ? run("kick") : run("kick", nameOrOid, "--", reason);
+    KickTarget target = new KickTarget(nullToEmpty(nameOrOid).strip(), nullToEmpty(reason).strip());
+    return commands.kick(target, "JMX").join().orThrow();
   }
 
   @Override

@@ -1,6 +1,5 @@
 package multiverse.proxy;
 
-import com.google.common.primitives.Longs;
 import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
@@ -31,6 +30,7 @@ record ShardOrders(Shard shard) implements OrderTaker {
         String part = order.getWho().toLowerCase(Locale.ROOT);
         yield describe(players(who -> who.getName().toLowerCase(Locale.ROOT).contains(part)));
       }
+      case FIND -> find(order.getFind());
       case KICK -> kick(order.getKick());
       case SAY -> say(order.getSay());
       default -> Obedience.getDefaultInstance();
@@ -49,14 +49,16 @@ record ShardOrders(Shard shard) implements OrderTaker {
     return Obedience.newBuilder().addClients(clients).build();
   }
 
-  private Obedience kick(Order.Kick kick) {
-    Long oid = Longs.tryParse(kick.getPlayer());
-    List<Connection> found =
+  private Obedience find(Order.Find find) {
+    return describe(
         players(
             who ->
-                oid == null
-                    ? who.getName().equalsIgnoreCase(kick.getPlayer())
-                    : who.getOid() == oid);
+                find.getOidsList().contains(who.getOid())
+                    || find.getNamesList().stream().anyMatch(who.getName()::equalsIgnoreCase)));
+  }
+
+  private Obedience kick(Order.Kick kick) {
+    List<Connection> found = players(who -> who.getOid() == kick.getOid());
     Obedience kicked = describe(found);
     String text =
         "an operator has kicked you" + (kick.getReason().isEmpty() ? "" : ": " + kick.getReason());

@@ -70,8 +70,23 @@ class OrdersTest {
     SimClient kicked = world.clientAt(5, 0);
     kicked.resumes = false;
     world.runUntil(() -> watcher.sees(kicked));
-    give(Order.newBuilder().setKick(Order.Kick.newBuilder().setPlayer(kicked.name)));
+    give(Order.newBuilder().setKick(Order.Kick.newBuilder().setOid(kicked.oid())));
     assertThat(world.runUntil(() -> !watcher.sees(kicked))).isLessThan(100);
+  }
+
+  @Test
+  void playersAreFoundByNameAndByOid() {
+    SimClient bystander = world.clientAt(0, 0);
+    SimClient numbered = world.client();
+    numbered.name = Long.toString(bystander.oid());
+    numbered.login();
+    world.clientAt(0, 0);
+    Order.Find.Builder find =
+        Order.Find.newBuilder().addNames(numbered.name).addOids(bystander.oid());
+    assertThat(give(Order.newBuilder().setFind(find)).obeyed())
+        .flatExtracting(Obedience::getPlayersList)
+        .extracting(Obedience.Player::getOid)
+        .containsExactlyInAnyOrder(bystander.oid(), numbered.oid());
   }
 
   @Test

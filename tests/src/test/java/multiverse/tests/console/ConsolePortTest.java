@@ -15,6 +15,7 @@ import multiverse.console.Console;
 import multiverse.messages.Obedience;
 import multiverse.messages.Order;
 import multiverse.settings.Settings;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 
 /** What the console makes of the bytes that it is sent. */
@@ -76,6 +77,41 @@ class ConsolePortTest {
             .addPlayers(Obedience.Player.newBuilder().setName("a\u001b[2J\u202eb"))
             .build();
     assertThat(open.type(open.connect(), "who\n")).contains(" a?[2J?b\r\n1 player\r\n");
+  }
+
+  @Test
+  void aKickReachesThePlayerMeantOrNobody() {
+    assertThat(kick("60", "60=7", "Bystander=60"))
+        .contains("ambiguous", "60 (OID 7) and Bystander (OID 60)", "oid:");
+    assertThat(kick("Ann -- x", "Ann=1", "Ann -- x=2")).contains("ambiguous");
+    assertThat(open.obeyed).noneMatch(Order::hasKick);
+
+    assertThat(kick("60", "60=7")).contains("Kicked 60 (OID 7)");
+    kick("60 -- why", "Bystander=60");
+    kick("oid:60 -- a -- b", "Bystander=60");
+    kick("ann -- x -- spam", "Ann -- x=2");
+    kick("Ann -- x", "Ann=1");
+    assertThat(open.obeyed)
+        .filteredOn(Order::hasKick)
+        .extracting(order -> order.getKick().getOid() + " " + order.getKick().getReason())
+        .containsExactly("7 ", "60 why", "60 a -- b", "2 spam", "1 x");
+    assertThat(open.obeyed)
+        .filteredOn(Order::hasFind)
+        .extracting(order -> order.getFind().getNamesList() + " " + order.getFind().getOidsList())
+        .contains("[60] [60]", "[Ann, Ann -- x] []", "[] [60]");
+  }
+
+  /** Each player who is found is given as NAME=OID. */
+  private String kick(String operands, String... found) {
+    Obedience.Builder answer = Obedience.newBuilder().addCounts(found.length);
+    for (String player : found) {
+      answer
+          .addPlayersBuilder()
+          .setName(StringUtils.substringBefore(player, "="))
+          .setOid(Long.parseLong(StringUtils.substringAfter(player, "=")));
+    }
+    open.answer = answer.build();
+    return open.type(open.connect(), "kick " + operands + "\n");
   }
 
   @Test
