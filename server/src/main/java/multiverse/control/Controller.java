@@ -83,6 +83,14 @@ public final class Controller {
     return entity;
   }
 
+  /** Takes the entity out of the world, if it is this controller's. */
+  public void dismiss(long oid) {
+    Controlled entity = entities.get(oid);
+    if (entity != null) {
+      entity.signal(Input.Signal.LEAVE);
+    }
+  }
+
   public int size() {
     return entities.size();
   }

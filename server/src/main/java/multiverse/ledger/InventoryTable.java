@@ -2,6 +2,7 @@ package multiverse.ledger;
 
 import java.util.SortedMap;
 import java.util.TreeMap;
+import multiverse.protocol.Goods;
 import multiverse.protocol.Inventory;
 import org.jdbi.v3.core.Handle;
 
@@ -29,8 +30,16 @@ public final class InventoryTable {
                 });
     return Inventory.newBuilder()
         .setVersion(version)
-        .setGoods(version == 0 ? catalogue.starter() : new Amounts(held).toGoods())
+        .setGoods(version == 0 ? starter(db, catalogue, oid) : new Amounts(held).toGoods())
         .build();
+  }
+
+  /** What the character owns before its first change. */
+  static Goods starter(Handle db, Catalogue catalogue, long oid) {
+    return db.select("SELECT 1 FROM characters WHERE oid = ? AND NOT has_starter", oid)
+        .map((row, unused) -> Goods.getDefaultInstance())
+        .findOne()
+        .orElse(catalogue.starter());
   }
 
   /**

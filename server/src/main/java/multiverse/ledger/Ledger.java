@@ -165,7 +165,11 @@ public final class Ledger {
     Map<Long, Inventory> fresh =
         new TreeMap<>(Map.of(oid, Inventory.newBuilder().setVersion(version).build()));
     record(
-        db, Change.gain(Change.Kind.START, oid, "", Amounts.of(catalogue.starter())), fresh, nowMs);
+        db,
+        Change.gain(
+            Change.Kind.START, oid, "", Amounts.of(InventoryTable.starter(db, catalogue, oid))),
+        fresh,
+        nowMs);
     return fresh.get(oid);
   }
 

@@ -1,6 +1,7 @@
 package multiverse.login;
 
 import multiverse.protocol.CreateCharacter;
+import multiverse.text.CharacterNames;
 import org.jspecify.annotations.Nullable;
 
 /** What a new character may be. */
@@ -18,6 +19,10 @@ final class CharacterRules {
     String name = request.getName().strip();
     if (name.isEmpty() || !isPlain(name, MAX_NAME_CHARACTERS)) {
       return "a name is 1 to " + MAX_NAME_CHARACTERS + " characters, without control characters";
+    }
+    String misleading = CharacterNames.objection(name);
+    if (misleading != null) {
+      return misleading;
     }
     boolean propertiesFit =
         request.getPropertiesCount() <= MAX_PROPERTIES

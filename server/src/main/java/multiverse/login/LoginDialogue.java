@@ -17,6 +17,7 @@ import multiverse.protocol.Resume;
 import multiverse.protocol.SelectCharacter;
 import multiverse.protocol.SignIn;
 import multiverse.protocol.Ticket;
+import multiverse.runtime.RoleSettings;
 import multiverse.tables.CharacterTable;
 import multiverse.tables.SessionTable;
 import multiverse.tables.SignOutTable;
@@ -54,12 +55,7 @@ final class LoginDialogue extends Dialogue {
     } else if (account != null && message instanceof CreateCharacter create) {
       create(account.accountId(), create);
     } else if (account != null && message instanceof DeleteCharacter delete) {
-      answer(
-          "delete character",
-          db ->
-              CharacterTable.delete(db, account.accountId(), delete.getOid())
-                  ? CharacterTable.list(db, account.accountId())
-                  : noSuchCharacter());
+      delete(account.accountId(), delete.getOid());
     } else if (account != null && message instanceof SelectCharacter select) {
       issueTicket(
           "open session",
@@ -124,11 +120,13 @@ final class LoginDialogue extends Dialogue {
   private void resume(Resume request) {
     if (speaksOurVersion(request.getProtocolVersion())) {
       figures.resumes.increment();
+      long lostSinceMs =
+          context.clock().nowMs() - context.settings().get(RoleSettings.RESUME_GRACE_MS);
       issueTicket(
           "resume session",
           request.getOid(),
           (db, ticket, expiryMs) ->
-              SessionTable.resume(db, ticket, expiryMs, request.getResumeToken())
+              SessionTable.resume(db, ticket, expiryMs, request.getResumeToken(), lostSinceMs)
                   ? ticket
                   : refusal(
                       Reason.BAD_TICKET,
@@ -154,8 +152,24 @@ final class LoginDialogue extends Dialogue {
           }
           return CharacterTable.create(db, account, name, request.getPropertiesMap())
               ? CharacterTable.list(db, account)
-              : refusal(Reason.NAME_TAKEN, "the name " + name + " is taken");
+              : refusal(
+                  Reason.NAME_TAKEN,
+                  "the name "
+                      + name
+                      + (CharacterTable.hasNamed(db, name)
+                          ? " is taken"
+                          : " looks like one that is taken"));
         });
+  }
+
+  private void delete(long account, long oid) {
+    answer(
+        "delete character",
+        db ->
+            CharacterTable.delete(db, account, oid)
+                ? CharacterTable.list(db, account)
+                : noSuchCharacter(),
+        () -> login.announceDeletion(oid));
   }
 
   private interface TicketWork {
@@ -174,14 +188,27 @@ final class LoginDialogue extends Dialogue {
   }
 
   private void answer(String callName, Function<Handle, MessageLite> work) {
+    answer(callName, work, () -> {});
+  }
+
+  /**
+   * {@code afterChange} runs unless the work was refused: one that failed may have been committed.
+   */
+  private void answer(String callName, Function<Handle, MessageLite> work, Runnable afterChange) {
     Pass account = pass;
     context.inStore(
         callName,
         account != null && AccountName.isPasswordAccount(account.accountId())
             ? db -> unlessSignedOut(db, account, work)
             : work,
-        this::reply,
+        answer -> {
+          if (!(answer instanceof Refusal)) {
+            afterChange.run();
+          }
+          reply(answer);
+        },
         failure -> {
+          afterChange.run();
           LOG.debug("{} failed", callName, failure);
           reply(refusal(Reason.UNAVAILABLE, "the database is down or overloaded"));
         });

@@ -1,6 +1,7 @@
 package multiverse.login;
 
 import com.google.protobuf.ByteString;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import multiverse.accounts.Hashers;
 import multiverse.accounts.TokenCheck;
@@ -11,19 +12,24 @@ import multiverse.cluster.Roster;
 import multiverse.link.Link;
 import multiverse.link.LinkAcceptor;
 import multiverse.link.LinkHandler;
+import multiverse.messages.ChangesHint;
+import multiverse.messages.DeletionHint;
 import multiverse.messages.Endpoint;
 import multiverse.messages.Member;
+import multiverse.messages.Topics;
 import multiverse.protocol.Ticket;
 import multiverse.protocol.WorldAccess;
 import multiverse.runtime.Loop;
 import multiverse.runtime.Role;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
+import multiverse.text.CharacterNames;
 import org.jspecify.annotations.Nullable;
 
 /** Takes login connections. It keeps nothing between them, so any number can share a world. */
 public final class LoginRole implements Role, LinkAcceptor {
   private static final int SECRET_BYTES = 16;
+  private static final List<Long> DELETION_HINT_DELAYS_MS = List.of(0L, 500L, 3000L);
 
   final FiguresRelay serverFigures;
   final Reception reception;
@@ -42,6 +48,7 @@ public final class LoginRole implements Role, LinkAcceptor {
     serverFigures = new FiguresRelay(context);
     trust = new TrustCheck(context);
     tokens = new TokenCheck(context);
+    CharacterNames.load();
     reception =
         Reception.of("login", context, new MasterDesk(context, hashers, this::ownWorld, true));
     ticketLifetimeMs = context.settings().get(RoleSettings.TICKET_LIFETIME_MS);
@@ -124,6 +131,15 @@ public final class LoginRole implements Role, LinkAcceptor {
         .setProxyQuicPort(proxy.getEndpoint().getQuicPort())
         .setProxyClassicPort(proxy.getEndpoint().getClassicPort())
         .build();
+  }
+
+  /** It is said again for a proxy that missed it, or that was still letting the character in. */
+  void announceDeletion(long oid) {
+    context.bus().publish(Topics.SOCIAL_CHANGES, ChangesHint.getDefaultInstance());
+    DeletionHint hint = DeletionHint.newBuilder().setOid(oid).build();
+    for (long delayMs : DELETION_HINT_DELAYS_MS) {
+      context.loop().schedule(delayMs, () -> context.bus().publish(Topics.DELETIONS, hint));
+    }
   }
 
   long ticketExpiryMs() {

@@ -36,6 +36,9 @@ public final class Topics {
   public static final Topic<ChangesHint> SOCIAL_CHANGES =
       new Topic<>("socialchanges", ChangesHint.parser());
 
+  public static final Topic<DeletionHint> DELETIONS =
+      new Topic<>("deletions", DeletionHint.parser());
+
   private Topics() {}
 
   public static Topic<SocialPacket> social(String address) {

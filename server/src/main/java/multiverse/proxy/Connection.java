@@ -5,6 +5,7 @@ import multiverse.accounts.Pass;
 import multiverse.link.Client;
 import multiverse.link.Handshakes;
 import multiverse.link.LinkHandler;
+import multiverse.protocol.Chat;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.LoginResponse;
 import multiverse.protocol.Logout;
@@ -16,6 +17,7 @@ import multiverse.protocol.TraceParent;
 import multiverse.runtime.Loop;
 import multiverse.runtime.TraceLimit;
 import multiverse.tables.SessionTable;
+import multiverse.text.OneLine;
 import multiverse.tracing.Step;
 import multiverse.wire.MessageType;
 import org.apache.logging.log4j.LogManager;
@@ -37,6 +39,7 @@ final class Connection implements LinkHandler {
   private String traceparent = "";
   private long handshakeFromMs;
   private Loop.@Nullable Timer signOutWatch;
+  private Loop.@Nullable Timer renewal;
 
   Connection(Shard shard, Client client, Handshakes.Place place) {
     this.shard = shard;
@@ -66,6 +69,10 @@ final class Connection implements LinkHandler {
       dismiss(Reason.LOGGED_OUT, "");
     } else if (message instanceof MapRequest && stage.isAdmitted()) {
       shard.map.sendTo(client, stage.instance());
+    } else if (message instanceof Chat chat
+        && stage instanceof Player
+        && !OneLine.is(chat.getText())) {
+      refuse(Reason.BAD_REQUEST, "a " + OneLine.RULE);
     } else if (stage.handle(message)) {
       activeMs = heardMs;
     } else {
@@ -119,6 +126,21 @@ final class Connection implements LinkHandler {
 
   void endAtSignOut(Pass pass) {
     signOutWatch = shard.signOuts.watch(pass, cause -> dismiss(Reason.KICKED, cause));
+  }
+
+  /** Keeps the session resumable, and ends it if its character is deleted. */
+  void renew(long oid, long session) {
+    renewal =
+        shard.renewal.keep(
+            oid,
+            session,
+            () -> {
+              if (client.isOpen()) {
+                dismiss(Reason.KICKED, "the character was deleted");
+              } else {
+                shard.controller.dismiss(oid);
+              }
+            });
   }
 
   void tellIfAdmitted(MessageLite news) {
@@ -176,6 +198,10 @@ final class Connection implements LinkHandler {
       shard.forget(this);
       if (signOutWatch != null) {
         signOutWatch.cancel();
+      }
+      if (renewal != null) {
+        // The character may stand in the world for that long.
+        shard.loop().schedule(shard.rules.graceMs(), renewal::cancel);
       }
       stage.onEnd(reason);
     }

@@ -99,8 +99,9 @@ final class Handshake implements Stage {
     if (hasPassword) {
       connection.endAtSignOut(new Pass(admission.accountId(), operator, admission.signOutNumber()));
     }
-    Capacity.Place room =
-        shard.proxyFigures.capacity.tryTake(admission.stored().getAppearance().getOid(), operator);
+    long oid = admission.stored().getAppearance().getOid();
+    connection.renew(oid, admission.session());
+    Capacity.Place room = shard.proxyFigures.capacity.tryTake(oid, operator);
     if (room != null) {
       connection.play(admission, room, login);
     } else {

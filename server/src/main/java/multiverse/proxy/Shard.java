@@ -40,6 +40,7 @@ final class Shard implements LinkAcceptor {
   final TokenCheck tokens;
   final TrustCheck trust;
   final SignOutWatch signOuts;
+  final SessionRenewal renewal;
   final Controller controller;
   final Flusher flusher;
   final MapCache map;
@@ -67,6 +68,7 @@ final class Shard implements LinkAcceptor {
     tokens = new TokenCheck(context);
     trust = new TrustCheck(context);
     signOuts = new SignOutWatch(context);
+    renewal = new SessionRenewal(context);
     controller = new Controller(context, memberId, territory);
     map = new MapCache(context);
     census = new CensusRelay(context, territory);
@@ -85,6 +87,7 @@ final class Shard implements LinkAcceptor {
     feed.start(scene);
     map.start();
     social.start();
+    renewal.start();
     new OutageWatch(
             context,
             territory,

@@ -117,6 +117,7 @@ public final class Databases {
 
   private static Database sqlite(Path file) throws IOException {
     Files.createDirectories(file.resolve("..").normalize());
+    SqliteFiles.createIfAbsent(file);
     SQLiteDataSource source = sqliteSource(file.toString());
     source.getConfig().setJournalMode(SQLiteConfig.JournalMode.WAL);
     source.getConfig().setSynchronous(SQLiteConfig.SynchronousMode.NORMAL);
@@ -127,6 +128,7 @@ public final class Databases {
       backUpBeforeUpgrade(file, flyway.info());
       flyway.migrate();
     }
+    SqliteFiles.closeToOthers(file);
     Path log = Path.of(file.toRealPath() + "-wal");
     return new Database(source, null, SQLITE_TRANSACTIONS, () -> syncLog(log));
   }
@@ -201,6 +203,6 @@ public final class Databases {
   }
 
   private static Flyway migrations(DataSource source) {
-    return Flyway.configure().dataSource(source).load();
+    return Flyway.configure().dataSource(source).javaMigrations(new SkeletonMigration()).load();
   }
 }

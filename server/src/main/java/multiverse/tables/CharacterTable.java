@@ -6,6 +6,7 @@ import java.util.Locale;
 import java.util.Map;
 import multiverse.protocol.CharacterList;
 import multiverse.protocol.CharacterSummary;
+import multiverse.text.CharacterNames;
 import org.jdbi.v3.core.Handle;
 
 /** An account's characters. */
@@ -41,7 +42,7 @@ public final class CharacterTable {
     return list.build();
   }
 
-  /** Returns false if the name is taken. */
+  /** Returns false if the name is taken, or looks like one that is. */
   public static boolean create(
       Handle db, long accountId, String name, Map<String, String> properties) {
     long oid =
@@ -49,32 +50,53 @@ public final class CharacterTable {
             .map((row, unused) -> row.getLong(1))
             .one();
     String nameKey = nameKey(name);
-    int created =
-        db.execute(
-            "INSERT INTO characters (oid, account_id, name, name_key) VALUES (?, ?, ?, ?) ON CONFLICT (name_key) DO NOTHING",
-            oid,
-            accountId,
-            name,
-            nameKey);
-    if (created == 1) {
-      properties.forEach(
-          (key, value) ->
-              db.execute(
-                  "INSERT INTO character_properties (oid, name, value) VALUES (?, ?, ?)",
-                  oid,
-                  key,
-                  value));
+    String skeleton = CharacterNames.skeleton(name);
+    // The counter's lock keeps every other new name out until the commit.
+    if (!Rows.numbers(
+            db,
+            "SELECT oid FROM characters WHERE name_key = ? OR name_skeleton = ?",
+            nameKey,
+            skeleton)
+        .isEmpty()) {
+      return false;
     }
-    return created == 1;
+    db.execute(
+        "INSERT INTO characters (oid, account_id, name, name_key, name_skeleton, has_starter) VALUES (?, ?, ?, ?, ?, ?)",
+        oid,
+        accountId,
+        name,
+        nameKey,
+        skeleton,
+        StarterTable.claim(db, accountId));
+    properties.forEach(
+        (key, value) ->
+            db.execute(
+                "INSERT INTO character_properties (oid, name, value) VALUES (?, ?, ?)",
+                oid,
+                key,
+                value));
+    return true;
+  }
+
+  /** False if no character has this name in any case, though one may look like it. */
+  public static boolean hasNamed(Handle db, String name) {
+    return !Rows.numbers(db, "SELECT oid FROM characters WHERE name_key = ?", nameKey(name))
+        .isEmpty();
   }
 
   /** Returns false if the account has no such character. */
   public static boolean delete(Handle db, long accountId, long oid) {
-    db.execute(
-        "DELETE FROM character_properties WHERE oid IN (SELECT oid FROM characters WHERE oid = ? AND account_id = ?)",
-        oid,
-        accountId);
-    return db.execute("DELETE FROM characters WHERE oid = ? AND account_id = ?", oid, accountId)
-        == 1;
+    // Its lock keeps trades and new friendships out until the commit.
+    long version = ChangeTable.nextVersion(db);
+    if (Rows.numbers(
+            db, "SELECT oid FROM characters WHERE oid = ? AND account_id = ?", oid, accountId)
+        .isEmpty()) {
+      return false;
+    }
+    ChangeTable.mark(db, FriendTable.SUBJECT, FriendTable.listing(db, oid), version);
+    StarterTable.returnUnused(db, oid);
+    db.execute("DELETE FROM character_properties WHERE oid = ?", oid);
+    db.execute("DELETE FROM characters WHERE oid = ?", oid);
+    return true;
   }
 }

@@ -51,6 +51,15 @@ public final class FriendTable {
             });
   }
 
+  /** Those whose lists show this character. */
+  static List<Long> listing(Handle db, long oid) {
+    return Rows.numbers(
+        db,
+        "SELECT sender FROM friend_requests WHERE recipient = ? UNION SELECT recipient FROM friend_requests WHERE sender = ?",
+        oid,
+        oid);
+  }
+
   public static void ask(Handle db, long sender, long recipient) {
     db.execute(
         "INSERT INTO friend_requests (sender, recipient) VALUES (?, ?) ON CONFLICT DO NOTHING",

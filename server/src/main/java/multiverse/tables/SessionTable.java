@@ -4,7 +4,10 @@ import com.google.common.hash.Hashing;
 import com.google.protobuf.ByteString;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.messages.EntityState;
@@ -16,6 +19,7 @@ import multiverse.protocol.EntityKind;
 import multiverse.protocol.LoginRequest;
 import multiverse.protocol.Ticket;
 import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.statement.PreparedBatch;
 
 /**
  * Sessions, tickets and resume tokens. They live in the character's row, so a new session kills the
@@ -29,12 +33,15 @@ public final class SessionTable {
    */
   public record Admission(EntityState stored, long session, long accountId, long signOutNumber) {}
 
+  /** How often a proxy notes that a session goes on. */
+  public static final long RENEWAL_MS = 60_000;
+
   private static final String ADMISSION_COLUMNS =
       "oid, account_id, name, x, y, z, yaw, instance, properties, saved_session, saved_hop, session, trusted, "
           + "(SELECT value FROM counters WHERE counters.name = 'sign_outs') AS sign_out_number";
 
   private static final String RAISE =
-      "UPDATE characters SET session = session + 1, ticket_hash = ?, ticket_proxy = ?, ticket_expiry_ms = ?, resume_hash = ?, ";
+      "UPDATE characters SET session = session + 1, ticket_hash = ?, ticket_proxy = ?, ticket_expiry_ms = ?, live_ms = ?, resume_hash = ?, ";
 
   private SessionTable() {}
 
@@ -46,6 +53,7 @@ public final class SessionTable {
             hash(ticket.getSecret()),
             ticket.getProxyName(),
             expiryMs,
+            expiryMs,
             hash(ticket.getResumeToken()),
             trusted,
             ticket.getOid(),
@@ -53,19 +61,50 @@ public final class SessionTable {
         == 1;
   }
 
-  /** Returns false if the token is not that of the character's latest session. */
-  public static boolean resume(Handle db, Ticket ticket, long expiryMs, ByteString token) {
+  /**
+   * Returns false if the token is not that of the character's latest session, or if that session's
+   * link was lost before {@code lostSinceMs}. The time of the loss is known only to within a
+   * renewal, and one more may be late.
+   */
+  public static boolean resume(
+      Handle db, Ticket ticket, long expiryMs, ByteString token, long lostSinceMs) {
     String used = hash(token);
     return db.execute(
-            RAISE + "used_resume_hash = ? WHERE oid = ? AND ? IN (resume_hash, used_resume_hash)",
+            RAISE
+                + "used_resume_hash = ? WHERE oid = ? AND ? IN (resume_hash, used_resume_hash) AND live_ms >= ?",
             hash(ticket.getSecret()),
             ticket.getProxyName(),
+            expiryMs,
             expiryMs,
             hash(ticket.getResumeToken()),
             used,
             ticket.getOid(),
-            used)
+            used,
+            lostSinceMs - 2 * RENEWAL_MS)
         == 1;
+  }
+
+  /**
+   * Keeps resume tokens from expiring, and returns the OIDs of the characters that have been
+   * deleted.
+   *
+   * @param sessions by OID, which is the order in which saves lock rows too
+   */
+  public static List<Long> renew(Handle db, SortedMap<Long, Long> sessions, long nowMs) {
+    List<Long> deleted = new ArrayList<>();
+    try (PreparedBatch batch =
+        db.prepareBatch(
+            "UPDATE characters SET live_ms = CASE WHEN session = ? THEN ? ELSE live_ms END WHERE oid = ?")) {
+      sessions.forEach((oid, session) -> batch.add(session, nowMs, oid));
+      int[] changed = batch.execute();
+      int next = 0;
+      for (long oid : sessions.keySet()) {
+        if (changed[next++] == 0) {
+          deleted.add(oid);
+        }
+      }
+    }
+    return deleted;
   }
 
   /** Uses a ticket up. Empty if it is forged, expired, used, replaced or for another proxy. */

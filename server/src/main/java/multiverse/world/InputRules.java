@@ -5,6 +5,8 @@ import multiverse.geometry.Route;
 import multiverse.messages.Input;
 import multiverse.messages.Placements;
 import multiverse.messages.Status;
+import multiverse.protocol.Command;
+import multiverse.text.OneLine;
 
 /** What each kind of input does to the entity that sent it. */
 final class InputRules {
@@ -46,7 +48,9 @@ final class InputRules {
       case SAY -> population.say(entity, input.getSay());
       case COMMAND -> {
         figures.commands.increment();
-        commands.run(entity, input.getCommand());
+        // A script may pass its text on to other players.
+        Command command = input.getCommand();
+        commands.run(entity, command.toBuilder().setText(OneLine.of(command.getText())).build());
       }
       case SIGNAL -> steering.halt(entity, receivedMs);
       case EXTENSION -> scripts.onExtension(entity, input.getExtension());

@@ -18,6 +18,7 @@ import multiverse.messages.Speech;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Correction;
+import multiverse.text.OneLine;
 import multiverse.time.Clock;
 import org.jspecify.annotations.Nullable;
 
@@ -202,7 +203,8 @@ final class Population {
             .setSender(speaker.oid())
             .setSenderName(speaker.appearance.getName())
             .setChannel(1)
-            .setText(text);
+            .setFromMob(!speaker.isPlayer())
+            .setText(OneLine.of(text));
     blocks.say(
         speaker,
         Speech.newBuilder()

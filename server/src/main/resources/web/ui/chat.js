@@ -40,9 +40,12 @@ export class ChatPanel {
   /** @param {Player} player */
   listenTo(player) {
     this.#player = player;
-    player.on('Chat', ({ channel, senderName, text }) =>
-      this.#add(channel === SERVER_CHANNEL ? 'information' : '', text, senderName),
-    );
+    player.on('Chat', ({ channel, senderName, text, fromMob }) => {
+      // No new name has square brackets, and no player's line has these styles.
+      if (channel === SERVER_CHANNEL) this.#add('information', text, '[server]');
+      else if (fromMob) this.#add('mob', text, `[mob] ${senderName}`);
+      else this.#add('', text, senderName);
+    });
     player.on('CommandReply', ({ ok, text }) => text && this.#add(ok ? 'information' : 'problem', text));
     player.on('Refusal', ({ text }) => player.live && this.#add('problem', text));
     player.on('SocialEvent', ({ lines }) => {
@@ -70,7 +73,7 @@ export class ChatPanel {
     if (!this.#player?.live) return false;
     if (!request || text.startsWith('/')) return this.#player.say(text);
     this.#player.ask(request).then(
-      () => 'whisper' in request && this.#add('', text, `[whisper] To ${to}`),
+      () => 'whisper' in request && this.#add('own', text, `[whisper] To ${to}`),
       (error) => {
         if (!(error instanceof Refused)) throw error;
         this.#add('problem', error.message);

@@ -5,6 +5,7 @@ import multiverse.protocol.Line;
 import multiverse.protocol.Lines;
 import multiverse.protocol.Reason;
 import multiverse.protocol.SocialEvent;
+import multiverse.text.OneLine;
 import multiverse.time.TokenBucket;
 import org.jspecify.annotations.Nullable;
 
@@ -25,6 +26,10 @@ public final class Talk {
     }
     if (text.isBlank() || text.codePointCount(0, text.length()) > MAX_CHARACTERS) {
       call.refuse(Reason.BAD_REQUEST, "A line of chat has 1 to " + MAX_CHARACTERS + " characters");
+      return null;
+    }
+    if (!OneLine.is(text)) {
+      call.refuse(Reason.BAD_REQUEST, "A " + OneLine.RULE);
       return null;
     }
     if (!sender.lines.tryTake(1, nowMs)) {

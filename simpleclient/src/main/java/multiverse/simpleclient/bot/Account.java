@@ -44,9 +44,8 @@ public record Account(
       return credentials.username();
     }
     long block = id / BLOCK_SIZE;
-    return "bot"
-        + id % BLOCK_SIZE
-        + (block == 0 ? "" : "-" + Long.toString(block, Character.MAX_RADIX));
+    // In digits alone, since a name with an l looks like one with a 1.
+    return "bot" + id % BLOCK_SIZE + (block == 0 ? "" : "." + block);
   }
 
   /** The same account, playing another character. */

@@ -26,10 +26,12 @@ import multiverse.ledger.InventoryTable;
 import multiverse.ledger.Ledger;
 import multiverse.ledger.Ledger.Status;
 import multiverse.ledger.Trades;
+import multiverse.protocol.CharacterList;
 import multiverse.protocol.Goods;
 import multiverse.protocol.Purchase;
 import multiverse.protocol.Trade;
 import multiverse.protocol.TradeAnswer;
+import multiverse.protocol.TradeOffer;
 import multiverse.settings.Settings;
 import multiverse.store.Databases;
 import multiverse.store.SqlStore;
@@ -70,6 +72,44 @@ abstract class LedgerContract {
         List.of("inventories", "holdings", "ledger_changes", "ledger_entries", "trades")) {
       call(db -> db.execute("DELETE FROM " + table));
     }
+  }
+
+  @Test
+  void creatingAndDeletingCharactersGainsAnAccountNothing() {
+    long starter = CATALOGUE.starter().getCoins();
+    long misnamed = create(-5, "Misnamed");
+    call(db -> CharacterTable.delete(db, -5, misnamed));
+    long main = create(-5, "Main");
+    handOverAndDelete(-5, "Main");
+    assertThat(held(main).getCoins()).isEqualTo(starter);
+
+    // Without a password, an account has one for each character that it holds at once.
+    long bot = create(5, "Bot");
+    handOverAndDelete(5, "Bot");
+    assertThat(held(bot).getCoins()).isEqualTo(2 * starter);
+    assertThat(call(Audit::of).faults()).isEmpty();
+  }
+
+  private void handOverAndDelete(long account, String heir) {
+    for (int round = 0; round < 20; round++) {
+      long mule = create(account, "Mule");
+      TradeOffer offer =
+          TradeOffer.newBuilder()
+              .setKey("gift")
+              .setTo(heir)
+              .setGive(Goods.newBuilder().setCoins(CATALOGUE.starter().getCoins()))
+              .build();
+      Trade trade = call(db -> Trades.offer(db, CATALOGUE, mule, offer, 0)).trade();
+      TradeAnswer yes = TradeAnswer.newBuilder().setTrade(trade.getId()).setAccept(true).build();
+      call(db -> Trades.answer(db, CATALOGUE, trade.getRecipient(), yes, 0));
+      call(db -> CharacterTable.delete(db, account, mule));
+    }
+  }
+
+  private long create(long account, String name) {
+    call(db -> CharacterTable.create(db, account, name, Map.of()));
+    CharacterList all = call(db -> CharacterTable.list(db, account));
+    return all.getCharacters(all.getCharactersCount() - 1).getOid();
   }
 
   @AfterAll

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.function.Function;
@@ -112,6 +113,23 @@ abstract class StoreContract {
     bystander.join();
     assertThat(ids()).containsExactly(0L, 7L);
     assertThat(fenced.read("read", TerritoryTable::read).join().getManagersList()).isEmpty();
+  }
+
+  @Test
+  void aRenewalKeepsOnlyItsOwnSessionResumableAndFindsTheDeleted() {
+    call(db -> CharacterTable.create(db, 78, "Sleeper", Map.of()));
+    long oid = call(db -> CharacterTable.list(db, 78)).getCharacters(0).getOid();
+    Ticket ticket = Ticket.newBuilder().setOid(oid).build();
+    long laterMs = 3_600_000;
+    call(db -> SessionTable.open(db, ticket, 1, 78, false));
+    for (long session : List.of(0L, 1L)) {
+      List<Long> deleted =
+          call(db -> SessionTable.renew(db, new TreeMap<>(Map.of(oid, session, -1L, 1L)), laterMs));
+      assertThat(deleted).containsExactly(-1L);
+      boolean resumed =
+          call(db -> SessionTable.resume(db, ticket, 1, ticket.getResumeToken(), laterMs));
+      assertThat(resumed).isEqualTo(session == 1);
+    }
   }
 
   @Test
