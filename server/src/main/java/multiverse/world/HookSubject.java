@@ -224,7 +224,7 @@ final class HookSubject implements Subject {
   public void say(String text) {
     Entity speaker = present();
     String line = line(text);
-    hold(() -> population.say(speaker, line));
+    hold(() -> population.say(speaker, line, /* scripted= */ true));
   }
 
   @Override

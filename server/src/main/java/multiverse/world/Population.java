@@ -196,13 +196,14 @@ final class Population {
     reporter.urgentStatus(entity);
   }
 
-  void say(Entity speaker, String text) {
+  void say(Entity speaker, String text, boolean scripted) {
     Point at = speaker.trajectory.positionAt(clock.nowMs());
     Chat.Builder chat =
         Chat.newBuilder()
             .setSender(speaker.oid())
             .setSenderName(speaker.appearance.getName())
             .setChannel(1)
+            .setScripted(scripted)
             .setFromMob(!speaker.isPlayer())
             .setText(OneLine.of(text));
     blocks.say(

@@ -271,7 +271,10 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
 
   private void onChat(Chat chat) {
     bot.journal().trace("hears", chat.getText());
-    if (chat.getSender() == self && chat.getChannel() == SAY_CHANNEL && !unheard.isEmpty()) {
+    if (chat.getSender() == self
+        && chat.getChannel() == SAY_CHANNEL
+        && !chat.getScripted()
+        && !unheard.isEmpty()) {
       unheard.getFirst().heard.complete(null);
     }
   }

@@ -138,7 +138,7 @@ final class Inspector implements BotListener {
     if (checks == null) {
       return;
     }
-    if (message instanceof Chat chat && chat.getChannel() == SAY_CHANNEL) {
+    if (message instanceof Chat chat && chat.getChannel() == SAY_CHANNEL && !chat.getScripted()) {
       Track speaker = ledger.tracks.get(chat.getSender());
       if (speaker != null) {
         checks.hearing.onHeard(speaker, chat.getText());

@@ -57,6 +57,7 @@ class SabotageTest {
 
       @world.on_message("sneeze")
       def sneeze(player, fields):
+          player.say("Atchoo")
           player["score"] = None
           player.teleport((player.position[0] + 1, 0))
       """
