@@ -23,6 +23,8 @@ done
 
 for postgres_programs in /usr/lib/postgresql/*/bin; do PATH=$PATH:$postgres_programs; done
 PATH=$PATH:/usr/sbin:/sbin
+# The tests name files outside ASCII.
+[[ $(locale charmap 2>/dev/null) == UTF-8 ]] || export LC_ALL=C.UTF-8
 
 # A program, its Debian package, and what needs it.
 needs=(

@@ -11,7 +11,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import multiverse.geometry.Point;
-import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -105,8 +104,9 @@ class JythonHostTest {
 
   @Test
   void j2ErrorsNameAPathOutsideAscii() throws IOException {
-    Assumptions.assumeTrue(
-        "UTF-8".equals(System.getProperty("sun.jnu.encoding")), "needs a UTF-8 locale");
+    assertThat(System.getProperty("sun.jnu.encoding"))
+        .as("the encoding of file names: the tests need a UTF-8 locale")
+        .isEqualTo("UTF-8");
     Path raises = write(TEXT + ".py", "\n1 / 0\n");
     assertThatThrownBy(() -> HOST.compile(raises).run(Map.of()))
         .hasMessageStartingWith(raises + ":2: ZeroDivisionError");

@@ -51,6 +51,7 @@ class ReloadTest {
       world.sim.bus.lossRate = 0.05;
       int good = 0;
       long settledClasses = 0;
+      long settledBytes = 0;
       for (int number = 1; number <= 200; number++) {
         boolean broken = number % 7 == 0;
         Reloading.Result result =
@@ -64,6 +65,7 @@ class ReloadTest {
         assertThat(player.ask("/version").getText()).isEqualTo(good + " " + good);
         if (number == 50) {
           settledClasses = classesAfterCollecting(0);
+          settledBytes = metaspaceBytes();
         }
       }
       world.sim.bus.lossRate = 0;
@@ -75,6 +77,8 @@ class ReloadTest {
       assertThat(world.faults()).isEmpty();
       // A leak would be at least one class for each of the 150 later reloads.
       assertThat(classesAfterCollecting(settledClasses + 100)).isLessThan(settledClasses + 100);
+      // The JIT compiler's profiles are kept there too, and add over 1 MB.
+      assertThat(metaspaceBytes() - settledBytes).as("growth of metaspace").isLessThan(3_000_000);
     }
   }
 
@@ -109,6 +113,15 @@ class ReloadTest {
     Files.writeString(
         folder.resolve("rules.py"), "number = " + number + "\nworld.property('from a module')\n");
     return SCRIPT.replace("NUMBER", String.valueOf(number));
+  }
+
+  private static long metaspaceBytes() {
+    return ManagementFactory.getMemoryPoolMXBeans().stream()
+        .filter(pool -> pool.getName().equals("Metaspace"))
+        .findAny()
+        .orElseThrow()
+        .getUsage()
+        .getUsed();
   }
 
   /** Finalizers and reference queues let classes go only after several collections. */

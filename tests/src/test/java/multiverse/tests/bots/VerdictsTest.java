@@ -9,6 +9,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import multiverse.simpleclient.bot.Account;
 import multiverse.simpleclient.bot.BotOptions;
 import multiverse.simpleclient.measure.Failure;
@@ -110,14 +112,21 @@ class VerdictsTest extends BotsInAWorld {
         write(
             "paced.py",
             """
+        from java.lang import System
+
         def run(swarm):
             bot = swarm.bot()
             yield bot.login()
+            start = System.nanoTime()
             pace = swarm.pace(0.02)
             print "pacing"
-            for _ in range(50 * swarm.get("seconds", 0)):
+            waits = []
+            for turn in range(50 * swarm.get("seconds", 0)):
                 yield pace.next()
                 yield bot.command("/who")
+                waits.append((System.nanoTime() - start) / 1e6 - 20 * turn)
+            for rank in 50, 95, 99:
+                print "own p%d %f" % (rank, sorted(waits)[len(waits) * rank // 100])
         """);
     Run run =
         bots(
@@ -128,6 +137,7 @@ class VerdictsTest extends BotsInAWorld {
                 "--expect-outages",
                 "--json=paced.json")
             .awaitOutput("pacing");
+
     world.signal("world", "STOP");
     long pauseMs = seconds * 100L;
     try {
@@ -135,14 +145,21 @@ class VerdictsTest extends BotsInAWorld {
     } finally {
       world.signal("world", "CONT");
     }
-    run.succeeds();
+    String output = run.succeeds();
 
     JsonObject who = json("paced.json").getAsJsonObject("actions").getAsJsonObject("/who");
     assertThat(who.get("count").getAsInt()).isEqualTo(50 * seconds);
+    // A tenth of the actions fell due in the pause, evenly, so p99 is 0.9 of it and p95 is 0.5.
     assertThat(who.get("p99_ms").getAsDouble()).isGreaterThan(0.85 * pauseMs);
-    assertThat(who.get("p95_ms").getAsDouble())
-        .isGreaterThan(0.45 * pauseMs)
-        .isLessThan(who.get("p99_ms").getAsDouble());
+    assertThat(who.get("p95_ms").getAsDouble()).isGreaterThan(0.45 * pauseMs);
+    // A busy machine adds to them, so the upper bounds are what the script timed by itself.
+    for (int rank : List.of(50, 95, 99)) {
+      Matcher own = Pattern.compile("own p" + rank + " ([0-9.]+)").matcher(output);
+      assertThat(own.find()).as(output).isTrue();
+      assertThat(who.get("p" + rank + "_ms").getAsDouble())
+          .as("p%d", rank)
+          .isLessThan(1.02 * Double.parseDouble(own.group(1)) + 1);
+    }
   }
 
   /** Row L6. */

@@ -1,20 +1,19 @@
 package multiverse.tests.browser;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import javax.management.JMException;
 import multiverse.tests.harness.Certificates;
-import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.Ports;
 import multiverse.tests.harness.Run;
 import multiverse.tests.harness.ScratchWorld;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** A master that runs alone, and one of its worlds, which trusts nobody. Both speak TLS. */
 class LoneMasterTest {
@@ -66,8 +65,11 @@ class LoneMasterTest {
   }
 
   @Test
+  @EnabledIfSystemProperty(
+      named = "full",
+      matches = "true",
+      disabledReason = "each case starts a JVM")
   void whatGoesToTheWrongPlaceIsRefusedWithTheCause() throws IOException {
-    assumeTrue(Needs.FULL, "each case starts a JVM");
     String overTcp = "ms_tcp_port=" + master.port("master_port");
     assertThat(bot("tcp", overTcp, "world_id=second").exitsWith(1))
         .contains("the token is for the world second");

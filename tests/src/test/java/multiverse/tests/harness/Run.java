@@ -89,10 +89,11 @@ public final class Run implements AutoCloseable {
 
   /**
    * For a run of bots whose flags the test cannot choose. A busy machine makes it invalid, with
-   * code 3.
+   * code 3, which would hide a failure if the summary were not read too.
    */
   public String passesUnlessStarved() {
     assertThat(exitCode()).as("exit code after:%n%s", output()).isIn(0, 3);
+    assertThat(output()).contains(", 0 dropped").doesNotContain("Errors, the earliest first");
     return output();
   }
 

@@ -1,7 +1,6 @@
 package multiverse.tests.world;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assumptions.assumeThat;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
@@ -53,12 +52,9 @@ class BotsAmongBuildingsTest {
             JsonParser.parseString(Files.readString(world.folder().resolve(i + ".json")))
                 .getAsJsonObject();
         assertThat(summary.get("dropped").getAsInt()).as(runs.get(i).output()).isZero();
-        if (summary.get("corrections").getAsInt() + summary.get("mismatches").getAsInt() > 0) {
-          // A bot that is starved of processor time overshoots.
-          assumeThat(summary.get("lag_max_ms").getAsDouble()).isLessThan(500);
-        }
+
         runs.get(i).succeeds();
-        assertThat(summary.get("corrections").getAsInt()).isZero();
+        assertThat(summary.get("corrections").getAsInt()).as(runs.get(i).output()).isZero();
         assertThat(summary.get("mismatches").getAsInt()).isZero();
         assertThat(summary.get("sends_per_client_s").getAsDouble()).isPositive();
       }
