@@ -2,6 +2,7 @@
 import { OverviewMode } from './modes/overview.js';
 import { PlayMode } from './modes/play.js';
 import { WatchMode } from './modes/watch.js';
+import { Health } from './protocol/health.js';
 import { Observer } from './protocol/observer.js';
 import { byId } from './ui/dom.js';
 import { Gate, takeKeyFromAddress } from './ui/gate.js';
@@ -36,6 +37,7 @@ const server = {
 };
 
 const observer = new Observer(server);
+const health = new Health(observer);
 export const world = new WorldView(server);
 const gate = new Gate(server, () => {
   world.dismissSpectator();
@@ -44,9 +46,9 @@ const gate = new Gate(server, () => {
 
 /** @type {Record<string, Mode>} */
 export const modes = {
-  watch: new WatchMode(world, observer),
+  watch: new WatchMode(world, observer, health),
   play: new PlayMode(world),
-  overview: new OverviewMode(world, observer),
+  overview: new OverviewMode(world, observer, health),
 };
 
 /** @type {Mode | undefined} */

@@ -2,6 +2,9 @@ package multiverse.cluster;
 
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import multiverse.messages.BlockKey;
 import multiverse.messages.TerritoryRecord;
@@ -55,6 +58,14 @@ public final class Territory {
 
   public String ownerAt(long instance, double xM, double zM) {
     return ownerOf(BlockKey.at(instance, xM, zM));
+  }
+
+  /** The ids of those who have, in a later territory, what this one gives to a world manager. */
+  public Set<String> heirsOf(String managerId, Territory later) {
+    return IntStream.range(0, holders.isEmpty() || later.holders.isEmpty() ? 0 : ZONES)
+        .filter(zone -> ownerOfZone(zone).equals(managerId))
+        .mapToObj(later::ownerOfZone)
+        .collect(Collectors.toCollection(TreeSet::new));
   }
 
   /** A world manager's terrain in words. */

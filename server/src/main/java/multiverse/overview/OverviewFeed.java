@@ -1,6 +1,7 @@
 package multiverse.overview;
 
 import com.google.protobuf.MessageLite;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,6 +21,7 @@ import multiverse.link.LinkHandler;
 import multiverse.messages.Census;
 import multiverse.messages.CensusRequest;
 import multiverse.messages.Topics;
+import multiverse.places.InstanceList;
 import multiverse.protocol.FindEntities;
 import multiverse.protocol.Observe;
 import multiverse.protocol.Overview;
@@ -30,6 +32,7 @@ import multiverse.runtime.Loop;
 import multiverse.runtime.RoleContext;
 import multiverse.runtime.RoleSettings;
 import multiverse.runtime.Tally;
+import multiverse.tables.InstanceTable.Instance;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
 import multiverse.wire.Traffic;
@@ -41,6 +44,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
   static final int MAX_OBSERVERS = 200;
+  static final int MAX_LISTED_INSTANCES = 100;
   private static final int MAX_MESSAGES_PER_S = 20;
   private static final long TICK_MS = 100;
   private static final long REPORT_PERIOD_MS = 1000;
@@ -53,7 +57,8 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
   private final TrustCheck trust;
   private final TokenCheck tokens;
   private final SignOutWatch signOuts;
-  private final Heartbeats heartbeats;
+  private final ClusterHealth health;
+  private final InstanceList instances;
   private final TerritoryWatch territory = new TerritoryWatch();
   private final Set<Observer> observers = new LinkedHashSet<>();
   private final String replyTo;
@@ -75,7 +80,8 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
     trust = new TrustCheck(context);
     tokens = new TokenCheck(context);
     signOuts = new SignOutWatch(context);
-    heartbeats = new Heartbeats(context.settings().get(RoleSettings.LEASE_MS));
+    health = new ClusterHealth(context, territory);
+    instances = new InstanceList(context);
     replyTo = MemberIds.fresh(context);
     worldName = context.settings().get(RoleSettings.WORLD_NAME);
     silenceTimeoutMs = context.settings().get(RoleSettings.SILENCE_TIMEOUT_MS);
@@ -86,7 +92,8 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
         .execute(
             () -> {
               territory.start(context.bus());
-              context.bus().subscribe(Topics.MEMBERS, member -> heartbeats.hear(member, nowMs()));
+              health.start();
+              instances.start();
               context.bus().subscribe(Topics.census(replyTo), this::onCensus);
             });
   }
@@ -167,11 +174,15 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
     counting = null;
     latest = headcount;
     observers.forEach(observer -> observer.answerSearch(headcount));
-    List<Observer> audience =
-        observers.stream().filter(observer -> observer.wantsPopulation).toList();
-    if (!audience.isEmpty()) {
-      Population population = PopulationMapper.map(headcount, territory.current(), sinceMs);
-      audience.forEach(observer -> observer.offer(population));
+    Map<Long, Population> byInstance = new HashMap<>();
+    for (Observer observer : List.copyOf(observers)) {
+      if (observer.wantsPopulation) {
+        observer.offer(
+            byInstance.computeIfAbsent(
+                observer.instance,
+                instance ->
+                    PopulationMapper.map(headcount, instance, territory.current(), sinceMs)));
+      }
     }
   }
 
@@ -180,11 +191,24 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
   }
 
   private Overview overview() {
-    return Overview.newBuilder()
-        .setWorldName(worldName)
-        .setWorldTimeMs(nowMs())
-        .addAllMembers(heartbeats.running(nowMs()))
-        .build();
+    Overview.Builder overview =
+        Overview.newBuilder()
+            .setWorldName(worldName)
+            .setWorldTimeMs(nowMs())
+            .setInstanceCount(instances.all().size());
+    instances.all().stream()
+        .limit(MAX_LISTED_INSTANCES)
+        .forEach(
+            instance ->
+                overview.addInstancesBuilder().setId(instance.id()).setName(instance.name()));
+    health.describe(overview);
+    return overview.build();
+  }
+
+  /** Empty for one that is destroyed, or too new to be known here. */
+  private String instanceName(long id) {
+    Instance instance = instances.withId(id);
+    return instance == null ? "" : instance.name();
   }
 
   private long nowMs() {
@@ -199,7 +223,8 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
     private boolean judged;
     private Loop.@Nullable Timer signOutWatch;
     private boolean wantsPopulation;
-    private @Nullable String search;
+    private long instance;
+    private @Nullable FindEntities search;
 
     Observer(Client client) {
       this.client = client;
@@ -215,13 +240,13 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
         client.send(client.newChallenge(context.random()));
       } else if (message instanceof Observe request) {
         if (trusted) {
-          wantsPopulation = request.getPopulation();
+          noteWishes(request);
         } else if (!judged) {
           judged = true;
           judge(request);
         }
       } else if (trusted && message instanceof FindEntities find) {
-        search = find.getText();
+        search = find;
       } else {
         client.dismiss(
             Reason.BAD_REQUEST,
@@ -296,11 +321,16 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
             Reason.UNAVAILABLE, "the overview has its limit of " + MAX_OBSERVERS + " observers");
       } else {
         trusted = true;
-        wantsPopulation = request.getPopulation();
+        noteWishes(request);
         place.leave();
         admitted.incrementAndGet();
         client.send(overview());
       }
+    }
+
+    private void noteWishes(Observe request) {
+      wantsPopulation = request.getPopulation();
+      instance = request.getInstance();
     }
 
     void report(Overview overview) {
@@ -309,7 +339,10 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
             Reason.SILENCE,
             "nothing was heard from this page for " + silenceTimeoutMs / 1000.0 + " s");
       } else if (trusted) {
-        offer(overview);
+        offer(
+            instances.wasDestroyed(instance)
+                ? overview.toBuilder().setClosedInstance(instance).build()
+                : overview);
       } else if (nowMs() - heardMs > handshakeTimeoutMs) {
         client.dismiss(Reason.HANDSHAKE_TIMEOUT, "OBSERVE did not come in time");
       }
@@ -324,7 +357,7 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
 
     void answerSearch(Headcount headcount) {
       if (search != null && client.link().backlogBytes() == 0) {
-        client.send(headcount.find(search));
+        client.send(headcount.find(search, instance, OverviewFeed.this::instanceName));
         search = null;
       }
     }

@@ -15,7 +15,7 @@ import multiverse.overview.Headcount.Resident;
 import multiverse.protocol.Population;
 import org.locationtech.jts.geom.Envelope;
 
-/** Boils a headcount down to a message whose size has a limit, however large the world is. */
+/** Boils one instance of a headcount down to a message whose size has a limit. */
 final class PopulationMapper {
   static final int MAX_DOTS = 5000;
   private static final int MAX_HAND_OFFS = 200;
@@ -23,18 +23,21 @@ final class PopulationMapper {
   private static final int MIN_DENSITY_SQUARE_M = 8;
   private static final int TERRITORY_MARGIN_M = 1024;
 
+  private final long instance;
   private final List<String> roles = new ArrayList<>(List.of(""));
   private final Population.Builder population = Population.newBuilder();
 
-  private PopulationMapper() {}
+  private PopulationMapper(long instance) {
+    this.instance = instance;
+  }
 
   /**
    * Takes the hand-offs from {@code sinceMs} until the headcount was asked for, so none is sent
    * twice.
    */
-  static Population map(Headcount headcount, Territory territory, long sinceMs) {
-    PopulationMapper mapper = new PopulationMapper();
-    Collection<Resident> residents = headcount.residents().values();
+  static Population map(Headcount headcount, long instance, Territory territory, long sinceMs) {
+    PopulationMapper mapper = new PopulationMapper(instance);
+    Collection<Resident> residents = headcount.residentsOf(instance);
     Envelope bounds = new Envelope();
     residents.forEach(
         resident ->
@@ -54,7 +57,10 @@ final class PopulationMapper {
     return mapper
         .population
         .setWorldTimeMs(headcount.askedMs())
+        .setInstance(instance)
         .setEntities(residents.size())
+        .setEntitiesElsewhere(headcount.residents().size() - residents.size())
+        .setIncomplete(!headcount.isComplete())
         .addAllRoles(mapper.roles)
         .build();
   }
@@ -92,7 +98,9 @@ final class PopulationMapper {
       int row = i / squares.columns();
       String owner =
           territory.ownerAt(
-              0, squares.minX() + column * squares.sideM(), squares.minZ() + row * squares.sideM());
+              instance,
+              squares.minX() + column * squares.sideM(),
+              squares.minZ() + row * squares.sideM());
       owners[i] = indexOf(MemberIds.nameOf(owner));
     }
     population.setTerritories(squares.toWire(owners));
@@ -105,6 +113,7 @@ final class PopulationMapper {
                 arrival ->
                     arrival.handOff().getTimeMs() >= sinceMs
                         && arrival.handOff().getTimeMs() < headcount.askedMs())
+            .filter(arrival -> arrival.handOff().getInstance() == instance)
             .sorted(Comparator.comparingLong(arrival -> arrival.handOff().getTimeMs()))
             .limit(MAX_HAND_OFFS)
             .toList();

@@ -119,7 +119,7 @@ final class Handshake implements Stage {
         request.getBotKeyProof(),
         () -> {
           if (connection.client.isOpen()) {
-            watch(request.getCamera());
+            watch(request);
           }
         },
         refusal -> spectateAsOperator(request, refusal));
@@ -137,14 +137,15 @@ final class Handshake implements Stage {
           pass -> {
             if (connection.client.isOpen()) {
               connection.endAtSignOut(pass);
-              watch(request.getCamera());
+              watch(request);
             }
           },
           refusal -> connection.dismiss(refusal.getReason(), refusal.getText()));
     }
   }
 
-  private void watch(MotionData camera) {
+  private void watch(Spectate request) {
+    MotionData camera = request.getCamera();
     String objection = Spectator.objection(camera, shard.context.clock().nowMs());
     if (objection != null) {
       connection.dismiss(Reason.BAD_REQUEST, objection);
@@ -153,7 +154,7 @@ final class Handshake implements Stage {
           Reason.WORLD_FULL, "the proxy has its limit of " + Spectator.LIMIT + " spectators");
     } else {
       place.leave();
-      connection.enter(new Spectator(shard, connection, camera));
+      connection.enter(new Spectator(shard, connection, request.getInstance(), camera));
     }
   }
 

@@ -16,18 +16,20 @@ final class Spectator implements Stage {
 
   private final Shard shard;
   private final Connection connection;
+  private final long instance;
   private final Flusher.Seat seat;
 
-  Spectator(Shard shard, Connection connection, MotionData camera) {
+  Spectator(Shard shard, Connection connection, long instance, MotionData camera) {
     this.shard = shard;
     this.connection = connection;
+    this.instance = instance;
     shard.proxyFigures.spectators.incrementAndGet();
     connection.client.send(
         shard.rules.greeting().toBuilder()
             .setWorldTimeMs(shard.context.clock().nowMs())
             .setMotion(camera)
             .build());
-    seat = shard.flusher.seat(connection, Placement.newBuilder().setMotion(camera).build());
+    seat = shard.flusher.seat(connection, placementOf(camera));
   }
 
   /** Why nobody may look through that camera, or null. */
@@ -49,7 +51,7 @@ final class Spectator implements Stage {
     if (message instanceof Move move) {
       String objection = objection(move.getMotion(), shard.context.clock().nowMs());
       if (objection == null) {
-        seat.viewer.place(Placement.newBuilder().setMotion(move.getMotion()).build());
+        seat.viewer.place(placementOf(move.getMotion()));
       } else {
         connection.refuse(Reason.BAD_REQUEST, objection);
       }
@@ -63,6 +65,11 @@ final class Spectator implements Stage {
   }
 
   @Override
+  public long instance() {
+    return instance;
+  }
+
+  @Override
   public void onEnd(Reason reason) {
     shard.proxyFigures.spectators.decrementAndGet();
     shard.flusher.unseat(seat);
@@ -71,5 +78,9 @@ final class Spectator implements Stage {
   @Override
   public String toString() {
     return "A spectator";
+  }
+
+  private Placement placementOf(MotionData camera) {
+    return Placement.newBuilder().setInstance(instance).setMotion(camera).build();
   }
 }

@@ -36,6 +36,7 @@ final class CensusTaker {
       handOffs.add(
           Census.HandOff.newBuilder()
               .setOid(entity.oid())
+              .setInstance(entity.placement.getInstance())
               .setTimeMs(nowMs)
               .setX(at.x())
               .setZ(at.z())

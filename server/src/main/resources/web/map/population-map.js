@@ -34,6 +34,17 @@ export class PopulationMap {
     this.viewport.pxPerM = 1;
   }
 
+  get isEmpty() {
+    return !this.#population;
+  }
+
+  /** Starts afresh, for another instance. */
+  clear() {
+    this.#population = undefined;
+    this.#ripples = [];
+    this.viewport.movedByUser = false;
+  }
+
   /** @param {Population} population */
   setPopulation(population) {
     const nowMs = performance.now();
@@ -46,7 +57,12 @@ export class PopulationMap {
     const places = density
       ? cornersOf(density)
       : (dots?.xDm ?? []).flatMap((xDm, i) => [xDm / 10, (dots?.zDm[i] ?? 0) / 10]);
-    const bounds = boundsOf([...places, ...(this.worldMap?.structures ?? []).flatMap(({ corners }) => corners)]);
+    const { structures = [], markers = [] } = this.worldMap ?? {};
+    const features = [
+      ...structures.flatMap(({ corners }) => corners),
+      ...(places.length ? [] : markers.flatMap(({ x, z }) => [x, z])),
+    ];
+    const bounds = boundsOf([...places, ...features]);
     // In steps, so that the map does not breathe with every walker at its edge.
     const [down, up] = [Math.floor, Math.ceil].map(
       (round) => (/** @type {number} */ metres) => 32 * round(metres / 32),

@@ -1,9 +1,13 @@
 import { PopulationMap } from '../map/population-map.js';
 import { Chart } from '../ui/chart.js';
 import { byId, create, formatCount, formatPlace, onTap, setText } from '../ui/dom.js';
+import { InstancePicker } from '../ui/instance-picker.js';
+import { showEvents, showRoles } from '../ui/role-list.js';
+import { showTroubles } from '../ui/troubles.js';
 
+/** @import { Health } from '../protocol/health.js' */
 /** @import { Observer } from '../protocol/observer.js' */
-/** @import { Overview, OverviewMember, Population } from '../protocol/schema.js' */
+/** @import { Overview, Population } from '../protocol/schema.js' */
 /** @import { WorldView } from '../ui/world-view.js' */
 
 const LISTED_HAND_OFFS = 6;
@@ -20,23 +24,34 @@ export class OverviewMode {
   };
   #handOffs = 0;
   #shown = false;
+  /** The latest census lacks a world manager. */
+  #incomplete = false;
 
   /**
    * @param {WorldView} world
    * @param {Observer} observer
+   * @param {Health} health
    */
-  constructor(world, observer) {
+  constructor(world, observer, health) {
+    this.health = health;
+    this.picker = new InstancePicker(byId('map-instance', HTMLSelectElement), world, observer);
     this.world = world;
     this.session = observer;
     observer.on('Overview', (overview) => this.#showOverview(overview));
     observer.on('Population', (population) => this.#showPopulation(population));
+    observer.on('status', () => showEvents(health.events));
+    world.addEventListener('instance', () => {
+      observer.wantInstance(world.instance);
+      this.#map.clear();
+      setText(byId('map-caption'), '');
+    });
     world.addEventListener('map', () => (this.#map.worldMap = world.map));
     document.addEventListener('visibilitychange', () => this.#subscribe(this.#shown));
     const colourBy = byId('colour-by', HTMLSelectElement);
     colourBy.addEventListener('change', () => (this.#map.colourBy = colourBy.value));
     byId('fit').addEventListener('click', () => (this.#map.viewport.movedByUser = false));
     onTap(this.#canvas, (x, y) => {
-      Object.assign(world.lens.focus, this.#map.viewport.groundAt(x, y));
+      world.steer({ place: this.#map.viewport.groundAt(x, y) });
       location.hash = 'watch';
     });
   }
@@ -56,6 +71,10 @@ export class OverviewMode {
     else void this.world.spectator;
     this.#map.draw(elapsedS);
     for (const chart of Object.values(this.#charts)) chart.draw();
+    const { troubles, isBlind, isWorldStale } = this.health;
+    showTroubles(troubles);
+    this.#canvas.classList.toggle('stale', isBlind || isWorldStale || this.#incomplete);
+    for (const id of ['charts', 'members']) byId(id).classList.toggle('stale', isBlind);
   }
 
   /** @param {boolean} shown */
@@ -65,30 +84,43 @@ export class OverviewMode {
   }
 
   /** @param {Overview} overview */
-  #showOverview({ members }) {
+  #showOverview(overview) {
+    const { members, busDown, worldStale, closedInstance } = overview;
     const proxies = members.filter(({ role }) => role === 'proxy');
-    this.#charts.players.add(proxies.reduce((sum, { players }) => sum + players, 0));
-    this.#charts.messages.add(proxies.reduce((sum, { messagesPerS }) => sum + messagesPerS, 0));
-    this.#charts.tick.add(Math.max(0, ...members.map(({ role, tickMs }) => (role === 'world_manager' ? tickMs : 0))));
-    this.#charts.flush.add(Math.max(0, ...proxies.map(({ flushIntervalMs }) => flushIntervalMs)));
-    byId('members').replaceChildren(
-      ...members.map((member) => {
-        const name = create('span', 'key', member.name);
-        name.style.setProperty('--key', this.#map.palette.assign(member.name, member.role));
-        return create('li', '', name, create('span', '', describe(member)));
-      }),
-    );
+    const managers = members.filter(({ role }) => role === 'world_manager');
+    const proxiesHeard = !busDown && proxies.length > 0 && proxies.every(({ silentMs }) => !silentMs);
+    const figures = proxiesHeard && {
+      players: proxies.reduce((sum, { players }) => sum + players, 0),
+      messages: proxies.reduce((sum, { messagesPerS }) => sum + messagesPerS, 0),
+      flush: Math.max(...proxies.map(({ flushIntervalMs }) => flushIntervalMs)),
+    };
+    for (const name of /** @type {const} */ (['players', 'messages', 'flush'])) {
+      this.#charts[name].add(figures ? figures[name] : undefined);
+    }
+    this.#charts.tick.add(worldStale || !managers.length ? undefined : Math.max(...managers.map((m) => m.tickMs)));
+    showRoles(overview, this.#map.palette);
+    showEvents(this.health.events);
+    if (closedInstance === this.world.instance) this.world.showInstance(0n);
   }
 
   /** @param {Population} population */
   #showPopulation(population) {
-    const { roles, handOffs, entities, density } = population;
+    const { roles, handOffs, entities, entitiesElsewhere, density, instance, incomplete } = population;
+    if (instance !== this.world.instance) return;
+    this.#incomplete = incomplete;
+    // What was last known is nearer the truth than a world with a part missing.
+    if (incomplete && !this.#map.isEmpty) {
+      setText(byId('map-caption'), 'Not every world manager answers: this is the map as it was last known');
+      return;
+    }
     this.#map.setPopulation(population);
-    const how = density ? `, shown as density in squares of ${density.squareM} m` : '';
-    setText(
-      byId('map-caption'),
-      `${formatCount(entities)} entities${how} · drag to pan · scroll to zoom · click to watch there`,
-    );
+    const parts = [
+      `${formatCount(entities)} ${entities === 1 ? 'entity' : 'entities'}` +
+        (density ? `, shown as density in squares of ${density.squareM} m` : ''),
+      entitiesElsewhere && `${formatCount(entitiesElsewhere)} in other instances`,
+      incomplete ? 'not every world manager answers' : 'drag to pan · scroll to zoom · click to watch there',
+    ];
+    setText(byId('map-caption'), parts.filter(Boolean).join(' · '));
     this.#handOffs += handOffs.length;
     setText(byId('hand-off-count'), `${formatCount(this.#handOffs)} seen`);
     const list = byId('hand-offs');
@@ -104,14 +136,4 @@ export class OverviewMode {
     }
     while (list.children.length > LISTED_HAND_OFFS) list.lastChild?.remove();
   }
-}
-
-/** @param {OverviewMember} member */
-function describe({ phase, players, mobs }) {
-  const parts = [
-    players && `${formatCount(players)} ${players === 1 ? 'player' : 'players'}`,
-    mobs && `${formatCount(mobs)} ${mobs === 1 ? 'mob' : 'mobs'}`,
-    phase !== 'serving' && phase,
-  ];
-  return parts.filter(Boolean).join(' · ') || phase;
 }

@@ -6,6 +6,7 @@ const HEARTBEAT_MS = 5000;
 /** The operators' feed: an `Overview` each second, and `FoundEntities` for each `FindEntities`. */
 export class Observer extends Session {
   #population = false;
+  #instance = 0n;
 
   /**
    * Counting the population costs the world managers work, so ask only while it is shown.
@@ -14,6 +15,12 @@ export class Observer extends Session {
   wantPopulation(wanted) {
     if (wanted === this.#population) return;
     this.#population = wanted;
+    this.send('Observe', this.#request());
+  }
+
+  /** @param {bigint} instance whose population is wanted, and whose end is to be reported */
+  wantInstance(instance) {
+    this.#instance = instance;
     this.send('Observe', this.#request());
   }
 
@@ -28,6 +35,6 @@ export class Observer extends Session {
   }
 
   #request() {
-    return { protocolVersion: PROTOCOL_VERSION, population: this.#population };
+    return { protocolVersion: PROTOCOL_VERSION, population: this.#population, instance: this.#instance };
   }
 }

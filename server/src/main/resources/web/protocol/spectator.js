@@ -3,6 +3,8 @@ import { standing } from './motion.js';
 import { PROTOCOL_VERSION } from './schema.js';
 import { WorldSession } from './world-session.js';
 
+/** @import { Server } from './session.js' */
+
 const MIN_MOVE_M = 1;
 const MIN_MOVE_PAUSE_MS = 100;
 
@@ -11,6 +13,15 @@ export class Spectator extends WorldSession {
   camera = standing(0, 0, 0);
 
   #movedMs = -Infinity;
+
+  /**
+   * @param {Server} server
+   * @param {bigint} instance in which it stays. 0 is the main world.
+   */
+  constructor(server, instance = 0n) {
+    super(server);
+    this.instance = instance;
+  }
 
   /**
    * May be called in every frame: small and frequent moves are left out.
@@ -31,11 +42,11 @@ export class Spectator extends WorldSession {
     const hello = { protocolVersion: PROTOCOL_VERSION, token };
     const overview = this.dial(`${this.server.url}/overview`);
     const { members } = await overview.ask('Observe', { ...hello, ...(await this.proveKey(overview)) }, 'Overview');
-    const proxies = members.filter(({ role, phase }) => role === 'proxy' && phase === 'serving');
+    const proxies = members.filter(({ role, phase, silentMs }) => role === 'proxy' && phase === 'serving' && !silentMs);
     if (!proxies.length) throw new Refused('UNAVAILABLE', 'no proxy is serving');
     const { host, webPort } = proxies[Math.floor(Math.random() * proxies.length)];
     const camera = this.camera;
-    const connection = await this.enter(host, webPort, 'Spectate', { ...hello, camera });
+    const connection = await this.enter(host, webPort, 'Spectate', { ...hello, camera, instance: this.instance });
     this.camera = camera;
     return connection;
   }

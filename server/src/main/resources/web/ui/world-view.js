@@ -38,11 +38,16 @@ const READOUT_PERIOD_MS = 500;
 const MINIMAP_PERIOD_MS = 60;
 const PICK_RADIUS_PX = 26;
 
-/** What Watch and Play both show. Fires `map` when the main world's map arrives. */
+/**
+ * What Watch and Play both show. Fires `instance` when another instance is watched, `map` when that one's map
+ * changes, and `steer` when the user chooses where to look.
+ */
 export class WorldView extends EventTarget {
   keys = new Keys();
   cast = new Cast();
-  /** @type {WorldMap | undefined} the main world's, even while the player is in an instance */
+  /** The one that Watch and the overview show, wherever the player is. 0 is the main world. */
+  instance = 0n;
+  /** @type {WorldMap | undefined} of that instance */
   map;
   /** @type {Lens} */
   lens;
@@ -75,7 +80,7 @@ export class WorldView extends EventTarget {
   /** The page's spectator, which connects when first wanted. */
   get spectator() {
     if (!this.#spectator) {
-      this.#spectator = new Spectator(this.server);
+      this.#spectator = new Spectator(this.server, this.instance);
       this.#spectator.lookAt(this.lens.focus.x, this.lens.focus.z);
       this.listenTo(this.#spectator);
       void this.#spectator.run();
@@ -89,11 +94,31 @@ export class WorldView extends EventTarget {
     this.#spectator = undefined;
   }
 
+  /**
+   * A spectator stays in one instance, so another takes its place.
+   * @param {bigint} instance
+   */
+  showInstance(instance) {
+    if (instance === this.instance) return;
+    this.instance = instance;
+    this.map = undefined;
+    this.dismissSpectator();
+    this.dispatchEvent(new Event('instance'));
+    this.dispatchEvent(new Event('map'));
+  }
+
+  /** @param {{instance?: bigint, place?: Place}} choice of the user, which ends any following */
+  steer({ instance = this.instance, place }) {
+    this.dispatchEvent(new Event('steer'));
+    Object.assign(this.lens.focus, place);
+    this.showInstance(instance);
+  }
+
   /** @param {WorldSession} session */
   listenTo(session) {
     session.on('Chat', ({ sender, text }) => this.labels.say(sender, text));
     session.on('WorldMap', (map) => {
-      if (map.instance) return;
+      if (map.instance !== this.instance) return;
       this.map = map;
       this.dispatchEvent(new Event('map'));
     });

@@ -10,7 +10,9 @@ import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import multiverse.bus.Bus;
 import multiverse.bus.MemoryBus;
 import multiverse.link.Link;
@@ -33,14 +35,24 @@ import multiverse.protocol.Reason;
 import multiverse.runtime.Loop;
 import multiverse.runtime.RoleContext;
 import multiverse.settings.Settings;
+import multiverse.store.Store;
 import multiverse.transport.NettyLoop;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
+import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The test plays the world managers, on a frozen clock. */
 class OverviewFeedTest {
+  private static final Store SILENT_STORE =
+      new Store() {
+        @Override
+        public <T> CompletableFuture<T> submit(String callName, Function<Handle, T> work) {
+          return new CompletableFuture<>();
+        }
+      };
+
   private final EmbeddedChannel time = new EmbeddedChannel();
   private final Loop loop = new NettyLoop(time.eventLoop());
   private final Census.Builder west = Census.newBuilder().setManager("wmgr_1").setLast(true);
@@ -57,7 +69,8 @@ class OverviewFeedTest {
     Settings settings = Settings.DEFAULTS.with("multiverse.bot_key", "sesame", "test");
     feed =
         new OverviewFeed(
-            new RoleContext("overview", loop, () -> nowMs, new Random(1), bus, null, settings));
+            new RoleContext(
+                "overview", loop, () -> nowMs, new Random(1), bus, SILENT_STORE, settings));
     bus.subscribe(
         Topics.CENSUS_REQUESTS,
         request ->
@@ -143,7 +156,7 @@ class OverviewFeedTest {
   }
 
   @Test
-  void reportsMessagesASecondAndForgetsASilentRole() {
+  void reportsMessagesASecondAndSaysWhenTheyAreOld() {
     Page page = new Page(true).observe("sesame", false);
     for (int beat = 0; beat < 3; beat++) {
       bus.publish(
@@ -157,7 +170,7 @@ class OverviewFeedTest {
     }
     assertThat(page.last(Overview.class).getMembers(0).getMessagesPerS()).isEqualTo(250);
     run(6000);
-    assertThat(page.last(Overview.class).getMembersList()).isEmpty();
+    assertThat(page.last(Overview.class).getBusDown()).isTrue();
   }
 
   @Test

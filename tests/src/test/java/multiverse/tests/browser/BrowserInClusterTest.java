@@ -15,9 +15,13 @@ import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.ScratchWorld;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** Here the page comes from login, and each proxy has a web port of its own. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class BrowserInClusterTest {
   private static final int PROXY_COLOUR = 0xff4cc2ff;
   private static ScratchWorld world;
@@ -25,7 +29,7 @@ class BrowserInClusterTest {
   @BeforeAll
   static void startCluster() {
     Needs.program("nats-server");
-    world = new ScratchWorld();
+    world = new ScratchWorld().set("lease", 3);
     world.start("--cluster", "--wmgrs", "2");
   }
 
@@ -37,6 +41,7 @@ class BrowserInClusterTest {
   }
 
   @Test
+  @Order(1)
   void withoutWebGlItShowsTheMapAndFindsAndFollowsAcrossWorldManagers() throws IOException {
     try (BotGroup bots = new BotGroup(Browser.botOptions(world.port("webport")));
         Browser browser = new Browser(world, false)) {
@@ -72,6 +77,35 @@ class BrowserInClusterTest {
       long oid = browser.play(2, "Guest");
       browser.say("/setloc -905000 0 0");
       eventually(() -> assertThat(bot.see(oid)).isPresent());
+    }
+  }
+
+  /** Comes last, since it leaves the cluster in ruins. */
+  @Test
+  @Order(2)
+  void itSaysWhatIsDownAndWhatTookOver() {
+    try (Browser browser = new Browser(world, false)) {
+      browser.awaitText("#map-caption", "entities");
+      eventually(() -> assertThat(browser.text("#troubles")).isEmpty());
+
+      world.signal("wmgr_1", "KILL");
+      browser.awaitText("#troubles", "wmgr_1 is down", "has gone to wmgr_2");
+      browser.awaitText("#members .down", "wmgr_1", "down for");
+      browser.awaitText("#events", "wmgr_1 is down", "has gone to wmgr_2");
+
+      world.signal("nats", "KILL");
+      browser.awaitText("#troubles", "The bus is down");
+      browser.find("#map.stale");
+      browser.find("#members.stale");
+      browser.show("watch");
+      browser.awaitText("#troubles", "The bus is down");
+      browser.find("#world.stale");
+
+      world.signal("login", "KILL");
+      browser.show("overview");
+      browser.awaitText("#troubles", "Login", "cannot be reached");
+      browser.awaitText("#events", "lost its link to login", "wmgr_1 is down");
+      browser.find("#charts.stale");
     }
   }
 }

@@ -34,6 +34,8 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.openqa.selenium.By;
+import org.openqa.selenium.Keys;
 
 /** The page against a world in one process, with a bot on TCP for company. */
 class BrowserTest {
@@ -262,6 +264,45 @@ class BrowserTest {
 
       bots.bot(3).login().join();
       assertThat(browser.find("#join-problem").getText()).contains("somewhere else");
+    }
+  }
+
+  @Test
+  void watchFindsABotThatComesLaterAndFollowsItThroughInstancesAndViews() {
+    try (Browser browser = new Browser(world, false)) {
+      browser.show("watch");
+      browser.type("#search", "Latecomer");
+      browser.awaitText("#search-note", "Nobody by that name");
+      Bot late = bots.bot(new Account(20, "Latecomer", Map.of()));
+      late.login().join();
+      browser.awaitText("#results", "Latecomer");
+
+      browser.find("#search").sendKeys(Keys.ESCAPE);
+      browser.find("#search").sendKeys("latec", Keys.ENTER);
+      browser.awaitText("#followed-name", "Latecomer");
+      browser.find("#search").sendKeys("other", Keys.ESCAPE);
+      assertThat(browser.text("#followed-name")).as("after Esc in the box").isEqualTo("Latecomer");
+
+      late.command("/instance vault cellar").join();
+      browser.awaitText("#followed", "Instance", "vault", "70, 0 m");
+      browser.awaitText("#labels", "racks");
+      browser.awaitDrawnAt(late.oid(), new Point(70, 0, 0));
+      assertThat(browser.drawnAt(bot.oid())).isNull();
+      browser.type("#search", "Latecomer");
+      browser.awaitText("#results", "in vault");
+      browser.find("#search").sendKeys(Keys.ESCAPE);
+
+      browser.show("overview");
+      browser.awaitText("#map-caption", "1 entity", "in other instances");
+      browser.run("history.back();");
+      browser.awaitText("#followed-name", "Latecomer");
+      late.command("/instance main").join();
+      browser.awaitText("#labels", "market");
+      browser.awaitDrawnAt(bot.oid(), bot.position());
+
+      browser.find("#watch-instance").findElement(By.xpath("option[.='vault']")).click();
+      browser.awaitText("#labels", "racks");
+      assertThat(browser.text("#followed")).as("after picking an instance").isEmpty();
     }
   }
 
