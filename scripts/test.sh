@@ -76,7 +76,7 @@ name_what_is_skipped() {
     fi
   done
   if ((EUID != 0)); then
-    echo "SKIPPED the test across hosts: making network namespaces needs root"
+    echo "SKIPPED the tests across hosts and of a full disk: namespaces and mounts need root"
     status=1
   fi
   return "$status"

@@ -1,6 +1,5 @@
 package multiverse.world;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Predicate;
 import multiverse.geometry.Motion;
@@ -33,7 +32,7 @@ final class Custody {
   private final Saver saver;
   private final CensusTaker census;
   private final WorldFigures figures;
-  private final Comparator<Epoch> epochOrder;
+
   private final Fences fences;
   private final Departures departures;
   private final HandOffPace pace = new HandOffPace();
@@ -50,8 +49,7 @@ final class Custody {
       Saver saver,
       Fences fences,
       CensusTaker census,
-      WorldFigures figures,
-      Comparator<Epoch> epochOrder) {
+      WorldFigures figures) {
     this.context = context;
     this.places = places;
     this.scripts = scripts;
@@ -62,7 +60,7 @@ final class Custody {
     this.fences = fences;
     this.census = census;
     this.figures = figures;
-    this.epochOrder = epochOrder;
+
     departures = new Departures(context.clock(), population, scripts, saver, this::onDeparted);
     timer = new InputTimer(context.requests());
     graceMs = context.settings().get(RoleSettings.RESUME_GRACE_MS);
@@ -189,7 +187,7 @@ final class Custody {
       reporter.urgentStatus(earlier);
       return;
     }
-    if (epochOrder.compare(request.getEpoch(), highestEpoch(request, earlier)) <= 0
+    if (!isNewer(request.getEpoch(), highestEpoch(request, earlier))
         || nowMs - request.getDecidedMs() > Fences.LIFETIME_MS) {
       refuse(from, request, earlier);
       return;
@@ -297,12 +295,16 @@ final class Custody {
   private boolean isSuperseded(Request request, @Nullable Entity entity) {
     Epoch highest = highestEpoch(request, entity);
     return highest.getSession() != request.getEpoch().getSession()
-        && epochOrder.compare(request.getEpoch(), highest) < 0;
+        && !isNewer(request.getEpoch(), highest);
   }
 
   private Epoch highestEpoch(Request request, @Nullable Entity entity) {
     Epoch fenced = fences.highest(request.getOid());
     return entity != null && Epochs.compare(entity.epoch, fenced) > 0 ? entity.epoch : fenced;
+  }
+
+  private static boolean isNewer(Epoch a, Epoch b) {
+    return Epochs.compare(a, b) > 0;
   }
 
   private static boolean isSame(Epoch a, Epoch b) {

@@ -2,7 +2,6 @@ package multiverse.world;
 
 import com.google.protobuf.MessageLite;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.Consumer;
 import multiverse.bus.Topic;
@@ -10,7 +9,6 @@ import multiverse.cluster.Roster;
 import multiverse.cluster.TerritoryWatch;
 import multiverse.ledger.Ledger;
 import multiverse.messages.Census;
-import multiverse.messages.Epoch;
 import multiverse.messages.LedgerChange;
 import multiverse.messages.Member;
 import multiverse.messages.Requests;
@@ -51,8 +49,7 @@ final class Tenure implements Saver.Listener {
       SpawnOrders spawns,
       Roster roster,
       TerritoryWatch territory,
-      WorldFigures figures,
-      Comparator<Epoch> epochOrder) {
+      WorldFigures figures) {
     this.context = context;
     this.roster = roster;
     this.territory = territory;
@@ -94,17 +91,7 @@ final class Tenure implements Saver.Listener {
     InputRules rules = new InputRules(population, steering, commands, scripts, figures);
     custody =
         new Custody(
-            context,
-            places,
-            scripts,
-            population,
-            reporter,
-            rules,
-            saver,
-            fences,
-            census,
-            figures,
-            epochOrder);
+            context, places, scripts, population, reporter, rules, saver, fences, census, figures);
   }
 
   void open() {

@@ -1,13 +1,10 @@
 package multiverse.world;
 
-import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import multiverse.cluster.Roster;
 import multiverse.cluster.TerritoryWatch;
 import multiverse.messages.Census;
-import multiverse.messages.Epoch;
-import multiverse.messages.Epochs;
 import multiverse.messages.MapQuery;
 import multiverse.messages.Member;
 import multiverse.messages.Obedience;
@@ -31,7 +28,7 @@ public final class WorldManager implements Role, OrderTaker {
   private final RoleContext context;
   private final Places places;
   private final SpawnOrders spawns;
-  private final Comparator<Epoch> epochOrder;
+
   private final WorldFigures figures;
   private final TerritoryWatch territory = new TerritoryWatch();
   private final Roster roster;
@@ -41,21 +38,15 @@ public final class WorldManager implements Role, OrderTaker {
   private volatile Tenure tenure;
   private boolean stopping;
 
-  public WorldManager(RoleContext context, WorldSource world) {
-    this(context, world, Epochs::compare);
-  }
-
-  /** The simulation passes a broken {@code epochOrder}, to show that its checks can fail. */
-  public WorldManager(RoleContext unfenced, WorldSource world, Comparator<Epoch> epochOrder) {
+  public WorldManager(RoleContext unfenced, WorldSource world) {
     roster = new Roster(unfenced, Member.Kind.WORLD_MANAGER, this::describe);
     keeper = new TerritoryKeeper(unfenced, roster, territory);
     context = FencedStore.around(unfenced, roster::id);
     places = new Places(context, world);
     spawns = new SpawnOrders(context);
     figures = new WorldFigures(spawns::failureCount);
-    this.epochOrder = epochOrder;
 
-    tenure = new Tenure(context, places, spawns, roster, territory, figures, epochOrder);
+    tenure = new Tenure(context, places, spawns, roster, territory, figures);
   }
 
   @Override
@@ -195,7 +186,7 @@ public final class WorldManager implements Role, OrderTaker {
       figures.expulsions.increment();
       tenure.abandon();
       roster.renewId();
-      tenure = new Tenure(context, places, spawns, roster, territory, figures, epochOrder);
+      tenure = new Tenure(context, places, spawns, roster, territory, figures);
       tenure.open();
     }
   }

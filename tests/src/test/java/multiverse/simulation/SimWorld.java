@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -26,8 +25,6 @@ import multiverse.link.LinkAcceptor;
 import multiverse.login.LoginRole;
 import multiverse.messages.Census;
 import multiverse.messages.Endpoint;
-import multiverse.messages.Epoch;
-import multiverse.messages.Epochs;
 import multiverse.mob.MobRole;
 import multiverse.places.WorldSource;
 import multiverse.protocol.Appearance;
@@ -62,7 +59,6 @@ public final class SimWorld implements AutoCloseable {
   public final List<Node<SocialRole>> socials = new ArrayList<>();
 
   Node<LoginRole> login;
-  Comparator<Epoch> epochOrder = Epochs::compare;
 
   private final Supplier<WorldSource> sources;
   private final Settings settings;
@@ -131,8 +127,7 @@ public final class SimWorld implements AutoCloseable {
   }
 
   public Node<WorldManager> addManager() {
-    return add(
-        managers, "wmgr_", contexts -> new WorldManager(contexts.get(), sources.get(), epochOrder));
+    return add(managers, "wmgr_", contexts -> new WorldManager(contexts.get(), sources.get()));
   }
 
   public Node<Proxy> addProxy() {
