@@ -73,7 +73,10 @@ final class CensusRelay {
   }
 
   private static Census.Entry forClient(multiverse.messages.Census.Entry entry) {
-    Census.Entry.Builder listed = Census.Entry.newBuilder().setOid(entry.getAppearance().getOid());
+    Census.Entry.Builder listed =
+        Census.Entry.newBuilder()
+            .setOid(entry.getAppearance().getOid())
+            .setPropertiesDigest(entry.getPropertiesDigest());
     return (entry.hasPath() ? listed.setPath(entry.getPath()) : listed.setMotion(entry.getMotion()))
         .build();
   }

@@ -3,7 +3,6 @@ package multiverse.world;
 import com.google.common.collect.EvictingQueue;
 import java.util.List;
 import java.util.Queue;
-import java.util.function.Predicate;
 import multiverse.bus.Topic;
 import multiverse.cluster.MemberIds;
 import multiverse.geometry.Point;
@@ -11,6 +10,7 @@ import multiverse.messages.Census;
 import multiverse.messages.CensusRequest;
 import multiverse.messages.Topics;
 import multiverse.runtime.RoleContext;
+import multiverse.wire.Digests;
 
 /** Lists what this world manager owns, for operators' maps and for checks of views. */
 final class CensusTaker {
@@ -57,25 +57,32 @@ final class CensusTaker {
   }
 
   List<Census.Entry> entries() {
-    return entries(entity -> !entity.frozen);
+    return population.all().stream()
+        .filter(entity -> !entity.frozen)
+        .map(entity -> entry(entity).build())
+        .toList();
   }
 
   /** Frozen ones too: they stay in view for as long as a silent controller holds up a hand-off. */
   private List<Census.Entry> entriesIn(CensusRequest.Area area) {
     long nowMs = context.clock().nowMs();
     Point centre = new Point(area.getX(), 0, area.getZ());
-    return entries(
-        entity ->
-            entity.placement.getInstance() == area.getInstance()
-                && entity.trajectory.positionAt(nowMs).groundDistanceTo(centre)
-                    <= area.getRadiusM());
+    return population.all().stream()
+        .filter(
+            entity ->
+                entity.placement.getInstance() == area.getInstance()
+                    && entity.trajectory.positionAt(nowMs).groundDistanceTo(centre)
+                        <= area.getRadiusM())
+        .map(
+            entity ->
+                entry(entity)
+                    .setPropertiesDigest(
+                        Digests.of(entity.withPublicProperties().getPropertiesMap()))
+                    .build())
+        .toList();
   }
 
-  private List<Census.Entry> entries(Predicate<Entity> wanted) {
-    return population.all().stream().filter(wanted).map(this::entry).toList();
-  }
-
-  private Census.Entry entry(Entity entity) {
+  private Census.Entry.Builder entry(Entity entity) {
     Census.Entry.Builder entry =
         Census.Entry.newBuilder()
             .setAppearance(entity.appearance)
@@ -83,6 +90,6 @@ final class CensusTaker {
             .setMotion(entity.trajectory.legAt(context.clock().nowMs()).toWire())
             .setFrozen(entity.frozen)
             .setController(MemberIds.nameOf(entity.member));
-    return (entity.placement.hasPath() ? entry.setPath(entity.placement.getPath()) : entry).build();
+    return entity.placement.hasPath() ? entry.setPath(entity.placement.getPath()) : entry;
   }
 }

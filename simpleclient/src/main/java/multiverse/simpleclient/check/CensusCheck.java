@@ -14,6 +14,7 @@ import multiverse.protocol.Census;
 import multiverse.protocol.EntityKind;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.measure.Names;
+import multiverse.wire.Digests;
 import multiverse.wire.PerceptionReader.Seen;
 import org.jspecify.annotations.Nullable;
 
@@ -152,6 +153,13 @@ final class CensusCheck {
         changedLately
             ? null
             : Places.ofStranger(fromMs, nowMs, self.at(fromMs), truth, shown, rangeM);
-    return fault == null ? null : new Finding(fault, seen);
+    if (fault != null) {
+      return new Finding(fault, seen);
+    }
+    return entry != null
+            && seen != null
+            && entry.getPropertiesDigest() != Digests.of(seen.appearance().getPropertiesMap())
+        ? new Finding(Fault.PROPERTY_WRONG, seen.appearance())
+        : null;
   }
 }

@@ -129,6 +129,12 @@ class SabotageTest {
     trials.put(
         "endless", new Trial(Sabotages::lostEnter).with(EXPECT_OUTAGES).playing(Troupe::round));
     trials.put(
+        "mob",
+        new Trial(Sabotages::wrongPropertyOfAMob)
+            .with(CENSUS)
+            .until("wrong property")
+            .playing(SabotageTest::returnAndWait));
+    trials.put(
         "stall",
         new Trial(() -> Sabotages.shiftedMotion(""))
             .with(setup -> setup.bots.threads(2))
@@ -244,6 +250,11 @@ class SabotageTest {
   }
 
   @Test
+  void aMobsWrongPropertyIsFoundByACensus() {
+    assertFailed("mob", "property_wrong", "mismatch: entity");
+  }
+
+  @Test
   void aLateThreadDoesNotExcuseTheBotsOfAnother() {
     assertFailedBeforeTheEnd("stall");
   }
@@ -321,6 +332,14 @@ class SabotageTest {
               return nowMs;
             })
         .join();
+  }
+
+  private static void returnAndWait(Troupe troupe) {
+    for (Bot bot : List.of(troupe.watcher, troupe.talker, troupe.roamer)) {
+      bot.teleport(troupe.at(0, 800)).join();
+      bot.teleport(troupe.place).join();
+    }
+    troupe.pause(30_000);
   }
 
   /** Repeats a short act for half a minute, while the talker walks. */

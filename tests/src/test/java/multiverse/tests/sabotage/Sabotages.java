@@ -10,6 +10,7 @@ import multiverse.geometry.Motion;
 import multiverse.geometry.Trajectory;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Chat;
+import multiverse.protocol.EntityKind;
 import multiverse.protocol.Outage;
 import multiverse.protocol.PropertyChange;
 import multiverse.wire.Data;
@@ -96,6 +97,19 @@ final class Sabotages {
     return onOthersProperties(
         (saboteur, change) ->
             saboteur.send(change.toBuilder().putValues("secret", Data.encode("kept")).build()));
+  }
+
+  static Saboteur wrongPropertyOfAMob() {
+    return new Saboteur() {
+      @Override
+      void enter(Seen entity) {
+        Appearance.Builder appearance = entity.appearance().toBuilder();
+        if (appearance.getKind() == EntityKind.MOB) {
+          appearance.putProperties("hp", Data.encode(1));
+        }
+        show(appearance.build(), entity.trajectory());
+      }
+    };
   }
 
   /** A structure that no world manager has, and that is out of everyone's range. */
