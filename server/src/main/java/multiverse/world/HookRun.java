@@ -125,7 +125,7 @@ final class HookRun {
       if (onAnswer == null) {
         record(hook.fault("Declined: " + declined));
       }
-      return HookRunner.refusal(declined.toString());
+      return HookRunner.refusal(declined.toString()).toBuilder().setDeclined(true).build();
     } catch (ScriptException fault) {
       record(fault);
       if (fault.isOverrun()) {

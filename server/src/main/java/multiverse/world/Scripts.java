@@ -180,6 +180,7 @@ final class Scripts {
                         CommandReply.newBuilder()
                             .setId(id)
                             .setOk(outcome.hasAnswer())
+                            .setDeclined(outcome.getDeclined())
                             .setText(
                                 outcome.hasAnswer()
                                     ? outcome.getAnswer().getText()
@@ -205,7 +206,8 @@ final class Scripts {
                             .setType(message.getType())
                             .setId(message.getId())
                             .putAllFields(outcome.getAnswer().getMap().getFieldsMap())
-                            .setError(outcome.getRefusal())));
+                            .setError(outcome.getRefusal())
+                            .setDeclined(outcome.getDeclined())));
           }
         });
   }

@@ -193,7 +193,7 @@ public final class Bot {
                 .inWorld()
                 .ask(requestId -> request.setId(requestId).build())
                 .thenApply(Extension.class::cast)
-                .thenApply(answer -> unless(answer.getError(), answer)));
+                .thenApply(answer -> unless(answer.getError(), answer.getDeclined(), answer)));
   }
 
   /** Asks the social role. It is timed under the name of the request's field, such as invite. */
@@ -422,7 +422,11 @@ public final class Bot {
         .ask(requestId -> Command.newBuilder().setId(requestId).setText(text).build())
         .thenApply(CommandReply.class::cast)
         .thenApply(
-            reply -> unless(reply.getOk() ? "" : text + ": " + reply.getText(), reply.getText()));
+            reply ->
+                unless(
+                    reply.getOk() ? "" : text + ": " + reply.getText(),
+                    reply.getDeclined(),
+                    reply.getText()));
   }
 
   private CompletableFuture<@Nullable Void> relocate(String command) {

@@ -114,7 +114,8 @@ class FaultyWorldTest {
                 swarm.spawn(bob.walk_to((80, 0)))
                 yield bob.until(lambda: bob.position.x < 88)
 
-                for ask in (lambda: ann.store.buy("bread"),):
+                for ask in (lambda: ann.command("/early"), lambda: ann.request("early"),
+                            lambda: ann.store.buy("bread")):
                     try:
                         with swarm.scope("asking"):
                             yield ask()
@@ -129,15 +130,15 @@ class FaultyWorldTest {
                     assert "put the bot back" in unicode(error), error
             """,
             "--fresh",
-            "--threshold=declined==1")
+            "--threshold=declined==3")
         .succeeds();
 
     assertThat(summary().get("script_faults").getAsInt()).isZero();
-    for (String action : new String[] {"buy"}) {
+    for (String action : new String[] {"/early", "early", "buy"}) {
       assertThat(figure(action, "declined")).as(action).isOne();
       assertThat(figure(action, "errors")).as(action).isZero();
     }
-    assertThat(figure("asking", "declined")).isEqualTo(1);
+    assertThat(figure("asking", "declined")).isEqualTo(3);
   }
 
   @Test
