@@ -17,6 +17,9 @@ final class ViewCheck {
   /** For a view that was decoded from its start. */
   static final long WHOLE = Long.MIN_VALUE;
 
+  /** The server may merge moves that come close together, so a bot has more than one chance. */
+  private static final long RECOGNITION_MS = 3 * Inspector.WINDOW_MS;
+
   final Long2ObjectMap<Seen> view = new Long2ObjectOpenHashMap<>();
 
   private final Bot bot;
@@ -161,7 +164,8 @@ final class ViewCheck {
     Step eye = self.at(fromMs);
     Step step = other.at(fromMs);
     Trajectory seen = sighting == null ? null : sighting.seen.trajectory();
-    if (sighting == null && !wouldBeKnown(step)) {
+    if (sighting == null
+        && !(wouldBeKnown(step) && wouldBeKnown(other.at(nowMs - RECOGNITION_MS)))) {
       boolean inRange = Places.ofBot(nowMs, nowMs, eye, step, null, rangeM) != null;
       unknownCount += inRange ? 1 : 0;
       return;
