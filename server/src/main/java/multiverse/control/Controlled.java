@@ -7,6 +7,7 @@ import multiverse.cluster.TerritoryWatch;
 import multiverse.geometry.Point;
 import multiverse.messages.BlockKey;
 import multiverse.messages.Dossier;
+import multiverse.messages.Dossiers;
 import multiverse.messages.EntityState;
 import multiverse.messages.Epoch;
 import multiverse.messages.Epochs;
@@ -260,6 +261,12 @@ public final class Controlled {
   }
 
   private void admit() {
+    if (state.getDossier().equals(Dossiers.OF_DESPAWNED_MOB)) {
+      listener.onNotice(Notice.newBuilder().setDespawn(true).build());
+      end(Reason.LOGGED_OUT);
+      return;
+    }
+
     phase = Phase.ADMITTING;
     epoch = Epochs.of(session, epoch.getHop() + 1);
     decidedMs = controller.nowMs();

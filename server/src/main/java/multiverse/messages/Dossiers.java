@@ -8,6 +8,10 @@ import multiverse.protocol.Datum;
 
 /** Makes dossiers, and reads their properties. */
 public final class Dossiers {
+  /** What a despawned mob leaves behind, in case its mob role dies before storing the death. */
+  public static final Dossier OF_DESPAWNED_MOB =
+      Dossier.newBuilder().setDespawned(true).setEnded(true).build();
+
   private Dossiers() {}
 
   /** A new entity's first properties. Its world manager looks up who may see them. */

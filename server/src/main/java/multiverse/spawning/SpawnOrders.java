@@ -69,12 +69,8 @@ public final class SpawnOrders {
     return placed.stored;
   }
 
-  /** Completes once no order for that mob is waiting here, which is mostly at once. */
-  public CompletableFuture<?> whenSettled(long oid) {
-    Pending waiting = pending.get(oid);
-    return waiting == null
-        ? CompletableFuture.completedFuture(null)
-        : waiting.stored.exceptionally(givenUp -> null);
+  public boolean isPending(long oid) {
+    return pending.containsKey(oid);
   }
 
   /** Orders that were refused or given up. Thread-safe. */

@@ -206,7 +206,8 @@ final class Custody {
     census.noteAdmission(entity);
     scripts.onAdmitted(entity);
     reporter.urgentStatus(entity);
-    if (entity.dossier.getEnded()) {
+    // A despawned mob waits for its controller, which must note the death.
+    if (entity.dossier.getEnded() && (entity.isPlayer() || !entity.dossier.getDespawned())) {
       departures.begin(entity, true);
     }
     releaseIfAbroad(entity);

@@ -294,12 +294,7 @@ final class HookSubject implements Subject {
   public CompletableFuture<Datum> call(long oid, String name, Map<String, Datum> data) {
     requireHook(Trigger.Kind.CALL, name);
     Extension call = message(name, data).setSubject(oid).build();
-    return request(
-        () ->
-            reach
-                .spawns
-                .whenSettled(oid)
-                .thenCompose(settled -> reach.inquiries.call(call, playerOid)));
+    return request(() -> reach.inquiries.call(call, playerOid));
   }
 
   @Override

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.LongPredicate;
 import java.util.stream.Stream;
 import multiverse.cluster.TerritoryWatch;
 import multiverse.messages.Inquiry;
@@ -55,12 +56,18 @@ final class Inquiries {
   private final RoleContext context;
   private final String managerId;
   private final TerritoryWatch territory;
+  private final LongPredicate isBeingSpawned;
   private final NavigableMap<Long, Open> open = new TreeMap<>();
   private List<String> managers;
   private long failoverEndMs;
   private long lastId;
 
-  Inquiries(RoleContext context, String managerId, TerritoryWatch territory) {
+  Inquiries(
+      RoleContext context,
+      String managerId,
+      TerritoryWatch territory,
+      LongPredicate isBeingSpawned) {
+    this.isBeingSpawned = isBeingSpawned;
     this.context = context;
     this.managerId = managerId;
     this.territory = territory;
@@ -128,6 +135,9 @@ final class Inquiries {
     managers = territory.current().managers();
     for (Open asked : List.copyOf(open.values())) {
       boolean isCall = asked.inquiry.hasCall();
+      if (isCall && isBeingSpawned.test(asked.inquiry.getCall().getSubject())) {
+        asked.presentMs = nowMs;
+      }
       if (isCall
           && nowMs - asked.presentMs >= ABSENCE_MS
           && nowMs >= failoverEndMs

@@ -10,6 +10,7 @@ import multiverse.geometry.Motion;
 import multiverse.ledger.Ledger;
 import multiverse.messages.CallOutcome;
 import multiverse.messages.Dossier;
+import multiverse.messages.Dossiers;
 import multiverse.messages.Inquiry;
 import multiverse.messages.InquiryAnswer;
 import multiverse.messages.LedgerChange;
@@ -68,7 +69,7 @@ final class Scripts {
     this.handOffIfAbroad = handOffIfAbroad;
     Clock clock = context.clock();
     world = places.world();
-    inquiries = new Inquiries(context, managerId, territory);
+    inquiries = new Inquiries(context, managerId, territory, spawns::isPending);
     properties = new PropertyKeeper(places, population);
     restorer = new PropertyRestorer(context, places, population, properties, this::start);
     treasurer = new Treasurer(context, places, population, properties, saver);
@@ -144,7 +145,9 @@ final class Scripts {
   /** What a login that comes before the logout is saved should find. Mobs wait for the store. */
   static Dossier remainsOf(Entity entity) {
     if (!entity.isPlayer()) {
-      return Dossier.getDefaultInstance();
+      return entity.dossier.getDespawned()
+          ? Dossiers.OF_DESPAWNED_MOB
+          : Dossier.getDefaultInstance();
     }
     Dossier dossier = entity.dossier;
     Dossier.Builder remains =

@@ -11,6 +11,7 @@ import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import multiverse.messages.Census;
+import multiverse.protocol.CommandReply;
 import multiverse.protocol.EntityKind;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -199,7 +200,14 @@ class MobLifeTest {
   void mobsSpawnDieAndComeBackWhileTheDatabaseIsAway() {
     start(1);
     sim.store.down = true;
-    List<Long> imps = conjure(2);
+    int answers = player.all(CommandReply.class).size();
+    player.command("/conjure");
+    player.command("/conjure");
+    sim.run(1000);
+    assertThat(player.all(CommandReply.class))
+        .as("replies before the mobs are stored")
+        .hasSize(answers);
+    List<Long> imps = oids("imp");
     kill(imps.get(0));
     kill(oids("dragon").get(0));
     Set<Long> living = mobs();
@@ -209,6 +217,19 @@ class MobLifeTest {
 
     sim.store.down = false;
     sim.run(2000);
+    Upheaval.THE_MOB_ROLE_DIES.cause.accept(sim);
+    watchTheDead(45_000);
+    assertThat(mobs()).isEqualTo(living);
+  }
+
+  @Test
+  void theDeadStayDeadIfTheirRoleDiesBeforeItHasStoredThat() {
+    start(1);
+    long imp = conjure(1).get(0);
+    sim.mobRoles.get(0).process().cutFromStore = true;
+    kill(imp);
+    kill(oids("dragon").get(0));
+    Set<Long> living = mobs();
     Upheaval.THE_MOB_ROLE_DIES.cause.accept(sim);
     watchTheDead(45_000);
     assertThat(mobs()).isEqualTo(living);
