@@ -281,6 +281,8 @@ class SabotageTest {
 
   /** Logins, logouts, resumes, instances, a landmark, and what a script does to a bot. */
   private static void everything(Troupe troupe) {
+    // The dropper must have had its first check before it goes.
+    troupe.pause(2_000);
     troupe.round();
     Bot roamer = troupe.roamer;
     for (int i = 0; i < 3; i++) {
