@@ -3,6 +3,7 @@ package multiverse.terrain;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.SortedSet;
 import java.util.TreeSet;
 import multiverse.geometry.Point;
 import org.locationtech.jts.algorithm.LineIntersector;
@@ -55,7 +56,7 @@ public final class Regions {
   }
 
   /** The fractions of the way after which it meets an outline. */
-  private static TreeSet<Double> meetings(LineSegment way, List<?> regions) {
+  private static SortedSet<Double> meetings(LineSegment way, List<?> regions) {
     TreeSet<Double> fractions = new TreeSet<>();
     if (way.getLength() > 0) {
       LineIntersector lines = new RobustLineIntersector();

@@ -71,10 +71,13 @@ public final class OutOfMemory {
           cleared.remove(SETTLE_MS);
         }
         Thread.sleep(SETTLE_MS);
-        for (int i = 0; i < room.length; i++) {
-          room[i] = new byte[BLOCK_BYTES];
+        try {
+          for (int i = 0; i < room.length; i++) {
+            room[i] = new byte[BLOCK_BYTES];
+          }
+        } finally {
+          Reference.reachabilityFence(room);
         }
-        Reference.reachabilityFence(room);
       }
     } catch (OutOfMemoryError e) {
       exit();

@@ -146,6 +146,7 @@ final class HookSubject implements Subject {
     tracked.put(request, madeAt);
   }
 
+  @SuppressWarnings("CollectionUndefinedEquality") // A request is the same only as itself.
   void untrack(CompletableFuture<?> request) {
     tracked.remove(request);
   }

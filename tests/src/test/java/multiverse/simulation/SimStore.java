@@ -32,6 +32,7 @@ public final class SimStore implements AutoCloseable {
   SimStore(Timeline time, RandomGenerator random) {
     this.time = time;
     this.random = random;
+    db.setStatementBuilder(new StatementCache());
   }
 
   public Handle db() {

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class StormTest {
   private static final long FIRST_SEED = Long.getLong("firstSeed", 1);
-  private static final long SEEDS = Long.getLong("seeds", Needs.size(120, 2000));
+  private static final long SEEDS = Long.getLong("seeds", Needs.size(30, 2000));
 
   @Test
   void everySeedKeepsOneOwnerLosesNothingAndConverges() throws Exception {

@@ -1,6 +1,5 @@
 package multiverse.simulation;
 
-import java.util.Comparator;
 import java.util.PriorityQueue;
 import multiverse.time.Clock;
 
@@ -9,7 +8,9 @@ public final class Timeline implements Clock {
   private record Event(long atMs, long order, Runnable action) {}
 
   private final PriorityQueue<Event> events =
-      new PriorityQueue<>(Comparator.comparingLong(Event::atMs).thenComparingLong(Event::order));
+      new PriorityQueue<>(
+          (a, b) ->
+              a.atMs != b.atMs ? Long.compare(a.atMs, b.atMs) : Long.compare(a.order, b.order));
   private long nowMs;
   private long scheduled;
 

@@ -89,9 +89,10 @@ public final class LoadRun {
       StopKind kind = shortfall.isEmpty() ? stopped.join().kind : StopKind.CUT_SHORT;
       // A peak that lasts no time may fall between two looks at the clock.
       long unstarted =
-          (kind == StopKind.CUT_SHORT || shape.stages().isEmpty()
-                  ? shape.copies()
-                  : copies.mostWanted())
+          (long)
+                  (kind == StopKind.CUT_SHORT || shape.stages().isEmpty()
+                      ? shape.copies()
+                      : copies.mostWanted())
               - copies.mostStarted();
       listeners.forEach(listener -> listener.onStop(kind));
       enter(Phase.END, sampler);

@@ -33,6 +33,7 @@ class ReportTest {
             2,
             (sample, i) -> {
               sample.gauge(Names.BOTS + "in_world", 15L * i);
+              sample.count(Names.VIEW_CHECKS, 100);
               sample.time(Names.DELAY, 20 * MS);
               sample.action("login", 8 * MS, false);
               sample.count(Names.RECEIVED + Names.FRAMES + "perception", 100);
@@ -70,6 +71,7 @@ class ReportTest {
             3,
             1,
             (sample, i) -> {
+              sample.count(Names.VIEW_CHECKS, 100);
               sample.action("<b>trade", MS, true);
               sample.count(Names.ERRORS, 1);
               sample.fail(
