@@ -47,13 +47,14 @@ public final class JythonHost {
           TextLiterals.decode(tree, Objects.requireNonNullElse(flags.encoding, UTF_8));
           NestedYields.check(tree, file.toString());
           importer.searchBeside(file);
-          List<Parts.Part<mod>> moved = Splitter.split(tree);
+          List<Parts.Part<mod>> moved = Splitter.split(file, tree);
           // This comes first, since it adds what the script imports from __future__ to the flags.
           PyCode code = compile(file, tree, flags);
           return new Script(
               file,
               code,
               new Parts(
+                  file,
                   moved.stream()
                       .map(part -> part.map(piece -> compile(file, piece, flags)))
                       .toList()));

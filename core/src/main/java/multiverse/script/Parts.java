@@ -1,5 +1,6 @@
 package multiverse.script;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
 import org.python.core.Py;
@@ -15,8 +16,6 @@ import org.python.core.PyTuple;
 
 /** Runs what the {@link Splitter} moved out of a script, with the variables of the caller. */
 final class Parts extends PyObject {
-  /** The global by which the script calls it, with the number of a part. */
-  static final String NAME = "__parts__";
 
   private static final long serialVersionUID = 1;
 
@@ -35,15 +34,25 @@ final class Parts extends PyObject {
     }
   }
 
+  private final String name;
   private final transient List<Part<PyCode>> parts;
 
-  Parts(List<Part<PyCode>> parts) {
+  Parts(Path file, List<Part<PyCode>> parts) {
+    name = nameIn(file);
     this.parts = parts;
+  }
+
+  /**
+   * The global by which a script calls its parts, by number. Each file has its own, since a script
+   * may copy the globals of another.
+   */
+  static String nameIn(Path file) {
+    return ("__parts of " + file.getFileName() + "__").intern();
   }
 
   void addTo(PyObject namespace) {
     if (!parts.isEmpty()) {
-      namespace.__setitem__(NAME, this);
+      namespace.__setitem__(name, this);
     }
   }
 
@@ -69,7 +78,7 @@ final class Parts extends PyObject {
 
   private static PyObject run(PyCode piece, PyFrame caller) {
     try {
-      return Py.runCode(piece, caller.getLocals(), caller.f_globals);
+      return Py.runCode(piece, FunctionVariables.orLocalsOf(caller), caller.f_globals);
     } catch (PyException e) {
       // The traceback reads as if the piece had stayed in its place.
       if (e.traceback != null) {

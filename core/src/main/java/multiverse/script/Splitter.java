@@ -1,5 +1,6 @@
 package multiverse.script;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -62,11 +63,15 @@ final class Splitter {
 
   private final List<Parts.Part<mod>> parts = new ArrayList<>();
 
-  private Splitter() {}
+  private final String partsName;
+
+  private Splitter(String partsName) {
+    this.partsName = partsName;
+  }
 
   /** Changes the tree, unless it is small, and returns what was moved out. */
-  static List<Parts.Part<mod>> split(mod tree) {
-    Splitter splitter = new Splitter();
+  static List<Parts.Part<mod>> split(Path file, mod tree) {
+    Splitter splitter = new Splitter(Parts.nameIn(file));
     splitter.shrink(tree, tree, Scope.MODULE);
     return splitter.parts;
   }
@@ -182,7 +187,7 @@ final class Splitter {
       Scope scope) {
     expr number = new Num(at, Py.newInteger(parts.size()));
     parts.add(new Parts.Part<>(kind, pieces));
-    expr call = new Call(at, name(at, Parts.NAME), List.of(number), List.of(), null, null);
+    expr call = new Call(at, name(at, partsName), List.of(number), List.of(), null, null);
     if (scope != Scope.FUNCTION) {
       return call;
     }

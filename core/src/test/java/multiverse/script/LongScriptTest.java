@@ -81,6 +81,32 @@ class LongScriptTest {
     assertThat(seen).hasSize(COUNT + 1).endsWith(-3);
   }
 
+  /** Each script asserts what it would mean if it were short. */
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "def f():\n  x = [1]\n  str(lambda: x)\n  ADD\n  x.append(2)\n  assert x == [1, 2]\nx = []\nf()",
+        "n = 0\ndef f():\n  global n\n  n = 1\n  ADD\n  got.append(n)\nf()\nassert got == [1]",
+        "def f():\n  x = 1\n  ADD\n  del x\n  ADD\n  got.append(x)\ntry: f()\nexcept NameError: pass\nassert not got",
+        "x = 1\ndef f():\n  ADD\n  got.append(x)\n  x = 2\ntry: f()\nexcept NameError: pass\nassert not got",
+        "def mark(f): return got.append(f.__doc__) or f\n@mark\ndef f():\n  'doc'\n  ADD\nassert got == ['doc']",
+        "class A:\n  'doc'\n  x = 1\n  ADD\n  got.append(x)\nassert (got, A.__doc__, A.__module__) == ([1], 'doc', __name__)",
+        "def f(k):\n  return [[\n(i + k, ROW),\n][0][0] for i in 1, 2]\nassert f(10) == [11, 12]",
+        "g = ([\n(i, ROW),\n][0][0] for i in (1, 2))\nassert list(g) == [1, 2] and 'i' not in globals()",
+        "def f(x):\n  ADD\n  got.append('%(x)s' % locals() + '{x}'.format(**locals()))\nf(1)\nassert got == ['11']",
+        "x = 1\ndef f(x):\n  def g():\n    global x\n    ADD\n    got.append(x)\n  g()\nf(2)\nassert got == [1]",
+        "try:\n  try: 1 / 0\n  except Exception:\n    ADD\n    raise\nexcept ZeroDivisionError: got.append(1)\nassert got",
+        "for i in 1, 2:\n  for j in ():\n    pass\n  else:\n    ADD\n    continue\n  got.append(i)\nassert not got",
+        "def f():\n  for i in 1, 2:\n    ADD\n    got.append(i)\n    yield i\nassert list(f()) == got == [1, 2]",
+        "ADD\nimport sys\nassert sys._getframe().f_lineno == 1204 and u'\u00e9' == '\u00e9'",
+        "ADD\nimport town\nglobals().update(vars(town))\nwhile True:\n  break\n  ADD\nfor i in 1, 2:\n  got.append(i)\n  ADD\n  break\nassert got == [1] and len(seen) == 3600"
+      })
+  void aLongScriptMeansWhatAShortOneDoes(String source) throws IOException {
+    write("town.py", "from helper import add\nADD");
+    run("from helper import add\ngot = []\n" + source + "\nseen.add(-1)");
+    assertThat(seen).endsWith(-1);
+  }
+
   @Test
   void aFaultInALongModuleHasItsTrueLines() throws IOException {
     Path module = write("town.py", "from helper import add\nADD\ndef f():\n  ADD\n  1 / 0\nf()");
