@@ -85,13 +85,13 @@ final class BlockPublisher {
     record(entity.block, BlockEvent.newBuilder().setDelisting(delisting)).listed.remove(entity);
   }
 
-  void say(Entity speaker, Speech speech) {
-    if (!spokenIn.getOrDefault(speaker.oid(), speaker.block).equals(speaker.block)) {
+  void say(long speakerOid, BlockKey block, Speech speech) {
+    if (!spokenIn.getOrDefault(speakerOid, block).equals(block)) {
       // Blocks go out one after another, so this line could overtake the speaker's last.
       publishChanges();
     }
-    spokenIn.put(speaker.oid(), speaker.block);
-    record(speaker.block, BlockEvent.newBuilder().setSpeech(speech));
+    spokenIn.put(speakerOid, block);
+    record(block, BlockEvent.newBuilder().setSpeech(speech));
   }
 
   void publishChanges() {

@@ -152,6 +152,15 @@ final class Custody {
       refuse(from, claim, entity);
       return;
     }
+    if (entity != null
+        && entity.isPlayer()
+        && entity.leaving
+        && !entity.frozen
+        && entity.epoch.getSession() < claim.getEpoch().getSession()) {
+      // The claim is repeated until the logout is over. Its proxy may have dropped the old session.
+      seal(entity);
+      return;
+    }
     fences.raise(
         claim.getOid(),
         claim.getEpoch(),
@@ -241,10 +250,14 @@ final class Custody {
       saver.saveLast(entity, false);
       onDeparted(entity);
     } else {
-      entity.sealed = true;
-      population.confirmAll(entity);
+      seal(entity);
       departures.begin(entity, false);
     }
+  }
+
+  private void seal(Entity entity) {
+    entity.sealed = true;
+    population.confirmAll(entity);
   }
 
   private void onDeparted(Entity entity) {

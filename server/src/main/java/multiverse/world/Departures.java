@@ -69,6 +69,9 @@ final class Departures {
       departure.deadlineMs = nowMs + MAX_WAIT_MS;
       scripts.onLeaving(entity);
     }
+    if (nowMs >= departure.deadlineMs && isMobWithUnstoredChanges(entity)) {
+      departure.deadlineMs = nowMs + MAX_WAIT_MS;
+    }
     if (nowMs < departure.deadlineMs && !isSettled(entity, departure)) {
       return false;
     }
@@ -77,6 +80,13 @@ final class Departures {
     saver.saveLast(entity, departure.endsSession);
     onGone.accept(entity);
     return true;
+  }
+
+  /** A player's next login is handed such changes, but a mob that respawns reads only the store. */
+  private boolean isMobWithUnstoredChanges(Entity entity) {
+    return !entity.isPlayer()
+        && (entity.dossier.getLedgerChangesCount() > 0
+            || (entity.propertiesUnsaved && saver.keepsPropertiesOf(entity)));
   }
 
   /** After this the controller forgets the entity, so the store must have what it held. */

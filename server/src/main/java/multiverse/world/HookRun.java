@@ -35,6 +35,9 @@ final class HookRun {
   private static final int MAX_REQUESTS = 1000;
   private static final long MAX_RUN_MS = 60_000;
 
+  /** A longer wait is for the database, and the hook is not to blame for that. */
+  private static final long MAX_COUNTED_WAIT_MS = Inquiries.LIFETIME_MS;
+
   private static final CallOutcome FAILED =
       HookRunner.refusal("The world's script failed, and the server's log says why");
 
@@ -49,7 +52,8 @@ final class HookRun {
   /** Set once the hook's own code has ended. */
   private @Nullable CallOutcome outcome;
 
-  private long startMs;
+  private long yieldedMs;
+  private long waitedMs;
   private int requests;
   private boolean ended;
 
@@ -68,7 +72,7 @@ final class HookRun {
     next =
         () -> {
           limits.figures.hookRuns.increment();
-          startMs = limits.clock.nowMs();
+
           return hook.start(subject, data);
         };
   }
@@ -137,7 +141,12 @@ final class HookRun {
   }
 
   private void requireRoomToWait() {
-    if (++requests > MAX_REQUESTS || limits.clock.nowMs() - startMs > MAX_RUN_MS) {
+    long nowMs = limits.clock.nowMs();
+    if (requests > 0) {
+      waitedMs += Math.min(nowMs - yieldedMs, MAX_COUNTED_WAIT_MS);
+    }
+    yieldedMs = nowMs;
+    if (++requests > MAX_REQUESTS || waitedMs > MAX_RUN_MS) {
       throw hook.fault(
           "stopped: a hook may yield %d times, within %d s"
               .formatted(MAX_REQUESTS, MAX_RUN_MS / 1000));

@@ -119,9 +119,7 @@ final class HookSubject implements Subject {
 
   /** Completes when the run's ledger changes, and what it set along with them, are on disk. */
   CompletableFuture<?> whenStored() {
-    CompletableFuture<?> answered =
-        CompletableFuture.allOf(ledgerOutcomes.toArray(CompletableFuture<?>[]::new))
-            .exceptionally(refused -> null);
+    CompletableFuture<?> answered = whenLedgerHasAnswered();
     if (!setAfterLedgerChange) {
       return answered;
     }
@@ -223,9 +221,7 @@ final class HookSubject implements Subject {
 
   @Override
   public void say(String text) {
-    Entity speaker = present();
-    String line = line(text);
-    hold(() -> population.say(speaker, line, /* scripted= */ true));
+    hold(population.prepareToSay(present(), line(text), /* scripted= */ true));
   }
 
   @Override
@@ -333,7 +329,7 @@ final class HookSubject implements Subject {
   @Override
   public CompletableFuture<Goods> inventory(long oid) {
     countEffect();
-    return reach.treasurer.read(oid);
+    return whenLedgerHasAnswered().thenCompose(unused -> reach.treasurer.read(oid));
   }
 
   @Override
@@ -361,6 +357,11 @@ final class HookSubject implements Subject {
   public Map<String, String> instances() {
     return reach.places.instances().all().stream()
         .collect(Collectors.toMap(Instance::name, Instance::template));
+  }
+
+  private CompletableFuture<?> whenLedgerHasAnswered() {
+    return CompletableFuture.allOf(ledgerOutcomes.toArray(CompletableFuture<?>[]::new))
+        .exceptionally(refused -> null);
   }
 
   private void hold(Runnable effect) {

@@ -45,7 +45,7 @@ final class InputRules {
       case MOVE -> steering.move(entity, input.getMove(), receivedMs);
       case PATH -> population.move(entity, Route.fromWire(input.getPath()));
       case STAND -> population.move(entity, Motion.fromWire(input.getStand()));
-      case SAY -> population.say(entity, input.getSay(), /* scripted= */ false);
+      case SAY -> population.prepareToSay(entity, input.getSay(), /* scripted= */ false).run();
       case COMMAND -> {
         figures.commands.increment();
         // A script may pass its text on to other players.

@@ -196,7 +196,11 @@ final class Population {
     reporter.urgentStatus(entity);
   }
 
-  void say(Entity speaker, String text, boolean scripted) {
+  /**
+   * Returns what publishes the line. It is heard where the speaker is now, wherever it is by then.
+   */
+  Runnable prepareToSay(Entity speaker, String text, boolean scripted) {
+    BlockKey block = speaker.block;
     Point at = speaker.trajectory.positionAt(clock.nowMs());
     Chat.Builder chat =
         Chat.newBuilder()
@@ -206,14 +210,8 @@ final class Population {
             .setScripted(scripted)
             .setFromMob(!speaker.isPlayer())
             .setText(OneLine.of(text));
-    blocks.say(
-        speaker,
-        Speech.newBuilder()
-            .setChat(chat)
-            .setX(at.x())
-            .setZ(at.z())
-            .setSaidMs(clock.nowMs())
-            .build());
+    Speech.Builder speech = Speech.newBuilder().setChat(chat).setX(at.x()).setZ(at.z());
+    return () -> blocks.say(speaker.oid(), block, speech.setSaidMs(clock.nowMs()).build());
   }
 
   /** Files an entity under the block that it has walked into. Returns true if that is a new one. */

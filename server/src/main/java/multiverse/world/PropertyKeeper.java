@@ -5,6 +5,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import multiverse.messages.Dossier;
 import multiverse.messages.Dossiers;
+import multiverse.messages.LedgerChange;
 import multiverse.messages.Visibility;
 import multiverse.places.Places;
 import multiverse.protocol.Datum;
@@ -71,11 +72,28 @@ final class PropertyKeeper {
       grows |= after.getSerializedSize() > before.getSerializedSize();
     }
     if (grows) {
-      Dossier dossier = with(entity.dossier, changes);
+      Dossier dossier = with(atLargest(entity.dossier), changes);
       requireWithin(MAX_BYTES, "properties", Dossiers.values(dossier, property -> true));
       requireWithin(MAX_PUBLIC_BYTES, "public properties", Dossiers.publicValues(dossier));
     }
     return changes;
+  }
+
+  /** With whatever its open ledger changes may yet set, where that takes more room. */
+  private static Dossier atLargest(Dossier dossier) {
+    Dossier.Builder largest = dossier.toBuilder();
+    for (LedgerChange change : dossier.getLedgerChangesList()) {
+      change.getSetMap().forEach((name, property) -> keepLarger(largest, name, property));
+    }
+    return largest.build();
+  }
+
+  private static void keepLarger(Dossier.Builder dossier, String name, Dossier.Property property) {
+    Dossier.Property before =
+        dossier.getPropertiesOrDefault(name, Dossier.Property.getDefaultInstance());
+    if (property.getValue().getSerializedSize() > before.getValue().getSerializedSize()) {
+      dossier.putProperties(name, property);
+    }
   }
 
   /** Applies the declarations, which may have changed since the properties were set. */

@@ -157,12 +157,13 @@ public final class Arguments {
     return points;
   }
 
-  public Map<String, Datum> properties() {
-    return properties("properties");
+  /** Empty if it is not given. */
+  Map<String, Datum> fields(String name) {
+    return Data.encodeFields(map(name));
   }
 
-  Map<String, Datum> properties(String name) {
-    Map<?, ?> values = has(name) ? object(name, Map.class, "a dict") : Map.of();
+  public Map<String, Datum> properties() {
+    Map<?, ?> values = map("properties");
     if (Data.encode(values).getSerializedSize() > MAX_PROPERTY_BYTES) {
       throw Py.ValueError(call + "(): properties take more than " + MAX_PROPERTY_BYTES + " bytes");
     }
@@ -171,6 +172,10 @@ public final class Arguments {
 
   public PyException wrong(String name, String expected) {
     return wrong(name, expected, get(name));
+  }
+
+  private Map<?, ?> map(String name) {
+    return has(name) ? object(name, Map.class, "a dict") : Map.of();
   }
 
   private PyException wrong(String name, String expected, PyObject value) {

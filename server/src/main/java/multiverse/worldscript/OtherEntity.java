@@ -136,9 +136,9 @@ public final class OtherEntity extends ScriptEntity {
   /** Only where the entity is can its properties be set. */
   @Override
   public Request exchange(PyObject[] values, String[] keywords) {
-    return exchangeArguments(values, keywords).has("set")
-        ? relay("exchange", values, keywords)
-        : super.exchange(values, keywords);
+    return exchangeArguments(values, keywords).fields("set").isEmpty()
+        ? super.exchange(values, keywords)
+        : relay("exchange", values, keywords);
   }
 
   private Request relay(String method, PyObject[] values, String[] keywords) {

@@ -119,7 +119,7 @@ public abstract class ScriptEntity implements Arguments.Placed {
             .setKind(LedgerChange.Kind.EXCHANGE)
             .setTake(GoodsArguments.read(given, "take"))
             .setGrant(GoodsArguments.read(given, "grant")),
-        given.properties("set"));
+        given.fields("set"));
   }
 
   static Arguments exchangeArguments(PyObject[] values, String[] keywords) {

@@ -319,6 +319,247 @@ class ScriptOwnershipTest {
     assertThat(held(again, "coins")).isEqualTo(7);
   }
 
+  @ParameterizedTest
+  @CsvSource({"5, 15200, false", "0, 15200, false", "5, 15000, true", "0, 15000, true"})
+  void aMobThatDiesWhileTheDatabaseIsAwayLosesNeitherLootNorProperties(
+      long coins, int outageMs, boolean managerDies) {
+    extend(
+        """
+        world.template("frog")
+        world.spawner("frogs", "frog", at=(-12, 0), respawn=1)
+
+        @world.on_command("hit")
+        def hit(player, text):
+            for frog in (yield world.search(template="frog")):
+                frog.call("die", by=player.oid, coins=int(text))
+
+        @world.on_call("die")
+        def die(frog, by, coins):
+            frog["drunk"] = frog.get("drunk", 0) + 1
+            if coins:
+                world.entity(by).grant(coins=coins)
+            frog.say("Death %d" % frog["drunk"])
+            frog.despawn()
+        """);
+    SimClient player = world.login();
+    SimProcess manager =
+        world.ownerOf(world.withTemplate("frog").get(0).getAppearance().getOid()).process();
+    sim.store.down = true;
+    world.run(player, "/hit " + coins);
+    sim.run(outageMs);
+    if (managerDies) {
+      manager.kill();
+    }
+    sim.store.down = false;
+    sim.run(12_000);
+    world.run(player, "/hit " + coins);
+    assertThat(player.heard()).containsExactly("Death 1", "Death 2");
+    assertThat(held(player, "coins")).isEqualTo(2 * coins);
+  }
+
+  @Test
+  void aHookOutlastsALongOutageOfTheDatabase() {
+    extend(
+        """
+        @world.on_command("brew")
+        def brew(player, text):
+            yield player.take("potion")
+            yield player.inventory()
+            yield player.grant(coins=3)
+            yield "Done"
+        """);
+    SimClient player = world.login();
+    sim.store.down = true;
+    player.command("/brew");
+    sim.run(70_000);
+    sim.store.down = false;
+    sim.run(3000);
+    assertThat(player.last(CommandReply.class).getText()).isEqualTo("Done");
+    assertThat(List.of(held(player, "potion"), held(player, "coins"))).containsExactly(999L, 3L);
+  }
+
+  @Test
+  void aLineIsHeardWhereItWasSaidThoughTheSpeakerThenLeaves() {
+    extend(
+        """
+        world.instance_template("cave").marker("spawn", (0, 0))
+
+        @world.on_command("vanish")
+        def vanish(player, text):
+            player["mood"] = text
+            player.say(text)
+            if text == "cave":
+                yield player.enter("cave", template="cave")
+            else:
+                player.teleport((int(text), 0))
+        """);
+    SimClient here = world.login();
+    SimClient there = world.login();
+    world.moveTo(there, 900, 0);
+    for (String place : List.of("900", "-900", "cave", "cave")) {
+      world.run(world.login(), "/vanish " + place);
+    }
+    assertThat(here.heard()).containsExactly("900", "-900", "cave", "cave");
+    assertThat(there.heard()).isEmpty();
+  }
+
+  @Test
+  void anInventoryShowsTheChangesThatItsHookAskedForBefore() {
+    extend(
+        """
+        @world.on_command("tip")
+        def tip(player, text):
+            player.grant(coins=4)
+            yield (yield player.inventory())["coins"]
+        """);
+    assertThat(world.run(world.login(), "/tip")).isEqualTo("4");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"player.exchange(set={'b': big})", "player['b'] = big"})
+  void anOpenExchangeCountsTowardsTheLimitOnProperties(String second) {
+    extend(
+        """
+        world.property("a", "public")
+        world.property("b", "public")
+
+        @world.on_command("boast")
+        def boast(player, text):
+            big = "x" * 1500
+            player.exchange(set={"a": big})
+            SECOND
+        """
+            .replace("SECOND", second));
+    SimClient player = world.login();
+    world.declined(player, "/boast");
+    sim.run(500);
+    assertThat(player.properties()).containsOnlyKeys("a");
+  }
+
+  @Test
+  void anExchangeSetsWhateverAnAssignmentCan() {
+    extend(
+        """
+        @world.on_command("note")
+        def note(player, text):
+            who = world.entity(player.oid) if text == "relayed" else player
+            player["paid"] = True
+            yield who.exchange(set={"drunk": text * 1500, "paid": None})
+        """);
+    SimClient player = world.login();
+    for (String how : List.of("direct", "relayed")) {
+      world.run(player, "/note " + how);
+      assertThat(storedProperties(player)).isEqualTo(Map.of("drunk", how.repeat(1500)));
+    }
+  }
+
+  @Test
+  void anExchangeThatSetsNothingReachesAnOfflinePlayerAndMayChangeNothing() {
+    SimClient player = world.login();
+    SimClient other = world.login();
+    world.logout(other);
+    Map<String, ?> even =
+        Map.of(
+            "oid", other.oid(), "take", "potion", "grant", "potion", "set", Map.of(), "key", "k");
+    assertThat(exchange(player, even)).isEqualTo(true);
+    assertThat(exchange(player, even)).isEqualTo(false);
+    assertThat(exchange(player, Map.of())).isEqualTo(true);
+    assertThat(held(other, "potion")).isEqualTo(1000);
+  }
+
+  @Test
+  void anExchangeWithWrongArgumentsOrOnAMobChangesNothing() {
+    SimClient player = world.login();
+    long mob = world.withTemplate("counter").get(0).getAppearance().getOid();
+    List<Map<String, ?>> wrong =
+        List.of(
+            Map.of("take", List.of("potion")),
+            Map.of("take", Map.of("potion", -1)),
+            Map.of("grant", Map.of("coins", 1.5)),
+            Map.of("grant", Map.of("potion", 1, "Potion", 1)),
+            Map.of("grant", Map.of("coins", 1_000_000_000_000L, "Coins", 1)),
+            Map.of("grant", "elixir"),
+            Map.of("take", "potion", "key", 7),
+            Map.of("take", "potion", "key", "k".repeat(101)),
+            Map.of("take", "potion", "set", "drunk"),
+            Map.of("take", "potion", "set", Map.of("mood", "x".repeat(3000))),
+            Map.of("oid", mob, "grant", "potion"),
+            Map.of("oid", mob, "grant", "potion", "set", Map.of("drunk", 1)),
+            Map.of("oid", 987_654, "grant", "potion"));
+    for (Map<String, ?> terms : wrong) {
+      assertThat(player.request("exchange", terms).getError()).as("%s", terms).isNotEmpty();
+    }
+    assertThat(List.of(held(player, "potion"), held(player, "coins"))).containsExactly(1000L, 0L);
+    assertThat(player.properties()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"/sip, 1", "/stall, 0", "/feel calm, 0"})
+  void aLoginWaitsForTheLogoutThatIsUnderWay(String command, long sips) {
+    extend(
+        """
+        world.property("visits", "private", persistent=True)
+
+        @world.on_login
+        def arrive(player):
+            player["visits"] = player.get("visits", "") + "("
+
+        @world.on_logout
+        def depart(player):
+            yield player.grant(coins=1)
+            player["visits"] += ")"
+        """);
+    for (int i = 0; i < 4; i++) {
+      SimClient player = world.login();
+      world.run(player, "/feel glad");
+      SimProcess manager = world.ownerOf(player.oid()).process();
+      // That command waits without end only while the database answers.
+      manager.cutFromStore = !command.equals("/stall");
+      sim.store.maxDelayMs = 30;
+      sim.time.after(700, () -> manager.cutFromStore = false);
+      player.command(command);
+      player.logout();
+      sim.run(50);
+      SimClient again = world.login(player.twin());
+      sim.run(1000);
+      assertThat(again.properties()).containsEntry("visits", "()(").doesNotContainKey("mood");
+      assertThat(held(again, "coins")).isEqualTo(1);
+      assertThat(stored(again, "drunk")).isEqualTo(1000 - held(again, "potion")).isEqualTo(sips);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {20, 60, 150, 400})
+  void aLogoutThatALoginWaitsForPaysOnceThoughItsWorldManagerDies(int afterMs) {
+    extend(
+        """
+        @world.on_logout
+        def depart(player):
+            yield player.exchange(grant={"coins": 10}, set={"wages": player.get("wages", 0) + 1})
+        """);
+    List<SimClient> players = IntStream.range(0, 6).mapToObj(i -> world.login()).toList();
+    sim.time.after(afterMs, world.ownerOf(players.get(0).oid()).process()::kill);
+    sim.store.maxDelayMs = 15;
+    List<SimClient> again = players.stream().map(SimClient::twin).toList();
+    for (int i = 0; i < players.size(); i++) {
+      players.get(i).command("/drink");
+      players.get(i).logout();
+      again.get(i).login();
+      sim.run(10);
+    }
+    sim.run(15_000);
+    for (SimClient player : again) {
+      assertThat(player.isPlaying()).isTrue();
+      assertThat(stored(player, "drunk")).isEqualTo(1000 - held(player, "potion"));
+      assertThat(held(player, "coins")).isEqualTo(10 * stored(player, "wages")).isIn(0L, 10L);
+    }
+  }
+
+  private void extend(String more) {
+    world.reload(SCRIPT + more);
+    sim.run(1000);
+  }
+
   private Object exchange(SimClient player, Map<String, ?> terms) {
     Extension answer = player.request("exchange", terms);
     assertThat(answer.getError()).isEmpty();
