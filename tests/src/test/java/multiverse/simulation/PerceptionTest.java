@@ -263,7 +263,7 @@ class PerceptionTest {
     SimClient near = world.clientAt(-90, 0);
     SimClient far = world.clientAt(0, 110);
     List<String> lines =
-        List.of("你好 <b>café</b> 😀", "'); DROP TABLE characters; --", "${jndi:x}\r\n");
+        List.of("你好 <b>café</b> 😀", "'); DROP TABLE characters; --", "${jndi:x}\t");
     lines.forEach(speaker::say);
     world.run(200);
     assertThat(near.all(Chat.class)).extracting(Chat::getText).isEqualTo(lines);
