@@ -75,7 +75,7 @@ class LauncherTest {
       assertThat(CharacterTable.list(copy, 8).getCharacters(0).getName()).isEqualTo("Visitor 8");
     }
     world.launch(link, "stop").succeeds();
-    assertThat(world.var().resolve("run")).isEmptyDirectory();
+    assertThat(world.var().resolve("run").toFile().list()).containsExactly("bot.key");
     Run.eventually(() -> assertThat(world.processes()).isEmpty());
     assertThat(world.log("world")).contains("world is ready").doesNotContain("ERROR");
   }
@@ -134,7 +134,7 @@ class LauncherTest {
     assertThat(world.multiverse("-w", "./my world", "start").exitsWith(1))
         .contains("world.py:2", "ZeroDivisionError");
     assertThat(world.processes()).isEmpty();
-    assertThat(world.var().resolve("run")).isEmptyDirectory();
+    assertThat(world.var().resolve("run").toFile().list()).containsExactly("bot.key");
   }
 
   @Test
