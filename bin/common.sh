@@ -1,5 +1,6 @@
 # shellcheck shell=bash
 # Sourced by the launchers. It exports MV_HOME, MV_COMMON and MV_VAR as absolute paths, and offers:
+#   mv_help COMMAND [ARG]...            if an argument asks for help, prints it and exits
 #   mv_build MODULE                     builds the module if its sources have changed
 #   mv_exec MODULE MAIN_CLASS [ARG]...  builds, then replaces the shell with a JVM
 #   mv_exec_bots MAIN_CLASS [ARG]...    the same, with flags that suit bots
@@ -10,6 +11,23 @@ mv_fail() {
   exit 1
 }
 
+# The files in bin/help are copies of what the Java commands print, so that help needs no build.
+# HelpTest fails when one is out of date, and writes its replacement.
+mv_help() {
+  local command=$1 argument
+  shift
+  for argument; do
+    case $argument in
+      --) break ;;
+      -h | --help)
+        # The two launchers of bots share one text.
+        sed "1s/^Usage: multisimple/Usage: $command/" "$mv_bin/help/${command/simpleclient/multisimple}.txt"
+        exit
+        ;;
+    esac
+  done
+}
+
 mv_absolute() {
   case $1 in
     /*) echo "$1" ;;
@@ -17,7 +35,8 @@ mv_absolute() {
   esac
 }
 
-MV_HOME=$(mv_absolute "${MV_HOME:-$(dirname "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")")}")
+mv_bin=$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")
+MV_HOME=$(mv_absolute "${MV_HOME:-$(dirname "$mv_bin")}")
 MV_COMMON=$(mv_absolute "${MV_COMMON:-$MV_HOME/config/common}")
 MV_VAR=$(mv_absolute "${MV_VAR:-$MV_HOME/var}")
 export MV_HOME MV_COMMON MV_VAR

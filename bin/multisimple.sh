@@ -3,4 +3,5 @@
 # shellcheck source=bin/common.sh
 source "$(dirname "$(readlink -f "$0")")/common.sh"
 
+mv_help multisimple "$@"
 mv_exec_bots multiverse.simpleclient.MultiSimple "$@"

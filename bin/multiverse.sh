@@ -3,6 +3,8 @@
 # shellcheck source=bin/common.sh
 source "$(dirname "$(readlink -f "$0")")/common.sh"
 
+if [[ " $* " == *" account "* ]]; then mv_help account "$@"; else mv_help multiverse "$@"; fi
+
 if [[ " $* " == *" --foreground "* ]]; then
   # This JVM is a server. The serial collector costs the least memory and CPU on a few cores, and
   # with a small young generation its pauses are short. The heap grows in large steps, so that

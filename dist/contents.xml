@@ -18,8 +18,10 @@
       <directory>${project.basedir}/..</directory>
       <outputDirectory>.</outputDirectory>
       <includes>
+        <include>CHANGELOG.md</include>
         <include>LICENSE</include>
         <include>README.md</include>
+        <include>bin/help/**</include>
         <include>config/**</include>
         <include>core/src/main/proto/**</include>
         <include>docs/**</include>

@@ -195,8 +195,8 @@ def main():
     options = read_options()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     # The launchers build on first use, which they cannot do without the network.
-    for launcher in ("multiverse.sh", "multisimple.sh"):
-        run(os.path.join(BIN, launcher), "--help")
+    run("bash", "-c", 'source "$0" && mv_build server && mv_build simpleclient',
+        os.path.join(BIN, "common.sh"))
     with contextlib.ExitStack() as cleanup:
         bench = Bench(cleanup, options)
         print_row(COLUMNS)
