@@ -30,6 +30,7 @@ final class Storm {
   private static final int PLAYERS = 10;
   private static final int DECLARED_ENTITIES = 6;
   private static final long STORM_MS = 30_000;
+  private static final long MAX_WAIT_FOR_REST_MS = 600_000;
 
   /** Loaded once, which is safe as the script keeps nothing in globals. */
   private static final WorldSource WORLD =
@@ -145,12 +146,13 @@ final class Storm {
       world.truth();
     }
     // A mob in motion may have set off, or crossed the edge of a range, since the last flush.
-    world.runUntil(
-        () -> {
-          boolean stillBefore = nothingMoves();
-          world.run(100);
-          return stillBefore && nothingMoves();
-        });
+    long deadlineMs = world.time.nowMs() + MAX_WAIT_FOR_REST_MS;
+    boolean stillBefore;
+    do {
+      assertThat(world.time.nowMs()).as("the time at which all mobs rest").isLessThan(deadlineMs);
+      stillBefore = nothingMoves();
+      world.run(100);
+    } while (!(stillBefore && nothingMoves()));
   }
 
   private boolean nothingMoves() {
