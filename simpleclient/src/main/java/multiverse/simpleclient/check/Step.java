@@ -10,6 +10,9 @@ final class Step {
   /** A character that leaves stays in view for as long as its hooks run, up to this. */
   private static final long MAX_DEPARTURE_MS = 10_000;
 
+  /** The bots know the world's clock only as well as the round trips of their pings allow. */
+  private static final long CLOCK_SLACK_MS = 250;
+
   /** Null before the first login. */
   final @Nullable Motion motion;
 
@@ -66,7 +69,8 @@ final class Step {
 
   /** After a login, a teleport or a correction. */
   static Step placed(Motion motion, long instance, long earliestMs, long nowMs) {
-    return new Step(motion, instance, nowMs, Math.min(earliestMs, nowMs), NEVER, NEVER, false);
+    return new Step(
+        motion, instance, nowMs, Math.min(earliestMs, nowMs) - CLOCK_SLACK_MS, NEVER, NEVER, false);
   }
 
   static Step leaving(Motion motion, long instance, long nowMs, long mayBeOutMs, long dueOutMs) {

@@ -24,6 +24,18 @@ class PlacesTest {
   }
 
   @Test
+  void aTeleportMayBeSeenBeforeItsDateByTheBotsClock() {
+    Step observer = Step.sent(Motion.standing(Point.ORIGIN, 0, 0), 7, 0);
+    Step subject = Step.sent(STANDING, 0, 0);
+    Motion arrived = Motion.standing(new Point(-30, 0, 0), 0, 5_006);
+    subject.next = Step.placed(arrived, 7, 5_006, 5_200);
+
+    assertThat(Places.ofBot(4_000, 5_000, observer, subject, arrived, 100)).isNull();
+    assertThat(Places.ofBot(3_000, 4_000, observer, subject, arrived, 100))
+        .isEqualTo(Fault.OTHER_INSTANCE);
+  }
+
+  @Test
   void aTeleportGivesNoMoreTimeThanTheWindow() {
     assertThat(seenStandingAfterATeleport(3_500)).isEqualTo(Fault.MISPLACED);
   }
