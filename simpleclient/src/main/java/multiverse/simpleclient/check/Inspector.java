@@ -67,9 +67,11 @@ final class Inspector implements BotListener {
       return;
     }
     Inspector inspector = new Inspector(bot, ledger, nowMs + Rota.TURN_MS);
-    Checks checks = inspector.begin(bot.isBytesOnly() ? nowMs : ViewCheck.WHOLE);
-    if (bot.isBytesOnly()) {
-      FrameTap.attach(bot, new PartialView(bot.oid(), ledger.signatures, inspector));
+    PartialView partial =
+        bot.isBytesOnly() ? new PartialView(bot.oid(), ledger.signatures, inspector) : null;
+    Checks checks = inspector.begin(partial);
+    if (partial != null) {
+      FrameTap.attach(bot, partial);
     } else {
       bot.view().forEach(checks.sight::onEnter);
     }
@@ -97,7 +99,7 @@ final class Inspector implements BotListener {
     }
     end();
     if (next == BotState.IN_WORLD && observesThroughout() && !ledger.hasStopped()) {
-      begin(ViewCheck.WHOLE);
+      begin(null);
     }
   }
 
@@ -186,9 +188,9 @@ final class Inspector implements BotListener {
     return 0;
   }
 
-  private Checks begin(long decodedSinceMs) {
+  private Checks begin(@Nullable PartialView partial) {
     Track self = Objects.requireNonNull(ledger.tracks.get(bot.oid()));
-    ViewCheck sight = new ViewCheck(bot, ledger, self, decodedSinceMs);
+    ViewCheck sight = new ViewCheck(bot, ledger, self, partial);
     Checks begun =
         new Checks(
             self,

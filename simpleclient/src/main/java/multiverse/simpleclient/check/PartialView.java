@@ -1,6 +1,8 @@
 package multiverse.simpleclient.check;
 
 import io.netty.buffer.ByteBuf;
+import it.unimi.dsi.fastutil.ints.Int2LongMap;
+import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
@@ -35,6 +37,9 @@ final class PartialView
   private final LongSet known = new LongOpenHashSet();
   private final Int2ObjectMap<Signatures.Sequence> unknownByHandle = new Int2ObjectOpenHashMap<>();
 
+  /** The latest velocity of each entity that has moved without being recognized. */
+  private final Int2LongMap unknownVelocities = new Int2LongOpenHashMap();
+
   /** Changes that came before their entity was known. They may be newer than its own bot's. */
   private final Long2ObjectMap<Map<String, Datum>> earlyProperties = new Long2ObjectOpenHashMap<>();
 
@@ -42,6 +47,20 @@ final class PartialView
     this.self = self;
     this.signatures = signatures;
     this.listener = listener;
+  }
+
+  /**
+   * True if an unrecognized entity moves as a bot did at that step or a later one. Steps may arrive
+   * merged or with another date, which spoils their signature but keeps the velocity.
+   */
+  boolean mayHoldUnrecognized(Step first) {
+    for (Step step = first; step != null; step = step.next) {
+      Motion motion = step.motion;
+      if (motion != null && unknownVelocities.containsValue(velocityOf(motion))) {
+        return true;
+      }
+    }
+    return false;
   }
 
   @Override
@@ -63,15 +82,16 @@ final class PartialView
 
   @Override
   public @Nullable Seen byMotion(int handle, Motion motion) {
-    return recognize(Signatures.of(motion));
+    return noted(handle, motion, recognize(Signatures.of(motion)));
   }
 
   @Override
   public @Nullable Seen byStep(int handle, long elapsedMs, Motion step) {
-    return recognize(
+    long signature =
         unknownByHandle
             .computeIfAbsent(handle, unused -> new Signatures.Sequence())
-            .add(elapsedMs, step));
+            .add(elapsedMs, step);
+    return noted(handle, step, recognize(signature));
   }
 
   @Override
@@ -99,6 +119,19 @@ final class PartialView
   @Override
   public void onSettled() {
     listener.onSettled();
+  }
+
+  private @Nullable Seen noted(int handle, Motion motion, @Nullable Seen recognized) {
+    if (recognized == null) {
+      unknownVelocities.put(handle, velocityOf(motion));
+    } else {
+      unknownVelocities.remove(handle);
+    }
+    return recognized;
+  }
+
+  private static long velocityOf(Motion motion) {
+    return ((long) motion.vxMmPerS() << Integer.SIZE) | Integer.toUnsignedLong(motion.vzMmPerS());
   }
 
   private @Nullable Seen recognize(long signature) {

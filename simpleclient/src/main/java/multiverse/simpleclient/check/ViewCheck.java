@@ -14,11 +14,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows one bot's view for as long as its link lasts, and compares it with the truth. */
 final class ViewCheck {
-  /** For a view that was decoded from its start. */
-  static final long WHOLE = Long.MIN_VALUE;
-
-  /** The server may merge moves that come close together, so a bot has more than one chance. */
-  private static final long RECOGNITION_MS = 3 * Inspector.WINDOW_MS;
 
   final Long2ObjectMap<Seen> view = new Long2ObjectOpenHashMap<>();
 
@@ -26,6 +21,10 @@ final class ViewCheck {
   private final Ledger ledger;
   private final Track self;
   private final double rangeM;
+
+  /** Null for a view that was decoded from its start. */
+  private final @Nullable PartialView partial;
+
   private final long decodedSinceMs;
   private final Long2ObjectMap<Sighting> sightings = new Long2ObjectOpenHashMap<>();
 
@@ -35,16 +34,13 @@ final class ViewCheck {
   private long changedMs;
   private int unknownCount;
 
-  ViewCheck(Bot bot, Ledger ledger, Track self, long decodedSinceMs) {
+  ViewCheck(Bot bot, Ledger ledger, Track self, @Nullable PartialView partial) {
     this.bot = bot;
     this.ledger = ledger;
     this.self = self;
-    this.decodedSinceMs = decodedSinceMs;
+    this.partial = partial;
+    decodedSinceMs = bot.loop().nowMs();
     rangeM = bot.welcome().getPerceiverRangeM();
-  }
-
-  boolean isWhole() {
-    return decodedSinceMs == WHOLE;
   }
 
   /** Of those in range at the last comparison, the share that it could judge. */
@@ -164,13 +160,16 @@ final class ViewCheck {
     Step eye = self.at(fromMs);
     Step step = other.at(fromMs);
     Trajectory seen = sighting == null ? null : sighting.seen.trajectory();
-    if (sighting == null
-        && !(wouldBeKnown(step) && wouldBeKnown(other.at(nowMs - RECOGNITION_MS)))) {
+    if (sighting == null && !wouldBeKnown(step)) {
       boolean inRange = Places.ofBot(nowMs, nowMs, eye, step, null, rangeM) != null;
       unknownCount += inRange ? 1 : 0;
       return;
     }
     if (Places.ofBot(fromMs, nowMs, eye, step, seen, rangeM) == null) {
+      return;
+    }
+    if (sighting == null && partial != null && partial.mayHoldUnrecognized(step)) {
+      unknownCount++;
       return;
     }
     Fault offPlace =
@@ -199,7 +198,8 @@ final class ViewCheck {
    * False for a bot that may have been in view before decoding began, and not be recognized yet.
    */
   private boolean wouldBeKnown(Step step) {
-    return isWhole() || (step.recognizableSinceMs > decodedSinceMs && step.isFollowedOnlyBySent());
+    return partial == null
+        || (step.recognizableSinceMs > decodedSinceMs && step.isFollowedOnlyBySent());
   }
 
   /** A bot can be seen a moment before its own thread has learnt that it is in. */

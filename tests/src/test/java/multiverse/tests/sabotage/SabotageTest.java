@@ -166,6 +166,9 @@ class SabotageTest {
     trials.put(
         "harm in a turn",
         new Trial(Sabotages::lostProperty).observers(1).until("the change is lost"));
+    trials.put(
+        "missing in a turn",
+        new Trial(Sabotages::lostEnter).observers(1).until("missing from the view"));
     return trials;
   }
 
@@ -277,6 +280,7 @@ class SabotageTest {
     assertThat(result.summary().figure("checked_bots_percent")).isGreaterThan(100.0 / 7 + 1);
     assertThat(result.summary().figure("checked_time_percent")).isBetween(1.0, 99.0);
     assertFailed("harm in a turn", "property_lost", "the change is lost");
+    assertFailed("missing in a turn", "missing", "missing from the view");
   }
 
   /** Logins, logouts, resumes, instances, a landmark, and what a script does to a bot. */
