@@ -305,7 +305,10 @@ class Bot(object):
         """Listens from now on, and gives the first such event that passes the test."""
         def match(subject):
             described = self._describe(event, subject)
-            return described if where is None or where(described) else None
+            passes = where is None or where(described)
+            if self._stage.canYield(passes):
+                return passes  # Puppet refuses it.
+            return described if passes else None
         return self._track(self._puppet.once(event, match, _seconds(timeout)))
 
     def until(self, condition, timeout=30):

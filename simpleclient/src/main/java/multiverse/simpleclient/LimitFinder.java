@@ -31,11 +31,14 @@ final class LimitFinder {
       Trial trial = trials.run(copies);
       Verdict verdict = trial.result().verdict();
       System.out.println(copies + ": " + verdict.describe());
-      boolean counts = !interruption.hasCome() && verdict.kind() != Verdict.Kind.INVALID;
+      // After a signal the next run is cut short, if this one was not.
+      boolean counts =
+          verdict.kind() == Verdict.Kind.PASSED
+              || (verdict.kind() == Verdict.Kind.FAILED && !interruption.hasCome());
       if (counts) {
         search.record(verdict.kind() == Verdict.Kind.PASSED);
       }
-      if (search.held() == 0 || search.held() == copies || verdict.kind() == Verdict.Kind.INVALID) {
+      if (search.held() == 0 || search.held() == copies || !counts) {
         kept = trial;
       }
       if (!counts) {

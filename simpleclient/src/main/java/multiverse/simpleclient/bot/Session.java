@@ -3,6 +3,8 @@ package multiverse.simpleclient.bot;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.WireFormat;
 import io.netty.buffer.ByteBuf;
+import io.netty.buffer.ByteBufUtil;
+import io.netty.buffer.Unpooled;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.io.IOException;
@@ -57,6 +59,7 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
   private final BotLoop loop;
   private final Link link;
   private final long self;
+  private final ByteBuf ownLineStart;
   private final int heartbeatMs;
   private final Int2ObjectMap<CompletableFuture<MessageLite>> pending =
       new Int2ObjectOpenHashMap<>(2);
@@ -75,6 +78,7 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
     this.loop = bot.loop();
     this.link = link;
     self = welcome.getSelf().getOid();
+    ownLineStart = Unpooled.wrappedBuffer(Chat.newBuilder().setSender(self).build().toByteArray());
     heartbeatMs = Math.max(MIN_HEARTBEAT_MS, welcome.getHeartbeatMs());
     link.handOverTo(this);
     // A random phase spreads the pings of bots that logged in together.
@@ -119,13 +123,11 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
     return ask(MAP_ID, MapRequest.getDefaultInstance());
   }
 
-  /** Completes when the bot hears its own line, or at once if it reads no chat. */
+  /** Completes when the bot hears its own line. */
   CompletableFuture<@Nullable Void> say(String text) {
     requireRoom();
     send(Chat.newBuilder().setText(text).build());
-    if (bot.isBytesOnly()) {
-      return CompletableFuture.completedFuture(null);
-    }
+
     Line line = new Line(text, new CompletableFuture<>());
     unheard.addLast(line);
     line.heard.whenComplete((unused, failure) -> unheard.remove(line));
@@ -174,8 +176,13 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
       reader.read(payload);
     } else if (!bot.isBytesOnly() || !isAboutOthers(type, payload)) {
       onMessage(type.parse(payload));
-    } else if (tap != null) {
-      tap.onFrame(type, payload);
+    } else {
+      if (type == MessageType.CHAT && !unheard.isEmpty() && isOwnLine(payload)) {
+        onChat((Chat) type.parse(payload.duplicate()));
+      }
+      if (tap != null) {
+        tap.onFrame(type, payload);
+      }
     }
   }
 
@@ -229,6 +236,14 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
             && payload.isReadable()
             && WireFormat.getTagFieldNumber(payload.getUnsignedByte(payload.readerIndex()))
                 == PropertyChange.OID_FIELD_NUMBER);
+  }
+
+  /**
+   * Reads only the sender, which comes first, since a bot may be sent thousands of lines a second.
+   */
+  private boolean isOwnLine(ByteBuf chat) {
+    return ByteBufUtil.equals(
+        chat, chat.readerIndex(), ownLineStart, 0, ownLineStart.readableBytes());
   }
 
   private boolean isNews(Seen entity) {

@@ -42,6 +42,8 @@ final class Recorder implements BotListener {
     long nowMs = bot.loop().nowMs();
     if (next == BotState.LOGGING_IN || next == BotState.RESUMING) {
       askedInNanos = System.nanoTime();
+    } else if (previous == BotState.RESUMING && resumesLostLink) {
+      bot.loop().meter().sample().time(Names.LOST_LINK, System.nanoTime() - askedInNanos);
     }
     if (next == BotState.IN_WORLD) {
       enter(nowMs);
@@ -134,6 +136,7 @@ final class Recorder implements BotListener {
     long graceEndMs = graceEndMs(nowMs);
     own.lostLink.close(nowMs);
     own.droppedLink.add(resumesLostLink ? nowMs : bot.linkDownSinceMs(), graceEndMs);
+    resumesLostLink = false;
     add(
         Step.leaving(
             bot.motion(),

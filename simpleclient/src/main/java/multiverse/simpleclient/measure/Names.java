@@ -25,6 +25,10 @@ public final class Names {
   public static final String REQUESTS_DECLINED = "requests_declined";
 
   public static final String RESUMES = "resumes";
+
+  /** The timing from the loss of a link until its bot resumed or gave up. */
+  public static final String LOST_LINK = "lost_link";
+
   public static final String CORRECTIONS = "corrections";
   public static final String SCENARIOS_PASSED = "scenarios_passed.";
   public static final String SCENARIOS_FAILED = "scenarios_failed.";

@@ -107,6 +107,8 @@ public final class AgentOptions implements AutoCloseable {
             own.accounts(),
             own.observers(),
             own.othersOnlyCountBytes());
+    // Otherwise it would leave while the leader still measured, and counted its bots.
+    setup.shape = setup.shape.withoutDuration();
     // Otherwise every agent's bots would walk the same walks.
     setup.seed += (long) follower.number() << Integer.SIZE;
     setup.coordinator = follower.coordinator();

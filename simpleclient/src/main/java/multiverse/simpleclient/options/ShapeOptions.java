@@ -105,6 +105,9 @@ public final class ShapeOptions {
     Validate.isTrue(
         shape.durationMs() >= shape.stagesMs() - shape.warmUpMs(),
         "--duration would end the run before its last stage: leave it out");
+    Validate.isTrue(
+        parsed.isEmpty() || shape.warmUpMs() == 0 || shape.warmUpMs() < shape.stagesMs(),
+        "--warmup lasts as long as the stages, which leaves nothing to measure");
     return shape;
   }
 

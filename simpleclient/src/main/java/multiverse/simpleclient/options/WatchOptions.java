@@ -37,6 +37,12 @@ public final class WatchOptions implements AutoCloseable {
       description = "The share of actions and moves to trace, from 0 to 1 (default 0.01).")
   private double tracedShare = 0.01;
 
+  @Option(
+      names = "--no-server-figures",
+      description =
+          "Do not ask the servers for their figures, which takes the bot key. The run then passes without knowing whether hooks failed.")
+  private boolean noServerFigures;
+
   private final BotFigures figures = new BotFigures();
   private Tracing tracing = Tracing.OFF;
   private @Nullable EventLoop loop;
@@ -51,7 +57,10 @@ public final class WatchOptions implements AutoCloseable {
 
   /** After {@link #addTo}. Only one of a run's agents may ask, or the figures would count twice. */
   public void askServers(Setup setup) {
-    setup.listeners.add(ServerFigures.connect(Objects.requireNonNull(loop), setup.bots));
+    if (!noServerFigures) {
+      setup.listeners.add(ServerFigures.connect(Objects.requireNonNull(loop), setup.bots));
+      setup.criteria.add(ServerSummary::judge);
+    }
     setup.summarisers.add(ServerSummary::add);
   }
 

@@ -132,7 +132,7 @@ public final class Report {
         headline("Errors", "errors", true),
         headline("Script faults", "script_faults", true),
         headline("Lost links", "resumes", true),
-        headline("Outages", "outages", true),
+        headline("Announced outages", "outages", true),
         headline("Excused", "excused", true),
         headline("Bots checked, %", "checked_bots_percent", false),
         headline("Delay p50, ms", "delay_p50_ms", false),

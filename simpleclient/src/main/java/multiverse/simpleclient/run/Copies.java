@@ -28,6 +28,11 @@ final class Copies {
   private final Set<Running> unfinished = ConcurrentHashMap.newKeySet();
   private int mostWanted;
   private int mostStarted;
+
+  /** Sums over the calls of {@link #adjustTo}, which come at a steady rate. */
+  private long wantedSum;
+
+  private long finishedSum;
   private long nextStartNanos = System.nanoTime();
 
   Copies(Load load, List<BotLoop> loops, Roster roster, double startsPerS) {
@@ -45,6 +50,8 @@ final class Copies {
     }
     mostWanted = Math.max(mostWanted, wanted);
     mostStarted = Math.max(mostStarted, running.size());
+    wantedSum += wanted;
+    finishedSum += Math.max(0, running.size() - unfinished.size());
     if (running.size() >= wanted) {
       nextStartNanos = Math.max(nextStartNanos, nowNanos);
     }
@@ -99,6 +106,11 @@ final class Copies {
 
   int mostStarted() {
     return mostStarted;
+  }
+
+  /** Over the whole run, the share of the copies wanted that had finished by themselves. */
+  double finishedShare() {
+    return (double) finishedSum / Math.max(1, wantedSum);
   }
 
   boolean areReady() {

@@ -12,11 +12,11 @@ import multiverse.simpleclient.measure.Failure;
 public record Fate(BotState state, String cause, long bots) {
   private static final int MAX_KINDS = 100;
 
-  /** True for bots that never got in, or lost their link against their will. */
+  /** True for bots that tried in vain to get in, or lost their link against their will. */
   public boolean isDropped() {
     return switch (state) {
       case FAILED, LOGGING_IN, RESUMING -> true;
-      case NEW -> !cause.isEmpty();
+
       default -> false;
     };
   }

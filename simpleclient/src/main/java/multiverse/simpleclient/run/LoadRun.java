@@ -32,6 +32,9 @@ public final class LoadRun {
   /** Agents start a moment apart, so one may be ended by another just before its last stage is. */
   private static final long STAGE_SLACK_MS = 2_000;
 
+  /** Stages are not held if finished copies stand for more than this share of their load. */
+  private static final double MAX_FINISHED_SHARE = 0.1;
+
   private record Stop(String reason, StopKind kind) {}
 
   private final Shape shape;
@@ -118,6 +121,12 @@ public final class LoadRun {
                   startedMs,
                   shortfall)
               .withShortfall(
+                  unstarted > 0
+                      ? "the run ended before %d of its %d copies had started"
+                          .formatted(unstarted, shape.copies())
+                      : "")
+              .withShortfall(unheldStages(copies, sampler))
+              .withShortfall(
                   accounted
                       ? ""
                       : copies.unfinished() + " copies never ended, since their thread is stuck");
@@ -191,6 +200,16 @@ public final class LoadRun {
                 ? " after %d s of its %s".formatted(sinceRampMs / 1000, BotLoop.seconds(plannedMs))
                 : "",
             stop.reason);
+  }
+
+  /** A copy that failed has finished too, but then its error is the better explanation. */
+  private String unheldStages(Copies copies, Sampler sampler) {
+    return shape.stages().isEmpty()
+            || copies.finishedShare() <= MAX_FINISHED_SHARE
+            || sampler.total.counter(Names.ERRORS) > 0
+        ? ""
+        : "%d%% of the stages' load did not run, because copies had finished: give --repeat forever"
+            .formatted(Math.round(100 * copies.finishedShare()));
   }
 
   /** Returns false if copies are left on a thread that does not answer. */

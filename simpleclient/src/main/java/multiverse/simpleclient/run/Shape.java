@@ -46,6 +46,10 @@ public record Shape(
     return new Shape(copies, stages, startsPerS, true, warmUpMs, durationMs, maxErrors);
   }
 
+  public Shape withoutDuration() {
+    return new Shape(copies, stages, startsPerS, measuresRamp, warmUpMs, FOREVER, maxErrors);
+  }
+
   public long stagesMs() {
     return stages.stream().mapToLong(Stage::lengthMs).sum();
   }

@@ -9,6 +9,8 @@ import multiverse.simpleclient.bot.BotException;
 import multiverse.simpleclient.bot.BotListener;
 import multiverse.simpleclient.bot.BotState;
 import multiverse.wire.PerceptionReader.Seen;
+import org.python.core.Py;
+import org.python.core.PyException;
 import org.python.core.PyObject;
 
 /** Tries a scenario's condition as a bot's surroundings change, until it is true. For its loop. */
@@ -63,6 +65,11 @@ final class Condition implements BotListener {
     trySoon();
   }
 
+  /** A generator or an action would count as true, whatever its answer. */
+  static PyException notAtOnce() {
+    return Py.TypeError("a condition must answer at once, so it cannot yield or start actions");
+  }
+
   private void poll() {
     tryNow();
     if (!met.isDone()) {
@@ -90,7 +97,9 @@ final class Condition implements BotListener {
       stage.library.limit.run(
           () -> {
             PyObject result = test.__call__();
-            return result.__nonzero__() && met.complete(result);
+            return stage.canYield(result)
+                ? met.completeExceptionally(notAtOnce())
+                : result.__nonzero__() && met.complete(result);
           });
     } catch (ScriptException e) {
       met.completeExceptionally(e);

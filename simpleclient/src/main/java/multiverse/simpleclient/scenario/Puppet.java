@@ -154,7 +154,9 @@ public final class Puppet {
             event,
             subject -> {
               PyObject answer = stage.callBack(() -> match.__call__(Py.java2py(subject)));
-              if (!answer.equals(Py.None)) {
+              if (stage.canYield(answer)) {
+                found.completeExceptionally(Condition.notAtOnce());
+              } else if (!answer.equals(Py.None)) {
                 found.complete(answer);
               }
             });

@@ -8,6 +8,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import multiverse.script.JythonHost;
 import multiverse.script.Script;
 import multiverse.simpleclient.bot.BotLoop;
@@ -69,7 +70,18 @@ public final class Scenarios implements Load {
 
   @Override
   public List<Failure> unfinished(boolean hadTimeLimit, boolean staged) {
-    return stopped.unfinished(hadTimeLimit, staged);
+    Stream<Failure> withoutCopies =
+        IntStream.range(0, mix.size())
+            .filter(i -> copies[i] == 0)
+            .mapToObj(
+                i ->
+                    new Failure(
+                        "no copy ran this scenario: raise N or its weight",
+                        mix.get(i).file.toString(),
+                        1,
+                        List.of(),
+                        System.currentTimeMillis()));
+    return Stream.concat(stopped.unfinished(hadTimeLimit, staged).stream(), withoutCopies).toList();
   }
 
   void noteRun(Script script, long nanos) {

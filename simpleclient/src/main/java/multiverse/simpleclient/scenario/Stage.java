@@ -313,6 +313,8 @@ public final class Stage {
   void stopSince(Mark mark) {
     Stream.concat(unyielded.keySet().stream(), background.stream())
         .filter(wait -> !mark.background.contains(wait))
+        // Its failure is queued behind this call, and must not be lost.
+        .filter(wait -> !(background.contains(wait) && wait.outcome.isDone()))
         .toList()
         .forEach(this::cancel);
     puppets.stream()

@@ -96,19 +96,19 @@ final class Task {
     try {
       call.progress.pass(call.frame.f_lineno);
       PyObject yielded = resume(call.generator);
-      if (yielded == null) {
-        calls.pop().progress.reachEnd();
-      } else {
-        call.progress.reach(call.frame.f_lineno);
-        follow(yielded);
-      }
+      call.progress.reach(call.frame.f_lineno);
+      follow(yielded);
     } catch (PyException e) {
       if (e.match(Py.KeyboardInterrupt)) {
         // It is the time limit's.
         throw e;
       }
       calls.pop().progress.reachEnd();
-      if (e.match(Py.StopIteration)) {
+      if (e.type.equals(Py.StopIteration) && e.traceback != null) {
+        // Python would end the generator quietly, and so skip its remaining checks.
+        failure = Py.RuntimeError("StopIteration was raised, as by a next() that found nothing");
+        failure.traceback = e.traceback;
+      } else if (e.match(Py.StopIteration)) {
         e.normalize();
         value = Objects.requireNonNullElse(e.value.__findattr__("result"), Py.None);
       } else {
@@ -117,8 +117,8 @@ final class Task {
     }
   }
 
-  /** Null if the generator has ended. */
-  private @Nullable PyObject resume(PyGenerator generator) {
+  /** Throws StopIteration when the generator ends. */
+  private PyObject resume(PyGenerator generator) {
     PyObject sent = value;
     PyException thrown = failure;
     value = Py.None;
@@ -126,7 +126,7 @@ final class Task {
     if (thrown != null) {
       return raise(generator, thrown);
     }
-    return sent.equals(Py.None) ? generator.__iternext__() : generator.send(sent);
+    return generator.send(sent);
   }
 
   /** Jython would leave the yield's line out of the traceback, or give the def's in its place. */

@@ -33,10 +33,7 @@ final class ScriptFigures {
 
   /** None if the servers did not say, or if a threshold of the user's takes its place. */
   List<Check> checks(List<Criterion> criteria) {
-    boolean isBounded =
-        criteria.stream()
-            .anyMatch(each -> each instanceof Threshold bound && bound.key().equals(KEY));
-    return isKnown() && !isBounded
+    return isKnown() && !Threshold.isGiven(KEY, criteria)
         ? List.of(new Check("no hook of the world failed", faults() == 0, describe()))
         : List.of();
   }

@@ -8,6 +8,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import java.math.BigDecimal;
+import java.math.MathContext;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.util.List;
@@ -98,15 +99,7 @@ public final class Summary {
   }
 
   public static void put(JsonObject object, String key, double value) {
-    object.addProperty(
-        key,
-        Double.isFinite(value)
-            ? new BigDecimal(
-                BigDecimal.valueOf(value)
-                    .setScale(3, RoundingMode.HALF_EVEN)
-                    .stripTrailingZeros()
-                    .toPlainString())
-            : null);
+    object.addProperty(key, Double.isFinite(value) ? new BigDecimal(rounded(value, 3)) : null);
   }
 
   /** The figure for a key, or for an action's as in {@code login.p99_ms}; NaN if there is none. */
@@ -142,6 +135,7 @@ public final class Summary {
   private boolean holds(boolean ofWalkers) {
     return figure("logged_in") > 0
         && figure("dropped") == 0
+        && figure(Names.ERRORS) == 0
         && figure("mismatches") == 0
         && !(figure("delay_p99_ms") > HOLDING_DELAY_MS)
         && (!ofWalkers || figure("sends_per_client_s") >= HOLDING_SENDS_PER_S);
@@ -234,11 +228,16 @@ public final class Summary {
   /** For messages. */
   static String format(double figure) {
     return Double.isFinite(figure)
-        ? BigDecimal.valueOf(figure)
-            .setScale(
-                Math.abs(figure) >= 100 ? 0 : Math.abs(figure) >= 1 ? 2 : 3, RoundingMode.HALF_EVEN)
-            .stripTrailingZeros()
-            .toPlainString()
+        ? rounded(figure, Math.abs(figure) >= 100 ? 0 : Math.abs(figure) >= 1 ? 2 : 3)
         : "-";
+  }
+
+  /** A tiny figure keeps one digit, since a threshold would take it for zero. */
+  private static String rounded(double figure, int decimals) {
+    BigDecimal exact = BigDecimal.valueOf(figure);
+    BigDecimal rounded = exact.setScale(decimals, RoundingMode.HALF_EVEN);
+    return (rounded.signum() == 0 ? exact.round(new MathContext(1)) : rounded)
+        .stripTrailingZeros()
+        .toPlainString();
   }
 }

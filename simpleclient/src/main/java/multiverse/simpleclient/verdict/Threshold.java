@@ -48,6 +48,12 @@ public record Threshold(String key, String operator, double bound) implements Cr
     return new Threshold(key, parts.group(2), bound);
   }
 
+  /** True if one of the criteria bounds that key, and so takes the place of a built-in check. */
+  static boolean isGiven(String key, List<Criterion> criteria) {
+    return criteria.stream()
+        .anyMatch(each -> each instanceof Threshold bound && bound.key.equals(key));
+  }
+
   /** A figure that was not measured fails. */
   @Override
   public List<Check> judge(Outcome outcome, Summary summary) {

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
 import multiverse.simpleclient.measure.Names;
+import multiverse.simpleclient.measure.Sample;
 import multiverse.simpleclient.run.Outcome;
 
 /**
@@ -14,6 +15,9 @@ import multiverse.simpleclient.run.Outcome;
 public record Verdict(Kind kind, List<Check> checks, List<String> allowances) {
   /** A JVM may be late for this long while it loads its classes, which spoils no short run. */
   private static final double START_UP_S = 2;
+
+  /** A scenario may provoke a few corrections on purpose, and do little else. */
+  private static final long FEW_CORRECTIONS = 10;
 
   /** What the run says of the server. */
   public enum Kind {
@@ -41,6 +45,9 @@ public record Verdict(Kind kind, List<Check> checks, List<String> allowances) {
       Outcome outcome, Summary summary, List<Criterion> criteria, double maxLagMs) {
     List<Check> checks = new ArrayList<>(basics(outcome));
     checks.addAll(new ScriptFigures(outcome).checks(criteria));
+    if (!Threshold.isGiven(Names.CORRECTIONS, criteria)) {
+      checks.add(moves(outcome.total()));
+    }
     criteria.forEach(criterion -> checks.addAll(criterion.judge(outcome, summary)));
     double lagMs = summary.figure("lag_p99_ms");
     boolean starved =
@@ -102,6 +109,17 @@ public record Verdict(Kind kind, List<Check> checks, List<String> allowances) {
             errors == 0,
             errors + (errors == 1 ? " error" : " errors") + firstOfAScript(outcome)));
     return checks;
+  }
+
+  /** Bots whose moves are refused stand still, which is not the load that was planned. */
+  private static Check moves(Sample total) {
+    long sent = total.counter(Names.SENT + Names.FRAMES + "move");
+    long refused = total.counter(Names.CORRECTIONS);
+    return new Check(
+        "the world accepted most moves",
+        refused <= Math.max(FEW_CORRECTIONS, sent / 2),
+        "the world refused %d of %d moves%s"
+            .formatted(refused, sent, refused == 0 ? "" : " (--log-bot 1 logs the causes)"));
   }
 
   /** Errors that have no place in a script are those of dropped bots, whose cause is given. */

@@ -4,6 +4,7 @@ import com.google.gson.Gson;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import multiverse.simpleclient.measure.Names;
 import multiverse.simpleclient.measure.Sample;
@@ -26,6 +27,7 @@ final class ViewFigures {
     summary.json().add("excused_by_cause", new Gson().toJsonTree(total.counters(Names.EXCUSED)));
     summary.put("outages", total.gauge(Names.OUTAGES));
     summary.put("outage_seconds", total.gauge(Names.OUTAGE_MS) / 1000.0);
+    summary.put("lost_link_max_seconds", longestLossS());
     summary.put("view_checks", total.counter(Names.VIEW_CHECKS));
     summary.put("census_checks", total.counter(Names.CENSUS_CHECKS));
     summary.put("line_checks", total.counter(Names.LINE_CHECKS));
@@ -54,7 +56,7 @@ final class ViewFigures {
       troubles.add(outages());
     }
     if (unexpectedLosses > 0) {
-      troubles.add(plural(unexpectedLosses, "lost link"));
+      troubles.add(lostLinks(unexpectedLosses));
     }
     return List.of(
         views(),
@@ -62,7 +64,7 @@ final class ViewFigures {
             "no outage came unexpected",
             troubles.isEmpty(),
             troubles.isEmpty()
-                ? outages() + " and " + plural(total.counter(Names.RESUMES), "lost link")
+                ? outages() + " and " + lostLinks(total.counter(Names.RESUMES))
                 : String.join(" and ", troubles) + ", which only --expect-outages allows"));
   }
 
@@ -73,7 +75,7 @@ final class ViewFigures {
       allowed.add(outages());
     }
     if (total.counter(Names.RESUMES) > 0) {
-      allowed.add(plural(total.counter(Names.RESUMES), "lost link"));
+      allowed.add(lostLinks(total.counter(Names.RESUMES)));
     }
     if (total.sum(Names.EXCUSED) > 0) {
       allowed.add(excused());
@@ -138,9 +140,26 @@ final class ViewFigures {
 
   private String outages() {
     long count = total.gauge(Names.OUTAGES);
+    if (count == 0) {
+      return "no announced outage";
+    }
     return plural(count, "outage")
-        + (count == 0 ? "" : " of " + Summary.format(total.gauge(Names.OUTAGE_MS) / 1000.0) + " s")
+        + " of "
+        + Summary.format(total.gauge(Names.OUTAGE_MS) / 1000.0)
+        + " s"
         + (count > 1 ? " in all" : "");
+  }
+
+  /** A server that is down announces nothing, so this is all that shows how long it was away. */
+  private String lostLinks(long count) {
+    return plural(count, "lost link")
+        + (Double.isNaN(longestLossS())
+            ? ""
+            : " of up to " + Summary.format(longestLossS()) + " s");
+  }
+
+  private double longestLossS() {
+    return Objects.requireNonNullElse(total.percentileMs(Names.LOST_LINK, 100), Double.NaN) / 1000;
   }
 
   private static String breakdown(Map<String, Long> counts) {

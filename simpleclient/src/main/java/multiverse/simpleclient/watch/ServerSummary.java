@@ -1,9 +1,11 @@
 package multiverse.simpleclient.watch;
 
 import com.google.gson.JsonObject;
+import java.util.List;
 import multiverse.simpleclient.measure.Names;
 import multiverse.simpleclient.measure.Sample;
 import multiverse.simpleclient.run.Outcome;
+import multiverse.simpleclient.verdict.Check;
 import multiverse.simpleclient.verdict.Summary;
 
 /** Puts what the servers said of themselves in a run's summary. */
@@ -11,6 +13,18 @@ public final class ServerSummary {
   private static final double MIB = 1024 * 1024;
 
   private ServerSummary() {}
+
+  /** Without the servers' figures, nobody knows whether the world's hooks failed. */
+  public static List<Check> judge(Outcome outcome, Summary summary) {
+    boolean came = !Double.isNaN(summary.figure("script_faults"));
+    return List.of(
+        new Check(
+            "the servers gave their figures",
+            came,
+            came
+                ? "they came from login"
+                : "no figures came from the servers, so hooks were not checked: give --login and MV_BOT_KEY, or --no-server-figures"));
+  }
 
   public static void add(Outcome outcome, Summary summary) {
     Sample measured = outcome.measured();

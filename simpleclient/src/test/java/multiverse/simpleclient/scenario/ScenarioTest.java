@@ -24,6 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** The runner's side of scenarios, which needs no world. */
 class ScenarioTest {
@@ -217,6 +218,101 @@ class ScenarioTest {
             """);
     assertThat(result.summary().json().get("failures").toString())
         .containsSubsequence("\"id\":1", "cast", "\"id\":2", "dodge");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"pass", "yield swarm.sleep(0)", "yield swarm.role(1)"})
+  void aSearchThatFindsNothingDoesNotEndAScenarioAsIfItHadPassed(String before) throws IOException {
+    Result result =
+        run(
+            1,
+            1,
+            """
+            def run(swarm):
+                %s
+                guard = next(name for name in ["frog"] if name == "guard")
+                yield swarm.sleep(0)
+                assert False
+            """
+                .formatted(before));
+
+    assertThat(result.verdict().describe()).contains("s.py:3: ", "StopIteration");
+  }
+
+  @Test
+  void backgroundWorkThatFailsAsTheScenarioEndsIsNotLost() throws IOException {
+    Result result =
+        run(
+            1,
+            1,
+            """
+            from java.util.concurrent import CompletableFuture
+            def check(event):
+                yield event
+                assert False, "wrong"
+            def run(swarm):
+                event = CompletableFuture()
+                swarm.spawn(check(event))
+                yield swarm.sleep(0.01)
+                event.complete(1)
+            """);
+
+    assertThat(result.verdict().describe()).contains("s.py:4: ", "wrong");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"bot.until(never)", "bot.once('state', never), bot.login()"})
+  void aConditionThatYieldsIsNotTakenForTrue(String wait) throws IOException {
+    Result result =
+        run(
+            1,
+            1,
+            """
+            def run(swarm):
+                def never(*event):
+                    yield swarm.sleep(0)
+                    raise Return(False)
+                bot = swarm.bot()
+                yield %s
+            """
+                .formatted(wait));
+
+    assertThat(result.verdict().describe()).contains("s.py:6: ", "must answer at once");
+  }
+
+  @Test
+  void aScenarioThatGotNoCopyFailsTheRun() throws IOException {
+    String source = "def run(swarm): pass";
+    Result result =
+        run(shape(2, 60_000, 1), 1, scenario("a.py", source, 10), scenario("b.py", source, 1));
+
+    assertThat(result.verdict().describe()).contains("b.py: no copy ran this scenario");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"0, 0", "3600, 1"})
+  void stagesAreHeldOnlyByCopiesThatAreStillGoing(int sleepS, int completed) throws IOException {
+    List<Shape.Stage> stages = List.of(new Shape.Stage(0, 2), new Shape.Stage(1_500, 2));
+    Result result =
+        run(
+            new Shape(2, stages, Double.POSITIVE_INFINITY, true, 0, Shape.FOREVER, 1),
+            1,
+            scenario("s.py", "def run(swarm): yield swarm.sleep(%d)".formatted(sleepS), 1));
+
+    assertThat(result.summary().figure("completed")).isEqualTo(completed);
+  }
+
+  @Test
+  void copiesThatNeverStartedFailTheRunButAreNotDropped() throws IOException {
+    List<Shape.Stage> stages = List.of(new Shape.Stage(0, 5), new Shape.Stage(200, 5));
+    Result result =
+        run(
+            new Shape(5, stages, 0.001, true, 0, Shape.FOREVER, 1),
+            1,
+            scenario("s.py", "def run(swarm): yield swarm.sleep(3600)", 1));
+
+    assertThat(result.verdict().describe()).contains("before 4 of its 5 copies had started");
+    assertThat(result.summary().figure("dropped")).isZero();
   }
 
   @Test

@@ -14,6 +14,7 @@ import multiverse.simpleclient.measure.Sample;
 import multiverse.simpleclient.measure.Series;
 import multiverse.simpleclient.run.Fate;
 import multiverse.simpleclient.run.Outcome;
+import multiverse.simpleclient.watch.ServerSummary;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -86,6 +87,58 @@ class VerdictTest {
     Result result = Result.of(outcome, summary, Verdict.of(outcome, summary, List.of(), 100));
     assertThat(result.verdict().kind()).isEqualTo(kind);
     assertThat(result.summary().figure("holds")).isEqualTo(holds);
+  }
+
+  @Test
+  void aRunWithAnErrorDoesNotHold() {
+    Outcome outcome = run(100, 0, 0).outcome();
+    outcome.total().count(Names.LOGGED_IN, 5);
+    outcome.total().count(Names.ERRORS, 1);
+
+    assertThat(new Summary(outcome, false).figure("holds")).isZero();
+  }
+
+  @Test
+  void aRareErrorIsNotRoundedAway() {
+    Outcome outcome = run(100, 0, 0).outcome();
+    outcome.total().timing(Names.ACTION + "shop.buy").recordValueWithCount(1, 999_900);
+
+    assertThat(judge(outcome, Threshold.parse("shop.buy.error_percent==0")))
+        .startsWith("FAILED: shop.buy.error_percent is 0.0003,");
+  }
+
+  @Test
+  void aRunWhoseMovesWereMostlyRefusedFailsUnlessAThresholdAllowsIt() {
+    Outcome outcome = run(100, 0, 0).outcome();
+    outcome.total().count(Names.SENT + Names.FRAMES + "move", 100);
+    outcome.total().count(Names.CORRECTIONS, 20);
+    assertThat(judge(outcome)).startsWith("PASSED");
+
+    outcome.total().count(Names.CORRECTIONS, 70);
+    assertThat(judge(outcome)).startsWith("FAILED: the world refused 90 of 100 moves");
+    assertThat(judge(outcome, Threshold.parse("corrections<100"))).startsWith("PASSED");
+  }
+
+  @Test
+  void aPassSaysHowLongLinksWereLost() {
+    Outcome outcome = run(100, 0, 0).outcome();
+    outcome.total().count(Names.RESUMES, 20);
+    outcome.total().time(Names.LOST_LINK, 20_000_000_000L);
+
+    assertThat(judge(outcome)).containsPattern("PASSED, with 20 lost links of up to 20[.\\d]* s");
+  }
+
+  @Test
+  void aRunThatAskedForTheServersFiguresFailsWithoutThem() {
+    Outcome outcome = run(100, 0, 0).outcome();
+    assertThat(judge(outcome, ServerSummary::judge)).startsWith("FAILED: no figures came");
+
+    outcome.total().count(Names.SERVER_UPTIME_MS + "world", 1000);
+    assertThat(judge(outcome, ServerSummary::judge)).isEqualTo("PASSED");
+  }
+
+  private static String judge(Outcome outcome, Criterion... criteria) {
+    return Verdict.of(outcome, new Summary(outcome, false), List.of(criteria), 100).describe();
   }
 
   @Test

@@ -198,6 +198,49 @@ class VerdictsTest extends BotsInAWorld {
   }
 
   @Test
+  void aSearchThatIsInterruptedDoesNotPass() throws IOException {
+    Run run =
+        bots(
+                "1",
+                "--find-limit",
+                "--warmup=0",
+                "--duration=1",
+                "--threshold=dropped==0",
+                "--json=half.json")
+            .awaitOutput("1: PASSED");
+    Run.signal(run.pid(), "TERM");
+
+    assertThat(run.exitsWith(1))
+        .contains("FAILED: the run was cut short", "the limit may be higher");
+    assertThat(json("half.json").get("limit").getAsInt()).isPositive();
+  }
+
+  @Test
+  void aWarmUpMayNotOutlastTheStages() {
+    assertThat(bots("--stages=5:2", "--warmup=5").exitsWith(2)).contains("nothing to measure");
+  }
+
+  @Test
+  void aBotThatOnlyCountsBytesWaitsToHearItsOwnLine() throws IOException {
+    String talk =
+        write(
+            "talk.py",
+            """
+            def run(swarm):
+                observer, counter = swarm.bot(), swarm.bot()
+                yield observer.login(), counter.login()
+                yield counter.say(u"fine")
+                try:
+                    yield counter.say(u"two\\nlines")
+                    assert False, "a refused line counted as said"
+                except BotError as error:
+                    assert "refused" in unicode(error), error
+            """);
+
+    bots("1", "--scenario", talk, "--bytes-only", "--observers=1").succeeds();
+  }
+
+  @Test
   void theSearchReportsTheLargestLoadThatHeld() throws IOException {
     String output =
         bots(

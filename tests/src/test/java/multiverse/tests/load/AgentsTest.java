@@ -43,7 +43,7 @@ class AgentsTest {
         .environment("FAKETIME_DONT_FAKE_MONOTONIC", "1")
         .environment("FAKETIME_FORCE_MONOTONIC_FIX", "0")
         .under(List.of(Needs.program("faketime"), "-m", "-f", "-5m"));
-    Run follower = agent("6 -a 5000 --join --json follower.json");
+    Run follower = agent("6 -a 5000 --join --duration 0 --json follower.json");
     WORLD.under(List.of());
     agent("4 -a 5000 --agents 2 --duration 5 --json run.json").succeeds();
     assertThat(follower.succeeds()).contains("its leader ended it");

@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
+import multiverse.tests.harness.Excuses;
 import multiverse.tests.harness.Run;
 import multiverse.tests.harness.ScratchWorld;
 import org.junit.jupiter.api.Test;
@@ -56,6 +57,7 @@ class BotsAmongBuildingsTest {
         runs.get(i).succeeds();
         assertThat(summary.get("corrections").getAsInt()).as(runs.get(i).output()).isZero();
         assertThat(summary.get("mismatches").getAsInt()).isZero();
+        Excuses.assertOnly(summary);
         assertThat(summary.get("sends_per_client_s").getAsDouble()).isPositive();
       }
     }
