@@ -168,7 +168,7 @@ class SabotageTest {
         new Trial(Sabotages::lostProperty).observers(1).until("the change is lost"));
     trials.put(
         "missing in a turn",
-        new Trial(Sabotages::lostEnter).observers(1).until("missing from the view"));
+        new Trial(Sabotages::vanishedWalker).observers(1).until("missing from the view"));
     return trials;
   }
 

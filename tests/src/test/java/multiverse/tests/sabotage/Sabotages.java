@@ -27,6 +27,19 @@ final class Sabotages {
     };
   }
 
+  static Saboteur vanishedWalker() {
+    return new Saboteur() {
+      @Override
+      void move(Seen entity) {
+        if (isCalled(entity, Troupe.TALKER) && !is(Troupe.TALKER)) {
+          hide(entity.oid());
+        } else {
+          super.move(entity);
+        }
+      }
+    };
+  }
+
   /** The first leave after an enter is lost, and all later news of the entity with it. */
   static Saboteur lostLeave(String of) {
     return new Saboteur() {
