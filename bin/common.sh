@@ -93,7 +93,7 @@ mv_try_server() {
   local trial=$1 line port=$((10000 + RANDOM % 10000))
   shift
   printf 'multiverse.%s\n' "worldmgrport=$port" "webport=$((port + 1))" {proxy,metrics_}port=0 >"$trial/multiverse.properties"
-  "$@" multiverse.launch.Multiverse --foreground start 2>&1 |
+  "$@" multiverse.app.cli.Multiverse --foreground start 2>&1 |
     while read -r line; do
       echo "$line"
       [[ $line != *"is ready" ]] || kill "$(<"$trial/run/world.pid")"

@@ -23,4 +23,4 @@ else
   [[ " $* " == *" account "* ]] || mv_jvm_flags+=(-XX:TieredStopAtLevel=1)
   mv_skip_user_flags=true
 fi
-mv_exec server multiverse.launch.Multiverse "$@"
+mv_exec server multiverse.app.cli.Multiverse "$@"

@@ -147,7 +147,7 @@
               <goal>java</goal>
             </goals>
             <configuration>
-              <mainClass>multiverse.web.SchemaModule</mainClass>
+              <mainClass>multiverse.edge.web.SchemaModule</mainClass>
               <arguments>
                 <argument>${project.build.outputDirectory}/web/protocol/schema.js</argument>
               </arguments>

@@ -1,7 +1,7 @@
 """What scenarios call. Units are metres and seconds; docs/load-testing.md is the manual.
 
 Methods that take time start at once, and return something to yield. The work is done in Java,
-by Stage and Puppet; this module gives it keyword arguments and Python's values.
+by ScenarioContext and BotDriver; this module gives it keyword arguments and Python's values.
 """
 from java.lang import System
 from java.util import List, Map
@@ -84,27 +84,27 @@ class Entity(object):
 class Swarm(object):
     """One copy of a scenario. Keep the copy's own state in its attributes, or in globals."""
 
-    def __init__(self, stage):
-        self._stage = stage
+    def __init__(self, context):
+        self._context = context
         self._random = None
-        self.number = stage.number()
+        self.number = context.number()
 
     @property
     def random(self):
         """A random.Random that follows from --seed and the copy's number."""
         if self._random is None:
             from random import Random
-            self._random = Random(self._stage.nextFraction())
+            self._random = Random(self._context.nextFraction())
         return self._random
 
     def bot(self, name="", properties={}):
         """A bot with an account of its own, which has yet to log in."""
         texts = dict((key, unicode(value)) for key, value in properties.items())
-        return Bot(self._stage, self._stage.newBot(name, texts))
+        return Bot(self._context, self._context.newBot(name, texts))
 
     def get(self, key, default=None):
         """The value of --set key=value, as a number or a flag if the default is one."""
-        text = self._stage.setting(key)
+        text = self._context.setting(key)
         if text is None:
             return default
         try:
@@ -121,55 +121,55 @@ class Swarm(object):
         return System.nanoTime() / 1e9
 
     def sleep(self, seconds):
-        return self._stage.track(self._stage.sleep(seconds), None)
+        return self._context.track(self._context.sleep(seconds), None)
 
     def pace(self, seconds):
-        return Pace(self._stage, seconds)
+        return Pace(self._context, seconds)
 
     def scope(self, name, delay=False):
         """Times a with block, under that name, and if asked as part of the run's delay too."""
-        return _Scope(self._stage, name, delay)
+        return _Scope(self._context, name, delay)
 
     def spawn(self, work):
         """Runs an action or a generator in the background, until the scenario ends."""
-        return self._stage.spawn(work)
+        return self._context.spawn(work)
 
     def cancel(self, work):
         """Stops what spawn() or once() returned."""
-        self._stage.cancel(work)
+        self._context.cancel(work)
 
     def place(self, queue, ticket):
         """Leaves text, a number, or a list or dict of them, for another copy to take."""
-        return self._stage.track(self._stage.place(queue, ticket), None)
+        return self._context.track(self._context.place(queue, ticket), None)
 
     def take(self, queue, timeout=30):
         """Gives the oldest ticket that another copy placed."""
-        taken = self._stage.take(queue, _seconds(timeout))
+        taken = self._context.take(queue, _seconds(timeout))
         ticket = Converted(taken, lambda datum: _plain(Data.decode(datum)))
-        return self._stage.track(ticket, None)
+        return self._context.track(ticket, None)
 
     def role(self, *roles):
         """Gives each caller the next of these, round and round."""
         if not roles:
             raise TypeError("role() needs the roles to choose from")
-        turn = self._stage.nextTurn(u",".join(unicode(role) for role in roles))
-        return self._stage.track(Converted(turn, lambda number: roles[number % len(roles)]), None)
+        turn = self._context.nextTurn(u",".join(unicode(role) for role in roles))
+        return self._context.track(Converted(turn, lambda number: roles[number % len(roles)]), None)
 
 
 class Pace(object):
     """Fixed moments, the first at random in the first interval. None is skipped when the scenario
     is late, and the action after each is timed from it, so a stall shows in full."""
 
-    def __init__(self, stage, seconds):
+    def __init__(self, context, seconds):
         if not seconds > 0:
             raise ValueError("a pace needs an interval above zero")
-        self._stage = stage
+        self._context = context
         self._interval_nanos = long(seconds * 1e9)
-        self._due_nanos = System.nanoTime() - long(stage.nextFraction() * self._interval_nanos)
+        self._due_nanos = System.nanoTime() - long(context.nextFraction() * self._interval_nanos)
 
     def next(self):
         self._due_nanos += self._interval_nanos
-        return self._stage.track(self._stage.at(self._due_nanos), None)
+        return self._context.track(self._context.at(self._due_nanos), None)
 
 
 class _Part(object):
@@ -190,10 +190,10 @@ class _Part(object):
 class Bot(object):
     """One player."""
 
-    def __init__(self, stage, puppet):
-        self._stage = stage
-        self._puppet = puppet
-        self._bot = puppet.bot()
+    def __init__(self, context, driver):
+        self._context = context
+        self._driver = driver
+        self._bot = driver.bot()
 
     id = property(lambda self: self._bot.id())
     account = property(lambda self: self._bot.account().id())
@@ -212,11 +212,11 @@ class Bot(object):
     @property
     def view(self):
         """The other entities that it sees now."""
-        return [Entity(seen, self._bot) for seen in self._puppet.view()]
+        return [Entity(seen, self._bot) for seen in self._driver.view()]
 
     def see(self, who):
         """The entity in view for an OID, a bot or an entity, or None."""
-        seen = self._puppet.see(getattr(who, "oid", who))
+        seen = self._driver.see(getattr(who, "oid", who))
         return seen and Entity(seen, self._bot)
 
     def login(self):
@@ -250,7 +250,7 @@ class Bot(object):
 
     def timed(self, name, work):
         """Times a generator or a Java future as an action, and gives its result."""
-        return self._track(self._puppet.timed(name, work))
+        return self._track(self._driver.timed(name, work))
 
     def teleport(self, place):
         return self._track(self._bot.teleport(
@@ -261,67 +261,67 @@ class Bot(object):
 
     def walk_to(self, place, speed=RUNNING_SPEED):
         def walk():
-            atlas = yield self._bot.atlas()
-            yield self._puppet.walkTo(self._locate(place, atlas), speed)
+            index = yield self._bot.mapIndex()
+            yield self._driver.walkTo(self._locate(place, index), speed)
         return self._track(walk())
 
     def scatter(self, around="spawn", side=400, region=None):
         """Teleports to open ground at random, in a square or a region."""
         def go():
-            atlas = yield self._bot.atlas()
-            centre = self._locate(around, atlas)
-            area = self._puppet.area(atlas, region, centre, side)
-            yield self._bot.teleport(self._puppet.randomPoint(atlas, area, centre.y()))
+            index = yield self._bot.mapIndex()
+            centre = self._locate(around, index)
+            area = self._driver.area(index, region, centre, side)
+            yield self._bot.teleport(self._driver.randomPoint(index, area, centre.y()))
         return self._track(go())
 
     def wander(self, around="spawn", side=400, region=None, seconds=None, speed=RUNNING_SPEED,
                max_run=5, max_idle=0.6):
         def walk():
-            atlas = yield self._bot.atlas()
-            area = self._puppet.area(atlas, region, self._locate(around, atlas), side)
+            index = yield self._bot.mapIndex()
+            area = self._driver.area(index, region, self._locate(around, index), side)
             gait = Gait(speed, long(max_run * 1000), long(max_idle * 1000))
-            yield self._puppet.wander(area, gait, _seconds(seconds))
+            yield self._driver.wander(area, gait, _seconds(seconds))
         return self._track(walk()).passingTime(_seconds(seconds))
 
     def follow(self, who, distance=3, seconds=None, speed=RUNNING_SPEED):
         oid = getattr(who, "oid", who)
-        following = self._puppet.follow(oid, distance, speed, _seconds(seconds))
+        following = self._driver.follow(oid, distance, speed, _seconds(seconds))
         return self._track(following).passingTime(_seconds(seconds))
 
     def stop(self):
         """Ends a walk at once. There is nothing to yield."""
-        self._puppet.stop()
+        self._driver.stop()
 
     def on(self, event, handler):
         """Calls the handler for each such event, until cancel() of the result. A handler may be a
         generator, or return an action."""
         def handle(subject):
             work = handler(self._describe(event, subject))
-            if self._stage.canYield(work):
-                self._stage.spawn(work)
-        return self._puppet.on(event, handle)
+            if self._context.canYield(work):
+                self._context.spawn(work)
+        return self._driver.on(event, handle)
 
     def once(self, event, where=None, timeout=30):
         """Listens from now on, and gives the first such event that passes the test."""
         def match(subject):
             described = self._describe(event, subject)
             passes = where is None or where(described)
-            if self._stage.canYield(passes):
-                return passes  # Puppet refuses it.
+            if self._context.canYield(passes):
+                return passes  # BotDriver refuses it.
             return described if passes else None
-        return self._track(self._puppet.once(event, match, _seconds(timeout)))
+        return self._track(self._driver.once(event, match, _seconds(timeout)))
 
     def until(self, condition, timeout=30):
         """Gives what condition() returns, once that is true. It is tried from now on."""
         if not callable(condition):
             raise TypeError("until() needs a function, as in until(lambda: bot.see(other))")
-        return self._track(self._puppet.until(condition, _seconds(timeout)))
+        return self._track(self._driver.until(condition, _seconds(timeout)))
 
     def _track(self, work):
-        return self._stage.track(work, self._bot)
+        return self._context.track(work, self._bot)
 
-    def _locate(self, place, atlas):
-        return atlas.marker(place) if isinstance(place, basestring) else _point(place)
+    def _locate(self, place, index):
+        return index.marker(place) if isinstance(place, basestring) else _point(place)
 
     def _describe(self, event, subject):
         if event == "chat":
@@ -344,21 +344,22 @@ class Bot(object):
 
 
 class _Scope(object):
-    def __init__(self, stage, name, delay):
-        self._stage = stage
+    def __init__(self, context, name, delay):
+        self._context = context
         self._name = name
         self._delay = delay
 
     def __enter__(self):
-        self._due_nanos = self._stage.dueNanos()
+        self._due_nanos = self._context.dueNanos()
 
     def __exit__(self, kind, error, traceback):
         if kind is not GeneratorExit:
             failed = kind is not None and not issubclass(kind, Return)
-            self._stage.recordScope(self._name, self._due_nanos, kind.__name__ if failed else None,
-                                    failed and issubclass(kind, Declined))
+            self._context.recordScope(self._name, self._due_nanos,
+                                      kind.__name__ if failed else None,
+                                      failed and issubclass(kind, Declined))
             if self._delay:
-                self._stage.recordDelay(self._due_nanos)
+                self._context.recordDelay(self._due_nanos)
 
 
 def _seconds(seconds):

@@ -10,7 +10,7 @@ from multiverse_bots import Message, Return, Timeout, _seconds
 class _Module(object):
     def __init__(self, bot):
         self._bot = bot
-        self._view = bot._puppet.social()
+        self._view = bot._driver.social()
 
     def until(self, test, timeout=30):
         """Gives what test() returns, once that is true. It is tried after each social event."""
@@ -21,7 +21,7 @@ class _Module(object):
             found = test()
             if not found:
                 try:
-                    found = yield self._bot._puppet.once(
+                    found = yield self._bot._driver.once(
                         "social", lambda event: test() or None, _seconds(timeout))
                 except Timeout:
                     raise Timeout("%s within %g s" % (complaint, timeout))

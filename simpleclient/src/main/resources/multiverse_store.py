@@ -59,7 +59,7 @@ class Store(object):
         """Listens from now on, and gives the inventory once another than this bot changes it."""
         def match(event):
             return _held(event.getInventory()) if event.hasInventory() else None
-        return self._bot._track(self._bot._puppet.once("social", match, _seconds(timeout)))
+        return self._bot._track(self._bot._driver.once("social", match, _seconds(timeout)))
 
     def _ask(self, answer, convert):
         return self._bot._track(Converted(answer, convert))
@@ -70,7 +70,7 @@ class Store(object):
 
         def find():
             # It listens before it reads, so that nothing can fall between the two.
-            news = self._bot._puppet.once(
+            news = self._bot._driver.once(
                 "social", lambda event: among(event.getTrades()), _seconds(timeout))
             try:
                 trades = yield self._shopper.trades()
@@ -78,7 +78,7 @@ class Store(object):
                 if found is None:
                     found = yield news
             finally:
-                self._bot._stage.cancel(news)
+                self._bot._context.cancel(news)
             raise Return(found)
         return self._bot._track(find())
 

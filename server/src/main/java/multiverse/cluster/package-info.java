@@ -1,4 +1,4 @@
-/** Who is alive, and which world manager has which terrain. */
+/** The mechanisms by which roles work together over a bus that loses messages. */
 @NullMarked
 package multiverse.cluster;
 

@@ -1,4 +1,4 @@
-/** The database: SQLite or PostgreSQL, behind one schema. */
+/** Runs SQL on SQLite or PostgreSQL, off the roles' loops, and migrates the schema. */
 @NullMarked
 package multiverse.store;
 

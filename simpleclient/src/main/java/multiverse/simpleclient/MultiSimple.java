@@ -1,8 +1,8 @@
 package multiverse.simpleclient;
 
 import java.util.List;
-import multiverse.simpleclient.options.Setup;
-import multiverse.simpleclient.run.Interruption;
+import multiverse.simpleclient.cli.Setup;
+import multiverse.simpleclient.runner.Interruption;
 
 /** The main class of {@code bin/multisimple.sh}. */
 public final class MultiSimple {

@@ -4,10 +4,10 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.random.RandomGenerator;
 import multiverse.geometry.Point;
-import multiverse.simpleclient.area.Atlas;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotException;
 import multiverse.simpleclient.bot.BotState;
+import multiverse.simpleclient.bot.map.MapIndex;
 import multiverse.simpleclient.walk.Walker;
 import multiverse.terrain.Area;
 
@@ -36,8 +36,8 @@ public final class PlayerClient {
   /** Completes once the bot is at its start. */
   CompletableFuture<?> begin() {
     return (options.instance.isEmpty()
-            ? bot.atlas()
-            : bot.enterInstance(options.instance).thenCompose(entered -> bot.atlas()))
+            ? bot.mapIndex()
+            : bot.enterInstance(options.instance).thenCompose(entered -> bot.mapIndex()))
         .thenCompose(this::goToStart);
   }
 
@@ -46,14 +46,14 @@ public final class PlayerClient {
     walker.stop();
   }
 
-  private CompletableFuture<?> goToStart(Atlas atlas) {
-    Optional<Point> home = options.home(atlas);
+  private CompletableFuture<?> goToStart(MapIndex mapIndex) {
+    Optional<Point> home = options.home(mapIndex);
     Point centre = home.orElseGet(bot::position);
     double y = options.zeroY ? 0 : centre.y();
-    Area area = options.area(atlas, centre);
+    Area area = options.area(mapIndex, centre);
     Point start =
         options.randomStart
-            ? atlas.randomPoint(area, random, y)
+            ? mapIndex.randomPoint(area, random, y)
             : new Point(centre.x(), y, centre.z());
     CompletableFuture<?> there =
         start.equals(bot.position())

@@ -6,8 +6,8 @@ import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotException;
 import multiverse.simpleclient.bot.BotListener;
 import multiverse.simpleclient.bot.BotState;
-import multiverse.simpleclient.run.Load;
-import multiverse.simpleclient.run.Roster;
+import multiverse.simpleclient.runner.Load;
+import multiverse.simpleclient.runner.RunBots;
 import org.jspecify.annotations.Nullable;
 
 /** The life of one SimpleClient in a run: its scripts, its logins, and its leaving. */
@@ -16,7 +16,7 @@ final class ScriptedBot implements Load.Copy, BotListener {
 
   private final SimpleClient client;
   private final Bot bot;
-  private final Roster roster;
+  private final RunBots runBots;
   private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
   private final CompletableFuture<Boolean> done = new CompletableFuture<>();
   private boolean halted;
@@ -24,9 +24,9 @@ final class ScriptedBot implements Load.Copy, BotListener {
   /** Its link was lost on the way to its start, so it sets out again once it has resumed. */
   private boolean interrupted;
 
-  ScriptedBot(SimpleClient client, Roster roster) {
+  ScriptedBot(SimpleClient client, RunBots runBots) {
     this.client = client;
-    this.roster = roster;
+    this.runBots = runBots;
     bot = client.getBot();
   }
 
@@ -63,7 +63,7 @@ final class ScriptedBot implements Load.Copy, BotListener {
   @Override
   public void leave() {
     halted = true;
-    roster
+    runBots
         .dismiss(bot)
         .thenRun(
             () -> {

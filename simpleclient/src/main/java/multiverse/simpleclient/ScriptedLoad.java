@@ -16,9 +16,9 @@ import multiverse.server.util.Log;
 import multiverse.simpleclient.bot.Account;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotLoop;
-import multiverse.simpleclient.options.ClassicOptions;
-import multiverse.simpleclient.run.Load;
-import multiverse.simpleclient.run.Roster;
+import multiverse.simpleclient.cli.ClassicOptions;
+import multiverse.simpleclient.runner.Load;
+import multiverse.simpleclient.runner.RunBots;
 import org.apache.commons.lang3.Validate;
 import org.python.core.PySystemState;
 
@@ -68,8 +68,8 @@ final class ScriptedLoad implements Load {
   }
 
   @Override
-  public Copy copy(int number, BotLoop loop, Roster roster) {
-    return new ScriptedBot(new SimpleClient(roster.enlist(loop), this), roster);
+  public Copy copy(int number, BotLoop loop, RunBots runBots) {
+    return new ScriptedBot(new SimpleClient(runBots.enlist(loop), this), runBots);
   }
 
   @Override

@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import multiverse.geometry.Point;
-import multiverse.simpleclient.area.Atlas;
+import multiverse.simpleclient.bot.map.MapIndex;
 import multiverse.simpleclient.walk.Gait;
 import multiverse.terrain.Area;
 import org.apache.commons.lang3.StringUtils;
@@ -43,8 +43,8 @@ final class WalkOptions {
   long pauseMs;
   String instance = "";
 
-  private @Nullable Function<Atlas, Point> home;
-  private java.util.function.@Nullable BiFunction<Atlas, Point, Area> area;
+  private @Nullable Function<MapIndex, Point> home;
+  private java.util.function.@Nullable BiFunction<MapIndex, Point, Area> area;
   private double reachM = 200;
 
   /** Throws IllegalArgumentException. */
@@ -72,23 +72,23 @@ final class WalkOptions {
           List<Double> xyz = metres(option, words);
           Validate.isTrue(xyz.size() == 3, "--position takes (x,y,z), in millimetres");
           Point position = new Point(xyz.get(0), xyz.get(1), xyz.get(2)).requireInWorld();
-          home = atlas -> position;
+          home = mapIndex -> position;
         }
         case "--marker" -> {
           String name = value(option, words);
-          home = atlas -> atlas.marker(name);
+          home = mapIndex -> mapIndex.marker(name);
         }
         case "--square_side" -> {
           double sideM = amount(option, words) / 1000;
-          area = (atlas, centre) -> Area.square(centre, sideM);
+          area = (mapIndex, centre) -> Area.square(centre, sideM);
         }
         case "--polygon" -> {
           Area polygon = Area.polygon(metres(option, words));
-          area = (atlas, centre) -> polygon;
+          area = (mapIndex, centre) -> polygon;
         }
         case "--polygon_region" -> {
           String name = value(option, words);
-          area = (atlas, centre) -> atlas.region(name);
+          area = (mapIndex, centre) -> mapIndex.region(name);
         }
         default -> {
           Validate.isTrue(MEANINGLESS.contains(option), "PlayerClient has no option %s", option);
@@ -101,12 +101,12 @@ final class WalkOptions {
   }
 
   /** Empty for a bot that starts where it stands. */
-  Optional<Point> home(Atlas atlas) {
-    return Optional.ofNullable(home).map(place -> place.apply(atlas));
+  Optional<Point> home(MapIndex mapIndex) {
+    return Optional.ofNullable(home).map(place -> place.apply(mapIndex));
   }
 
-  Area area(Atlas atlas, Point centre) {
-    return area == null ? Area.circle(centre, reachM) : area.apply(atlas, centre);
+  Area area(MapIndex mapIndex, Point centre) {
+    return area == null ? Area.circle(centre, reachM) : area.apply(mapIndex, centre);
   }
 
   private static String value(String option, Deque<String> words) {

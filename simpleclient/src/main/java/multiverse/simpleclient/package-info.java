@@ -1,5 +1,5 @@
 /**
- * Public API. The two commands that run bots, and the classes that Multiverse's client scripts
+ * Public API: the two commands that run bots, and the classes that Multiverse's client scripts
  * know.
  */
 @NullMarked

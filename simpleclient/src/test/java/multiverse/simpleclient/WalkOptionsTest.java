@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.List;
 import multiverse.geometry.Point;
 import multiverse.protocol.WorldMap;
-import multiverse.simpleclient.area.Atlas;
+import multiverse.simpleclient.bot.map.MapIndex;
 import multiverse.simpleclient.walk.Gait;
 import multiverse.terrain.Footprints;
 import org.junit.jupiter.api.Test;
@@ -25,7 +25,7 @@ class WalkOptionsTest {
             notices::add);
 
     assertThat(options.gait).isEqualTo(new Gait(3.5, 5_000, 600));
-    assertThat(options.home(new Atlas(WorldMap.getDefaultInstance(), Footprints.NONE)))
+    assertThat(options.home(new MapIndex(WorldMap.getDefaultInstance(), Footprints.NONE)))
         .contains(new Point(63.505, 0, -300.303));
     assertThat(notices).isEmpty();
   }

@@ -1,4 +1,4 @@
-/** Public API. The handler interface of Multiverse's client scripts. */
+/** Public API: the handler interface of Multiverse's client scripts. */
 @NullMarked
 package multiverse.server.engine;
 

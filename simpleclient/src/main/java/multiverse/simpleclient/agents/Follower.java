@@ -10,22 +10,22 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import multiverse.simpleclient.agents.Messages.Answer;
 import multiverse.simpleclient.agents.Messages.Ending;
+import multiverse.simpleclient.agents.Messages.Enrolment;
 import multiverse.simpleclient.agents.Messages.Join;
 import multiverse.simpleclient.agents.Messages.Order;
 import multiverse.simpleclient.agents.Messages.Progress;
 import multiverse.simpleclient.agents.Messages.Report;
-import multiverse.simpleclient.agents.Messages.Seat;
 import multiverse.simpleclient.bot.Account;
 import multiverse.simpleclient.measure.Sample;
-import multiverse.simpleclient.run.LoadRun;
-import multiverse.simpleclient.run.Outcome;
-import multiverse.simpleclient.run.Phase;
-import multiverse.simpleclient.run.RunListener;
-import multiverse.simpleclient.run.StopKind;
+import multiverse.simpleclient.report.verdict.Check;
+import multiverse.simpleclient.report.verdict.Criterion;
+import multiverse.simpleclient.report.verdict.Summary;
+import multiverse.simpleclient.runner.LoadRun;
+import multiverse.simpleclient.runner.Outcome;
+import multiverse.simpleclient.runner.Phase;
+import multiverse.simpleclient.runner.RunListener;
+import multiverse.simpleclient.runner.StopKind;
 import multiverse.simpleclient.scenario.Coordinator;
-import multiverse.simpleclient.verdict.Check;
-import multiverse.simpleclient.verdict.Criterion;
-import multiverse.simpleclient.verdict.Summary;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,9 +37,9 @@ public final class Follower implements RunListener, Criterion {
   private static final long ANSWER_MS = 2000;
 
   private final RunBus bus;
-  private final Patience patience;
+  private final AgentTimeouts timeouts;
   private final String id = UUID.randomUUID().toString();
-  private final Seat seat;
+  private final Enrolment enrolment;
   private final CompletableFuture<Order> stop = new CompletableFuture<>();
   private volatile boolean go;
   private volatile boolean leaderLost;
@@ -50,37 +50,37 @@ public final class Follower implements RunListener, Criterion {
   private long startedMs;
   private boolean interrupted;
 
-  /** Waits for a leader, and throws if none gives it a seat. */
-  public Follower(RunBus bus, String name, int copies, Patience patience) throws IOException {
+  /** Waits for a leader, and throws if none enrols it. */
+  public Follower(RunBus bus, String name, int copies, AgentTimeouts timeouts) throws IOException {
     this.bus = bus;
-    this.patience = patience;
-    AtomicReference<@Nullable Seat> offer = new AtomicReference<>();
-    patience.awaitAtStart(
+    this.timeouts = timeouts;
+    AtomicReference<@Nullable Enrolment> offer = new AtomicReference<>();
+    timeouts.awaitAtStart(
         () -> {
           if (offer.get() == null) {
-            offer.set(ask(new Join(id, name, copies), Seat.class));
+            offer.set(ask(new Join(id, name, copies), Enrolment.class));
           }
           return offer.get() != null;
         });
-    Seat given = offer.get();
+    Enrolment given = offer.get();
     if (given == null || given.refusal() != null) {
       throw new IOException(
           given == null
               ? "the run \"" + bus.run() + "\" has no leader: start one with --agents"
               : given.refusal());
     }
-    seat = given;
+    enrolment = given;
     new Thread(this::keepReporting, "follower").start();
   }
 
   /** From 1. */
   public int number() {
-    return seat.number();
+    return enrolment.number();
   }
 
   /** The agents share the bots' ids evenly, and so the accounts. */
   public int idOffset() {
-    return seat.number() * idsPerAgent(seat.agents());
+    return enrolment.number() * idsPerAgent(enrolment.agents());
   }
 
   /** A power of ten, so that an id shows its agent. */
@@ -95,7 +95,7 @@ public final class Follower implements RunListener, Criterion {
                 call,
                 Answer.class,
                 Math.min(call.timeoutMs(), Integer.MAX_VALUE) + SharedCoordinator.ANSWER_MS),
-        seat.number());
+        enrolment.number());
   }
 
   @Override
@@ -104,7 +104,7 @@ public final class Follower implements RunListener, Criterion {
         order -> run.stop(Objects.requireNonNull(order.stopBecause()), order.stopKind()));
 
     reach(Progress.READY);
-    Patience.await(() -> go || stop.isDone() || patience.interrupted().getAsBoolean());
+    AgentTimeouts.await(() -> go || stop.isDone() || timeouts.interrupted().getAsBoolean());
   }
 
   @Override
@@ -131,7 +131,7 @@ public final class Follower implements RunListener, Criterion {
       ending = new Ending(outcome.loginSeconds(), outcome.fates(), outcome.shortfall());
       progress = Progress.ENDED;
     }
-    Patience.await(() -> !reporting);
+    AgentTimeouts.await(() -> !reporting);
     boolean isShort = stop.isDone() && stop.join().stopKind() == StopKind.CUT_SHORT;
     return outcome.withShortfall(isShort ? "the leader's run was cut short" : "");
   }
@@ -173,7 +173,7 @@ public final class Follower implements RunListener, Criterion {
   private boolean deliver(Report report) {
     long startNanos = System.nanoTime();
     Order order = ask(report, Order.class);
-    while (order == null && Patience.msSince(startNanos) < patience.silenceMs()) {
+    while (order == null && AgentTimeouts.msSince(startNanos) < timeouts.silenceMs()) {
       order = ask(report, Order.class);
     }
     if (order == null || order.givenUp()) {

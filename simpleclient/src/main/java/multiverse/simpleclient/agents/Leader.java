@@ -9,22 +9,22 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import multiverse.simpleclient.agents.Messages.Call;
+import multiverse.simpleclient.agents.Messages.Enrolment;
 import multiverse.simpleclient.agents.Messages.Join;
 import multiverse.simpleclient.agents.Messages.Order;
 import multiverse.simpleclient.agents.Messages.Progress;
 import multiverse.simpleclient.agents.Messages.Report;
-import multiverse.simpleclient.agents.Messages.Seat;
 import multiverse.simpleclient.measure.Sample;
-import multiverse.simpleclient.run.Fate;
-import multiverse.simpleclient.run.LoadRun;
-import multiverse.simpleclient.run.Outcome;
-import multiverse.simpleclient.run.Phase;
-import multiverse.simpleclient.run.RunListener;
-import multiverse.simpleclient.run.StopKind;
+import multiverse.simpleclient.report.verdict.Check;
+import multiverse.simpleclient.report.verdict.Criterion;
+import multiverse.simpleclient.report.verdict.Summary;
+import multiverse.simpleclient.runner.BotEnding;
+import multiverse.simpleclient.runner.LoadRun;
+import multiverse.simpleclient.runner.Outcome;
+import multiverse.simpleclient.runner.Phase;
+import multiverse.simpleclient.runner.RunListener;
+import multiverse.simpleclient.runner.StopKind;
 import multiverse.simpleclient.scenario.Coordinator;
-import multiverse.simpleclient.verdict.Check;
-import multiverse.simpleclient.verdict.Criterion;
-import multiverse.simpleclient.verdict.Summary;
 import org.apache.commons.lang3.Validate;
 import org.jspecify.annotations.Nullable;
 
@@ -35,10 +35,10 @@ public final class Leader implements RunListener, Criterion {
   private static final long PROBE_MS = 5000;
 
   private final int agents;
-  private final Patience patience;
-  private final Member self;
-  private final Desk desk = new Desk();
-  private final Map<String, Member> followers = new LinkedHashMap<>();
+  private final AgentTimeouts timeouts;
+  private final AgentState self;
+  private final LeaderCoordinator coordinator = new LeaderCoordinator();
+  private final Map<String, AgentState> followers = new LinkedHashMap<>();
   private Phase phase = Phase.RAMP;
   private boolean started;
   private @Nullable String stopBecause;
@@ -49,25 +49,25 @@ public final class Leader implements RunListener, Criterion {
   private final CompletableFuture<String> interrupted = new CompletableFuture<>();
 
   /** Throws if the run has a leader already. {@code agents} counts this one. */
-  public Leader(RunBus bus, int agents, String name, int copies, Patience patience)
+  public Leader(RunBus bus, int agents, String name, int copies, AgentTimeouts timeouts)
       throws IOException {
     this.agents = agents;
-    this.patience = patience;
-    self = new Member(0, name, copies);
-    if (bus.ask(new Join("", name, 0), Seat.class, PROBE_MS)
-        .handle((seat, failure) -> seat != null)
+    this.timeouts = timeouts;
+    self = new AgentState(0, name, copies);
+    if (bus.ask(new Join("", name, 0), Enrolment.class, PROBE_MS)
+        .handle((enrolment, failure) -> enrolment != null)
         .join()) {
       throw new IOException(
           "the run \"" + bus.run() + "\" has a leader already: give this one another --run");
     }
     Validate.isTrue(copies <= Follower.idsPerAgent(agents), tooMany());
-    bus.serve(Join.class, join -> CompletableFuture.completedFuture(seat(join)));
+    bus.serve(Join.class, join -> CompletableFuture.completedFuture(enrol(join)));
     bus.serve(Report.class, report -> CompletableFuture.completedFuture(hear(report)));
-    bus.serve(Call.class, desk::answer);
+    bus.serve(Call.class, coordinator::answer);
   }
 
   public Coordinator coordinator() {
-    return new SharedCoordinator(desk::answer, 0);
+    return new SharedCoordinator(coordinator::answer, 0);
   }
 
   @Override
@@ -81,7 +81,7 @@ public final class Leader implements RunListener, Criterion {
 
   /** Returns false, and calls the run off, unless all the followers get ready. */
   boolean gather() {
-    boolean complete = patience.awaitAtStart(this::areAllReady);
+    boolean complete = timeouts.awaitAtStart(this::areAllReady);
     synchronized (this) {
       started = complete;
       stopBecause = complete ? null : "not every agent came";
@@ -121,7 +121,7 @@ public final class Leader implements RunListener, Criterion {
     if (phase == Phase.MEASURE) {
       self.measure(sample, sample.seconds());
     }
-    for (Member follower : followers.values()) {
+    for (AgentState follower : followers.values()) {
       Sample theirs = follower.take();
       if (phase == Phase.MEASURE) {
         follower.measure(theirs, sample.seconds());
@@ -132,7 +132,7 @@ public final class Leader implements RunListener, Criterion {
 
   @Override
   public Outcome onEnd(Outcome own) {
-    Patience.await(() -> !isRunning());
+    AgentTimeouts.await(() -> !isRunning());
     return merge(own);
   }
 
@@ -182,10 +182,10 @@ public final class Leader implements RunListener, Criterion {
 
   private synchronized Outcome merge(Outcome own) {
     Sample rest = new Sample();
-    List<Fate> fates = new ArrayList<>(own.fates());
+    List<BotEnding> fates = new ArrayList<>(own.fates());
     double loginSeconds = own.loginSeconds();
     String shortfall = own.shortfall();
-    for (Member follower : followers.values()) {
+    for (AgentState follower : followers.values()) {
       rest.addBeside(follower.take());
       fates.addAll(follower.ending().fates());
       if (shortfall.isEmpty() && !follower.ending().shortfall().isEmpty()) {
@@ -202,25 +202,26 @@ public final class Leader implements RunListener, Criterion {
         own.total(),
         own.measured(),
         own.series(),
-        Fate.joined(fates.stream()),
+        BotEnding.joined(fates.stream()),
         own.endedBy(),
         own.startedMs(),
         shortfall);
   }
 
-  private synchronized Seat seat(Join join) {
-    Member member = followers.get(join.id());
+  private synchronized Enrolment enrol(Join join) {
+    AgentState member = followers.get(join.id());
     if (member == null) {
       if (join.copies() == 0 || stopBecause != null || followers.size() == agents - 1) {
-        return new Seat(0, agents, "the run has its " + agents + " agents already, or is over");
+        return new Enrolment(
+            0, agents, "the run has its " + agents + " agents already, or is over");
       }
       if (join.copies() > Follower.idsPerAgent(agents)) {
-        return new Seat(0, agents, tooMany());
+        return new Enrolment(0, agents, tooMany());
       }
-      member = new Member(followers.size() + 1, join.name(), join.copies());
+      member = new AgentState(followers.size() + 1, join.name(), join.copies());
       followers.put(join.id(), member);
     }
-    return new Seat(member.number, agents, null);
+    return new Enrolment(member.number, agents, null);
   }
 
   private String tooMany() {
@@ -228,7 +229,7 @@ public final class Leader implements RunListener, Criterion {
   }
 
   private synchronized Order hear(Report report) {
-    Member member = followers.get(report.id());
+    AgentState member = followers.get(report.id());
     if (member == null || member.lost) {
       return new Order(false, null, stopKind, true);
     }
@@ -249,16 +250,16 @@ public final class Leader implements RunListener, Criterion {
   }
 
   private void noteLosses() {
-    for (Member member : followers.values()) {
+    for (AgentState member : followers.values()) {
       if (member.isBefore(Progress.ENDED)
-          && Patience.msSince(member.heardNanos) > patience.silenceMs()) {
+          && AgentTimeouts.msSince(member.heardNanos) > timeouts.silenceMs()) {
         member.lost = true;
-        desk.forget(member.number);
+        coordinator.forget(member.number);
       }
     }
   }
 
-  private Stream<Member> everyone() {
+  private Stream<AgentState> everyone() {
     return Stream.concat(Stream.of(self), followers.values().stream());
   }
 }

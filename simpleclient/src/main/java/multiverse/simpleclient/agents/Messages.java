@@ -1,8 +1,8 @@
 package multiverse.simpleclient.agents;
 
 import java.util.List;
-import multiverse.simpleclient.run.Fate;
-import multiverse.simpleclient.run.StopKind;
+import multiverse.simpleclient.runner.BotEnding;
+import multiverse.simpleclient.runner.StopKind;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,7 +26,7 @@ final class Messages {
   record Join(String id, String name, int copies) {}
 
   /** The leader has number 0. */
-  record Seat(int number, int agents, @Nullable String refusal) {}
+  record Enrolment(int number, int agents, @Nullable String refusal) {}
 
   /**
    * Sent again, with the same number, until an Order answers it. {@code interrupted} says that the
@@ -40,7 +40,7 @@ final class Messages {
       boolean interrupted,
       @Nullable Ending ending) {}
 
-  record Ending(double loginSeconds, List<Fate> fates, String shortfall) {}
+  record Ending(double loginSeconds, List<BotEnding> fates, String shortfall) {}
 
   /** {@code givenUp} tells a follower that it was taken for lost, and no longer counts. */
   record Order(boolean go, @Nullable String stopBecause, StopKind stopKind, boolean givenUp) {}

@@ -13,7 +13,10 @@ import multiverse.simpleclient.bot.BotException;
 import multiverse.simpleclient.scenario.Coordinator;
 import org.jspecify.annotations.Nullable;
 
-/** An agent's way to the run's tickets and turns, which the leader's {@link Desk} keeps. */
+/**
+ * An agent's way to the run's tickets and turns, which the leader's {@link LeaderCoordinator}
+ * keeps.
+ */
 final class SharedCoordinator implements Coordinator {
   /** The leader's answer may take this much longer than the wait that was asked for. */
   static final long ANSWER_MS = 30_000;

@@ -20,11 +20,11 @@ import javax.management.MBeanServerConnection;
 import javax.management.remote.JMXConnector;
 import javax.management.remote.JMXConnectorFactory;
 import javax.management.remote.JMXServiceURL;
+import multiverse.simpleclient.cli.Setup;
 import multiverse.simpleclient.measure.Sample;
-import multiverse.simpleclient.options.Setup;
-import multiverse.simpleclient.run.Phase;
-import multiverse.simpleclient.run.RunListener;
-import multiverse.simpleclient.verdict.Summary;
+import multiverse.simpleclient.report.verdict.Summary;
+import multiverse.simpleclient.runner.Phase;
+import multiverse.simpleclient.runner.RunListener;
 
 /**
  * Reads what must stay flat in a long run, from the world's JVMs and this one. Each reading forces

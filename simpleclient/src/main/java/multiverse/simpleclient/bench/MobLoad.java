@@ -1,9 +1,9 @@
 package multiverse.simpleclient.bench;
 
 import java.util.Locale;
+import multiverse.simpleclient.cli.Setup;
 import multiverse.simpleclient.measure.Names;
-import multiverse.simpleclient.options.Setup;
-import multiverse.simpleclient.verdict.Summary;
+import multiverse.simpleclient.report.verdict.Summary;
 
 /**
  * Mobs that walk as the field's bots do, and what they add to a run of the bots alone. The centre

@@ -5,9 +5,9 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import multiverse.metrics.ProcessUse;
-import multiverse.simpleclient.run.Phase;
-import multiverse.simpleclient.run.RunListener;
-import multiverse.simpleclient.verdict.Summary;
+import multiverse.simpleclient.report.verdict.Summary;
+import multiverse.simpleclient.runner.Phase;
+import multiverse.simpleclient.runner.RunListener;
 
 /** The CPU that a world's processes use while a run measures, and their memory at the end. */
 final class ServerUse implements RunListener {

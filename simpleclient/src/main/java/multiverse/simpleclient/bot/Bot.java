@@ -24,7 +24,7 @@ import multiverse.protocol.Reason;
 import multiverse.protocol.SocialReply;
 import multiverse.protocol.SocialRequest;
 import multiverse.protocol.WorldMap;
-import multiverse.simpleclient.area.Atlas;
+import multiverse.simpleclient.bot.map.MapIndex;
 import multiverse.simpleclient.measure.BotRecord;
 import multiverse.simpleclient.measure.Failure;
 import multiverse.simpleclient.measure.Names;
@@ -45,7 +45,7 @@ public final class Bot {
   private final Journal journal;
   private final List<BotListener> listeners = new CopyOnWriteArrayList<>();
 
-  final Presence presence;
+  final BotLifecycle lifecycle;
   final Actions actions;
 
   private volatile Motion motion = Motion.standing(Point.ORIGIN, 0, 0);
@@ -60,37 +60,37 @@ public final class Bot {
     this.account = account;
     journal = new Journal(id, loop.options.verbose.test(id));
     actions = new Actions(loop, id, account, journal);
-    presence = new Presence(this, id, loop);
+    lifecycle = new BotLifecycle(this, id, loop);
   }
 
   /** Completes once the bot is in the world and its view is complete. */
   public CompletableFuture<@Nullable Void> login() {
-    return act("login", presence::logIn);
+    return act("login", lifecycle::logIn);
   }
 
   /** Leaves the world, or gives up getting in. */
   public CompletableFuture<@Nullable Void> logout() {
     return actions.onLoop(
         () ->
-            presence.state == BotState.IN_WORLD
-                ? act("logout", presence::logOut)
-                : presence.logOut());
+            lifecycle.state == BotState.IN_WORLD
+                ? act("logout", lifecycle::logOut)
+                : lifecycle.logOut());
   }
 
   /** Closes the socket as a failing network would, and stays away until {@link #resume}. */
   public CompletableFuture<@Nullable Void> dropLink() {
-    return actions.onLoop(presence::dropLink);
+    return actions.onLoop(lifecycle::dropLink);
   }
 
   public CompletableFuture<@Nullable Void> resume() {
-    return act("resume", presence::resume);
+    return act("resume", lifecycle::resume);
   }
 
   /**
    * Completes, never with a failure, when the resume that is under way ends. For the bot's thread.
    */
   public CompletableFuture<?> resumeEnded() {
-    return presence.transitionEnded();
+    return lifecycle.transitionEnded();
   }
 
   public CompletableFuture<@Nullable Void> deleteCharacter(String name) {
@@ -98,7 +98,7 @@ public final class Bot {
         "delete",
         () -> {
           CompletableFuture<@Nullable Void> deleted = new CompletableFuture<>();
-          Admission dialog = Admission.toDelete(this, name, deleted);
+          LoginFlow dialog = LoginFlow.toDelete(this, name, deleted);
           deleted.whenComplete((unused, failure) -> dialog.cancel());
           dialog.start();
           return loop.within(loop.options.timeoutMs, "no answer from login", deleted);
@@ -109,14 +109,14 @@ public final class Bot {
   public void move(Motion next) {
     if (!loop.isCurrent()) {
       loop.execute(() -> move(next));
-    } else if (presence.session != null && presence.state == BotState.IN_WORLD) {
+    } else if (lifecycle.session != null && lifecycle.state == BotState.IN_WORLD) {
       motion = next;
       journal.trace("moves", next);
       loop.meter().count(Names.SENDS);
       tell(listener -> listener.onMove(next));
-      if (presence.session != null) {
+      if (lifecycle.session != null) {
         Step step = actions.sampleTrace("move", loop.dueNanos());
-        presence.session.send(
+        lifecycle.session.send(
             Move.newBuilder().setMotion(next.toWire()).setCorrection(correction).build(), step);
         step.end(null);
       }
@@ -139,7 +139,7 @@ public final class Bot {
     return act(
         "say",
         () -> {
-          CompletableFuture<@Nullable Void> heard = presence.inWorld().say(text);
+          CompletableFuture<@Nullable Void> heard = lifecycle.inWorld().say(text);
           loop.meter().count(Names.SENDS);
           return heard;
         });
@@ -178,7 +178,7 @@ public final class Bot {
   public CompletableFuture<@Nullable Void> send(MessageLite message) {
     return actions.onLoop(
         () -> {
-          presence.inWorld().send(message);
+          lifecycle.inWorld().send(message);
           return CompletableFuture.completedFuture(null);
         });
   }
@@ -189,7 +189,7 @@ public final class Bot {
     return act(
         type,
         () ->
-            presence
+            lifecycle
                 .inWorld()
                 .ask(requestId -> request.setId(requestId).build())
                 .thenApply(Extension.class::cast)
@@ -201,7 +201,7 @@ public final class Bot {
     return act(
         request.getBodyCase().name().toLowerCase(Locale.ROOT),
         () ->
-            presence
+            lifecycle
                 .inWorld()
                 .ask(requestId -> request.setId(requestId).build())
                 .thenApply(SocialReply.class::cast)
@@ -214,18 +214,18 @@ public final class Bot {
   public CompletableFuture<Census> census() {
     return actions.onLoop(
         () ->
-            presence
+            lifecycle
                 .inWorld()
                 .ask(requestId -> CensusRequest.newBuilder().setId(requestId).build())
                 .thenApply(Census.class::cast)
                 .thenApply(answer -> unless(answer.getError(), answer)));
   }
 
-  public CompletableFuture<Atlas> atlas() {
+  public CompletableFuture<MapIndex> mapIndex() {
     return actions.onLoop(
         () ->
-            loop.atlases.of(
-                instanceId, () -> presence.inWorld().askForMap().thenApply(WorldMap.class::cast)));
+            loop.mapIndexes.of(
+                instanceId, () -> lifecycle.inWorld().askForMap().thenApply(WorldMap.class::cast)));
   }
 
   /**
@@ -246,24 +246,24 @@ public final class Bot {
   public void fail(String reason, String place) {
     if (!loop.isCurrent()) {
       loop.execute(() -> fail(reason, place));
-    } else if (presence.state != BotState.FAILED) {
+    } else if (lifecycle.state != BotState.FAILED) {
       journal.warn(place.isEmpty() ? reason : place + ": " + reason);
       loop.meter()
-          .error(new Failure(reason, place, 1, List.of(toRecord()), presence.troubleBeganMs()));
-      presence.abandon(reason);
+          .error(new Failure(reason, place, 1, List.of(toRecord()), lifecycle.troubleBeganMs()));
+      lifecycle.abandon(reason);
     }
   }
 
   /** Fails the bot if it is still logging in or resuming. For the bot's thread. */
   public void failIfConnecting() {
-    if (presence.state == BotState.LOGGING_IN || presence.state == BotState.RESUMING) {
-      presence.giveUp(presence.state, "before the run ended");
+    if (lifecycle.state == BotState.LOGGING_IN || lifecycle.state == BotState.RESUMING) {
+      lifecycle.giveUp(lifecycle.state, "before the run ended");
     }
   }
 
   /** The other entities in view, as of now. */
   public List<Seen> view() {
-    return loop.call(() -> presence.session == null ? List.<Seen>of() : presence.session.view())
+    return loop.call(() -> lifecycle.session == null ? List.<Seen>of() : lifecycle.session.view())
         .join();
   }
 
@@ -271,15 +271,15 @@ public final class Bot {
   public Map<String, Datum> properties() {
     return loop.call(
             () ->
-                presence.session == null
+                lifecycle.session == null
                     ? Map.<String, Datum>of()
-                    : presence.session.ownProperties())
+                    : lifecycle.session.ownProperties())
         .join();
   }
 
   public Optional<Seen> see(long oid) {
     return loop.call(
-            () -> presence.session == null ? Optional.<Seen>empty() : presence.session.see(oid))
+            () -> lifecycle.session == null ? Optional.<Seen>empty() : lifecycle.session.see(oid))
         .join();
   }
 
@@ -317,25 +317,25 @@ public final class Bot {
   }
 
   public BotState state() {
-    return presence.state;
+    return lifecycle.state;
   }
 
   /** Why the bot is in its state, or empty. */
   public String cause() {
-    return presence.cause;
+    return lifecycle.cause;
   }
 
   /** The proxy's last welcome, with the world's settings; empty before the first login. */
   public LoginResponse welcome() {
-    return presence.welcome;
+    return lifecycle.welcome;
   }
 
   public long oid() {
-    return presence.welcome.getSelf().getOid();
+    return lifecycle.welcome.getSelf().getOid();
   }
 
   public String name() {
-    return presence.welcome.getSelf().getName();
+    return lifecycle.welcome.getSelf().getName();
   }
 
   public Motion motion() {
@@ -357,14 +357,14 @@ public final class Bot {
   }
 
   public boolean hasCompleteView() {
-    return presence.session != null
-        && presence.state == BotState.IN_WORLD
-        && presence.session.settled().isDone();
+    return lifecycle.session != null
+        && lifecycle.state == BotState.IN_WORLD
+        && lifecycle.session.settled().isDone();
   }
 
   /** The earliest time at which the last link may have died. */
   public long linkDownSinceMs() {
-    return presence.linkDownSinceMs;
+    return lifecycle.linkDownSinceMs;
   }
 
   public List<String> lastEvents() {
@@ -406,7 +406,7 @@ public final class Bot {
     correction = received.getNumber();
     instanceId = received.getInstance();
     if (received.getCause().equals(Footprints.BLOCKED)) {
-      loop.atlases.forget(instanceId);
+      loop.mapIndexes.forget(instanceId);
     }
     if (received.getCause().isEmpty()) {
       journal.note("teleported to", motion.position());
@@ -417,7 +417,7 @@ public final class Bot {
   }
 
   private CompletableFuture<String> runCommand(String text) {
-    return presence
+    return lifecycle
         .inWorld()
         .ask(requestId -> Command.newBuilder().setId(requestId).setText(text).build())
         .thenApply(CommandReply.class::cast)
@@ -433,7 +433,7 @@ public final class Bot {
     return act(
         "teleport",
         () -> {
-          Session asked = presence.inWorld();
+          Session asked = lifecycle.inWorld();
           return runCommand(command)
               .thenCompose(
                   reply ->

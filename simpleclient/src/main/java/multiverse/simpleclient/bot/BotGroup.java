@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import multiverse.net.Sockets;
-import multiverse.simpleclient.area.AtlasBuilder;
+import multiverse.simpleclient.bot.map.MapIndexBuilder;
 
 /** The threads and the clock that any number of bots share. Thread-safe. */
 public final class BotGroup implements AutoCloseable {
@@ -17,7 +17,7 @@ public final class BotGroup implements AutoCloseable {
 
   private final EventLoopGroup threads;
   private final List<BotLoop> loops = new ArrayList<>();
-  private final AtlasBuilder atlasBuilder = new AtlasBuilder();
+  private final MapIndexBuilder mapIndexBuilder = new MapIndexBuilder();
   private final AtomicInteger lastId = new AtomicInteger();
 
   public BotGroup(String loginHost, int loginPort) {
@@ -28,7 +28,7 @@ public final class BotGroup implements AutoCloseable {
     threads = Sockets.newEventLoops("bots", options.threads);
     WorldTime time = new WorldTime(options.clock);
     threads.forEach(
-        thread -> loops.add(new BotLoop((EventLoop) thread, options, time, atlasBuilder)));
+        thread -> loops.add(new BotLoop((EventLoop) thread, options, time, mapIndexBuilder)));
   }
 
   /** A bot that plays the account's first character. It does nothing until it is told to log in. */
@@ -52,6 +52,6 @@ public final class BotGroup implements AutoCloseable {
     threads
         .shutdownGracefully(0, CLOSE_WAIT_MS, TimeUnit.MILLISECONDS)
         .awaitUninterruptibly(CLOSE_WAIT_MS);
-    atlasBuilder.close();
+    mapIndexBuilder.close();
   }
 }

@@ -8,8 +8,8 @@ import java.util.concurrent.Future;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import multiverse.simpleclient.area.AtlasBuilder;
-import multiverse.simpleclient.area.Atlases;
+import multiverse.simpleclient.bot.map.MapIndexBuilder;
+import multiverse.simpleclient.bot.map.MapIndexes;
 import multiverse.simpleclient.measure.Failure;
 import multiverse.simpleclient.measure.Meter;
 import org.apache.logging.log4j.LogManager;
@@ -25,18 +25,18 @@ public final class BotLoop implements Executor {
   final EventLoop thread;
   final BotOptions options;
   final WorldTime time;
-  final Atlases atlases;
+  final MapIndexes mapIndexes;
 
   private final Meter meter;
   private volatile boolean closing;
   private boolean runsDueTask;
   private long dueNanos;
 
-  BotLoop(EventLoop thread, BotOptions options, WorldTime time, AtlasBuilder atlasBuilder) {
+  BotLoop(EventLoop thread, BotOptions options, WorldTime time, MapIndexBuilder mapIndexBuilder) {
     this.thread = thread;
     this.options = options;
     this.time = time;
-    atlases = new Atlases(atlasBuilder, thread);
+    mapIndexes = new MapIndexes(mapIndexBuilder, thread);
     meter = new Meter(options.observers);
   }
 

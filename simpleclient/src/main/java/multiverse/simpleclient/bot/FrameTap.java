@@ -12,7 +12,7 @@ public interface FrameTap {
 
   /** Taps the bot's present link, until that ends. Null takes the tap off. For the bot's thread. */
   static void attach(Bot bot, @Nullable FrameTap tap) {
-    Session session = bot.presence.session;
+    Session session = bot.lifecycle.session;
     if (session != null) {
       session.tap = tap;
     }

@@ -42,7 +42,7 @@ import multiverse.wire.PerceptionReader.Seen;
 import org.jspecify.annotations.Nullable;
 
 /** One link to a proxy: its heartbeat, its view, and the requests that await answers. */
-final class Session implements Link.Handler, PerceptionReader.Listener {
+final class Session implements BotConnection.Handler, PerceptionReader.Listener {
   private static final int SILENT_BEATS_ALLOWED = 3;
   private static final int MIN_HEARTBEAT_MS = 50;
   private static final int MAX_PENDING = 1_000;
@@ -57,7 +57,7 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
 
   private final Bot bot;
   private final BotLoop loop;
-  private final Link link;
+  private final BotConnection link;
   private final long self;
   private final ByteBuf ownLineStart;
   private final int heartbeatMs;
@@ -73,7 +73,7 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
   private int pingId;
   private long pingNanos;
 
-  Session(Bot bot, Link link, LoginResponse welcome) {
+  Session(Bot bot, BotConnection link, LoginResponse welcome) {
     this.bot = bot;
     this.loop = bot.loop();
     this.link = link;
@@ -106,7 +106,7 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
   void send(MessageLite message, Step step) {
     if (message instanceof Chat chat) {
       // Told first, since a bot on another thread may hear the line at once.
-      Link.requireFits(chat);
+      BotConnection.requireFits(chat);
       bot.tell(listener -> listener.onSay(chat.getText()));
     }
     sentSinceBeat = true;
@@ -189,7 +189,7 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
   @Override
   public void onLost(Throwable cause) {
     if (cause instanceof IOException) {
-      bot.presence.onLinkLost(BotException.describe(cause));
+      bot.lifecycle.onLinkLost(BotException.describe(cause));
     } else {
       bot.fail("the proxy broke the protocol: " + BotException.describe(cause));
     }
@@ -224,7 +224,7 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
       reader = null;
     }
     bot.tell(BotListener::onSettled);
-    bot.presence.onSettled();
+    bot.lifecycle.onSettled();
     settled.complete(null);
   }
 
@@ -308,7 +308,7 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
   private void onGoodbye(Goodbye goodbye) {
     String cause = "the proxy said goodbye: " + describe(goodbye.getReason(), goodbye.getText());
     if (isPassing(goodbye.getReason()) || bot.state() == BotState.LOGGING_OUT) {
-      bot.presence.onLinkLost(cause);
+      bot.lifecycle.onLinkLost(cause);
     } else {
       bot.fail(cause);
     }
@@ -339,7 +339,7 @@ final class Session implements Link.Handler, PerceptionReader.Listener {
   /** Silence is counted in beats, so that a stall of the bot's own thread does not end the link. */
   private void beat() {
     if (silentBeats++ >= SILENT_BEATS_ALLOWED) {
-      bot.presence.onLinkLost(
+      bot.lifecycle.onLinkLost(
           "the proxy was silent for " + BotLoop.seconds((long) SILENT_BEATS_ALLOWED * heartbeatMs));
       return;
     }

@@ -1,5 +1,5 @@
 /**
- * Public API. The bots as a plain Java library. Start with {@link
+ * Public API: the bots as a plain Java library, starting with {@link
  * multiverse.simpleclient.bot.BotGroup}.
  */
 @NullMarked

@@ -1,4 +1,4 @@
-/** What a run leaves for people to look at: a page, and a trace of the bots' timelines. */
+/** What a run tells its user: a verdict, a page and live metrics. */
 @NullMarked
 package multiverse.simpleclient.report;
 

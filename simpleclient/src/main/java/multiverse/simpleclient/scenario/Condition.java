@@ -18,26 +18,26 @@ final class Condition implements BotListener {
   /** Positions change with no message. */
   private static final long POLL_MS = 100;
 
-  private final Stage stage;
+  private final ScenarioContext context;
   private final Bot bot;
   private final PyObject test;
   private final CompletableFuture<PyObject> met = new CompletableFuture<>();
   private boolean isTryQueued;
 
-  private Condition(Stage stage, Bot bot, PyObject test) {
-    this.stage = stage;
+  private Condition(ScenarioContext context, Bot bot, PyObject test) {
+    this.context = context;
     this.bot = bot;
     this.test = test;
   }
 
   /** Gives the first result of {@code test} that is true. */
-  static Wait await(Stage stage, Bot bot, PyObject test, long timeoutMs) {
-    Condition condition = new Condition(stage, bot, test);
+  static Wait await(ScenarioContext context, Bot bot, PyObject test, long timeoutMs) {
+    Condition condition = new Condition(context, bot, test);
     bot.addListener(condition);
     condition.met.whenComplete((value, failure) -> bot.removeListener(condition));
     condition.poll();
     return Wait.cancelling(
-        stage.loop.within(timeoutMs, "the condition did not come true", condition.met));
+        context.loop.within(timeoutMs, "the condition did not come true", condition.met));
   }
 
   @Override
@@ -73,7 +73,7 @@ final class Condition implements BotListener {
   private void poll() {
     tryNow();
     if (!met.isDone()) {
-      stage.loop.after(POLL_MS, this::poll);
+      context.loop.after(POLL_MS, this::poll);
     }
   }
 
@@ -81,7 +81,7 @@ final class Condition implements BotListener {
   private void trySoon() {
     if (!isTryQueued) {
       isTryQueued = true;
-      stage.loop.execute(
+      context.loop.execute(
           () -> {
             isTryQueued = false;
             tryNow();
@@ -94,10 +94,10 @@ final class Condition implements BotListener {
       return;
     }
     try {
-      stage.library.limit.run(
+      context.library.limit.run(
           () -> {
             PyObject result = test.__call__();
-            return stage.canYield(result)
+            return context.canYield(result)
                 ? met.completeExceptionally(notAtOnce())
                 : result.__nonzero__() && met.complete(result);
           });

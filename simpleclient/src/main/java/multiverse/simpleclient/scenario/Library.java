@@ -34,8 +34,8 @@ final class Library {
             .collect(Collectors.toMap(name -> name, module::__getattr__));
   }
 
-  PyObject newSwarm(Stage stage) {
-    return Script.call(module.__getattr__("Swarm"), stage);
+  PyObject newSwarm(ScenarioContext context) {
+    return Script.call(module.__getattr__("Swarm"), context);
   }
 
   /** What a scenario sees of a future's failure. */

@@ -14,8 +14,8 @@ import multiverse.simpleclient.bot.BotState;
 import multiverse.simpleclient.measure.BotRecord;
 import multiverse.simpleclient.measure.Failure;
 import multiverse.simpleclient.measure.Names;
-import multiverse.simpleclient.run.Load;
-import multiverse.simpleclient.run.Roster;
+import multiverse.simpleclient.runner.Load;
+import multiverse.simpleclient.runner.RunBots;
 import org.apache.logging.log4j.LogManager;
 import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
@@ -47,25 +47,25 @@ final class ScenarioCopy implements Load.Copy, BotListener {
 
   private final Scenarios scenarios;
   private final Script script;
-  private final Stage stage;
+  private final ScenarioContext context;
   private final BotLoop loop;
   private final CompletableFuture<Boolean> ready = new CompletableFuture<>();
   private final CompletableFuture<Boolean> done = new CompletableFuture<>();
   private PyObject namespace = new PyStringMap();
   private PyObject swarm = Py.None;
-  private Stage.Mark afterSetup = Stage.Mark.START;
+  private ScenarioContext.Mark afterSetup = ScenarioContext.Mark.START;
   private Part part = Part.SETUP;
   private @Nullable Wait running;
   private long repeatsLeft;
   private long begunNanos;
   private boolean halted;
 
-  ScenarioCopy(Scenarios scenarios, Script script, int number, BotLoop loop, Roster roster) {
+  ScenarioCopy(Scenarios scenarios, Script script, int number, BotLoop loop, RunBots runBots) {
     this.scenarios = scenarios;
     this.script = script;
     this.number = number;
     this.loop = loop;
-    stage = new Stage(scenarios, this, loop, roster);
+    context = new ScenarioContext(scenarios, this, loop, runBots);
     repeatsLeft = scenarios.repeats;
   }
 
@@ -83,8 +83,8 @@ final class ScenarioCopy implements Load.Copy, BotListener {
   public void start() {
     loop.after(FIRST_LOGIN_WAIT_MS, this::checkReady);
     try {
-      swarm = stage.library.newSwarm(stage);
-      namespace = stage.library.limit.run(() -> script.run(stage.library.globals));
+      swarm = context.library.newSwarm(context);
+      namespace = context.library.limit.run(() -> script.run(context.library.globals));
       if (namespace.__finditem__("run") == null) {
         throw new ScriptException(
             script.file().toString(), 0, "a scenario needs a function run(swarm)", null);
@@ -111,12 +111,13 @@ final class ScenarioCopy implements Load.Copy, BotListener {
       }
       if (running != null) {
         count(Names.SCENARIOS_STOPPED);
-        noteStopped(rest(repeatsLeft - 1), running.standstills().distinct().toList());
+        noteStopped(rest(repeatsLeft - 1), running.waitLocations().distinct().toList());
         stopRunning();
       } else if (part == Part.SETUP || repeatsLeft > 0) {
-        noteStopped(rest(repeatsLeft), List.of(new Standstill(List.of(), Standstill.Kind.EVER)));
+        noteStopped(
+            rest(repeatsLeft), List.of(new WaitLocation(List.of(), WaitLocation.Kind.EVER)));
       }
-      stage.stopSince(Stage.Mark.START);
+      context.stopSince(ScenarioContext.Mark.START);
     }
   }
 
@@ -134,7 +135,7 @@ final class ScenarioCopy implements Load.Copy, BotListener {
       record(
           "the teardown was still waiting here when the run ended",
           running
-              .standstills()
+              .waitLocations()
               .findFirst()
               .map(each -> each.place(script.file()))
               .orElse(script.file().toString()));
@@ -158,7 +159,7 @@ final class ScenarioCopy implements Load.Copy, BotListener {
   }
 
   private void checkReady() {
-    if (!ready.isDone() && !stage.isLoggingIn()) {
+    if (!ready.isDone() && !context.isLoggingIn()) {
       ready.complete(true);
     }
   }
@@ -179,12 +180,12 @@ final class ScenarioCopy implements Load.Copy, BotListener {
 
   private Wait call(@Nullable PyObject function) {
     try {
-      return stage.library.limit.run(
+      return context.library.limit.run(
           () -> {
             PyObject returned = function == null ? Py.None : function.__call__(swarm);
             return returned.equals(Py.None)
                 ? Wait.of(CompletableFuture.completedFuture(returned))
-                : stage.waitFor(returned);
+                : context.waitFor(returned);
           });
     } catch (ScriptException e) {
       return Wait.of(CompletableFuture.failedFuture(e));
@@ -194,8 +195,8 @@ final class ScenarioCopy implements Load.Copy, BotListener {
   /** Why a part that has ended, with that failure or with none, has failed. */
   private @Nullable ScriptException explain(@Nullable Throwable failure) {
     return failure == null
-        ? stage.forgottenYield(true)
-        : withForgottenYield(stage.describe(failure));
+        ? context.forgottenYield(true)
+        : withForgottenYield(context.describe(failure));
   }
 
   private StoppedCopies.Rest rest(long laterRepeats) {
@@ -213,14 +214,14 @@ final class ScenarioCopy implements Load.Copy, BotListener {
         : StoppedCopies.Rest.ENDLESS_REPEATS;
   }
 
-  private void noteStopped(StoppedCopies.Rest rest, List<Standstill> standstills) {
+  private void noteStopped(StoppedCopies.Rest rest, List<WaitLocation> waitLocations) {
     scenarios.stopped.add(
-        new StoppedCopies.Position(script.file(), rest, standstills), stage::botRecords);
+        new StoppedCopies.Position(script.file(), rest, waitLocations), context::botRecords);
   }
 
   /** An action that nothing waited for is the likeliest cause of what came after. */
   private ScriptException withForgottenYield(ScriptException failure) {
-    ScriptException forgotten = stage.forgottenYield(false);
+    ScriptException forgotten = context.forgottenYield(false);
     return forgotten == null
         ? failure
         : failure.withNote("nothing had yielded the action at " + forgotten.place());
@@ -242,20 +243,20 @@ final class ScenarioCopy implements Load.Copy, BotListener {
   private void end(@Nullable ScriptException failure) {
     conclude(failure);
     if (part == Part.SETUP && failure == null) {
-      afterSetup = stage.mark();
+      afterSetup = context.mark();
       begin(Part.RUN);
     } else if (part == Part.RUN && repeatsLeft > 0) {
-      stage.stopSince(afterSetup);
-      stage
+      context.stopSince(afterSetup);
+      context
           .dismissSince(afterSetup)
           .thenRun(() -> loop.after(failure == null ? 0 : PAUSE_AFTER_FAILURE_MS, this::repeat));
     } else if (part != Part.TEARDOWN) {
-      stage.stopSince(Stage.Mark.START);
+      context.stopSince(ScenarioContext.Mark.START);
       begin(Part.TEARDOWN);
     } else {
-      stage.stopSince(Stage.Mark.START);
-      stage
-          .dismissSince(Stage.Mark.START)
+      context.stopSince(ScenarioContext.Mark.START);
+      context
+          .dismissSince(ScenarioContext.Mark.START)
           .thenRun(
               () -> {
                 ready.complete(true);
@@ -283,7 +284,7 @@ final class ScenarioCopy implements Load.Copy, BotListener {
   }
 
   private void record(String cause, String place) {
-    List<BotRecord> bots = stage.botRecords();
+    List<BotRecord> bots = context.botRecords();
     LogManager.getLogger("bot")
         .warn(
             "{}: {}{}",

@@ -13,8 +13,8 @@ import multiverse.script.JythonHost;
 import multiverse.script.Script;
 import multiverse.simpleclient.bot.BotLoop;
 import multiverse.simpleclient.measure.Failure;
-import multiverse.simpleclient.run.Load;
-import multiverse.simpleclient.run.Roster;
+import multiverse.simpleclient.runner.Load;
+import multiverse.simpleclient.runner.RunBots;
 import org.jspecify.annotations.Nullable;
 
 /** A load of scenarios, which share the copies by weight. */
@@ -58,14 +58,14 @@ public final class Scenarios implements Load {
 
   /** Each copy goes to the scenario furthest below its share, so the mix holds during the ramp. */
   @Override
-  public Copy copy(int number, BotLoop loop, Roster roster) {
+  public Copy copy(int number, BotLoop loop, RunBots runBots) {
     int next =
         IntStream.range(0, mix.size())
             .boxed()
             .min(Comparator.comparingDouble(i -> (copies[i] + 0.5) / mix.get(i).weight))
             .orElseThrow();
     copies[next]++;
-    return new ScenarioCopy(this, scripts.get(next), number, loop, roster);
+    return new ScenarioCopy(this, scripts.get(next), number, loop, runBots);
   }
 
   @Override

@@ -28,7 +28,7 @@ final class StoppedCopies {
   }
 
   /** Copies that were halted alike share one. */
-  record Position(Path script, Rest rest, List<Standstill> standstills) {}
+  record Position(Path script, Rest rest, List<WaitLocation> waitLocations) {}
 
   private record Group(List<BotRecord> bots, long timeMs, long copies) {}
 
@@ -54,7 +54,7 @@ final class StoppedCopies {
     List<Failure> failures = new ArrayList<>();
     groups.forEach(
         (position, group) ->
-            position.standstills.stream()
+            position.waitLocations.stream()
                 .filter(each -> isUnfinished(each, position.rest, hadTimeLimit, staged))
                 .findFirst()
                 .ifPresent(
@@ -73,16 +73,17 @@ final class StoppedCopies {
   }
 
   private boolean isUnfinished(
-      Standstill standstill, Rest rest, boolean hadTimeLimit, boolean staged) {
+      WaitLocation waitLocation, Rest rest, boolean hadTimeLimit, boolean staged) {
     if (rest == Rest.RUN || rest == Rest.REPEATS) {
-      if (!staged || (rest == Rest.RUN && !standstill.lines().stream().allMatch(this::hasPassed))) {
+      if (!staged
+          || (rest == Rest.RUN && !waitLocation.lines().stream().allMatch(this::hasPassed))) {
         return true;
       }
     }
     // Where the same lines run again and again, it is enough that some copy has been through them.
     boolean repeats = staged || rest == Rest.ENDLESS_REPEATS || rest == Rest.OVERDUE_REPEAT;
     boolean loops = false;
-    for (Standstill.Line line : standstill.lines()) {
+    for (WaitLocation.Line line : waitLocation.lines()) {
       Outline.Sequel sequel =
           outlines
               .computeIfAbsent(line.function().file(), file -> new Outline(Path.of(file)))
@@ -98,22 +99,22 @@ final class StoppedCopies {
       }
       loops |= sequel.isInLoop();
     }
-    return switch (standstill.kind()) {
+    return switch (waitLocation.kind()) {
       case EVER -> false;
       case TIME -> !(repeats || loops || hadTimeLimit);
       case RESULT ->
           !(loops || (repeats && rest != Rest.OVERDUE_REPEAT))
-              || !standstill.innermost().map(this::hasPassed).orElse(true);
+              || !waitLocation.innermost().map(this::hasPassed).orElse(true);
     };
   }
 
-  private boolean hasGoneOn(Standstill.Line line, Outline.Sequel sequel) {
+  private boolean hasGoneOn(WaitLocation.Line line, Outline.Sequel sequel) {
     return sequel.isInLoop()
         ? coverage.of(line.function()).hasReached(sequel.nextLine())
         : hasPassed(line);
   }
 
-  private boolean hasPassed(Standstill.Line line) {
+  private boolean hasPassed(WaitLocation.Line line) {
     return coverage.of(line.function()).hasPassed(line.number());
   }
 }

@@ -20,7 +20,9 @@ import org.python.core.PyGenerator;
 import org.python.core.PyObject;
 import org.python.core.PyTraceback;
 
-/** Runs a generator, and those that it yields, from one wait to the next. For its stage's loop. */
+/**
+ * Runs a generator, and those that it yields, from one wait to the next. For its context's loop.
+ */
 final class Task {
   /** A task that never has to wait lets others run after this many steps. */
   private static final int MAX_STEPS_IN_A_ROW = 1_000;
@@ -29,51 +31,51 @@ final class Task {
 
   private record Call(PyGenerator generator, PyFrame frame, Coverage.Progress progress) {}
 
-  private final Stage stage;
+  private final ScenarioContext context;
   private final Deque<Call> calls = new ArrayDeque<>(2);
   private final CompletableFuture<PyObject> result = new CompletableFuture<>();
   private @Nullable Wait awaited;
   private PyObject value = Py.None;
   private @Nullable PyException failure;
 
-  private Task(Stage stage) {
-    this.stage = stage;
+  private Task(ScenarioContext context) {
+    this.context = context;
   }
 
   /**
    * Runs the generator at once, up to its first wait. It fails with a PyException or
    * ScriptException.
    */
-  static Wait start(Stage stage, PyGenerator generator) {
-    Task task = new Task(stage);
+  static Wait start(ScenarioContext context, PyGenerator generator) {
+    Task task = new Task(context);
     task.push(generator);
     task.run();
-    return new Wait(task.result, task::cancel, task::standstills);
+    return new Wait(task.result, task::cancel, task::waitLocations);
   }
 
   private void push(PyGenerator generator) {
     PyFrame frame = (PyFrame) generator.__getattr__("gi_frame");
     calls.push(
-        new Call(generator, frame, stage.library.coverage.of(Coverage.Definition.of(frame))));
+        new Call(generator, frame, context.library.coverage.of(Coverage.Definition.of(frame))));
   }
 
-  private Stream<Standstill> standstills() {
-    List<Standstill.Line> lines = new ArrayList<>();
+  private Stream<WaitLocation> waitLocations() {
+    List<WaitLocation.Line> lines = new ArrayList<>();
     calls
         .descendingIterator()
         .forEachRemaining(
             call -> {
               Coverage.Definition function = Coverage.Definition.of(call.frame);
               if (!ScriptException.isLibrary(function.file())) {
-                lines.add(new Standstill.Line(function, call.frame.f_lineno));
+                lines.add(new WaitLocation.Line(function, call.frame.f_lineno));
               }
             });
-    return Stream.ofNullable(awaited).flatMap(Wait::standstills).map(each -> each.within(lines));
+    return Stream.ofNullable(awaited).flatMap(Wait::waitLocations).map(each -> each.within(lines));
   }
 
   private void run() {
     try {
-      stage.library.limit.run(this::advance);
+      context.library.limit.run(this::advance);
     } catch (ScriptException overrun) {
       result.completeExceptionally(overrun);
     }
@@ -146,7 +148,7 @@ final class Task {
         }
         push(inner);
       } else if (!yielded.equals(Py.None)) {
-        Wait wait = stage.waitFor(yielded);
+        Wait wait = context.waitFor(yielded);
         if (wait.outcome.isDone() && wait.dueNanos == null) {
           take(wait);
         } else {
@@ -167,11 +169,11 @@ final class Task {
           }
           awaited = null;
           take(wait);
-          stage.loop.runAsDue(
+          context.loop.runAsDue(
               Objects.requireNonNullElseGet(wait.dueNanos, System::nanoTime), this::run);
         },
         // Other futures complete in the middle of a bot's work, which a scenario must not disturb.
-        wait.dueNanos == null || wait.outcome.isDone() ? stage.loop : Runnable::run);
+        wait.dueNanos == null || wait.outcome.isDone() ? context.loop : Runnable::run);
   }
 
   private void take(Wait finished) {
@@ -179,7 +181,7 @@ final class Task {
       value = Py.java2py(finished.outcome.join());
     } catch (CompletionException | CancellationException e) {
       finished.cancel.run();
-      failure = stage.library.toPython(BotException.unwrap(e));
+      failure = context.library.toPython(BotException.unwrap(e));
     }
   }
 
@@ -199,12 +201,12 @@ final class Task {
       awaited.cancel.run();
     }
     // Later, since a task may be cancelled from inside its own generator.
-    stage.loop.execute(() -> calls.forEach(call -> close(call.generator)));
+    context.loop.execute(() -> calls.forEach(call -> close(call.generator)));
   }
 
   private void close(PyGenerator generator) {
     try {
-      stage.library.limit.run(generator::close);
+      context.library.limit.run(generator::close);
     } catch (ScriptException e) {
       LogManager.getLogger("bot")
           .debug("a scenario that was stopped could not run to the end of a finally block", e);

@@ -19,27 +19,29 @@ public final class Wait {
   /** For a timer, when it is due. Actions that follow it are timed from then. */
   @Nullable Long dueNanos;
 
-  private Supplier<Stream<Standstill>> standstills;
+  private Supplier<Stream<WaitLocation>> waitLocations;
 
   Wait(CompletableFuture<?> outcome, Runnable cancel) {
-    this(outcome, cancel, () -> Stream.of(new Standstill(List.of(), Standstill.Kind.RESULT)));
+    this(outcome, cancel, () -> Stream.of(new WaitLocation(List.of(), WaitLocation.Kind.RESULT)));
   }
 
-  Wait(CompletableFuture<?> outcome, Runnable cancel, Supplier<Stream<Standstill>> standstills) {
+  Wait(
+      CompletableFuture<?> outcome, Runnable cancel, Supplier<Stream<WaitLocation>> waitLocations) {
     this.outcome = outcome;
     this.cancel = cancel;
-    this.standstills = standstills;
+    this.waitLocations = waitLocations;
   }
 
   /** Says that it only passes the time, for that long, and promises no result. */
   public Wait passingTime(double seconds) {
-    standstills = () -> Stream.of(new Standstill(List.of(), Standstill.Kind.ofPassing(seconds)));
+    waitLocations =
+        () -> Stream.of(new WaitLocation(List.of(), WaitLocation.Kind.ofPassing(seconds)));
     return this;
   }
 
   /** One for each thing in it that is still under way. */
-  Stream<Standstill> standstills() {
-    return standstills.get();
+  Stream<WaitLocation> waitLocations() {
+    return waitLocations.get();
   }
 
   /** For work that runs its course whether or not anything waits. */
@@ -75,7 +77,7 @@ public final class Wait {
     return new Wait(
         all,
         cancel,
-        () -> waits.stream().filter(wait -> !wait.outcome.isDone()).flatMap(Wait::standstills));
+        () -> waits.stream().filter(wait -> !wait.outcome.isDone()).flatMap(Wait::waitLocations));
   }
 
   @Override

@@ -1,4 +1,4 @@
-/** Public API. A bot's inventory, purchases and trades. */
+/** Public API: a bot's inventory, purchases and trades. */
 @NullMarked
 package multiverse.simpleclient.shop;
 

@@ -1,4 +1,4 @@
-/** Public API. What a bot knows of its room, friends, party and match. */
+/** Public API: what a bot knows of its room, friends, party and match. */
 @NullMarked
 package multiverse.simpleclient.social;
 

@@ -1,4 +1,4 @@
-/** Public API. How a bot's frames reach the server. */
+/** Public API: how a bot's frames reach the server. */
 @NullMarked
 package multiverse.simpleclient.transport;
 

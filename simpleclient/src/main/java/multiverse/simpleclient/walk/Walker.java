@@ -9,11 +9,11 @@ import java.util.stream.IntStream;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.protocol.Correction;
-import multiverse.simpleclient.area.Atlas;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotException;
 import multiverse.simpleclient.bot.BotListener;
 import multiverse.simpleclient.bot.BotState;
+import multiverse.simpleclient.bot.map.MapIndex;
 import multiverse.terrain.Area;
 import multiverse.terrain.Footprints;
 import org.jspecify.annotations.Nullable;
@@ -46,7 +46,7 @@ public final class Walker {
 
   /** Takes the next step at that time. */
   private interface Order {
-    void step(Atlas atlas, long timeMs);
+    void step(MapIndex mapIndex, long timeMs);
 
     /** The world has moved the bot. The cause is empty for a teleport. */
     default void onCorrection(String cause) {}
@@ -58,7 +58,7 @@ public final class Walker {
   private @Nullable Future<?> timer;
 
   /** Null until it is needed, and again whenever the bot may have come to another map. */
-  private @Nullable CompletableFuture<Atlas> map;
+  private @Nullable CompletableFuture<MapIndex> map;
 
   public Walker(Bot bot) {
     this.bot = bot;
@@ -86,18 +86,18 @@ public final class Walker {
           private @Nullable Point wayIn;
 
           @Override
-          public void step(Atlas atlas, long timeMs) {
+          public void step(MapIndex mapIndex, long timeMs) {
             idles = !idles;
             Point here = bot.motion().positionAt(timeMs);
             if (idles || gait.speedMPerS() == 0) {
               standAt(timeMs);
               planStep(timeMs + 1 + random.nextLong(gait.maxIdleMs() + 1));
-            } else if (area.contains(here) && atlas.footprints().isOpen(here)) {
+            } else if (area.contains(here) && mapIndex.footprints().isOpen(here)) {
               wayIn = null;
-              runInside(area, atlas.footprints(), gait, random, timeMs);
+              runInside(area, mapIndex.footprints(), gait, random, timeMs);
             } else {
-              wayIn = wayIn == null ? atlas.randomPoint(area, random, here.y()) : wayIn;
-              if (!approach(way(atlas, wayIn, timeMs), gait.speedMPerS(), timeMs)) {
+              wayIn = wayIn == null ? mapIndex.randomPoint(area, random, here.y()) : wayIn;
+              if (!approach(way(mapIndex, wayIn, timeMs), gait.speedMPerS(), timeMs)) {
                 wayIn = null;
                 planStep(timeMs + FOLLOW_STEP_MS);
               }
@@ -110,12 +110,12 @@ public final class Walker {
   public CompletableFuture<@Nullable Void> follow(long oid, double distanceM, double speedMPerS) {
     requireSpeed(speedMPerS);
     return give(
-        (atlas, timeMs) -> {
+        (mapIndex, timeMs) -> {
           Point here = bot.motion().positionAt(timeMs);
           Point target =
               bot.see(oid).map(seen -> seen.trajectory().positionAt(timeMs)).orElse(here);
           double gapM = here.distanceTo(target) - distanceM;
-          List<Point> way = gapM > CLOSE_ENOUGH_M ? way(atlas, target, timeMs) : List.of();
+          List<Point> way = gapM > CLOSE_ENOUGH_M ? way(mapIndex, target, timeMs) : List.of();
           Point next = nextPoint(way);
           if (next == null) {
             standAt(timeMs);
@@ -179,8 +179,8 @@ public final class Walker {
     planStep(timeMs + FOLLOW_STEP_MS);
   }
 
-  private List<Point> way(Atlas atlas, Point place, long timeMs) {
-    return atlas.footprints().plan(bot.motion().positionAt(timeMs), place);
+  private List<Point> way(MapIndex mapIndex, Point place, long timeMs) {
+    return mapIndex.footprints().plan(bot.motion().positionAt(timeMs), place);
   }
 
   /** Null at the end of the way, or if there is none. */
@@ -247,7 +247,7 @@ public final class Walker {
       return;
     }
     if (map == null || map.isCompletedExceptionally()) {
-      map = bot.atlas();
+      map = bot.mapIndex();
     }
     if (!map.isDone() || map.isCompletedExceptionally()) {
       standAt(Math.max(timeMs, bot.motion().startMs()));
@@ -303,8 +303,8 @@ public final class Walker {
     }
 
     @Override
-    public void step(Atlas atlas, long timeMs) {
-      List<Point> way = way(atlas, place, timeMs);
+    public void step(MapIndex mapIndex, long timeMs) {
+      List<Point> way = way(mapIndex, place, timeMs);
       if (way.isEmpty()) {
         standAt(timeMs);
         finish(new BotException("footprints leave no way to " + place));

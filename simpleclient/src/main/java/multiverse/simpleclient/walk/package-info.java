@@ -1,4 +1,4 @@
-/** Public API. Walking to a place, wandering and following. */
+/** Public API: walking to a place, wandering and following. */
 @NullMarked
 package multiverse.simpleclient.walk;
 

@@ -13,13 +13,13 @@ import java.util.Map;
 import multiverse.script.ScriptException;
 import multiverse.simpleclient.bot.Account;
 import multiverse.simpleclient.bot.BotOptions;
+import multiverse.simpleclient.cli.Setup;
 import multiverse.simpleclient.measure.Failure;
 import multiverse.simpleclient.measure.Names;
-import multiverse.simpleclient.options.Setup;
-import multiverse.simpleclient.run.Roster;
-import multiverse.simpleclient.run.Shape;
-import multiverse.simpleclient.verdict.Result;
-import multiverse.simpleclient.verdict.Verdict;
+import multiverse.simpleclient.report.verdict.Result;
+import multiverse.simpleclient.report.verdict.Verdict;
+import multiverse.simpleclient.runner.RunBots;
+import multiverse.simpleclient.runner.Shape;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,7 +40,7 @@ class ScenarioTest {
         new Setup(
             new BotOptions(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)),
             shape,
-            new Roster.Rules(1, Account::of, 0, false));
+            new RunBots.Rules(1, Account::of, 0, false));
     return setup.run(
         new Scenarios(
             List.of(mix),

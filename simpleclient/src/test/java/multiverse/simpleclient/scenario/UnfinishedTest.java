@@ -11,13 +11,13 @@ import java.util.List;
 import java.util.Map;
 import multiverse.simpleclient.bot.Account;
 import multiverse.simpleclient.bot.BotOptions;
+import multiverse.simpleclient.cli.Setup;
 import multiverse.simpleclient.measure.Failure;
-import multiverse.simpleclient.options.Setup;
-import multiverse.simpleclient.run.LoadRun;
-import multiverse.simpleclient.run.Roster;
-import multiverse.simpleclient.run.RunListener;
-import multiverse.simpleclient.run.Shape;
-import multiverse.simpleclient.verdict.Result;
+import multiverse.simpleclient.report.verdict.Result;
+import multiverse.simpleclient.runner.LoadRun;
+import multiverse.simpleclient.runner.RunBots;
+import multiverse.simpleclient.runner.RunListener;
+import multiverse.simpleclient.runner.Shape;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -40,7 +40,7 @@ class UnfinishedTest {
         new Setup(
             new BotOptions(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0)),
             new Shape(1, List.of(), Double.POSITIVE_INFINITY, true, 0, durationMs, FOREVER),
-            new Roster.Rules(1, Account::of, 0, false));
+            new RunBots.Rules(1, Account::of, 0, false));
     // The scenario says when it has come far enough, so that no test depends on its speed.
     var ready = setup.coordinator.take("ready", -1, 60_000);
     setup.listeners.add(

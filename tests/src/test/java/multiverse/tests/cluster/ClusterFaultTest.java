@@ -16,11 +16,11 @@ import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
 import multiverse.protocol.Resume;
 import multiverse.protocol.Ticket;
+import multiverse.tests.harness.BlockingClient;
 import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.Postgres;
 import multiverse.tests.harness.Run;
 import multiverse.tests.harness.ScratchWorld;
-import multiverse.tests.harness.Visitor;
 import multiverse.tests.harness.Walkers;
 import multiverse.wire.Frames;
 import org.junit.jupiter.api.AfterAll;
@@ -98,12 +98,12 @@ class ClusterFaultTest {
   private static void awaitRefusalOfLogins(String reason) {
     Run.eventually(
         () ->
-            assertThatThrownBy(() -> Visitor.ticket(world, 1))
+            assertThatThrownBy(() -> BlockingClient.ticket(world, 1))
                 .hasMessageContainingAll("UNAVAILABLE", reason));
     Run.eventually(() -> assertThat(world.get("login", "/health")).startsWith("503"));
   }
 
-  private static void logOut(Visitor visitor) throws IOException {
+  private static void logOut(BlockingClient visitor) throws IOException {
     visitor.send(Logout.getDefaultInstance()).await(Goodbye.class);
   }
 
@@ -162,10 +162,10 @@ class ClusterFaultTest {
   }
 
   @Test
-  void o3AFrozenWorldManagerIsReplacedAndOwnsNothingTwiceWhenItWakes() throws IOException {
+  void aFrozenWorldManagerIsReplacedAndOwnsNothingTwiceWhenItWakes() throws IOException {
     Walkers walkers = walk(Needs.size(60, 1000));
     long expulsions = world.sum(MANAGER, "ExpulsionCount", "wmgr_1");
-    try (Visitor visitor = Visitor.enter(world, 3)) {
+    try (BlockingClient visitor = BlockingClient.enter(world, 3)) {
       visitor.teleport(-900_000, 1000);
       world.signal("wmgr_1", "STOP");
       try {
@@ -183,7 +183,7 @@ class ClusterFaultTest {
     Run.eventually(
         () -> assertThat(world.sum(MANAGER, "ExpulsionCount", "wmgr_1")).isGreaterThan(expulsions));
     awaitWhole(walkers);
-    try (Visitor visitor = Visitor.enter(world, 3)) {
+    try (BlockingClient visitor = BlockingClient.enter(world, 3)) {
       assertThat(visitor.welcome().getMotion().getXMm())
           .as("the position that the new owner saved")
           .isEqualTo(900_000);
@@ -233,34 +233,36 @@ class ClusterFaultTest {
     long saves = world.sum(MANAGER, "SaveCount", MANAGERS);
     Run.eventually(
         () -> assertThat(world.sum(MANAGER, "SaveCount", MANAGERS)).isGreaterThan(saves));
-    Run.eventually(() -> Visitor.ticket(world, 1));
+    Run.eventually(() -> BlockingClient.ticket(world, 1));
     awaitWhole(walkers);
     walkers.finish();
   }
 
   @Test
-  void s1ASecondLoginThroughAnotherProxyEndsTheFirst() throws IOException {
-    Ticket unused = Visitor.ticket(world, 5);
-    Ticket first = Visitor.ticket(world, 5);
-    try (Visitor stale = Visitor.show(unused)) {
+  void aSecondLoginThroughAnotherProxyEndsTheFirst() throws IOException {
+    Ticket unused = BlockingClient.ticket(world, 5);
+    Ticket first = BlockingClient.ticket(world, 5);
+    try (BlockingClient stale = BlockingClient.show(unused)) {
       assertThat(stale.welcome().getReason()).isEqualTo(Reason.BAD_TICKET);
     }
     String firstProxy = first.getProxyName();
-    try (Visitor earlier = Visitor.show(first)) {
+    try (BlockingClient earlier = BlockingClient.show(first)) {
       assertThat(earlier.welcome().getOk()).isTrue();
       // One OID always hashes to one proxy, so that one must fall silent for a while.
       world.signal(firstProxy, "STOP");
-      Visitor later;
+      BlockingClient later;
       try {
         Run.eventually(
-            () -> assertThat(Visitor.ticket(world, 5).getProxyName()).isNotEqualTo(firstProxy));
-        later = Visitor.enter(world, 5);
+            () ->
+                assertThat(BlockingClient.ticket(world, 5).getProxyName())
+                    .isNotEqualTo(firstProxy));
+        later = BlockingClient.enter(world, 5);
       } finally {
         world.signal(firstProxy, "CONT");
       }
       try (later) {
         assertThat(earlier.await(Goodbye.class).getReason()).isEqualTo(Reason.SUPERSEDED);
-        try (Visitor login = new Visitor(world.loginAddress())) {
+        try (BlockingClient login = new BlockingClient(world.loginAddress())) {
           login.send(
               Resume.newBuilder()
                   .setProtocolVersion(Frames.PROTOCOL_VERSION)
@@ -276,7 +278,7 @@ class ClusterFaultTest {
   }
 
   @Test
-  void s3ARestartedProxysBotsResumeWithoutDisturbingTheOthers() throws IOException {
+  void aRestartedProxysBotsResumeWithoutDisturbingTheOthers() throws IOException {
     int count = Needs.size(200, 3000);
     // The field's density. With 500 in each view, this cluster fills two cores before the restart.
     long sideMm = Math.round(25_000 * Math.sqrt(count));

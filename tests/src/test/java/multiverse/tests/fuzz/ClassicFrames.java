@@ -5,7 +5,7 @@ import java.net.InetAddress;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.stream.Stream;
-import multiverse.classic.ClassicGateway;
+import multiverse.edge.classic.ClassicGateway;
 import multiverse.settings.Settings;
 
 /** A classic client's bytes, through the pipeline of its login or proxy port. */

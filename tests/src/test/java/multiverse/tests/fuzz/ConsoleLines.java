@@ -7,7 +7,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.regex.Pattern;
-import multiverse.tests.console.EmbeddedConsole;
+import multiverse.tests.ops.console.EmbeddedConsole;
 
 /** What is typed at the console, from telnet's bytes to the answer. */
 final class ConsoleLines implements Decoder {

@@ -23,7 +23,7 @@ class FuzzTest {
   /** Protobuf's generated classes would take most of a short run to instrument. */
   private static final String NOT_WATCHED =
       "multiverse.tests.**:multiverse.simulation.**"
-          + (SECONDS == null ? ":multiverse.protocol.**:multiverse.messages.**" : "");
+          + (SECONDS == null ? ":multiverse.protocol.**:multiverse.cluster.messages.**" : "");
 
   @Test
   void noInputDoesMoreThanGetItselfRefused(@TempDir Path corpus) throws IOException {

@@ -10,11 +10,11 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import multiverse.definition.Behaviour;
-import multiverse.definition.WorldBuilder;
+import multiverse.game.definition.Behaviour;
+import multiverse.game.definition.WorldBuilder;
+import multiverse.scripting.mvw.WorldFiles;
 import multiverse.settings.SettingException;
 import multiverse.tests.harness.ScratchWorld;
-import multiverse.worldfile.WorldFiles;
 
 /** A world file. It lies in memory, so whatever other files it names are not the machine's. */
 final class WorldFileText implements Decoder {

@@ -1,6 +1,10 @@
 package multiverse.tests.project;
 
+import static com.tngtech.archunit.base.DescribedPredicate.not;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleNameEndingWith;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
@@ -11,11 +15,11 @@ import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
   private static final String[] ROLES = {
-    "multiverse.login..",
-    "multiverse.proxy..",
-    "multiverse.world..",
-    "multiverse.mob..",
-    "multiverse.social.."
+    "multiverse.roles.login..",
+    "multiverse.roles.proxy..",
+    "multiverse.roles.world..",
+    "multiverse.roles.mob..",
+    "multiverse.roles.social.."
   };
 
   private static final JavaClasses PRODUCT =
@@ -24,11 +28,63 @@ class ArchitectureTest {
           .importPackages("multiverse");
 
   @Test
+  void eachLayerUsesOnlyThoseBelowIt() {
+    layeredArchitecture()
+        .consideringOnlyDependenciesInLayers()
+        .layer("app")
+        .definedBy("multiverse.app..")
+        .layer("ops")
+        .definedBy("multiverse.ops..")
+        .layer("roles")
+        .definedBy("multiverse.roles..")
+        .layer("scripting")
+        .definedBy("multiverse.scripting..")
+        .layer("game")
+        .definedBy("multiverse.game..")
+        .layer("edge")
+        .definedBy("multiverse.edge..")
+        .layer("cluster")
+        .definedBy("multiverse.cluster..")
+        .layer("platform")
+        .definedBy("multiverse.platform..", "multiverse.store..")
+        .whereLayer("app")
+        .mayNotBeAccessedByAnyLayer()
+        .whereLayer("ops")
+        .mayOnlyBeAccessedByLayers("app")
+        .whereLayer("roles")
+        .mayOnlyBeAccessedByLayers("app")
+        .whereLayer("scripting")
+        .mayOnlyBeAccessedByLayers("app", "roles")
+        .whereLayer("game")
+        .mayOnlyBeAccessedByLayers("app", "ops", "roles", "scripting")
+        .whereLayer("edge")
+        .mayOnlyBeAccessedByLayers("app", "ops", "roles", "game")
+        .whereLayer("cluster")
+        .mayOnlyBeAccessedByLayers("app", "ops", "roles", "scripting", "game")
+        .whereLayer("platform")
+        .mayNotAccessAnyLayer()
+        .check(PRODUCT);
+  }
+
+  @Test
+  void theAssemblyDoesNotReachIntoAWorldManagerOrAProxy() {
+    noClasses()
+        .that()
+        .resideInAPackage("multiverse.app..")
+        .should()
+        .dependOnClassesThat(
+            resideInAnyPackage("multiverse.roles.world.*", "multiverse.roles.proxy.*")
+                .and(not(simpleNameEndingWith("MXBean"))))
+        .because("their parts are public only so that the role's other packages can use them")
+        .check(PRODUCT);
+  }
+
+  @Test
   void onlyTheAssemblyKnowsARole() {
     for (String role : ROLES) {
       noClasses()
           .that()
-          .resideOutsideOfPackages(role, "multiverse.process")
+          .resideOutsideOfPackages(role, "multiverse.app.process")
           .should()
           .dependOnClassesThat()
           .resideInAPackage(role)

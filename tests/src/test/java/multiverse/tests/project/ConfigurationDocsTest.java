@@ -7,7 +7,7 @@ import java.nio.file.Files;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import multiverse.process.ProcessSettings;
+import multiverse.app.process.ProcessSettings;
 import multiverse.settings.Setting;
 import multiverse.tests.harness.ScratchWorld;
 import org.junit.jupiter.api.Test;

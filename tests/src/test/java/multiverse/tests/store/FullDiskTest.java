@@ -8,10 +8,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import multiverse.tests.harness.BlockingClient;
 import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.Run;
 import multiverse.tests.harness.ScratchWorld;
-import multiverse.tests.harness.Visitor;
 import org.junit.jupiter.api.Test;
 
 /** A world whose whole var folder is on a small file system of its own. */
@@ -41,7 +41,8 @@ class FullDiskTest {
         () -> {
           assertThatThrownBy(() -> Files.write(filler, new byte[DISK_BYTES], CREATE, APPEND))
               .isInstanceOf(IOException.class);
-          assertThatThrownBy(() -> Visitor.ticket(world, 1)).hasMessageContaining("UNAVAILABLE");
+          assertThatThrownBy(() -> BlockingClient.ticket(world, 1))
+              .hasMessageContaining("UNAVAILABLE");
         });
     assertThat(world.get("world", "/health")).startsWith("503").contains("disk is full");
     Run.eventually(
@@ -49,7 +50,7 @@ class FullDiskTest {
 
     Files.delete(filler);
     Run.eventually(() -> assertThat(world.get("world", "/health")).isEqualTo("200 ok"));
-    Visitor.enter(world, 1).close();
+    BlockingClient.enter(world, 1).close();
     Run.eventually(() -> world.multiverse("status").succeeds());
   }
 }

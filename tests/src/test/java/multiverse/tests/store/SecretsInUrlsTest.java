@@ -9,7 +9,7 @@ import java.nio.file.Path;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 import java.util.logging.StreamHandler;
-import multiverse.bus.NatsBus;
+import multiverse.platform.bus.NatsBus;
 import multiverse.settings.Settings;
 import multiverse.store.Databases;
 import multiverse.tests.harness.Ports;

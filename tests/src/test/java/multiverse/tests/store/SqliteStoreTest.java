@@ -10,14 +10,15 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Statement;
 import java.util.Map;
 import java.util.function.Function;
-import multiverse.ledger.Catalogue;
-import multiverse.ledger.InventoryTable;
+import multiverse.game.changes.ChangeTable;
+import multiverse.game.characters.CharacterTable;
+import multiverse.game.economy.Catalogue;
+import multiverse.game.economy.InventoryTable;
+import multiverse.platform.text.CharacterNames;
 import multiverse.protocol.Goods;
 import multiverse.settings.Settings;
 import multiverse.store.Databases;
 import multiverse.store.SqlStore;
-import multiverse.tables.ChangeTable;
-import multiverse.tables.CharacterTable;
 import multiverse.tests.harness.ScratchWorld;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
@@ -78,7 +79,7 @@ class SqliteStoreTest extends StoreContract {
                   "INSERT INTO characters (oid, account_id, name, name_key) VALUES (?, -9, ?, ?)",
                   oid,
                   name,
-                  CharacterTable.nameKey(name));
+                  CharacterNames.nameKey(name));
             }
           });
     }

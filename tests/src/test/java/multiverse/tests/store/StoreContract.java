@@ -15,34 +15,34 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import multiverse.accounts.AccountName;
-import multiverse.accounts.Hashers;
-import multiverse.accounts.NewAccount;
-import multiverse.accounts.Registrar;
+import multiverse.cluster.messages.EntityState;
+import multiverse.cluster.messages.Epochs;
+import multiverse.cluster.messages.ScriptStates;
+import multiverse.cluster.territory.TerritoryTable;
+import multiverse.game.accounts.AccountAdmin;
+import multiverse.game.accounts.AccountName;
+import multiverse.game.accounts.Hashers;
+import multiverse.game.accounts.NewAccount;
+import multiverse.game.accounts.SecretTable;
+import multiverse.game.accounts.SignOutTable;
+import multiverse.game.characters.CharacterTable;
+import multiverse.game.characters.PositionTable;
+import multiverse.game.characters.SessionTable;
+import multiverse.game.characters.StoredProperties;
+import multiverse.game.instances.InstanceTable;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
-import multiverse.messages.Dossiers;
-import multiverse.messages.EntityState;
-import multiverse.messages.Epochs;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Datum;
 import multiverse.protocol.EntityKind;
 import multiverse.protocol.LoginRequest;
 import multiverse.protocol.Ticket;
+import multiverse.roles.world.saving.ManagerWrites;
 import multiverse.settings.Settings;
 import multiverse.store.Databases;
 import multiverse.store.SqlStore;
 import multiverse.store.Store;
-import multiverse.tables.CharacterTable;
-import multiverse.tables.InstanceTable;
-import multiverse.tables.PositionTable;
-import multiverse.tables.SecretTable;
-import multiverse.tables.SessionTable;
-import multiverse.tables.SignOutTable;
-import multiverse.tables.StoredProperties;
-import multiverse.tables.TerritoryTable;
 import multiverse.wire.Data;
-import multiverse.world.ManagerWrites;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -135,27 +135,27 @@ abstract class StoreContract {
   @Test
   void aBanEndsTheTicketsOfItsAccount() {
     AccountName name = new AccountName("Banned-" + System.nanoTime());
-    Registrar registrar = new Registrar(store, new Hashers(Runnable::run, 1));
+    AccountAdmin accountAdmin = new AccountAdmin(store, new Hashers(Runnable::run, 1));
     List<NewAccount> accounts = List.of(new NewAccount(name, "long enough", true));
-    assertThat(registrar.create(accounts, done -> {})).isEqualTo(1);
-    assertThat(registrar.create(accounts, done -> {})).isZero();
+    assertThat(accountAdmin.create(accounts, done -> {})).isEqualTo(1);
+    assertThat(accountAdmin.create(accounts, done -> {})).isZero();
     call(db -> CharacterTable.create(db, name.id(), name.text(), Map.of()));
     long oid = call(db -> CharacterTable.list(db, name.id())).getCharacters(0).getOid();
     Ticket ticket = Ticket.newBuilder().setOid(oid).build();
     LoginRequest request = LoginRequest.newBuilder().setOid(oid).build();
     call(db -> SessionTable.open(db, ticket, 1, name.id(), false));
-    SessionTable.Admission admission =
+    SessionTable.Redeemed redeemed =
         call(db -> SessionTable.redeem(db, request, "", 0)).orElseThrow();
-    assertThat(admission.accountId()).isEqualTo(name.id());
-    assertThat(call(db -> SessionTable.find(db, oid, admission.session(), 0)).orElseThrow())
-        .isEqualTo(admission);
+    assertThat(redeemed.accountId()).isEqualTo(name.id());
+    assertThat(call(db -> SessionTable.find(db, oid, redeemed.session(), 0)).orElseThrow())
+        .isEqualTo(redeemed);
     call(db -> SessionTable.open(db, ticket, 1, name.id(), false));
 
-    registrar.ban(name, "it's late");
+    accountAdmin.ban(name, "it's late");
     assertThat(call(db -> SessionTable.redeem(db, request, "", 0)).isPresent()).isFalse();
-    assertThat(call(db -> SignOutTable.allSince(db, admission.signOutNumber())).get(0).cause())
+    assertThat(call(db -> SignOutTable.allSince(db, redeemed.signOutNumber())).get(0).cause())
         .endsWith("it's late");
-    assertThat(registrar.list())
+    assertThat(accountAdmin.list())
         .anyMatch(account -> account.operator() && "it's late".equals(account.banReason()));
     byte[] key = call(db -> SecretTable.agreeOn(db, "key", new byte[] {0, -1}));
     assertThat(key).containsExactly(0, -1);
@@ -278,10 +278,11 @@ abstract class StoreContract {
             .orElseThrow()
             .stored();
     assertThat(stored.getStatus().getPlacement().getInstance()).isEqualTo(cave);
-    assertThat(Dossiers.persistentValues(stored.getDossier()))
+    assertThat(ScriptStates.persistentValues(stored.getScriptState()))
         .isEqualTo(Map.of("hop", Data.encode(3)));
-    assertThat(call(db -> StoredProperties.ofMobs(db, List.of(mob, mob + 1))).get(mob).dossier())
-        .isEqualTo(stored.getDossier());
+    assertThat(
+            call(db -> StoredProperties.ofMobs(db, List.of(mob, mob + 1))).get(mob).scriptState())
+        .isEqualTo(stored.getScriptState());
 
     assertThat(call(db -> InstanceTable.destroy(db, cave)).instances()).isEmpty();
     assertThat(call(db -> StoredProperties.ofMobs(db, List.of(mob))).keySet()).isEmpty();

@@ -1,8 +1,0 @@
-package multiverse.accounts;
-
-/**
- * A password account that a world has let in.
- *
- * @param signOutNumber the latest when it was let in; a later sign-out of the account ends the pass
- */
-public record Pass(long accountId, boolean operator, long signOutNumber) {}

@@ -1,5 +1,0 @@
-/** Lets Multiverse 1.5's own bots in, by translating their frames at the edge. */
-@NullMarked
-package multiverse.classic;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,68 @@
+package multiverse.cluster.messages;
+
+import com.google.common.collect.Sets;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Predicate;
+import multiverse.protocol.Datum;
+
+/** Makes script states, and reads their properties. */
+public final class ScriptStates {
+  /** What a despawned mob leaves behind, in case its mob role dies before storing the death. */
+  public static final ScriptState OF_DESPAWNED_MOB =
+      ScriptState.newBuilder().setDespawned(true).setEnded(true).build();
+
+  private ScriptStates() {}
+
+  /** A new entity's first properties. Its world manager looks up who may see them. */
+  public static ScriptState of(Map<String, Datum> values) {
+    ScriptState.Builder scriptState = ScriptState.newBuilder();
+    values.forEach(
+        (name, value) ->
+            scriptState.putProperties(
+                name, ScriptState.Property.newBuilder().setValue(value).build()));
+    return scriptState.build();
+  }
+
+  /** Null if it is not set. */
+  public static Datum value(ScriptState scriptState, String name) {
+    return scriptState
+        .getPropertiesOrDefault(name, ScriptState.Property.getDefaultInstance())
+        .getValue();
+  }
+
+  public static Map<String, Datum> values(
+      ScriptState scriptState, Predicate<ScriptState.Property> wanted) {
+    Map<String, Datum> values = new LinkedHashMap<>();
+    scriptState
+        .getPropertiesMap()
+        .forEach(
+            (name, property) -> {
+              if (wanted.test(property)) {
+                values.put(name, property.getValue());
+              }
+            });
+    return values;
+  }
+
+  public static Map<String, Datum> publicValues(ScriptState scriptState) {
+    return values(scriptState, property -> property.getVisibility() == Visibility.PUBLIC);
+  }
+
+  public static Map<String, Datum> persistentValues(ScriptState scriptState) {
+    return values(scriptState, ScriptState.Property::getPersistent);
+  }
+
+  /** What differs, with a null for each property that was removed. */
+  public static Map<String, Datum> changes(Map<String, Datum> before, Map<String, Datum> after) {
+    Map<String, Datum> changes = new LinkedHashMap<>(after);
+    changes.entrySet().removeAll(before.entrySet());
+    Sets.difference(before.keySet(), after.keySet())
+        .forEach(name -> changes.put(name, Datum.getDefaultInstance()));
+    return changes;
+  }
+
+  public static boolean isRemoval(ScriptState.Property property) {
+    return property.getValue().getKindCase() == Datum.KindCase.KIND_NOT_SET;
+  }
+}

@@ -1,0 +1,379 @@
+package multiverse.cluster.ownership;
+
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import multiverse.cluster.messages.BlockKey;
+import multiverse.cluster.messages.EntityState;
+import multiverse.cluster.messages.Epoch;
+import multiverse.cluster.messages.Epochs;
+import multiverse.cluster.messages.Input;
+import multiverse.cluster.messages.Notice;
+import multiverse.cluster.messages.Placement;
+import multiverse.cluster.messages.Placements;
+import multiverse.cluster.messages.Report;
+import multiverse.cluster.messages.Request;
+import multiverse.cluster.messages.ScriptState;
+import multiverse.cluster.messages.ScriptStates;
+import multiverse.cluster.messages.Status;
+import multiverse.cluster.territory.TerritoryWatch;
+import multiverse.geometry.Point;
+import multiverse.protocol.Appearance;
+import multiverse.protocol.Reason;
+
+/** One entity in one session, as its controller steers it. */
+public final class ControlledEntity {
+  /** Hears what the world says of the entity. */
+  public interface Listener {
+    /** The owner's latest word, after any notices that came with it. */
+    void onStatus(Status status);
+
+    /** Each notice comes once, in order. */
+    void onNotice(Notice notice);
+
+    /**
+     * {@link ControlledEntity#scriptState} has changed. Comes before the notices that came with it.
+     */
+    default void onScriptState() {}
+
+    /**
+     * Its world manager failed, and this command, message or line of chat ran once or not at all.
+     */
+    void onInDoubt(Input input);
+
+    /** The entity has left, or is no longer this session's. Nothing more is heard. */
+    void onEnded(Reason reason);
+  }
+
+  private enum Phase {
+    /** Asking every world manager to give the entity up. */
+    CLAIMING,
+    /** Offering it to one. */
+    ADMITTING,
+    OWNED,
+    ENDED
+  }
+
+  private static final long FIRST_RETRY_MS = 300;
+  private static final long LAST_RETRY_MS = 2000;
+  private static final long QUIET_MS = 5000;
+
+  /** Answers to a claim are trusted this long, which is well within a world manager's fences. */
+  private static final long CLAIM_LIFETIME_MS = 20_000;
+
+  private final Controller controller;
+  private final long session;
+  private final boolean trusted;
+  private final Appearance appearance;
+  private final Listener listener;
+  private final InputQueue inputs = new InputQueue();
+  private final InputQueue.Sender inputSender = this::sendInput;
+  private final Set<String> answeredClaim = new HashSet<>(2);
+
+  /** The newest whole state known, with {@link #status} laid over it. */
+  private EntityState state;
+
+  private Status status;
+  private Epoch epoch;
+  private Phase phase = Phase.CLAIMING;
+  private String owner = "";
+
+  /** A world manager where hooks wait for the entity that is being claimed, or empty. */
+  private String hooksWaitAt = "";
+
+  private boolean leaving;
+  private long noticesSeen;
+  private long claimedMs;
+  private long decidedMs;
+  private long heardMs;
+  private long retryAtMs;
+  private long retryPauseMs = FIRST_RETRY_MS;
+
+  ControlledEntity(Controller controller, EntityState stored, long session, Listener listener) {
+    this.controller = controller;
+    this.session = session;
+    this.listener = listener;
+    trusted = stored.getTrusted();
+    appearance = stored.getAppearance();
+    state = stored;
+    status = stored.getStatus();
+    epoch = Epochs.of(session, 0);
+  }
+
+  public long oid() {
+    return appearance.getOid();
+  }
+
+  public long session() {
+    return session;
+  }
+
+  public boolean isTrusted() {
+    return trusted;
+  }
+
+  /** By its owner's latest word. */
+  public Placement placement() {
+    return status.getPlacement();
+  }
+
+  /** By its owner's latest word. */
+  public ScriptState scriptState() {
+    return state.getScriptState();
+  }
+
+  /** Queues an input, to be applied once and in order. False if the world is too far behind. */
+  public boolean offer(Input.Builder input) {
+    if (inputs.size() >= InputQueue.LIMIT && !input.hasSignal()) {
+      return false;
+    }
+    if (phase != Phase.ENDED && !leaving) {
+      leaving = input.getSignal() == Input.Signal.LEAVE;
+      if (phase == Phase.OWNED && inputs.size() == 0) {
+        awaitAnswer();
+      }
+      inputs.add(input.setReceivedMs(controller.nowMs()).build());
+      if (phase == Phase.OWNED) {
+        inputs.sendNew(inputSender);
+      }
+    }
+    return true;
+  }
+
+  /** Always accepted. */
+  public void signal(Input.Signal signal) {
+    offer(Input.newBuilder().setSignal(signal));
+  }
+
+  void claim() {
+    phase = Phase.CLAIMING;
+    // The hop tells this round's answers from an earlier round's.
+    epoch = Epochs.of(session, epoch.getHop() + 1);
+    answeredClaim.clear();
+    hooksWaitAt = "";
+    claimedMs = controller.nowMs();
+    awaitAnswer();
+    continueClaim();
+  }
+
+  void onTerritoryChange() {
+    if (phase == Phase.CLAIMING) {
+      // Since the answers so far, a later session may have claimed without asking the newcomers.
+      claim();
+    } else if (phase != Phase.ENDED && !controller.territory().current().includes(owner)) {
+      List<Input> inDoubt = inputs.removeInDoubt();
+      claim();
+      inDoubt.forEach(listener::onInDoubt);
+    }
+  }
+
+  void retryIfDue() {
+    long nowMs = controller.nowMs();
+    if (nowMs < retryAtMs) {
+      return;
+    }
+    retryPauseMs = Math.min(LAST_RETRY_MS, retryPauseMs * 2);
+    retryAtMs = nowMs + retryPauseMs;
+    switch (phase) {
+      case CLAIMING -> continueClaim();
+      case ADMITTING -> sendAdmit();
+      case OWNED -> {
+        inputs.rewind();
+        inputs.sendNew(inputSender);
+      }
+      case ENDED -> {}
+    }
+  }
+
+  /** Finds out if the entity was taken away by a message that got lost. */
+  void probeIfQuiet() {
+    if (phase == Phase.OWNED && controller.nowMs() - heardMs > QUIET_MS) {
+      probe();
+    }
+  }
+
+  void onReport(String manager, Report report, long territoryVersion) {
+    if (report.hasVerdict() && report.getVerdict() == Report.Verdict.SUPERSEDED) {
+      if (report.getEpoch().getSession() == session) {
+        end(Reason.SUPERSEDED);
+      }
+    } else if (Epochs.compare(report.getEpoch(), epoch) != 0) {
+      // An earlier owner shows its frozen copy until the entity is safely somewhere else.
+      if (report.hasReleased() && phase == Phase.OWNED) {
+        controller.forget(manager, oid(), report.getEpoch());
+      }
+    } else if (phase == Phase.CLAIMING) {
+      if (report.hasClaimed()) {
+        onClaimed(manager, report.getClaimed());
+      }
+    } else if (report.hasStatus()) {
+      onStatus(report.getStatus());
+    } else if (report.hasReleased()) {
+      onReleased(report.getReleased(), territoryVersion);
+    } else if (report.hasVerdict()) {
+      end(leaving ? Reason.LOGGED_OUT : Reason.UNAVAILABLE);
+    }
+  }
+
+  void end(Reason reason) {
+    phase = Phase.ENDED;
+    controller.remove(this);
+    listener.onEnded(reason);
+  }
+
+  private void continueClaim() {
+    for (String manager : controller.territory().current().managers()) {
+      if (!answeredClaim.contains(manager)) {
+        controller.send(manager, request().setOrder(Request.Order.CLAIM).build());
+      }
+    }
+    admitIfAllAnswered();
+  }
+
+  private void onClaimed(String manager, Report.Claimed claimed) {
+    answeredClaim.add(manager);
+    // This session's own states are never newer than what its controller knows.
+    Epoch theirs = claimed.getState().getEpoch();
+    if (claimed.hasState()
+        && theirs.getSession() < session
+        && Epochs.compare(theirs, state.getEpoch()) >= 0) {
+      // A mob that has left keeps nothing, and starts again with what its template gives it.
+      hooksWaitAt = claimed.getHooksWaiting() ? manager : "";
+      state =
+          claimed.getState().getScriptState().getSerializedSize() > 0
+              ? claimed.getState()
+              : claimed.getState().toBuilder().setScriptState(state.getScriptState()).build();
+      status =
+          Status.newBuilder()
+              .setPlacement(state.getStatus().getPlacement())
+              // Only a world manager knows of the walls and regions on the way.
+              .setHaltMs(controller.nowMs())
+              .build();
+    }
+    admitIfAllAnswered();
+  }
+
+  private void admitIfAllAnswered() {
+    TerritoryWatch territory = controller.territory();
+    if (controller.nowMs() - claimedMs > CLAIM_LIFETIME_MS) {
+      claim();
+    } else if (territory.isUsable() && answeredClaim.containsAll(territory.current().managers())) {
+      admit();
+    }
+  }
+
+  private void admit() {
+    if (state.getScriptState().equals(ScriptStates.OF_DESPAWNED_MOB)) {
+      listener.onNotice(Notice.newBuilder().setDespawn(true).build());
+      end(Reason.LOGGED_OUT);
+      return;
+    }
+
+    phase = Phase.ADMITTING;
+    epoch = Epochs.of(session, epoch.getHop() + 1);
+    decidedMs = controller.nowMs();
+    BlockKey block = currentBlock();
+    state =
+        state.toBuilder()
+            .setAppearance(appearance)
+            .setEpoch(epoch)
+            .setTrusted(trusted)
+            .setBlock(block.toWire())
+            .setStatus(status.toBuilder().clearNotices().clearScriptState())
+            .build();
+    owner = hooksWaitAt.isEmpty() ? controller.territory().current().ownerOf(block) : hooksWaitAt;
+    hooksWaitAt = "";
+    awaitAnswer();
+    sendAdmit();
+  }
+
+  private BlockKey currentBlock() {
+    BlockKey filed = BlockKey.fromWire(state.getBlock());
+    if (!status.hasPlacement()) {
+      return filed;
+    }
+    long instance = status.getPlacement().getInstance();
+    long timeMs = status.hasHaltMs() ? status.getHaltMs() : controller.nowMs();
+    Point at = Placements.trajectory(status.getPlacement()).positionAt(timeMs);
+    return filed.holds(instance, at.x(), at.z()) ? filed : BlockKey.at(instance, at.x(), at.z());
+  }
+
+  private void onStatus(Status latest) {
+    boolean progress = inputs.acknowledge(latest.getApplied()) || phase == Phase.ADMITTING;
+    phase = Phase.OWNED;
+    if (inputs.size() == 0) {
+      controller.setWaiting(this, false);
+    } else if (progress) {
+      awaitAnswer();
+    }
+    inputs.sendNew(inputSender);
+    deliver(latest);
+    if (latest.getNoticesCount() > 0) {
+      probe();
+    }
+  }
+
+  private void onReleased(EntityState released, long territoryVersion) {
+    if (released.getStatus().getNoticesCount() > 0) {
+      // What the releasing owner holds back until this is confirmed need not wait for its sweep.
+      controller.send(
+          owner,
+          request()
+              .setNoticesSeen(released.getStatus().getLastNotice())
+              .setOrder(Request.Order.PROBE)
+              .build());
+    }
+    state = released;
+    status = released.getStatus();
+    inputs.acknowledge(status.getApplied());
+    inputs.rewind();
+    TerritoryWatch territory = controller.territory();
+    // A world manager that joined since the release may not know of a later session: ask them all.
+    if (territory.isUsable() && territory.current().version() == territoryVersion) {
+      admit();
+    } else {
+      claim();
+    }
+    deliver(released.getStatus());
+  }
+
+  private void deliver(Status latest) {
+    status = latest;
+    heardMs = controller.nowMs();
+    if (latest.hasScriptState()) {
+      state = state.toBuilder().setScriptState(latest.getScriptState()).build();
+      listener.onScriptState();
+    }
+    for (int i = 0; i < latest.getNoticesCount(); i++) {
+      Notice notice = latest.getNotices(i);
+      if (notice.getNumber() > noticesSeen) {
+        noticesSeen = notice.getNumber();
+        inputs.noteAnswer(notice);
+        listener.onNotice(notice);
+      }
+    }
+    listener.onStatus(latest);
+  }
+
+  private void awaitAnswer() {
+    retryPauseMs = FIRST_RETRY_MS;
+    retryAtMs = controller.nowMs() + retryPauseMs;
+    controller.setWaiting(this, true);
+  }
+
+  private void sendAdmit() {
+    controller.send(owner, request().setDecidedMs(decidedMs).setAdmit(state).build());
+  }
+
+  private void sendInput(long number, Input input) {
+    controller.send(owner, request().setInputNumber(number).setInput(input).build());
+  }
+
+  private void probe() {
+    controller.send(owner, request().setOrder(Request.Order.PROBE).build());
+  }
+
+  private Request.Builder request() {
+    return Request.newBuilder().setOid(oid()).setEpoch(epoch).setNoticesSeen(noticesSeen);
+  }
+}

@@ -1,0 +1,19 @@
+package multiverse.cluster.replication;
+
+import multiverse.cluster.messages.Placement;
+import multiverse.cluster.messages.Speech;
+import multiverse.protocol.Appearance;
+
+/** Hears of entities in the watched blocks. Crossing a block or a border is only a change. */
+public interface FeedListener {
+  void onAppear(Appearance appearance, Placement placement);
+
+  void onMove(long oid, Placement placement);
+
+  /** Its public properties have changed. */
+  void onProperties(Appearance appearance);
+
+  void onVanish(long oid);
+
+  void onSpeech(long instance, Speech speech);
+}

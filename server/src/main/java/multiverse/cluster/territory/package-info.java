@@ -1,0 +1,5 @@
+/** Stores and follows which world manager has which part of the terrain. */
+@NullMarked
+package multiverse.cluster.territory;
+
+import org.jspecify.annotations.NullMarked;

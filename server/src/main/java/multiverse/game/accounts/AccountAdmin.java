@@ -1,0 +1,119 @@
+package multiverse.game.accounts;
+
+import com.google.common.collect.Lists;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import java.util.function.Predicate;
+import multiverse.game.accounts.AccountTable.Account;
+import multiverse.store.Store;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Changes accounts, in short transactions, so that it can run beside a live world. It blocks, and
+ * throws IllegalArgumentException for an account that does not exist.
+ */
+public final class AccountAdmin {
+  private static final int BATCH = 50;
+  private static final int PAGE = 2000;
+
+  private final Store store;
+  private final Hashers hashers;
+
+  public AccountAdmin(Store store, Hashers hashers) {
+    this.store = store;
+    this.hashers = hashers;
+  }
+
+  /** Leaves accounts that exist as they are, and returns how many it created. */
+  public int create(List<NewAccount> accounts, IntConsumer onProgress) {
+    int created = 0;
+    int done = 0;
+    for (List<NewAccount> batch : Lists.partition(accounts, BATCH)) {
+      List<NewAccount> missing =
+          inStore(
+              db ->
+                  batch.stream()
+                      .filter(account -> AccountTable.find(db, account.name().id()).isEmpty())
+                      .toList());
+      List<CompletableFuture<Boolean>> stored = missing.stream().map(this::create).toList();
+      created += (int) stored.stream().filter(CompletableFuture::join).count();
+      done += batch.size();
+      onProgress.accept(done);
+    }
+    return created;
+  }
+
+  public void setPassword(AccountName name, String password) {
+    String hash = hashers.submit(passwords -> passwords.hash(password)).join();
+    change(name, db -> AccountTable.setPassword(db, name.id(), hash), "the password was changed");
+  }
+
+  public void ban(AccountName name, String reason) {
+    change(name, db -> AccountTable.ban(db, name.id(), reason), AccountTable.banText(reason));
+  }
+
+  public void unban(AccountName name) {
+    change(name, db -> AccountTable.unban(db, name.id()), null);
+  }
+
+  public void setOperator(AccountName name, boolean operator) {
+    change(
+        name,
+        db -> AccountTable.setOperator(db, name.id(), operator),
+        operator ? null : "the account is no longer an operator");
+  }
+
+  /** Works on a world whose accounts are a master's, too. Returns the account's characters here. */
+  public int signOut(AccountName name) {
+    return inStore(db -> SignOutTable.signOut(db, name.id(), "an operator signed the account out"));
+  }
+
+  /** By name. */
+  public List<Account> list() {
+    List<Account> all = new ArrayList<>();
+    List<Account> page;
+    do {
+      long afterId = all.isEmpty() ? Long.MIN_VALUE : all.get(all.size() - 1).id();
+      page = inStore(db -> AccountTable.page(db, afterId, PAGE));
+      all.addAll(page);
+    } while (page.size() == PAGE);
+    all.sort(Comparator.comparing(Account::name, String.CASE_INSENSITIVE_ORDER));
+    return all;
+  }
+
+  private CompletableFuture<Boolean> create(NewAccount account) {
+    AccountName name = account.name();
+    return hashers
+        .submit(passwords -> passwords.hash(account.password()))
+        .thenCompose(
+            hash ->
+                store.submit(
+                    "create account",
+                    db ->
+                        AccountTable.create(db, name.id(), name.text(), hash, account.operator())));
+  }
+
+  private void change(AccountName name, Predicate<Handle> update, @Nullable String signOutCause) {
+    boolean found =
+        inStore(
+            db -> {
+              boolean updated = update.test(db);
+              if (updated && signOutCause != null) {
+                SignOutTable.signOut(db, name.id(), signOutCause);
+              }
+              return updated;
+            });
+    if (!found) {
+      throw new IllegalArgumentException("there is no account " + name);
+    }
+  }
+
+  private <T> T inStore(Function<Handle, T> work) {
+    return store.submit("account command", work).join();
+  }
+}

@@ -1,0 +1,8 @@
+package multiverse.game.accounts;
+
+/**
+ * A password account that a world has let in.
+ *
+ * @param signOutNumber the latest when it was let in; a later sign-out of the account ends the pass
+ */
+public record SignedInAccount(long accountId, boolean operator, long signOutNumber) {}

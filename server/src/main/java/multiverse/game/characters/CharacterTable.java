@@ -1,0 +1,99 @@
+package multiverse.game.characters;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import multiverse.game.changes.ChangeTable;
+import multiverse.game.friends.FriendTable;
+import multiverse.platform.text.CharacterNames;
+import multiverse.protocol.CharacterList;
+import multiverse.protocol.CharacterSummary;
+import multiverse.store.Rows;
+import org.jdbi.v3.core.Handle;
+
+/** An account's characters. */
+public final class CharacterTable {
+  private CharacterTable() {}
+
+  public static CharacterList list(Handle db, long accountId) {
+    Map<Long, CharacterSummary.Builder> characters = new LinkedHashMap<>();
+    db.select(
+            """
+            SELECT c.oid, c.name, p.name AS property, p.value FROM characters c
+            LEFT JOIN character_properties p ON p.oid = c.oid WHERE c.account_id = ? ORDER BY c.oid""",
+            accountId)
+        .reduceResultSet(
+            characters,
+            (found, row, unused) -> {
+              CharacterSummary.Builder character =
+                  found.computeIfAbsent(
+                      row.getLong("oid"), oid -> CharacterSummary.newBuilder().setOid(oid));
+              character.setName(row.getString("name"));
+              if (row.getString("property") != null) {
+                character.putProperties(row.getString("property"), row.getString("value"));
+              }
+              return found;
+            });
+    CharacterList.Builder list = CharacterList.newBuilder();
+    characters.values().forEach(list::addCharacters);
+    return list.build();
+  }
+
+  /** Returns false if the name is taken, or looks like one that is. */
+  public static boolean create(
+      Handle db, long accountId, String name, Map<String, String> properties) {
+    long oid =
+        db.select("UPDATE counters SET value = value + 1 WHERE name = 'oid' RETURNING value")
+            .map((row, unused) -> row.getLong(1))
+            .one();
+    String nameKey = CharacterNames.nameKey(name);
+    String skeleton = CharacterNames.skeleton(name);
+    // The counter's lock keeps every other new name out until the commit.
+    if (!Rows.numbers(
+            db,
+            "SELECT oid FROM characters WHERE name_key = ? OR name_skeleton = ?",
+            nameKey,
+            skeleton)
+        .isEmpty()) {
+      return false;
+    }
+    db.execute(
+        "INSERT INTO characters (oid, account_id, name, name_key, name_skeleton, has_starter) VALUES (?, ?, ?, ?, ?, ?)",
+        oid,
+        accountId,
+        name,
+        nameKey,
+        skeleton,
+        StarterTable.claim(db, accountId));
+    properties.forEach(
+        (key, value) ->
+            db.execute(
+                "INSERT INTO character_properties (oid, name, value) VALUES (?, ?, ?)",
+                oid,
+                key,
+                value));
+    return true;
+  }
+
+  /** False if no character has this name in any case, though one may look like it. */
+  public static boolean hasNamed(Handle db, String name) {
+    return !Rows.numbers(
+            db, "SELECT oid FROM characters WHERE name_key = ?", CharacterNames.nameKey(name))
+        .isEmpty();
+  }
+
+  /** Returns false if the account has no such character. */
+  public static boolean delete(Handle db, long accountId, long oid) {
+    // Its lock keeps trades and new friendships out until the commit.
+    long version = ChangeTable.nextVersion(db);
+    if (Rows.numbers(
+            db, "SELECT oid FROM characters WHERE oid = ? AND account_id = ?", oid, accountId)
+        .isEmpty()) {
+      return false;
+    }
+    ChangeTable.mark(db, FriendTable.SUBJECT, FriendTable.listing(db, oid), version);
+    StarterTable.returnUnused(db, oid);
+    db.execute("DELETE FROM character_properties WHERE oid = ?", oid);
+    db.execute("DELETE FROM characters WHERE oid = ?", oid);
+    return true;
+  }
+}

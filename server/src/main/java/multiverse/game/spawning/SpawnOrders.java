@@ -1,0 +1,105 @@
+package multiverse.game.spawning;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.LongAdder;
+import multiverse.cluster.messages.SpawnOrder;
+import multiverse.cluster.messages.SpawnReceipt;
+import multiverse.cluster.messages.Topics;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Point;
+import multiverse.platform.role.RoleContext;
+import multiverse.protocol.Datum;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.Logger;
+
+/** Orders mobs that belong to no spawner, and repeats each order until a mob role has stored it. */
+public final class SpawnOrders {
+  /** An order is given up after this long, which outlasts a restart or the database's failover. */
+  public static final long LIFETIME_MS = 300_000;
+
+  private static final Logger LOG = LogManager.getLogger();
+  private static final long RETRY_MS = 1000;
+  private static final int MAX_PENDING = 10_000;
+
+  private record Pending(SpawnOrder order, CompletableFuture<Void> stored) {}
+
+  private final RoleContext context;
+  private final Map<Long, Pending> pending = new LinkedHashMap<>();
+  private final LongAdder failures = new LongAdder();
+
+  public SpawnOrders(RoleContext context) {
+    this.context = context;
+  }
+
+  public void start() {
+    context.bus().subscribe(Topics.SPAWN_RECEIPTS, this::onReceipt);
+    context.loop().every(RETRY_MS, this::retry);
+  }
+
+  /**
+   * An order that has yet to be placed, with the OID that the mob will have. An empty name stands
+   * for the template's. Throws IllegalStateException if too many orders are waiting.
+   */
+  public SpawnOrder prepare(
+      long instance, String template, Point at, String name, Map<String, Datum> properties) {
+    if (pending.size() >= MAX_PENDING) {
+      failures.increment();
+      throw new IllegalStateException(MAX_PENDING + " spawns are waiting for a mob role already");
+    }
+    return SpawnOrder.newBuilder()
+        .setOid(MobOids.fresh(context.random()))
+        .setInstance(instance)
+        .setTemplate(template)
+        .setHome(Motion.standing(at, 0, 0).toWire())
+        .setName(name)
+        .putAllProperties(properties)
+        .setDeadlineMs(context.clock().nowMs() + LIFETIME_MS)
+        .build();
+  }
+
+  /** Completes once the mob is stored, and fails if the order is given up. */
+  public CompletableFuture<Void> place(SpawnOrder order) {
+    Pending placed = new Pending(order, new CompletableFuture<>());
+    pending.put(order.getOid(), placed);
+    context.bus().publish(Topics.SPAWN_ORDERS, order);
+    return placed.stored;
+  }
+
+  public boolean isPending(long oid) {
+    return pending.containsKey(oid);
+  }
+
+  /** Orders that were refused or given up. Thread-safe. */
+  public long failureCount() {
+    return failures.sum();
+  }
+
+  private void onReceipt(SpawnReceipt receipt) {
+    Pending done = pending.remove(receipt.getOid());
+    if (done != null) {
+      done.stored.complete(null);
+    }
+  }
+
+  private void retry() {
+    long nowMs = context.clock().nowMs();
+    List<Pending> late =
+        pending.values().stream().filter(one -> nowMs > one.order.getDeadlineMs()).toList();
+    for (Pending one : late) {
+      pending.remove(one.order.getOid());
+      one.stored.completeExceptionally(new TimeoutException());
+    }
+    if (!late.isEmpty()) {
+      failures.add(late.size());
+      LOG.warn(
+          "{} spawned mobs may be lost: for {} s no mob role had their template, their instance, room and the database",
+          late.size(),
+          LIFETIME_MS / 1000);
+    }
+    pending.values().forEach(one -> context.bus().publish(Topics.SPAWN_ORDERS, one.order));
+  }
+}

@@ -1,5 +1,0 @@
-/** Clients' connections as the roles see them, whatever the transport. */
-@NullMarked
-package multiverse.link;
-
-import org.jspecify.annotations.NullMarked;

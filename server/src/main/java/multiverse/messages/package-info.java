@@ -1,5 +1,0 @@
-/** The messages that roles exchange, and the topics that carry them. */
-@NullMarked
-package multiverse.messages;
-
-import org.jspecify.annotations.NullMarked;

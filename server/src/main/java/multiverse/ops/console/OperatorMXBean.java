@@ -1,0 +1,27 @@
+package multiverse.ops.console;
+
+/**
+ * The console's commands, on the whole world. Each returns what the console prints, or throws it if
+ * anything failed.
+ */
+public interface OperatorMXBean {
+  String stats();
+
+  /** Empty text lists everyone. */
+  String who(String namePart);
+
+  String kick(String nameOrOid, String reason);
+
+  String say(String text);
+
+  /** An empty level only asks, and an empty process means all. */
+  String loglevel(String level, String process);
+
+  String reload();
+
+  String drain(String process);
+
+  String save();
+
+  String help();
+}

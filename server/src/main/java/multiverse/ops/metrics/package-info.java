@@ -1,0 +1,5 @@
+/** Gathers a process's metrics and registers its MBeans. */
+@NullMarked
+package multiverse.ops.metrics;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,32 @@
+package multiverse.platform.bus;
+
+import java.util.List;
+import multiverse.settings.Setting;
+
+/** The keys that say how to reach NATS. */
+public final class BusSettings {
+  public static final Setting<String> URL = Setting.text("multiverse.bus_url", "");
+  public static final Setting<String> USER = Setting.text("multiverse.bus_user", "");
+  public static final Setting<String> PASSWORD = Setting.text("multiverse.bus_password", "");
+  public static final Setting<String> CREDENTIALS_FILE =
+      Setting.text("multiverse.bus_credentials_file", "");
+  public static final Setting<String> TRUSTSTORE = Setting.text("multiverse.bus_truststore", "");
+  public static final Setting<String> TRUSTSTORE_PASSWORD =
+      Setting.text("multiverse.bus_truststore_password", "");
+  public static final Setting<String> KEYSTORE = Setting.text("multiverse.bus_keystore", "");
+  public static final Setting<String> KEYSTORE_PASSWORD =
+      Setting.text("multiverse.bus_keystore_password", "");
+
+  public static final List<Setting<?>> ALL =
+      List.of(
+          URL,
+          USER,
+          PASSWORD,
+          CREDENTIALS_FILE,
+          TRUSTSTORE,
+          TRUSTSTORE_PASSWORD,
+          KEYSTORE,
+          KEYSTORE_PASSWORD);
+
+  private BusSettings() {}
+}

@@ -1,7 +1,0 @@
-/**
- * Keeps a copy of chosen blocks from the world managers' batches, and mends it when one is lost.
- */
-@NullMarked
-package multiverse.replica;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,231 @@
+package multiverse.roles.login;
+
+import com.google.protobuf.ByteString;
+import com.google.protobuf.MessageLite;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import multiverse.edge.link.Link;
+import multiverse.game.accounts.AccountName;
+import multiverse.game.accounts.SignOutTable;
+import multiverse.game.accounts.SignedInAccount;
+import multiverse.game.characters.CharacterTable;
+import multiverse.game.characters.SessionTable;
+import multiverse.platform.role.RoleSettings;
+import multiverse.protocol.CreateCharacter;
+import multiverse.protocol.DeleteCharacter;
+import multiverse.protocol.FiguresRequest;
+import multiverse.protocol.Reason;
+import multiverse.protocol.Refusal;
+import multiverse.protocol.Resume;
+import multiverse.protocol.SelectCharacter;
+import multiverse.protocol.SignIn;
+import multiverse.protocol.Ticket;
+import multiverse.wire.MessageType;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.Logger;
+import org.jdbi.v3.core.Handle;
+import org.jspecify.annotations.Nullable;
+
+/** A connection to login: an account, then its characters, and a ticket for one of them. */
+final class LoginHandler extends RequestHandler {
+  private static final Logger LOG = LogManager.getLogger();
+
+  private final LoginRole login;
+
+  /** Without a password, the pass is that of a trusted bot, which may do what an operator may. */
+  private @Nullable SignedInAccount signedIn;
+
+  LoginHandler(LoginRole login, Link link) {
+    super(login.loginContext, link);
+    this.login = login;
+  }
+
+  @Override
+  void handle(MessageLite message) {
+    SignedInAccount account = signedIn;
+    if (client.asksForChallenge(message)) {
+      reply(client.newChallenge(context.random()));
+    } else if (message instanceof FiguresRequest wanted) {
+      sendFigures(wanted);
+    } else if (message instanceof SignIn signIn) {
+      signIn(signIn);
+    } else if (message instanceof Resume resume) {
+      resume(resume);
+    } else if (account != null && message instanceof CreateCharacter create) {
+      create(account.accountId(), create);
+    } else if (account != null && message instanceof DeleteCharacter delete) {
+      delete(account.accountId(), delete.getOid());
+    } else if (account != null && message instanceof SelectCharacter select) {
+      issueTicket(
+          "open session",
+          select.getOid(),
+          (db, ticket, expiryMs) ->
+              SessionTable.open(db, ticket, expiryMs, account.accountId(), account.operator())
+                  ? ticket
+                  : noSuchCharacter());
+    } else {
+      client.dismiss(
+          Reason.BAD_REQUEST,
+          MessageType.of(message)
+              + " is not expected here: this is the login port, and SIGN_IN comes first");
+    }
+  }
+
+  private void signIn(SignIn request) {
+    if (!speaksOurVersion(request.getProtocolVersion())) {
+      return;
+    }
+    if (!request.getToken().isEmpty()) {
+      login.tokens.check(request.getToken(), this::admit, this::replyAndClose);
+    } else if (AccountName.isPasswordAccount(request.getAccountId())) {
+      replyAndClose(refusal(Reason.NOT_TRUSTED, "a negative account_id is a password account's"));
+    } else {
+      ifTrusted(
+          request.getBotKey(),
+          request.getBotKeyProof(),
+          "an account_id login has no password",
+          () -> admit(new SignedInAccount(request.getAccountId(), true, 0)));
+    }
+  }
+
+  private void admit(SignedInAccount account) {
+    signedIn = account;
+    answer("list characters", db -> CharacterTable.list(db, account.accountId()));
+  }
+
+  private void sendFigures(FiguresRequest request) {
+    if (speaksOurVersion(request.getProtocolVersion())) {
+      ifTrusted(
+          request.getBotKey(),
+          request.getBotKeyProof(),
+          "the servers' figures are private",
+          () -> {
+            // A run watches for as long as it lasts.
+            renewDeadline();
+            login.serverFigures.ask(this::reply);
+          });
+    }
+  }
+
+  private void ifTrusted(String key, ByteString proof, String need, Runnable work) {
+    login.trust.check(
+        client,
+        key,
+        proof,
+        work,
+        cause -> replyAndClose(refusal(cause.getReason(), need + ": " + cause.getText())));
+  }
+
+  private void resume(Resume request) {
+    if (speaksOurVersion(request.getProtocolVersion())) {
+      metrics.resumes.increment();
+      long lostSinceMs =
+          context.clock().nowMs() - context.settings().get(RoleSettings.RESUME_GRACE_MS);
+      issueTicket(
+          "resume session",
+          request.getOid(),
+          (db, ticket, expiryMs) ->
+              SessionTable.resume(db, ticket, expiryMs, request.getResumeToken(), lostSinceMs)
+                  ? ticket
+                  : refusal(
+                      Reason.BAD_TICKET,
+                      "the session has ended, or the character has logged in somewhere else"));
+    }
+  }
+
+  private void create(long account, CreateCharacter request) {
+    String objection = CharacterRules.objection(request);
+    if (objection != null) {
+      reply(refusal(Reason.BAD_REQUEST, objection));
+      return;
+    }
+    String name = request.getName().strip();
+    answer(
+        "create character",
+        db -> {
+          if (CharacterTable.list(db, account).getCharactersCount()
+              >= CharacterRules.MAX_PER_ACCOUNT) {
+            return refusal(
+                Reason.BAD_REQUEST,
+                "an account has at most " + CharacterRules.MAX_PER_ACCOUNT + " characters");
+          }
+          return CharacterTable.create(db, account, name, request.getPropertiesMap())
+              ? CharacterTable.list(db, account)
+              : refusal(
+                  Reason.NAME_TAKEN,
+                  "the name "
+                      + name
+                      + (CharacterTable.hasNamed(db, name)
+                          ? " is taken"
+                          : " looks like one that is taken"));
+        });
+  }
+
+  private void delete(long account, long oid) {
+    answer(
+        "delete character",
+        db ->
+            CharacterTable.delete(db, account, oid)
+                ? CharacterTable.list(db, account)
+                : noSuchCharacter(),
+        () -> login.announceDeletion(oid));
+  }
+
+  private interface TicketWork {
+    MessageLite store(Handle db, Ticket ticket, long expiryMs);
+  }
+
+  private void issueTicket(String callName, long oid, TicketWork work) {
+    String outage = login.outage();
+    if (outage != null) {
+      reply(refusal(Reason.UNAVAILABLE, outage));
+      return;
+    }
+    Ticket ticket = login.draftTicket(oid);
+    long expiryMs = login.ticketExpiryMs();
+    answer(callName, db -> work.store(db, ticket, expiryMs));
+  }
+
+  private void answer(String callName, Function<Handle, MessageLite> work) {
+    answer(callName, work, () -> {});
+  }
+
+  /**
+   * {@code afterChange} runs unless the work was refused: one that failed may have been committed.
+   */
+  private void answer(String callName, Function<Handle, MessageLite> work, Runnable afterChange) {
+    SignedInAccount account = signedIn;
+    context.inStore(
+        callName,
+        account != null && AccountName.isPasswordAccount(account.accountId())
+            ? db -> unlessSignedOut(db, account, work)
+            : work,
+        answer -> {
+          if (!(answer instanceof Refusal)) {
+            afterChange.run();
+          }
+          reply(answer);
+        },
+        failure -> {
+          afterChange.run();
+          LOG.debug("{} failed", callName, failure);
+          reply(refusal(Reason.UNAVAILABLE, "the database is down or overloaded"));
+        });
+  }
+
+  /** Asks again after the work, since PostgreSQL lets a ban commit in the middle of it. */
+  private static MessageLite unlessSignedOut(
+      Handle db, SignedInAccount account, Function<Handle, MessageLite> work) {
+    Supplier<Optional<MessageLite>> signOut =
+        () ->
+            SignOutTable.since(db, account.signOutNumber(), account.accountId())
+                .map(cause -> refusal(Reason.BAD_TOKEN, cause));
+    MessageLite answer = signOut.get().orElseGet(() -> work.apply(db));
+    return signOut.get().orElse(answer);
+  }
+
+  private static Refusal noSuchCharacter() {
+    return refusal(Reason.BAD_REQUEST, "the account has no such character");
+  }
+}

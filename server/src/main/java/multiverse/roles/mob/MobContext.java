@@ -1,0 +1,17 @@
+package multiverse.roles.mob;
+
+import multiverse.cluster.ownership.Controller;
+import multiverse.platform.role.RoleContext;
+
+/** What all the mobs of a role share. */
+record MobContext(
+    RoleContext context,
+    Controller controller,
+    ThinkScheduler scheduler,
+    MobPerception perception,
+    ScriptGuard scripts,
+    MobMetrics metrics) {
+  long nowMs() {
+    return context.clock().nowMs();
+  }
+}

@@ -1,0 +1,86 @@
+package multiverse.roles.mob;
+
+import java.util.List;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
+import multiverse.cluster.messages.Input;
+import multiverse.game.definition.WorldDefinition;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Point;
+import multiverse.geometry.Route;
+import multiverse.geometry.Trajectory;
+import multiverse.protocol.Appearance;
+import multiverse.terrain.Footprints;
+
+/** Where a mob is by its own paths, which the world hears of a moment later. */
+final class MobMovement {
+  private final Consumer<Input.Builder> toWorld;
+  private final Consumer<Motion> onNewHome;
+  private final LongAdder paths;
+
+  final Appearance appearance;
+  long instance;
+  WorldDefinition world;
+  Motion home;
+  Trajectory trajectory;
+
+  MobMovement(
+      SpawnSlot slot,
+      Consumer<Input.Builder> toWorld,
+      Consumer<Motion> onNewHome,
+      LongAdder paths) {
+    this.onNewHome = onNewHome;
+    this.toWorld = toWorld;
+    this.paths = paths;
+    appearance = slot.spawner().template().appearance().toBuilder().setOid(slot.oid()).build();
+    instance = slot.instance();
+    world = slot.world();
+    home = slot.home();
+    trajectory = home;
+  }
+
+  Footprints footprints() {
+    return world.footprints();
+  }
+
+  Point at(long nowMs) {
+    return trajectory.positionAt(nowMs);
+  }
+
+  boolean isWalking(long nowMs) {
+    return trajectory instanceof Route route && route.endMs() > nowMs;
+  }
+
+  /** Sets out along as much of the way as one path holds. */
+  Route walk(List<Point> way, double speedMPerS, long nowMs) {
+    Route route =
+        Route.of(
+            way.stream().takeWhile(Point::isInWorld).limit(Route.MAX_POINTS).toList(),
+            speedMPerS,
+            nowMs);
+    trajectory = route;
+    paths.increment();
+    send(Input.newBuilder().setPath(route.toWire()));
+    return route;
+  }
+
+  void moveHome(Motion standing) {
+    home = standing;
+    onNewHome.accept(standing);
+  }
+
+  void stand(Motion standing) {
+    trajectory = standing;
+    send(Input.newBuilder().setStand(standing.toWire()));
+  }
+
+  void halt(long nowMs) {
+    if (isWalking(nowMs)) {
+      stand(trajectory.legAt(nowMs).stoppedAt(nowMs));
+    }
+  }
+
+  void send(Input.Builder input) {
+    toWorld.accept(input);
+  }
+}

@@ -1,0 +1,41 @@
+package multiverse.roles.mob;
+
+import java.util.Locale;
+import multiverse.cluster.messages.Placement;
+import multiverse.cluster.messages.Placements;
+import multiverse.geometry.Trajectory;
+import multiverse.protocol.Appearance;
+import multiverse.protocol.EntityKind;
+
+/** An entity that mobs can perceive. It keeps its last state once it is out of their reach. */
+final class PerceivedEntity {
+  Appearance appearance;
+  long instance;
+  Trajectory trajectory;
+
+  PerceivedEntity(Appearance appearance, Placement placement) {
+    this.appearance = appearance;
+    instance = placement.getInstance();
+    trajectory = Placements.trajectory(placement);
+  }
+
+  long oid() {
+    return appearance.getOid();
+  }
+
+  String kind() {
+    return appearance.getKind() == EntityKind.STRUCTURE
+        ? "object"
+        : appearance.getKind().name().toLowerCase(Locale.ROOT);
+  }
+
+  /** {@code whom} is a kind or a template. */
+  boolean is(String whom) {
+    return switch (whom) {
+      case "player" -> appearance.getKind() == EntityKind.PLAYER;
+      case "mob" -> appearance.getKind() == EntityKind.MOB;
+      case "object" -> appearance.getKind() == EntityKind.STRUCTURE;
+      default -> appearance.getTemplate().equals(whom);
+    };
+  }
+}

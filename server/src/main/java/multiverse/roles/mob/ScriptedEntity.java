@@ -1,0 +1,63 @@
+package multiverse.roles.mob;
+
+import multiverse.geometry.Point;
+import multiverse.scripting.jython.Arguments;
+import multiverse.time.Clock;
+import org.jspecify.annotations.Nullable;
+import org.python.core.PyObject;
+
+/** Someone whom a scripted mob has perceived. Its position is the latest that is known. */
+public final class ScriptedEntity implements Arguments.Placed {
+  private final PerceivedEntity entity;
+  private final Clock clock;
+
+  ScriptedEntity(PerceivedEntity entity, Clock clock) {
+    this.entity = entity;
+    this.clock = clock;
+  }
+
+  public long getOid() {
+    return entity.oid();
+  }
+
+  public String getName() {
+    return entity.appearance.getName();
+  }
+
+  public String getKind() {
+    return entity.kind();
+  }
+
+  public String getTemplate() {
+    return entity.appearance.getTemplate();
+  }
+
+  public PyObject getPosition() {
+    return Arguments.tuple(place());
+  }
+
+  /** The public ones. */
+  public PyObject getProperties() {
+    return Arguments.dict(entity.appearance.getPropertiesMap());
+  }
+
+  @Override
+  public Point place() {
+    return entity.trajectory.positionAt(clock.nowMs());
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof ScriptedEntity same && same.getOid() == getOid();
+  }
+
+  @Override
+  public int hashCode() {
+    return Long.hashCode(getOid());
+  }
+
+  @Override
+  public String toString() {
+    return getName();
+  }
+}

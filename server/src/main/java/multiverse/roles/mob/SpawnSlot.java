@@ -1,0 +1,17 @@
+package multiverse.roles.mob;
+
+import java.util.SplittableRandom;
+import multiverse.game.definition.Spawner;
+import multiverse.game.definition.WorldDefinition;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Point;
+
+/** An entity that should be in the world. */
+record SpawnSlot(long oid, long instance, Spawner spawner, WorldDefinition world) {
+  /** Follows from the OID, so that a role which takes the mob over gives it the same. */
+  Motion home() {
+    Point at =
+        spawner.extent().randomPoint(spawner.at(), world.footprints(), new SplittableRandom(oid));
+    return Motion.standing(at, spawner.yawRadians(), 0);
+  }
+}

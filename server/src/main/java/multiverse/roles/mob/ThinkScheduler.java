@@ -1,0 +1,141 @@
+package multiverse.roles.mob;
+
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import multiverse.cluster.messages.Attention;
+import multiverse.cluster.messages.BlockId;
+import multiverse.cluster.messages.BlockKey;
+import multiverse.cluster.messages.Topics;
+import multiverse.platform.role.Loop;
+import multiverse.platform.role.RoleContext;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when each mob thinks. Thoughts are gathered into ticks, so that their paths share
+ * messages. A mob in a block that no client is near sleeps, and is not touched until one is.
+ */
+final class ThinkScheduler {
+  private static final long TICK_MS = 50;
+
+  /** Then the loop gets a turn, for heartbeats and reports. */
+  private static final long MAX_STRETCH_NS = 20_000_000;
+
+  /** Proxies repeat their attention twice a second. */
+  private static final long ATTENTION_MS = 3000;
+
+  private static final long MAX_WAKING_MS = 500;
+
+  /** A mob's place in the scheduler. */
+  final class Registration {
+    private final Runnable thought;
+    private @Nullable Set<Registration> filedIn;
+
+    private Registration(Runnable thought) {
+      this.thought = thought;
+    }
+
+    void thinkAt(long dueMs) {
+      leave();
+      if (dueMs != Activity.NEVER) {
+        file(byTick, Math.max(lastTick + 1, Math.floorDiv(dueMs + TICK_MS - 1, TICK_MS)));
+      }
+    }
+
+    void sleepIn(BlockKey block) {
+      leave();
+      file(sleepers, block);
+    }
+
+    void leave() {
+      if (filedIn != null) {
+        filedIn.remove(this);
+        filedIn = null;
+      }
+    }
+
+    private <K> void file(Map<K, Set<Registration>> files, K key) {
+      filedIn = files.computeIfAbsent(key, unused -> new LinkedHashSet<>());
+      filedIn.add(this);
+    }
+  }
+
+  private final RoleContext context;
+  private final MobMetrics metrics;
+  private final TreeMap<Long, Set<Registration>> byTick = new TreeMap<>();
+  private final Map<BlockKey, Set<Registration>> sleepers = new HashMap<>();
+  private final Map<BlockKey, Long> attendedMs = new HashMap<>();
+  private Loop.Timer timer = () -> {};
+  private long lastTick;
+
+  ThinkScheduler(RoleContext context, MobMetrics metrics) {
+    this.context = context;
+    this.metrics = metrics;
+  }
+
+  void start() {
+    context.bus().subscribe(Topics.ATTENTION, this::attend);
+    tick();
+  }
+
+  void stop() {
+    timer.cancel();
+  }
+
+  Registration registration(Runnable thought) {
+    return new Registration(thought);
+  }
+
+  boolean isAttended(BlockKey block) {
+    return attendedMs.containsKey(block);
+  }
+
+  void sweep(long nowMs) {
+    attendedMs.values().removeIf(heardMs -> nowMs - heardMs > ATTENTION_MS);
+    sleepers.values().removeIf(Set::isEmpty);
+    byTick.values().removeIf(Set::isEmpty);
+    metrics.asleep = sleepers.values().stream().mapToInt(Set::size).sum();
+  }
+
+  private void attend(Attention attention) {
+    long nowMs = context.clock().nowMs();
+    for (BlockId id : attention.getBlocksList()) {
+      BlockKey block = BlockKey.fromWire(id);
+      attendedMs.put(block, nowMs);
+      for (Registration registration : List.copyOf(sleepers.getOrDefault(block, Set.of()))) {
+        registration.thinkAt(nowMs + context.random().nextLong(MAX_WAKING_MS));
+      }
+    }
+  }
+
+  private void tick() {
+    long startNs = context.loop().nanoTime();
+    lastTick = Math.floorDiv(context.clock().nowMs(), TICK_MS);
+    try {
+      for (Registration registration = nextDue();
+          registration != null && context.loop().nanoTime() - startNs < MAX_STRETCH_NS;
+          registration = nextDue()) {
+        registration.leave();
+        registration.thought.run();
+      }
+    } finally {
+      metrics.ticks.record(startNs, context.loop().nanoTime());
+      long pauseMs = nextDue() != null ? 1 : (lastTick + 1) * TICK_MS - context.clock().nowMs();
+      timer = context.loop().schedule(Math.max(1, pauseMs), this::tick);
+    }
+  }
+
+  private @Nullable Registration nextDue() {
+    while (!byTick.isEmpty() && byTick.firstKey() <= lastTick) {
+      Set<Registration> due = byTick.firstEntry().getValue();
+      if (!due.isEmpty()) {
+        return due.iterator().next();
+      }
+      byTick.pollFirstEntry();
+    }
+    return null;
+  }
+}

@@ -1,0 +1,212 @@
+package multiverse.roles.proxy;
+
+import com.google.protobuf.MessageLite;
+import multiverse.edge.link.Client;
+import multiverse.edge.link.Handshakes;
+import multiverse.edge.link.LinkHandler;
+import multiverse.game.accounts.SignedInAccount;
+import multiverse.game.characters.SessionTable;
+import multiverse.platform.role.Loop;
+import multiverse.platform.role.TraceLimit;
+import multiverse.platform.text.OneLine;
+import multiverse.protocol.Chat;
+import multiverse.protocol.Goodbye;
+import multiverse.protocol.LoginResponse;
+import multiverse.protocol.Logout;
+import multiverse.protocol.MapRequest;
+import multiverse.protocol.Ping;
+import multiverse.protocol.Pong;
+import multiverse.protocol.Reason;
+import multiverse.protocol.TraceParent;
+import multiverse.roles.proxy.limits.Capacity;
+import multiverse.tracing.Step;
+import multiverse.wire.MessageType;
+import org.apache.logging.log4j.LogManager;
+import org.apache.logging.log4j.Logger;
+import org.jspecify.annotations.Nullable;
+
+/** One client's link to a shard: its limits, heartbeats and end, whatever state it is in. */
+final class Connection implements LinkHandler {
+  private static final Logger LOG = LogManager.getLogger();
+
+  final Client client;
+  final long openedMs;
+
+  private final Shard shard;
+  private final TraceLimit traceLimit;
+  private ConnectionState state;
+  private long heardMs;
+  private long activeMs;
+  private String traceparent = "";
+  private long handshakeFromMs;
+  private Loop.@Nullable Timer signOutWatch;
+  private Loop.@Nullable Timer renewal;
+
+  Connection(Shard shard, Client client, Handshakes.Permit permit) {
+    this.shard = shard;
+    this.client = client;
+    traceLimit = new TraceLimit(shard.context);
+    openedMs = shard.context.clock().nowMs();
+    heardMs = openedMs;
+    activeMs = openedMs;
+    handshakeFromMs = openedMs;
+    state = new Handshake(shard, this, permit);
+  }
+
+  @Override
+  public void onMessage(MessageLite message, int frameBytes) {
+    if (!client.isOpen()) {
+      return;
+    }
+    heardMs = shard.context.clock().nowMs();
+    if (!client.isWithinRate(message, frameBytes, heardMs)) {
+      dismiss(Reason.TOO_FAST, "more than " + shard.config.messagesPerS() + " messages a second");
+    } else if (message instanceof TraceParent parent) {
+      traceparent = traceLimit.admit(parent);
+      return;
+    } else if (message instanceof Ping ping) {
+      client.send(Pong.newBuilder().setId(ping.getId()).setWorldTimeMs(heardMs).build());
+    } else if (message instanceof Logout) {
+      dismiss(Reason.LOGGED_OUT, "");
+    } else if (message instanceof MapRequest && state.isAdmitted()) {
+      shard.map.sendTo(client, state.instance());
+    } else if (message instanceof Chat chat
+        && state instanceof Player
+        && !OneLine.is(chat.getText())) {
+      refuse(Reason.BAD_REQUEST, "a " + OneLine.RULE);
+    } else if (state.handle(message)) {
+      activeMs = heardMs;
+    } else {
+      dismiss(
+          Reason.BAD_REQUEST,
+          MessageType.of(message)
+              + " is not expected here"
+              + (state.isAdmitted()
+                  ? ""
+                  : ": this is a proxy's port, and needs a ticket from login"));
+    }
+    traceparent = "";
+  }
+
+  /** The trace that the message being handled is part of, or empty. */
+  String traceparent() {
+    return traceparent;
+  }
+
+  @Override
+  public void onBadFrame(String cause) {
+    dismiss(Reason.BAD_FRAME, cause);
+  }
+
+  @Override
+  public void onClosed() {
+    close(Reason.LINK_LOST);
+  }
+
+  ConnectionState state() {
+    return state;
+  }
+
+  void enter(ConnectionState next) {
+    state = next;
+  }
+
+  void play(SessionTable.Redeemed redeemed, Capacity.Reservation reservation, Step login) {
+    Player player = new Player(shard, this, redeemed.stored().getAppearance(), reservation, login);
+    traceLimit.setTrusted(redeemed.stored().getTrusted());
+    enter(player);
+    player.join(redeemed);
+  }
+
+  /** Time in the queue is the server's, and counts towards none of the client's timeouts. */
+  void renewDeadline() {
+    handshakeFromMs = shard.context.clock().nowMs();
+    heardMs = handshakeFromMs;
+    activeMs = handshakeFromMs;
+  }
+
+  void endAtSignOut(SignedInAccount signedIn) {
+    signOutWatch = shard.signOuts.watch(signedIn, cause -> dismiss(Reason.KICKED, cause));
+  }
+
+  /** Keeps the session resumable, and ends it if its character is deleted. */
+  void renew(long oid, long session) {
+    renewal =
+        shard.renewal.keep(
+            oid,
+            session,
+            () -> {
+              if (client.isOpen()) {
+                dismiss(Reason.KICKED, "the character was deleted");
+              } else {
+                shard.controller.dismiss(oid);
+              }
+            });
+  }
+
+  void tellIfAdmitted(MessageLite news) {
+    if (state.isAdmitted()) {
+      client.send(news);
+    }
+  }
+
+  void refuse(Reason reason, String text) {
+    shard.proxyMetrics.refusals.add(reason);
+    client.refuse(reason, text);
+  }
+
+  /** Tells the client why, in a LoginResponse if it still awaits one, and closes. */
+  void dismiss(Reason reason, String text) {
+    client.send(
+        state.isAdmitted()
+            ? Goodbye.newBuilder().setReason(reason).setText(text).build()
+            : LoginResponse.newBuilder().setReason(reason).setText(text).build());
+    close(reason);
+  }
+
+  boolean isOverdue(long nowMs) {
+    return overdueFor(nowMs) != Reason.UNSPECIFIED;
+  }
+
+  void timeOut(long nowMs) {
+    Reason reason = overdueFor(nowMs);
+    dismiss(
+        reason,
+        switch (reason) {
+          case SILENCE -> "nothing came for " + (nowMs - heardMs) / 1000 + " s";
+          case IDLE -> "idle for " + (nowMs - activeMs) / 1000 + " s";
+          case UNAVAILABLE -> "no world manager answered";
+          default -> "the login took too long";
+        });
+  }
+
+  private Reason overdueFor(long nowMs) {
+    if (!state.isAdmitted()) {
+      Reason late = state instanceof Handshake ? Reason.HANDSHAKE_TIMEOUT : Reason.UNAVAILABLE;
+      return nowMs - handshakeFromMs > shard.config.handshakeTimeoutMs()
+          ? late
+          : Reason.UNSPECIFIED;
+    }
+    if (nowMs - heardMs > shard.proxyMetrics.silenceTimeoutMs) {
+      return Reason.SILENCE;
+    }
+    long idleTimeoutMs = shard.proxyMetrics.idleTimeoutMs;
+    return idleTimeoutMs > 0 && nowMs - activeMs > idleTimeoutMs ? Reason.IDLE : Reason.UNSPECIFIED;
+  }
+
+  private void close(Reason reason) {
+    if (client.isOpen()) {
+      LOG.debug("{} closed: {}", state, reason);
+      client.close(reason);
+      shard.forget(this);
+      if (signOutWatch != null) {
+        signOutWatch.cancel();
+      }
+      if (renewal != null) {
+        // The character may stand in the world for that long.
+        shard.loop().schedule(shard.config.graceMs(), renewal::cancel);
+      }
+      state.onEnd(reason);
+    }
+  }
+}

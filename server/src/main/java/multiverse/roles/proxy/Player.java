@@ -1,0 +1,356 @@
+package multiverse.roles.proxy;
+
+import com.google.protobuf.MessageLite;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import multiverse.cluster.messages.Input;
+import multiverse.cluster.messages.Notice;
+import multiverse.cluster.messages.ScriptStates;
+import multiverse.cluster.messages.Status;
+import multiverse.cluster.messages.Visibility;
+import multiverse.cluster.ownership.ControlledEntity;
+import multiverse.game.characters.SessionTable;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Point;
+import multiverse.platform.role.Loop;
+import multiverse.protocol.Appearance;
+import multiverse.protocol.CensusRequest;
+import multiverse.protocol.Chat;
+import multiverse.protocol.Command;
+import multiverse.protocol.CommandReply;
+import multiverse.protocol.Correction;
+import multiverse.protocol.Datum;
+import multiverse.protocol.Extension;
+import multiverse.protocol.Move;
+import multiverse.protocol.PropertyChange;
+import multiverse.protocol.Reason;
+import multiverse.protocol.SocialRequest;
+import multiverse.roles.proxy.limits.Capacity;
+import multiverse.roles.proxy.limits.ChatRate;
+import multiverse.roles.proxy.limits.EarlyMoves;
+import multiverse.roles.proxy.relay.CensusRelay;
+import multiverse.roles.proxy.relay.SocialRelay;
+import multiverse.tracing.Step;
+import multiverse.wire.Data;
+import org.jspecify.annotations.Nullable;
+
+/** Joins a client to its character: input goes to the world, and notices come back. */
+final class Player implements ConnectionState, ControlledEntity.Listener {
+  private static final int MAX_TEXT_CHARACTERS = 1000;
+  private static final int MAX_TYPE_CHARACTERS = 100;
+
+  /** After these the character leaves at once; after any other, it waits to be resumed. */
+  private static final Set<Reason> FINAL =
+      Set.of(
+          Reason.LOGGED_OUT,
+          Reason.IDLE,
+          Reason.KICKED,
+          Reason.TOO_FAST,
+          Reason.BAD_FRAME,
+          Reason.BAD_REQUEST);
+
+  private final Shard shard;
+  private final Connection connection;
+  private final Appearance appearance;
+  private final Capacity.Reservation reservation;
+  private final EarlyMoves inputs;
+  private Step login;
+
+  /** What the script had for the client before it was let in. */
+  private final List<MessageLite> early = new ArrayList<>(0);
+
+  private Map<String, Datum> sentProperties = Map.of();
+  private @Nullable ControlledEntity entity;
+  private Flusher.@Nullable Recipient recipient;
+  private SocialRelay.@Nullable Attachment attachment;
+  private Loop.@Nullable Timer grace;
+
+  Player(
+      Shard shard,
+      Connection connection,
+      Appearance appearance,
+      Capacity.Reservation reservation,
+      Step login) {
+    this.login = login;
+    this.shard = shard;
+    this.connection = connection;
+    this.appearance = appearance;
+    this.reservation = reservation;
+    inputs = new EarlyMoves(shard.context, this::sendToWorld);
+    shard.proxyMetrics.users.incrementAndGet();
+  }
+
+  void join(SessionTable.Redeemed redeemed) {
+    entity = shard.controller.take(redeemed.stored(), redeemed.session(), this);
+    if (entity == null) {
+      onEnded(Reason.SUPERSEDED);
+    }
+  }
+
+  Appearance appearance() {
+    return appearance;
+  }
+
+  Point positionAt(long nowMs) {
+    return entity == null
+        ? Point.ORIGIN
+        : Motion.fromWire(entity.placement().getMotion()).positionAt(nowMs);
+  }
+
+  @Override
+  public boolean handle(MessageLite message) {
+    if (message instanceof Move move) {
+      offer(Input.newBuilder().setMove(move));
+    } else if (message instanceof Chat chat) {
+      say(chat.getText());
+    } else if (message instanceof Command command) {
+      if (isTooLong(command.getText())) {
+        shard.proxyMetrics.refusals.add(Reason.BAD_REQUEST);
+        fail(command, "A command has at most " + MAX_TEXT_CHARACTERS + " characters");
+      } else {
+        offer(Input.newBuilder().setCommand(command));
+      }
+    } else if (message instanceof Extension extension) {
+      pass(extension);
+    } else if (message instanceof CensusRequest request && recipient != null) {
+      askCensus(request.getId());
+    } else if (message instanceof SocialRequest request && attachment != null) {
+      attachment.ask(request, connection.traceparent());
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  @Override
+  public boolean isAdmitted() {
+    return recipient != null;
+  }
+
+  @Override
+  public long instance() {
+    return entity == null ? 0 : entity.placement().getInstance();
+  }
+
+  @Override
+  public void onEnd(Reason reason) {
+    login.end(reason.name());
+    shard.proxyMetrics.users.decrementAndGet();
+    if (recipient != null) {
+      shard.proxyMetrics.logouts.increment();
+      shard.flusher.removeRecipient(recipient);
+    }
+    if (attachment != null) {
+      attachment.leave(FINAL.contains(reason));
+    }
+    inputs.close();
+    ControlledEntity character = entity;
+    if (character == null || FINAL.contains(reason)) {
+      leave();
+    } else {
+      character.signal(Input.Signal.HALT);
+      grace = shard.context.loop().schedule(shard.config.graceMs(), this::leave);
+    }
+  }
+
+  private void leave() {
+    reservation.release();
+    if (entity != null) {
+      entity.signal(Input.Signal.LEAVE);
+    }
+  }
+
+  @Override
+  public void onStatus(Status status) {
+    if (recipient != null) {
+      recipient.viewer.place(status.getPlacement());
+    } else if (connection.client.isOpen()) {
+      welcome(status);
+    }
+  }
+
+  @Override
+  public void onScriptState() {
+    if (recipient == null || entity == null) {
+      return;
+    }
+    Map<String, Datum> own =
+        ScriptStates.values(
+            entity.scriptState(), property -> property.getVisibility() != Visibility.SERVER);
+    Map<String, Datum> changes = ScriptStates.changes(sentProperties, own);
+    sentProperties = own;
+    if (!changes.isEmpty()) {
+      Map<String, Datum> shared = ScriptStates.publicValues(entity.scriptState());
+      connection.client.send(
+          PropertyChange.newBuilder()
+              .putAllValues(changes)
+              .addAllPublicNames(changes.keySet().stream().filter(shared::containsKey).toList())
+              .build());
+    }
+  }
+
+  @Override
+  public void onNotice(Notice notice) {
+    switch (notice.getBodyCase()) {
+      case CORRECTION -> correct(notice.getCorrection());
+      case REPLY -> tell(notice.getReply());
+      case CHAT -> tell(notice.getChat());
+      case EXTENSION -> tell(notice.getExtension());
+      case DESPAWN -> {
+        connection.dismiss(Reason.KICKED, "the world has taken the character out");
+        // Its link may be lost already.
+        Objects.requireNonNull(entity).signal(Input.Signal.LEAVE);
+      }
+      case BODY_NOT_SET -> {}
+    }
+  }
+
+  @Override
+  public void onInDoubt(Input input) {
+    if (input.hasCommand()) {
+      fail(input.getCommand(), "A world manager failed, and the command may not have run");
+    } else if (input.hasExtension()) {
+      fail(input.getExtension(), "A world manager failed, and the message may not have arrived");
+    } else {
+      connection.refuse(
+          Reason.UNAVAILABLE, "a world manager failed, and a line of chat may be lost");
+    }
+  }
+
+  @Override
+  public void onEnded(Reason reason) {
+    entity = null;
+    reservation.release();
+    if (grace != null) {
+      grace.cancel();
+    }
+    connection.dismiss(
+        reason,
+        reason == Reason.SUPERSEDED
+            ? "the character has logged in somewhere else, or was deleted"
+            : "the world lost track of the character");
+  }
+
+  @Override
+  public String toString() {
+    return appearance.getName() + " (OID " + appearance.getOid() + ")";
+  }
+
+  private void welcome(Status status) {
+    ProxyMetrics metrics = shard.proxyMetrics;
+    metrics.logins.increment();
+    metrics.peakUsers.accumulateAndGet(metrics.users.get(), Math::max);
+    connection.client.send(
+        shard.config.greeting().toBuilder()
+            .setWorldTimeMs(shard.context.clock().nowMs())
+            .setSelf(appearance)
+            .setMotion(status.getPlacement().getMotion())
+            .setCorrection(status.getCorrection())
+            .setInstance(status.getPlacement().getInstance())
+            .build());
+    recipient = shard.flusher.addRecipient(connection, status.getPlacement());
+    attachment =
+        shard.social.admit(connection.client, Objects.requireNonNull(entity), appearance.getName());
+    login.end(null);
+    login = Step.UNTRACED;
+    onScriptState();
+    early.forEach(connection.client::send);
+    early.clear();
+  }
+
+  /** Before the client is let in, the LoginResponse will carry the outcome. */
+  private void correct(Correction correction) {
+    if (recipient != null) {
+      connection.client.send(correction);
+      if (correction.getCause().isEmpty()) {
+        recipient.viewer.unsettle();
+        Objects.requireNonNull(attachment).onTeleported();
+      }
+    }
+  }
+
+  private void tell(MessageLite message) {
+    if (recipient != null) {
+      connection.client.send(message);
+    } else if (connection.client.isOpen()) {
+      early.add(message);
+    }
+  }
+
+  /** Passes on a fresh copy, since what is nested too deep could not be read inside a batch. */
+  private void pass(Extension message) {
+    try {
+      if (message.getType().length() > MAX_TYPE_CHARACTERS) {
+        throw new IllegalArgumentException(
+            "a type has at most " + MAX_TYPE_CHARACTERS + " characters");
+      }
+      offer(
+          Input.newBuilder()
+              .setExtension(
+                  Extension.newBuilder()
+                      .setType(message.getType())
+                      .setId(message.getId())
+                      .putAllFields(Data.encodeFields(Data.decodeFields(message.getFieldsMap())))));
+    } catch (IllegalArgumentException e) {
+      shard.proxyMetrics.refusals.add(Reason.BAD_REQUEST);
+      fail(message, String.valueOf(e.getMessage()));
+    }
+  }
+
+  private void fail(Extension message, String error) {
+    connection.client.send(
+        Extension.newBuilder()
+            .setType(message.getType())
+            .setId(message.getId())
+            .setError(error)
+            .build());
+  }
+
+  private void say(String text) {
+    if (isTooLong(text)) {
+      connection.refuse(
+          Reason.BAD_REQUEST, "a line of chat has at most " + MAX_TEXT_CHARACTERS + " characters");
+    } else if (!shard.chatRate.tryLine(appearance.getOid(), shard.context.clock().nowMs())) {
+      connection.refuse(
+          Reason.TOO_FAST, "at most " + ChatRate.LINES_PER_S + " lines of chat a second");
+    } else {
+      offer(Input.newBuilder().setSay(text));
+    }
+  }
+
+  private void askCensus(int id) {
+    if (entity == null || !entity.isTrusted()) {
+      shard.proxyMetrics.refusals.add(Reason.NOT_TRUSTED);
+      CensusRelay.refuse(connection.client, id, "a census is for trusted logins");
+    } else if (!shard.census.ask(connection.client, id, entity.placement())) {
+      shard.proxyMetrics.refusals.add(Reason.TOO_FAST);
+    }
+  }
+
+  private void offer(Input.Builder input) {
+    Step step = Step.UNTRACED;
+    if (!connection.traceparent().isEmpty()) {
+      step = shard.context.requests().relay("proxy", input.getBodyCase(), connection.traceparent());
+      input.setTraceparent(step.traceparent());
+    }
+    inputs.pass(input);
+    step.end(null);
+  }
+
+  private void sendToWorld(Input.Builder input) {
+    if (entity != null && !entity.offer(input) && connection.client.isOpen()) {
+      connection.dismiss(Reason.UNAVAILABLE, "the world has stopped taking input");
+    }
+  }
+
+  private void fail(Command command, String text) {
+    connection.client.send(CommandReply.newBuilder().setId(command.getId()).setText(text).build());
+  }
+
+  private static boolean isTooLong(String text) {
+    return text.codePointCount(0, text.length()) > MAX_TEXT_CHARACTERS;
+  }
+}

@@ -1,0 +1,120 @@
+package multiverse.roles.proxy;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import multiverse.cluster.admin.AdminCommandTarget;
+import multiverse.cluster.membership.Membership;
+import multiverse.cluster.messages.AdminCommand;
+import multiverse.cluster.messages.AdminReply;
+import multiverse.cluster.messages.Endpoint;
+import multiverse.cluster.messages.Member;
+import multiverse.edge.link.LinkAcceptor;
+import multiverse.platform.role.Role;
+import multiverse.platform.role.RoleContext;
+import multiverse.roles.proxy.limits.ChatRate;
+
+/** One member of the cluster, made of one shard for each event loop. */
+public final class Proxy implements Role, AdminCommandTarget {
+  /** Lets login hear that this proxy is going, before its clients come asking for another. */
+  private static final long NOTICE_MS = 100;
+
+  /** Clients that all arrive in the same second would hold up the players on the other proxies. */
+  private static final double DRAINED_PER_S = 200;
+
+  private final RoleContext first;
+  private final ProxyMetrics metrics;
+  private final Membership membership;
+  private final List<Shard> shards = new ArrayList<>();
+
+  /** The heartbeat runs in the first context. */
+  public Proxy(List<RoleContext> shardContexts, Endpoint advertised) {
+    first = shardContexts.get(0);
+    metrics = new ProxyMetrics(first.settings(), shardContexts.size(), advertised.getPort());
+    membership =
+        new Membership(
+            first,
+            Member.Kind.PROXY,
+            member ->
+                member
+                    .setEndpoint(advertised)
+                    .setPlayers(metrics.getCurrentUsers())
+                    .setMessages(metrics.messageCount())
+                    .setTickMs(metrics.getTickTimeMs())
+                    .setFlushIntervalMs(metrics.getFlushIntervalMs()));
+    ChatRate chatRate = new ChatRate();
+    for (RoleContext context : shardContexts) {
+      shards.add(
+          new Shard(
+              context, membership.id(), chatRate, metrics, metrics.shards.get(shards.size())));
+    }
+  }
+
+  public List<LinkAcceptor> shards() {
+    return List.copyOf(shards);
+  }
+
+  @Override
+  public CompletableFuture<Void> start() {
+    CompletableFuture<Void> shardsReady = onEachShard(Shard::start);
+    first.loop().execute(() -> membership.start(this::passOnSocialRoles));
+    first.loop().execute(() -> metrics.capacity.start(first));
+    return shardsReady.thenRunAsync(() -> membership.enter(Member.Phase.SERVING), first.loop());
+  }
+
+  @Override
+  public CompletableFuture<Void> drain() {
+    return giveNotice()
+        .thenComposeAsync(
+            unused ->
+                membership.serving(Member.Kind.PROXY).isEmpty()
+                    ? onEachShard(Shard::dismissAll)
+                    : onEachShard(shard -> shard.dismissGradually(DRAINED_PER_S / shards.size())),
+            first.loop());
+  }
+
+  @Override
+  public CompletableFuture<Void> stop() {
+    return giveNotice()
+        .thenCompose(unused -> onEachShard(Shard::dismissAll))
+        .thenRunAsync(() -> membership.enter(Member.Phase.STOPPED), first.loop());
+  }
+
+  @Override
+  public CompletableFuture<AdminReply> execute(AdminCommand command) {
+    return AdminCommandTarget.executeAll(shards.stream().map(ShardCommands::new).toList(), command);
+  }
+
+  @Override
+  public ProxyMXBean mbean() {
+    return metrics;
+  }
+
+  private CompletableFuture<Void> giveNotice() {
+    CompletableFuture<Void> given = new CompletableFuture<>();
+    first
+        .loop()
+        .execute(
+            () -> {
+              membership.enter(Member.Phase.DRAINING);
+              first.loop().schedule(NOTICE_MS, () -> given.complete(null));
+            });
+    return given;
+  }
+
+  private void passOnSocialRoles() {
+    List<Member> alive = membership.alive(Member.Kind.SOCIAL);
+    List<Member> serving = membership.serving(Member.Kind.SOCIAL);
+    shards.forEach(shard -> shard.loop().execute(() -> shard.social.onMembership(alive, serving)));
+  }
+
+  private CompletableFuture<Void> onEachShard(Function<Shard, CompletableFuture<Void>> step) {
+    return CompletableFuture.allOf(
+        shards.stream()
+            .map(
+                shard ->
+                    CompletableFuture.completedFuture(shard).thenComposeAsync(step, shard.loop()))
+            .toArray(CompletableFuture<?>[]::new));
+  }
+}

@@ -1,0 +1,119 @@
+package multiverse.roles.proxy;
+
+import java.util.List;
+import java.util.Locale;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
+import multiverse.cluster.admin.AdminCommandTarget;
+import multiverse.cluster.messages.AdminCommand;
+import multiverse.cluster.messages.AdminReply;
+import multiverse.edge.link.Link;
+import multiverse.geometry.Point;
+import multiverse.protocol.Appearance;
+import multiverse.protocol.Chat;
+import multiverse.protocol.Reason;
+import multiverse.wire.Traffic;
+
+/** What an operator may ask of a shard's clients. */
+record ShardCommands(Shard shard) implements AdminCommandTarget {
+  private static final int SERVER_CHANNEL = 2;
+
+  @Override
+  public CompletableFuture<AdminReply> execute(AdminCommand command) {
+    return CompletableFuture.supplyAsync(() -> carryOut(command), shard.loop());
+  }
+
+  private AdminReply carryOut(AdminCommand command) {
+    return switch (command.getBodyCase()) {
+      case STATS -> stats();
+      case WHO -> {
+        String part = command.getWho().toLowerCase(Locale.ROOT);
+        yield describe(players(who -> who.getName().toLowerCase(Locale.ROOT).contains(part)));
+      }
+      case FIND -> find(command.getFind());
+      case KICK -> kick(command.getKick());
+      case SAY -> say(command.getSay());
+      default -> AdminReply.getDefaultInstance();
+    };
+  }
+
+  private AdminReply stats() {
+    AdminReply.Clients.Builder clients =
+        AdminReply.Clients.newBuilder()
+            .setSent(flow(shard.metrics.sent))
+            .setReceived(flow(shard.metrics.received));
+    for (Connection connection : shard.admitted()) {
+      String transport = transportOf(connection.client.link());
+      clients.putByTransport(transport, clients.getByTransportOrDefault(transport, 0) + 1);
+    }
+    return AdminReply.newBuilder().addClients(clients).build();
+  }
+
+  private AdminReply find(AdminCommand.Find find) {
+    return describe(
+        players(
+            who ->
+                find.getOidsList().contains(who.getOid())
+                    || find.getNamesList().stream().anyMatch(who.getName()::equalsIgnoreCase)));
+  }
+
+  private AdminReply kick(AdminCommand.Kick kick) {
+    List<Connection> found = players(who -> who.getOid() == kick.getOid());
+    AdminReply kicked = describe(found);
+    String text =
+        "an operator has kicked you" + (kick.getReason().isEmpty() ? "" : ": " + kick.getReason());
+    found.forEach(connection -> connection.dismiss(Reason.KICKED, text));
+    return kicked;
+  }
+
+  private AdminReply say(String text) {
+    Chat line = Chat.newBuilder().setChannel(SERVER_CHANNEL).setText(text).build();
+    List<Connection> audience = shard.admitted();
+    audience.forEach(connection -> connection.client.send(line));
+    return AdminReply.newBuilder().addCounts(audience.size()).build();
+  }
+
+  private List<Connection> players(Predicate<Appearance> wanted) {
+    return shard.admitted().stream()
+        .filter(
+            connection ->
+                connection.state() instanceof Player player && wanted.test(player.appearance()))
+        .toList();
+  }
+
+  private AdminReply describe(List<Connection> players) {
+    return AdminReply.newBuilder()
+        .addCounts(players.size())
+        .addAllPlayers(players.stream().limit(MAX_PLAYERS).map(this::describe).toList())
+        .build();
+  }
+
+  private AdminReply.Player describe(Connection connection) {
+    Player player = (Player) connection.state();
+    long nowMs = shard.context.clock().nowMs();
+    Point at = player.positionAt(nowMs);
+    return AdminReply.Player.newBuilder()
+        .setOid(player.appearance().getOid())
+        .setName(player.appearance().getName())
+        .setProxy(shard.context.name())
+        .setTransport(transportOf(connection.client.link()))
+        .setAddress(connection.client.link().peer().getHostAddress())
+        .setInstance(player.instance())
+        .setX(at.x())
+        .setZ(at.z())
+        .setOnlineMs(nowMs - connection.openedMs)
+        .build();
+  }
+
+  private static String transportOf(Link link) {
+    return link.transport().name().toLowerCase(Locale.ROOT);
+  }
+
+  private static AdminReply.Flow flow(Traffic traffic) {
+    return AdminReply.Flow.newBuilder()
+        .setPackets(traffic.packets())
+        .setPayloadBytes(traffic.frameBytes())
+        .setOverheadBytes(traffic.headerBytes())
+        .build();
+  }
+}

@@ -1,0 +1,326 @@
+package multiverse.roles.proxy.relay;
+
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import multiverse.cluster.membership.MemberIds;
+import multiverse.cluster.messages.Input;
+import multiverse.cluster.messages.Member;
+import multiverse.cluster.messages.Placement;
+import multiverse.cluster.messages.SocialItem;
+import multiverse.cluster.messages.SocialPacket;
+import multiverse.cluster.messages.Topics;
+import multiverse.cluster.messages.Whereabouts;
+import multiverse.cluster.ownership.ControlledEntity;
+import multiverse.cluster.stream.SocialStream;
+import multiverse.edge.link.Client;
+import multiverse.platform.role.NamedCounters;
+import multiverse.platform.role.RoleContext;
+import multiverse.protocol.Reason;
+import multiverse.protocol.SocialReply;
+import multiverse.protocol.SocialRequest;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A shard's link to the social roles. It tells all of them who is online, and sends each player's
+ * requests to one, its home. What a role that dies left unanswered goes to the next home.
+ */
+public final class SocialRelay {
+  private static final int MAX_OPEN_CALLS = 100;
+  private static final long CALL_TIMEOUT_MS = 20_000;
+
+  /** A player, as far as the social roles are concerned. */
+  public final class Attachment {
+    private final Client client;
+    private final ControlledEntity entity;
+    private final String name;
+    private Whereabouts whereabouts = Whereabouts.getDefaultInstance();
+    private String home = "";
+    private boolean fresh = true;
+    private boolean travelling;
+    private int openCalls;
+
+    private Attachment(Client client, ControlledEntity entity, String name) {
+      this.client = client;
+      this.entity = entity;
+      this.name = name;
+    }
+
+    public void ask(SocialRequest request, String traceparent) {
+      if (openCalls == MAX_OPEN_CALLS) {
+        refuse(request, Reason.TOO_FAST, MAX_OPEN_CALLS + " requests await answers already");
+        return;
+      }
+      openCalls++;
+      Call call =
+          new Call(
+              this,
+              item().setCall(++lastCall).setRequest(request).setTraceparent(traceparent).build(),
+              context.clock().nowMs());
+      calls.put(lastCall, call);
+      dispatch(call);
+    }
+
+    public void onTeleported() {
+      if (travelling) {
+        travelling = false;
+        locate();
+      }
+    }
+
+    private void travel(Placement destination) {
+      travelling = entity.offer(Input.newBuilder().setTravel(destination));
+      if (!travelling) {
+        client.dismiss(Reason.UNAVAILABLE, "the world has stopped taking input");
+      }
+    }
+
+    /** Tells its home where it is, unless it is on its way: then arriving does. */
+    private void locate() {
+      SocialStream stream = streams.get(home);
+      if (stream != null && !travelling) {
+        stream.send(item().setLocated(entity.placement()).build());
+      }
+    }
+
+    public void leave(boolean forGood) {
+      byRoom.remove(whereabouts.getRoom(), this);
+      if (attachments.remove(entity.oid(), this)) {
+        SocialItem departure =
+            item()
+                .setDeparture(
+                    forGood ? SocialItem.Departure.LOGGED_OUT : SocialItem.Departure.LINK_LOST)
+                .build();
+        streams.values().forEach(stream -> stream.send(departure));
+      }
+    }
+
+    private void refuse(SocialRequest request, Reason reason, String error) {
+      refusals.add(reason);
+      client.send(
+          SocialReply.newBuilder()
+              .setId(request.getId())
+              .setReason(reason)
+              .setError(error)
+              .build());
+    }
+
+    private void announceTo(String social) {
+      SocialStream stream = streams.get(social);
+      if (stream != null) {
+        boolean isHome = social.equals(home);
+        stream.send(
+            item()
+                .setArrival(
+                    SocialItem.Arrival.newBuilder()
+                        .setName(name)
+                        .setTrusted(entity.isTrusted())
+                        .setWhereabouts(whereabouts)
+                        .setHome(isHome)
+                        .setFresh(fresh))
+                .build());
+        fresh &= !isHome;
+      }
+    }
+
+    private SocialItem.Builder item() {
+      return SocialItem.newBuilder().setOid(entity.oid()).setSession(entity.session());
+    }
+  }
+
+  private static final class Call {
+    final Attachment attachment;
+    final SocialItem item;
+    final long askedMs;
+    boolean wasSent;
+
+    /** Null while it waits for a home. */
+    @Nullable SocialStream sentOn;
+
+    Call(Attachment attachment, SocialItem item, long askedMs) {
+      this.attachment = attachment;
+      this.item = item;
+      this.askedMs = askedMs;
+    }
+  }
+
+  private final RoleContext context;
+  private final String memberId;
+  private final String address;
+  private final NamedCounters refusals;
+  private final Map<Long, Attachment> attachments = new LinkedHashMap<>();
+  private final SetMultimap<String, Attachment> byRoom = LinkedHashMultimap.create();
+  private final Map<Long, Call> calls = new LinkedHashMap<>();
+  private final Map<String, SocialStream> streams = new TreeMap<>();
+  private List<Member> serving = List.of();
+  private long lastCall;
+  private long lastGeneration;
+
+  public SocialRelay(RoleContext context, String memberId, String address, NamedCounters refusals) {
+    this.context = context;
+    this.memberId = memberId;
+    this.address = address;
+    this.refusals = refusals;
+  }
+
+  public void start() {
+    context.bus().subscribe(Topics.social(address), this::hear);
+    context.loop().every(SocialStream.TICK_MS, this::tick);
+  }
+
+  public Attachment admit(Client client, ControlledEntity entity, String name) {
+    Attachment attachment = new Attachment(client, entity, name);
+    attachments.put(entity.oid(), attachment);
+    attachment.home = homeOf(entity.oid());
+    streams.keySet().forEach(attachment::announceTo);
+    return attachment;
+  }
+
+  /** The social roles that are not gone, and those of them that take players. */
+  public void onMembership(List<Member> alive, List<Member> nowServing) {
+    List<String> aliveIds = ids(alive);
+    if (streams.keySet().equals(Set.copyOf(aliveIds)) && ids(serving).equals(ids(nowServing))) {
+      return;
+    }
+    serving = nowServing;
+    Set<String> gone = new TreeSet<>(streams.keySet());
+    aliveIds.forEach(gone::remove);
+    gone.forEach(social -> Objects.requireNonNull(streams.remove(social)).close());
+    aliveIds.stream().filter(social -> !streams.containsKey(social)).forEach(this::open);
+    for (Attachment attachment : attachments.values()) {
+      String former = attachment.home;
+      attachment.home = homeOf(attachment.entity.oid());
+      if (!former.equals(attachment.home)) {
+        attachment.announceTo(former);
+        attachment.announceTo(attachment.home);
+      }
+    }
+    dispatchOrphans();
+  }
+
+  private static List<String> ids(List<Member> members) {
+    return members.stream().map(Member::getId).toList();
+  }
+
+  private String homeOf(long oid) {
+    return serving.isEmpty() ? "" : MemberIds.pick(serving, oid).getId();
+  }
+
+  private void open(String social) {
+    SocialStream former =
+        streams.put(social, new SocialStream(context, address, memberId, social, ++lastGeneration));
+    if (former != null) {
+      former.close();
+    }
+    attachments.values().forEach(attachment -> attachment.announceTo(social));
+  }
+
+  private void dispatchOrphans() {
+    calls.values().stream()
+        .filter(call -> !streams.containsValue(call.sentOn))
+        .forEach(this::dispatch);
+  }
+
+  private void dispatch(Call call) {
+    call.sentOn = streams.get(call.attachment.home);
+    if (call.sentOn != null) {
+      call.sentOn.send(call.wasSent ? call.item.toBuilder().setRepeat(true).build() : call.item);
+      call.wasSent = true;
+    }
+  }
+
+  private void hear(SocialPacket packet) {
+    String social = packet.getSender();
+    SocialStream stream = streams.get(social);
+    if (stream == null || stream.generation() != packet.getGeneration()) {
+      return;
+    }
+    if (packet.getClosed()) {
+      open(social);
+      dispatchOrphans();
+      return;
+    }
+    for (SocialItem item : stream.receive(packet)) {
+      if (item.hasReply()) {
+        answer(item);
+      } else if (item.hasPush()) {
+        push(social, item.getPush());
+      } else {
+        execute(social, item);
+      }
+    }
+  }
+
+  private void answer(SocialItem item) {
+    Call call = calls.remove(item.getCall());
+    if (call != null) {
+      call.attachment.openCalls--;
+      call.attachment.client.send(item.getReply());
+    }
+  }
+
+  private void push(String social, SocialItem.Push push) {
+    // A copy, since a send may end a connection.
+    for (Attachment attachment : List.copyOf(byRoom.get(push.getRoom()))) {
+      attachment.client.send(push.getEvent());
+    }
+    for (int i = 0; i < push.getOidsCount(); i++) {
+      Attachment attachment = attachments.get(push.getOids(i));
+      if (attachment != null && (!push.getFromHome() || attachment.home.equals(social))) {
+        attachment.client.send(push.getEvent());
+      }
+    }
+  }
+
+  private void execute(String social, SocialItem order) {
+    Attachment attachment = attachments.get(order.getOid());
+    if (attachment == null || attachment.entity.session() != order.getSession()) {
+      return;
+    }
+    if (order.hasWhereabouts()) {
+      byRoom.remove(attachment.whereabouts.getRoom(), attachment);
+      attachment.whereabouts = order.getWhereabouts();
+      if (!attachment.whereabouts.getRoom().isEmpty()) {
+        byRoom.put(attachment.whereabouts.getRoom(), attachment);
+      }
+      streams.forEach(
+          (other, stream) -> {
+            if (!other.equals(social) || !social.equals(attachment.home)) {
+              stream.send(order);
+            }
+          });
+    } else if (attachment.home.equals(social) && order.hasLocate()) {
+      attachment.locate();
+    } else if (attachment.home.equals(social) && order.hasTravel()) {
+      attachment.travel(order.getTravel());
+    }
+  }
+
+  private void tick() {
+    for (String social : List.copyOf(streams.keySet())) {
+      SocialStream stream = Objects.requireNonNull(streams.get(social));
+      stream.tick();
+      if (stream.isOverfull()) {
+        open(social);
+        dispatchOrphans();
+      }
+    }
+    long overdueMs = context.clock().nowMs() - CALL_TIMEOUT_MS;
+    for (Iterator<Call> oldest = calls.values().iterator(); oldest.hasNext(); ) {
+      Call call = oldest.next();
+      if (call.askedMs > overdueMs) {
+        return;
+      }
+      oldest.remove();
+      call.attachment.openCalls--;
+      call.attachment.refuse(call.item.getRequest(), Reason.UNAVAILABLE, "No social role answered");
+    }
+  }
+}

@@ -1,0 +1,113 @@
+package multiverse.roles.social;
+
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
+import multiverse.cluster.messages.Member;
+import multiverse.game.instances.WorldSource;
+import multiverse.game.instances.WorldTemplates;
+import multiverse.platform.role.Role;
+import multiverse.platform.role.RoleContext;
+import multiverse.roles.social.dispatch.SocialDispatcher;
+import multiverse.roles.social.dispatch.SocialMXBean;
+import multiverse.roles.social.friends.Friends;
+import multiverse.roles.social.inventory.Shop;
+import multiverse.roles.social.lobby.Lobby;
+import multiverse.roles.social.match.Matchmaking;
+import multiverse.roles.social.party.Parties;
+
+/** Serves its share of the players. It holds nothing that the proxies or the store do not. */
+public final class SocialRole implements Role {
+  /** Time for the proxies to hear of a change of phase, and to act on it. */
+  private static final long NOTICE_MS = 200;
+
+  private static final long LAST_REPLIES_MS = 3000;
+
+  private final RoleContext context;
+  private final SocialDispatcher dispatcher;
+  private final WorldTemplates templates;
+  private final Map<String, Object> serviceBeans = new LinkedHashMap<>();
+
+  public SocialRole(RoleContext context, WorldSource source) {
+    this.context = context;
+    dispatcher = new SocialDispatcher(context);
+    templates = new WorldTemplates(context, source);
+    Shop shop = new Shop(dispatcher, templates);
+    dispatcher.add(shop);
+    serviceBeans.put("Inventory", shop.mbean());
+    serviceBeans.put("Lobby", new Lobby(dispatcher).mbean());
+    serviceBeans.put("Friends", new Friends(dispatcher).mbean());
+    serviceBeans.put("Parties", new Parties(dispatcher).mbean());
+    serviceBeans.put("Matches", new Matchmaking(dispatcher, templates).mbean());
+    dispatcher.add(new AbsenceSweep(dispatcher, templates));
+  }
+
+  @Override
+  public CompletableFuture<Void> start() {
+    CompletableFuture<Void> serving = new CompletableFuture<>();
+    context
+        .loop()
+        .execute(
+            () -> {
+              templates.start(() -> {});
+              dispatcher.start();
+              // Meanwhile the proxies say who is online.
+              once(
+                  dispatcher.changes()::isFollowing,
+                  () -> {
+                    if (dispatcher.membership().phase() == Member.Phase.STARTING) {
+                      dispatcher.membership().enter(Member.Phase.SERVING);
+                    }
+                    serving.complete(null);
+                  });
+            });
+    return serving;
+  }
+
+  @Override
+  public CompletableFuture<Void> drain() {
+    CompletableFuture<Void> drained = new CompletableFuture<>();
+    context
+        .loop()
+        .execute(
+            () -> {
+              dispatcher.membership().enter(Member.Phase.DRAINING);
+              long deadlineMs = context.clock().nowMs() + LAST_REPLIES_MS;
+              once(
+                  () -> dispatcher.isIdle() || context.clock().nowMs() >= deadlineMs,
+                  () -> drained.complete(null));
+            });
+    return drained;
+  }
+
+  @Override
+  public CompletableFuture<Void> stop() {
+    return drain()
+        .thenRunAsync(() -> dispatcher.membership().enter(Member.Phase.STOPPED), context.loop());
+  }
+
+  @Override
+  public SocialMXBean mbean() {
+    return dispatcher.mbean();
+  }
+
+  /** The MBeans of its services, by plugin name. */
+  public Map<String, Object> serviceBeans() {
+    return serviceBeans;
+  }
+
+  private void once(BooleanSupplier condition, Runnable action) {
+    context
+        .loop()
+        .schedule(
+            NOTICE_MS,
+            () -> {
+              if (condition.getAsBoolean()) {
+                action.run();
+              } else {
+                once(condition, action);
+              }
+            });
+  }
+}

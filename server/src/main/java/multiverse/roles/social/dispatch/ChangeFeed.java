@@ -1,0 +1,82 @@
+package multiverse.roles.social.dispatch;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.LongFunction;
+import multiverse.cluster.messages.ChangesHint;
+import multiverse.cluster.messages.Topics;
+import multiverse.game.changes.ChangeTable;
+import multiverse.platform.role.RoleContext;
+import org.jspecify.annotations.Nullable;
+
+/** Follows {@link ChangeTable}: each second, and at once when some role hints at news. */
+public final class ChangeFeed {
+  private static final long POLL_MS = 1000;
+
+  private final RoleContext context;
+  private final LongFunction<@Nullable OnlinePlayer> online;
+  private final Map<String, Consumer<OnlinePlayer>> watchers = new HashMap<>();
+  private long version = -1;
+  private boolean reading;
+  private boolean hinted;
+
+  ChangeFeed(RoleContext context, LongFunction<@Nullable OnlinePlayer> online) {
+    this.context = context;
+    this.online = online;
+  }
+
+  /** The watcher hears of changes to the players whose home this role is. */
+  public void watch(String subject, Consumer<OnlinePlayer> watcher) {
+    watchers.put(subject, watcher);
+  }
+
+  /** To be called after a commit that marked changes. */
+  public void hint() {
+    context.bus().publish(Topics.SOCIAL_CHANGES, ChangesHint.getDefaultInstance());
+  }
+
+  /** False until it has found where the list ends. What is read before then may go stale. */
+  public boolean isFollowing() {
+    return version >= 0;
+  }
+
+  void start() {
+    context.bus().subscribe(Topics.SOCIAL_CHANGES, hint -> read());
+    context.loop().every(POLL_MS, this::read);
+    read();
+  }
+
+  private void read() {
+    hinted = reading;
+    if (reading) {
+      return;
+    }
+    reading = true;
+    long from = version;
+    context.inStore(
+        "changes",
+        db ->
+            from < 0
+                ? List.of(new ChangeTable.Change(0, "", ChangeTable.version(db)))
+                : ChangeTable.since(db, from),
+        this::adopt,
+        failure -> reading = false);
+  }
+
+  private void adopt(List<ChangeTable.Change> changes) {
+    reading = false;
+    for (ChangeTable.Change change : changes) {
+      version = change.version();
+      OnlinePlayer player = online.apply(change.oid());
+      Consumer<OnlinePlayer> watcher = watchers.get(change.subject());
+      if (player != null && player.isHome() && watcher != null) {
+        watcher.accept(player);
+      }
+    }
+    if (hinted) {
+      read();
+    }
+  }
+}

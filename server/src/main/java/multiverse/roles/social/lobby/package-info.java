@@ -1,0 +1,5 @@
+/** Serves chat rooms and whispers. */
+@NullMarked
+package multiverse.roles.social.lobby;
+
+import org.jspecify.annotations.NullMarked;

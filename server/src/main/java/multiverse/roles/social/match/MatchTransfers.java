@@ -1,0 +1,200 @@
+package multiverse.roles.social.match;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import multiverse.cluster.messages.Placement;
+import multiverse.cluster.messages.Placements;
+import multiverse.game.changes.ChangeTable;
+import multiverse.game.instances.WorldTemplates;
+import multiverse.game.matches.SeatTable;
+import multiverse.game.matches.SeatTable.Seat;
+import multiverse.game.matches.SeatTable.Standing;
+import multiverse.geometry.Motion;
+import multiverse.protocol.MatchResult;
+import multiverse.protocol.MatchState;
+import multiverse.protocol.SocialEvent;
+import multiverse.roles.social.dispatch.OnlinePlayer;
+import multiverse.roles.social.dispatch.Service;
+import multiverse.roles.social.dispatch.SocialDispatcher;
+import multiverse.roles.social.dispatch.StateCache;
+
+/**
+ * Moves the players whose home this role is to where their stored seats say that they belong. Each
+ * step follows from the seat and the player's position, so any role can carry on after a failure.
+ */
+final class MatchTransfers implements Service {
+  private static final long RETRY_MS = 1000;
+
+  /** How far this role has got with one seat. */
+  private static final class Trip {
+    final long match;
+    boolean awaitsPosition;
+    boolean sentIn;
+    boolean arrived;
+    boolean sentBack;
+    boolean finished;
+
+    Trip(long match) {
+      this.match = match;
+    }
+  }
+
+  final StateCache<Standing> cache;
+
+  private final SocialDispatcher dispatcher;
+  private final WorldTemplates templates;
+  private final MatchMetrics metrics;
+  private final Map<OnlinePlayer, Trip> trips = new HashMap<>();
+  private final Map<OnlinePlayer, MatchState> shown = new HashMap<>();
+
+  MatchTransfers(SocialDispatcher dispatcher, WorldTemplates templates, MatchMetrics metrics) {
+    this.dispatcher = dispatcher;
+    this.templates = templates;
+    this.metrics = metrics;
+    cache =
+        new StateCache<>(
+            dispatcher, SeatTable.SUBJECT, Standing.IDLE, SeatTable::standings, this::onChange);
+  }
+
+  @Override
+  public void onHomeLost(OnlinePlayer player) {
+    trips.remove(player);
+    shown.remove(player);
+  }
+
+  /** Keeps "in a match" true to the seat, even against the last word of a former home. */
+  @Override
+  public void onWhereabouts(OnlinePlayer player) {
+    MatchState state = shown.get(player);
+    if (state != null) {
+      dispatcher.setWhereabouts(
+          player, player.whereabouts().toBuilder().setInMatch(state.hasMatch()));
+    }
+  }
+
+  @Override
+  public void onLocated(OnlinePlayer player, Placement placement) {
+    Trip trip = trips.get(player);
+    Seat seat = cache.of(player).seat();
+    if (trip == null || seat == null || !trip.awaitsPosition) {
+      return;
+    }
+    trip.awaitsPosition = false;
+    if (seat.result() != null) {
+      advance(player);
+    } else if (placement.getInstance() == trip.match) {
+      trip.arrived = true;
+      show(player);
+    } else if (trip.sentIn) {
+      // Something turned it away. If the instance is gone, the match is about to be abandoned.
+      trip.sentIn = false;
+      advanceLater(player);
+    } else if (seat.origin() == null) {
+      long nowMs = dispatcher.context().clock().nowMs();
+      long instance = placement.getInstance();
+      Motion stop =
+          templates.footprints(instance).stop(Placements.trajectory(placement).legAt(nowMs), nowMs);
+      keepOrigin(player, trip, Placements.of(instance, stop));
+    } else {
+      trip.sentIn = true;
+      trip.awaitsPosition = true;
+      player.travel(seat.destination());
+    }
+  }
+
+  private void onChange(OnlinePlayer player, Standing standing) {
+    Seat seat = standing.seat();
+    Trip trip = trips.get(player);
+    if (seat == null) {
+      trips.remove(player);
+    } else if (trip == null || trip.match != seat.match().getId()) {
+      trips.put(player, new Trip(seat.match().getId()));
+    }
+    show(player);
+    advance(player);
+  }
+
+  private void advance(OnlinePlayer player) {
+    Trip trip = trips.get(player);
+    Seat seat = cache.of(player).seat();
+    if (trip == null || seat == null || trip.awaitsPosition || trip.finished) {
+      return;
+    }
+    MatchResult result = seat.result();
+    Placement origin = seat.origin();
+    if (result == null) {
+      if (!trip.arrived) {
+        templates.instances().expect(trip.match);
+        trip.awaitsPosition = true;
+        player.locate();
+      }
+    } else if (origin != null && !trip.sentBack) {
+      trip.sentBack = true;
+      trip.awaitsPosition = true;
+      player.travel(origin);
+    } else {
+      trip.finished = true;
+      metrics.returns.add(result.getOutcome());
+      show(player);
+      player.show(
+          SocialEvent.newBuilder().setResult(result.toBuilder().setMatch(seat.match())).build());
+      releaseSeat(player.oid(), trip.match);
+    }
+  }
+
+  private void advanceLater(OnlinePlayer player) {
+    dispatcher.context().loop().schedule(RETRY_MS, () -> advance(player));
+  }
+
+  private void keepOrigin(OnlinePlayer player, Trip trip, Placement origin) {
+    long match = trip.match;
+    dispatcher
+        .context()
+        .inStore(
+            "keep_origin",
+            db -> {
+              SeatTable.setOrigin(db, player.oid(), match, origin);
+              return true;
+            },
+            done -> cache.refresh(player, () -> {}),
+            failure -> advanceLater(player));
+  }
+
+  private void releaseSeat(long oid, long match) {
+    dispatcher
+        .context()
+        .inStore(
+            "release_seat",
+            db -> {
+              ChangeTable.mark(db, SeatTable.SUBJECT, List.of(oid));
+              SeatTable.remove(db, oid, match);
+              return true;
+            },
+            done -> dispatcher.changes().hint(),
+            failure ->
+                dispatcher.context().loop().schedule(RETRY_MS, () -> releaseSeat(oid, match)));
+  }
+
+  private void show(OnlinePlayer player) {
+    Standing standing = cache.of(player);
+    Seat seat = standing.seat();
+    Trip trip = trips.get(player);
+    MatchState.Builder state = MatchState.newBuilder().setQueuedFor(standing.queuedFor());
+    if (seat == null || trip == null || trip.finished) {
+      state.setPhase(
+          standing.queuedFor().isEmpty() ? MatchState.Phase.IDLE : MatchState.Phase.QUEUED);
+    } else if (seat.result() != null) {
+      state.setMatch(seat.match()).setPhase(MatchState.Phase.RETURNING);
+    } else {
+      state
+          .setMatch(seat.match())
+          .setPhase(trip.arrived ? MatchState.Phase.PLAYING : MatchState.Phase.STARTING);
+    }
+    MatchState current = state.build();
+    if (!current.equals(shown.put(player, current))) {
+      player.show(SocialEvent.newBuilder().setMatch(current).build());
+    }
+    onWhereabouts(player);
+  }
+}

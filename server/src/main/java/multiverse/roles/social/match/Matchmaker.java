@@ -1,0 +1,185 @@
+package multiverse.roles.social.match;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.OptionalLong;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import multiverse.cluster.messages.Placement;
+import multiverse.cluster.messages.Placements;
+import multiverse.game.changes.ChangeTable;
+import multiverse.game.instances.InstanceTable;
+import multiverse.game.instances.Instances;
+import multiverse.game.instances.WorldTemplates;
+import multiverse.game.matches.MatchTable;
+import multiverse.game.matches.Mode;
+import multiverse.game.matches.QueueTable;
+import multiverse.game.matches.QueueTable.Booking;
+import multiverse.game.matches.SeatTable;
+import multiverse.geometry.Motion;
+import multiverse.protocol.MatchInfo;
+import multiverse.protocol.MatchMode;
+import multiverse.roles.social.dispatch.PeriodicJob;
+import multiverse.roles.social.dispatch.SocialDispatcher;
+import org.jdbi.v3.core.Handle;
+
+/** The leading role's rounds: it turns queues into matches, each with an instance of its own. */
+final class Matchmaker {
+  /** Every role reads the list of instances after a round that adds to it, so rounds are spaced. */
+  private static final long ROUND_MS = 250;
+
+  /** Keeps the transaction short. */
+  private static final int MAX_PLAYERS_PER_ROUND = 400;
+
+  private static final String INSTANCE_PREFIX = "match-";
+
+  private record Lineup(Mode mode, List<Booking> parties) {}
+
+  private record Round(List<Lineup> started, boolean outOfInstances) {}
+
+  private final SocialDispatcher dispatcher;
+  private final WorldTemplates templates;
+  private final MatchMetrics metrics;
+  private final PeriodicJob reading;
+  private final PeriodicJob starting;
+
+  /** The world has no modes, and its queues were found empty. */
+  private boolean dormant;
+
+  Matchmaker(SocialDispatcher dispatcher, WorldTemplates templates, MatchMetrics metrics) {
+    this.dispatcher = dispatcher;
+    this.templates = templates;
+    this.metrics = metrics;
+    reading = new PeriodicJob(dispatcher, "read_queues");
+    starting = new PeriodicJob(dispatcher, "start_matches");
+  }
+
+  void start() {
+    dispatcher.context().loop().every(ROUND_MS, this::readQueues);
+  }
+
+  private void readQueues() {
+    dormant &= templates.world().modes().isEmpty();
+    if (!dormant && reading.mayRun() && starting.mayRun()) {
+      reading.read(QueueTable::all, this::startMatches);
+    } else if (!dispatcher.isLeader()) {
+      metrics.queued.set(0);
+    }
+  }
+
+  private void startMatches(List<Booking> queues) {
+    dormant = queues.isEmpty() && templates.world().modes().isEmpty();
+    metrics.queued.set(queues.stream().mapToInt(booking -> booking.oids().size()).sum());
+    List<Booking> hopeless = queues.stream().filter(this::isHopeless).toList();
+    List<Lineup> lineups = lineUp(queues.stream().filter(this::isReady).toList());
+    if (lineups.isEmpty() && hopeless.isEmpty()) {
+      return;
+    }
+    Map<Long, String> names = new HashMap<>();
+    lineups.stream()
+        .flatMap(lineup -> lineup.parties.stream())
+        .flatMap(party -> party.oids().stream())
+        .forEach(oid -> names.put(oid, Objects.requireNonNull(dispatcher.online(oid)).name()));
+    long nowMs = dispatcher.context().clock().nowMs();
+    starting.run(
+        db -> commit(db, lineups, hopeless, names, nowMs), round -> announce(round, nowMs));
+  }
+
+  /** A reload has taken its mode away, or made the teams too small. */
+  private boolean isHopeless(Booking party) {
+    Mode mode = templates.world().modes().get(party.mode());
+    return mode == null || party.oids().size() > mode.teamSize();
+  }
+
+  private boolean isReady(Booking party) {
+    return party.seated().isEmpty()
+        && party.oids().stream().allMatch(oid -> dispatcher.online(oid) != null);
+  }
+
+  private List<Lineup> lineUp(List<Booking> ready) {
+    List<Lineup> lineups = new ArrayList<>();
+    Map<String, List<Booking>> queues =
+        ready.stream().collect(Collectors.groupingBy(Booking::mode));
+    for (Mode mode : templates.world().modes().values()) {
+      MatchMode terms = mode.terms();
+      TeamPacker packer =
+          new TeamPacker(
+              queues.getOrDefault(terms.getName(), List.of()), mode.teamSize(), terms.getTeams());
+      Stream.generate(packer::next)
+          .takeWhile(parties -> !parties.isEmpty())
+          .limit(MAX_PLAYERS_PER_ROUND / terms.getSize())
+          .forEach(parties -> lineups.add(new Lineup(mode, parties)));
+    }
+    return lineups;
+  }
+
+  private static Round commit(
+      Handle db,
+      List<Lineup> lineups,
+      List<Booking> hopeless,
+      Map<Long, String> names,
+      long nowMs) {
+    long version = ChangeTable.nextVersion(db);
+    for (Booking party : hopeless) {
+      if (QueueTable.holds(db, party.ticket())) {
+        dequeue(db, party, version);
+      }
+    }
+    List<Lineup> started = new ArrayList<>();
+    for (Lineup lineup : lineups) {
+      if (lineup.parties.stream().allMatch(party -> QueueTable.holds(db, party.ticket()))) {
+        OptionalLong id =
+            InstanceTable.addNumbered(db, INSTANCE_PREFIX, lineup.mode.template(), Instances.LIMIT);
+        if (id.isEmpty()) {
+          return new Round(started, true);
+        }
+        InstanceTable.noteEntry(db, id.getAsLong(), nowMs);
+        lineup.parties.forEach(party -> dequeue(db, party, version));
+        seat(db, id.getAsLong(), lineup, names, nowMs);
+        started.add(lineup);
+      }
+    }
+    return new Round(started, false);
+  }
+
+  private static void dequeue(Handle db, Booking party, long version) {
+    List<Long> oids = QueueTable.removeWithParty(db, party.oids().get(0));
+    ChangeTable.mark(db, SeatTable.SUBJECT, oids, version);
+  }
+
+  private static void seat(Handle db, long id, Lineup lineup, Map<Long, String> names, long nowMs) {
+    Mode mode = lineup.mode;
+    MatchInfo.Builder match =
+        MatchInfo.newBuilder()
+            .setId(id)
+            .setMode(mode.terms())
+            .setDeadlineMs(nowMs + mode.terms().getDurationMs());
+    for (Booking party : lineup.parties) {
+      int team = 1 + match.getPlayersCount() / mode.teamSize();
+      Placement start = Placements.of(id, Motion.standing(mode.starts().get(team - 1), 0, nowMs));
+      for (long oid : party.oids()) {
+        match.addPlayersBuilder().setOid(oid).setName(names.getOrDefault(oid, "")).setTeam(team);
+        SeatTable.add(db, oid, id, team, start);
+      }
+    }
+    MatchTable.add(db, match.build());
+  }
+
+  private void announce(Round round, long nowMs) {
+    metrics.noInstance.add(round.outOfInstances ? 1 : 0);
+    for (Lineup lineup : round.started) {
+      metrics.started.add(lineup.mode.terms().getName());
+      for (Booking party : lineup.parties) {
+        metrics.seated.add(party.oids().size());
+        metrics.waitedMs.add(party.oids().size() * Math.max(0, nowMs - party.sinceMs()));
+      }
+    }
+    if (!round.started.isEmpty()) {
+      templates.instances().reread();
+    }
+    dispatcher.changes().hint();
+  }
+}

@@ -1,0 +1,274 @@
+package multiverse.roles.world;
+
+import com.google.protobuf.MessageLite;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import multiverse.cluster.membership.Membership;
+import multiverse.cluster.messages.Census;
+import multiverse.cluster.messages.LedgerChange;
+import multiverse.cluster.messages.Member;
+import multiverse.cluster.messages.Requests;
+import multiverse.cluster.messages.Topics;
+import multiverse.cluster.territory.TerritoryWatch;
+import multiverse.game.economy.Ledger;
+import multiverse.game.instances.WorldTemplates;
+import multiverse.game.spawning.SpawnOrders;
+import multiverse.platform.bus.Topic;
+import multiverse.platform.role.RoleContext;
+import multiverse.platform.role.RoleSettings;
+import multiverse.protocol.EntityKind;
+import multiverse.roles.world.entities.BlockPublisher;
+import multiverse.roles.world.entities.CensusResponder;
+import multiverse.roles.world.entities.Entity;
+import multiverse.roles.world.entities.EntityRegistry;
+import multiverse.roles.world.entities.Fences;
+import multiverse.roles.world.entities.Reporter;
+import multiverse.roles.world.hooks.HookDispatcher;
+import multiverse.roles.world.hooks.RemoteCalls;
+import multiverse.roles.world.hooks.Timers;
+import multiverse.roles.world.input.InputRules;
+import multiverse.roles.world.input.SlashCommands;
+import multiverse.roles.world.metrics.WorldMetrics;
+import multiverse.roles.world.movement.PlayerMovement;
+import multiverse.roles.world.ownership.Ownership;
+import multiverse.roles.world.saving.EntitySaver;
+
+/**
+ * A world manager's work under one id. If the others give that id up, the term is closed with
+ * everything in it, since its entities have new owners by then.
+ */
+final class ManagerTerm implements EntitySaver.Listener {
+  private static final long TICK_MS = 10;
+  private static final long REFILE_MS = 100;
+  private static final long SWEEP_MS = 1000;
+
+  private final RoleContext context;
+  private final Membership membership;
+  private final TerritoryWatch territory;
+  private final WorldMetrics metrics;
+  private final BlockPublisher blocks;
+  private final Reporter reporter;
+  private final EntityRegistry registry;
+  private final EntitySaver saver;
+  private final Fences fences = new Fences();
+  private final CensusResponder census;
+  private final HookDispatcher hookDispatcher;
+  private final PlayerMovement movement;
+  private final Ownership ownership;
+  private final List<Runnable> onClose = new ArrayList<>();
+
+  ManagerTerm(
+      RoleContext context,
+      WorldTemplates templates,
+      SpawnOrders spawns,
+      Membership membership,
+      TerritoryWatch territory,
+      WorldMetrics metrics) {
+    this.context = context;
+    this.membership = membership;
+    this.territory = territory;
+    this.metrics = metrics;
+    String id = membership.id();
+    blocks = new BlockPublisher(context.bus(), id);
+    reporter = new Reporter(context.bus(), context.loop(), id, territory);
+    registry =
+        new EntityRegistry(
+            context.clock(),
+            blocks,
+            reporter,
+            block -> territory.isUsable() && !territory.current().ownerOf(block).equals(id));
+    saver = new EntitySaver(context, templates, metrics, this);
+    census = new CensusResponder(context, registry);
+    hookDispatcher =
+        new HookDispatcher(
+            context,
+            id,
+            templates,
+            territory,
+            registry,
+            spawns,
+            saver,
+            fences,
+            metrics,
+            membership::holdsLease,
+            this::handOffIfAbroad);
+    SlashCommands commands =
+        new SlashCommands(
+            templates,
+            hookDispatcher,
+            registry,
+            () ->
+                membership.alive(Member.Kind.WORLD_MANAGER).stream()
+                    .filter(member -> !member.getId().equals(id))
+                    .toList());
+    movement = new PlayerMovement(context, templates, registry, metrics);
+    InputRules rules = new InputRules(registry, movement, commands, hookDispatcher, metrics);
+    ownership =
+        new Ownership(
+            context,
+            templates,
+            hookDispatcher,
+            registry,
+            reporter,
+            rules,
+            saver,
+            fences,
+            census,
+            metrics);
+  }
+
+  void open() {
+    listen(Topics.requests(membership.id()), this::onRequests);
+    listen(Topics.snapshotRequests(membership.id()), blocks::sendSnapshots);
+    listen(Topics.CENSUS_REQUESTS, census::answer);
+    listen(Topics.REMOTE_REQUESTS, hookDispatcher::onRemoteRequest);
+    listen(Topics.remoteAnswers(membership.id()), hookDispatcher.remoteCalls::onAnswer);
+
+    repeat(RemoteCalls.RETRY_MS, hookDispatcher.remoteCalls::retry);
+    repeat(Timers.PERIOD_MS, hookDispatcher::runRound);
+    repeat(TICK_MS, this::tick);
+    repeat(REFILE_MS, ownership::refileMoved);
+    repeat(SWEEP_MS, this::sweep);
+    repeat(context.settings().get(RoleSettings.SAVE_INTERVAL_MS), this::saveChanged);
+  }
+
+  /**
+   * Stops taking input, and runs {@code whenSaved} once every character is stored. Hooks that wait
+   * for the ledger get its answer first, so that what they took has its effect.
+   */
+  void close(Runnable whenSaved) {
+    onClose.forEach(Runnable::run);
+    saveAll(
+        () ->
+            context
+                .loop()
+                .execute(
+                    () -> {
+                      hookDispatcher.close();
+                      registry.all().stream()
+                          .filter(entity -> entity.propertiesUnsaved)
+                          .forEach(saver::save);
+                      saver.whenAllSaved(whenSaved);
+                    }));
+  }
+
+  void saveAll(Runnable whenSaved) {
+    registry.all().forEach(saver::save);
+    saver.whenAllSaved(whenSaved);
+  }
+
+  int playerCount() {
+    return (int)
+        registry.all().stream().filter(entity -> entity.isPlayer() && !entity.frozen).count();
+  }
+
+  void abandon() {
+    onClose.forEach(Runnable::run);
+    hookDispatcher.close();
+    saver.abandon();
+  }
+
+  /** True while a live controller's entity is here, frozen or not. */
+  boolean hasEntitiesToHandOff() {
+    return registry.all().stream().anyMatch(entity -> entity.orphanedMs == null);
+  }
+
+  List<String> somePlayerNames() {
+    return registry.all().stream()
+        .filter(entity -> entity.isPlayer() && !entity.frozen)
+        .limit(SlashCommands.MAX_NAMES)
+        .map(entity -> entity.appearance.getName())
+        .toList();
+  }
+
+  List<Census.Entry> owned() {
+    return census.entries();
+  }
+
+  /** Thread-safe. */
+  List<String> unsavedNames() {
+    return saver.unsavedNames();
+  }
+
+  void onPlacesChange() {
+    movement.onPlacesChange();
+    hookDispatcher.onPlacesChange();
+  }
+
+  void onTerritoryChange() {
+    ownership.onTerritoryChange();
+    sweep();
+  }
+
+  private void sweep() {
+    hookDispatcher.sweep();
+    ownership.sweep(membership::isGone);
+    blocks.announceNumbers();
+    metrics.players = playerCount();
+    metrics.mobs =
+        (int)
+            registry.all().stream()
+                .filter(entity -> entity.appearance.getKind() == EntityKind.MOB && !entity.frozen)
+                .count();
+    metrics.entities = registry.all().size();
+    metrics.blocks = blocks.blockCount();
+    metrics.fences = ownership.fenceCount();
+  }
+
+  private void onRequests(Requests requests) {
+    territory.hearOf(requests.getTerritoryVersion());
+    for (int i = 0; i < requests.getRequestsCount(); i++) {
+      ownership.handle(requests, requests.getRequests(i));
+    }
+    reporter.sendIfUrgent();
+  }
+
+  private void tick() {
+    long startNs = context.loop().nanoTime();
+    ownership.tick();
+    blocks.publishChanges();
+    reporter.send();
+    saver.write();
+    metrics.ticks.record(startNs, context.loop().nanoTime());
+  }
+
+  private void saveChanged() {
+    long nowMs = context.clock().nowMs();
+    for (Entity entity : registry.all()) {
+      if (entity.savedVersion != entity.version
+          || entity.propertiesUnsaved
+          || entity.trajectory.legAt(nowMs).isMoving()) {
+        entity.savedVersion = entity.version;
+        saver.save(entity);
+      }
+    }
+  }
+
+  private void handOffIfAbroad(Entity entity) {
+    ownership.releaseIfAbroad(entity);
+  }
+
+  @Override
+  public void onRefused(Entity entity) {
+    ownership.onSaveRefused(entity);
+  }
+
+  @Override
+  public void onLedgerOutcome(Entity entity, LedgerChange change, Ledger.Outcome outcome) {
+    hookDispatcher.onLedgerOutcome(entity, change, outcome);
+  }
+
+  @Override
+  public void onLastSaved(long oid) {
+    fences.renew(oid, context.clock().nowMs());
+  }
+
+  private <M extends MessageLite> void listen(Topic<M> topic, Consumer<M> handler) {
+    onClose.add(context.bus().subscribe(topic, handler)::cancel);
+  }
+
+  private void repeat(long periodMs, Runnable task) {
+    onClose.add(context.loop().every(periodMs, task)::cancel);
+  }
+}

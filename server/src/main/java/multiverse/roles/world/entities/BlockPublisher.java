@@ -1,0 +1,160 @@
+package multiverse.roles.world.entities;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import multiverse.cluster.messages.BlockAnnouncements;
+import multiverse.cluster.messages.BlockBatch;
+import multiverse.cluster.messages.BlockEvent;
+import multiverse.cluster.messages.BlockId;
+import multiverse.cluster.messages.BlockKey;
+import multiverse.cluster.messages.Delisting;
+import multiverse.cluster.messages.SnapshotChunk;
+import multiverse.cluster.messages.SnapshotRequest;
+import multiverse.cluster.messages.Speech;
+import multiverse.cluster.messages.Topics;
+import multiverse.platform.bus.Bus;
+import multiverse.platform.bus.Topic;
+import org.jspecify.annotations.Nullable;
+
+/** Files entities by block, and publishes each block's changes as numbered batches. */
+public final class BlockPublisher {
+  /** With the longest paths and lines of chat, a message stays below the bus's 1 MB. */
+  private static final int MAX_ITEMS_PER_MESSAGE = 200;
+
+  private static final class Block {
+    final BlockKey key;
+    final Topic<BlockBatch> topic;
+    final Set<Entity> listed = new LinkedHashSet<>();
+    final List<BlockEvent> events = new ArrayList<>();
+    long number;
+
+    Block(BlockKey key) {
+      this.key = key;
+      topic = Topics.block(key);
+    }
+  }
+
+  private final Bus bus;
+  private final String managerId;
+  private final Map<BlockKey, Block> blocks = new LinkedHashMap<>();
+  private final List<Block> changed = new ArrayList<>();
+
+  /** By speaker, the block that holds its unpublished lines. */
+  private final Map<Long, BlockKey> spokenIn = new HashMap<>();
+
+  private long lastNumber;
+
+  public BlockPublisher(Bus bus, String managerId) {
+    this.bus = bus;
+    this.managerId = managerId;
+  }
+
+  public int blockCount() {
+    return blocks.size();
+  }
+
+  Collection<Entity> listedIn(BlockKey key) {
+    Block block = blocks.get(key);
+    return block == null ? Set.of() : block.listed;
+  }
+
+  void list(Entity entity) {
+    record(entity.block, BlockEvent.newBuilder().setUpdate(entity.update(true))).listed.add(entity);
+  }
+
+  void change(Entity entity) {
+    record(entity.block, BlockEvent.newBuilder().setUpdate(entity.update(false)));
+  }
+
+  /** {@code destination} is null if the entity has left the world. */
+  void delist(Entity entity, @Nullable BlockKey destination) {
+    Delisting.Builder delisting = Delisting.newBuilder().setOid(entity.oid());
+    if (destination != null) {
+      delisting.setDestination(destination.toWire());
+    }
+    record(entity.block, BlockEvent.newBuilder().setDelisting(delisting)).listed.remove(entity);
+  }
+
+  void say(long speakerOid, BlockKey block, Speech speech) {
+    if (!spokenIn.getOrDefault(speakerOid, block).equals(block)) {
+      // Blocks go out one after another, so this line could overtake the speaker's last.
+      publishChanges();
+    }
+    spokenIn.put(speakerOid, block);
+    record(block, BlockEvent.newBuilder().setSpeech(speech));
+  }
+
+  public void publishChanges() {
+    for (Block block : changed) {
+      List<List<BlockEvent>> parts = Lists.partition(block.events, MAX_ITEMS_PER_MESSAGE);
+      for (int i = 0; i < parts.size(); i++) {
+        long previous = block.number;
+        block.number = block.listed.isEmpty() && i == parts.size() - 1 ? 0 : ++lastNumber;
+        bus.publish(
+            block.topic,
+            BlockBatch.newBuilder()
+                .setManager(managerId)
+                .setPrevious(previous)
+                .setNumber(block.number)
+                .addAllEvents(parts.get(i))
+                .build());
+      }
+      block.events.clear();
+      if (block.listed.isEmpty()) {
+        blocks.remove(block.key);
+      }
+    }
+    changed.clear();
+    spokenIn.clear();
+  }
+
+  public void announceNumbers() {
+    publishChanges();
+    BlockAnnouncements.of(managerId, Maps.transformValues(blocks, block -> block.number))
+        .forEach(part -> bus.publish(Topics.BLOCK_NUMBERS, part));
+  }
+
+  public void sendSnapshots(SnapshotRequest request) {
+    publishChanges();
+    Topic<SnapshotChunk> replies = Topics.snapshots(request.getReplyTo());
+    for (BlockId id : request.getBlocksList()) {
+      Block block = blocks.get(BlockKey.fromWire(id));
+      Iterator<List<Entity>> parts =
+          Iterables.partition(
+                  block == null ? Set.<Entity>of() : block.listed, MAX_ITEMS_PER_MESSAGE)
+              .iterator();
+      int index = 0;
+      do {
+        SnapshotChunk.Builder chunk =
+            SnapshotChunk.newBuilder()
+                .setManager(managerId)
+                .setBlock(id)
+                .setNumber(block == null ? 0 : block.number)
+                .setIndex(index++);
+        if (parts.hasNext()) {
+          parts.next().forEach(entity -> chunk.addEntities(entity.update(true)));
+        }
+        bus.publish(replies, chunk.setLast(!parts.hasNext()).build());
+      } while (parts.hasNext());
+    }
+  }
+
+  private Block record(BlockKey key, BlockEvent.Builder event) {
+    Block block = blocks.computeIfAbsent(key, Block::new);
+    if (block.events.isEmpty()) {
+      changed.add(block);
+    }
+    block.events.add(event.build());
+    return block;
+  }
+}

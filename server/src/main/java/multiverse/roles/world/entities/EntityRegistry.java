@@ -1,0 +1,251 @@
+package multiverse.roles.world.entities;
+
+import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import multiverse.cluster.messages.BlockKey;
+import multiverse.cluster.messages.Notice;
+import multiverse.cluster.messages.Placements;
+import multiverse.cluster.messages.ScriptState;
+import multiverse.cluster.messages.Speech;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Point;
+import multiverse.geometry.Trajectory;
+import multiverse.platform.text.OneLine;
+import multiverse.protocol.Appearance;
+import multiverse.protocol.Chat;
+import multiverse.protocol.Correction;
+import multiverse.time.Clock;
+import org.jspecify.annotations.Nullable;
+
+/** The entities that are here, and every change to them that others must hear of. */
+public final class EntityRegistry {
+  /** Unconfirmed notices travel in one message on the bus. */
+  private static final int MAX_NOTICE_BYTES = 250_000;
+
+  private final Clock clock;
+  private final BlockPublisher blocks;
+  private final Reporter reporter;
+  private final Long2ObjectMap<Entity> byOid = new Long2ObjectLinkedOpenHashMap<>();
+  private final Predicate<BlockKey> belongsElsewhere;
+
+  public EntityRegistry(
+      Clock clock, BlockPublisher blocks, Reporter reporter, Predicate<BlockKey> belongsElsewhere) {
+    this.clock = clock;
+    this.blocks = blocks;
+    this.reporter = reporter;
+    this.belongsElsewhere = belongsElsewhere;
+  }
+
+  public @Nullable Entity get(long oid) {
+    return byOid.get(oid);
+  }
+
+  /** Null unless it is here, and not frozen. */
+  public @Nullable Entity running(long oid) {
+    Entity entity = byOid.get(oid);
+    return entity == null || entity.frozen ? null : entity;
+  }
+
+  /** Those filed in the blocks that a square touches, and the instance's landmarks. */
+  public Stream<Entity> filedNear(long instance, Point centre, double reachM) {
+    List<BlockKey> near = new ArrayList<>(List.of(BlockKey.landmarks(instance)));
+    for (int x = BlockKey.index(centre.x() - reachM);
+        x <= BlockKey.index(centre.x() + reachM);
+        x++) {
+      for (int z = BlockKey.index(centre.z() - reachM);
+          z <= BlockKey.index(centre.z() + reachM);
+          z++) {
+        near.add(new BlockKey(instance, x, z));
+      }
+    }
+    return near.stream().flatMap(block -> blocks.listedIn(block).stream());
+  }
+
+  public Collection<Entity> all() {
+    return byOid.values();
+  }
+
+  /** Replaces any earlier copy, without onlookers seeing a leave. */
+  public void add(Entity entity) {
+    entity.block = entity.blockAt(clock.nowMs());
+    Entity earlier = byOid.get(entity.oid());
+    if (earlier != null) {
+      remove(earlier, entity.block);
+    }
+    byOid.put(entity.oid(), entity);
+    blocks.list(entity);
+  }
+
+  public void remove(Entity entity, @Nullable BlockKey destination) {
+    byOid.remove(entity.oid());
+    entity.statusDue = false;
+    blocks.delist(entity, destination);
+  }
+
+  public void move(Entity entity, Trajectory trajectory) {
+    entity.trajectory = trajectory;
+    entity.placement = Placements.of(entity.placement.getInstance(), trajectory);
+    entity.version++;
+    if (entity.trail != null) {
+      entity.trail.add(trajectory, entity.placement.getInstance());
+    }
+    if (!refile(entity, clock.nowMs())) {
+      blocks.change(entity);
+    }
+  }
+
+  /** Moves an entity against its client's will, and tells the client. */
+  public void correct(Entity entity, Motion motion, String cause) {
+    move(entity, motion);
+    entity.correction++;
+    tell(
+        entity,
+        Notice.newBuilder()
+            .setCorrection(
+                Correction.newBuilder()
+                    .setMotion(motion.toWire())
+                    .setNumber(entity.correction)
+                    .setInstance(entity.placement.getInstance())
+                    .setCause(cause)));
+  }
+
+  public void teleport(Entity entity, long instance, Point to) {
+    long nowMs = clock.nowMs();
+    entity.placement = Placements.of(instance, entity.trajectory);
+    entity.allowance.onTeleport();
+    correct(entity, Motion.standing(to, entity.trajectory.legAt(nowMs).yawRadians(), nowMs), "");
+  }
+
+  /**
+   * Changes the script state, and has it sent to the controller. Others wait for {@link #confirm}.
+   */
+  public void amend(Entity entity, ScriptState scriptState) {
+    entity.scriptState = scriptState;
+    entity.notices.withdraw(entity.scriptStateNotice);
+    entity.scriptStateNotice = ++entity.lastNotice;
+    entity.notices.add(Notice.newBuilder().setNumber(entity.scriptStateNotice).build());
+    reporter.status(entity);
+  }
+
+  /**
+   * Runs the action once the controller holds the script state as it is now, which may be at once.
+   */
+  public void whenConfirmed(Entity entity, Runnable action) {
+    entity.confirmations.defer(entity.scriptStateNotice, action);
+    if (entity.sealed) {
+      confirmAll(entity);
+    } else if (entity.scriptStateNotice > entity.confirmations.number()) {
+      reporter.urgentStatus(entity);
+    } else {
+      entity.confirmations.runDue();
+    }
+  }
+
+  /** The controller has seen the notices up to this number. */
+  public void confirm(Entity entity, long noticesSeen) {
+    entity.notices.confirmThrough(noticesSeen);
+    if (entity.confirmations.confirmThrough(noticesSeen)) {
+      show(entity);
+    }
+    entity.confirmations.runDue();
+  }
+
+  /** For an entity whose present script state no failover can undo. */
+  public void confirmAll(Entity entity) {
+    entity.confirmations.noteSent(entity.scriptStateNotice, entity.scriptState);
+    if (entity.confirmations.confirmThrough(entity.scriptStateNotice)) {
+      show(entity);
+    }
+    entity.confirmations.runDue();
+  }
+
+  private void show(Entity entity) {
+    Appearance shown = entity.withPublicProperties();
+    if (!entity.frozen && !shown.equals(entity.shown)) {
+      entity.shown = shown;
+      entity.version++;
+      blocks.list(entity);
+    }
+  }
+
+  /** Tells its controller how it stands, without waiting for the tick. */
+  public void report(Entity entity) {
+    reporter.urgentStatus(entity);
+  }
+
+  /** Answers a command or a message, unless the session that sent it has ended. */
+  public void answer(Entity asker, Notice.Builder notice) {
+    Entity entity = running(asker.oid());
+    if (entity == null || entity.epoch.getSession() != asker.epoch.getSession()) {
+      return;
+    }
+    if (!entity.notices.areFewerThan(Integer.MAX_VALUE, MAX_NOTICE_BYTES)) {
+      String excuse = "Too many answers at once";
+      if (notice.hasReply()) {
+        notice.getReplyBuilder().setOk(false).setText(excuse);
+      } else {
+        notice.getExtensionBuilder().clearFields().setError(excuse);
+      }
+    }
+    tell(entity, notice);
+  }
+
+  public void tell(Entity entity, Notice.Builder notice) {
+    entity.notices.add(notice.setNumber(++entity.lastNotice).build());
+    reporter.urgentStatus(entity);
+  }
+
+  /**
+   * Returns what publishes the line. It is heard where the speaker is now, wherever it is by then.
+   */
+  public Runnable prepareToSay(Entity speaker, String text, boolean scripted) {
+    BlockKey block = speaker.block;
+    Point at = speaker.trajectory.positionAt(clock.nowMs());
+    Chat.Builder chat =
+        Chat.newBuilder()
+            .setSender(speaker.oid())
+            .setSenderName(speaker.appearance.getName())
+            .setChannel(1)
+            .setScripted(scripted)
+            .setFromMob(!speaker.isPlayer())
+            .setText(OneLine.of(text));
+    Speech.Builder speech = Speech.newBuilder().setChat(chat).setX(at.x()).setZ(at.z());
+    return () -> blocks.say(speaker.oid(), block, speech.setSaidMs(clock.nowMs()).build());
+  }
+
+  /** Files an entity under the block that it has walked into. Returns true if that is a new one. */
+  public boolean refile(Entity entity, long nowMs) {
+    BlockKey block = entity.blockAt(nowMs);
+    if (block.equals(entity.block)) {
+      Motion leg = entity.trajectory.legAt(nowMs);
+      double marginS =
+          block.marginM(leg.xAt(nowMs), leg.zAt(nowMs)) / entity.trajectory.speedMPerS();
+      entity.refileDueMs = Math.min((long) (nowMs + marginS * 1000), leg.lastInWorldMs());
+      return false;
+    }
+    entity.refileDueMs = nowMs;
+    blocks.delist(entity, block);
+    entity.block = block;
+    entity.version++;
+    blocks.list(entity);
+    return true;
+  }
+
+  /** True if it should be handed off. Only a live controller can give it a new owner. */
+  public boolean isAbroad(Entity entity) {
+    return !entity.frozen
+        && !entity.leaving
+        && !entity.isBusy()
+        && !entity.hasUnfollowedTurn()
+        && belongsElsewhere(entity);
+  }
+
+  public boolean belongsElsewhere(Entity entity) {
+    return entity.orphanedMs == null && belongsElsewhere.test(entity.block);
+  }
+}

@@ -1,0 +1,92 @@
+package multiverse.roles.world.entities;
+
+import multiverse.cluster.messages.EntityState;
+import multiverse.geometry.Point;
+
+/**
+ * How far a player's next move may depart from what the world has shown of it. It follows the
+ * player through hand-offs and logins, so that neither renews it.
+ *
+ * <p>A late move makes the player jump, and a limit on each jump would let small ones add up. So
+ * the limit is on the sum: from every place where the player has been shown, it may get as far as
+ * its top speed takes it, and one jump further. Each such place gives a growing sphere, and
+ * <i>reach</i> is a sphere that lies within all of them.
+ */
+public final class MoveAllowance {
+  /** Rounding and frame rates put honest clients a little off their last motion. */
+  public static final double DRIFT_BURST_M = 2;
+
+  private static final double DRIFT_M_PER_S = 1;
+
+  /** Only a teleport takes a player so far out of reach. */
+  private static final double LOST_M = 1;
+
+  private long timeMs;
+  private double driftM = DRIFT_BURST_M;
+  private Point centre = Point.ORIGIN;
+  private double reachM = Double.POSITIVE_INFINITY;
+
+  MoveAllowance(EntityState state) {
+    if (state.hasAllowance()) {
+      EntityState.Allowance carried = state.getAllowance();
+      timeMs = carried.getTimeMs();
+      driftM = carried.getDriftM();
+      centre = new Point(carried.getX(), carried.getY(), carried.getZ());
+      reachM = carried.getReachM();
+    }
+  }
+
+  EntityState.Allowance toWire() {
+    return EntityState.Allowance.newBuilder()
+        .setTimeMs(timeMs)
+        .setDriftM(driftM)
+        .setX(centre.x())
+        .setY(centre.y())
+        .setZ(centre.z())
+        .setReachM(reachM)
+        .build();
+  }
+
+  void onTeleport() {
+    reachM = Double.POSITIVE_INFINITY;
+  }
+
+  public void refill(long nowMs, double speedMPerS) {
+    if (nowMs > timeMs) {
+      double elapsedS = (nowMs - timeMs) / 1000.0;
+      driftM = Math.min(DRIFT_BURST_M, driftM + DRIFT_M_PER_S * elapsedS);
+      reachM += speedMPerS * elapsedS;
+      timeMs = nowMs;
+    }
+  }
+
+  /** Narrows reach to the largest sphere within it that is also within a jump of that place. */
+  public void noteShownAt(Point place, double jumpM) {
+    double offM = place.distanceTo(centre);
+    double spareM = reachM - offM;
+    if (spareM >= jumpM || spareM < -LOST_M) {
+      centre = place;
+      reachM = jumpM;
+    } else if (offM + reachM > jumpM) {
+      double share = (jumpM - spareM) / 2 / offM;
+      centre =
+          new Point(
+              place.x() + (centre.x() - place.x()) * share,
+              place.y() + (centre.y() - place.y()) * share,
+              place.z() + (centre.z() - place.z()) * share);
+      reachM = (jumpM + spareM) / 2;
+    }
+  }
+
+  public boolean reaches(Point place) {
+    return place.distanceTo(centre) <= reachM;
+  }
+
+  public boolean coversDrift(double distanceM) {
+    return distanceM <= driftM;
+  }
+
+  public void spendDrift(double distanceM) {
+    driftM -= distanceM;
+  }
+}

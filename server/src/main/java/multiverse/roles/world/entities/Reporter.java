@@ -1,0 +1,113 @@
+package multiverse.roles.world.entities;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import multiverse.cluster.messages.EntityState;
+import multiverse.cluster.messages.Epoch;
+import multiverse.cluster.messages.MessageParts;
+import multiverse.cluster.messages.Report;
+import multiverse.cluster.messages.Reports;
+import multiverse.cluster.messages.Request;
+import multiverse.cluster.messages.Topics;
+import multiverse.cluster.territory.TerritoryWatch;
+import multiverse.platform.bus.Bus;
+import multiverse.platform.role.Loop;
+import org.jspecify.annotations.Nullable;
+
+/** Gathers reports for controllers. Acknowledgements wait for the tick; anything else does not. */
+public final class Reporter {
+  private final Bus bus;
+  private final Loop loop;
+  private final String managerId;
+  private final TerritoryWatch territory;
+  private final List<Entity> statusDue = new ArrayList<>();
+  private final Map<String, List<Report>> outboxes = new LinkedHashMap<>();
+  private boolean urgent;
+
+  public Reporter(Bus bus, Loop loop, String managerId, TerritoryWatch territory) {
+    this.loop = loop;
+    this.bus = bus;
+    this.managerId = managerId;
+    this.territory = territory;
+  }
+
+  public void status(Entity entity) {
+    if (!entity.statusDue) {
+      entity.statusDue = true;
+      statusDue.add(entity);
+    }
+  }
+
+  public void urgentStatus(Entity entity) {
+    status(entity);
+    if (!urgent) {
+      urgent = true;
+      loop.execute(this::sendIfUrgent);
+    }
+  }
+
+  public void verdict(String controller, long oid, Epoch epoch, Report.Verdict verdict) {
+    urgent = true;
+    add(controller, Report.newBuilder().setOid(oid).setEpoch(epoch).setVerdict(verdict));
+  }
+
+  public void claimed(
+      String controller, Request claim, @Nullable EntityState state, boolean hooksWaiting) {
+    urgent = true;
+    Report.Claimed.Builder claimed = Report.Claimed.newBuilder().setHooksWaiting(hooksWaiting);
+    add(
+        controller,
+        Report.newBuilder()
+            .setOid(claim.getOid())
+            .setEpoch(claim.getEpoch())
+            .setClaimed(state == null ? claimed : claimed.setState(state)));
+  }
+
+  public void sendIfUrgent() {
+    if (urgent) {
+      send();
+    }
+  }
+
+  public void send() {
+    urgent = false;
+    for (Entity entity : statusDue) {
+      boolean due = entity.statusDue;
+      entity.statusDue = false;
+      // A client is let in only once its login hooks have had their turn.
+      if (due && (entity.ready || entity.frozen || !entity.isPlayer())) {
+        entity.confirmations.noteSent(entity.scriptStateNotice, entity.scriptState);
+        Report.Builder report = Report.newBuilder().setOid(entity.oid()).setEpoch(entity.epoch);
+        add(
+            entity.controller,
+            entity.frozen ? report.setReleased(entity.state()) : report.setStatus(entity.status()));
+      }
+    }
+    statusDue.clear();
+    outboxes.forEach(
+        (controller, reports) -> {
+          for (List<Report> part : MessageParts.of(reports, Reporter::largeBytes)) {
+            bus.publish(
+                Topics.reports(controller),
+                Reports.newBuilder()
+                    .setManager(managerId)
+                    .setTerritoryVersion(territory.highestVersion())
+                    .addAllReports(part)
+                    .build());
+          }
+        });
+    outboxes.clear();
+  }
+
+  private static int largeBytes(Report report) {
+    return report.hasStatus() && report.getStatus().getNoticesCount() == 0
+        ? 0
+        : report.getSerializedSize();
+  }
+
+  private void add(String controller, Report.Builder report) {
+    outboxes.computeIfAbsent(controller, unused -> new ArrayList<>()).add(report.build());
+  }
+}

@@ -1,0 +1,312 @@
+package multiverse.roles.world.hooks;
+
+import com.google.common.collect.Maps;
+import java.util.Map;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import multiverse.cluster.messages.CallOutcome;
+import multiverse.cluster.messages.LedgerChange;
+import multiverse.cluster.messages.Notice;
+import multiverse.cluster.messages.Placement;
+import multiverse.cluster.messages.RemoteAnswer;
+import multiverse.cluster.messages.RemoteRequest;
+import multiverse.cluster.messages.ScriptState;
+import multiverse.cluster.messages.ScriptStates;
+import multiverse.cluster.messages.Topics;
+import multiverse.cluster.territory.TerritoryWatch;
+import multiverse.game.economy.Ledger;
+import multiverse.game.hooks.Trigger;
+import multiverse.game.instances.LoadedWorld;
+import multiverse.game.instances.WorldTemplates;
+import multiverse.game.spawning.SpawnOrders;
+import multiverse.geometry.Motion;
+import multiverse.platform.role.RoleContext;
+import multiverse.protocol.CommandReply;
+import multiverse.protocol.Extension;
+import multiverse.roles.world.entities.Entity;
+import multiverse.roles.world.entities.EntityRegistry;
+import multiverse.roles.world.entities.Fences;
+import multiverse.roles.world.metrics.WorldMetrics;
+import multiverse.roles.world.saving.EntitySaver;
+import multiverse.time.Clock;
+import multiverse.wire.Data;
+import org.jspecify.annotations.Nullable;
+
+/** The world's script at one world manager: turns what happens to entities into runs of hooks. */
+public final class HookDispatcher {
+  public final RemoteCalls remoteCalls;
+  public final RegionTriggers regions;
+
+  private final RoleContext context;
+  private final String managerId;
+  private final WorldTemplates templates;
+  private final EntityRegistry registry;
+  private final WorldMetrics metrics;
+  private final Consumer<Entity> handOffIfAbroad;
+  private final PropertyRules properties;
+  private final PropertyRestorer restorer;
+  private final ScriptInventory inventory;
+  private final HookRunner runner;
+  private final Timers timers;
+  private final EntitySearch entitySearch;
+  private final CallReceiver callReceiver;
+  private final InstanceCleanup cleanup;
+  private LoadedWorld world;
+
+  public HookDispatcher(
+      RoleContext context,
+      String managerId,
+      WorldTemplates templates,
+      TerritoryWatch territory,
+      EntityRegistry registry,
+      SpawnOrders spawns,
+      EntitySaver saver,
+      Fences fences,
+      WorldMetrics metrics,
+      BooleanSupplier holdsLease,
+      Consumer<Entity> handOffIfAbroad) {
+    this.context = context;
+    this.managerId = managerId;
+    this.templates = templates;
+    this.registry = registry;
+    this.metrics = metrics;
+    this.handOffIfAbroad = handOffIfAbroad;
+    Clock clock = context.clock();
+    world = templates.world();
+    remoteCalls = new RemoteCalls(context, managerId, territory, spawns::isPending);
+    properties = new PropertyRules(templates, registry);
+    restorer = new PropertyRestorer(context, templates, registry, properties, this::start);
+    inventory = new ScriptInventory(context, templates, registry, properties, saver);
+    HookSubject.Reach reach =
+        new HookSubject.Reach(
+            clock,
+            templates,
+            registry,
+            properties,
+            remoteCalls,
+            spawns,
+            inventory,
+            new ScriptMatches(context, templates));
+    runner = new HookRunner(context, metrics, holdsLease, reach, handOffIfAbroad);
+    timers = new Timers(context, templates, registry, runner);
+    regions = new RegionTriggers(context, templates, registry, runner, handOffIfAbroad);
+    entitySearch = new EntitySearch(clock, templates, registry, fences);
+    callReceiver = new CallReceiver(clock, registry, runner);
+    cleanup =
+        new InstanceCleanup(
+            managerId,
+            clock,
+            templates,
+            registry,
+            id -> territory.isUsable() && territory.current().ownerAt(id, 0, 0).equals(managerId));
+  }
+
+  /** Before it replaces an earlier copy. The hooks that were waiting on that go on with it. */
+  public void onArriving(Entity entity, @Nullable Entity earlier) {
+    if (earlier != null) {
+      registry.confirmAll(earlier);
+      entity.runs = earlier.runs;
+    }
+  }
+
+  public void onAdmitted(Entity entity) {
+    cleanup.evictIfStranded(entity);
+    properties.restamp(entity);
+    if (entity.scriptState.getDespawned()) {
+      // A new controller has not been told.
+      registry.tell(entity, Notice.newBuilder().setDespawn(true));
+    }
+    start(entity);
+  }
+
+  public void onLedgerOutcome(Entity entity, LedgerChange change, Ledger.Outcome outcome) {
+    inventory.onOutcome(entity, change, outcome);
+    runner.stepSoon();
+    handOffIfAbroad.accept(entity);
+  }
+
+  public void onGone(Entity entity) {
+    runner.abandon(entity);
+  }
+
+  public void onTravel(Entity player, Placement destination) {
+    registry.teleport(
+        player, destination.getInstance(), Motion.fromWire(destination.getMotion()).position());
+    cleanup.evictIfStranded(player);
+  }
+
+  public void onLeaving(Entity entity) {
+    if (entity.ready && !entity.scriptState.getEnded()) {
+      regions.leaveAll(entity);
+      Trigger trigger = new Trigger(Trigger.Kind.END, "", entity.template());
+      if (!world.rules().on(trigger).isEmpty()) {
+        registry.amend(entity, entity.scriptState.toBuilder().setEnded(true).build());
+        runner.fire(entity, trigger, Map.of());
+      }
+    }
+  }
+
+  /** What a login that comes before the logout is saved should find. Mobs wait for the store. */
+  public static ScriptState remainsOf(Entity entity) {
+    if (!entity.isPlayer()) {
+      return entity.scriptState.getDespawned()
+          ? ScriptStates.OF_DESPAWNED_MOB
+          : ScriptState.getDefaultInstance();
+    }
+    ScriptState scriptState = entity.scriptState;
+    ScriptState.Builder remains =
+        ScriptState.newBuilder()
+            .setRestored(scriptState.getRestored())
+            .putAllProperties(
+                Maps.filterValues(
+                    scriptState.getPropertiesMap(), ScriptState.Property::getPersistent))
+            .addAllLedgerChanges(scriptState.getLedgerChangesList());
+    return (scriptState.hasOrigin() ? remains.setOrigin(scriptState.getOrigin()) : remains).build();
+  }
+
+  /** The names of the script's commands, with their slashes. */
+  public Stream<String> commandNames() {
+    return world.rules().names(Trigger.Kind.COMMAND);
+  }
+
+  /** Returns false if the script has no such command. */
+  public boolean onCommand(Entity player, int id, String name, String text) {
+    Trigger trigger = new Trigger(Trigger.Kind.COMMAND, name);
+    if (world.rules().on(trigger).isEmpty()) {
+      return false;
+    }
+    runner.ask(
+        player,
+        trigger,
+        Map.of("text", Data.encode(text)),
+        0,
+        outcome ->
+            registry.answer(
+                player,
+                Notice.newBuilder()
+                    .setReply(
+                        CommandReply.newBuilder()
+                            .setId(id)
+                            .setOk(outcome.hasAnswer())
+                            .setDeclined(outcome.getDeclined())
+                            .setText(
+                                outcome.hasAnswer()
+                                    ? outcome.getAnswer().getText()
+                                    : outcome.getRefusal()))));
+    return true;
+  }
+
+  /** From a player it is a message, and from a mob's behaviour a call. */
+  public void onExtension(Entity entity, Extension message) {
+    runner.ask(
+        entity,
+        new Trigger(
+            entity.isPlayer() ? Trigger.Kind.MESSAGE : Trigger.Kind.CALL, message.getType()),
+        message.getFieldsMap(),
+        0,
+        outcome -> {
+          if (entity.isPlayer() && (message.getId() != 0 || outcome.hasRefusal())) {
+            registry.answer(
+                entity,
+                Notice.newBuilder()
+                    .setExtension(
+                        Extension.newBuilder()
+                            .setType(message.getType())
+                            .setId(message.getId())
+                            .putAllFields(outcome.getAnswer().getMap().getFieldsMap())
+                            .setError(outcome.getRefusal())
+                            .setDeclined(outcome.getDeclined())));
+          }
+        });
+  }
+
+  public void onRemoteRequest(RemoteRequest remoteRequest) {
+    if (context.clock().nowMs() > remoteRequest.getDeadlineMs()) {
+      return;
+    }
+    Entity entity = registry.get(remoteRequest.getCall().getSubject());
+    if (remoteRequest.hasSearch()) {
+      reply(remoteRequest, entitySearch.answer(remoteRequest.getSearch()));
+    } else if (entity == null) {
+      reply(remoteRequest, RemoteAnswer.newBuilder());
+    } else if (entity.frozen || !entity.ready) {
+      reply(remoteRequest, RemoteAnswer.newBuilder().setOutcome(CallOutcome.getDefaultInstance()));
+    } else {
+      callReceiver.take(
+          entity,
+          remoteRequest,
+          outcome -> reply(remoteRequest, RemoteAnswer.newBuilder().setOutcome(outcome)));
+    }
+  }
+
+  /** After a reload, or a change of instances. */
+  public void onPlacesChange() {
+    if (runner.isClosed()) {
+      return;
+    }
+    boolean reloaded = !templates.world().equals(world);
+    if (reloaded) {
+      world = templates.world();
+      runner.onReload();
+      timers.onReload();
+      regions.onReload();
+    }
+    for (Entity entity : registry.all()) {
+      if (reloaded && !entity.frozen) {
+        properties.restamp(entity);
+        start(entity);
+      }
+      if (cleanup.evictIfStranded(entity)) {
+        handOffIfAbroad.accept(entity);
+      }
+    }
+  }
+
+  public void runRound() {
+    restorer.fetch();
+    runner.stepAll();
+    regions.startRound();
+    timers.startRound();
+  }
+
+  public void sweep() {
+    runner.sweep();
+    metrics.instances = cleanup.sweep();
+    metrics.openInquiries = remoteCalls.openCount();
+  }
+
+  public void close() {
+    runner.close();
+    timers.close();
+    regions.close();
+  }
+
+  /** Runs its login or spawn hooks, unless they have run or it has yet to be restored. */
+  private void start(Entity entity) {
+    entity.ready = restorer.isRestored(entity);
+    if (!entity.ready) {
+      return;
+    }
+    inventory.resume(entity);
+    ScriptState scriptState = entity.scriptState;
+    Trigger trigger = new Trigger(Trigger.Kind.START, "", entity.template());
+    if (!scriptState.getStarted()
+        && !scriptState.getDespawned()
+        && !scriptState.getEnded()
+        && !world.rules().on(trigger).isEmpty()) {
+      registry.amend(entity, scriptState.toBuilder().setStarted(true).build());
+      runner.fire(entity, trigger, Map.of());
+    }
+    runner.stepSoon();
+    registry.report(entity);
+  }
+
+  private void reply(RemoteRequest remoteRequest, RemoteAnswer.Builder answer) {
+    context
+        .bus()
+        .publish(
+            Topics.remoteAnswers(remoteRequest.getAsker()),
+            answer.setManager(managerId).setId(remoteRequest.getId()).build());
+  }
+}

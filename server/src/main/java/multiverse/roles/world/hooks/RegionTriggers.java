@@ -1,0 +1,223 @@
+package multiverse.roles.world.hooks;
+
+import java.util.ArrayDeque;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import multiverse.game.hooks.Trigger;
+import multiverse.game.instances.WorldTemplate;
+import multiverse.game.instances.WorldTemplates;
+import multiverse.geometry.Trajectory;
+import multiverse.platform.role.RoleContext;
+import multiverse.roles.world.entities.Entity;
+import multiverse.roles.world.entities.EntityRegistry;
+import multiverse.roles.world.entities.Trail;
+import multiverse.roles.world.movement.WallCollisions;
+import multiverse.terrain.Area;
+import multiverse.terrain.Regions;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Fires region hooks along entities' paths: in rounds, and at each change of path. An entity whose
+ * kind has no such hooks has no {@link Trail}, and costs nothing.
+ */
+public final class RegionTriggers {
+  /** A round gives way to other work after this long, and then goes on. */
+  private static final long SLICE_NS = 10_000_000;
+
+  /** After a failover, the moves that the dead owner missed come just after the entity. */
+  private static final long AFTER_ADMISSION_MS = 100;
+
+  private final RoleContext context;
+  private final WorldTemplates templates;
+  private final EntityRegistry registry;
+  private final HookRunner runner;
+  private final Consumer<Entity> handOffIfAbroad;
+  private final ArrayDeque<Entity> due = new ArrayDeque<>();
+  private final Set<Entity> turned = new LinkedHashSet<>();
+  private final IdentityHashMap<WorldTemplate, Map<String, Regions>> indexes =
+      new IdentityHashMap<>();
+  private Map<String, Set<String>> hookedByTemplate;
+
+  /** The regions of the present script say nothing of where anyone walked before this. */
+  private long reloadedMs;
+
+  private boolean closed;
+
+  RegionTriggers(
+      RoleContext context,
+      WorldTemplates templates,
+      EntityRegistry registry,
+      HookRunner runner,
+      Consumer<Entity> handOffIfAbroad) {
+    this.context = context;
+    this.templates = templates;
+    this.registry = registry;
+    this.runner = runner;
+    this.handOffIfAbroad = handOffIfAbroad;
+    hookedByTemplate = hookedByTemplate(templates);
+  }
+
+  void onReload() {
+    hookedByTemplate = hookedByTemplate(templates);
+    indexes.clear();
+    reloadedMs = context.clock().nowMs();
+    registry.all().forEach(entity -> watch(entity, false));
+  }
+
+  /** Takes up an entity's path where its last owner's hooks left off. */
+  public void watch(Entity entity, boolean movesMayFollow) {
+    if (!hookedByTemplate.containsKey(entity.template())
+        || entity.leaving
+        || entity.scriptState.getEnded()) {
+      entity.trail = null;
+    } else if (entity.trail == null) {
+      Trajectory trajectory = entity.trajectory;
+      entity.trail =
+          new Trail(
+              trajectory,
+              entity.placement.getInstance(),
+              Math.max(
+                  (double) Math.max(trajectory.startMs(), reloadedMs),
+                  Crossings.latestMs(entity.scriptState)),
+              movesMayFollow ? context.clock().nowMs() + AFTER_ADMISSION_MS : 0,
+              () -> onTurn(entity));
+      entity.trail.endAt(WallCollisions.clearUntilMs(entity.currentApproach(), Long.MAX_VALUE));
+    }
+  }
+
+  void startRound() {
+    if (!hookedByTemplate.isEmpty() && due.isEmpty()) {
+      for (Entity entity : registry.all()) {
+        if (entity.trail != null) {
+          due.add(entity);
+        }
+      }
+      carryOn();
+    }
+  }
+
+  /** Runs the hooks for the entity's path up to that time. */
+  public void follow(Entity entity, long untilMs) {
+    Trail trail = entity.trail;
+    if (trail == null || closed) {
+      return;
+    }
+    if (entity.frozen || entity.scriptState.getDespawned()) {
+      trail.skipToNewest();
+    } else if (registry.get(entity.oid()) == entity && !awaitsFirstHooks(entity)) {
+      new TrailFollower(entity, trail, crossingsOf(entity), id -> regionsFor(entity, id))
+          .follow(untilMs);
+    }
+  }
+
+  void leaveAll(Entity entity) {
+    follow(entity, context.clock().nowMs());
+    entity.trail = null;
+    Crossings crossings = crossingsOf(entity);
+    boolean more = true;
+    while (more) {
+      more = crossings.stepOut();
+    }
+  }
+
+  void close() {
+    closed = true;
+    due.clear();
+  }
+
+  private void carryOn() {
+    long endNs = context.loop().nanoTime() + SLICE_NS;
+    long nowMs = context.clock().nowMs();
+    while (!due.isEmpty()) {
+      if (context.loop().nanoTime() > endNs) {
+        context.loop().schedule(1, this::carryOn);
+        return;
+      }
+      catchUp(due.remove(), nowMs);
+    }
+  }
+
+  /** Not at once, since a hook may be running. */
+  private void onTurn(Entity entity) {
+    if (turned.isEmpty()) {
+      context.loop().execute(this::followTurns);
+    }
+    turned.add(entity);
+  }
+
+  private void followTurns() {
+    List<Entity> entities = List.copyOf(turned);
+    turned.clear();
+    for (Entity entity : entities) {
+      if (entity.hasUnfollowedTurn()) {
+        catchUp(entity, entity.trajectory.startMs());
+      }
+    }
+  }
+
+  private void catchUp(Entity entity, long untilMs) {
+    if (entity.trail != null && context.clock().nowMs() >= entity.trail.waitsUntilMs) {
+      boolean keptHere = entity.hasUnfollowedTurn();
+      follow(entity, untilMs);
+      if (keptHere && !closed) {
+        handOffIfAbroad.accept(entity);
+      }
+    }
+  }
+
+  /** Its login or spawn hooks come before those of any region. */
+  private boolean awaitsFirstHooks(Entity entity) {
+    return !entity.ready
+        && !entity.scriptState.getStarted()
+        && !templates
+            .world()
+            .rules()
+            .on(new Trigger(Trigger.Kind.START, "", entity.template()))
+            .isEmpty();
+  }
+
+  private Crossings crossingsOf(Entity entity) {
+    return new Crossings(
+        entity,
+        scriptState -> registry.amend(entity, scriptState),
+        (kind, region) ->
+            runner.fire(entity, new Trigger(kind, region, entity.template()), Map.of()));
+  }
+
+  private @Nullable Regions regionsFor(Entity entity, long instance) {
+    WorldTemplate worldTemplate = templates.of(instance);
+    if (worldTemplate == null) {
+      return null;
+    }
+    return indexes
+        .computeIfAbsent(worldTemplate, unused -> new HashMap<>())
+        .computeIfAbsent(
+            entity.template(),
+            template -> {
+              Map<String, Area> hooked = new HashMap<>();
+              for (String name : hookedByTemplate.getOrDefault(template, Set.of())) {
+                Area area = worldTemplate.regions().get(name);
+                if (area != null) {
+                  hooked.put(name, area);
+                }
+              }
+              return new Regions(hooked);
+            });
+  }
+
+  private static Map<String, Set<String>> hookedByTemplate(WorldTemplates templates) {
+    return templates
+        .world()
+        .rules()
+        .triggers(Trigger.Kind.ENTER, Trigger.Kind.LEAVE)
+        .collect(
+            Collectors.groupingBy(
+                Trigger::template, Collectors.mapping(Trigger::name, Collectors.toSet())));
+  }
+}

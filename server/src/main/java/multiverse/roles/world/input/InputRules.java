@@ -1,0 +1,68 @@
+package multiverse.roles.world.input;
+
+import multiverse.cluster.messages.Input;
+import multiverse.cluster.messages.Placements;
+import multiverse.cluster.messages.Status;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Route;
+import multiverse.platform.text.OneLine;
+import multiverse.protocol.Command;
+import multiverse.roles.world.entities.Entity;
+import multiverse.roles.world.entities.EntityRegistry;
+import multiverse.roles.world.hooks.HookDispatcher;
+import multiverse.roles.world.metrics.WorldMetrics;
+import multiverse.roles.world.movement.PlayerMovement;
+
+/** What each kind of input does to the entity that sent it. */
+public final class InputRules {
+  private final EntityRegistry registry;
+  private final PlayerMovement movement;
+  private final SlashCommands commands;
+  private final HookDispatcher hookDispatcher;
+  private final WorldMetrics metrics;
+
+  public InputRules(
+      EntityRegistry registry,
+      PlayerMovement movement,
+      SlashCommands commands,
+      HookDispatcher hookDispatcher,
+      WorldMetrics metrics) {
+    this.registry = registry;
+    this.movement = movement;
+    this.commands = commands;
+    this.hookDispatcher = hookDispatcher;
+    this.metrics = metrics;
+  }
+
+  /** The entity may have come on the move. */
+  public void admit(Entity entity, Status status) {
+    hookDispatcher.regions.watch(entity, !status.hasHaltMs());
+    movement.admit(entity, status);
+  }
+
+  public void apply(Entity entity, Input input) {
+    long receivedMs = input.getReceivedMs();
+    if (input.hasCommand() || input.hasExtension() || input.hasSay() || input.hasTravel()) {
+      movement.holdIfDue(entity);
+      hookDispatcher.regions.follow(entity, receivedMs);
+    }
+    switch (input.getBodyCase()) {
+      case MOVE -> movement.move(entity, input.getMove(), receivedMs);
+      case PATH -> registry.move(entity, Route.fromWire(input.getPath()));
+      case STAND -> registry.move(entity, Motion.fromWire(input.getStand()));
+      case SAY -> registry.prepareToSay(entity, input.getSay(), /* scripted= */ false).run();
+      case COMMAND -> {
+        metrics.commands.increment();
+        // A script may pass its text on to other players.
+        Command command = input.getCommand();
+        commands.run(entity, command.toBuilder().setText(OneLine.of(command.getText())).build());
+      }
+      case SIGNAL -> movement.halt(entity, receivedMs);
+      case EXTENSION -> hookDispatcher.onExtension(entity, input.getExtension());
+      case TRAVEL -> hookDispatcher.onTravel(entity, input.getTravel());
+      case BODY_NOT_SET -> {}
+    }
+    // Not up to now: the input may have waited, and the next may be about to turn the entity.
+    hookDispatcher.regions.follow(entity, receivedMs + Placements.CLOCK_ERROR_MS);
+  }
+}

@@ -1,5 +1,0 @@
-/** What a role is handed and what it offers: its loop, its context and its life cycle. */
-@NullMarked
-package multiverse.runtime;
-
-import org.jspecify.annotations.NullMarked;

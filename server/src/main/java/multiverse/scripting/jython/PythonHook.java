@@ -1,0 +1,160 @@
+package multiverse.scripting.jython;
+
+import java.util.Map;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import multiverse.game.hooks.Declined;
+import multiverse.game.hooks.Hook;
+import multiverse.game.hooks.Subject;
+import multiverse.game.hooks.Trigger;
+import multiverse.protocol.Datum;
+import multiverse.script.ScriptException;
+import multiverse.tracing.Step;
+import org.python.core.Py;
+import org.python.core.PyBaseCode;
+import org.python.core.PyException;
+import org.python.core.PyFrame;
+import org.python.core.PyFunction;
+import org.python.core.PyGenerator;
+import org.python.core.PyObject;
+
+/** A Python function as a hook. A generator is run up to each request that it yields. */
+final class PythonHook implements Hook {
+  private final Running running;
+  private final Trigger.Kind kind;
+  private final String name;
+  private final PyObject function;
+  private final boolean trustedOnly;
+
+  PythonHook(
+      Running running, Trigger.Kind kind, String name, PyObject function, boolean trustedOnly) {
+    this.running = running;
+    this.kind = kind;
+    this.name = name;
+    this.function = function;
+    this.trustedOnly = trustedOnly;
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public ScriptException fault(String reason) {
+    return function instanceof PyFunction defined && defined.__code__ instanceof PyBaseCode code
+        ? new ScriptException(code.co_filename, code.co_firstlineno, reason, null)
+        : new ScriptException(name, 0, reason, null);
+  }
+
+  @Override
+  public Step start(Subject subject, Map<String, Datum> data) {
+    if (trustedOnly && !subject.isTrusted()) {
+      throw new Declined("Only trusted logins may do this");
+    }
+    return guarded(
+        subject,
+        () -> {
+          PyObject result = call(Py.java2py(new OwnEntity(running, subject)), data);
+          if (result instanceof PyGenerator generator) {
+            return advance(subject, generator, () -> generator.send(Py.None));
+          }
+          return result.__tojava__(Request.class) instanceof Request request
+              ? new Waiting(
+                  request.result,
+                  () -> guarded(subject, () -> done(request.result.join())),
+                  () -> {})
+              : done(result);
+        });
+  }
+
+  private PyObject call(PyObject entity, Map<String, Datum> data) {
+    if (kind == Trigger.Kind.MESSAGE) {
+      return function.__call__(entity, Arguments.dict(data));
+    }
+    PyObject[] values =
+        Stream.concat(Stream.of(entity), data.values().stream().map(Arguments::value))
+            .toArray(PyObject[]::new);
+    return kind == Trigger.Kind.COMMAND
+        ? function.__call__(values)
+        : function.__call__(
+            values, data.keySet().stream().map(String::intern).toArray(String[]::new));
+  }
+
+  private Step advance(Subject subject, PyGenerator generator, Supplier<PyObject> resume) {
+    PyObject yielded;
+    try {
+      yielded = resume.get();
+    } catch (PyException e) {
+      if (e.match(Py.StopIteration)) {
+        return done(Py.None);
+      }
+      throw e;
+    }
+    if (yielded.__tojava__(Request.class) instanceof Request request) {
+      return new Waiting(
+          request.result,
+          () ->
+              guarded(
+                  subject, () -> advance(subject, generator, () -> deliver(request, generator))),
+          () -> guarded(subject, () -> close(generator)));
+    }
+    close(generator);
+    if (!kind.isAnswered() || Py.None.equals(yielded)) {
+      throw fault("it yielded " + yielded.__repr__() + ", which is not a request");
+    }
+    return done(yielded);
+  }
+
+  private Step close(PyGenerator generator) {
+    PyObject frame = generator.__getattr__("gi_frame");
+    try {
+      return done(generator.close());
+    } finally {
+      // One that yields again, or is stopped, must not be closed once more by the finalizer.
+      if (frame instanceof PyFrame open) {
+        open.f_lasti = -1;
+      }
+    }
+  }
+
+  private static PyObject deliver(Request request, PyGenerator generator) {
+    PyObject result;
+    try {
+      result = request.result.join();
+    } catch (CompletionException e) {
+      return generator.invoke("throw", Py.java2py(e.getCause()));
+    }
+    return generator.send(result);
+  }
+
+  private Step done(PyObject answer) {
+    if (Py.None.equals(answer) || !kind.isAnswered()) {
+      return new Done(Datum.getDefaultInstance());
+    }
+    if (kind == Trigger.Kind.MESSAGE && !(answer.__tojava__(Object.class) instanceof Map)) {
+      throw fault("the answer to a message must be a dict or None");
+    }
+    return new Done(Arguments.datum(kind == Trigger.Kind.COMMAND ? answer.__unicode__() : answer));
+  }
+
+  /** Lets Declined through, and gives a place to failures that happened at no line. */
+  private Step guarded(Subject subject, Supplier<Step> step) {
+    try {
+      return running.as(subject, step);
+    } catch (PyException e) {
+      e.normalize();
+      if (e.value.__tojava__(Declined.class) instanceof Declined declined) {
+        throw declined;
+      }
+      throw e.traceback == null ? fault(ScriptException.of(e).reason()) : e;
+    } catch (CompletionException e) {
+      throw e.getCause() instanceof Declined declined
+          ? declined
+          : fault(String.valueOf(e.getCause()));
+    } catch (IllegalArgumentException e) {
+      throw fault("its answer: " + e.getMessage());
+    }
+  }
+}

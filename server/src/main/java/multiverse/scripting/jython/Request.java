@@ -1,0 +1,37 @@
+package multiverse.scripting.jython;
+
+import java.util.concurrent.CompletableFuture;
+import org.python.core.Py;
+import org.python.core.PyException;
+import org.python.core.PyObject;
+
+/** Something under way. A hook yields it to wait for its result. */
+@SuppressWarnings("DoNotCallSuggester") // Python calls these when a script forgets to yield.
+public final class Request {
+  final CompletableFuture<PyObject> result;
+
+  Request(CompletableFuture<PyObject> result) {
+    this.result = result;
+  }
+
+  public PyObject __iter__() {
+    throw notYielded();
+  }
+
+  public int __len__() {
+    throw notYielded();
+  }
+
+  public PyObject __getitem__(PyObject key) {
+    throw notYielded();
+  }
+
+  @Override
+  public String toString() {
+    return "<a request: yield it to get its result>";
+  }
+
+  private static PyException notYielded() {
+    return Py.TypeError("this is a request: write result = yield ... to get its result");
+  }
+}

@@ -1,5 +1,0 @@
-/** Asks the mob roles for mobs while the world runs, and gives every mob its OID. */
-@NullMarked
-package multiverse.spawning;
-
-import org.jspecify.annotations.NullMarked;

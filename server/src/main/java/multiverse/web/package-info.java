@@ -1,5 +1,0 @@
-/** The web port: the browser client's files, and WebSockets that lead to the roles. */
-@NullMarked
-package multiverse.web;
-
-import org.jspecify.annotations.NullMarked;

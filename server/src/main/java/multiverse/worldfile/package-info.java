@@ -1,7 +1,0 @@
-/**
- * Reads Multiverse's world files: a {@code .mvw} and the {@code .mwc} collections that it names.
- */
-@NullMarked
-package multiverse.worldfile;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Checks that bots see and hear what really happened, and measures how late. */
-@NullMarked
-package multiverse.simpleclient.check;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,34 @@
+package multiverse.simpleclient.checker;
+
+import java.util.Locale;
+
+/** The ways in which what a bot perceives can be wrong. */
+enum Fault {
+  MISSING("is in range, but missing from the view"),
+  LEFT_OVER("is out of range, but in the view"),
+  GHOST("is not in the world, but in the view"),
+  OTHER_INSTANCE("is in another instance, but in the view"),
+  SEEN_TWICE("is in the view twice"),
+  MISPLACED("is more than 0.5 m from its true place in the view"),
+  LATE("has moved, and the view is over a second late"),
+  FROZEN("has moved, but the view is frozen: nothing in it has changed for a second"),
+  PROPERTY_LOST("has changed a public property, and the change is lost or late"),
+  PROPERTY_WRONG("has a wrong property in the view"),
+  LINE_LOST("said a line that was lost"),
+  LINE_DOUBLED("said a line that was heard twice"),
+  LINE_REORDERED("said a line that was heard out of order"),
+  LINE_UNSAID("was heard to say a line that it had not just said"),
+  LINE_OTHER_INSTANCE("was heard from another instance"),
+  LINE_OUT_OF_RANGE("was heard from beyond the range");
+
+  final String text;
+
+  Fault(String text) {
+    this.text = text;
+  }
+
+  /** Its key in the summary. */
+  String label() {
+    return name().toLowerCase(Locale.ROOT);
+  }
+}

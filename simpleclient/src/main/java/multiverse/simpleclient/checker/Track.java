@@ -1,0 +1,134 @@
+package multiverse.simpleclient.checker;
+
+import java.util.Map;
+import multiverse.protocol.Datum;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one character really did, by its bot's own record. The bot's thread writes, and any may
+ * read. Records link forward, so an observer keeps alive exactly those that it has yet to receive.
+ */
+final class Track {
+  private static final long KEPT_MS = 3 * BotChecker.WINDOW_MS;
+
+  /** A lost line is judged by where speaker and listener were when it was said. */
+  private static final long KEPT_FOR_LINES_MS = ChatCheck.LINE_WAIT_MS + KEPT_MS;
+
+  static final class Line {
+    final String text;
+    final long saidMs;
+    final long nanos = System.nanoTime();
+    volatile boolean mayBeRefused;
+    volatile @Nullable Line next;
+
+    Line(String text, long saidMs) {
+      this.text = text;
+      this.saidMs = saidMs;
+    }
+  }
+
+  /** Its public properties, as the server told its own client. */
+  static final class Properties {
+    /** Null while its bot has no link to be told on. */
+    final @Nullable Map<String, Datum> values;
+
+    final long fromMs;
+    volatile @Nullable Properties next;
+
+    Properties(@Nullable Map<String, Datum> values, long fromMs) {
+      this.values = values;
+      this.fromMs = fromMs;
+    }
+  }
+
+  final long oid;
+
+  /** When its bot had closed its link without a logout. */
+  final UncertainSpans droppedLink = new UncertainSpans();
+
+  /** When its link had failed. */
+  final UncertainSpans lostLink = new UncertainSpans();
+
+  volatile int botId;
+
+  /** Those of its bot's thread. */
+  volatile Stalls stalls = new Stalls();
+
+  volatile boolean viewChecked;
+  volatile long teleportedMs = Long.MIN_VALUE;
+
+  private long keptMs = KEPT_MS;
+  private volatile Step oldest = Step.absent();
+  private volatile Step latest = oldest;
+  private volatile Line oldestLine = new Line("", Long.MIN_VALUE);
+  private volatile Line lastLine = oldestLine;
+  private volatile Properties oldestProperties = new Properties(null, Long.MIN_VALUE);
+  private volatile Properties properties = oldestProperties;
+
+  Track(long oid) {
+    this.oid = oid;
+  }
+
+  void add(Step step) {
+    latest.next = step;
+    latest = step;
+    oldest = oldest.at(step.fromMs - keptMs);
+  }
+
+  void add(Line line) {
+    keepStepsForLines();
+    lastLine.next = line;
+    lastLine = line;
+    oldestLine = lineBefore(line.saidMs - KEPT_FOR_LINES_MS);
+  }
+
+  void add(Properties next) {
+    properties.next = next;
+    properties = next;
+    oldestProperties = propertiesAt(next.fromMs - KEPT_MS);
+  }
+
+  void keepStepsForLines() {
+    keptMs = KEPT_FOR_LINES_MS;
+  }
+
+  Step oldest() {
+    return oldest;
+  }
+
+  Step latest() {
+    return latest;
+  }
+
+  Step at(long timeMs) {
+    Step step = latest;
+    return step.fromMs <= timeMs ? step : oldest.at(timeMs);
+  }
+
+  Line lastLine() {
+    return lastLine;
+  }
+
+  /** The lines that follow it are those said from that time on, as far as they are kept. */
+  Line lineBefore(long timeMs) {
+    Line line = oldestLine;
+    for (Line later = line.next; later != null && later.saidMs < timeMs; later = later.next) {
+      line = later;
+    }
+    return line;
+  }
+
+  Properties properties() {
+    return properties;
+  }
+
+  Properties propertiesAt(long timeMs) {
+    Properties then = oldestProperties;
+    for (Properties later = then.next;
+        later != null && later.fromMs <= timeMs;
+        later = later.next) {
+      then = later;
+    }
+    return then;
+  }
+}

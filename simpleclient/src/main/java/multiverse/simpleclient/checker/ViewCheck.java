@@ -1,0 +1,224 @@
+package multiverse.simpleclient.checker;
+
+import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Trajectory;
+import multiverse.simpleclient.bot.Bot;
+import multiverse.wire.PerceptionReader.Seen;
+import org.jspecify.annotations.Nullable;
+
+/** Follows one bot's view for as long as its link lasts, and compares it with the truth. */
+final class ViewCheck {
+
+  final Long2ObjectMap<Seen> view = new Long2ObjectOpenHashMap<>();
+
+  private final Bot bot;
+  private final GroundTruth groundTruth;
+  private final Track self;
+  private final double rangeM;
+
+  /** Null for a view that was decoded from its start. */
+  private final @Nullable PartialView partial;
+
+  private final long decodedSinceMs;
+  private final Long2ObjectMap<ObservedBot> observedBots = new Long2ObjectOpenHashMap<>();
+
+  /** Those that entered again before they had left. */
+  private final List<Seen> doubles = new ArrayList<>(0);
+
+  private long changedMs;
+  private int unknownCount;
+
+  ViewCheck(Bot bot, GroundTruth groundTruth, Track self, @Nullable PartialView partial) {
+    this.bot = bot;
+    this.groundTruth = groundTruth;
+    this.self = self;
+    this.partial = partial;
+    decodedSinceMs = bot.loop().nowMs();
+    rangeM = bot.welcome().getPerceiverRangeM();
+  }
+
+  /** Of those in range at the last comparison, the share that it could judge. */
+  double knownShare() {
+    return unknownCount == 0 ? 1 : (double) view.size() / (view.size() + unknownCount);
+  }
+
+  void onEnter(Seen entity) {
+    changedMs = bot.loop().nowMs();
+    Seen earlier = view.put(entity.oid(), entity);
+    if (earlier != null) {
+      doubles.add(earlier);
+      observedBots.remove(entity.oid());
+    }
+    observed(entity);
+  }
+
+  void onChange(Seen entity) {
+    changedMs = bot.loop().nowMs();
+    ObservedBot observed = observed(entity);
+    if (observed != null && observed.seen == entity) {
+      observed.onChange(bot.loop().meter().sample());
+    }
+  }
+
+  void onLeave(Seen entity) {
+    changedMs = bot.loop().nowMs();
+    if (view.remove(entity.oid(), entity)) {
+      observedBots.remove(entity.oid());
+    } else {
+      doubles.remove(entity);
+    }
+  }
+
+  void giveUp(long beforeMs) {
+    observedBots.values().forEach(observed -> observed.giveUp(beforeMs));
+  }
+
+  /** Judges an entity as it enters, since a leak may be over before the next comparison. */
+  void checkEntered(Seen entity, Consumer<PendingMismatch> onMismatch) {
+    checkPlace(entity, bot.loop().nowMs(), BotChecker.WINDOW_MS, onMismatch);
+  }
+
+  /** The view must be as the world was at some moment of the last {@code windowMs}. */
+  void checkPlaces(long nowMs, long windowMs, Consumer<PendingMismatch> onMismatch) {
+    view.values().forEach(entity -> checkPlace(entity, nowMs, windowMs, onMismatch));
+    for (Seen entity : doubles) {
+      Track track = groundTruth.tracks.get(entity.oid());
+      onMismatch.accept(
+          new PendingMismatch(entity.oid(), track, self, nowMs, nowMs, () -> Fault.SEEN_TWICE, ""));
+    }
+    unknownCount = 0;
+    // One that was out of range at any moment of the window is not missing.
+    groundTruth
+        .snapshot(nowMs, windowMs)
+        .forEachNear(
+            self,
+            rangeM,
+            near -> {
+              if (near != self && !view.containsKey(near.oid)) {
+                checkBot(near, null, nowMs, windowMs, onMismatch);
+              }
+            });
+  }
+
+  /** Those in view that were due to start leaving the world before that time. */
+  List<PendingMismatch> lingering(long beforeMs, long nowMs) {
+    return observedBots.values().stream()
+        .map(observed -> observed.track)
+        .filter(track -> track.latest().dueOutMs < beforeMs)
+        // The others are ghosts for certain, and found as such.
+        .filter(track -> track.latest().motionAt(nowMs) != null)
+        .map(
+            track ->
+                new PendingMismatch(track.oid, track, self, nowMs, nowMs, () -> Fault.GHOST, ""))
+        .toList();
+  }
+
+  void checkProperties(long nowMs, Consumer<PendingMismatch> onMismatch) {
+    observedBots.values().forEach(observed -> observed.checkProperties(self, nowMs, onMismatch));
+  }
+
+  void checkPropertiesExactly(long stoppedMs, long nowMs, Consumer<PendingMismatch> onMismatch) {
+    observedBots
+        .values()
+        .forEach(observed -> observed.checkPropertiesExactly(self, stoppedMs, nowMs, onMismatch));
+  }
+
+  private void checkPlace(
+      Seen entity, long nowMs, long windowMs, Consumer<PendingMismatch> onMismatch) {
+    ObservedBot observed = observed(entity);
+    if (observed != null) {
+      checkBot(observed.track, observed, nowMs, windowMs, onMismatch);
+      return;
+    }
+    // Without a census, all that can be said of a stranger is whether it claims to be in range.
+    long fromMs = nowMs - BotChecker.WINDOW_MS;
+    Step eye = self.at(fromMs);
+    Trajectory seen = entity.trajectory();
+    int radiusM = entity.appearance().getPerceptionRadiusM();
+    Supplier<@Nullable Fault> fault =
+        () ->
+            PositionCheck.ofStranger(
+                fromMs, nowMs, eye, seen, seen, radiusM > 0 ? radiusM : rangeM);
+    if (fault.get() != null) {
+      onMismatch.accept(
+          new PendingMismatch(
+              entity.oid(), null, self, fromMs, nowMs, fault, entity.appearance().getName()));
+    }
+  }
+
+  private void checkBot(
+      Track other,
+      @Nullable ObservedBot observed,
+      long nowMs,
+      long windowMs,
+      Consumer<PendingMismatch> onMismatch) {
+    // What the server does of its own accord can come at any time, so it always has the window.
+    Step latest = other.latest();
+    boolean justPlaced = !latest.sent && latest.fromMs > nowMs - BotChecker.WINDOW_MS;
+    long fromMs = nowMs - (justPlaced ? BotChecker.WINDOW_MS : windowMs);
+    Step eye = self.at(fromMs);
+    Step step = other.at(fromMs);
+    Trajectory seen = observed == null ? null : observed.seen.trajectory();
+    if (observed == null && !wouldBeKnown(step)) {
+      boolean inRange = PositionCheck.ofBot(nowMs, nowMs, eye, step, null, rangeM) != null;
+      unknownCount += inRange ? 1 : 0;
+      return;
+    }
+    if (PositionCheck.ofBot(fromMs, nowMs, eye, step, seen, rangeM) == null) {
+      return;
+    }
+    if (observed == null && partial != null && partial.mayHoldUnrecognized(step)) {
+      unknownCount++;
+      return;
+    }
+    Fault offPlace =
+        observed == null || !observed.showsTrueStep()
+            ? Fault.MISPLACED
+            : changedMs < nowMs - BotChecker.WINDOW_MS ? Fault.FROZEN : Fault.LATE;
+    Motion truth = latest.motionAt(nowMs);
+    onMismatch.accept(
+        new PendingMismatch(
+            other.oid,
+            other,
+            self,
+            nowMs - BotChecker.WINDOW_MS,
+            nowMs,
+            () -> {
+              Fault fault = PositionCheck.ofBot(fromMs, nowMs, eye, step, seen, rangeM);
+              if (fault == Fault.MISPLACED) {
+                return offPlace;
+              }
+              return seen == null && !wouldBeKnown(step) ? null : fault;
+            },
+            new Discrepancy(nowMs, seen, truth)));
+  }
+
+  /**
+   * False for a bot that may have been in view before decoding began, and not be recognized yet.
+   */
+  private boolean wouldBeKnown(Step step) {
+    return partial == null
+        || (step.recognizableSinceMs > decodedSinceMs && step.isFollowedOnlyBySent());
+  }
+
+  /** A bot can be seen a moment before its own thread has learnt that it is in. */
+  private @Nullable ObservedBot observed(Seen entity) {
+    ObservedBot known = observedBots.get(entity.oid());
+    if (known != null) {
+      return known;
+    }
+    Track track = groundTruth.tracks.get(entity.oid());
+    if (track == null || view.get(entity.oid()) != entity) {
+      return null;
+    }
+    ObservedBot first = new ObservedBot(entity, track);
+    observedBots.put(entity.oid(), first);
+    return first;
+  }
+}

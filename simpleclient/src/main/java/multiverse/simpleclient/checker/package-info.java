@@ -1,0 +1,5 @@
+/** Checks that bots see and hear what really happened, and measures how late. */
+@NullMarked
+package multiverse.simpleclient.checker;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** A finished run's summary, and whether it passed. */
-@NullMarked
-package multiverse.simpleclient.verdict;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,195 @@
+package multiverse.simulation.roles.world;
+
+import static multiverse.simulation.harness.MobFinder.at;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.fail;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.LongStream;
+import multiverse.geometry.Point;
+import multiverse.protocol.CommandReply;
+import multiverse.protocol.Correction;
+import multiverse.roles.world.metrics.WorldManagerMXBean;
+import multiverse.simulation.harness.ScriptedWorld;
+import multiverse.simulation.harness.SimClient;
+import multiverse.terrain.Area;
+import multiverse.tests.harness.Needs;
+import multiverse.wire.PerceptionReader;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
+/**
+ * A {@link Cheat} is shut in a yard with thin walls, which lies across the border between two world
+ * managers and is paved with regions. {@code -Dcheats=N} runs that many seeds.
+ */
+class HostileMovesTest {
+  private static final double MAX_JUMP_M = 12;
+  private static final Point HOME = at(2, 1);
+
+  /** The time for a change to reach an onlooker. */
+  private static final long SHOWN_WITHIN_MS = 100;
+
+  /** The hooks fail if a region is entered twice, left twice or passed over. */
+  private static final String WORLD =
+      """
+      world.marker('spawn', (2, 1))
+      corners = %s
+      for i, (x, z) in enumerate(corners):
+          u, v = corners[i - 1]
+          s = 1 + 0.07 / %s
+          world.object('wall %%d' %% i, footprint=[(x, z), (u, v), (u * s, v * s), (x * s, z * s)])
+
+      def pave(i):
+          world.region('r%%d' %% i, [(3 * i, -99), (3 * i + 3, -99), (3 * i + 3, 99), (3 * i, 99)])
+
+          @world.on_enter('r%%d' %% i)
+          def enter(player):
+              assert player.get('in') is None, (i, player['in'])
+              left = player.get('left', {})
+              near = [left.get(str(j), 0) for j in (i - 1, i, i + 1)]
+              assert i == 0 or not left or max(near) > world.now - 4, (i, left)
+              player['in'] = i
+
+          @world.on_leave('r%%d' %% i)
+          def leave(player):
+              assert player.get('in') == i, (i, player.get('in'))
+              left = player.get('left', {})
+              left[str(i)] = world.now
+              player.update(left=left)
+              del player['in']
+
+      for i in range(-30, 30):
+          pave(i)
+
+      @world.on_command('home')
+      def home(player, text):
+          player.teleport((2, 1))
+      """;
+
+  private record Sight(long timeMs, Point place) {}
+
+  @TempDir Path folder;
+  private ScriptedWorld world;
+  private SimClient onlooker;
+  private Cheat cheat;
+  private long oid;
+  private Area yard;
+  private final List<Sight> sights = new ArrayList<>();
+  private boolean inOutage;
+  private int sightsChecked;
+
+  static LongStream seeds() {
+    return LongStream.rangeClosed(1, Integer.getInteger("cheats", Needs.size(8, 200)));
+  }
+
+  @ParameterizedTest
+  @MethodSource("seeds")
+  void noSequenceOfMovesOutrunsTheTopSpeedOrPassesAWallOrARegion(long seed) throws Exception {
+    // Walls are met often in a small yard, and speed shows in a large one.
+    double halfM = seed % 2 == 0 ? 9 : 60;
+    List<Point> corners = square(halfM, seed % 4 < 2 ? 0 : 0.3);
+    yard = Area.around(corners.stream().map(p -> scaled(p, 1 + 0.03 / halfM)).toList());
+    String script =
+        WORLD.formatted(
+            corners.stream().map(p -> "(" + p.x() + ", " + p.z() + ")").toList(), halfM);
+    try (ScriptedWorld opened = new ScriptedWorld(folder, script, ScriptedWorld.PATIENT, seed)) {
+      world = opened;
+      onlooker = world.sim.client();
+      onlooker.spectate(Point.ORIGIN);
+      cheat = new Cheat(world.sim, world.login());
+      oid = cheat.client().oid();
+      look();
+
+      for (int trick = 0; trick < 400; trick++) {
+        cheat.act();
+        if (trick == 200) {
+          checkDistances();
+          failOver();
+        } else if (world.sim.random.nextInt(30) == 0 && cheat.client().isPlaying()) {
+          teleport();
+        }
+      }
+      checkDistances();
+
+      assertThat(world.faults()).as("faults of the regions' hooks").isEmpty();
+      assertThat(sightsChecked).isGreaterThan(5000);
+      assertThat(world.sum(WorldManagerMXBean::getMoveCount)).isGreaterThan(40);
+      assertThat(world.sum(WorldManagerMXBean::getHandOffCount)).isPositive();
+      assertThat(world.sum(WorldManagerMXBean::getHookCount)).isGreaterThan(40);
+    }
+  }
+
+  private void look() {
+    long nowMs = world.sim.time.nowMs();
+    PerceptionReader.Seen seen = onlooker.view.entity(oid);
+    if (seen != null && !inOutage) {
+      sights.add(new Sight(nowMs, seen.trajectory().positionAt(nowMs)));
+    }
+    world.sim.time.after(10, this::look);
+  }
+
+  private void teleport() {
+    SimClient client = cheat.client();
+    int id = client.command("/home");
+    cheat.guessTheNextCorrection();
+    world.sim.runUntil(
+        () -> client.all(CommandReply.class).stream().anyMatch(reply -> reply.getId() == id));
+    world.sim.run(SHOWN_WITHIN_MS);
+    List<Correction> teleports =
+        client.all(Correction.class).stream().filter(one -> one.getCause().isEmpty()).toList();
+    long teleportMs = teleports.get(teleports.size() - 1).getMotion().getStartMs();
+    sights.removeIf(sight -> sight.timeMs >= teleportMs);
+    checkDistances();
+    sights.add(new Sight(teleportMs, HOME));
+  }
+
+  /** Onlookers extrapolate a dead world manager's last word, so only the outcome is checked. */
+  private void failOver() {
+    world.sim.runUntil(() -> world.sim.truth().containsKey(oid));
+    inOutage = true;
+    world.ownerOf(oid).process().kill();
+    world.sim.addManager();
+    for (int trick = 0; trick < 5; trick++) {
+      cheat.act();
+    }
+    world.sim.run(15_000);
+    inOutage = false;
+  }
+
+  private void checkDistances() {
+    for (int i = 0; i < sights.size(); i++) {
+      Sight sight = sights.get(i);
+      // The news that it was stopped at the wall takes a moment.
+      if (!yard.contains(sight.place) && i >= 10 && isOutsideSince(i - 10, i)) {
+        fail("seen beyond the wall: %s", sights.subList(i - 10, i + 1));
+      }
+      for (int j = Math.max(0, i - 500); j < i; j++) {
+        Sight earlier = sights.get(j);
+        double walkedM = Cheat.TOP_SPEED_M_PER_S * (sight.timeMs - earlier.timeMs) / 1000;
+        if (earlier.place.distanceTo(sight.place) > walkedM + MAX_JUMP_M) {
+          fail("seen to go from %s to %s", earlier, sight);
+        }
+      }
+    }
+    sightsChecked += sights.size();
+    sights.clear();
+  }
+
+  private boolean isOutsideSince(int first, int last) {
+    return sights.subList(first, last).stream().noneMatch(sight -> yard.contains(sight.place));
+  }
+
+  private static List<Point> square(double halfM, double turnRadians) {
+    return LongStream.range(0, 4)
+        .mapToObj(
+            i -> Point.ORIGIN.ahead(turnRadians + (i + 0.5) * Math.PI / 2, halfM * Math.sqrt(2)))
+        .toList();
+  }
+
+  private static Point scaled(Point point, double factor) {
+    return at(point.x() * factor, point.z() * factor);
+  }
+}

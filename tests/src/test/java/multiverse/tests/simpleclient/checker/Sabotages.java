@@ -1,0 +1,309 @@
+package multiverse.tests.simpleclient.checker;
+
+import com.google.protobuf.MessageLite;
+import io.netty.buffer.ByteBuf;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Trajectory;
+import multiverse.protocol.Appearance;
+import multiverse.protocol.Chat;
+import multiverse.protocol.EntityKind;
+import multiverse.protocol.Outage;
+import multiverse.protocol.PropertyChange;
+import multiverse.wire.Data;
+import multiverse.wire.PerceptionReader.Seen;
+
+/** The harm that a relay can do to a {@link CheckedBots}, one kind at a time. */
+final class Sabotages {
+  private Sabotages() {}
+
+  static Saboteur lostEnter() {
+    return new Saboteur() {
+      @Override
+      void enter(Seen entity) {}
+    };
+  }
+
+  static Saboteur vanishedWalker() {
+    return new Saboteur() {
+      @Override
+      void move(Seen entity) {
+        if (isCalled(entity, Troupe.TALKER) && !is(Troupe.TALKER)) {
+          hide(entity.oid());
+        } else {
+          super.move(entity);
+        }
+      }
+    };
+  }
+
+  /** The first leave after an enter is lost, and all later news of the entity with it. */
+  static Saboteur lostLeave(String of) {
+    return new Saboteur() {
+      @Override
+      void enter(Seen entity) {
+        if (!shows(entity.oid())) {
+          super.enter(entity);
+        }
+      }
+
+      @Override
+      void leave(Seen entity) {
+        if (!isCalled(entity, of)) {
+          super.leave(entity);
+        }
+      }
+    };
+  }
+
+  static Saboteur secondCopy() {
+    return new Saboteur() {
+      @Override
+      void enter(Seen entity) {
+        super.enter(entity);
+        forget(entity.oid());
+        super.enter(entity);
+      }
+    };
+  }
+
+  /** Motions are over a second late, while everything else is on time. */
+  static Saboteur lateMotion() {
+    return new Saboteur() {
+      @Override
+      void move(Seen entity) {
+        Trajectory next = entity.trajectory();
+        after(2_000, () -> showMove(entity.oid(), next));
+      }
+    };
+  }
+
+  static Saboteur shiftedMotion(String shownTo) {
+    return new Saboteur() {
+      @Override
+      void move(Seen entity) {
+        if (is(shownTo) && entity.trajectory() instanceof Motion motion) {
+          showMove(
+              entity.oid(),
+              Motion.fromWire(motion.toWire().toBuilder().setYMm(motion.yMm() + 600).build()));
+        } else {
+          super.move(entity);
+        }
+      }
+    };
+  }
+
+  static Saboteur wrongProperty() {
+    return onOthersProperties(
+        (saboteur, change) ->
+            saboteur.send(change.toBuilder().putValues("score", Data.encode(-1)).build()));
+  }
+
+  static Saboteur lostProperty() {
+    return onOthersProperties((saboteur, change) -> {});
+  }
+
+  static Saboteur privatePropertyShown() {
+    return onOthersProperties(
+        (saboteur, change) ->
+            saboteur.send(change.toBuilder().putValues("secret", Data.encode("kept")).build()));
+  }
+
+  static Saboteur wrongPropertyOfAMob() {
+    return new Saboteur() {
+      @Override
+      void enter(Seen entity) {
+        Appearance.Builder appearance = entity.appearance().toBuilder();
+        if (appearance.getKind() == EntityKind.MOB) {
+          appearance.putProperties("hp", Data.encode(1));
+        }
+        show(appearance.build(), entity.trajectory());
+      }
+    };
+  }
+
+  /** A structure that no world manager has, and that is out of everyone's range. */
+  static Saboteur farStructure() {
+    return onceWhenArmed(
+        saboteur ->
+            saboteur.show(
+                Appearance.newBuilder().setOid(-7).setName("mirage").build(),
+                new Motion(0, 0, 900_000, 0, 0, 0, 0, 0)));
+  }
+
+  static Saboteur lostLine() {
+    return onTalk(line -> line.getText().endsWith("two"), (saboteur, line) -> {});
+  }
+
+  static Saboteur doubledLine() {
+    return onTalk(
+        line -> line.getText().endsWith("two"),
+        (saboteur, line) -> {
+          saboteur.send(line);
+          saboteur.send(line);
+        });
+  }
+
+  static Saboteur reorderedLine() {
+    List<Chat> held = new ArrayList<>();
+    return onTalk(
+        line -> line.getText().endsWith("one") || line.getText().endsWith("two"),
+        (saboteur, line) -> {
+          if (line.getText().endsWith("one")) {
+            held.add(line);
+          } else {
+            saboteur.send(line);
+            held.forEach(saboteur::send);
+            held.clear();
+          }
+        });
+  }
+
+  static Saboteur forgedLine() {
+    return onTalk(
+        line -> true,
+        (saboteur, line) -> {
+          saboteur.send(line);
+          saboteur.send(line.toBuilder().setText("words put in its mouth").build());
+        });
+  }
+
+  /** All see that bot, wherever it is. */
+  static Saboteur leakedSight(String of) {
+    return onceWhenArmed(
+        saboteur ->
+            saboteur.relay.connections.stream()
+                .filter(other -> other != saboteur && other.is(of))
+                .forEach(other -> saboteur.show(other.self.appearance(), other.self.trajectory())));
+  }
+
+  /** All hear that bot, wherever it is. */
+  static Saboteur leakedLine(String of) {
+    return new Saboteur() {
+      @Override
+      void pass(MessageLite message) {
+        if (message instanceof Chat && is(of)) {
+          relay.connections.stream()
+              .filter(other -> other.self != null)
+              .forEach(other -> other.send(message));
+        } else {
+          send(message);
+        }
+      }
+    };
+  }
+
+  /** It claims an outage from the beginning of time to its end. */
+  static Saboteur falseOutage() {
+    return onceWhenArmed(
+        saboteur ->
+            saboteur.send(
+                Outage.newBuilder().setUntilMs(Long.MAX_VALUE).setText("a rumour").build()));
+  }
+
+  /**
+   * Nothing is passed on for a while, and then everything is.
+   *
+   * @param announced whether an Outage is sent meanwhile, as a proxy's is for a world manager
+   */
+  static Saboteur frozenWorld(boolean announced) {
+    return new Saboteur() {
+      private final List<ByteBuf> held = new ArrayList<>();
+      private boolean hasFrozen;
+      private boolean frozen;
+
+      @Override
+      void move(Seen entity) {
+        if (!hasFrozen && is(CheckedBots.WATCHER)) {
+          hasFrozen = true;
+          frozen = true;
+          long fromMs = entity.trajectory().startMs();
+          after(4_000, () -> thaw(fromMs));
+        }
+        super.move(entity);
+      }
+
+      @Override
+      void write(ByteBuf frame) {
+        if (frozen) {
+          held.add(frame);
+        } else {
+          super.write(frame);
+        }
+      }
+
+      private void thaw(long fromMs) {
+        frozen = false;
+        held.forEach(this::write);
+        if (announced) {
+          send(Outage.newBuilder().setFromMs(fromMs).setUntilMs(Long.MAX_VALUE).build());
+        }
+      }
+    };
+  }
+
+  /** The watcher's link is closed without a word, whenever it hears a certain line. */
+  static Saboteur quietDisconnect() {
+    return onTalk(
+        line -> line.getText().endsWith("two"),
+        (saboteur, line) -> {
+          saboteur.send(line);
+          if (saboteur.is(CheckedBots.WATCHER)) {
+            Relay.close(saboteur.client);
+          }
+        });
+  }
+
+  private interface Harm<M> {
+    void apply(Saboteur saboteur, M message);
+  }
+
+  private static Saboteur onOthersProperties(Harm<PropertyChange> harm) {
+    return new Saboteur() {
+      @Override
+      void pass(MessageLite message) {
+        if (message instanceof PropertyChange change && change.getOid() != 0) {
+          harm.apply(this, change);
+        } else {
+          send(message);
+        }
+      }
+    };
+  }
+
+  /** Harms what the others hear of the talker. */
+  private static Saboteur onTalk(Predicate<Chat> which, Harm<Chat> harm) {
+    return new Saboteur() {
+      @Override
+      void pass(MessageLite message) {
+        if (message instanceof Chat line
+            && line.getSenderName().startsWith(CheckedBots.TALKER)
+            && !is(CheckedBots.TALKER)
+            && which.test(line)) {
+          harm.apply(this, line);
+        } else {
+          send(message);
+        }
+      }
+    };
+  }
+
+  /** Harms the watcher. */
+  private static Saboteur onceWhenArmed(Consumer<Saboteur> harm) {
+    return new Saboteur() {
+      private boolean done;
+
+      @Override
+      void move(Seen entity) {
+        super.move(entity);
+        if (!done && is(CheckedBots.WATCHER)) {
+          done = true;
+          harm.accept(this);
+        }
+      }
+    };
+  }
+}
