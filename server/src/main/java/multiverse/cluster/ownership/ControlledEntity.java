@@ -249,6 +249,9 @@ public final class ControlledEntity {
               // Only a world manager knows of the walls and regions on the way.
               .setHaltMs(controller.nowMs())
               .build();
+    } else if (claimed.getState().getAllowance().getTimeMs() > state.getAllowance().getTimeMs()) {
+      // The save at a logout outranks this state, but the store keeps no allowance.
+      state = state.toBuilder().setAllowance(claimed.getState().getAllowance()).build();
     }
     admitIfAllAnswered();
   }

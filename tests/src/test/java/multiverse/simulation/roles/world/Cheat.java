@@ -147,6 +147,8 @@ final class Cheat {
     }
     if (way == 1) {
       client.logout();
+      // The next session may or may not find the last one's save in the store.
+      world.run(random.nextInt(80));
     }
     client.resumes = false;
     client = client.twin();

@@ -122,6 +122,18 @@ class MovementTest {
   }
 
   @Test
+  void norDoesALoginJustAfterALogout() {
+    long startMs = nowMs();
+    for (int i = 0; i < 20; i++) {
+      player.move(Motion.standing(player.position().ahead(0, 1.9), 0, nowMs()));
+      player.logout();
+      world.sim.run(60);
+      logInAgain();
+    }
+    assertThat(truePlace().z()).isBetween(1.9, 2 + (nowMs() - startMs) / 1000.0);
+  }
+
+  @Test
   void aSecondLoginDoesNotCarryARunnerThroughAWall() {
     world.sim.bus.maxDelayMs = 40;
     for (int waitMs = 0; waitMs < 250; waitMs += 10) {
