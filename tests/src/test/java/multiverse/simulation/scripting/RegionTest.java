@@ -51,6 +51,8 @@ class RegionTest {
 
       world.object('wall', at=(20, 200), size=(0.1, 40))
       strip('vault', 19.9, 5, z=200)
+      world.region('kerb', [(9, 20.1), (8, 20.1), (8, 19.1), (9, 19.1)])
+      note('kerb', None)
       """;
 
   private static final List<String> WESTWARD =
@@ -111,6 +113,35 @@ class RegionTest {
     world.sim.run(2000);
 
     assertThat(log()).containsSubsequence("+0", "-0", "+1", "-1", "+0", "-0").endsWith("-0");
+  }
+
+  @Test
+  void aLateMoveThatMeetsOneMoreRegionRepeatsNoneOfTheOthers() {
+    world.moveTo(player, 15, 19);
+    Motion run = player.motion().headed(at(-19, 0), world.sim.time.nowMs());
+    player.move(run);
+    world.sim.run(1400);
+    player.move(run.headed(at(-19, 0.5), run.startMs() + 1));
+    world.sim.run(1000);
+
+    assertThat(log()).startsWith(WESTWARD.toArray(String[]::new)).hasSize(42);
+    assertThat(log()).endsWith("+kerb", "-kerb");
+  }
+
+  @Test
+  void swappingBetweenTwoPastPathsRepeatsNone() {
+    world.moveTo(player, 15, 19);
+    Motion run = player.motion().headed(at(-19, 0), world.sim.time.nowMs());
+    player.move(run);
+    world.sim.run(1400);
+    for (int i = 0; i < 3; i++) {
+      player.move(run.headed(at(-19, 4), run.startMs()));
+      world.sim.run(30);
+      player.move(run);
+      world.sim.run(30);
+    }
+    world.sim.run(1000);
+    assertThat(log()).filteredOn(hook -> !hook.contains("kerb")).isEqualTo(WESTWARD);
   }
 
   @Test

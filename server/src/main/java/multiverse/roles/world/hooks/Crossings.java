@@ -11,8 +11,8 @@ import multiverse.roles.world.movement.MoveCheck;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps, in an entity's script state, the regions that its hooks have been told it is in, and the
- * edges that it has lately crossed.
+ * Keeps, in an entity's scriptState, the regions that its hooks have been told it is in, and the edges
+ * that it has lately crossed.
  *
  * <p>Hooks run along the path that onlookers see, and a late move replaces the end of that path.
  * The crossings on that end are then <i>withdrawn</i>. If the new path crosses the same edges, no
@@ -48,9 +48,7 @@ final class Crossings {
     }
     if (standing < standingCount(scriptState)) {
       amend.accept(
-          scriptState.toBuilder()
-              .setWithdrawnCount(scriptState.getCrossingsCount() - standing)
-              .build());
+          scriptState.toBuilder().setWithdrawnCount(scriptState.getCrossingsCount() - standing).build());
     }
   }
 
@@ -71,48 +69,72 @@ final class Crossings {
     int standing = standingCount(scriptState);
     ScriptState.Crossing crossing =
         ScriptState.Crossing.newBuilder().setRegion(region).setTimeMs(timeMs).build();
-    if (scriptState.getWithdrawnCount() == 0) {
+    int withdrawnAt = firstWithdrawn(scriptState, region);
+    if (withdrawnAt >= 0) {
+      amend.accept(
+          scriptState.toBuilder()
+              .removeCrossings(withdrawnAt)
+              .addCrossings(standing, crossing)
+              .setWithdrawnCount(scriptState.getWithdrawnCount() - 1)
+              .build());
+    } else if (scriptState.getWithdrawnCount() >= MAX_KEPT
+        || firstDifference(scriptState.getRegionsList(), regionsOnPath(scriptState)) != null) {
+      stepBackToPath();
+    } else {
       ScriptState.Builder next =
-          scriptState.toBuilder().setRegionsInstance(instance).addCrossings(crossing);
+          scriptState.toBuilder().setRegionsInstance(instance).addCrossings(standing, crossing);
       while (next.getCrossingsCount() > MAX_KEPT
           || next.getCrossings(0).getTimeMs() < timeMs - MoveCheck.MAX_LAG_MS) {
         next.removeCrossings(0);
       }
       cross(next, region);
-    } else if (scriptState.getCrossings(standing).getRegion().equals(region)) {
-      amend.accept(
-          scriptState.toBuilder()
-              .setCrossings(standing, crossing)
-              .setWithdrawnCount(scriptState.getWithdrawnCount() - 1)
-              .build());
-    } else {
-      stepBackToPath();
     }
     return true;
   }
 
-  /** True if the new path should have reached the first withdrawn crossing by that time. */
-  boolean areOverdue(double timeMs) {
+  /**
+   * Gives up one region's withdrawn crossings if they are overdue, and returns false if none are.
+   * Those that cancel out are kept for as long as another late move could bring them back.
+   */
+  boolean giveUpOverdue(double timeMs) {
     ScriptState scriptState = entity.scriptState;
-    return scriptState.getWithdrawnCount() > 0
-        && scriptState.getCrossings(standingCount(scriptState)).getTimeMs() + PATIENCE_MS < timeMs;
+    List<String> onPath = regionsOnPath(scriptState);
+    for (int i = standingCount(scriptState); i < scriptState.getCrossingsCount(); i++) {
+      String region = scriptState.getCrossings(i).getRegion();
+      double ageMs = timeMs - scriptState.getCrossings(i).getTimeMs();
+      if (onPath.contains(region) != scriptState.getRegionsList().contains(region)) {
+        if (ageMs > PATIENCE_MS) {
+          stepBackToPath();
+          return true;
+        }
+      } else if (ageMs > MoveCheck.MAX_LAG_MS) {
+        amend.accept(withoutWithdrawn(scriptState, region).build());
+        return true;
+      }
+    }
+    return false;
   }
 
   /** Gives up the withdrawn crossings of one region, with its hooks if they left it changed. */
-  void stepBackToPath() {
+  private void stepBackToPath() {
     ScriptState scriptState = entity.scriptState;
-    String region = firstDifference(scriptState.getRegionsList(), regionsOnPath(scriptState));
+    String changed = firstDifference(scriptState.getRegionsList(), regionsOnPath(scriptState));
+    if (changed == null) {
+      String first = scriptState.getCrossings(standingCount(scriptState)).getRegion();
+      amend.accept(withoutWithdrawn(scriptState, first).build());
+    } else {
+      cross(withoutWithdrawn(scriptState, changed), changed);
+    }
+  }
+
+  private static ScriptState.Builder withoutWithdrawn(ScriptState scriptState, String region) {
     ScriptState.Builder next = scriptState.toBuilder();
     for (int i = scriptState.getCrossingsCount() - 1; i >= standingCount(scriptState); i--) {
-      if (region == null || scriptState.getCrossings(i).getRegion().equals(region)) {
+      if (scriptState.getCrossings(i).getRegion().equals(region)) {
         next.removeCrossings(i).setWithdrawnCount(next.getWithdrawnCount() - 1);
       }
     }
-    if (region == null) {
-      amend.accept(next.build());
-    } else {
-      cross(next, region);
-    }
+    return next;
   }
 
   /** Takes one step towards being in no region. Returns false if there was none left to take. */
@@ -147,6 +169,16 @@ final class Crossings {
       toggle(regions, scriptState.getCrossings(i).getRegion());
     }
     return regions;
+  }
+
+  /** The index of that region's first withdrawn crossing, or -1. */
+  private static int firstWithdrawn(ScriptState scriptState, String region) {
+    for (int i = standingCount(scriptState); i < scriptState.getCrossingsCount(); i++) {
+      if (scriptState.getCrossings(i).getRegion().equals(region)) {
+        return i;
+      }
+    }
+    return -1;
   }
 
   /** Leaving comes before entering. */

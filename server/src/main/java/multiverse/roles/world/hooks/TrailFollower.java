@@ -43,8 +43,9 @@ final class TrailFollower {
       }
     }
     walk(untilMs);
-    while (!isInterrupted() && crossings.areOverdue((double) untilMs)) {
-      crossings.stepBackToPath();
+    boolean more = true;
+    while (more && !isInterrupted()) {
+      more = crossings.giveUpOverdue((double) untilMs);
     }
     if (isInterrupted()) {
       // The hooks at the far end wait for a round, so that two portals cannot stall the world.
