@@ -29,6 +29,7 @@ import multiverse.simulation.harness.SocialWorld;
 import multiverse.simulation.harness.SocialWorld.Player;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
+import org.assertj.core.api.SoftAssertions;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -80,6 +81,30 @@ class CharactersTest {
       assertThat(create(name)).as(name).contains("looks like one that is taken");
     }
     assertThat(create("ANNA")).isEqualTo("the name ANNA is taken");
+  }
+
+  @Test
+  void norDoesOneThatLooksOtherwiseOnceItIsNormalized() {
+    for (String name : List.of("Anna", "Alfred", "cop")) {
+      assertThat(create(name)).as(name).isEmpty();
+    }
+    SoftAssertions.assertSoftly(
+        softly -> {
+          // A long s, and a Greek sigma in its round form.
+          for (String name : List.of("Al\u017fred", "\u03f2\u03bf\u03c1")) {
+            softly.assertThat(create(name)).as(name).contains("looks like one that is taken");
+          }
+          for (String name : List.of("An\u200ana", "A\u202fnna")) {
+            softly.assertThat(create(name)).as(name).contains("single spaces");
+          }
+          for (String name : List.of("Anna\ufffc", "Anna\ud834\udd59")) {
+            softly.assertThat(create(name)).as(name).contains("invisible");
+          }
+          for (String name :
+              List.of("Anna\ua789 I owe Eve", "Anna\u2236 hi", "\u2045mob\u2046 Anna")) {
+            softly.assertThat(create(name)).as(name).contains("brackets or colons");
+          }
+        });
   }
 
   @Test
