@@ -20,6 +20,8 @@ public final class TrustCheck {
   /** The console and the overview must open while the database hangs. */
   private static final long STORE_WAIT_MS = 1000;
 
+  private static final long POLL_MS = 5000;
+
   private enum Accounts {
     UNKNOWN,
     NONE,
@@ -33,8 +35,7 @@ public final class TrustCheck {
   public TrustCheck(RoleContext context) {
     this.context = context;
     trust = context.trust();
-    // Gives a later outage of the database an answer to fall back on.
-    context.loop().execute(() -> checkLoopback(() -> {}, refusal -> {}));
+    context.loop().execute(this::poll);
   }
 
   /** Judges a client by the key or the proof that it sent, and otherwise by its address. */
@@ -85,6 +86,13 @@ public final class TrustCheck {
     }
   }
 
+  /** Gives a later outage of the database a recent answer to fall back on. */
+  private void poll() {
+    if (trust.publicSign().isEmpty() && accounts != Accounts.SOME) {
+      lookForAccounts(() -> context.loop().schedule(POLL_MS, this::poll));
+    }
+  }
+
   private void readAccounts(Runnable then) {
     AtomicBoolean done = new AtomicBoolean();
     Runnable once =
@@ -103,15 +111,22 @@ public final class TrustCheck {
                     once.run();
                   }
                 });
+    lookForAccounts(
+        () -> {
+          patience.cancel();
+          once.run();
+        });
+  }
+
+  private void lookForAccounts(Runnable then) {
     context.readStore(
         "look for accounts",
         AccountTable::hasAny,
         any -> {
-          patience.cancel();
           accounts = any || accounts == Accounts.SOME ? Accounts.SOME : Accounts.NONE;
-          once.run();
+          then.run();
         },
-        failure -> once.run());
+        failure -> then.run());
   }
 
   private void judgeByAccounts(Runnable onTrusted, Consumer<Refusal> onRefusal) {

@@ -116,6 +116,15 @@ class TrustTest {
   }
 
   @Test
+  void anOutageOfTheDatabaseDoesNotBringThatTrustBack() {
+    start("");
+    AccountTable.create(world.store.db(), -1, "ann", "", false);
+    world.run(6000);
+    world.store.down = true;
+    assertThat(admitted(true, "")).containsOnly(false);
+  }
+
+  @Test
   void aProofHoldsOnlyForItsKeyAndItsConnection() {
     start(KEY);
     Caller bot = new Caller(false);
