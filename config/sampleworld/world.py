@@ -115,6 +115,7 @@ def give_key(greeter):
 
 
 # The store. A grant is made only once for its key, so a key with the date makes a daily gift.
+# The gift cannot be traded, or a player could collect it with one new character after another.
 
 world.item("bread", price=2, shown_as="Bread")
 world.item("potion", price=15, shown_as="Healing potion", limit=99)
@@ -132,8 +133,8 @@ def eat(player, text):
 
 @world.on_command("wish")
 def wish(player, text):
-    granted = yield player.grant("charm", coins=25, key="wish of %s" % date.today())
-    yield "The well gives you a charm and 25 coins." if granted else "One wish a day."
+    granted = yield player.grant("charm", key="wish of %s" % date.today())
+    yield "The well gives you a charm." if granted else "One wish a day."
 
 
 # The portal leads to an instance: each player has a glade of their own.

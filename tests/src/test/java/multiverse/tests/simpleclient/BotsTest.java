@@ -83,12 +83,12 @@ class BotsTest extends BotsInAWorld {
                 told = bot.store.changed(timeout=120)
                 yield bot.command("/wish")
                 held = yield told
-                assert held == {"coins": 125, "bread": 3, "charm": 1}, held
+                assert held == {"coins": 100, "bread": 3, "charm": 1}, held
                 try:
                     yield bot.store.buy("lantern", 2)
                     assert False, "it holds two lanterns"
                 except BotError as refusal:
-                    assert "no room" in unicode(refusal)
+                    assert "fewer than 120 coins" in unicode(refusal)
             """);
     bots("4", "-a=7000", example("trading.py") + ":3", "--scenario=" + gift).succeeds();
 
@@ -96,7 +96,7 @@ class BotsTest extends BotsInAWorld {
     assertThat(world.beans("world").counts("plugin=Inventory", "RepeatsByKind"))
         .isEqualTo(Map.of("buy", 3L, "offer_trade", 3L, "answer_trade", 3L));
     assertThat(world.multiverse("audit").succeeds())
-        .containsPattern("coins +700 +25 +0 +-6 +719")
+        .containsPattern("coins +700 +0 +0 +-6 +694")
         .contains("changes balance");
   }
 
