@@ -20,3 +20,18 @@ world.property("gold", visibility="private")
 def knight(player, text):
     player["title"] = text or None
     player["gold"] = [1, 2]
+
+
+world.template("crier")
+
+
+@world.on_spawn("crier")
+def cry(crier):
+    crier.say("Oyez")
+    crier.despawn()
+
+
+@world.on_command("news")
+def news(player, text):
+    player.tell("A crier comes")
+    yield world.spawn("crier", at=player)

@@ -262,6 +262,10 @@ class BrowserTest {
       browser.awaitText("#chat-log", "/nonsense");
       browser.find("#chat-log .problem");
 
+      browser.say("/news");
+      browser.awaitText("#chat-log", "[server]: A crier comes", "[mob] crier: Oyez");
+      assertThat(browser.text("#chat-log .mob")).isEqualTo("[mob] crier: Oyez");
+
       bots.bot(3).login().join();
       assertThat(browser.find("#join-problem").getText()).contains("somewhere else");
     }
