@@ -11,8 +11,8 @@ import multiverse.roles.world.movement.MoveCheck;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps, in an entity's scriptState, the regions that its hooks have been told it is in, and the edges
- * that it has lately crossed.
+ * Keeps, in an entity's scriptState, the regions that its hooks have been told it is in, and the
+ * edges that it has lately crossed.
  *
  * <p>Hooks run along the path that onlookers see, and a late move replaces the end of that path.
  * The crossings on that end are then <i>withdrawn</i>. If the new path crosses the same edges, no
@@ -48,7 +48,9 @@ final class Crossings {
     }
     if (standing < standingCount(scriptState)) {
       amend.accept(
-          scriptState.toBuilder().setWithdrawnCount(scriptState.getCrossingsCount() - standing).build());
+          scriptState.toBuilder()
+              .setWithdrawnCount(scriptState.getCrossingsCount() - standing)
+              .build());
     }
   }
 

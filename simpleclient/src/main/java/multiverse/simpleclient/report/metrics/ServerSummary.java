@@ -4,9 +4,9 @@ import com.google.gson.JsonObject;
 import java.util.List;
 import multiverse.simpleclient.measure.Names;
 import multiverse.simpleclient.measure.Sample;
-import multiverse.simpleclient.runner.Outcome;
 import multiverse.simpleclient.report.verdict.Check;
 import multiverse.simpleclient.report.verdict.Summary;
+import multiverse.simpleclient.runner.Outcome;
 
 /** Puts what the servers said of themselves in a run's summary. */
 public final class ServerSummary {

@@ -31,7 +31,7 @@ final class Sabotages {
     return new Saboteur() {
       @Override
       void move(Seen entity) {
-        if (isCalled(entity, Troupe.TALKER) && !is(Troupe.TALKER)) {
+        if (isCalled(entity, CheckedBots.TALKER) && !is(CheckedBots.TALKER)) {
           hide(entity.oid());
         } else {
           super.move(entity);
