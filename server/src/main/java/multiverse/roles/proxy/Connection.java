@@ -1,12 +1,13 @@
 package multiverse.roles.proxy;
 
 import com.google.protobuf.MessageLite;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
 import multiverse.edge.link.Client;
-import multiverse.edge.link.Handshakes;
 import multiverse.edge.link.LinkHandler;
-import multiverse.game.accounts.SignedInAccount;
-import multiverse.game.characters.SessionTable;
-import multiverse.platform.role.Loop;
+import multiverse.platform.role.NamedCounters;
+import multiverse.platform.role.RoleContext;
 import multiverse.platform.role.TraceLimit;
 import multiverse.platform.text.OneLine;
 import multiverse.protocol.Chat;
@@ -18,12 +19,11 @@ import multiverse.protocol.Ping;
 import multiverse.protocol.Pong;
 import multiverse.protocol.Reason;
 import multiverse.protocol.TraceParent;
-import multiverse.roles.proxy.limits.Capacity;
-import multiverse.tracing.Step;
+import multiverse.roles.proxy.limits.ProxyLimits;
+import multiverse.roles.proxy.relay.MapCache;
 import multiverse.wire.MessageType;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
-import org.jspecify.annotations.Nullable;
 
 /** One client's link to a shard: its limits, heartbeats and end, whatever state it is in. */
 final class Connection implements LinkHandler {
@@ -32,25 +32,39 @@ final class Connection implements LinkHandler {
   final Client client;
   final long openedMs;
 
-  private final Shard shard;
+  private final RoleContext context;
+  private final ProxyConfig config;
+  private final ProxyLimits limits;
+  private final MapCache map;
+  private final NamedCounters refusals;
   private final TraceLimit traceLimit;
+  private final List<Runnable> closeActions = new ArrayList<>(3);
   private ConnectionState state;
   private long heardMs;
   private long activeMs;
   private String traceparent = "";
   private long handshakeFromMs;
-  private Loop.@Nullable Timer signOutWatch;
-  private Loop.@Nullable Timer renewal;
 
-  Connection(Shard shard, Client client, Handshakes.Permit permit) {
-    this.shard = shard;
+  Connection(
+      RoleContext context,
+      ProxyConfig config,
+      ProxyLimits limits,
+      MapCache map,
+      NamedCounters refusals,
+      Client client,
+      Function<Connection, ConnectionState> firstState) {
+    this.context = context;
+    this.config = config;
+    this.limits = limits;
+    this.map = map;
+    this.refusals = refusals;
     this.client = client;
-    traceLimit = new TraceLimit(shard.context);
-    openedMs = shard.context.clock().nowMs();
+    traceLimit = new TraceLimit(context);
+    openedMs = context.clock().nowMs();
     heardMs = openedMs;
     activeMs = openedMs;
     handshakeFromMs = openedMs;
-    state = new Handshake(shard, this, permit);
+    state = firstState.apply(this);
   }
 
   @Override
@@ -58,9 +72,9 @@ final class Connection implements LinkHandler {
     if (!client.isOpen()) {
       return;
     }
-    heardMs = shard.context.clock().nowMs();
+    heardMs = context.clock().nowMs();
     if (!client.isWithinRate(message, frameBytes, heardMs)) {
-      dismiss(Reason.TOO_FAST, "more than " + shard.config.messagesPerS() + " messages a second");
+      dismiss(Reason.TOO_FAST, "more than " + config.messagesPerS() + " messages a second");
     } else if (message instanceof TraceParent parent) {
       traceparent = traceLimit.admit(parent);
       return;
@@ -69,7 +83,7 @@ final class Connection implements LinkHandler {
     } else if (message instanceof Logout) {
       dismiss(Reason.LOGGED_OUT, "");
     } else if (message instanceof MapRequest && state.isAdmitted()) {
-      shard.map.sendTo(client, state.instance());
+      map.sendTo(client, state.instance());
     } else if (message instanceof Chat chat
         && state instanceof Player
         && !OneLine.is(chat.getText())) {
@@ -111,37 +125,19 @@ final class Connection implements LinkHandler {
     state = next;
   }
 
-  void play(SessionTable.Redeemed redeemed, Capacity.Reservation reservation, Step login) {
-    Player player = new Player(shard, this, redeemed.stored().getAppearance(), reservation, login);
-    traceLimit.setTrusted(redeemed.stored().getTrusted());
-    enter(player);
-    player.join(redeemed);
+  void setTrusted(boolean trusted) {
+    traceLimit.setTrusted(trusted);
+  }
+
+  void whenClosed(Runnable action) {
+    closeActions.add(action);
   }
 
   /** Time in the queue is the server's, and counts towards none of the client's timeouts. */
   void renewDeadline() {
-    handshakeFromMs = shard.context.clock().nowMs();
+    handshakeFromMs = context.clock().nowMs();
     heardMs = handshakeFromMs;
     activeMs = handshakeFromMs;
-  }
-
-  void endAtSignOut(SignedInAccount signedIn) {
-    signOutWatch = shard.signOuts.watch(signedIn, cause -> dismiss(Reason.KICKED, cause));
-  }
-
-  /** Keeps the session resumable, and ends it if its character is deleted. */
-  void renew(long oid, long session) {
-    renewal =
-        shard.renewal.keep(
-            oid,
-            session,
-            () -> {
-              if (client.isOpen()) {
-                dismiss(Reason.KICKED, "the character was deleted");
-              } else {
-                shard.controller.dismiss(oid);
-              }
-            });
   }
 
   void tellIfAdmitted(MessageLite news) {
@@ -151,7 +147,7 @@ final class Connection implements LinkHandler {
   }
 
   void refuse(Reason reason, String text) {
-    shard.proxyMetrics.refusals.add(reason);
+    refusals.add(reason);
     client.refuse(reason, text);
   }
 
@@ -183,14 +179,12 @@ final class Connection implements LinkHandler {
   private Reason overdueFor(long nowMs) {
     if (!state.isAdmitted()) {
       Reason late = state instanceof Handshake ? Reason.HANDSHAKE_TIMEOUT : Reason.UNAVAILABLE;
-      return nowMs - handshakeFromMs > shard.config.handshakeTimeoutMs()
-          ? late
-          : Reason.UNSPECIFIED;
+      return nowMs - handshakeFromMs > config.handshakeTimeoutMs() ? late : Reason.UNSPECIFIED;
     }
-    if (nowMs - heardMs > shard.proxyMetrics.silenceTimeoutMs) {
+    if (nowMs - heardMs > limits.silenceTimeoutMs) {
       return Reason.SILENCE;
     }
-    long idleTimeoutMs = shard.proxyMetrics.idleTimeoutMs;
+    long idleTimeoutMs = limits.idleTimeoutMs;
     return idleTimeoutMs > 0 && nowMs - activeMs > idleTimeoutMs ? Reason.IDLE : Reason.UNSPECIFIED;
   }
 
@@ -198,14 +192,7 @@ final class Connection implements LinkHandler {
     if (client.isOpen()) {
       LOG.debug("{} closed: {}", state, reason);
       client.close(reason);
-      shard.forget(this);
-      if (signOutWatch != null) {
-        signOutWatch.cancel();
-      }
-      if (renewal != null) {
-        // The character may stand in the world for that long.
-        shard.loop().schedule(shard.config.graceMs(), renewal::cancel);
-      }
+      closeActions.forEach(Runnable::run);
       state.onEnd(reason);
     }
   }

@@ -9,11 +9,13 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntSupplier;
 import multiverse.cluster.messages.Placement;
 import multiverse.edge.link.Link;
 import multiverse.platform.role.RoleContext;
 import multiverse.platform.role.RoleSettings;
 import multiverse.protocol.Reason;
+import multiverse.roles.proxy.limits.ProxyLimits;
 import multiverse.roles.proxy.view.Scene;
 import multiverse.roles.proxy.view.ViewWriter;
 import multiverse.roles.proxy.view.Viewer;
@@ -69,7 +71,8 @@ final class Flusher {
   private final RoleContext context;
   private final Scene scene;
   private final ViewWriter writer;
-  private final ProxyMetrics proxyMetrics;
+  private final ProxyLimits limits;
+  private final IntSupplier proxyUsers;
   private final ShardMetrics metrics;
   private final int bytesPerS;
   private final long slowTimeoutMs;
@@ -80,10 +83,16 @@ final class Flusher {
   /** When the next slice is due, by the loop's clock. */
   private long dueNs;
 
-  Flusher(RoleContext context, Scene scene, ProxyMetrics proxyMetrics, ShardMetrics metrics) {
+  Flusher(
+      RoleContext context,
+      Scene scene,
+      ProxyLimits limits,
+      IntSupplier proxyUsers,
+      ShardMetrics metrics) {
     this.context = context;
     this.scene = scene;
-    this.proxyMetrics = proxyMetrics;
+    this.limits = limits;
+    this.proxyUsers = proxyUsers;
     this.metrics = metrics;
     writer = new ViewWriter(scene, context.settings().get(RoleSettings.PERCEIVER_RANGE_M));
     bytesPerS = context.settings().get(RoleSettings.CLIENT_BYTES_PER_S);
@@ -145,7 +154,7 @@ final class Flusher {
       slice.servedNs = startNs;
       double intervalMs =
           Doubles.constrainToRange(
-              INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(proxyMetrics.users.get()),
+              INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(proxyUsers.getAsInt()),
               MIN_INTERVAL_MS,
               MAX_INTERVAL_MS);
       long stepNs = (long) (intervalMs * 1e6 / Math.max(1, turns.size()));
@@ -166,7 +175,7 @@ final class Flusher {
         recipient.caughtUpMs = nowMs;
         scene.properties.select(recipient.viewer);
         flush(recipient, writer.perceive(recipient.viewer, nowMs), nowMs);
-      } else if (backlogBytes > proxyMetrics.maxBacklogBytes
+      } else if (backlogBytes > limits.maxBacklogBytes
           || nowMs - recipient.caughtUpMs > slowTimeoutMs) {
         tooSlow.add(recipient);
       } else {

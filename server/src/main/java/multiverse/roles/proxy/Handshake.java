@@ -3,29 +3,31 @@ package multiverse.roles.proxy;
 import com.google.protobuf.MessageLite;
 import java.util.Optional;
 import multiverse.edge.link.Handshakes;
-import multiverse.game.accounts.AccountName;
-import multiverse.game.accounts.SignedInAccount;
+import multiverse.game.accounts.TokenCheck;
+import multiverse.game.accounts.TrustCheck;
 import multiverse.game.characters.SessionTable;
+import multiverse.platform.role.RoleContext;
 import multiverse.protocol.LoginRequest;
-import multiverse.protocol.MotionData;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
 import multiverse.protocol.Spectate;
-import multiverse.roles.proxy.limits.Capacity;
 import multiverse.tracing.Step;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
 
 /** A connection's first state: it shows a ticket, or asks to spectate. */
 final class Handshake implements ConnectionState {
-  private final Shard shard;
+  /** What all of a shard's handshakes use. */
+  record Services(RoleContext context, TrustCheck trust, TokenCheck tokens, Admission admission) {}
+
+  private final Services services;
   private final Connection connection;
   private final Handshakes.Permit permit;
   private boolean redeeming;
   private Step login = Step.UNTRACED;
 
-  Handshake(Shard shard, Connection connection, Handshakes.Permit permit) {
-    this.shard = shard;
+  Handshake(Services services, Connection connection, Handshakes.Permit permit) {
+    this.services = services;
     this.connection = connection;
     this.permit = permit;
   }
@@ -33,7 +35,7 @@ final class Handshake implements ConnectionState {
   @Override
   public boolean handle(MessageLite message) {
     if (!redeeming && connection.client.asksForChallenge(message)) {
-      connection.client.send(connection.client.newChallenge(shard.context.random()));
+      connection.client.send(connection.client.newChallenge(services.context.random()));
     } else if (!redeeming && message instanceof LoginRequest request) {
       if (speaksOurVersion(request.getProtocolVersion())) {
         redeem(request);
@@ -67,13 +69,13 @@ final class Handshake implements ConnectionState {
   private void redeem(LoginRequest request) {
     redeeming = true;
     login =
-        shard
+        services
             .context
             .requests()
             .handle("proxy", MessageType.LOGIN_REQUEST, connection.traceparent());
-    String proxyName = shard.context.name();
-    long nowMs = shard.context.clock().nowMs();
-    shard.context.inStore(
+    String proxyName = services.context.name();
+    long nowMs = services.context.clock().nowMs();
+    services.context.inStore(
         "redeem ticket",
         db -> SessionTable.redeem(db, request, proxyName, nowMs),
         this::onRedeemed,
@@ -90,32 +92,13 @@ final class Handshake implements ConnectionState {
           "the ticket is used, expired, for another proxy, or replaced by a later login");
     } else {
       permit.leave();
-      admit(redeemed.get());
-    }
-  }
-
-  private void admit(SessionTable.Redeemed redeemed) {
-    boolean hasPassword = AccountName.isPasswordAccount(redeemed.accountId());
-    boolean operator = hasPassword && redeemed.stored().getTrusted();
-    if (hasPassword) {
-      connection.endAtSignOut(
-          new SignedInAccount(redeemed.accountId(), operator, redeemed.signOutNumber()));
-    }
-    long oid = redeemed.stored().getAppearance().getOid();
-    connection.renew(oid, redeemed.session());
-    Capacity.Reservation room = shard.proxyMetrics.capacity.tryTake(oid, operator);
-    if (room != null) {
-      connection.play(redeemed, room, login);
-    } else {
-      QueuedClient waiting = new QueuedClient(shard, connection, redeemed, login);
-      connection.enter(waiting);
-      waiting.join();
+      services.admission.admitPlayer(connection, redeemed.get(), login);
     }
   }
 
   private void spectate(Spectate request) {
     redeeming = true;
-    shard.trust.check(
+    services.trust.check(
         connection.client,
         request.getBotKey(),
         request.getBotKeyProof(),
@@ -134,11 +117,11 @@ final class Handshake implements ConnectionState {
           "a spectator sees everything, and must be an operator or a trusted bot: "
               + untrusted.getText());
     } else {
-      shard.tokens.checkOperator(
+      services.tokens.checkOperator(
           request.getToken(),
           signedIn -> {
             if (connection.client.isOpen()) {
-              connection.endAtSignOut(signedIn);
+              services.admission.endAtSignOut(connection, signedIn);
               watch(request);
             }
           },
@@ -147,16 +130,8 @@ final class Handshake implements ConnectionState {
   }
 
   private void watch(Spectate request) {
-    MotionData camera = request.getCamera();
-    String objection = Spectator.objection(camera, shard.context.clock().nowMs());
-    if (objection != null) {
-      connection.dismiss(Reason.BAD_REQUEST, objection);
-    } else if (shard.proxyMetrics.spectators.get() >= Spectator.LIMIT) {
-      connection.dismiss(
-          Reason.WORLD_FULL, "the proxy has its limit of " + Spectator.LIMIT + " spectators");
-    } else {
+    if (services.admission.admitSpectator(connection, request)) {
       permit.leave();
-      connection.enter(new Spectator(shard, connection, request.getInstance(), camera));
     }
   }
 

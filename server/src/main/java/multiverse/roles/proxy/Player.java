@@ -12,10 +12,12 @@ import multiverse.cluster.messages.ScriptStates;
 import multiverse.cluster.messages.Status;
 import multiverse.cluster.messages.Visibility;
 import multiverse.cluster.ownership.ControlledEntity;
+import multiverse.cluster.ownership.Controller;
 import multiverse.game.characters.SessionTable;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.platform.role.Loop;
+import multiverse.platform.role.RoleContext;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.CensusRequest;
 import multiverse.protocol.Chat;
@@ -52,7 +54,18 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
           Reason.BAD_FRAME,
           Reason.BAD_REQUEST);
 
-  private final Shard shard;
+  /** What all of a shard's players use. */
+  record Services(
+      RoleContext context,
+      ProxyConfig config,
+      ProxyMetrics metrics,
+      ChatRate chatRate,
+      Controller controller,
+      Flusher flusher,
+      SocialRelay social,
+      CensusRelay census) {}
+
+  private final Services services;
   private final Connection connection;
   private final Appearance appearance;
   private final Capacity.Reservation reservation;
@@ -69,22 +82,22 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
   private Loop.@Nullable Timer grace;
 
   Player(
-      Shard shard,
+      Services services,
       Connection connection,
       Appearance appearance,
       Capacity.Reservation reservation,
       Step login) {
     this.login = login;
-    this.shard = shard;
+    this.services = services;
     this.connection = connection;
     this.appearance = appearance;
     this.reservation = reservation;
-    inputs = new EarlyMoves(shard.context, this::sendToWorld);
-    shard.proxyMetrics.users.incrementAndGet();
+    inputs = new EarlyMoves(services.context, this::sendToWorld);
+    services.metrics.users.incrementAndGet();
   }
 
   void join(SessionTable.Redeemed redeemed) {
-    entity = shard.controller.take(redeemed.stored(), redeemed.session(), this);
+    entity = services.controller.take(redeemed.stored(), redeemed.session(), this);
     if (entity == null) {
       onEnded(Reason.SUPERSEDED);
     }
@@ -108,7 +121,7 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
       say(chat.getText());
     } else if (message instanceof Command command) {
       if (isTooLong(command.getText())) {
-        shard.proxyMetrics.refusals.add(Reason.BAD_REQUEST);
+        services.metrics.refusals.add(Reason.BAD_REQUEST);
         fail(command, "A command has at most " + MAX_TEXT_CHARACTERS + " characters");
       } else {
         offer(Input.newBuilder().setCommand(command));
@@ -138,10 +151,10 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
   @Override
   public void onEnd(Reason reason) {
     login.end(reason.name());
-    shard.proxyMetrics.users.decrementAndGet();
+    services.metrics.users.decrementAndGet();
     if (recipient != null) {
-      shard.proxyMetrics.logouts.increment();
-      shard.flusher.removeRecipient(recipient);
+      services.metrics.logouts.increment();
+      services.flusher.removeRecipient(recipient);
     }
     if (attachment != null) {
       attachment.leave(FINAL.contains(reason));
@@ -152,7 +165,7 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
       leave();
     } else {
       character.signal(Input.Signal.HALT);
-      grace = shard.context.loop().schedule(shard.config.graceMs(), this::leave);
+      grace = services.context.loop().schedule(services.config.graceMs(), this::leave);
     }
   }
 
@@ -240,20 +253,22 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
   }
 
   private void welcome(Status status) {
-    ProxyMetrics metrics = shard.proxyMetrics;
+    ProxyMetrics metrics = services.metrics;
     metrics.logins.increment();
     metrics.peakUsers.accumulateAndGet(metrics.users.get(), Math::max);
     connection.client.send(
-        shard.config.greeting().toBuilder()
-            .setWorldTimeMs(shard.context.clock().nowMs())
+        services
+            .config
+            .greetingAt(services.context.clock().nowMs())
             .setSelf(appearance)
             .setMotion(status.getPlacement().getMotion())
             .setCorrection(status.getCorrection())
             .setInstance(status.getPlacement().getInstance())
             .build());
-    recipient = shard.flusher.addRecipient(connection, status.getPlacement());
+    recipient = services.flusher.addRecipient(connection, status.getPlacement());
     attachment =
-        shard.social.admit(connection.client, Objects.requireNonNull(entity), appearance.getName());
+        services.social.admit(
+            connection.client, Objects.requireNonNull(entity), appearance.getName());
     login.end(null);
     login = Step.UNTRACED;
     onScriptState();
@@ -295,7 +310,7 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
                       .setId(message.getId())
                       .putAllFields(Data.encodeFields(Data.decodeFields(message.getFieldsMap())))));
     } catch (IllegalArgumentException e) {
-      shard.proxyMetrics.refusals.add(Reason.BAD_REQUEST);
+      services.metrics.refusals.add(Reason.BAD_REQUEST);
       fail(message, String.valueOf(e.getMessage()));
     }
   }
@@ -313,7 +328,7 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
     if (isTooLong(text)) {
       connection.refuse(
           Reason.BAD_REQUEST, "a line of chat has at most " + MAX_TEXT_CHARACTERS + " characters");
-    } else if (!shard.chatRate.tryLine(appearance.getOid(), shard.context.clock().nowMs())) {
+    } else if (!services.chatRate.tryLine(appearance.getOid(), services.context.clock().nowMs())) {
       connection.refuse(
           Reason.TOO_FAST, "at most " + ChatRate.LINES_PER_S + " lines of chat a second");
     } else {
@@ -323,17 +338,18 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
 
   private void askCensus(int id) {
     if (entity == null || !entity.isTrusted()) {
-      shard.proxyMetrics.refusals.add(Reason.NOT_TRUSTED);
+      services.metrics.refusals.add(Reason.NOT_TRUSTED);
       CensusRelay.refuse(connection.client, id, "a census is for trusted logins");
-    } else if (!shard.census.ask(connection.client, id, entity.placement())) {
-      shard.proxyMetrics.refusals.add(Reason.TOO_FAST);
+    } else if (!services.census.ask(connection.client, id, entity.placement())) {
+      services.metrics.refusals.add(Reason.TOO_FAST);
     }
   }
 
   private void offer(Input.Builder input) {
     Step step = Step.UNTRACED;
     if (!connection.traceparent().isEmpty()) {
-      step = shard.context.requests().relay("proxy", input.getBodyCase(), connection.traceparent());
+      step =
+          services.context.requests().relay("proxy", input.getBodyCase(), connection.traceparent());
       input.setTraceparent(step.traceparent());
     }
     inputs.pass(input);

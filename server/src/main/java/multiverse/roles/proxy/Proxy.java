@@ -13,7 +13,7 @@ import multiverse.cluster.messages.Member;
 import multiverse.edge.link.LinkAcceptor;
 import multiverse.platform.role.Role;
 import multiverse.platform.role.RoleContext;
-import multiverse.roles.proxy.limits.ChatRate;
+import multiverse.roles.proxy.limits.ProxyLimits;
 
 /** One member of the cluster, made of one shard for each event loop. */
 public final class Proxy implements Role, AdminCommandTarget {
@@ -24,14 +24,17 @@ public final class Proxy implements Role, AdminCommandTarget {
   private static final double DRAINED_PER_S = 200;
 
   private final RoleContext first;
-  private final ProxyMetrics metrics;
+  private final ProxyLimits limits;
+  private final ProxyBean bean;
   private final Membership membership;
   private final List<Shard> shards = new ArrayList<>();
 
   /** The heartbeat runs in the first context. */
   public Proxy(List<RoleContext> shardContexts, Endpoint advertised) {
     first = shardContexts.get(0);
-    metrics = new ProxyMetrics(first.settings(), shardContexts.size(), advertised.getPort());
+    limits = new ProxyLimits(first.settings());
+    ProxyMetrics metrics = new ProxyMetrics(shardContexts.size());
+    bean = new ProxyBean(metrics, limits, advertised.getPort());
     membership =
         new Membership(
             first,
@@ -39,15 +42,12 @@ public final class Proxy implements Role, AdminCommandTarget {
             member ->
                 member
                     .setEndpoint(advertised)
-                    .setPlayers(metrics.getCurrentUsers())
-                    .setMessages(metrics.messageCount())
-                    .setTickMs(metrics.getTickTimeMs())
-                    .setFlushIntervalMs(metrics.getFlushIntervalMs()));
-    ChatRate chatRate = new ChatRate();
+                    .setPlayers(bean.getCurrentUsers())
+                    .setMessages(bean.messageCount())
+                    .setTickMs(bean.getTickTimeMs())
+                    .setFlushIntervalMs(bean.getFlushIntervalMs()));
     for (RoleContext context : shardContexts) {
-      shards.add(
-          new Shard(
-              context, membership.id(), chatRate, metrics, metrics.shards.get(shards.size())));
+      shards.add(new Shard(context, membership.id(), shards.size(), limits, metrics));
     }
   }
 
@@ -59,7 +59,7 @@ public final class Proxy implements Role, AdminCommandTarget {
   public CompletableFuture<Void> start() {
     CompletableFuture<Void> shardsReady = onEachShard(Shard::start);
     first.loop().execute(() -> membership.start(this::passOnSocialRoles));
-    first.loop().execute(() -> metrics.capacity.start(first));
+    first.loop().execute(() -> limits.capacity.start(first));
     return shardsReady.thenRunAsync(() -> membership.enter(Member.Phase.SERVING), first.loop());
   }
 
@@ -83,12 +83,12 @@ public final class Proxy implements Role, AdminCommandTarget {
 
   @Override
   public CompletableFuture<AdminReply> execute(AdminCommand command) {
-    return AdminCommandTarget.executeAll(shards.stream().map(ShardCommands::new).toList(), command);
+    return AdminCommandTarget.executeAll(shards.stream().map(Shard::commands).toList(), command);
   }
 
   @Override
   public ProxyMXBean mbean() {
-    return metrics;
+    return bean;
   }
 
   private CompletableFuture<Void> giveNotice() {
@@ -106,7 +106,7 @@ public final class Proxy implements Role, AdminCommandTarget {
   private void passOnSocialRoles() {
     List<Member> alive = membership.alive(Member.Kind.SOCIAL);
     List<Member> serving = membership.serving(Member.Kind.SOCIAL);
-    shards.forEach(shard -> shard.loop().execute(() -> shard.social.onMembership(alive, serving)));
+    shards.forEach(shard -> shard.loop().execute(() -> shard.onSocialRoles(alive, serving)));
   }
 
   private CompletableFuture<Void> onEachShard(Function<Shard, CompletableFuture<Void>> step) {

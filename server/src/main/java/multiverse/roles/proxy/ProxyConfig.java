@@ -29,4 +29,8 @@ record ProxyConfig(
         greeting.getResumeGraceMs(),
         greeting);
   }
+
+  LoginResponse.Builder greetingAt(long nowMs) {
+    return greeting.toBuilder().setWorldTimeMs(nowMs);
+  }
 }

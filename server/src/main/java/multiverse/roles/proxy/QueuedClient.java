@@ -2,8 +2,10 @@ package multiverse.roles.proxy;
 
 import com.google.protobuf.MessageLite;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import multiverse.game.characters.SessionTable;
 import multiverse.game.characters.SessionTable.Redeemed;
+import multiverse.platform.role.RoleContext;
 import multiverse.protocol.QueuePlace;
 import multiverse.protocol.Reason;
 import multiverse.roles.proxy.limits.Capacity;
@@ -14,15 +16,25 @@ import org.jspecify.annotations.Nullable;
 final class QueuedClient implements ConnectionState, Capacity.Waiter {
   private static final String SUPERSEDED = "the character has logged in somewhere else";
 
-  private final Shard shard;
+  private final RoleContext context;
+  private final Capacity capacity;
+  private final BiConsumer<Redeemed, Capacity.Reservation> play;
   private final Connection connection;
   private final long oid;
   private final long session;
   private final Step login;
   private Capacity.@Nullable Reservation reservation;
 
-  QueuedClient(Shard shard, Connection connection, Redeemed redeemed, Step login) {
-    this.shard = shard;
+  QueuedClient(
+      RoleContext context,
+      Capacity capacity,
+      Connection connection,
+      Redeemed redeemed,
+      Step login,
+      BiConsumer<Redeemed, Capacity.Reservation> play) {
+    this.context = context;
+    this.capacity = capacity;
+    this.play = play;
     this.connection = connection;
     this.login = login;
     oid = redeemed.stored().getAppearance().getOid();
@@ -30,8 +42,8 @@ final class QueuedClient implements ConnectionState, Capacity.Waiter {
   }
 
   void join() {
-    if (!shard.proxyMetrics.capacity.join(oid, this)) {
-      connection.dismiss(Reason.WORLD_FULL, shard.proxyMetrics.capacityText);
+    if (!capacity.join(oid, this)) {
+      connection.dismiss(Reason.WORLD_FULL, capacity.fullText);
     }
   }
 
@@ -48,7 +60,7 @@ final class QueuedClient implements ConnectionState, Capacity.Waiter {
   @Override
   public void onEnd(Reason reason) {
     login.end(reason.name());
-    shard.proxyMetrics.capacity.leave(oid, this);
+    capacity.leave(oid, this);
     if (reservation != null) {
       reservation.release();
     }
@@ -56,17 +68,17 @@ final class QueuedClient implements ConnectionState, Capacity.Waiter {
 
   @Override
   public void onTurn(Capacity.Reservation given) {
-    shard.loop().execute(() -> takeTurn(given));
+    context.loop().execute(() -> takeTurn(given));
   }
 
   @Override
   public void onNotice(int placeInLine, int length) {
-    shard.loop().execute(() -> tell(placeInLine, length));
+    context.loop().execute(() -> tell(placeInLine, length));
   }
 
   @Override
   public void onReplaced() {
-    shard.loop().execute(() -> connection.dismiss(Reason.SUPERSEDED, SUPERSEDED));
+    context.loop().execute(() -> connection.dismiss(Reason.SUPERSEDED, SUPERSEDED));
   }
 
   @Override
@@ -84,7 +96,7 @@ final class QueuedClient implements ConnectionState, Capacity.Waiter {
         QueuePlace.newBuilder()
             .setPlace(placeInLine)
             .setLength(length)
-            .setText(shard.proxyMetrics.capacityText)
+            .setText(capacity.fullText)
             .build());
   }
 
@@ -96,8 +108,8 @@ final class QueuedClient implements ConnectionState, Capacity.Waiter {
     }
     reservation = given;
     connection.renewDeadline();
-    long nowMs = shard.context.clock().nowMs();
-    shard.context.inStore(
+    long nowMs = context.clock().nowMs();
+    context.inStore(
         "read session",
         db -> SessionTable.find(db, oid, session, nowMs),
         redeemed -> enter(redeemed, given),
@@ -108,7 +120,7 @@ final class QueuedClient implements ConnectionState, Capacity.Waiter {
     if (redeemed.isEmpty()) {
       connection.dismiss(Reason.SUPERSEDED, SUPERSEDED);
     } else if (connection.client.isOpen()) {
-      connection.play(redeemed.get(), given, login);
+      play.accept(redeemed.get(), given);
     }
   }
 }

@@ -4,6 +4,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import multiverse.cluster.messages.Member;
 import multiverse.cluster.ownership.Controller;
 import multiverse.cluster.replication.BlockFeed;
 import multiverse.cluster.territory.TerritoryWatch;
@@ -12,13 +13,12 @@ import multiverse.edge.link.Handshakes;
 import multiverse.edge.link.Link;
 import multiverse.edge.link.LinkAcceptor;
 import multiverse.edge.link.LinkHandler;
-import multiverse.game.accounts.SignOutWatch;
 import multiverse.game.accounts.TokenCheck;
 import multiverse.game.accounts.TrustCheck;
 import multiverse.platform.role.Loop;
 import multiverse.platform.role.RoleContext;
 import multiverse.protocol.Reason;
-import multiverse.roles.proxy.limits.ChatRate;
+import multiverse.roles.proxy.limits.ProxyLimits;
 import multiverse.roles.proxy.relay.CensusRelay;
 import multiverse.roles.proxy.relay.MapCache;
 import multiverse.roles.proxy.relay.OutageWatch;
@@ -39,50 +39,49 @@ final class Shard implements LinkAcceptor {
   /** Half the default drain timeout. */
   private static final double LONGEST_DISMISSAL_S = 10;
 
-  final RoleContext context;
-  final ProxyConfig config;
-  final ProxyMetrics proxyMetrics;
-  final ChatRate chatRate;
-  final TokenCheck tokens;
-  final TrustCheck trust;
-  final SignOutWatch signOuts;
-  final SessionRenewal renewal;
-  final Controller controller;
-  final Flusher flusher;
-  final MapCache map;
-  final CensusRelay census;
-  final SocialRelay social;
-  final ShardMetrics metrics;
-
+  private final RoleContext context;
+  private final ProxyConfig config;
+  private final ProxyLimits limits;
+  private final ProxyMetrics proxyMetrics;
+  private final ShardMetrics metrics;
   private final TerritoryWatch territory = new TerritoryWatch();
   private final Set<Connection> connections = new LinkedHashSet<>();
-  private final Scene scene;
+  private final SessionRenewal renewal;
+  private final Controller controller;
+  private final MapCache map;
+  private final SocialRelay social;
   private final BlockFeed feed;
+  private final Scene scene;
+  private final Flusher flusher;
+  private final Handshake.Services forHandshakes;
   private boolean closing;
 
   Shard(
       RoleContext context,
       String memberId,
-      ChatRate chatRate,
-      ProxyMetrics proxyMetrics,
-      ShardMetrics metrics) {
-    this.chatRate = chatRate;
+      int index,
+      ProxyLimits limits,
+      ProxyMetrics proxyMetrics) {
     this.context = context;
+    this.limits = limits;
     this.proxyMetrics = proxyMetrics;
-    this.metrics = metrics;
+    metrics = proxyMetrics.shards.get(index);
     config = ProxyConfig.of(context);
-    tokens = new TokenCheck(context);
-    trust = new TrustCheck(context);
-    signOuts = new SignOutWatch(context);
     renewal = new SessionRenewal(context);
     controller = new Controller(context, memberId, territory);
     map = new MapCache(context);
-    census = new CensusRelay(context, territory);
-    String address = memberId + "-" + proxyMetrics.shards.indexOf(metrics);
-    social = new SocialRelay(context, memberId, address, proxyMetrics.refusals);
+    social = new SocialRelay(context, memberId, memberId + "-" + index, proxyMetrics.refusals);
     feed = new BlockFeed(context, territory);
     scene = new Scene(feed);
-    flusher = new Flusher(context, scene, proxyMetrics, metrics);
+    flusher = new Flusher(context, scene, limits, proxyMetrics.users::get, metrics);
+    CensusRelay census = new CensusRelay(context, territory);
+    Player.Services forPlayers =
+        new Player.Services(
+            context, config, proxyMetrics, limits.chatRate, controller, flusher, social, census);
+    Admission admission = new Admission(forPlayers, limits.capacity, renewal);
+    forHandshakes =
+        new Handshake.Services(
+            context, new TrustCheck(context), new TokenCheck(context), admission);
   }
 
   CompletableFuture<Void> start() {
@@ -129,9 +128,18 @@ final class Shard implements LinkAcceptor {
             proxyMetrics.disconnects,
             config.messagesPerS(),
             context.clock().nowMs());
-    Handshakes.Permit permit = proxyMetrics.handshakes.enter(link.peer());
-    Connection connection = new Connection(this, client, permit);
+    Handshakes.Permit permit = limits.handshakes.enter(link.peer());
+    Connection connection =
+        new Connection(
+            context,
+            config,
+            limits,
+            map,
+            proxyMetrics.refusals,
+            client,
+            opened -> new Handshake(forHandshakes, opened, permit));
     connections.add(connection);
+    connection.whenClosed(() -> connections.remove(connection));
     if (closing) {
       connection.dismiss(Reason.SHUTDOWN, "the proxy is stopping");
     } else if (permit.refusal() != null) {
@@ -140,13 +148,17 @@ final class Shard implements LinkAcceptor {
     return connection;
   }
 
-  /** Players and spectators. */
-  List<Connection> admitted() {
-    return connections.stream().filter(connection -> connection.state().isAdmitted()).toList();
+  ShardCommands commands() {
+    return new ShardCommands(context, metrics, this::admitted);
   }
 
-  void forget(Connection connection) {
-    connections.remove(connection);
+  void onSocialRoles(List<Member> alive, List<Member> serving) {
+    social.onMembership(alive, serving);
+  }
+
+  /** Players and spectators. */
+  private List<Connection> admitted() {
+    return connections.stream().filter(connection -> connection.state().isAdmitted()).toList();
   }
 
   private CompletableFuture<Void> dismissInBatches(int batchSize) {
@@ -180,7 +192,7 @@ final class Shard implements LinkAcceptor {
         .filter(connection -> connection.isOverdue(nowMs))
         .toList()
         .forEach(connection -> connection.timeOut(nowMs));
-    chatRate.forgetEarned(nowMs);
+    limits.chatRate.forgetEarned(nowMs);
     scene.tidy(flusher.viewers());
     feed.announceAttention();
     metrics.sessions = controller.size();

@@ -4,23 +4,26 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import multiverse.cluster.admin.AdminCommandTarget;
 import multiverse.cluster.messages.AdminCommand;
 import multiverse.cluster.messages.AdminReply;
 import multiverse.edge.link.Link;
 import multiverse.geometry.Point;
+import multiverse.platform.role.RoleContext;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Reason;
 import multiverse.wire.Traffic;
 
 /** What an operator may ask of a shard's clients. */
-record ShardCommands(Shard shard) implements AdminCommandTarget {
+record ShardCommands(RoleContext context, ShardMetrics metrics, Supplier<List<Connection>> admitted)
+    implements AdminCommandTarget {
   private static final int SERVER_CHANNEL = 2;
 
   @Override
   public CompletableFuture<AdminReply> execute(AdminCommand command) {
-    return CompletableFuture.supplyAsync(() -> carryOut(command), shard.loop());
+    return CompletableFuture.supplyAsync(() -> carryOut(command), context.loop());
   }
 
   private AdminReply carryOut(AdminCommand command) {
@@ -40,9 +43,9 @@ record ShardCommands(Shard shard) implements AdminCommandTarget {
   private AdminReply stats() {
     AdminReply.Clients.Builder clients =
         AdminReply.Clients.newBuilder()
-            .setSent(flow(shard.metrics.sent))
-            .setReceived(flow(shard.metrics.received));
-    for (Connection connection : shard.admitted()) {
+            .setSent(flow(metrics.sent))
+            .setReceived(flow(metrics.received));
+    for (Connection connection : admitted.get()) {
       String transport = transportOf(connection.client.link());
       clients.putByTransport(transport, clients.getByTransportOrDefault(transport, 0) + 1);
     }
@@ -68,13 +71,13 @@ record ShardCommands(Shard shard) implements AdminCommandTarget {
 
   private AdminReply say(String text) {
     Chat line = Chat.newBuilder().setChannel(SERVER_CHANNEL).setText(text).build();
-    List<Connection> audience = shard.admitted();
+    List<Connection> audience = admitted.get();
     audience.forEach(connection -> connection.client.send(line));
     return AdminReply.newBuilder().addCounts(audience.size()).build();
   }
 
   private List<Connection> players(Predicate<Appearance> wanted) {
-    return shard.admitted().stream()
+    return admitted.get().stream()
         .filter(
             connection ->
                 connection.state() instanceof Player player && wanted.test(player.appearance()))
@@ -90,12 +93,12 @@ record ShardCommands(Shard shard) implements AdminCommandTarget {
 
   private AdminReply.Player describe(Connection connection) {
     Player player = (Player) connection.state();
-    long nowMs = shard.context.clock().nowMs();
+    long nowMs = context.clock().nowMs();
     Point at = player.positionAt(nowMs);
     return AdminReply.Player.newBuilder()
         .setOid(player.appearance().getOid())
         .setName(player.appearance().getName())
-        .setProxy(shard.context.name())
+        .setProxy(context.name())
         .setTransport(transportOf(connection.client.link()))
         .setAddress(connection.client.link().peer().getHostAddress())
         .setInstance(player.instance())

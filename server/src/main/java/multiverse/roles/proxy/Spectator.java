@@ -1,35 +1,42 @@
 package multiverse.roles.proxy;
 
 import com.google.protobuf.MessageLite;
+import java.util.concurrent.atomic.AtomicInteger;
 import multiverse.cluster.messages.Placement;
 import multiverse.geometry.Motion;
 import multiverse.protocol.MotionData;
 import multiverse.protocol.Move;
 import multiverse.protocol.Reason;
+import multiverse.protocol.Spectate;
+import multiverse.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** A camera that nobody sees. The world managers know nothing of it. */
 final class Spectator implements ConnectionState {
-  static final int LIMIT = 100;
-
   private static final int MAX_SPEED_M_PER_S = 1000;
 
-  private final Shard shard;
+  private final Clock clock;
+  private final AtomicInteger count;
+  private final Flusher flusher;
   private final Connection connection;
   private final long instance;
   private final Flusher.Recipient recipient;
 
-  Spectator(Shard shard, Connection connection, long instance, MotionData camera) {
-    this.shard = shard;
+  Spectator(
+      Clock clock,
+      ProxyConfig config,
+      AtomicInteger count,
+      Flusher flusher,
+      Connection connection,
+      Spectate request) {
+    this.clock = clock;
+    this.count = count;
+    this.flusher = flusher;
     this.connection = connection;
-    this.instance = instance;
-    shard.proxyMetrics.spectators.incrementAndGet();
-    connection.client.send(
-        shard.config.greeting().toBuilder()
-            .setWorldTimeMs(shard.context.clock().nowMs())
-            .setMotion(camera)
-            .build());
-    recipient = shard.flusher.addRecipient(connection, placementOf(camera));
+    instance = request.getInstance();
+    count.incrementAndGet();
+    connection.client.send(config.greetingAt(clock.nowMs()).setMotion(request.getCamera()).build());
+    recipient = flusher.addRecipient(connection, placementOf(request.getCamera()));
   }
 
   /** Why nobody may look through that camera, or null. */
@@ -49,7 +56,7 @@ final class Spectator implements ConnectionState {
   @Override
   public boolean handle(MessageLite message) {
     if (message instanceof Move move) {
-      String objection = objection(move.getMotion(), shard.context.clock().nowMs());
+      String objection = objection(move.getMotion(), clock.nowMs());
       if (objection == null) {
         recipient.viewer.place(placementOf(move.getMotion()));
       } else {
@@ -71,8 +78,8 @@ final class Spectator implements ConnectionState {
 
   @Override
   public void onEnd(Reason reason) {
-    shard.proxyMetrics.spectators.decrementAndGet();
-    shard.flusher.removeRecipient(recipient);
+    count.decrementAndGet();
+    flusher.removeRecipient(recipient);
   }
 
   @Override

@@ -64,6 +64,7 @@ public final class Capacity {
 
   public volatile int maxUsers;
   public volatile int maxWaiting;
+  public volatile String fullText = "the world is full";
 
   private final Multiset<Long> holders = HashMultiset.create();
   private final Map<Long, Spot> line = new LinkedHashMap<>();
