@@ -48,7 +48,7 @@ class JythonHostTest {
   @ParameterizedTest
   @ValueSource(
       strings = {"x = f'{1}'", "async def f(): pass", "def f(a: int): pass", "print('a', end='')"})
-  void j1Python3SyntaxIsNamed(String line) throws IOException {
+  void python3SyntaxIsNamed(String line) throws IOException {
     Path file = write("three.py", "a = 1\n" + line + "\n");
     assertThatThrownBy(() -> HOST.compile(file))
         .hasMessageStartingWith(file + ":2: SyntaxError")
@@ -56,13 +56,13 @@ class JythonHostTest {
   }
 
   @Test
-  void j1AMissingFileIsNamed() {
+  void aMissingFileIsNamed() {
     Path file = folder.resolve("gone.py");
     assertThatThrownBy(() -> HOST.compile(file)).hasMessage(file + ": no such file");
   }
 
   @Test
-  void j1ExceptionsGiveTheInnermostLineOfTheUsersFile() throws IOException {
+  void exceptionsGiveTheInnermostLineOfTheUsersFile() throws IOException {
     Path file =
         write(
             "raises.py",
@@ -82,7 +82,7 @@ class JythonHostTest {
   }
 
   @Test
-  void j1AFileInAnotherEncodingIsNamed() throws IOException {
+  void aFileInAnotherEncodingIsNamed() throws IOException {
     Path file =
         Files.writeString(folder.resolve("latin.py"), "x = 'café'\n", StandardCharsets.ISO_8859_1);
     assertThatThrownBy(() -> HOST.compile(file))
@@ -92,7 +92,7 @@ class JythonHostTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"", "\ufeff", "# -*- coding: utf-8 -*-\r\n", "\ufeff# coding=UTF-8\r\n"})
-  void j2TextArrivesUnchanged(String start) throws IOException {
+  void textArrivesUnchanged(String start) throws IOException {
     List<String> heard = new ArrayList<>();
     write("sibling.py", start + "text = '" + TEXT + "'\r\n");
     String source =
@@ -103,7 +103,7 @@ class JythonHostTest {
   }
 
   @Test
-  void j2ErrorsNameAPathOutsideAscii() throws IOException {
+  void errorsNameAPathOutsideAscii() throws IOException {
     assertThat(System.getProperty("sun.jnu.encoding"))
         .as("the encoding of file names: the tests need a UTF-8 locale")
         .isEqualTo("UTF-8");
