@@ -2,7 +2,6 @@ package multiverse.game.definition;
 
 import java.util.List;
 import multiverse.geometry.Point;
-import org.python.core.PyObject;
 
 /**
  * What a mob does: its routine, unless a reaction applies. An earlier reaction interrupts a later.
@@ -40,6 +39,6 @@ public record Behaviour(List<Reaction> reactions, Routine routine) {
 
   public record Flee(double speedMPerS) implements Response {}
 
-  /** A generator function, which gets the mob and, as a response, the other. */
-  public record Scripted(PyObject function) implements Routine, Response {}
+  /** A function of the world's script. The mob role, in a higher layer, says how it is run. */
+  public non-sealed interface Scripted extends Routine, Response {}
 }

@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
  * Something that a mob does over time. Each step looks at where the body really is, so an activity
  * may be stepped early, and carries on after an interruption or a teleport.
  */
-interface Activity {
+public interface Activity {
   long DONE = Long.MIN_VALUE;
   long NEVER = Long.MAX_VALUE;
 

@@ -96,8 +96,8 @@ final class BehaviourSelector {
       return Roam.of(movement, wander, mobContext.context().random());
     } else if (chosen instanceof Behaviour.Patrol patrol) {
       return Roam.of(movement, patrol, mobContext.context().random());
-    } else if (chosen instanceof Behaviour.Scripted scripted) {
-      return new ScriptRun(movement, mobContext, scripted.function(), null);
+    } else if (chosen instanceof BehaviourScript script) {
+      return script.begin(movement, mobContext, null);
     }
     return new StayHome(movement);
   }
@@ -109,7 +109,6 @@ final class BehaviourSelector {
     } else if (reaction.response() instanceof Behaviour.Flee flee) {
       return new Flee(movement, mobContext.perception(), other.oid(), flee.speedMPerS(), sightM);
     }
-    return new ScriptRun(
-        movement, mobContext, ((Behaviour.Scripted) reaction.response()).function(), other);
+    return ((BehaviourScript) reaction.response()).begin(movement, mobContext, other);
   }
 }

@@ -8,7 +8,7 @@ import multiverse.geometry.Trajectory;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps near someone, until it loses them or gives up. A target that stands costs no new paths. */
-final class Chase implements Activity {
+public final class Chase implements Activity {
   /** The target may stray this far from where the path was planned to. */
   private static final double SLACK_M = 0.75;
 
@@ -21,7 +21,7 @@ final class Chase implements Activity {
   private @Nullable Trajectory own;
   private Point aim = Point.ORIGIN;
 
-  Chase(
+  public Chase(
       MobMovement movement,
       MobPerception perception,
       long targetOid,

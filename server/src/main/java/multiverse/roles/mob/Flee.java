@@ -6,7 +6,7 @@ import multiverse.geometry.Route;
 import org.jspecify.annotations.Nullable;
 
 /** Runs from someone until they are a safe distance away, or gone. */
-final class Flee implements Activity {
+public final class Flee implements Activity {
   /** Tried in turn until a way is open: straight away, and then ever more to either side. */
   private static final int[] TURNS_DEGREES = {0, 30, -30, 60, -60, 90, -90, 120, -120};
 
@@ -20,7 +20,7 @@ final class Flee implements Activity {
   private final double safeM;
   private @Nullable Route dash;
 
-  Flee(
+  public Flee(
       MobMovement movement,
       MobPerception perception,
       long threatOid,

@@ -4,13 +4,13 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Stands and looks until it finds something, which is the result, or its time is up. */
-final class LookFor implements Activity {
+public final class LookFor implements Activity {
   private final MobMovement movement;
   private final LongFunction<@Nullable Object> look;
   private final long endMs;
   private @Nullable Object found;
 
-  LookFor(MobMovement movement, LongFunction<@Nullable Object> look, long endMs) {
+  public LookFor(MobMovement movement, LongFunction<@Nullable Object> look, long endMs) {
     this.movement = movement;
     this.look = look;
     this.endMs = endMs;

@@ -4,14 +4,14 @@ import multiverse.cluster.ownership.Controller;
 import multiverse.platform.role.RoleContext;
 
 /** What all the mobs of a role share. */
-record MobContext(
+public record MobContext(
     RoleContext context,
     Controller controller,
     ThinkScheduler scheduler,
     MobPerception perception,
     ScriptGuard scripts,
     MobMetrics metrics) {
-  long nowMs() {
+  public long nowMs() {
     return context.clock().nowMs();
   }
 }

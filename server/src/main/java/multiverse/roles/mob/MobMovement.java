@@ -13,15 +13,15 @@ import multiverse.protocol.Appearance;
 import multiverse.terrain.Footprints;
 
 /** Where a mob is by its own paths, which the world hears of a moment later. */
-final class MobMovement {
+public final class MobMovement {
   private final Consumer<Input.Builder> toWorld;
   private final Consumer<Motion> onNewHome;
   private final LongAdder paths;
 
-  final Appearance appearance;
+  public final Appearance appearance;
   long instance;
-  WorldDefinition world;
-  Motion home;
+  public WorldDefinition world;
+  public Motion home;
   Trajectory trajectory;
 
   MobMovement(
@@ -39,11 +39,11 @@ final class MobMovement {
     trajectory = home;
   }
 
-  Footprints footprints() {
+  public Footprints footprints() {
     return world.footprints();
   }
 
-  Point at(long nowMs) {
+  public Point at(long nowMs) {
     return trajectory.positionAt(nowMs);
   }
 
@@ -64,23 +64,23 @@ final class MobMovement {
     return route;
   }
 
-  void moveHome(Motion standing) {
+  public void moveHome(Motion standing) {
     home = standing;
     onNewHome.accept(standing);
   }
 
-  void stand(Motion standing) {
+  public void stand(Motion standing) {
     trajectory = standing;
     send(Input.newBuilder().setStand(standing.toWire()));
   }
 
-  void halt(long nowMs) {
+  public void halt(long nowMs) {
     if (isWalking(nowMs)) {
       stand(trajectory.legAt(nowMs).stoppedAt(nowMs));
     }
   }
 
-  void send(Input.Builder input) {
+  public void send(Input.Builder input) {
     toWorld.accept(input);
   }
 }

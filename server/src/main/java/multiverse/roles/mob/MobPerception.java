@@ -23,7 +23,7 @@ import multiverse.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /** What mobs perceive. A block is watched only while some mob keeps looking into it. */
-final class MobPerception implements FeedListener {
+public final class MobPerception implements FeedListener {
   /** How often a mob that is on the lookout looks. */
   static final long LOOK_MS = 400;
 
@@ -64,7 +64,7 @@ final class MobPerception implements FeedListener {
   }
 
   /** Those of a kind or template in range of a mob, nearest first. */
-  List<PerceivedEntity> near(MobMovement movement, String whom, double withinM, long nowMs) {
+  public List<PerceivedEntity> near(MobMovement movement, String whom, double withinM, long nowMs) {
     Point here = movement.at(nowMs);
     watch(movement.instance, here, withinM, nowMs);
     if (nowMs >= sortAgainMs) {
@@ -100,7 +100,7 @@ final class MobPerception implements FeedListener {
   }
 
   /** Watches all that the mob could look at. Returns true if that is known by now. */
-  boolean prepare(MobMovement movement, long nowMs) {
+  public boolean prepare(MobMovement movement, long nowMs) {
     return watch(movement.instance, movement.at(nowMs), Behaviour.MAX_SIGHT_M, nowMs);
   }
 

@@ -1,6 +1,5 @@
 package multiverse.roles.mob;
 
-import java.util.Locale;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Placements;
 import multiverse.geometry.Trajectory;
@@ -8,10 +7,10 @@ import multiverse.protocol.Appearance;
 import multiverse.protocol.EntityKind;
 
 /** An entity that mobs can perceive. It keeps its last state once it is out of their reach. */
-final class PerceivedEntity {
-  Appearance appearance;
+public final class PerceivedEntity {
+  public Appearance appearance;
   long instance;
-  Trajectory trajectory;
+  public Trajectory trajectory;
 
   PerceivedEntity(Appearance appearance, Placement placement) {
     this.appearance = appearance;
@@ -19,14 +18,8 @@ final class PerceivedEntity {
     trajectory = Placements.trajectory(placement);
   }
 
-  long oid() {
+  public long oid() {
     return appearance.getOid();
-  }
-
-  String kind() {
-    return appearance.getKind() == EntityKind.STRUCTURE
-        ? "object"
-        : appearance.getKind().name().toLowerCase(Locale.ROOT);
   }
 
   /** {@code whom} is a kind or a template. */

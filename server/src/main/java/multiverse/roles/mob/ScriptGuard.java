@@ -10,20 +10,19 @@ import multiverse.script.ScriptFaults;
 import multiverse.script.TimeLimit;
 import multiverse.time.Clock;
 import org.jspecify.annotations.Nullable;
-import org.python.core.PyObject;
 
 /**
  * Runs behaviours' Python code, and contains its faults. A function that overruns is barred for a
  * while for all mobs, or a thousand mobs that share an endless loop would stall the role in turn.
  */
-final class ScriptGuard {
+public final class ScriptGuard {
   private static final int BAR_PER_LIMIT = 10;
 
   private final Clock clock;
   private final ScriptFaults faults;
   private final TimeLimit limit;
   private final long barMs;
-  private final IdentityHashMap<PyObject, Long> barredUntilMs = new IdentityHashMap<>();
+  private final IdentityHashMap<Object, Long> barredUntilMs = new IdentityHashMap<>();
 
   ScriptGuard(RoleContext context, ScriptFaults faults) {
     this.faults = faults;
@@ -34,20 +33,19 @@ final class ScriptGuard {
   }
 
   /** When the function may next run. */
-  long freeAtMs(PyObject function, long nowMs) {
+  public long freeAtMs(BehaviourScript script, long nowMs) {
     barredUntilMs.values().removeIf(untilMs -> untilMs <= nowMs);
-    return barredUntilMs.getOrDefault(function, nowMs);
+    return barredUntilMs.getOrDefault(script.function(), nowMs);
   }
 
   /** Returns null after a fault. */
-  <T> @Nullable T run(PyObject function, Appearance mob, Supplier<T> work) {
+  public <T> @Nullable T run(BehaviourScript script, Appearance mob, Supplier<T> work) {
     try {
       return limit.run(work);
     } catch (ScriptException fault) {
-      PyObject name = function.__findattr__("__name__");
-      faults.record(name == null ? "behaviour" : "behaviour " + name, mob, fault);
+      faults.record(script.name(), mob, fault);
       if (fault.isOverrun()) {
-        barredUntilMs.put(function, clock.nowMs() + barMs);
+        barredUntilMs.put(script.function(), clock.nowMs() + barMs);
       }
       return null;
     }

@@ -6,14 +6,14 @@ import multiverse.geometry.Route;
 import org.jspecify.annotations.Nullable;
 
 /** Goes round footprints to a place. The result is false if there is no way. */
-final class Walk implements Activity {
+public final class Walk implements Activity {
   private final MobMovement movement;
   private final Point goal;
   private final double speedMPerS;
   private @Nullable Route route;
   private boolean routeReachesGoal;
 
-  Walk(MobMovement movement, Point goal, double speedMPerS) {
+  public Walk(MobMovement movement, Point goal, double speedMPerS) {
     this.movement = movement;
     this.goal = goal;
     this.speedMPerS = speedMPerS;

@@ -1,7 +1,9 @@
 package multiverse.scripting.jython;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,6 +12,7 @@ import multiverse.game.definition.Behaviour;
 import multiverse.game.definition.Spawner;
 import multiverse.geometry.Point;
 import multiverse.protocol.Datum;
+import multiverse.roles.world.hooks.HookContext;
 import multiverse.wire.Data;
 import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
@@ -26,7 +29,7 @@ import org.python.core.PyTuple;
  * raised as a Python error that names the call and the argument.
  */
 public final class Arguments {
-  public static final long FOR_EVER_MS = Spawner.NEVER;
+  static final long FOR_EVER_MS = Spawner.NEVER;
 
   private static final double MAX_SPEED_M_PER_S = 100;
   private static final double MAX_DURATION_S = 365 * 86_400;
@@ -37,15 +40,20 @@ public final class Arguments {
     Point place();
   }
 
-  private final String call;
+  final String call;
+  final PyObject[] values;
+  final String[] keywords;
   private final Map<String, PyObject> given = new HashMap<>();
 
-  public Arguments(String call, PyObject[] values, String[] keywords, String... names) {
+  Arguments(
+      String call, PyObject[] values, String[] keywords, boolean keywordsAreData, String... names) {
     this.call = call;
+    this.values = values;
+    this.keywords = keywords;
     int unnamed = values.length - keywords.length;
-    for (int i = 0; i < values.length; i++) {
+    for (int i = 0; i < (keywordsAreData ? unnamed : values.length); i++) {
       String name = i >= unnamed ? keywords[i - unnamed] : i < names.length ? names[i] : "";
-      if (!List.of(names).contains(name)) {
+      if (!Arrays.asList(names).contains(name)) {
         throw Py.TypeError(
             "%s() takes %s, and %s"
                 .formatted(
@@ -57,32 +65,54 @@ public final class Arguments {
     }
   }
 
-  public static PyObject tuple(Point point) {
+  static PyObject tuple(Point point) {
     return new PyTuple(Py.newFloat(point.x()), Py.newFloat(point.y()), Py.newFloat(point.z()));
   }
 
-  public static PyObject dict(Map<String, Datum> fields) {
+  static PyObject dict(Map<String, Datum> fields) {
     return python(Data.decodeFields(fields));
   }
 
-  public static PyObject value(Datum datum) {
+  static PyObject value(Datum datum) {
     return python(Data.decode(datum));
   }
 
   /** Throws IllegalArgumentException for what cannot travel. */
-  public static Datum datum(PyObject value) {
+  static Datum datum(PyObject value) {
     return Data.encode(Py.None.equals(value) ? null : value.__tojava__(Object.class));
   }
 
-  public boolean flag(String name) {
+  /** The keyword arguments, of a verb that takes them as the script's own data. */
+  Map<String, Datum> data() {
+    Map<String, Datum> data = new LinkedHashMap<>();
+    for (int i = 0; i < keywords.length; i++) {
+      data.put(keywords[i], datum(values[values.length - keywords.length + i]));
+    }
+    return data;
+  }
+
+  /** A marker is looked up in the hook's instance, and (x, z) is at its entity's height. */
+  Point point(String name, HookContext hook) {
+    return point(name, marker -> Optional.of(hook.template().marker(marker)), hook.position().y());
+  }
+
+  int wholeNumber(String name, int min, int max) {
+    double count = number(name, min, max);
+    if (count != Math.rint(count)) {
+      throw wrong(name, "a whole number");
+    }
+    return (int) count;
+  }
+
+  boolean flag(String name) {
     return has(name) && get(name).__nonzero__();
   }
 
-  public boolean has(String name) {
+  boolean has(String name) {
     return given.containsKey(name);
   }
 
-  public PyObject get(String name) {
+  PyObject get(String name) {
     PyObject value = given.get(name);
     if (value == null) {
       throw Py.TypeError(call + "() needs " + name);
@@ -90,18 +120,18 @@ public final class Arguments {
     return value;
   }
 
-  public String text(String name) {
+  String text(String name) {
     if (get(name) instanceof PyBaseString text && !text.toString().isBlank()) {
       return text.toString();
     }
     throw wrong(name, "some text");
   }
 
-  public String text(String name, String fallback) {
+  String text(String name, String fallback) {
     return has(name) ? text(name) : fallback;
   }
 
-  public double number(String name, double min, double max) {
+  double number(String name, double min, double max) {
     if (get(name).__tojava__(Double.class) instanceof Double value
         && value >= min
         && value <= max) {
@@ -110,31 +140,31 @@ public final class Arguments {
     throw wrong(name, "a number from " + plain(min) + " to " + plain(max));
   }
 
-  public double number(String name, double min, double max, double fallback) {
+  double number(String name, double min, double max, double fallback) {
     return has(name) ? number(name, min, max) : fallback;
   }
 
-  public double distance(String name) {
+  double distance(String name) {
     return number(name, 0, Point.WORLD_EDGE_M);
   }
 
-  public double distance(String name, double fallbackM) {
+  double distance(String name, double fallbackM) {
     return has(name) ? distance(name) : fallbackM;
   }
 
-  public double sight() {
+  double sight() {
     return number("within", 0, Behaviour.MAX_SIGHT_M);
   }
 
-  public double speed(double fallbackMPerS) {
+  double speed(double fallbackMPerS) {
     return number("speed", 0.01, MAX_SPEED_M_PER_S, fallbackMPerS);
   }
 
-  public long durationMs(String name, long fallbackMs) {
+  long durationMs(String name, long fallbackMs) {
     return has(name) ? Math.round(1000 * number(name, 0, MAX_DURATION_S)) : fallbackMs;
   }
 
-  public <T> T object(String name, Class<T> type, String expected) {
+  <T> T object(String name, Class<T> type, String expected) {
     Object value = get(name).__tojava__(type);
     if (!type.isInstance(value)) {
       throw wrong(name, expected);
@@ -143,12 +173,11 @@ public final class Arguments {
   }
 
   /** (x, z), which is at height {@code y}; (x, y, z); a marker's name; or something placed. */
-  public Point point(String name, Function<String, Optional<Point>> markers, double y) {
+  Point point(String name, Function<String, Optional<Point>> markers, double y) {
     return point(name, get(name), markers, y);
   }
 
-  public List<Point> points(
-      String name, Function<String, Optional<Point>> markers, int min, int max) {
+  List<Point> points(String name, Function<String, Optional<Point>> markers, int min, int max) {
     if (!(get(name) instanceof PySequenceList list) || list.size() < min || list.size() > max) {
       throw wrong(name, "a list of " + min + " to " + max + " points");
     }
@@ -162,15 +191,15 @@ public final class Arguments {
     return Data.encodeFields(map(name));
   }
 
-  public Map<String, Datum> properties() {
-    Map<?, ?> values = map("properties");
-    if (Data.encode(values).getSerializedSize() > MAX_PROPERTY_BYTES) {
+  Map<String, Datum> properties() {
+    Map<?, ?> properties = map("properties");
+    if (Data.encode(properties).getSerializedSize() > MAX_PROPERTY_BYTES) {
       throw Py.ValueError(call + "(): properties take more than " + MAX_PROPERTY_BYTES + " bytes");
     }
-    return Data.encodeFields(values);
+    return Data.encodeFields(properties);
   }
 
-  public PyException wrong(String name, String expected) {
+  PyException wrong(String name, String expected) {
     return wrong(name, expected, get(name));
   }
 

@@ -15,19 +15,17 @@ import org.python.core.PyReflectedFunction;
 import org.python.core.PySequenceList;
 
 /** The calls of a script's {@code world} that describe what mobs do. */
-public class BehaviourDeclarations {
-  public static final double WALK_M_PER_S = 1.5;
-  public static final double RUN_M_PER_S = 5;
+final class BehaviourDeclarations {
+  static final double WALK_M_PER_S = 1.5;
+  static final double RUN_M_PER_S = 5;
 
   private static final double WANDER_RADIUS_M = 10;
   private static final long REST_MS = 5000;
   private static final double FOLLOW_DISTANCE_M = 2;
 
-  final WorldBuilder world = new WorldBuilder();
+  private BehaviourDeclarations() {}
 
-  BehaviourDeclarations() {}
-
-  public static Behaviour.Follow following(Arguments given) {
+  static Behaviour.Follow following(Arguments given) {
     return new Behaviour.Follow(
         given.distance("distance", FOLLOW_DISTANCE_M),
         given.speed(RUN_M_PER_S),
@@ -35,45 +33,42 @@ public class BehaviourDeclarations {
         given.durationMs("give_up", Arguments.FOR_EVER_MS));
   }
 
-  public Routine wander(PyObject[] values, String[] keywords) {
-    Arguments given =
-        new Arguments("wander", values, keywords, "radius", "speed", "rest", "region", "stride");
+  @Verb({"radius", "speed", "rest", "region", "stride"})
+  static Routine wander(WorldDeclarations declared, Arguments given) {
     return new Behaviour.Wander(
-        extent(given, WANDER_RADIUS_M),
+        extent(declared.world, given, WANDER_RADIUS_M),
         given.distance("stride", 0),
         given.speed(WALK_M_PER_S),
         given.durationMs("rest", REST_MS));
   }
 
-  public Routine patrol(PyObject[] values, String[] keywords) {
-    Arguments given = new Arguments("patrol", values, keywords, "points", "speed", "rest");
+  @Verb({"points", "speed", "rest"})
+  static Routine patrol(WorldDeclarations declared, Arguments given) {
     return new Behaviour.Patrol(
-        given.points("points", world::marker, 2, Route.MAX_POINTS - 2),
+        given.points("points", declared.world::marker, 2, Route.MAX_POINTS - 2),
         given.speed(WALK_M_PER_S),
         given.durationMs("rest", 0));
   }
 
-  public Reaction follow(PyObject[] values, String[] keywords) {
-    Arguments given =
-        new Arguments(
-            "follow", values, keywords, "whom", "within", "distance", "speed", "leash", "give_up");
+  @Verb({"whom", "within", "distance", "speed", "leash", "give_up"})
+  static Reaction follow(WorldDeclarations declared, Arguments given) {
     return reaction(given, following(given));
   }
 
-  public Reaction flee(PyObject[] values, String[] keywords) {
-    Arguments given = new Arguments("flee", values, keywords, "whom", "within", "speed");
+  @Verb({"whom", "within", "speed"})
+  static Reaction flee(WorldDeclarations declared, Arguments given) {
     return reaction(given, new Behaviour.Flee(given.speed(RUN_M_PER_S)));
   }
 
-  public Reaction react(PyObject[] values, String[] keywords) {
-    Arguments given = new Arguments("react", values, keywords, "whom", "within", "run");
+  @Verb({"whom", "within", "run"})
+  static Reaction react(WorldDeclarations declared, Arguments given) {
     if (!given.get("run").isCallable()) {
       throw given.wrong("run", "a function of the mob and the other");
     }
-    return reaction(given, new Behaviour.Scripted(given.get("run")));
+    return reaction(given, new PythonBehaviour(given.get("run")));
   }
 
-  Extent extent(Arguments given, double fallbackRadiusM) {
+  static Extent extent(WorldBuilder world, Arguments given, double fallbackRadiusM) {
     if (!given.has("region")) {
       return new Extent(given.distance("radius", fallbackRadiusM), null);
     }
@@ -104,7 +99,7 @@ public class BehaviourDeclarations {
       } else if (last && part instanceof Routine chosen) {
         routine = chosen;
       } else if (last && isPythonFunction(parts[i])) {
-        routine = new Behaviour.Scripted(parts[i]);
+        routine = new PythonBehaviour(parts[i]);
       } else {
         throw given.wrong(
             "behaviour",

@@ -21,7 +21,7 @@ final class GoodsArguments {
   static Goods read(Arguments given) {
     Goods.Builder goods = Goods.newBuilder();
     if (given.has("coins")) {
-      goods.setCoins(amount(given, "coins", given.get("coins")));
+      goods.setCoins(amount(given, "coins"));
     }
     return goods.putAllItems(counts(given, "items")).build();
   }
@@ -62,7 +62,11 @@ final class GoodsArguments {
     return dict;
   }
 
-  static long amount(Arguments given, String name, PyObject value) {
+  static long amount(Arguments given, String name) {
+    return amount(given, name, given.get(name));
+  }
+
+  private static long amount(Arguments given, String name, PyObject value) {
     boolean whole =
         (value instanceof PyInteger || value instanceof PyLong) && !(value instanceof PyBoolean);
     if (!whole || value.asDouble() < 0 || value.asDouble() > Amounts.MAX) {

@@ -6,30 +6,26 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import multiverse.game.hooks.Declined;
 import multiverse.game.hooks.Hook;
-import multiverse.game.hooks.Subject;
 import multiverse.game.hooks.Trigger;
 import multiverse.protocol.Datum;
+import multiverse.roles.world.hooks.HookContext;
 import multiverse.script.ScriptException;
 import multiverse.tracing.Step;
+import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
 import org.python.core.PyBaseCode;
 import org.python.core.PyException;
-import org.python.core.PyFrame;
 import org.python.core.PyFunction;
-import org.python.core.PyGenerator;
 import org.python.core.PyObject;
 
 /** A Python function as a hook. A generator is run up to each request that it yields. */
 final class PythonHook implements Hook {
-  private final Running running;
   private final Trigger.Kind kind;
   private final String name;
   private final PyObject function;
   private final boolean trustedOnly;
 
-  PythonHook(
-      Running running, Trigger.Kind kind, String name, PyObject function, boolean trustedOnly) {
-    this.running = running;
+  PythonHook(Trigger.Kind kind, String name, PyObject function, boolean trustedOnly) {
     this.kind = kind;
     this.name = name;
     this.function = function;
@@ -49,22 +45,23 @@ final class PythonHook implements Hook {
   }
 
   @Override
-  public Step start(Subject subject, Map<String, Datum> data) {
-    if (trustedOnly && !subject.isTrusted()) {
+  public Step start(Context context, Map<String, Datum> data) {
+    HookContext hook = (HookContext) context;
+    if (trustedOnly && !hook.entity().trusted) {
       throw new Declined("Only trusted logins may do this");
     }
     return guarded(
-        subject,
+        hook,
         () -> {
-          PyObject result = call(Py.java2py(new OwnEntity(running, subject)), data);
-          if (result instanceof PyGenerator generator) {
-            return advance(subject, generator, () -> generator.send(Py.None));
+          PyObject result = call(Py.java2py(new OwnEntity(hook)), data);
+          // A hook may not yield another generator.
+          Coroutine coroutine = new Coroutine(1);
+          if (coroutine.begin(result)) {
+            return afterYield(hook, coroutine, coroutine.send(Py.None));
           }
           return result.__tojava__(Request.class) instanceof Request request
               ? new Waiting(
-                  request.result,
-                  () -> guarded(subject, () -> done(request.result.join())),
-                  () -> {})
+                  request.result, () -> guarded(hook, () -> done(request.result.join())), () -> {})
               : done(result);
         });
   }
@@ -82,51 +79,32 @@ final class PythonHook implements Hook {
             values, data.keySet().stream().map(String::intern).toArray(String[]::new));
   }
 
-  private Step advance(Subject subject, PyGenerator generator, Supplier<PyObject> resume) {
-    PyObject yielded;
-    try {
-      yielded = resume.get();
-    } catch (PyException e) {
-      if (e.match(Py.StopIteration)) {
-        return done(Py.None);
-      }
-      throw e;
+  /** {@code yielded} is null if the generator has ended. */
+  private Step afterYield(HookContext hook, Coroutine coroutine, @Nullable PyObject yielded) {
+    if (yielded == null) {
+      return done(Py.None);
     }
     if (yielded.__tojava__(Request.class) instanceof Request request) {
       return new Waiting(
           request.result,
-          () ->
-              guarded(
-                  subject, () -> advance(subject, generator, () -> deliver(request, generator))),
-          () -> guarded(subject, () -> close(generator)));
+          () -> guarded(hook, () -> afterYield(hook, coroutine, deliver(request, coroutine))),
+          () -> coroutine.close(finish -> guarded(hook, () -> done(finish.get()))));
     }
-    close(generator);
+    coroutine.close(Supplier::get);
     if (!kind.isAnswered() || Py.None.equals(yielded)) {
       throw fault("it yielded " + yielded.__repr__() + ", which is not a request");
     }
     return done(yielded);
   }
 
-  private Step close(PyGenerator generator) {
-    PyObject frame = generator.__getattr__("gi_frame");
-    try {
-      return done(generator.close());
-    } finally {
-      // One that yields again, or is stopped, must not be closed once more by the finalizer.
-      if (frame instanceof PyFrame open) {
-        open.f_lasti = -1;
-      }
-    }
-  }
-
-  private static PyObject deliver(Request request, PyGenerator generator) {
+  private static @Nullable PyObject deliver(Request request, Coroutine coroutine) {
     PyObject result;
     try {
       result = request.result.join();
     } catch (CompletionException e) {
-      return generator.invoke("throw", Py.java2py(e.getCause()));
+      return coroutine.raise(e.getCause());
     }
-    return generator.send(result);
+    return coroutine.send(result);
   }
 
   private Step done(PyObject answer) {
@@ -140,9 +118,9 @@ final class PythonHook implements Hook {
   }
 
   /** Lets Declined through, and gives a place to failures that happened at no line. */
-  private Step guarded(Subject subject, Supplier<Step> step) {
+  private Step guarded(HookContext hook, Supplier<Step> step) {
     try {
-      return running.as(subject, step);
+      return CurrentHook.run(hook, step);
     } catch (PyException e) {
       e.normalize();
       if (e.value.__tojava__(Declined.class) instanceof Declined declined) {

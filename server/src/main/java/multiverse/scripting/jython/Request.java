@@ -1,6 +1,8 @@
 package multiverse.scripting.jython;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import multiverse.script.Traceback;
 import org.python.core.Py;
 import org.python.core.PyException;
 import org.python.core.PyObject;
@@ -10,8 +12,14 @@ import org.python.core.PyObject;
 public final class Request {
   final CompletableFuture<PyObject> result;
 
-  Request(CompletableFuture<PyObject> result) {
-    this.result = result;
+  /** A request of the running hook, whose result is None. */
+  Request(CompletableFuture<?> work) {
+    this(work, done -> Py.None);
+  }
+
+  <T> Request(CompletableFuture<T> work, Function<T, PyObject> toPython) {
+    result = work.thenApply(toPython);
+    CurrentHook.get().track(result, Traceback.here());
   }
 
   public PyObject __iter__() {

@@ -1,18 +1,40 @@
 package multiverse.scripting.jython;
 
 import java.nio.file.Path;
-import multiverse.cluster.messages.Search;
-import multiverse.game.hooks.Subject;
-import multiverse.geometry.Motion;
-import multiverse.geometry.Point;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import multiverse.cluster.messages.ScriptState;
+import multiverse.game.definition.WorldDefinition;
+import multiverse.game.economy.Catalogue;
+import multiverse.game.hooks.Hook;
+import multiverse.game.hooks.Rules;
+import multiverse.game.hooks.Trigger;
+import multiverse.game.hooks.Trigger.Kind;
+import multiverse.game.instances.InstanceTable.Instance;
+import multiverse.game.instances.LoadedWorld;
+import multiverse.game.instances.WorldTemplate;
+import multiverse.game.matches.Mode;
+import multiverse.protocol.Goods;
+import multiverse.protocol.Item;
 import multiverse.wire.Data;
-import org.python.core.PyList;
 import org.python.core.PyObject;
 
-/** A script's {@code world}: the declarations, and these calls for hooks. */
-public final class ScriptWorld extends RuleDeclarations {
-  private static final int DEFAULT_MATCHES = 100;
-  private static final int MAX_MATCHES = 5000;
+/**
+ * A script's {@code world}, which collects what the script declares. Its verbs are in the modules
+ * that {@link Verbs} lists.
+ */
+public final class ScriptWorld extends WorldDeclarations {
+  final Map<Trigger, List<Hook>> hooks = new LinkedHashMap<>();
+  final Map<String, ScriptState.Property> properties = new LinkedHashMap<>();
+  final Map<String, InstanceVerbs.Declared> instanceTemplates = new LinkedHashMap<>();
+  final Map<String, MatchVerbs.Declared> modes = new LinkedHashMap<>();
+  final Map<String, Item> items = new LinkedHashMap<>();
+  Goods startingInventory = Goods.getDefaultInstance();
+
+  private final Set<String> relayedVerbs = Verbs.install();
 
   ScriptWorld(Path folder) {
     super(folder);
@@ -20,93 +42,52 @@ public final class ScriptWorld extends RuleDeclarations {
 
   /** Seconds on the world's clock. */
   public double getNow() {
-    return running.subject().nowMs() / 1000.0;
+    return CurrentHook.get().nowMs() / 1000.0;
   }
 
+  /** The templates of the instances, by the instances' names. */
   public PyObject getInstances() {
-    return Arguments.dict(Data.encodeFields(running.subject().instances()));
+    return Arguments.dict(
+        Data.encodeFields(
+            CurrentHook.get().templates().instances().all().stream()
+                .collect(Collectors.toMap(Instance::name, Instance::template))));
   }
 
-  public OtherEntity entity(long oid) {
-    return new OtherEntity(running, oid, null);
+  Catalogue catalogue() {
+    return new Catalogue(items, startingInventory);
   }
 
-  public OtherEntity spawn(PyObject[] values, String[] keywords) {
-    Arguments given =
-        new Arguments("spawn", values, keywords, "template", "at", "shown_as", "properties");
-    Subject subject = running.subject();
-    return entity(
-        subject.spawn(
-            given.text("template"),
-            where(subject, given, "at"),
-            given.text("shown_as", ""),
-            given.properties()));
+  /** Throws ScriptException or IllegalArgumentException if the parts do not fit together. */
+  LoadedWorld finish() {
+    Map<String, WorldTemplate> templates = new LinkedHashMap<>();
+    templates.put(
+        LoadedWorld.MAIN, template("the world", build(), WorldTemplate.DEFAULT_KEEP_EMPTY_MS));
+    instanceTemplates.forEach(
+        (name, template) ->
+            templates.put(
+                name,
+                template(
+                    "the instance template " + name,
+                    template.declarations().build(),
+                    template.keepEmptyMs())));
+    hooks.forEach(
+        (trigger, declared) ->
+            HookDeclarations.checkNames(trigger, declared.get(0), templates.values()));
+    relayedVerbs.forEach(
+        verb ->
+            hooks.put(
+                new Trigger(Kind.CALL, OtherEntity.RELAY_PREFIX + verb),
+                List.of(OtherEntity.relayHook(verb))));
+    hooks.putIfAbsent(InstanceVerbs.COMMAND, List.of(InstanceVerbs.command(templates.keySet())));
+    Map<String, Mode> fitted = new LinkedHashMap<>();
+    modes.forEach((name, mode) -> fitted.put(name, MatchVerbs.fit(mode, templates)));
+    return new LoadedWorld(templates, new Rules(hooks, properties), catalogue(), fitted);
   }
 
-  public Request search(PyObject[] values, String[] keywords) {
-    Arguments given =
-        new Arguments(
-            "search",
-            values,
-            keywords,
-            "within",
-            "of",
-            "region",
-            "kind",
-            "template",
-            "name",
-            "properties",
-            "instance",
-            "limit");
-    Subject subject = running.subject();
-    Search.Builder search =
-        Search.newBuilder()
-            .setCentre(Motion.standing(where(subject, given, "of"), 0, 0).toWire())
-            .setRegion(given.text("region", ""))
-            .setTemplate(given.text("template", ""))
-            .setName(given.text("name", ""))
-            .putAllProperties(given.properties())
-            .setLimit((int) given.number("limit", 1, MAX_MATCHES, DEFAULT_MATCHES));
-    if (given.has("within")) {
-      search.setRangeM(given.distance("within"));
+  private static WorldTemplate template(String what, WorldDefinition definition, long keepEmptyMs) {
+    if (definition.marker(WorldDefinition.SPAWN_MARKER).isEmpty()) {
+      throw new IllegalArgumentException(what + " needs a marker named spawn, where players start");
     }
-    if (given.has("kind")) {
-      search.setKind(
-          ScriptEntity.KIND_NAMES.entrySet().stream()
-              .filter(kind -> kind.getValue().equals(given.text("kind")))
-              .findAny()
-              .orElseThrow(() -> given.wrong("kind", "player, mob or object"))
-              .getKey());
-    }
-    return running.request(
-        subject.search(search.build(), given.text("instance", subject.instance())),
-        matches ->
-            new PyList(
-                matches.stream()
-                    .map(match -> new OtherEntity(running, match.getAppearance().getOid(), match))
-                    .toList()));
-  }
-
-  public Request create_instance(PyObject[] values, String[] keywords) {
-    Arguments given = new Arguments("create_instance", values, keywords, "name", "template");
-    return running.request(
-        running.subject().createInstance(given.text("name"), given.text("template")));
-  }
-
-  public Request destroy_instance(String name) {
-    return running.request(running.subject().destroyInstance(name));
-  }
-
-  public Request match() {
-    return running.request(running.subject().match(), MatchArguments::dict);
-  }
-
-  public Request end_match(PyObject[] values, String[] keywords) {
-    Arguments given = new Arguments("end_match", values, keywords, "winner");
-    return running.request(running.subject().endMatch(MatchArguments.winningTeam(given)));
-  }
-
-  private static Point where(Subject subject, Arguments given, String name) {
-    return given.has(name) ? ScriptEntity.point(subject, given, name) : subject.position();
+    return WorldTemplate.of(definition, keepEmptyMs);
   }
 }

@@ -18,64 +18,69 @@ import org.python.core.PyBoolean;
 import org.python.core.PyObject;
 import org.python.core.PySequenceList;
 
-/** The calls of a script's {@code world} that say what is in it, as docs/mobs.md lists them. */
-public class WorldDeclarations extends BehaviourDeclarations {
+/** The main world or an instance template, with the verbs that say what is in it. */
+public class WorldDeclarations {
   private static final int MAX_CORNERS = 1000;
   private static final double HEIGHT_M = 3;
   private static final long RESPAWN_MS = 30_000;
 
-  private final Path folder;
+  final WorldBuilder world = new WorldBuilder();
+  final Path folder;
   private final WorldFiles files =
       new WorldFiles(world, warning -> LogManager.getLogger(WorldFiles.class).warn(warning));
   private boolean built;
 
   /** World files are looked for in {@code folder}. */
-  public WorldDeclarations(Path folder) {
+  WorldDeclarations(Path folder) {
     this.folder = folder;
   }
 
   /** Throws SettingException for a file that is missing or malformed. */
-  public void load(String worldFile) {
-    requireLoading();
+  @Verb(declares = true)
+  void load(String worldFile) {
     files.load(folder.resolve(worldFile));
   }
 
   /** The properties that world files give the marker or region of that name. */
-  public PyObject properties_of(String name) {
+  @Verb
+  PyObject properties_of(String name) {
     return Arguments.dict(files.propertiesOf(name));
   }
 
-  public void marker(PyObject[] values, String[] keywords) {
-    Arguments given = parse("marker", values, keywords, "name", "at");
+  @Verb(
+      value = {"name", "at"},
+      declares = true)
+  void marker(Arguments given) {
     Point at = given.point("at", world::marker, 0);
     if (!files.overrides("marker", given.text("name"))) {
       world.addMarker(given.text("name"), at);
     }
   }
 
-  public void region(PyObject[] values, String[] keywords) {
-    Arguments given = parse("region", values, keywords, "name", "corners");
+  @Verb(
+      value = {"name", "corners"},
+      declares = true)
+  void region(Arguments given) {
     List<Point> corners = given.points("corners", world::marker, 3, MAX_CORNERS);
     if (!files.overrides("region", given.text("name"))) {
       world.addRegion(given.text("name"), corners);
     }
   }
 
-  public void object(PyObject[] values, String[] keywords) {
-    Arguments given =
-        parse(
-            "object",
-            values,
-            keywords,
-            "name",
-            "at",
-            "size",
-            "height",
-            "facing",
-            "footprint",
-            "template",
-            "perception_radius",
-            "properties");
+  @Verb(
+      value = {
+        "name",
+        "at",
+        "size",
+        "height",
+        "facing",
+        "footprint",
+        "template",
+        "perception_radius",
+        "properties"
+      },
+      declares = true)
+  void object(Arguments given) {
     String name = given.text("name");
     if (given.has("size") && given.has("footprint")) {
       throw given.wrong("size", "left out when there is a footprint");
@@ -98,70 +103,63 @@ public class WorldDeclarations extends BehaviourDeclarations {
         given.properties());
   }
 
-  public void template(PyObject[] values, String[] keywords) {
-    Arguments given =
-        parse(
-            "template", values, keywords, "name", "behaviour", "shown_as", "properties", "sleeps");
+  @Verb(
+      value = {"name", "behaviour", "shown_as", "properties", "sleeps"},
+      declares = true)
+  void template(Arguments given) {
     String name = given.text("name");
     world.addTemplate(
         name,
         given.text("shown_as", name),
-        given.has("behaviour") ? behaviour(given) : Behaviour.STAND,
+        given.has("behaviour") ? BehaviourDeclarations.behaviour(given) : Behaviour.STAND,
         given.properties(),
         !given.has("sleeps") || given.get("sleeps").__nonzero__());
   }
 
-  public void spawner(PyObject[] values, String[] keywords) {
-    Arguments given =
-        parse(
-            "spawner",
-            values,
-            keywords,
-            "name",
-            "template",
-            "at",
-            "count",
-            "radius",
-            "respawn",
-            "region",
-            "facing",
-            "behaviour",
-            "shown_as",
-            "properties");
+  @Verb(
+      value = {
+        "name",
+        "template",
+        "at",
+        "count",
+        "radius",
+        "respawn",
+        "region",
+        "facing",
+        "behaviour",
+        "shown_as",
+        "properties"
+      },
+      declares = true)
+  void spawner(Arguments given) {
     Template template =
         world
             .template(given.text("template"))
             .orElseThrow(() -> given.wrong("template", "a template that is declared already"))
             .with(given.text("shown_as", ""), given.properties());
-    Extent extent = extent(given, 0);
+    Extent extent = BehaviourDeclarations.extent(world, given, 0);
     Area region = extent.region();
-    double count = given.number("count", 0, WorldBuilder.MAX_ENTITIES, 1);
-    if (count != Math.rint(count)) {
-      throw given.wrong("count", "a whole number");
-    }
+    int count = given.has("count") ? given.wholeNumber("count", 0, WorldBuilder.MAX_ENTITIES) : 1;
     world.addSpawner(
         new Spawner(
             given.text("name"),
-            given.has("behaviour") ? template.with(behaviour(given)) : template,
+            given.has("behaviour")
+                ? template.with(BehaviourDeclarations.behaviour(given))
+                : template,
             region == null || given.has("at")
                 ? given.point("at", world::marker, 0)
                 : region.centre(0),
             facing(given),
             extent,
-            (int) count,
+            count,
             respawnMs(given)));
   }
 
   /** Throws IllegalArgumentException if the parts do not fit together. */
-  public WorldDefinition build() {
+  WorldDefinition build() {
     built = true;
     files.addSpawners();
     return world.build();
-  }
-
-  Arguments parse(String call, PyObject[] values, String[] keywords, String... names) {
-    requireLoading();
-    return new Arguments(call, values, keywords, names);
   }
 
   void requireLoading() {

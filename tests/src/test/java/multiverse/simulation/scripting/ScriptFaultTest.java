@@ -296,6 +296,11 @@ class ScriptFaultTest {
           world.on_command("two words")            | :2: ValueError: on_command(): name must be one word
           world.on_timer(lambda p: 0)              | :2: ValueError: on_timer(): name must be some text
           world.property("hp", "secret")           | :2: ValueError: property(): visibility must be public, private or server
+          world.entity()                           | :2: TypeError: entity(): expected 1 args; got 0
+          world.entity(oid=1)                      | :2: TypeError: entity(): takes no keyword arguments
+          world.entity("one")                      | :2: TypeError: entity(): 1st arg can't be coerced to long
+          world.entity(1).despawn(2)               | :2: TypeError: despawn(): expected 0 args; got 1
+          world.instance_template("a").item("b")   | :2: AttributeError
           world.search()                           | :2: RuntimeError: only a hook can do this
           world.instance_template("cave")          | : the instance template cave needs a marker named spawn
           print(f"{world}")                        | :2: SyntaxError

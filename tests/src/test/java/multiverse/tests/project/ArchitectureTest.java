@@ -35,10 +35,10 @@ class ArchitectureTest {
         .definedBy("multiverse.app..")
         .layer("ops")
         .definedBy("multiverse.ops..")
-        .layer("roles")
-        .definedBy("multiverse.roles..")
         .layer("scripting")
         .definedBy("multiverse.scripting..")
+        .layer("roles")
+        .definedBy("multiverse.roles..")
         .layer("game")
         .definedBy("multiverse.game..")
         .layer("edge")
@@ -51,10 +51,10 @@ class ArchitectureTest {
         .mayNotBeAccessedByAnyLayer()
         .whereLayer("ops")
         .mayOnlyBeAccessedByLayers("app")
-        .whereLayer("roles")
-        .mayOnlyBeAccessedByLayers("app")
         .whereLayer("scripting")
-        .mayOnlyBeAccessedByLayers("app", "roles")
+        .mayOnlyBeAccessedByLayers("app")
+        .whereLayer("roles")
+        .mayOnlyBeAccessedByLayers("app", "scripting")
         .whereLayer("game")
         .mayOnlyBeAccessedByLayers("app", "ops", "roles", "scripting")
         .whereLayer("edge")
@@ -80,17 +80,28 @@ class ArchitectureTest {
   }
 
   @Test
-  void onlyTheAssemblyKnowsARole() {
+  void onlyTheAssemblyAndTheScriptApiKnowARole() {
     for (String role : ROLES) {
       noClasses()
           .that()
-          .resideOutsideOfPackages(role, "multiverse.app.process")
+          .resideOutsideOfPackages(role, "multiverse.app.process", "multiverse.scripting.jython")
           .should()
           .dependOnClassesThat()
           .resideInAPackage(role)
           .because("roles share only messages")
           .check(PRODUCT);
     }
+  }
+
+  @Test
+  void inTheServerOnlyScriptingUsesJython() {
+    noClasses()
+        .that()
+        .resideInAPackage("multiverse.[app|ops|roles|game|edge|cluster|platform|store]..")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("org.python..")
+        .check(PRODUCT);
   }
 
   @Test
@@ -103,6 +114,8 @@ class ArchitectureTest {
     noClasses()
         .that()
         .resideInAnyPackage(ROLES)
+        .or()
+        .resideInAPackage("multiverse.scripting..")
         .should()
         .callMethod(System.class, "currentTimeMillis")
         .orShould()

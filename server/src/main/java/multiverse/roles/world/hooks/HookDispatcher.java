@@ -78,8 +78,8 @@ public final class HookDispatcher {
     properties = new PropertyRules(templates, registry);
     restorer = new PropertyRestorer(context, templates, registry, properties, this::start);
     inventory = new ScriptInventory(context, templates, registry, properties, saver);
-    HookSubject.Reach reach =
-        new HookSubject.Reach(
+    HookContext.Services services =
+        new HookContext.Services(
             clock,
             templates,
             registry,
@@ -88,7 +88,7 @@ public final class HookDispatcher {
             spawns,
             inventory,
             new ScriptMatches(context, templates));
-    runner = new HookRunner(context, metrics, holdsLease, reach, handOffIfAbroad);
+    runner = new HookRunner(context, metrics, holdsLease, services, handOffIfAbroad);
     timers = new Timers(context, templates, registry, runner);
     regions = new RegionTriggers(context, templates, registry, runner, handOffIfAbroad);
     entitySearch = new EntitySearch(clock, templates, registry, fences);

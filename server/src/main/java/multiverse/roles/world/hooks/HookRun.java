@@ -45,7 +45,7 @@ final class HookRun implements OpenRuns.Run {
 
   private final Limits limits;
   private final Scheduler scheduler;
-  private final HookSubject subject;
+  private final HookContext hookContext;
   private final Hook hook;
   private final @Nullable Consumer<CallOutcome> onAnswer;
   private Supplier<Hook.Step> next;
@@ -62,20 +62,20 @@ final class HookRun implements OpenRuns.Run {
   HookRun(
       Limits limits,
       Scheduler scheduler,
-      HookSubject subject,
+      HookContext hookContext,
       Hook hook,
       Map<String, Datum> data,
       @Nullable Consumer<CallOutcome> onAnswer) {
     this.limits = limits;
     this.scheduler = scheduler;
-    this.subject = subject;
+    this.hookContext = hookContext;
     this.hook = hook;
     this.onAnswer = onAnswer;
     next =
         () -> {
           limits.metrics.hookRuns.increment();
 
-          return hook.start(subject, data);
+          return hook.start(hookContext, data);
         };
   }
 
@@ -86,12 +86,12 @@ final class HookRun implements OpenRuns.Run {
       return;
     }
     CallOutcome result = runCode();
-    subject.endStep();
+    hookContext.endStep();
     if (result != null) {
       finish(result);
     } else {
       CompletableFuture<?> request = Objects.requireNonNull(waiting).request();
-      subject.untrack(request);
+      hookContext.untrack(request);
       whenDone(request);
     }
   }
@@ -104,7 +104,7 @@ final class HookRun implements OpenRuns.Run {
               "stopped: its entity waited %d s for it, and has left the world"
                   .formatted(OpenRuns.MAX_WAIT_MS / 1000)));
     }
-    subject.close();
+    hookContext.close();
     closeCode();
     end();
   }
@@ -112,7 +112,7 @@ final class HookRun implements OpenRuns.Run {
   /** Null if the hook has yielded a request. */
   private @Nullable CallOutcome runCode() {
     // One that has begun is never skipped, since it may have taken something already.
-    if (requests == 0 && !limits.overruns.allows(hook, subject.playerOid())) {
+    if (requests == 0 && !limits.overruns.allows(hook, hookContext.playerOid())) {
       limits.metrics.skippedHooks.increment();
       return FAILED;
     }
@@ -136,7 +136,7 @@ final class HookRun implements OpenRuns.Run {
     } catch (ScriptException fault) {
       record(fault);
       if (fault.isOverrun()) {
-        limits.overruns.noteOverrun(hook, subject.playerOid());
+        limits.overruns.noteOverrun(hook, hookContext.playerOid());
       }
       closeCode();
       return FAILED;
@@ -187,11 +187,11 @@ final class HookRun implements OpenRuns.Run {
    * An answer waits for the hook's spawns, its ledger changes, and the properties set with those.
    */
   private void finish(CallOutcome result) {
-    subject.forEachTracked(this::reportIfItFails);
+    hookContext.forEachTracked(this::reportIfItFails);
     CompletableFuture<?> stored =
         onAnswer == null
-            ? subject.whenStored()
-            : CompletableFuture.allOf(subject.whenStored(), subject.whenSpawned());
+            ? hookContext.whenStored()
+            : CompletableFuture.allOf(hookContext.whenStored(), hookContext.whenSpawned());
     if (stored.isDone()) {
       answer(result);
       return;
@@ -206,7 +206,7 @@ final class HookRun implements OpenRuns.Run {
   }
 
   private void whenDone(CompletableFuture<?> request) {
-    boolean setsProperties = subject.takeSetsProperties();
+    boolean setsProperties = hookContext.takeSetsProperties();
     var unused =
         request.whenComplete(
             (result, failure) -> {
@@ -241,6 +241,6 @@ final class HookRun implements OpenRuns.Run {
   }
 
   private void record(ScriptException fault) {
-    limits.metrics.scriptFaults.record(hook.name(), subject.appearance(), fault);
+    limits.metrics.scriptFaults.record(hook.name(), hookContext.entity().appearance, fault);
   }
 }

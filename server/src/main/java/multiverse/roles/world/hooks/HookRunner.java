@@ -35,7 +35,7 @@ final class HookRunner {
   private final EntityRegistry registry;
   private final WorldMetrics metrics;
   private final BooleanSupplier holdsLease;
-  private final HookSubject.Reach reach;
+  private final HookContext.Services services;
   private final Consumer<Entity> afterRun;
   private final HookRun.Limits limits;
 
@@ -50,15 +50,15 @@ final class HookRunner {
       RoleContext context,
       WorldMetrics metrics,
       BooleanSupplier holdsLease,
-      HookSubject.Reach reach,
+      HookContext.Services services,
       Consumer<Entity> afterRun) {
     this.context = context;
     this.metrics = metrics;
     this.holdsLease = holdsLease;
-    this.reach = reach;
+    this.services = services;
     this.afterRun = afterRun;
-    templates = reach.templates();
-    registry = reach.registry();
+    templates = services.templates();
+    registry = services.registry();
     limits =
         new HookRun.Limits(
             context.clock(),
@@ -179,8 +179,8 @@ final class HookRunner {
       return;
     }
     long cause = playerOid == 0 && entity.isPlayer() ? entity.oid() : playerOid;
-    HookSubject subject = new HookSubject(reach, entity, cause);
-    HookRun run = new HookRun(limits, new Schedule(subject), subject, hook, data, onAnswer);
+    HookContext hookContext = new HookContext(services, entity, cause);
+    HookRun run = new HookRun(limits, new Schedule(hookContext), hookContext, hook, data, onAnswer);
     openRuns++;
     entity.runs.all.add(run);
     if (free) {
@@ -193,10 +193,10 @@ final class HookRunner {
   }
 
   private final class Schedule implements HookRun.Scheduler {
-    private final HookSubject subject;
+    private final HookContext hookContext;
 
-    Schedule(HookSubject subject) {
-      this.subject = subject;
+    Schedule(HookContext hookContext) {
+      this.hookContext = hookContext;
     }
 
     @Override
@@ -208,7 +208,7 @@ final class HookRunner {
 
     @Override
     public void onDue(HookRun run, boolean hasSetProperties) {
-      Entity entity = subject.entity();
+      Entity entity = hookContext.entity();
       // It must see what it set before the hooks that were paused for it can change that.
       if (hasSetProperties) {
         entity.runs.due.addFirst(run);
@@ -221,7 +221,7 @@ final class HookRunner {
 
     @Override
     public void onEnded(HookRun run) {
-      Entity entity = subject.entity();
+      Entity entity = hookContext.entity();
       openRuns--;
       entity.runs.all.remove(run);
       if (registry.isAbroad(entity)) {

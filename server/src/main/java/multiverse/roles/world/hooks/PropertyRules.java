@@ -16,7 +16,7 @@ import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 
 /** Holds entities' properties to the script's declarations and the limits. */
-final class PropertyRules {
+public final class PropertyRules {
   private static final Logger LOG = LogManager.getLogger();
 
   private static final int MAX_BYTES = 16 * 1024;
@@ -153,7 +153,7 @@ final class PropertyRules {
     return scriptState.toBuilder().putAllProperties(properties).build();
   }
 
-  static void requireWithin(int maxBytes, String what, Map<String, Datum> values) {
+  public static void requireWithin(int maxBytes, String what, Map<String, Datum> values) {
     if (bytes(values) > maxBytes) {
       throw new IllegalArgumentException(
           what + " would take " + bytes(values) + " bytes, and the limit is " + maxBytes);

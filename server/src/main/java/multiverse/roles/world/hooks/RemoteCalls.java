@@ -75,7 +75,7 @@ public final class RemoteCalls {
   }
 
   /** Those that were found frozen are looked up again, in case they have a new owner by now. */
-  CompletableFuture<List<Match>> search(Search search) {
+  public CompletableFuture<List<Match>> search(Search search) {
     return ask(RemoteRequest.newBuilder().setSearch(search))
         .thenCompose(
             answers -> {
@@ -99,7 +99,7 @@ public final class RemoteCalls {
         .thenApply(matches -> EntitySearch.nearest(search, matches));
   }
 
-  CompletableFuture<Datum> call(Extension call, long playerOid) {
+  public CompletableFuture<Datum> call(Extension call, long playerOid) {
     return ask(RemoteRequest.newBuilder().setCall(call).setPlayerOid(playerOid))
         .thenApply(answers -> answers.iterator().next().getOutcome().getAnswer());
   }

@@ -27,7 +27,7 @@ import multiverse.roles.world.saving.EntitySaver;
  * script state of the hook's entity, and the entity's saves make it. So it is fenced as they are,
  * and if this world manager dies, the next owner finishes it.
  */
-final class ScriptInventory {
+public final class ScriptInventory {
   /** Of one entity. They travel in its script state. */
   private static final int MAX_OPEN_CHANGES = 1000;
 
@@ -59,7 +59,7 @@ final class ScriptInventory {
             .anyMatch(change -> change.getSetCount() > 0);
   }
 
-  CompletableFuture<Goods> read(long oid) {
+  public CompletableFuture<Goods> read(long oid) {
     Catalogue catalogue = templates.world().catalogue();
     CompletableFuture<Goods> result = new CompletableFuture<>();
     context.readStore(

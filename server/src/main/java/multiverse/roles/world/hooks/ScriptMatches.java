@@ -15,7 +15,7 @@ import multiverse.protocol.MatchInfo;
 /**
  * Lets hooks read and end the match of their instance. It goes to the store, not to a social role.
  */
-final class ScriptMatches {
+public final class ScriptMatches {
   private final RoleContext context;
   private final WorldTemplates templates;
 
@@ -24,7 +24,7 @@ final class ScriptMatches {
     this.templates = templates;
   }
 
-  CompletableFuture<MatchInfo> describe(long instance) {
+  public CompletableFuture<MatchInfo> describe(long instance) {
     CompletableFuture<MatchInfo> found = new CompletableFuture<>();
     context.readStore(
         "read_match",
@@ -37,7 +37,7 @@ final class ScriptMatches {
     return found;
   }
 
-  CompletableFuture<?> end(long instance, ToIntFunction<MatchInfo> winningTeam) {
+  public CompletableFuture<?> end(long instance, ToIntFunction<MatchInfo> winningTeam) {
     Catalogue catalogue = templates.world().catalogue();
     long nowMs = context.clock().nowMs();
     CompletableFuture<Boolean> ended = new CompletableFuture<>();

@@ -1,6 +1,5 @@
-package multiverse.roles.mob;
+package multiverse.scripting.jython;
 
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
@@ -10,30 +9,29 @@ import multiverse.game.definition.Extent;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.protocol.Extension;
-import multiverse.scripting.jython.Arguments;
-import multiverse.scripting.jython.BehaviourDeclarations;
-import multiverse.wire.Data;
+import multiverse.roles.mob.Activity;
+import multiverse.roles.mob.Chase;
+import multiverse.roles.mob.Flee;
+import multiverse.roles.mob.LookFor;
+import multiverse.roles.mob.MobContext;
+import multiverse.roles.mob.MobMovement;
+import multiverse.roles.mob.PerceivedEntity;
+import multiverse.roles.mob.Walk;
 import multiverse.wire.Frames;
 import org.python.core.Py;
-import org.python.core.PyDictionary;
 import org.python.core.PyList;
 import org.python.core.PyObject;
 
-/** The {@code mob} that a behaviour is handed. Its public methods are what docs/mobs.md lists. */
+/** The {@code mob} that a behaviour is handed. docs/mobs.md lists its attributes and verbs. */
 public final class ScriptedMob {
   private static final int MAX_ACTS_PER_TURN = 20;
-  private static final int MAX_TEXT_CHARACTERS = 1000;
 
   /** Something that takes time, and begins when it is yielded. */
   public static final class Order {
-    private final LongFunction<Activity> begin;
+    final LongFunction<Activity> begin;
 
     private Order(LongFunction<Activity> begin) {
       this.begin = begin;
-    }
-
-    Activity begin(long nowMs) {
-      return begin.apply(nowMs);
     }
   }
 
@@ -60,8 +58,8 @@ public final class ScriptedMob {
     }
   }
 
-  ScriptedEntity describe(PerceivedEntity other) {
-    return new ScriptedEntity(other, mobContext.context().clock());
+  NoticedEntity describe(PerceivedEntity other) {
+    return new NoticedEntity(other, mobContext.context().clock());
   }
 
   public long getOid() {
@@ -80,25 +78,26 @@ public final class ScriptedMob {
     return Arguments.tuple(movement.home.position());
   }
 
-  public double distance_to(PyObject[] values, String[] keywords) {
-    return here().groundDistanceTo(place(parse("distance_to", values, keywords, "place")));
+  @Verb("place")
+  double distance_to(Arguments given) {
+    return here().groundDistanceTo(place(given));
   }
 
-  public PyObject random_point(PyObject[] values, String[] keywords) {
-    Arguments given = parse("random_point", values, keywords, "radius");
+  @Verb("radius")
+  PyObject random_point(Arguments given) {
     return Arguments.tuple(
         new Extent(given.distance("radius"), null)
             .randomPoint(
                 movement.home.position(), movement.footprints(), mobContext.context().random()));
   }
 
-  public PyObject near(PyObject[] values, String[] keywords) {
-    Arguments given = parse("near", values, keywords, "whom", "within");
+  @Verb({"whom", "within"})
+  PyObject near(Arguments given) {
     return new PyList(near(whom(given), given.sight(), mobContext.nowMs()));
   }
 
-  public Order notice(PyObject[] values, String[] keywords) {
-    Arguments given = parse("notice", values, keywords, "whom", "within", "timeout");
+  @Verb({"whom", "within", "timeout"})
+  Order notice(Arguments given) {
     String whom = whom(given);
     double withinM = given.sight();
     long timeoutMs = given.durationMs("timeout", Arguments.FOR_EVER_MS);
@@ -110,17 +109,15 @@ public final class ScriptedMob {
                 startMs + timeoutMs));
   }
 
-  public Order walk_to(PyObject[] values, String[] keywords) {
-    Arguments given = parse("walk_to", values, keywords, "place", "speed");
+  @Verb({"place", "speed"})
+  Order walk_to(Arguments given) {
     Point goal = place(given);
     double speedMPerS = given.speed(BehaviourDeclarations.WALK_M_PER_S);
     return new Order(nowMs -> new Walk(movement, goal, speedMPerS));
   }
 
-  public Order follow(PyObject[] values, String[] keywords) {
-    Arguments given =
-        parse(
-            "follow", values, keywords, "other", "within", "distance", "speed", "leash", "give_up");
+  @Verb({"other", "within", "distance", "speed", "leash", "give_up"})
+  Order follow(Arguments given) {
     long oid = other(given);
     double sightM = given.sight();
     Behaviour.Follow follow = BehaviourDeclarations.following(given);
@@ -128,50 +125,50 @@ public final class ScriptedMob {
         nowMs -> new Chase(movement, mobContext.perception(), oid, follow, sightM, nowMs));
   }
 
-  public Order flee(PyObject[] values, String[] keywords) {
-    Arguments given = parse("flee", values, keywords, "other", "within", "speed");
+  @Verb({"other", "within", "speed"})
+  Order flee(Arguments given) {
     long oid = other(given);
     double safeM = given.sight();
     double speedMPerS = given.speed(BehaviourDeclarations.RUN_M_PER_S);
     return new Order(nowMs -> new Flee(movement, mobContext.perception(), oid, speedMPerS, safeM));
   }
 
-  public void say(PyObject[] values, String[] keywords) {
-    String text = parse("say", values, keywords, "text").text("text");
-    if (text.codePointCount(0, text.length()) > MAX_TEXT_CHARACTERS) {
-      throw Py.ValueError("a line of chat has at most " + MAX_TEXT_CHARACTERS + " characters");
+  @Verb("text")
+  void say(Arguments given) {
+    String text = given.text("text");
+    if (text.codePointCount(0, text.length()) > MessageVerbs.MAX_TEXT_CHARACTERS) {
+      throw Py.ValueError(
+          "a line of chat has at most " + MessageVerbs.MAX_TEXT_CHARACTERS + " characters");
     }
     act();
     movement.send(Input.newBuilder().setSay(text));
   }
 
-  public void face(PyObject[] values, String[] keywords) {
-    Point place = place(parse("face", values, keywords, "place"));
+  @Verb("place")
+  void face(Arguments given) {
+    Point place = place(given);
     act();
     movement.stand(Motion.standing(here(), here().yawTowards(place), mobContext.nowMs()));
   }
 
-  public void teleport(PyObject[] values, String[] keywords) {
-    Point place = place(parse("teleport", values, keywords, "place"));
+  @Verb("place")
+  void teleport(Arguments given) {
+    Point place = place(given);
     act();
     movement.moveHome(Motion.standing(place, movement.home.yawRadians(), mobContext.nowMs()));
     movement.stand(movement.home);
   }
 
-  public void despawn() {
+  @Verb
+  void despawn() {
     act();
     movement.send(Input.newBuilder().setSignal(Input.Signal.LEAVE));
   }
 
-  public void call(PyObject[] values, String[] keywords) {
-    int unnamed = values.length - keywords.length;
-    String name = parse("call", Arrays.copyOf(values, unnamed), Py.NoKeywords, "name").text("name");
-    PyDictionary data = new PyDictionary();
-    for (int i = 0; i < keywords.length; i++) {
-      data.__setitem__(keywords[i], values[unnamed + i]);
-    }
+  @Verb(value = "name", data = true)
+  void call(Arguments given) {
     Extension call =
-        Extension.newBuilder().setType(name).putAllFields(Data.encodeFields(data)).build();
+        Extension.newBuilder().setType(given.text("name")).putAllFields(given.data()).build();
     if (call.getSerializedSize() > Frames.MAX_CLIENT_FRAME_BYTES) {
       throw Py.ValueError("a call has at most " + Frames.MAX_CLIENT_FRAME_BYTES + " bytes");
     }
@@ -179,7 +176,7 @@ public final class ScriptedMob {
     movement.send(Input.newBuilder().setExtension(call));
   }
 
-  private List<ScriptedEntity> near(String whom, double withinM, long nowMs) {
+  private List<NoticedEntity> near(String whom, double withinM, long nowMs) {
     return mobContext.perception().near(movement, whom, withinM, nowMs).stream()
         .map(this::describe)
         .toList();
@@ -202,22 +199,16 @@ public final class ScriptedMob {
   }
 
   private static long other(Arguments given) {
-    return given.object("other", ScriptedEntity.class, "someone whom the mob has noticed").getOid();
-  }
-
-  private Arguments parse(String call, PyObject[] values, String[] keywords, String... names) {
-    requireTurn();
-    return new Arguments(call, values, keywords, names);
+    return given.object("other", NoticedEntity.class, "someone whom the mob has noticed").getOid();
   }
 
   private void act() {
-    requireTurn();
     if (++acts > MAX_ACTS_PER_TURN) {
       throw Py.RuntimeError("a mob does at most " + MAX_ACTS_PER_TURN + " things between yields");
     }
   }
 
-  private void requireTurn() {
+  void requireTurn() {
     if (!acting) {
       throw Py.RuntimeError("only its own behaviour can use a mob");
     }

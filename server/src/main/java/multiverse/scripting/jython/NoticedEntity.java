@@ -1,17 +1,18 @@
-package multiverse.roles.mob;
+package multiverse.scripting.jython;
 
+import java.util.Objects;
 import multiverse.geometry.Point;
-import multiverse.scripting.jython.Arguments;
+import multiverse.roles.mob.PerceivedEntity;
 import multiverse.time.Clock;
 import org.jspecify.annotations.Nullable;
 import org.python.core.PyObject;
 
 /** Someone whom a scripted mob has perceived. Its position is the latest that is known. */
-public final class ScriptedEntity implements Arguments.Placed {
+public final class NoticedEntity implements Arguments.Placed {
   private final PerceivedEntity entity;
   private final Clock clock;
 
-  ScriptedEntity(PerceivedEntity entity, Clock clock) {
+  NoticedEntity(PerceivedEntity entity, Clock clock) {
     this.entity = entity;
     this.clock = clock;
   }
@@ -25,7 +26,7 @@ public final class ScriptedEntity implements Arguments.Placed {
   }
 
   public String getKind() {
-    return entity.kind();
+    return Objects.requireNonNull(ScriptEntity.KIND_NAMES.get(entity.appearance.getKind()));
   }
 
   public String getTemplate() {
@@ -48,7 +49,7 @@ public final class ScriptedEntity implements Arguments.Placed {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof ScriptedEntity same && same.getOid() == getOid();
+    return other instanceof NoticedEntity same && same.getOid() == getOid();
   }
 
   @Override

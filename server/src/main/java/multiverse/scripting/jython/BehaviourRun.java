@@ -1,12 +1,12 @@
-package multiverse.roles.mob;
+package multiverse.scripting.jython;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import multiverse.script.ScriptException;
+import java.util.function.Supplier;
+import multiverse.roles.mob.Activity;
+import multiverse.roles.mob.MobContext;
+import multiverse.roles.mob.MobMovement;
+import multiverse.roles.mob.PerceivedEntity;
 import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
-import org.python.core.PyException;
-import org.python.core.PyFrame;
 import org.python.core.PyGenerator;
 import org.python.core.PyObject;
 
@@ -14,7 +14,7 @@ import org.python.core.PyObject;
  * A behaviour written as a generator, which is resumed whenever what it yielded is done. After a
  * fault a reaction ends, and a routine begins again later.
  */
-final class ScriptRun implements Activity {
+final class BehaviourRun implements Activity {
   private static final long RESTART_MS = 10_000;
 
   /** Well within the time for which perception keeps watching. */
@@ -25,25 +25,24 @@ final class ScriptRun implements Activity {
 
   private final MobMovement movement;
   private final MobContext mobContext;
-  private final PyObject function;
+  private final PythonBehaviour script;
   private final @Nullable PerceivedEntity cause;
   private final ScriptedMob mob;
 
-  /** The innermost first. */
-  private final Deque<PyGenerator> generators = new ArrayDeque<>(2);
+  private final Coroutine coroutine = new Coroutine(MAX_NESTING);
 
   private Activity current = nowMs -> DONE;
   private boolean begun;
 
   /** {@code cause} is null for a routine. */
-  ScriptRun(
+  BehaviourRun(
       MobMovement movement,
       MobContext mobContext,
-      PyObject function,
+      PythonBehaviour script,
       @Nullable PerceivedEntity cause) {
     this.movement = movement;
     this.mobContext = mobContext;
-    this.function = function;
+    this.script = script;
     this.cause = cause;
     mob = new ScriptedMob(movement, mobContext);
   }
@@ -55,10 +54,10 @@ final class ScriptRun implements Activity {
     if (dueMs == DONE) {
       Object result = current.result();
       current = finished(result);
-      dueMs = mobContext.scripts().freeAtMs(function, nowMs);
+      dueMs = mobContext.scripts().freeAtMs(script, nowMs);
       if (alert && dueMs <= nowMs) {
         current = resume(result, nowMs);
-        if (generators.isEmpty() && cause != null) {
+        if (coroutine.hasEnded() && cause != null) {
           return DONE;
         }
         dueMs = current.step(nowMs);
@@ -72,28 +71,23 @@ final class ScriptRun implements Activity {
     return Math.min(dueMs, nowMs + KEEP_ALERT_MS);
   }
 
-  /** Left open, a generator would run its finally clauses on the JVM's finalizer thread. */
   @Override
   public void abandon() {
-    for (PyGenerator generator : generators) {
-      if (mobContext.scripts().freeAtMs(function, mobContext.nowMs()) <= mobContext.nowMs()) {
-        mobContext
-            .scripts()
-            .run(function, movement.appearance, () -> mob.whileActing(generator::close));
-      }
-      if (generator.__getattr__("gi_frame") instanceof PyFrame frame) {
-        frame.f_lasti = -1;
-      }
-    }
-    generators.clear();
+    coroutine.close(
+        finish -> {
+          if (mobContext.scripts().freeAtMs(script, mobContext.nowMs()) <= mobContext.nowMs()) {
+            guarded(finish);
+          }
+        });
+  }
+
+  /** Returns null after a fault. */
+  private <T> @Nullable T guarded(Supplier<T> code) {
+    return mobContext.scripts().run(script, movement.appearance, () -> mob.whileActing(code));
   }
 
   private Activity resume(@Nullable Object result, long nowMs) {
-    Activity next =
-        mobContext
-            .scripts()
-            .run(
-                function, movement.appearance, () -> mob.whileActing(() -> advance(result, nowMs)));
+    Activity next = guarded(() -> advance(result, nowMs));
     if (next != null) {
       return next;
     }
@@ -106,57 +100,27 @@ final class ScriptRun implements Activity {
   private Activity advance(@Nullable Object result, long nowMs) {
     if (!begun) {
       begun = true;
-      PyObject started =
+      coroutine.begin(
           cause == null
-              ? function.__call__(Py.java2py(mob))
-              : function.__call__(Py.java2py(mob), Py.java2py(mob.describe(cause)));
-      if (started instanceof PyGenerator generator) {
-        generators.push(generator);
-      }
+              ? script.function().__call__(Py.java2py(mob))
+              : script.function().__call__(Py.java2py(mob), Py.java2py(mob.describe(cause))));
     }
-    for (PyObject sent = Py.java2py(result); !generators.isEmpty(); sent = Py.None) {
-      PyGenerator generator = generators.getFirst();
-      PyObject yielded = send(generator, sent);
-      if (yielded == null) {
-        generators.pop();
-      } else if (yielded instanceof PyGenerator inner && generators.size() < MAX_NESTING) {
-        generators.push(inner);
-      } else {
-        return activity(generator, yielded, nowMs);
-      }
+    PyObject yielded = coroutine.send(Py.java2py(result));
+    if (yielded == null) {
+      return until(NEVER);
     }
-    return until(NEVER);
-  }
-
-  private Activity activity(PyGenerator generator, PyObject yielded, long nowMs) {
     if (yielded.__tojava__(ScriptedMob.Order.class) instanceof ScriptedMob.Order order) {
-      return order.begin(nowMs);
+      return order.begin.apply(nowMs);
     }
     if (yielded.__tojava__(Double.class) instanceof Double seconds
         && seconds >= 0
         && seconds <= MAX_WAIT_S) {
       return until(nowMs + Math.round(seconds * 1000));
     }
-    PyFrame frame = (PyFrame) generator.__getattr__("gi_frame");
-    throw new ScriptException(
-        frame.f_code.co_filename,
-        frame.f_lineno,
+    throw coroutine.fault(
         yielded instanceof PyGenerator
             ? "generators are nested more than " + MAX_NESTING + " deep"
-            : "yield seconds, a generator, or an order such as mob.walk_to(...), not " + yielded,
-        null);
-  }
-
-  /** Returns null when the generator has ended. */
-  private static @Nullable PyObject send(PyGenerator generator, PyObject value) {
-    try {
-      return generator.send(value);
-    } catch (PyException e) {
-      if (e.match(Py.StopIteration)) {
-        return null;
-      }
-      throw e;
-    }
+            : "yield seconds, a generator, or an order such as mob.walk_to(...), not " + yielded);
   }
 
   private Activity until(long endMs) {

@@ -1,0 +1,32 @@
+package multiverse.scripting.jython;
+
+import java.util.function.Supplier;
+import multiverse.game.hooks.Hook;
+import multiverse.roles.world.hooks.HookContext;
+import org.jspecify.annotations.Nullable;
+import org.python.core.Py;
+
+/** Knows which hook this thread is running, since the script's calls do not say. */
+final class CurrentHook {
+  private static final ThreadLocal<@Nullable HookContext> CURRENT = new ThreadLocal<>();
+
+  private CurrentHook() {}
+
+  static HookContext get() {
+    HookContext current = CURRENT.get();
+    if (current == null) {
+      throw Py.RuntimeError(
+          "only a hook can do this: top-level code declares, and behaviours use mob.call()");
+    }
+    return current;
+  }
+
+  static Hook.Step run(HookContext hook, Supplier<Hook.Step> step) {
+    CURRENT.set(hook);
+    try {
+      return step.get();
+    } finally {
+      CURRENT.remove();
+    }
+  }
+}

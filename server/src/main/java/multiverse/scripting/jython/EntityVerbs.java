@@ -1,0 +1,133 @@
+package multiverse.scripting.jython;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import multiverse.cluster.messages.Match;
+import multiverse.cluster.messages.Notice;
+import multiverse.cluster.messages.Search;
+import multiverse.cluster.messages.SpawnOrder;
+import multiverse.game.hooks.Declined;
+import multiverse.game.spawning.SpawnOrders;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Point;
+import multiverse.protocol.Datum;
+import multiverse.roles.world.entities.Entity;
+import multiverse.roles.world.hooks.HookContext;
+import multiverse.roles.world.hooks.RemoteCalls;
+import org.python.core.PyList;
+
+/** The verbs that find, spawn, change, move and remove entities. */
+final class EntityVerbs {
+  private static final String ANY_INSTANCE = "*";
+  private static final int DEFAULT_MATCHES = 100;
+  private static final int MAX_MATCHES = 5000;
+
+  private EntityVerbs() {}
+
+  @Verb
+  static OtherEntity entity(ScriptWorld world, long oid) {
+    return new OtherEntity(oid, null);
+  }
+
+  @Verb({"template", "at", "shown_as", "properties"})
+  static OtherEntity spawn(ScriptWorld world, Arguments given) {
+    HookContext hook = CurrentHook.get();
+    String template = given.text("template");
+    Point at = where(hook, given, "at");
+    String name = given.text("shown_as", "");
+    Map<String, Datum> properties = given.properties();
+    Set<String> templates = hook.template().definition().templates().keySet();
+    if (!templates.contains(template)) {
+      throw Declined.unknown("template", template, templates.stream().sorted());
+    }
+    SpawnOrders spawns = hook.services().spawns();
+    SpawnOrder order =
+        spawns.prepare(hook.instanceId(), template, at, MessageVerbs.line(name), properties);
+    hook.answerAfter(hook.request(() -> spawns.place(order)));
+    return new OtherEntity(order.getOid(), null);
+  }
+
+  @Verb(relayed = true)
+  static void despawn(OwnEntity own) {
+    HookContext hook = own.hook();
+    Entity entity = hook.present();
+    hook.registry().amend(entity, entity.scriptState.toBuilder().setDespawned(true).build());
+    hook.registry().tell(hook.withRoomForNotice(), Notice.newBuilder().setDespawn(true));
+  }
+
+  @Verb(data = true, relayed = true)
+  static void update(OwnEntity entity, Arguments given) {
+    given.data().forEach(entity.hook()::setProperty);
+  }
+
+  @Verb(value = "to", relayed = true)
+  static void teleport(OwnEntity entity, Arguments given) {
+    HookContext hook = entity.hook();
+    Point to = given.point("to", hook);
+    hook.registry().teleport(hook.withRoomForNotice(), hook.instanceId(), to);
+  }
+
+  @Verb("to")
+  static double distance_to(ScriptEntity entity, Arguments given) {
+    return entity.place().groundDistanceTo(given.point("to", CurrentHook.get()));
+  }
+
+  /** The result lists the nearest first. */
+  @Verb({"within", "of", "region", "kind", "template", "name", "properties", "instance", "limit"})
+  static Request search(ScriptWorld world, Arguments given) {
+    HookContext hook = CurrentHook.get();
+    Search.Builder search =
+        Search.newBuilder()
+            .setCentre(Motion.standing(where(hook, given, "of"), 0, 0).toWire())
+            .setRegion(given.text("region", ""))
+            .setTemplate(given.text("template", ""))
+            .setName(given.text("name", ""))
+            .putAllProperties(given.properties())
+            .setLimit((int) given.number("limit", 1, MAX_MATCHES, DEFAULT_MATCHES));
+    if (given.has("within")) {
+      search.setRangeM(given.distance("within"));
+    }
+    if (given.has("kind")) {
+      search.setKind(
+          ScriptEntity.KIND_NAMES.entrySet().stream()
+              .filter(kind -> kind.getValue().equals(given.text("kind")))
+              .findAny()
+              .orElseThrow(() -> given.wrong("kind", "player, mob or object"))
+              .getKey());
+    }
+    return new Request(
+        find(hook, search, given.text("instance", hook.instance())),
+        matches ->
+            new PyList(
+                matches.stream()
+                    .map(match -> new OtherEntity(match.getAppearance().getOid(), match))
+                    .toList()));
+  }
+
+  private static CompletableFuture<List<Match>> find(
+      HookContext hook, Search.Builder search, String instance) {
+    hook.countEffect();
+    if (search.build().getSerializedSize() > MessageVerbs.MAX_MESSAGE_BYTES) {
+      throw new IllegalArgumentException(
+          "a search may take " + MessageVerbs.MAX_MESSAGE_BYTES + " bytes");
+    }
+    search.setExceptOid(hook.entity().oid());
+    RemoteCalls calls = hook.services().remoteCalls();
+    if (instance.equals(ANY_INSTANCE)) {
+      return calls.search(search.build());
+    }
+    if (instance.equals(hook.instance())) {
+      return calls.search(search.setInstance(hook.instanceId()).build());
+    }
+    return hook.templates()
+        .instances()
+        .find(instance)
+        .thenCompose(found -> calls.search(search.setInstance(found.id()).build()));
+  }
+
+  private static Point where(HookContext hook, Arguments given, String name) {
+    return given.has(name) ? given.point(name, hook) : hook.position();
+  }
+}
