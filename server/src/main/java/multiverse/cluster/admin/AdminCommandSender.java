@@ -2,15 +2,14 @@ package multiverse.cluster.admin;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import multiverse.cluster.messages.AdminCommand;
 import multiverse.cluster.messages.AdminReply;
+import multiverse.cluster.reliable.GroupRequest;
 import multiverse.platform.bus.Bus;
 import multiverse.platform.bus.Topic;
 import multiverse.platform.role.Loop;
@@ -53,65 +52,48 @@ public final class AdminCommandSender {
 
   public CompletableFuture<Answers> giveAfter(long delayMs, AdminCommand.Builder command) {
     CompletableFuture<Answers> result = new CompletableFuture<>();
-    loop.schedule(delayMs, () -> new Round(command.setId(ids.nextLong()).build(), result).start());
+    loop.schedule(delayMs, () -> start(command.setId(ids.nextLong()).build(), result));
     return result;
   }
 
-  private final class Round {
-    private final AdminCommand command;
-    private final CompletableFuture<Answers> result;
-    private final Set<String> expected;
-    private final Map<String, AdminReply> heard = new TreeMap<>();
-    private final List<Runnable> cleanUps = new ArrayList<>();
+  private void start(AdminCommand command, CompletableFuture<Answers> result) {
+    Set<String> asked = command.getProcess().isEmpty() ? processes() : Set.of(command.getProcess());
+    GroupRequest<AdminReply> request = new GroupRequest<>(loop, () -> asked);
+    request.listen(
+        bus,
+        ANSWERS,
+        answer -> {
+          if (answer.getId() == command.getId()) {
+            request.onAnswer(answer.getProcess(), answer);
+          }
+        });
+    request.start(
+        TIMEOUT_MS,
+        REPEAT_MS,
+        () -> send(command, request),
+        () -> result.complete(summarize(request)));
+  }
 
-    Round(AdminCommand command, CompletableFuture<Answers> result) {
-      this.command = command;
-      this.result = result;
-      expected = command.getProcess().isEmpty() ? processes() : Set.of(command.getProcess());
-    }
-
-    void start() {
-      cleanUps.add(bus.subscribe(ANSWERS, this::onAnswer)::cancel);
-      cleanUps.add(loop.every(REPEAT_MS, this::repeat)::cancel);
-      cleanUps.add(loop.schedule(TIMEOUT_MS, this::finish)::cancel);
+  /** A process whose heartbeats have stopped is not worth waiting for. */
+  private void send(AdminCommand command, GroupRequest<AdminReply> request) {
+    if (request.missing().stream().anyMatch(liveProcesses.get()::contains)) {
       bus.publish(COMMANDS, command);
+    } else {
+      request.end();
     }
+  }
 
-    private void onAnswer(AdminReply answer) {
-      if (answer.getId() == command.getId()) {
-        heard.putIfAbsent(answer.getProcess(), answer);
-        if (silent().isEmpty()) {
-          finish();
-        }
-      }
-    }
-
-    /** A process whose heartbeats have stopped is not worth waiting for. */
-    private void repeat() {
-      if (silent().stream().anyMatch(liveProcesses.get()::contains)) {
-        bus.publish(COMMANDS, command);
+  private static Answers summarize(GroupRequest<AdminReply> request) {
+    List<AdminReply> executed = new ArrayList<>();
+    List<String> failures = new ArrayList<>();
+    for (AdminReply answer : request.answers().values()) {
+      if (answer.getError().isEmpty()) {
+        executed.add(answer);
       } else {
-        finish();
+        failures.add(answer.getProcess() + " failed: " + answer.getError());
       }
     }
-
-    private List<String> silent() {
-      return expected.stream().filter(process -> !heard.containsKey(process)).toList();
-    }
-
-    private void finish() {
-      cleanUps.forEach(Runnable::run);
-      List<AdminReply> executed = new ArrayList<>();
-      List<String> failures = new ArrayList<>();
-      for (AdminReply answer : heard.values()) {
-        if (answer.getError().isEmpty()) {
-          executed.add(answer);
-        } else {
-          failures.add(answer.getProcess() + " failed: " + answer.getError());
-        }
-      }
-      silent().forEach(process -> failures.add(process + " did not answer"));
-      result.complete(new Answers(executed, failures));
-    }
+    request.missing().forEach(process -> failures.add(process + " did not answer"));
+    return new Answers(executed, failures);
   }
 }

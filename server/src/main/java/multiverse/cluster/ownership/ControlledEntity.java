@@ -67,7 +67,6 @@ public final class ControlledEntity {
   private final Appearance appearance;
   private final Listener listener;
   private final InputQueue inputs = new InputQueue();
-  private final InputQueue.Sender inputSender = this::sendInput;
   private final Set<String> answeredClaim = new HashSet<>(2);
 
   /** The newest whole state known, with {@link #status} laid over it. */
@@ -124,17 +123,17 @@ public final class ControlledEntity {
 
   /** Queues an input, to be applied once and in order. False if the world is too far behind. */
   public boolean offer(Input.Builder input) {
-    if (inputs.size() >= InputQueue.LIMIT && !input.hasSignal()) {
+    if (inputs.window.size() >= InputQueue.LIMIT && !input.hasSignal()) {
       return false;
     }
     if (phase != Phase.ENDED && !leaving) {
       leaving = input.getSignal() == Input.Signal.LEAVE;
-      if (phase == Phase.OWNED && inputs.size() == 0) {
+      if (phase == Phase.OWNED && inputs.window.size() == 0) {
         awaitAnswer();
       }
-      inputs.add(input.setReceivedMs(controller.nowMs()).build());
+      inputs.window.add(input.setReceivedMs(controller.nowMs()).build());
       if (phase == Phase.OWNED) {
-        inputs.sendNew(inputSender);
+        sendInputs();
       }
     }
     return true;
@@ -178,8 +177,8 @@ public final class ControlledEntity {
       case CLAIMING -> continueClaim();
       case ADMITTING -> sendAdmit();
       case OWNED -> {
-        inputs.rewind();
-        inputs.sendNew(inputSender);
+        inputs.window.rewind();
+        sendInputs();
       }
       case ENDED -> {}
     }
@@ -304,12 +303,12 @@ public final class ControlledEntity {
   private void onStatus(Status latest) {
     boolean progress = inputs.acknowledge(latest.getApplied()) || phase == Phase.ADMITTING;
     phase = Phase.OWNED;
-    if (inputs.size() == 0) {
+    if (inputs.window.size() == 0) {
       controller.setWaiting(this, false);
     } else if (progress) {
       awaitAnswer();
     }
-    inputs.sendNew(inputSender);
+    sendInputs();
     deliver(latest);
     if (latest.getNoticesCount() > 0) {
       probe();
@@ -329,7 +328,7 @@ public final class ControlledEntity {
     state = released;
     status = released.getStatus();
     inputs.acknowledge(status.getApplied());
-    inputs.rewind();
+    inputs.window.rewind();
     TerritoryWatch territory = controller.territory();
     // A world manager that joined since the release may not know of a later session: ask them all.
     if (territory.isUsable() && territory.current().version() == territoryVersion) {
@@ -368,8 +367,12 @@ public final class ControlledEntity {
     controller.send(owner, request().setDecidedMs(decidedMs).setAdmit(state).build());
   }
 
-  private void sendInput(long number, Input input) {
-    controller.send(owner, request().setInputNumber(number).setInput(input).build());
+  private void sendInputs() {
+    while (inputs.window.canSend()) {
+      Input input = inputs.window.next();
+      controller.send(
+          owner, request().setInputNumber(inputs.window.lastSent()).setInput(input).build());
+    }
   }
 
   private void probe() {

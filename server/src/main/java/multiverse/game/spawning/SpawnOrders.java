@@ -1,6 +1,6 @@
 package multiverse.game.spawning;
 
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.LongAdder;
 import multiverse.cluster.messages.SpawnOrder;
 import multiverse.cluster.messages.SpawnReceipt;
 import multiverse.cluster.messages.Topics;
+import multiverse.cluster.reliable.GroupRequest;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.platform.role.RoleContext;
@@ -25,11 +26,10 @@ public final class SpawnOrders {
   private static final long RETRY_MS = 1000;
   private static final int MAX_PENDING = 10_000;
 
-  private record Pending(SpawnOrder order, CompletableFuture<Void> stored) {}
-
   private final RoleContext context;
-  private final Map<Long, Pending> pending = new LinkedHashMap<>();
+  private final Map<Long, GroupRequest<SpawnReceipt>> pending = new HashMap<>();
   private final LongAdder failures = new LongAdder();
+  private int unloggedLosses;
 
   public SpawnOrders(RoleContext context) {
     this.context = context;
@@ -37,7 +37,6 @@ public final class SpawnOrders {
 
   public void start() {
     context.bus().subscribe(Topics.SPAWN_RECEIPTS, this::onReceipt);
-    context.loop().every(RETRY_MS, this::retry);
   }
 
   /**
@@ -63,10 +62,23 @@ public final class SpawnOrders {
 
   /** Completes once the mob is stored, and fails if the order is given up. */
   public CompletableFuture<Void> place(SpawnOrder order) {
-    Pending placed = new Pending(order, new CompletableFuture<>());
-    pending.put(order.getOid(), placed);
-    context.bus().publish(Topics.SPAWN_ORDERS, order);
-    return placed.stored;
+    CompletableFuture<Void> stored = new CompletableFuture<>();
+    GroupRequest<SpawnReceipt> request = new GroupRequest<>(context.loop(), List::of);
+    pending.put(order.getOid(), request);
+    request.start(
+        order.getDeadlineMs() - context.clock().nowMs(),
+        RETRY_MS,
+        () -> context.bus().publish(Topics.SPAWN_ORDERS, order),
+        () -> {
+          pending.remove(order.getOid());
+          if (request.hasTimedOut()) {
+            noteLoss();
+            stored.completeExceptionally(new TimeoutException());
+          } else {
+            stored.complete(null);
+          }
+        });
+    return stored;
   }
 
   public boolean isPending(long oid) {
@@ -79,27 +91,25 @@ public final class SpawnOrders {
   }
 
   private void onReceipt(SpawnReceipt receipt) {
-    Pending done = pending.remove(receipt.getOid());
-    if (done != null) {
-      done.stored.complete(null);
+    GroupRequest<SpawnReceipt> request = pending.get(receipt.getOid());
+    if (request != null) {
+      request.end();
     }
   }
 
-  private void retry() {
-    long nowMs = context.clock().nowMs();
-    List<Pending> late =
-        pending.values().stream().filter(one -> nowMs > one.order.getDeadlineMs()).toList();
-    for (Pending one : late) {
-      pending.remove(one.order.getOid());
-      one.stored.completeExceptionally(new TimeoutException());
+  /** Orders tend to be lost together, so one line in the log covers a second of them. */
+  private void noteLoss() {
+    failures.increment();
+    if (unloggedLosses++ == 0) {
+      context.loop().schedule(1000, this::logLosses);
     }
-    if (!late.isEmpty()) {
-      failures.add(late.size());
-      LOG.warn(
-          "{} spawned mobs may be lost: for {} s no mob role had their template, their instance, room and the database",
-          late.size(),
-          LIFETIME_MS / 1000);
-    }
-    pending.values().forEach(one -> context.bus().publish(Topics.SPAWN_ORDERS, one.order));
+  }
+
+  private void logLosses() {
+    LOG.warn(
+        "{} spawned mobs may be lost: for {} s no mob role had their template, their instance, room and the database",
+        unloggedLosses,
+        LIFETIME_MS / 1000);
+    unloggedLosses = 0;
   }
 }

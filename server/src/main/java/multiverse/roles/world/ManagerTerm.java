@@ -25,7 +25,6 @@ import multiverse.roles.world.entities.EntityRegistry;
 import multiverse.roles.world.entities.Fences;
 import multiverse.roles.world.entities.Reporter;
 import multiverse.roles.world.hooks.HookDispatcher;
-import multiverse.roles.world.hooks.RemoteCalls;
 import multiverse.roles.world.hooks.Timers;
 import multiverse.roles.world.input.InputRules;
 import multiverse.roles.world.input.SlashCommands;
@@ -125,7 +124,7 @@ final class ManagerTerm implements EntitySaver.Listener {
     listen(Topics.REMOTE_REQUESTS, hookDispatcher::onRemoteRequest);
     listen(Topics.remoteAnswers(membership.id()), hookDispatcher.remoteCalls::onAnswer);
 
-    repeat(RemoteCalls.RETRY_MS, hookDispatcher.remoteCalls::retry);
+    onClose.add(hookDispatcher.remoteCalls::close);
     repeat(Timers.PERIOD_MS, hookDispatcher::runRound);
     repeat(TICK_MS, this::tick);
     repeat(REFILE_MS, ownership::refileMoved);
@@ -198,6 +197,7 @@ final class ManagerTerm implements EntitySaver.Listener {
 
   void onTerritoryChange() {
     ownership.onTerritoryChange();
+    hookDispatcher.remoteCalls.onTerritoryChange();
     sweep();
   }
 

@@ -1,20 +1,17 @@
 package multiverse.roles.proxy.relay;
 
-import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.stream.Collectors;
 import multiverse.cluster.membership.MemberIds;
 import multiverse.cluster.messages.CensusRequest;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Placements;
 import multiverse.cluster.messages.Topics;
+import multiverse.cluster.reliable.GroupRequest;
 import multiverse.cluster.territory.TerritoryWatch;
 import multiverse.edge.link.Client;
 import multiverse.geometry.Point;
-import multiverse.platform.bus.Bus;
-import multiverse.platform.role.Loop;
 import multiverse.platform.role.RoleContext;
 import multiverse.platform.role.RoleSettings;
 import multiverse.protocol.Census;
@@ -22,7 +19,8 @@ import multiverse.protocol.EntityKind;
 import multiverse.time.TokenBucket;
 
 /**
- * Asks the world managers who is near a player. It bypasses the shard's copy, which is on trial.
+ * Asks the world managers who is near a player. Bots check their views against the answer, so it
+ * must not come from the shard's own copy of the world.
  */
 public final class CensusRelay {
   private static final double RANGE_FACTOR = 1.1;
@@ -49,7 +47,7 @@ public final class CensusRelay {
       return false;
     }
     String replyTo = MemberIds.fresh(context);
-    new Count(client, id, replyTo);
+    collect(client, id, replyTo);
     Point at = Placements.trajectory(around).positionAt(nowMs);
     context
         .bus()
@@ -81,50 +79,39 @@ public final class CensusRelay {
         .build();
   }
 
-  /** One census, until every world manager has answered. */
-  private final class Count {
-    private final Client client;
-    private final int id;
-    private final Map<Long, Census.Entry> byOid = new LinkedHashMap<>();
-    private final Set<String> awaited;
-    private final Bus.Subscription subscription;
-    private final Loop.Timer timeout;
+  /** Answers the client once every world manager has sent its last chunk. */
+  private void collect(Client client, int id, String replyTo) {
+    List<String> managers = territory.current().managers().stream().map(MemberIds::nameOf).toList();
+    Map<Long, Census.Entry> byOid = new LinkedHashMap<>();
+    GroupRequest<Boolean> request = new GroupRequest<>(context.loop(), () -> managers);
+    request.listen(
+        context.bus(),
+        Topics.census(replyTo),
+        chunk -> {
+          if (request.missing().contains(chunk.getManager())) {
+            chunk.getEntriesList().forEach(entry -> merge(entry, byOid));
+            if (chunk.getLast()) {
+              request.onAnswer(chunk.getManager(), true);
+            }
+          }
+        });
+    request.start(
+        TIMEOUT_MS,
+        () -> {
+          if (request.hasTimedOut()) {
+            refuse(client, id, "no answer from " + String.join(", ", request.missing()));
+          } else {
+            client.send(Census.newBuilder().setId(id).addAllEntries(byOid.values()).build());
+          }
+        });
+  }
 
-    Count(Client client, int id, String replyTo) {
-      this.client = client;
-      this.id = id;
-      awaited =
-          territory.current().managers().stream()
-              .map(MemberIds::nameOf)
-              .collect(Collectors.toCollection(HashSet::new));
-      subscription = context.bus().subscribe(Topics.census(replyTo), this::add);
-      timeout =
-          context
-              .loop()
-              .schedule(
-                  TIMEOUT_MS,
-                  () -> {
-                    subscription.cancel();
-                    refuse(client, id, "no answer from " + String.join(", ", awaited));
-                  });
-    }
-
-    private void add(multiverse.cluster.messages.Census chunk) {
-      if (!awaited.contains(chunk.getManager())) {
-        return;
-      }
-      for (multiverse.cluster.messages.Census.Entry entry : chunk.getEntriesList()) {
-        long oid = entry.getAppearance().getOid();
-        if (entry.getAppearance().getKind() != EntityKind.STRUCTURE
-            && !(entry.getFrozen() && byOid.containsKey(oid))) {
-          byOid.put(oid, forClient(entry));
-        }
-      }
-      if (chunk.getLast() && awaited.remove(chunk.getManager()) && awaited.isEmpty()) {
-        subscription.cancel();
-        timeout.cancel();
-        client.send(Census.newBuilder().setId(id).addAllEntries(byOid.values()).build());
-      }
+  private static void merge(
+      multiverse.cluster.messages.Census.Entry entry, Map<Long, Census.Entry> byOid) {
+    long oid = entry.getAppearance().getOid();
+    if (entry.getAppearance().getKind() != EntityKind.STRUCTURE
+        && !(entry.getFrozen() && byOid.containsKey(oid))) {
+      byOid.put(oid, forClient(entry));
     }
   }
 }

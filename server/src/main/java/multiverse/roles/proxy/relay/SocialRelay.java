@@ -19,7 +19,7 @@ import multiverse.cluster.messages.SocialPacket;
 import multiverse.cluster.messages.Topics;
 import multiverse.cluster.messages.Whereabouts;
 import multiverse.cluster.ownership.ControlledEntity;
-import multiverse.cluster.stream.SocialStream;
+import multiverse.cluster.reliable.SocialStream;
 import multiverse.edge.link.Client;
 import multiverse.platform.role.NamedCounters;
 import multiverse.platform.role.RoleContext;

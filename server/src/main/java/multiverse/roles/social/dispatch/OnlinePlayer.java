@@ -3,7 +3,7 @@ package multiverse.roles.social.dispatch;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.SocialItem;
 import multiverse.cluster.messages.Whereabouts;
-import multiverse.cluster.stream.SocialStream;
+import multiverse.cluster.reliable.SocialStream;
 import multiverse.protocol.Availability;
 import multiverse.protocol.SocialEvent;
 import multiverse.time.TokenBucket;

@@ -13,7 +13,7 @@ import multiverse.cluster.messages.Member;
 import multiverse.cluster.messages.SocialItem;
 import multiverse.cluster.messages.SocialPacket;
 import multiverse.cluster.messages.Topics;
-import multiverse.cluster.stream.SocialStream;
+import multiverse.cluster.reliable.SocialStream;
 import multiverse.platform.role.RoleContext;
 
 /** A social role's streams, one for each proxy shard that has opened one. */

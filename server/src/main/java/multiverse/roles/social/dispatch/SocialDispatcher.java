@@ -13,7 +13,7 @@ import multiverse.cluster.membership.Membership;
 import multiverse.cluster.messages.Member;
 import multiverse.cluster.messages.SocialItem;
 import multiverse.cluster.messages.Whereabouts;
-import multiverse.cluster.stream.SocialStream;
+import multiverse.cluster.reliable.SocialStream;
 import multiverse.game.hooks.Declined;
 import multiverse.platform.role.RoleContext;
 import multiverse.platform.text.CharacterNames;

@@ -2,7 +2,6 @@ package multiverse.roles.world.hooks;
 
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -13,6 +12,7 @@ import multiverse.cluster.messages.RemoteAnswer;
 import multiverse.cluster.messages.RemoteRequest;
 import multiverse.cluster.messages.Search;
 import multiverse.cluster.messages.Topics;
+import multiverse.cluster.reliable.GroupRequest;
 import multiverse.cluster.territory.TerritoryWatch;
 import multiverse.game.hooks.Declined;
 import multiverse.platform.role.RoleContext;
@@ -20,11 +20,11 @@ import multiverse.protocol.Datum;
 import multiverse.protocol.Extension;
 
 /**
- * Puts scripts' searches and calls to all world managers, this one included, so that they behave
+ * Sends scripts' searches and calls to all world managers, this one included, so that they behave
  * the same wherever the entities are. They fail with Declined.
  */
 public final class RemoteCalls {
-  public static final long RETRY_MS = 250;
+  private static final long RETRY_MS = 250;
 
   /** Outlasts a failover. */
   static final long LIFETIME_MS = 15_000;
@@ -32,24 +32,78 @@ public final class RemoteCalls {
   /** An entity that is being spawned or handed off is nowhere for a moment. */
   private static final long ABSENCE_MS = 1000;
 
-  /** Those of a world manager that has gone are nowhere until their controllers admit them. */
+  /** When a world manager has gone, its entities are nowhere until they are admitted again. */
   private static final long FAILOVER_MS = 10_000;
 
   private static final int MAX_OPEN = 10_000;
 
-  private static final class Open {
-    final RemoteRequest remoteRequest;
-    final long askedMs;
-    final Map<String, RemoteAnswer> answers = new TreeMap<>();
-    final CompletableFuture<Collection<RemoteAnswer>> settled = new CompletableFuture<>();
+  /** One search or call, until it is answered. */
+  private final class Open {
+    final RemoteRequest message;
+    final GroupRequest<RemoteAnswer> request =
+        new GroupRequest<>(context.loop(), () -> territory.current().managers());
+    final CompletableFuture<Collection<RemoteAnswer>> result = new CompletableFuture<>();
 
     /** When a world manager last said that it has the entity, or else when it was asked. */
-    long presentMs;
+    long presentMs = context.clock().nowMs();
 
-    Open(RemoteRequest remoteRequest, long askedMs) {
-      presentMs = askedMs;
-      this.remoteRequest = remoteRequest;
-      this.askedMs = askedMs;
+    Open(RemoteRequest message) {
+      this.message = message;
+    }
+
+    void send() {
+      if (message.hasCall()) {
+        long nowMs = context.clock().nowMs();
+        long oid = message.getCall().getSubject();
+        if (isBeingSpawned.test(oid)) {
+          presentMs = nowMs;
+        }
+        if (nowMs - presentMs >= ABSENCE_MS
+            && nowMs >= failoverEndMs
+            && request.missing().isEmpty()) {
+          fail("There is no entity with the OID " + oid);
+          return;
+        }
+        // The entity may have arrived since those world managers said that they lack it.
+        request.answers().clear();
+      }
+      context
+          .bus()
+          .publish(
+              Topics.REMOTE_REQUESTS, message.toBuilder().setOldestOpen(open.firstKey()).build());
+    }
+
+    void onAnswer(RemoteAnswer answer) {
+      if (answer.getOutcome().hasRefusal()) {
+        fail(answer.getOutcome().getRefusal());
+      } else if (answer.getOutcome().hasAnswer()) {
+        remove().complete(List.of(answer));
+      } else if (answer.hasOutcome()) {
+        presentMs = context.clock().nowMs();
+      } else if (message.hasSearch()) {
+        request.onAnswer(answer.getManager(), answer);
+      } else {
+        request.answers().put(answer.getManager(), answer);
+      }
+    }
+
+    void onEnd() {
+      if (request.hasTimedOut()) {
+        fail("No answer came in " + LIFETIME_MS / 1000 + " s");
+      } else {
+        request.answers().keySet().retainAll(territory.current().managers());
+        remove().complete(request.answers().values());
+      }
+    }
+
+    void fail(String reason) {
+      remove().completeExceptionally(new Declined(reason));
+    }
+
+    CompletableFuture<Collection<RemoteAnswer>> remove() {
+      request.cancel();
+      open.remove(message.getId());
+      return result;
     }
   }
 
@@ -61,6 +115,7 @@ public final class RemoteCalls {
   private List<String> managers;
   private long failoverEndMs;
   private long lastId;
+  private boolean closed;
 
   RemoteCalls(
       RoleContext context,
@@ -110,89 +165,36 @@ public final class RemoteCalls {
 
   public void onAnswer(RemoteAnswer answer) {
     Open asked = open.get(answer.getId());
-    if (asked == null) {
-      return;
-    }
-    if (answer.getOutcome().hasRefusal()) {
-      fail(asked, answer.getOutcome().getRefusal());
-    } else if (answer.getOutcome().hasAnswer()) {
-      settle(asked, List.of(answer));
-    } else if (answer.hasOutcome()) {
-      asked.presentMs = context.clock().nowMs();
-    } else {
-      asked.answers.put(answer.getManager(), answer);
-      if (asked.remoteRequest.hasSearch() && allAnswered(asked)) {
-        asked.answers.keySet().retainAll(territory.current().managers());
-        settle(asked, asked.answers.values());
-      }
+    if (asked != null) {
+      asked.onAnswer(answer);
     }
   }
 
-  public void retry() {
-    long nowMs = context.clock().nowMs();
+  public void onTerritoryChange() {
     if (!territory.current().managers().containsAll(managers)) {
-      failoverEndMs = nowMs + FAILOVER_MS;
+      failoverEndMs = context.clock().nowMs() + FAILOVER_MS;
     }
     managers = territory.current().managers();
-    for (Open asked : List.copyOf(open.values())) {
-      boolean isCall = asked.remoteRequest.hasCall();
-      if (isCall && isBeingSpawned.test(asked.remoteRequest.getCall().getSubject())) {
-        asked.presentMs = nowMs;
-      }
-      if (isCall
-          && nowMs - asked.presentMs >= ABSENCE_MS
-          && nowMs >= failoverEndMs
-          && allAnswered(asked)) {
-        fail(
-            asked, "There is no entity with the OID " + asked.remoteRequest.getCall().getSubject());
-      } else if (nowMs >= asked.remoteRequest.getDeadlineMs()) {
-        fail(asked, "No answer came in " + LIFETIME_MS / 1000 + " s");
-      } else if (nowMs - asked.askedMs >= RETRY_MS) {
-        if (isCall) {
-          asked.answers.clear();
-        }
-        send(asked);
-      }
-    }
   }
 
-  private CompletableFuture<Collection<RemoteAnswer>> ask(RemoteRequest.Builder remoteRequest) {
+  /** From now on nothing is repeated, and nothing times out. */
+  public void close() {
+    closed = true;
+    open.values().forEach(asked -> asked.request.cancel());
+  }
+
+  private CompletableFuture<Collection<RemoteAnswer>> ask(RemoteRequest.Builder message) {
     if (open.size() >= MAX_OPEN) {
       throw new IllegalStateException(MAX_OPEN + " searches and calls await answers already");
     }
-    long nowMs = context.clock().nowMs();
+    long deadlineMs = context.clock().nowMs() + LIFETIME_MS;
     Open asked =
-        new Open(
-            remoteRequest
-                .setAsker(managerId)
-                .setId(++lastId)
-                .setDeadlineMs(nowMs + LIFETIME_MS)
-                .build(),
-            nowMs);
+        new Open(message.setAsker(managerId).setId(++lastId).setDeadlineMs(deadlineMs).build());
     open.put(lastId, asked);
-    send(asked);
-    return asked.settled;
-  }
-
-  private void send(Open asked) {
-    context
-        .bus()
-        .publish(
-            Topics.REMOTE_REQUESTS,
-            asked.remoteRequest.toBuilder().setOldestOpen(open.firstKey()).build());
-  }
-
-  private boolean allAnswered(Open asked) {
-    return asked.answers.keySet().containsAll(territory.current().managers());
-  }
-
-  private void settle(Open asked, Collection<RemoteAnswer> answers) {
-    open.remove(asked.remoteRequest.getId());
-    asked.settled.complete(answers);
-  }
-
-  private void fail(Open asked, String reason) {
-    open.remove(asked.remoteRequest.getId());
-    asked.settled.completeExceptionally(new Declined(reason));
+    asked.request.start(LIFETIME_MS, RETRY_MS, asked::send, asked::onEnd);
+    if (closed) {
+      asked.request.cancel();
+    }
+    return asked.result;
   }
 }

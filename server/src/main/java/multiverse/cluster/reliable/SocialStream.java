@@ -1,7 +1,5 @@
-package multiverse.cluster.stream;
+package multiverse.cluster.reliable;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.List;
 import multiverse.cluster.messages.SocialItem;
 import multiverse.cluster.messages.SocialPacket;
@@ -25,13 +23,11 @@ public final class SocialStream {
   private final RoleContext context;
   private final Topic<SocialPacket> peer;
   private final SocialPacket heading;
-  private final Deque<SocialItem> unacknowledged = new ArrayDeque<>();
-  private final Deque<SocialItem> unsent = new ArrayDeque<>();
-  private long acknowledged;
+  private final SendWindow<SocialItem> window =
+      new SendWindow<>(WINDOW_BYTES, SocialItem::getSerializedSize);
   private long received;
   private long gapReportedAt = -1;
   private long backlogBytes;
-  private long inFlightBytes;
   private int quietTicks;
   private boolean owesAcknowledgement;
   private boolean flushing;
@@ -59,14 +55,14 @@ public final class SocialStream {
   }
 
   public boolean isDelivered() {
-    return unsent.isEmpty() && unacknowledged.isEmpty();
+    return window.size() == 0;
   }
 
   public void send(SocialItem item) {
     if (closed) {
       return;
     }
-    unsent.add(item);
+    window.add(item);
     backlogBytes += item.getSerializedSize();
     if (!flushing) {
       flushing = true;
@@ -76,10 +72,8 @@ public final class SocialStream {
 
   /** Returns the items that are new. */
   public List<SocialItem> receive(SocialPacket packet) {
-    for (; acknowledged < packet.getReceived(); acknowledged++) {
-      int bytes = (unacknowledged.isEmpty() ? unsent : unacknowledged).remove().getSerializedSize();
-      backlogBytes -= bytes;
-      inFlightBytes = Math.max(0, inFlightBytes - bytes);
+    if (window.acknowledge(
+        packet.getReceived(), item -> backlogBytes -= item.getSerializedSize())) {
       quietTicks = 0;
     }
     if (packet.getGap()) {
@@ -106,7 +100,7 @@ public final class SocialStream {
 
   /** Returns true if it had to send something again. */
   public boolean tick() {
-    boolean overdue = !unacknowledged.isEmpty() && ++quietTicks > TICKS_BEFORE_RESEND;
+    boolean overdue = !isDelivered() && ++quietTicks > TICKS_BEFORE_RESEND;
     if (overdue) {
       rewind();
       flush();
@@ -120,29 +114,22 @@ public final class SocialStream {
   /** Drops what was not delivered, and tells the other end. */
   public void close() {
     closed = true;
-    unsent.clear();
-    unacknowledged.clear();
+    window.clear();
     publish(heading.toBuilder().setClosed(true));
   }
 
   private void rewind() {
-    while (!unacknowledged.isEmpty()) {
-      unsent.addFirst(unacknowledged.removeLast());
-    }
-    inFlightBytes = 0;
+    window.rewind();
     quietTicks = 0;
   }
 
   private void flush() {
     flushing = false;
-    while (!unsent.isEmpty() && inFlightBytes < WINDOW_BYTES) {
-      SocialPacket.Builder packet =
-          heading.toBuilder().setOffset(acknowledged + unacknowledged.size());
-      long fullAtBytes = inFlightBytes + PACKET_BYTES;
-      while (!unsent.isEmpty() && inFlightBytes < fullAtBytes) {
-        SocialItem item = unsent.remove();
-        inFlightBytes += item.getSerializedSize();
-        unacknowledged.add(item);
+    while (window.canSend()) {
+      SocialPacket.Builder packet = heading.toBuilder().setOffset(window.lastSent());
+      for (int bytes = 0; bytes < PACKET_BYTES && window.canSend(); ) {
+        SocialItem item = window.next();
+        bytes += item.getSerializedSize();
         packet.addItems(item);
       }
       publish(packet);
