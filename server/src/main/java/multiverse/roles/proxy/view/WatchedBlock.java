@@ -34,8 +34,9 @@ final class WatchedBlock {
 
   /** The cell at that place, or -1 if it is outside. */
   int cellAt(double xM, double zM) {
-    int column = cellIndex(xM - westM);
-    int row = cellIndex(zM - southM);
+    // Subtracting the corner first could round a place just inside the far edge onto that edge.
+    int column = cellIndex(xM) - key.x() * CELLS_PER_SIDE;
+    int row = cellIndex(zM) - key.z() * CELLS_PER_SIDE;
     return column < 0 || column >= CELLS_PER_SIDE || row < 0 || row >= CELLS_PER_SIDE
         ? -1
         : row * CELLS_PER_SIDE + column;
