@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SocialRelay {
   private static final int MAX_OPEN_CALLS = 100;
-  private static final long CALL_TIMEOUT_MS = 20_000;
+  private static final long LISTENING_TIMEOUT_MS = 20_000;
 
   /** A player, as far as the social roles are concerned. */
   public final class Attachment {
@@ -312,7 +312,7 @@ public final class SocialRelay {
         dispatchOrphans();
       }
     }
-    long overdueMs = context.clock().nowMs() - CALL_TIMEOUT_MS;
+    long overdueMs = context.clock().nowMs() - LISTENING_TIMEOUT_MS;
     for (Iterator<Call> oldest = calls.values().iterator(); oldest.hasNext(); ) {
       Call call = oldest.next();
       if (call.askedMs > overdueMs) {
