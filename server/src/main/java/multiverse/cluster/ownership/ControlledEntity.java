@@ -20,12 +20,13 @@ import multiverse.cluster.territory.TerritoryWatch;
 import multiverse.geometry.Point;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Reason;
+import org.jspecify.annotations.Nullable;
 
-/** One entity in one session, as its controller steers it. */
+/** The controller's side of one entity in one session: its owner, its epoch and its inputs. */
 public final class ControlledEntity {
   /** Hears what the world says of the entity. */
   public interface Listener {
-    /** The owner's latest word, after any notices that came with it. */
+    /** The owner's latest status, after any notices that came with it. */
     void onStatus(Status status);
 
     /** Each notice comes once, in order. */
@@ -58,7 +59,7 @@ public final class ControlledEntity {
   private static final long LAST_RETRY_MS = 2000;
   private static final long QUIET_MS = 5000;
 
-  /** Answers to a claim are trusted this long, which is well within a world manager's fences. */
+  /** Answers to a claim are trusted this long. World managers keep their fences much longer. */
   private static final long CLAIM_LIFETIME_MS = 20_000;
 
   private final Controller controller;
@@ -79,6 +80,9 @@ public final class ControlledEntity {
 
   /** A world manager where hooks wait for the entity that is being claimed, or empty. */
   private String hooksWaitAt = "";
+
+  /** Tells the last owner to drop its frozen copy. It is run once a new owner has answered. */
+  private @Nullable Runnable forgetRelease;
 
   private boolean leaving;
   private long noticesSeen;
@@ -111,12 +115,12 @@ public final class ControlledEntity {
     return trusted;
   }
 
-  /** By its owner's latest word. */
+  /** As its owner last reported it. */
   public Placement placement() {
     return status.getPlacement();
   }
 
-  /** By its owner's latest word. */
+  /** As its owner last reported it. */
   public ScriptState scriptState() {
     return state.getScriptState();
   }
@@ -184,7 +188,7 @@ public final class ControlledEntity {
     }
   }
 
-  /** Finds out if the entity was taken away by a message that got lost. */
+  /** An owner says only once that the entity is no longer this session's, and that may be lost. */
   void probeIfQuiet() {
     if (phase == Phase.OWNED && controller.nowMs() - heardMs > QUIET_MS) {
       probe();
@@ -197,7 +201,7 @@ public final class ControlledEntity {
         end(Reason.SUPERSEDED);
       }
     } else if (Epochs.compare(report.getEpoch(), epoch) != 0) {
-      // An earlier owner shows its frozen copy until the entity is safely somewhere else.
+      // An earlier owner repeats its release until a FORGET reaches it.
       if (report.hasReleased() && phase == Phase.OWNED) {
         controller.forget(manager, oid(), report.getEpoch());
       }
@@ -208,6 +212,7 @@ public final class ControlledEntity {
     } else if (report.hasStatus()) {
       onStatus(report.getStatus());
     } else if (report.hasReleased()) {
+      forgetRelease = () -> controller.forget(manager, oid(), report.getEpoch());
       onReleased(report.getReleased(), territoryVersion);
     } else if (report.hasVerdict()) {
       end(leaving ? Reason.LOGGED_OUT : Reason.UNAVAILABLE);
@@ -303,6 +308,10 @@ public final class ControlledEntity {
   private void onStatus(Status latest) {
     boolean progress = inputs.acknowledge(latest.getApplied()) || phase == Phase.ADMITTING;
     phase = Phase.OWNED;
+    if (forgetRelease != null) {
+      forgetRelease.run();
+      forgetRelease = null;
+    }
     if (inputs.window.size() == 0) {
       controller.setWaiting(this, false);
     } else if (progress) {
@@ -317,7 +326,7 @@ public final class ControlledEntity {
 
   private void onReleased(EntityState released, long territoryVersion) {
     if (released.getStatus().getNoticesCount() > 0) {
-      // What the releasing owner holds back until this is confirmed need not wait for its sweep.
+      // The old owner holds back the effects of hooks until these notices are confirmed.
       controller.send(
           owner,
           request()

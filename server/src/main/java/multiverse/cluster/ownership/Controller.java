@@ -29,7 +29,7 @@ import org.jspecify.annotations.Nullable;
  * manager, under a new epoch, once no other can still be running it.
  */
 public final class Controller {
-  /** Moves and chat wait this long for company, which saves the world manager wake-ups. */
+  /** Moves and chat are collected for this long, so that the world manager wakes less often. */
   private static final long MOVE_BATCH_MS = 5;
 
   private static final long RETRY_SWEEP_MS = 100;
@@ -42,6 +42,7 @@ public final class Controller {
   private final Long2ObjectMap<ControlledEntity> entities = new Long2ObjectOpenHashMap<>();
   private final Set<ControlledEntity> waiting = new LinkedHashSet<>();
   private final Map<String, List<Request>> outboxes = new TreeMap<>();
+  private boolean retryScheduled;
   private boolean flushSoon;
   private boolean flushLater;
 
@@ -57,9 +58,6 @@ public final class Controller {
     context.bus().subscribe(Topics.reports(id), this::onReports);
     territory.onChange(
         () -> List.copyOf(entities.values()).forEach(ControlledEntity::onTerritoryChange));
-    context
-        .loop()
-        .every(RETRY_SWEEP_MS, () -> List.copyOf(waiting).forEach(ControlledEntity::retryIfDue));
     context
         .loop()
         .every(PROBE_PERIOD_MS, () -> entities.values().forEach(ControlledEntity::probeIfQuiet));
@@ -113,9 +111,24 @@ public final class Controller {
   void setWaiting(ControlledEntity entity, boolean isWaiting) {
     if (isWaiting) {
       waiting.add(entity);
+      scheduleRetry();
     } else {
       waiting.remove(entity);
     }
+  }
+
+  /** Looks only at the entities that await an answer, and stops when there are none. */
+  private void scheduleRetry() {
+    if (!retryScheduled && !waiting.isEmpty()) {
+      retryScheduled = true;
+      context.loop().schedule(RETRY_SWEEP_MS, this::retryWaiting);
+    }
+  }
+
+  private void retryWaiting() {
+    retryScheduled = false;
+    scheduleRetry();
+    List.copyOf(waiting).forEach(ControlledEntity::retryIfDue);
   }
 
   void remove(ControlledEntity entity) {

@@ -11,6 +11,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import multiverse.cluster.membership.MemberIds;
 import multiverse.cluster.messages.Member;
+import multiverse.cluster.messages.Report;
+import multiverse.cluster.messages.Reports;
 import multiverse.game.definition.Spawner;
 import multiverse.geometry.Point;
 import multiverse.protocol.CommandReply;
@@ -64,6 +66,29 @@ class OwnershipTest {
     assertThat(sum(WorldManagerMXBean::getHandOffCount) - handOffsBefore).isGreaterThan(500);
     assertThat(pacer.all(Correction.class)).isEmpty();
     assertThat(watcher.view.leaves).as("blinks of the pacer or the mobs").isEmpty();
+  }
+
+  @Test
+  void aHandOffReleasesTheStateOnlyOnce() throws Exception {
+    try (SimWorld empty = new SimWorld(1, SimWorld.EMPTY, Settings.DEFAULTS).start(1, 2)) {
+      SimClient traveller = empty.clientAt(50, 0);
+      empty.run(3000);
+      List<Report> releases = new ArrayList<>();
+      empty.bus.tap =
+          (topic, message) -> {
+            if (message instanceof Reports reports) {
+              reports.getReportsList().stream().filter(Report::hasReleased).forEach(releases::add);
+            }
+          };
+
+      traveller.teleport(-50, 0);
+      empty.run(3000);
+
+      assertThat(releases).hasSize(1);
+      assertThat(empty.managers)
+          .extracting(manager -> manager.role().mbean().getEntities())
+          .containsExactly(1, 0);
+    }
   }
 
   @Test
