@@ -7,9 +7,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ForkJoinPool;
 import java.util.stream.Stream;
-import multiverse.app.process.MemberView;
 import multiverse.app.process.RunFiles;
 import multiverse.app.process.RunFiles.Phase;
+import multiverse.cluster.membership.MemberView;
 import multiverse.cluster.messages.Member;
 import multiverse.platform.bus.BusSettings;
 import multiverse.platform.bus.NatsBus;
@@ -61,8 +61,8 @@ final class Status {
   /** The cluster's live members, by name. */
   static Map<String, Member> callRoll(Settings settings) throws IOException, InterruptedException {
     try (NatsBus bus = NatsBus.open("launcher", settings)) {
-      MemberView memberView = new MemberView(bus.connect(ForkJoinPool.commonPool()));
-      Thread.sleep(MemberView.CALL_TIME.toMillis());
+      MemberView memberView = MemberView.listeningTo(bus.connect(ForkJoinPool.commonPool()));
+      Thread.sleep(MemberView.LISTENING_TIME.toMillis());
       return memberView.members();
     }
   }

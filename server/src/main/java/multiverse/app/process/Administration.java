@@ -12,6 +12,7 @@ import java.util.concurrent.CompletableFuture;
 import multiverse.cluster.admin.AdminCommandHandler;
 import multiverse.cluster.admin.AdminCommandSender;
 import multiverse.cluster.admin.AdminCommandTarget;
+import multiverse.cluster.membership.MemberView;
 import multiverse.game.accounts.TrustCheck;
 import multiverse.metrics.MBeans;
 import multiverse.ops.console.Commands;

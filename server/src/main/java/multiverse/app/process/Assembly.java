@@ -23,6 +23,7 @@ import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 import multiverse.app.process.ProcessName.Kind;
 import multiverse.app.process.RunFiles.Phase;
+import multiverse.cluster.membership.MemberView;
 import multiverse.cluster.messages.Endpoint;
 import multiverse.cluster.messages.Member;
 import multiverse.edge.transport.NettyLoop;
@@ -127,7 +128,7 @@ final class Assembly {
     broker = name.isInCluster() ? NatsBus.open(name.text(), settings) : new MemoryBus();
     EventLoop housekeepingThread = newLoops("chores", 1).next();
     housekeeping = new NettyLoop(housekeepingThread);
-    memberView = new MemberView(broker.connect(housekeeping));
+    memberView = MemberView.listeningTo(broker.connect(housekeeping));
     if (name.isInCluster()) {
       joinCluster();
     }
@@ -279,7 +280,7 @@ final class Assembly {
         new ClockSync(
                 housekeeping, broker.connect(housekeeping), clock, new SecureRandom().nextLong())
             .start();
-    Thread.sleep(MemberView.CALL_TIME.toMillis());
+    Thread.sleep(MemberView.LISTENING_TIME.toMillis());
     if (memberView.members().containsKey(name.text())) {
       throw new IOException("the cluster already has a process called " + name);
     }

@@ -4,6 +4,7 @@ import com.google.common.collect.Maps;
 import java.security.SecureRandom;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import multiverse.cluster.membership.MemberView;
 import multiverse.cluster.messages.Member;
 import multiverse.game.instances.Reloading;
 import multiverse.ops.metrics.ScriptsMXBean;

@@ -1,9 +1,6 @@
 package multiverse.cluster.membership;
 
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
 import java.util.function.Consumer;
 import multiverse.cluster.messages.Member;
 import multiverse.cluster.messages.Topics;
@@ -16,20 +13,18 @@ import multiverse.platform.role.RoleSettings;
  */
 public final class Membership {
   private static final int BEATS_PER_LEASE = 5;
-  private static final int LEASES_REMEMBERED = 100;
 
   private final RoleContext context;
   private final Member.Kind kind;
   private final Consumer<Member.Builder> describe;
   private final long leaseMs;
   private final long periodMs;
-  private final Map<String, Member> members = new TreeMap<>();
-  private final Map<String, Long> heardAtUpMs = new HashMap<>();
+  private final MemberView view;
   private String id;
   private Member.Phase phase = Member.Phase.STARTING;
   private Runnable onChange = () -> {};
-  private long upMs;
-  private long echoMs;
+
+  /** When it sent the latest of its own heartbeats that has come back. */
   private long echoSentMs;
 
   /** {@code describe} adds the role's own figures to each heartbeat. */
@@ -38,15 +33,16 @@ public final class Membership {
     this.kind = kind;
     this.describe = describe;
     leaseMs = context.settings().get(RoleSettings.LEASE_MS);
-    periodMs = Math.min(1000, leaseMs / BEATS_PER_LEASE);
+    periodMs = Math.min(MemberView.LONGEST_PERIOD_MS, leaseMs / BEATS_PER_LEASE);
+    view = new MemberView(context.clock(), leaseMs, periodMs);
     id = MemberIds.fresh(context);
   }
 
   /** {@code onChange} runs when a member comes or changes phase, and at each own heartbeat. */
   public void start(Runnable onChange) {
     this.onChange = onChange;
-    echoMs = context.clock().nowMs();
-    echoSentMs = echoMs;
+    view.noteBusBack();
+    echoSentMs = context.clock().nowMs();
     context.bus().subscribe(Topics.MEMBERS, this::hear);
     context
         .loop()
@@ -64,7 +60,7 @@ public final class Membership {
     return id;
   }
 
-  /** Starts again as a stranger, after the others have given this member up. */
+  /** Starts again under a new id, after the others have given this member up. */
   public void renewId() {
     id = MemberIds.fresh(context);
     enter(Member.Phase.STARTING);
@@ -85,23 +81,15 @@ public final class Membership {
   }
 
   public boolean isBusUp() {
-    return context.clock().nowMs() - echoMs < leaseMs / 2;
+    return context.clock().nowMs() - view.busSeenUpAtMs() < leaseMs / 2;
   }
 
-  /**
-   * True if it has stopped, or been silent for a lease. A stranger's lease starts when asked about.
-   */
   public boolean isGone(String memberId) {
-    Member member = members.get(memberId);
-    return (member != null && member.getPhase() == Member.Phase.STOPPED)
-        || upMs - heardAtUpMs.computeIfAbsent(memberId, unused -> upMs) >= leaseMs;
+    return view.isGone(memberId);
   }
 
-  /** Members of a kind that are not gone, in any phase. */
   public List<Member> alive(Member.Kind wanted) {
-    return members.values().stream()
-        .filter(member -> member.getKind() == wanted && !isGone(member.getId()))
-        .toList();
+    return view.alive(wanted);
   }
 
   /** Members to give new work to: serving, and heard within half a lease. */
@@ -110,7 +98,7 @@ public final class Membership {
         .filter(
             member ->
                 member.getPhase() == Member.Phase.SERVING
-                    && upMs - heardAtUpMs.getOrDefault(member.getId(), 0L) < leaseMs / 2)
+                    && view.silentMs(member.getId()) < leaseMs / 2)
         .toList();
   }
 
@@ -124,25 +112,13 @@ public final class Membership {
   private void hear(Member member) {
     boolean own = member.getId().equals(id);
     if (own) {
-      long nowMs = context.clock().nowMs();
-      upMs += Math.max(0, Math.min(nowMs - echoMs, periodMs));
-      echoMs = nowMs;
+      view.noteBusUp();
       echoSentMs = member.getSentMs();
-      heardAtUpMs.values().removeIf(heardMs -> upMs - heardMs > LEASES_REMEMBERED * leaseMs);
-      members.keySet().retainAll(heardAtUpMs.keySet());
     }
-    heardAtUpMs.put(member.getId(), upMs);
-    Member before = members.put(member.getId(), member);
-    if (before == null) {
-      // A restarted member replaces its predecessor without waiting for the lease.
-      members.replaceAll(
-          (otherId, other) ->
-              other.getName().equals(member.getName()) && !otherId.equals(member.getId())
-                  ? other.toBuilder().setPhase(Member.Phase.STOPPED).build()
-                  : other);
-      if (!own && phase != Member.Phase.STOPPED) {
-        beat();
-      }
+    Member before = view.hear(member);
+    if (before == null && !own && phase != Member.Phase.STOPPED) {
+      // The newcomer need not wait a period to learn of this member.
+      beat();
     }
     if (own || before == null || before.getPhase() != member.getPhase()) {
       onChange.run();

@@ -42,7 +42,8 @@ final class ClusterHealth {
     this.context = context;
     this.territory = territory;
     events = new ClusterEvents(context.clock());
-    heartbeats = new Heartbeats(context.settings().get(RoleSettings.LEASE_MS), events, nowMs());
+    heartbeats =
+        new Heartbeats(context.settings().get(RoleSettings.LEASE_MS), events, context.clock());
   }
 
   void start() {

@@ -5,22 +5,19 @@ import java.util.Comparator;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import multiverse.cluster.membership.MemberView;
 import multiverse.cluster.messages.Member;
 import multiverse.protocol.Overview;
+import multiverse.time.Clock;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The latest that each role has said of itself, and who has stopped saying anything. A role's
- * silence counts only while others are heard, so that none is blamed for an outage of the bus.
- */
+/** Turns heartbeats into what the overview shows of each role: its figures, state and events. */
 final class Heartbeats {
   /** Two missed beats, with some slack. */
   static final long SILENCE_MS = 2500;
 
   /** Names may never come back, as those of containers do not. */
   static final int MAX_DOWN = 64;
-
-  private static final long BEAT_PERIOD_MS = 1000;
 
   /** Beats also come between the regular ones, too close together to take a rate from. */
   private static final long MIN_RATE_WINDOW_MS = 800;
@@ -38,7 +35,6 @@ final class Heartbeats {
     State state = State.HEARD;
     long heardMs;
     long downMs;
-    private long heardAtUpMs;
     private long rateSinceMs;
     private long messagesThen;
     private double messagesPerS;
@@ -85,26 +81,22 @@ final class Heartbeats {
   private final long leaseMs;
   private final ClusterEvents events;
   private final Map<String, Run> byName = new TreeMap<>();
+  private final MemberView view;
 
-  /** The time for which heartbeats have been arriving. */
-  private long upMs;
-
-  private long anyHeardMs;
-
-  Heartbeats(long leaseMs, ClusterEvents events, long nowMs) {
+  Heartbeats(long leaseMs, ClusterEvents events, Clock clock) {
     this.leaseMs = leaseMs;
     this.events = events;
-    anyHeardMs = nowMs;
+    view = new MemberView(clock, leaseMs, MemberView.LONGEST_PERIOD_MS);
   }
 
   void hear(Member member, long nowMs) {
-    if (nowMs - anyHeardMs > SILENCE_MS) {
-      // Each process finds its own way back to the bus, and gets the time for that.
-      byName.values().forEach(run -> run.heardAtUpMs = upMs);
+    if (nowMs - anyHeardMs() > SILENCE_MS) {
+      // After an outage each process reconnects on its own, and is given time for that.
+      view.noteBusBack();
     } else {
-      upMs += Math.max(0, Math.min(nowMs - anyHeardMs, BEAT_PERIOD_MS));
+      view.noteBusUp();
     }
-    anyHeardMs = nowMs;
+    view.hear(member);
     Run run = byName.get(member.getName());
     boolean known = run != null && run.member.getId().equals(member.getId());
     if (member.getPhase() == Member.Phase.STOPPED) {
@@ -122,13 +114,12 @@ final class Heartbeats {
       byName.put(member.getName(), run);
     }
     run.update(member, nowMs);
-    run.heardAtUpMs = upMs;
   }
 
   /** Marks those whose silence has grown long enough. */
   void judge(long nowMs) {
     for (Run run : byName.values()) {
-      long silentMs = upMs - run.heardAtUpMs;
+      long silentMs = view.silentMs(run.member.getId());
       if (silentMs >= Math.max(leaseMs, SILENCE_MS)) {
         markDown(run, nowMs);
       } else if (silentMs >= SILENCE_MS && run.state == State.HEARD) {
@@ -159,11 +150,11 @@ final class Heartbeats {
 
   /** True once every role that runs has had the time to be heard. */
   boolean hasHeardAll() {
-    return upMs >= SILENCE_MS;
+    return view.busUpMs() >= SILENCE_MS;
   }
 
   long anyHeardMs() {
-    return anyHeardMs;
+    return view.busSeenUpAtMs();
   }
 
   private void noteChanges(Run run, Member latest) {
