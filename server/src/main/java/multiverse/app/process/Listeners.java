@@ -21,6 +21,7 @@ import multiverse.edge.transport.TcpListener;
 import multiverse.edge.transport.TransportSettings;
 import multiverse.edge.web.WebServer;
 import multiverse.game.accounts.AccountSettings;
+import multiverse.metrics.MBeans;
 import multiverse.metrics.MetricsServer;
 import multiverse.ops.console.Console;
 import multiverse.ops.console.ConsoleSettings;
@@ -29,21 +30,26 @@ import multiverse.platform.role.Trust;
 import multiverse.settings.Setting;
 import multiverse.settings.Settings;
 import multiverse.time.SyncedClock;
+import org.jspecify.annotations.Nullable;
 
 /** Binds a process's ports, and leads each transport's connections to the binding of their role. */
 final class Listeners {
   final PortBinding loginBinding = new PortBinding();
   final PortBinding proxyBinding = new PortBinding();
   final PortBinding overviewBinding = new PortBinding();
+  final @Nullable EventLoop loginLoop;
+  final @Nullable EventLoopGroup proxyLoops;
+  final Endpoint proxyEndpoint;
 
   private final ProcessName name;
   private final Settings settings;
   private final SyncedClock clock;
   private final TcpListener listener;
-  private final Engine engine;
+  private final int webPort;
   private final Encryption encryption;
   private final Trust trust;
 
+  /** Starts the threads of login and the proxy, if they run here, and binds their ports. */
   Listeners(
       ProcessName name,
       Settings settings,
@@ -56,13 +62,21 @@ final class Listeners {
     this.settings = settings;
     this.clock = clock;
     this.listener = listener;
-    this.engine = engine;
+
     this.trust = trust;
     encryption = new Encryption(settings);
-    engine.register("Encryption", encryption);
+    MBeans.register("type=Encryption", encryption);
+    loginLoop = name.runs(Kind.LOGIN) ? engine.newLoop("login") : null;
+    proxyLoops = name.runs(Kind.PROXY) ? engine.newLoops("proxy", proxyThreads(settings)) : null;
+    if (loginLoop != null) {
+      listenAsLogin(loginLoop);
+    }
+    EventLoopGroup webLoops = proxyLoops == null && name.servesPage() ? loginLoop : proxyLoops;
+    webPort = webLoops == null ? 0 : listenToBrowsers(webLoops);
+    proxyEndpoint = proxyLoops == null ? Endpoint.getDefaultInstance() : listenAsProxy(proxyLoops);
   }
 
-  void listenAsLogin(EventLoopGroup loop) throws IOException {
+  private void listenAsLogin(EventLoopGroup loop) throws IOException {
     listen(loop, ProcessSettings.LOGIN_PORT, name.number() - 1, loginBinding::admit);
     listenToQuic(loop, ProcessSettings.LOGIN_PORT, loginBinding);
     listenToClassic(loop, ClassicSettings.LOGIN_PORT, ClassicGateway::adaptLogin, loginBinding);
@@ -76,7 +90,7 @@ final class Listeners {
             settings,
             settings.get(ProcessSettings.WEB_PORT),
             Map.of("/master", loginBinding::admit));
-    engine.register("Web", web);
+    MBeans.register("type=Web", web);
     listen(loop, AccountSettings.MASTER_WEB_PORT, 0, web::accept);
   }
 
@@ -104,11 +118,11 @@ final class Listeners {
     return port(ProcessSettings.LOGIN_PORT, name.number() - 1);
   }
 
-  Endpoint loginEndpoint(int webPort) {
+  Endpoint loginEndpoint() {
     return Endpoint.newBuilder()
         .setHost(advertisedHost(AccountSettings.LOGIN_HOST))
         .setPort(loginPort())
-        .setWebPort(webPort)
+        .setWebPort(name.servesPage() ? webPort : 0)
         .build();
   }
 
@@ -123,7 +137,7 @@ final class Listeners {
   }
 
   /** The page is on the first web port, and a cluster's proxies take the ports after it. */
-  int listenToBrowsers(EventLoopGroup loops) throws IOException {
+  private int listenToBrowsers(EventLoopGroup loops) throws IOException {
     Map<String, Consumer<Channel>> sockets = new HashMap<>();
     if (name.servesPage()) {
       sockets.put("/login", loginBinding::admit);
@@ -134,12 +148,12 @@ final class Listeners {
       sockets.put("/play", proxyBinding::admit);
     }
     WebServer web = new WebServer(settings, settings.get(ProcessSettings.WEB_PORT), sockets);
-    engine.register("Web", web);
+    MBeans.register("type=Web", web);
     return listen(
         loops, ProcessSettings.WEB_PORT, name.servesPage() ? 0 : name.number(), web::accept);
   }
 
-  Endpoint listenAsProxy(EventLoopGroup loops, int webPort) throws IOException {
+  private Endpoint listenAsProxy(EventLoopGroup loops) throws IOException {
     int port = listen(loops, ProcessSettings.PROXY_PORT, name.number() - 1, proxyBinding::admit);
     return Endpoint.newBuilder()
         .setHost(advertisedHost(ProcessSettings.PROXY_HOST))
@@ -221,6 +235,11 @@ final class Listeners {
       throw new IOException(
           e.getMessage() + " (see " + firstPort.key() + " and " + host.key() + ")", e);
     }
+  }
+
+  private static int proxyThreads(Settings settings) {
+    int threads = settings.get(ProcessSettings.PROXY_THREADS);
+    return threads == 0 ? Runtime.getRuntime().availableProcessors() : threads;
   }
 
   /** Numbered processes take the ports after the first. Zero, for any free port, stays zero. */

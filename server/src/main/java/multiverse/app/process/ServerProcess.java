@@ -60,10 +60,10 @@ public final class ServerProcess {
     start(built).get();
     log().info("{} is ready", name);
     System.out.println(name + " is ready");
-    while (!built.isToldToDrain()) {
-      built.pageAddress().ifPresent(this::reportPage);
+    while (!built.administration().isToldToDrain()) {
+      built.administration().pageAddress().ifPresent(this::reportPage);
       report(Phase.RUNNING, built.describe());
-      ReloadFiles.serve(built.reloader());
+      ReloadFiles.serve(built.administration().reloader);
       Thread.sleep(REPORT_PERIOD_MS);
     }
     retired = true;

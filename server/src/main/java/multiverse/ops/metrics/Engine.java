@@ -1,6 +1,7 @@
 package multiverse.ops.metrics;
 
 import com.google.common.primitives.Ints;
+import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.concurrent.EventExecutor;
 import io.netty.util.concurrent.SingleThreadEventExecutor;
@@ -14,6 +15,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import multiverse.edge.transport.TcpListener;
 import multiverse.logging.Logs;
 import multiverse.metrics.MBeans;
+import multiverse.net.Sockets;
 import multiverse.time.Clock;
 import org.apache.logging.log4j.LogManager;
 
@@ -36,22 +38,24 @@ public final class Engine implements EngineMXBean {
     this.listener = listener;
   }
 
-  /** Shows a bean as {@code net.multiverse:type=TYPE}. */
-  public void register(String type, Object bean) {
-    MBeans.register("type=" + type, bean);
-  }
-
   /** Shows a role's bean as {@code net.multiverse:plugin=PLUGIN}. */
   public void registerPlugin(String plugin, Object bean) {
     MBeans.register("plugin=" + plugin, bean);
     plugins.add(plugin);
   }
 
-  public void watch(String groupName, EventLoopGroup group) {
+  /** Starts event loops, whose queues are then shown under this name. */
+  public EventLoopGroup newLoops(String threadName, int threads) {
+    EventLoopGroup group = Sockets.newEventLoops(threadName, threads);
     int number = 1;
     for (EventExecutor loop : group) {
-      loops.put(groupName + "-" + number++, (SingleThreadEventExecutor) loop);
+      loops.put(threadName + "-" + number++, (SingleThreadEventExecutor) loop);
     }
+    return group;
+  }
+
+  public EventLoop newLoop(String threadName) {
+    return newLoops(threadName, 1).next();
   }
 
   /** To be called each second. */
