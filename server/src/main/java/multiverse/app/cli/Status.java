@@ -61,7 +61,8 @@ final class Status {
   /** The cluster's live members, by name. */
   static Map<String, Member> callRoll(Settings settings) throws IOException, InterruptedException {
     try (NatsBus bus = NatsBus.open("launcher", settings)) {
-      MemberView memberView = MemberView.listeningTo(bus.connect(ForkJoinPool.commonPool()));
+      MemberView memberView =
+          MemberView.listeningTo(bus.connect(ForkJoinPool.commonPool()::execute));
       Thread.sleep(MemberView.LISTENING_TIME.toMillis());
       return memberView.members();
     }

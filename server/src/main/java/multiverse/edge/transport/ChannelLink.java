@@ -118,6 +118,7 @@ public final class ChannelLink implements Link {
 
   @Override
   public void send(ByteBuf frames) {
+    loop.assertCurrent();
     if (framesInRead <= BURST_FRAMES && gathered == null) {
       write(frames);
       return;
@@ -180,6 +181,7 @@ public final class ChannelLink implements Link {
   /** What the socket has already taken, such as a Goodbye, is still delivered by the kernel. */
   @Override
   public void close() {
+    loop.assertCurrent();
     deaf = true;
     writeGathered();
     channel.close();

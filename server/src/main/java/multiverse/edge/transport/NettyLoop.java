@@ -19,11 +19,13 @@ public record NettyLoop(EventLoop eventLoop) implements Loop {
 
   @Override
   public Timer schedule(long delayMs, Runnable task) {
+    assertCurrent();
     return timer(eventLoop.schedule(guarded(task), delayMs, TimeUnit.MILLISECONDS));
   }
 
   @Override
   public Timer every(long periodMs, Runnable task) {
+    assertCurrent();
     return timer(
         eventLoop.scheduleWithFixedDelay(guarded(task), periodMs, periodMs, TimeUnit.MILLISECONDS));
   }
@@ -33,8 +35,16 @@ public record NettyLoop(EventLoop eventLoop) implements Loop {
     return System.nanoTime();
   }
 
-  private static Timer timer(Future<?> scheduled) {
-    return () -> scheduled.cancel(false);
+  @Override
+  public boolean isCurrent() {
+    return eventLoop.inEventLoop();
+  }
+
+  private Timer timer(Future<?> scheduled) {
+    return () -> {
+      assertCurrent();
+      scheduled.cancel(false);
+    };
   }
 
   /** Netty would keep a scheduled task's failure to itself, and never repeat the task. */

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
@@ -31,18 +30,20 @@ public abstract class Broker implements BusMXBean, AutoCloseable {
   Broker() {}
 
   /** A connection that delivers on this loop. */
-  public final Bus connect(Executor loop) {
+  public final Bus connect(OwnerThread loop) {
     Inbox inbox = new Inbox(loop);
     inboxes.add(inbox);
     return new Bus() {
       @Override
       public <M extends MessageLite> void publish(Topic<M> topic, M message) {
+        loop.assertCurrent();
         published.increment();
         carry(topic.subject(), message);
       }
 
       @Override
       public <M extends MessageLite> Subscription subscribe(Topic<M> topic, Consumer<M> handler) {
+        loop.assertCurrent();
         Subscriber<M> subscriber = new Subscriber<>(topic, handler, inbox);
         add(subscriber);
         return subscriber;

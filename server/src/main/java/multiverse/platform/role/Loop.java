@@ -1,12 +1,13 @@
 package multiverse.platform.role;
 
-import java.util.concurrent.Executor;
+import multiverse.platform.bus.OwnerThread;
 
 /**
  * The one thread that owns a role's state. Any thread may call {@code execute}; tasks run in order,
- * and one that throws is logged and does not stop the loop.
+ * and one that throws is logged and does not stop the loop. Timers are set and cancelled only on
+ * the loop.
  */
-public interface Loop extends Executor {
+public interface Loop extends OwnerThread {
   /** Something scheduled. */
   @FunctionalInterface
   interface Timer {
@@ -20,4 +21,14 @@ public interface Loop extends Executor {
 
   /** A monotonic reading, for measuring how long work takes. */
   long nanoTime();
+
+  /** Whether the caller is running on this loop. */
+  boolean isCurrent();
+
+  /** Called where a role's state changes. It does nothing unless assertions are on. */
+  @Override
+  default void assertCurrent() {
+    assert isCurrent()
+        : "A role's state was touched outside its loop, on " + Thread.currentThread().getName();
+  }
 }

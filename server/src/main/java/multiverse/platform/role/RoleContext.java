@@ -79,6 +79,7 @@ public record RoleContext(
   /** Runs one of the callbacks on the loop when a call to the store has ended. */
   public <T> void onLoop(
       CompletableFuture<T> call, Consumer<T> onResult, Consumer<Throwable> onFailure) {
+    loop.assertCurrent();
     CompletableFuture<?> unused =
         call.whenComplete(
             (result, failure) ->

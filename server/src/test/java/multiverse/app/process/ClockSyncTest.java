@@ -50,6 +50,11 @@ class ClockSyncTest {
         public long nanoTime() {
           return nanos.get();
         }
+
+        @Override
+        public boolean isCurrent() {
+          return real.isCurrent();
+        }
       };
 
   @AfterEach

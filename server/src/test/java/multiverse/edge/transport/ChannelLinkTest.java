@@ -1,6 +1,7 @@
 package multiverse.edge.transport;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.google.common.primitives.Bytes;
@@ -23,6 +24,9 @@ import multiverse.edge.link.Link;
 import multiverse.edge.link.LinkAcceptor;
 import multiverse.edge.link.LinkHandler;
 import multiverse.net.Sockets;
+import multiverse.platform.bus.Bus;
+import multiverse.platform.bus.MemoryBus;
+import multiverse.platform.bus.Topic;
 import multiverse.platform.role.Loop;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.Ping;
@@ -87,6 +91,32 @@ class ChannelLinkTest implements LinkAcceptor, LinkHandler {
                     channel -> ChannelLink.attach(channel, this))
                 .localAddress();
     return new Socket(bound.getAddress(), bound.getPort());
+  }
+
+  @Test
+  void aRolesLinkTimersAndBusRefuseAnotherThread() throws IOException {
+    Bus bus = new MemoryBus().connect(loop);
+    Topic<Ping> pings = new Topic<>("pings", Ping.parser());
+    Loop.Timer timer = CompletableFuture.supplyAsync(() -> loop.every(1000, () -> {}), loop).join();
+    try (Socket client = connect()) {
+      Link accepted = link.join();
+      List<Runnable> touches =
+          List.of(
+              () -> accepted.send(Unpooled.wrappedBuffer(Frames.toBytes(PING))),
+              accepted::close,
+              () -> loop.schedule(1, () -> {}),
+              () -> loop.every(1000, () -> {}),
+              timer::cancel,
+              () -> bus.publish(pings, PING),
+              () -> bus.subscribe(pings, ping -> {}));
+      for (Runnable touch : touches) {
+        assertThatThrownBy(touch::run)
+            .isInstanceOf(AssertionError.class)
+            .hasMessageContaining("outside its loop, on " + Thread.currentThread().getName());
+        CompletableFuture.runAsync(touch, loop).join();
+      }
+      assertThat(client.getInputStream().readAllBytes()).isEqualTo(Frames.toBytes(PING));
+    }
   }
 
   @Test

@@ -35,7 +35,11 @@ public final class SimBus {
   }
 
   public Bus connect(SimProcess process) {
-    return new Connection(process);
+    return connect(process, process);
+  }
+
+  Bus connect(SimProcess process, SimLoop loop) {
+    return new Connection(process, loop);
   }
 
   public int subscriptionCount() {
@@ -44,14 +48,17 @@ public final class SimBus {
 
   private final class Connection implements Bus {
     private final SimProcess process;
+    private final SimLoop loop;
     private final Map<Connection, Long> lastArrivalMs = new HashMap<>();
 
-    Connection(SimProcess process) {
+    Connection(SimProcess process, SimLoop loop) {
+      this.loop = loop;
       this.process = process;
     }
 
     @Override
     public <M extends MessageLite> void publish(Topic<M> topic, M message) {
+      loop.assertCurrent();
       tap.accept(topic, message);
       Set<Subscriber> listening = subscribers.getOrDefault(topic.subject(), Set.of());
       for (Subscriber subscriber : listening) {
@@ -65,7 +72,7 @@ public final class SimBus {
           time.at(
               arrivalMs,
               () ->
-                  subscriber.connection.process.run(
+                  subscriber.connection.loop.run(
                       () -> {
                         if (listening.contains(subscriber)) {
                           subscriber.handler.accept(message);
@@ -78,6 +85,7 @@ public final class SimBus {
     @Override
     @SuppressWarnings("unchecked")
     public <M extends MessageLite> Subscription subscribe(Topic<M> topic, Consumer<M> handler) {
+      loop.assertCurrent();
       Subscriber subscriber = new Subscriber(this, message -> handler.accept((M) message));
       Set<Subscriber> listening =
           subscribers.computeIfAbsent(topic.subject(), unused -> new LinkedHashSet<>());

@@ -26,7 +26,7 @@ public final class SimSocket implements Link {
   }
 
   private final Timeline time;
-  private final SimProcess process;
+  private final SimLoop loop;
   private final Peer peer;
   private final boolean loopback;
   private final ArrayDeque<ByteBuf> unread = new ArrayDeque<>();
@@ -39,7 +39,7 @@ public final class SimSocket implements Link {
   public SimSocket(
       Timeline time, SimProcess process, LinkAcceptor acceptor, boolean loopback, Peer peer) {
     this.time = time;
-    this.process = process;
+    loop = (SimLoop) acceptor.loop();
     this.peer = peer;
     this.loopback = loopback;
     if (process.isDead()) {
@@ -85,6 +85,7 @@ public final class SimSocket implements Link {
 
   @Override
   public void send(ByteBuf frames) {
+    loop.assertCurrent();
     if (!reading) {
       unread.add(frames);
       backlogBytes += frames.readableBytes();
@@ -112,7 +113,8 @@ public final class SimSocket implements Link {
 
   @Override
   public void close() {
-    process.execute(this::closeServerSide);
+    loop.assertCurrent();
+    loop.execute(this::closeServerSide);
     tellClientOfClose();
   }
 
@@ -150,6 +152,6 @@ public final class SimSocket implements Link {
   }
 
   private void toServer(Runnable action) {
-    time.after(LATENCY_MS, () -> process.run(action));
+    time.after(LATENCY_MS, () -> loop.run(action));
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -14,6 +15,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import multiverse.cluster.messages.Census;
 import multiverse.cluster.messages.Endpoint;
 import multiverse.cluster.territory.TerritoryTable;
@@ -224,11 +226,15 @@ public final class SimWorld implements AutoCloseable {
   private <R extends Role> Node<R> launch(String name, Function<Supplier<RoleContext>, R> factory) {
     SimProcess process = new SimProcess(time);
     Store connection = store.connect(process);
+    Iterator<SimLoop> loops =
+        Stream.<SimLoop>iterate(process, earlier -> process.newLoop()).iterator();
     R role =
         factory.apply(
-            () ->
-                new RoleContext(
-                    name, process, time, random, bus.connect(process), connection, settings));
+            () -> {
+              SimLoop loop = loops.next();
+              return new RoleContext(
+                  name, loop, time, random, bus.connect(process, loop), connection, settings);
+            });
     CompletableFuture<Void> unused = role.start();
     return new Node<>(name, process, role);
   }

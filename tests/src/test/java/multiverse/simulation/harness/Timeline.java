@@ -1,11 +1,15 @@
 package multiverse.simulation.harness;
 
 import java.util.PriorityQueue;
+import multiverse.platform.role.Loop;
 import multiverse.time.Clock;
 
 /** Simulated time: every loop, link and store call of a world runs here, on one thread. */
 public final class Timeline implements Clock {
   private record Event(long atMs, long order, Runnable action) {}
+
+  /** Null between the tasks of loops. */
+  Loop runningLoop;
 
   private final PriorityQueue<Event> events =
       new PriorityQueue<>(

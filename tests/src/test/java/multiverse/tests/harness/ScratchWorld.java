@@ -2,10 +2,12 @@ package multiverse.tests.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.InetSocketAddress;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -15,6 +17,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.apache.commons.io.FileUtils;
 import org.apache.commons.io.file.PathUtils;
 
 /**
@@ -128,6 +131,7 @@ public final class ScratchWorld implements AutoCloseable {
     ProcessBuilder builder =
         new ProcessBuilder(with(List.of(with(prefix, HOME.resolve(script).toString())), arguments));
     builder.directory(folder.toFile()).environment().putAll(environment);
+    builder.environment().merge("JAVA_FLAGS", " -ea:multiverse...", String::concat);
     Run run = new Run(builder.redirectInput(input));
     input = Redirect.PIPE;
     runs.add(run);
@@ -174,12 +178,21 @@ public final class ScratchWorld implements AutoCloseable {
     processes().forEach(ProcessHandle::destroyForcibly);
     beansByPid.values().forEach(Beans::close);
     Run.eventually(() -> assertThat(processes()).isEmpty());
+    List<String> wrongThreads = new ArrayList<>();
     if (Files.isDirectory(var().resolve("logs"))) {
       PathUtils.copyDirectory(
           var().resolve("logs"),
           Files.createDirectories(HOME.resolve("tests/target/logs").resolve(folder.getFileName())));
+      for (File log : FileUtils.listFiles(var().resolve("logs").toFile(), null, true)) {
+        Files.readString(log.toPath(), StandardCharsets.ISO_8859_1)
+            .lines()
+            .filter(line -> line.contains("touched outside its loop"))
+            .forEach(line -> wrongThreads.add(log.getName() + ": " + line));
+      }
     }
     PathUtils.deleteDirectory(folder);
+    // A loop logs a failed assertion and carries on, so the test might not notice it otherwise.
+    assertThat(wrongThreads).as("failed thread checks; see tests/target/logs").isEmpty();
   }
 
   private String read(String file) {
