@@ -14,7 +14,7 @@ import multiverse.platform.bus.Bus;
 import multiverse.platform.bus.Topic;
 import multiverse.platform.role.Loop;
 
-/** Gives commands, and repeats each until every process has answered. Any thread may call it. */
+/** Sends commands, and repeats each until every process has answered. Any thread may call it. */
 public final class AdminCommandSender {
   static final Topic<AdminCommand> COMMANDS = new Topic<>("orders", AdminCommand.parser());
   static final Topic<AdminReply> ANSWERS = new Topic<>("orderanswers", AdminReply.parser());
@@ -46,11 +46,11 @@ public final class AdminCommandSender {
     return new TreeSet<>(liveProcesses.get());
   }
 
-  public CompletableFuture<Answers> give(AdminCommand.Builder command) {
-    return giveAfter(0, command);
+  public CompletableFuture<Answers> send(AdminCommand.Builder command) {
+    return sendAfter(0, command);
   }
 
-  public CompletableFuture<Answers> giveAfter(long delayMs, AdminCommand.Builder command) {
+  public CompletableFuture<Answers> sendAfter(long delayMs, AdminCommand.Builder command) {
     CompletableFuture<Answers> result = new CompletableFuture<>();
     loop.schedule(delayMs, () -> start(command.setId(ids.nextLong()).build(), result));
     return result;
@@ -70,12 +70,12 @@ public final class AdminCommandSender {
     request.start(
         TIMEOUT_MS,
         REPEAT_MS,
-        () -> send(command, request),
+        () -> publish(command, request),
         () -> result.complete(summarize(request)));
   }
 
   /** A process whose heartbeats have stopped is not worth waiting for. */
-  private void send(AdminCommand command, GroupRequest<AdminReply> request) {
+  private void publish(AdminCommand command, GroupRequest<AdminReply> request) {
     if (request.missing().stream().anyMatch(liveProcesses.get()::contains)) {
       bus.publish(COMMANDS, command);
     } else {

@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 public record BlockKey(long instance, int x, int z) {
   public static final int SIDE_M = 256;
 
-  /** An entity stays filed in a block until it is this far out, so pacing on an edge is free. */
+  /** An entity stays filed in a block until it is this far out, so small steps change nothing. */
   public static final int PAD_M = 4;
 
   private static final int LANDMARKS = Integer.MAX_VALUE;

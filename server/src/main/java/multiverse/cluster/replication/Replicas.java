@@ -83,7 +83,7 @@ final class Replicas {
       replica.stream = stream;
       stream.oids.add(oid);
     }
-    // Only a listing can repeat a placement, and the old one is costly to fetch from memory.
+    // Only an update with an appearance can repeat a placement. Comparing others would be slow.
     boolean moved = !update.hasAppearance() || !update.getPlacement().equals(replica.placement);
     replica.epoch = update.getEpoch();
     replica.version = update.getVersion();

@@ -10,7 +10,7 @@ import multiverse.platform.bus.Bus;
 public final class TerritoryWatch {
   private final List<Runnable> listeners = new ArrayList<>();
   private Territory current = Territory.NONE;
-  private long rumouredVersion;
+  private long mentionedVersion;
 
   public void start(Bus bus) {
     bus.subscribe(Topics.TERRITORY, this::offer);
@@ -33,15 +33,15 @@ public final class TerritoryWatch {
 
   /** Notes a version that a peer has mentioned. */
   public void hearOf(long version) {
-    rumouredVersion = Math.max(rumouredVersion, version);
+    mentionedVersion = Math.max(mentionedVersion, version);
   }
 
   public long highestVersion() {
-    return Math.max(rumouredVersion, current.version());
+    return Math.max(mentionedVersion, current.version());
   }
 
   /** True if there is a world manager, and no peer is known to have a newer version. */
   public boolean isUsable() {
-    return rumouredVersion <= current.version() && !current.managers().isEmpty();
+    return mentionedVersion <= current.version() && !current.managers().isEmpty();
   }
 }

@@ -36,7 +36,7 @@ final class ConsoleSession extends SimpleChannelInboundHandler<String> {
   /** Any page that the operator opens can make the browser post lines to a port on loopback. */
   private static final Pattern HTTP_REQUEST = Pattern.compile("[A-Z]+ /\\S* HTTP/\\S+");
 
-  /** A wrong guess keeps its place this long, even if it hangs up, which limits the rate. */
+  /** After a wrong password the connection counts as open for this long, which limits guessing. */
   private static final long GUESS_PAUSE_MS = 1000;
 
   /** Between commands, so that a script gives at most 200 a second. */

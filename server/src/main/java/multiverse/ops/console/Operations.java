@@ -28,11 +28,11 @@ public final class Operations {
 
   CompletableFuture<Reply> stats() {
     return sender
-        .give(AdminCommand.newBuilder().setStats(true))
+        .send(AdminCommand.newBuilder().setStats(true))
         .thenCompose(
             before ->
                 sender
-                    .giveAfter(STATS_WINDOW_MS, AdminCommand.newBuilder().setStats(true))
+                    .sendAfter(STATS_WINDOW_MS, AdminCommand.newBuilder().setStats(true))
                     .thenApply(
                         after ->
                             new Reply(
@@ -41,7 +41,7 @@ public final class Operations {
   }
 
   CompletableFuture<Reply> who(String namePart) {
-    return give(
+    return send(
         AdminCommand.newBuilder().setWho(namePart),
         answers -> TextTables.players(playersIn(answers), answers.count()));
   }
@@ -58,7 +58,7 @@ public final class Operations {
     AdminCommand.Find.Builder find = AdminCommand.Find.newBuilder();
     readings.forEach(reading -> reading.addTo(find));
     return sender
-        .give(AdminCommand.newBuilder().setFind(find))
+        .send(AdminCommand.newBuilder().setFind(find))
         .thenCompose(found -> kick(readings, found));
   }
 
@@ -90,7 +90,7 @@ public final class Operations {
     KickTarget meant =
         readings.stream().filter(reading -> reading.fits(player)).findFirst().orElse(first);
     return sender
-        .give(
+        .send(
             AdminCommand.newBuilder()
                 .setKick(
                     AdminCommand.Kick.newBuilder()
@@ -119,7 +119,7 @@ public final class Operations {
     }
     return isTooLong(text)
         ? tooLong()
-        : give(
+        : send(
             AdminCommand.newBuilder().setSay(text),
             answers -> "Told " + TextTables.count(answers.count(), "client"));
   }
@@ -134,7 +134,7 @@ public final class Operations {
     if (!process.isEmpty() && !sender.processes().contains(process)) {
       return needsProcess("loglevel");
     }
-    return give(
+    return send(
         AdminCommand.newBuilder().setProcess(process).setLogLevel(number),
         answers -> lines(answers, a -> a.getProcess() + " logs at " + levelName(a.getLogLevel())));
   }
@@ -145,22 +145,22 @@ public final class Operations {
 
   CompletableFuture<Reply> drain(String process) {
     return sender.processes().contains(process)
-        ? give(
+        ? send(
             AdminCommand.newBuilder().setProcess(process).setDrain(true),
             answers -> lines(answers, a -> a.getProcess() + " is draining, and will then stop"))
         : needsProcess("drain");
   }
 
   CompletableFuture<Reply> save() {
-    return give(
+    return send(
         AdminCommand.newBuilder().setSave(true),
         answers -> "Saved " + TextTables.count(answers.count(), "character"));
   }
 
-  private CompletableFuture<Reply> give(
+  private CompletableFuture<Reply> send(
       AdminCommand.Builder command, Function<Answers, String> wording) {
     return sender
-        .give(command)
+        .send(command)
         .thenApply(answers -> new Reply(wording.apply(answers), answers.failures()));
   }
 

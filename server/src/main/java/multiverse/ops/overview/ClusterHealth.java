@@ -19,7 +19,7 @@ import multiverse.protocol.Overview;
 /** Puts into words which processes are down, whether the bus is, and what has taken over. */
 final class ClusterHealth {
   /**
-   * A process whose work others have taken over is a trouble for this long, and then only marked.
+   * A process that is down, and whose work others took over, is listed as a trouble for this long.
    */
   static final long NOTICE_MS = 60_000;
 
@@ -66,7 +66,7 @@ final class ClusterHealth {
         .addAllEvents(events.recent())
         .addAllTroubles(busDown ? List.of(busTrouble()) : troubles())
         .setBusDown(busDown)
-        .setWorldStale(busDown || isAnyTerrainUnattended());
+        .setWorldStale(busDown || hasTerrainWithoutManager());
   }
 
   private void hear(Member member) {
@@ -86,13 +86,13 @@ final class ClusterHealth {
       awakeSinceMs = nowMs();
     }
     checkedMs = nowMs();
-    // This process's own heartbeat goes through the bus too, so there is always one to hear.
+    // This process's own heartbeat goes through the bus too, so total silence means an outage.
     if (!busDown
         && nowMs() - Math.max(awakeSinceMs, heartbeats.anyHeardMs()) > Heartbeats.SILENCE_MS) {
       busDown = true;
       events.addFailure("The bus is down, or " + context.name() + " is cut off from it");
     }
-    heartbeats.judge(nowMs());
+    heartbeats.checkSilence(nowMs());
     List<Run> down = heartbeats.runs().stream().filter(run -> run.state == State.DOWN).toList();
     takeovers.keySet().retainAll(down.stream().map(run -> run.member.getId()).toList());
     down.stream().filter(run -> !isManager(run)).forEach(this::noteTakeover);
@@ -175,7 +175,7 @@ final class ClusterHealth {
     return troubles;
   }
 
-  private boolean isAnyTerrainUnattended() {
+  private boolean hasTerrainWithoutManager() {
     List<String> heard =
         heartbeats.runs().stream()
             .filter(run -> run.state == State.HEARD)

@@ -16,7 +16,7 @@ final class Heartbeats {
   /** Two missed beats, with some slack. */
   static final long SILENCE_MS = 2500;
 
-  /** Names may never come back, as those of containers do not. */
+  /** Bounds the list of roles that are down, since a container restarts under a new name. */
   static final int MAX_DOWN = 64;
 
   /** Beats also come between the regular ones, too close together to take a rate from. */
@@ -117,7 +117,7 @@ final class Heartbeats {
   }
 
   /** Marks those whose silence has grown long enough. */
-  void judge(long nowMs) {
+  void checkSilence(long nowMs) {
     for (Run run : byName.values()) {
       long silentMs = view.silentMs(run.member.getId());
       if (silentMs >= Math.max(leaseMs, SILENCE_MS)) {

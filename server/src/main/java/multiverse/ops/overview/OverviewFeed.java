@@ -71,7 +71,7 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
   private final AtomicLong censuses = new AtomicLong();
   private Loop.@Nullable Timer ticks;
   private long reportedMs;
-  private @Nullable CensusResult counting;
+  private @Nullable CensusResult openCensus;
   private @Nullable CensusResult latest;
 
   /** Starts listening to the bus. */
@@ -141,15 +141,15 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
       observers.forEach(observer -> observer.report(overview));
     }
     CensusResult last = latest;
-    if (counting != null) {
-      if (nowMs() - counting.askedMs() > CENSUS_TIMEOUT_MS) {
-        finishCensus(counting);
+    if (openCensus != null) {
+      if (nowMs() - openCensus.askedMs() > CENSUS_TIMEOUT_MS) {
+        finishCensus(openCensus);
       }
     } else if (last != null && nowMs() - last.askedMs() < pauseAfterMs(last)) {
       observers.forEach(observer -> observer.answerSearch(last));
     } else if (observers.stream()
         .anyMatch(observer -> observer.wantsPopulation || observer.search != null)) {
-      counting =
+      openCensus =
           new CensusResult(
               nowMs(), territory.current().managers().stream().map(MemberIds::nameOf).toList());
       censuses.incrementAndGet();
@@ -160,10 +160,10 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
   }
 
   private void onCensus(Census chunk) {
-    if (counting != null) {
-      counting.add(chunk);
-      if (counting.isComplete()) {
-        finishCensus(counting);
+    if (openCensus != null) {
+      openCensus.add(chunk);
+      if (openCensus.isComplete()) {
+        finishCensus(openCensus);
       }
     }
   }
@@ -171,7 +171,7 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
   private void finishCensus(CensusResult censusResult) {
     long earliestMs = censusResult.askedMs() - 2 * pauseAfterMs(censusResult);
     long sinceMs = latest == null ? earliestMs : Math.max(earliestMs, latest.askedMs());
-    counting = null;
+    openCensus = null;
     latest = censusResult;
     observers.forEach(observer -> observer.answerSearch(censusResult));
     Map<Long, Population> byInstance = new HashMap<>();
@@ -221,7 +221,7 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
     private final Handshakes.Permit permit;
     private long heardMs = nowMs();
     private boolean trusted;
-    private boolean judged;
+    private boolean hasSentObserve;
     private Loop.@Nullable Timer signOutWatch;
     private boolean wantsPopulation;
     private long instance;
@@ -237,14 +237,14 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
       heardMs = nowMs();
       if (!client.isWithinRate(message, frameBytes, heardMs)) {
         client.dismiss(Reason.TOO_FAST, "more than " + MAX_MESSAGES_PER_S + " messages a second");
-      } else if (!judged && client.asksForChallenge(message)) {
+      } else if (!hasSentObserve && client.asksForChallenge(message)) {
         client.send(client.newChallenge(context.random()));
       } else if (message instanceof Observe request) {
         if (trusted) {
-          noteWishes(request);
-        } else if (!judged) {
-          judged = true;
-          judge(request);
+          noteInterest(request);
+        } else if (!hasSentObserve) {
+          hasSentObserve = true;
+          authenticate(request);
         }
       } else if (trusted && message instanceof FindEntities find) {
         search = find;
@@ -275,11 +275,11 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
       if (observers.isEmpty() && ticks != null) {
         ticks.cancel();
         ticks = null;
-        counting = null;
+        openCensus = null;
       }
     }
 
-    private void judge(Observe request) {
+    private void authenticate(Observe request) {
       if (request.getProtocolVersion() != Frames.PROTOCOL_VERSION) {
         client.dismiss(
             Reason.WRONG_VERSION, "the server speaks protocol version " + Frames.PROTOCOL_VERSION);
@@ -293,11 +293,11 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
                 admit(request);
               }
             },
-            refusal -> judgeAsOperator(request, refusal));
+            refusal -> authenticateOperator(request, refusal));
       }
     }
 
-    private void judgeAsOperator(Observe request, Refusal untrusted) {
+    private void authenticateOperator(Observe request, Refusal untrusted) {
       if (request.getToken().isEmpty()) {
         client.dismiss(
             untrusted.getReason(),
@@ -323,14 +323,14 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
             Reason.UNAVAILABLE, "the overview has its limit of " + MAX_OBSERVERS + " observers");
       } else {
         trusted = true;
-        noteWishes(request);
+        noteInterest(request);
         permit.leave();
         admitted.incrementAndGet();
         client.send(overview());
       }
     }
 
-    private void noteWishes(Observe request) {
+    private void noteInterest(Observe request) {
       wantsPopulation = request.getPopulation();
       instance = request.getInstance();
     }

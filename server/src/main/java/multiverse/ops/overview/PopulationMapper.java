@@ -15,7 +15,7 @@ import multiverse.ops.overview.CensusResult.Resident;
 import multiverse.protocol.Population;
 import org.locationtech.jts.geom.Envelope;
 
-/** Boils one instance of a census down to a message whose size has a limit. */
+/** Summarizes one instance of a census in a message of limited size. */
 final class PopulationMapper {
   static final int MAX_DOTS = 5000;
   private static final int MAX_HAND_OFFS = 200;

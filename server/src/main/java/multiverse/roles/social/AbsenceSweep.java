@@ -20,28 +20,29 @@ import org.jdbi.v3.core.Handle;
 
 /** Takes those who have logged out, or stay away too long, out of parties, queues and matches. */
 final class AbsenceSweep implements Service {
-  private static final long ROLL_CALL_MS = 2000;
+  private static final long CHECK_MS = 2000;
 
   private final SocialDispatcher dispatcher;
   private final WorldTemplates templates;
-  private final PeriodicJob rollCall;
+  private final PeriodicJob job;
   private final long graceMs;
   private final Set<Long> leaving = new LinkedHashSet<>();
 
-  /** Counted in roll calls, so that neither an outage nor a stall of this role counts. */
+  /** It grows by one period at each check, so an outage or a stall of this role adds nothing. */
   private Map<Long, Long> absentMs = new HashMap<>();
 
   AbsenceSweep(SocialDispatcher dispatcher, WorldTemplates templates) {
     this.templates = templates;
     this.dispatcher = dispatcher;
-    rollCall = new PeriodicJob(dispatcher, "roll_call");
+    job = new PeriodicJob(dispatcher, "roll_call");
     Settings settings = dispatcher.context().settings();
     graceMs = settings.get(RoleSettings.RESUME_GRACE_MS) + settings.get(RoleSettings.LEASE_MS);
   }
 
   @Override
   public void start() {
-    dispatcher.context().loop().every(ROLL_CALL_MS, this::callRoll);
+    job.repeat(
+        CHECK_MS, () -> job.read(PartyTable::engaged, this::noteAbsent), () -> absentMs.clear());
   }
 
   @Override
@@ -57,19 +58,11 @@ final class AbsenceSweep implements Service {
     leaving.add(player.oid());
   }
 
-  private void callRoll() {
-    if (rollCall.mayRun()) {
-      rollCall.read(PartyTable::engaged, this::noteAbsent);
-    } else if (!dispatcher.isLeader()) {
-      absentMs.clear();
-    }
-  }
-
   private void noteAbsent(List<Long> engaged) {
     Map<Long, Long> stillAbsentMs = new HashMap<>();
     for (long oid : engaged) {
       if (dispatcher.online(oid) == null) {
-        long awayMs = absentMs.getOrDefault(oid, -ROLL_CALL_MS) + ROLL_CALL_MS;
+        long awayMs = absentMs.getOrDefault(oid, -CHECK_MS) + CHECK_MS;
         stillAbsentMs.put(oid, awayMs);
         if (awayMs >= graceMs) {
           leaving.add(oid);
@@ -80,7 +73,7 @@ final class AbsenceSweep implements Service {
     withdrawLeavers();
   }
 
-  /** If this fails, the roll call finds them. */
+  /** If this fails, a later check finds them absent. */
   private void withdrawLeavers() {
     List<Long> oids = List.copyOf(leaving);
     leaving.clear();

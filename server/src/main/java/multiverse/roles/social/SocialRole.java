@@ -17,7 +17,9 @@ import multiverse.roles.social.lobby.Lobby;
 import multiverse.roles.social.match.Matchmaking;
 import multiverse.roles.social.party.Parties;
 
-/** Serves its share of the players. It holds nothing that the proxies or the store do not. */
+/**
+ * Serves its share of the players. All of its state can be rebuilt from the proxies and the store.
+ */
 public final class SocialRole implements Role {
   /** Time for the proxies to hear of a change of phase, and to act on it. */
   private static final long NOTICE_MS = 200;
@@ -53,7 +55,7 @@ public final class SocialRole implements Role {
               templates.start(() -> {});
               dispatcher.start();
               // Meanwhile the proxies say who is online.
-              once(
+              runWhen(
                   dispatcher.changes()::isFollowing,
                   () -> {
                     if (dispatcher.membership().phase() == Member.Phase.STARTING) {
@@ -74,7 +76,7 @@ public final class SocialRole implements Role {
             () -> {
               dispatcher.membership().enter(Member.Phase.DRAINING);
               long deadlineMs = context.clock().nowMs() + LAST_REPLIES_MS;
-              once(
+              runWhen(
                   () -> dispatcher.isIdle() || context.clock().nowMs() >= deadlineMs,
                   () -> drained.complete(null));
             });
@@ -97,7 +99,7 @@ public final class SocialRole implements Role {
     return serviceBeans;
   }
 
-  private void once(BooleanSupplier condition, Runnable action) {
+  private void runWhen(BooleanSupplier condition, Runnable action) {
     context
         .loop()
         .schedule(
@@ -106,7 +108,7 @@ public final class SocialRole implements Role {
               if (condition.getAsBoolean()) {
                 action.run();
               } else {
-                once(condition, action);
+                runWhen(condition, action);
               }
             });
   }

@@ -36,7 +36,7 @@ class AdminCommandsTest {
           () -> Set.of("proxy_1", "proxy_2", "wmgr_1", "wmgr_2"));
 
   @BeforeEach
-  void openDesks() {
+  void openHandlers() {
     Stream.concat(world.proxies.stream(), world.managers.stream())
         .forEach(
             node ->
@@ -56,12 +56,12 @@ class AdminCommandsTest {
   }
 
   @Test
-  void overALossyBusEachOrderIsCarriedOutOnce() {
+  void overALossyBusEachCommandIsCarriedOutOnce() {
     List<SimClient> clients = Stream.generate(() -> world.clientAt(0, 0)).limit(8).toList();
     world.bus.lossRate = 0.2;
     List<String> lines = IntStream.range(0, 20).mapToObj(i -> "line " + i).toList();
     for (String line : lines) {
-      assertThat(give(AdminCommand.newBuilder().setSay(line)).count()).isEqualTo(8);
+      assertThat(send(AdminCommand.newBuilder().setSay(line)).count()).isEqualTo(8);
     }
     world.run(100);
     assertThat(clients).allSatisfy(client -> assertThat(client.heard()).isEqualTo(lines));
@@ -73,7 +73,7 @@ class AdminCommandsTest {
     SimClient kicked = world.clientAt(5, 0);
     kicked.resumes = false;
     world.runUntil(() -> watcher.sees(kicked));
-    give(AdminCommand.newBuilder().setKick(AdminCommand.Kick.newBuilder().setOid(kicked.oid())));
+    send(AdminCommand.newBuilder().setKick(AdminCommand.Kick.newBuilder().setOid(kicked.oid())));
     assertThat(world.runUntil(() -> !watcher.sees(kicked))).isLessThan(100);
   }
 
@@ -86,7 +86,7 @@ class AdminCommandsTest {
     world.clientAt(0, 0);
     AdminCommand.Find.Builder find =
         AdminCommand.Find.newBuilder().addNames(numbered.name).addOids(bystander.oid());
-    assertThat(give(AdminCommand.newBuilder().setFind(find)).executed())
+    assertThat(send(AdminCommand.newBuilder().setFind(find)).executed())
         .flatExtracting(AdminReply::getPlayersList)
         .extracting(AdminReply.Player::getOid)
         .containsExactlyInAnyOrder(bystander.oid(), numbered.oid());
@@ -98,11 +98,11 @@ class AdminCommandsTest {
     world.clientAt(50, 0);
     world.run(1000);
     long savesBefore = saves();
-    assertThat(give(AdminCommand.newBuilder().setSave(true)).count()).isEqualTo(2);
+    assertThat(send(AdminCommand.newBuilder().setSave(true)).count()).isEqualTo(2);
     assertThat(saves() - savesBefore).isEqualTo(2);
 
     world.store.down = true;
-    assertThat(give(AdminCommand.newBuilder().setSave(true)).failures())
+    assertThat(send(AdminCommand.newBuilder().setSave(true)).failures())
         .hasSize(2)
         .allMatch(failure -> failure.contains("the database is away"));
   }
@@ -110,7 +110,7 @@ class AdminCommandsTest {
   @Test
   void aStalledProcessIsNamed() {
     world.proxies.get(1).process().pause();
-    AdminCommandSender.Answers answers = give(AdminCommand.newBuilder().setWho(""));
+    AdminCommandSender.Answers answers = send(AdminCommand.newBuilder().setWho(""));
     assertThat(answers.executed()).hasSize(3);
     assertThat(answers.failures()).containsExactly("proxy_2 did not answer");
   }
@@ -128,7 +128,7 @@ class AdminCommandsTest {
 
   private List<Long> received() {
     List<AdminReply.Flow> flows =
-        give(AdminCommand.newBuilder().setStats(true)).executed().stream()
+        send(AdminCommand.newBuilder().setStats(true)).executed().stream()
             .flatMap(process -> process.getClientsList().stream())
             .map(AdminReply.Clients::getReceived)
             .toList();
@@ -142,8 +142,8 @@ class AdminCommandsTest {
     return world.managers.stream().mapToLong(node -> node.role().mbean().getSaveCount()).sum();
   }
 
-  private AdminCommandSender.Answers give(AdminCommand.Builder command) {
-    CompletableFuture<AdminCommandSender.Answers> answers = sender.give(command);
+  private AdminCommandSender.Answers send(AdminCommand.Builder command) {
+    CompletableFuture<AdminCommandSender.Answers> answers = sender.send(command);
     world.runUntil(answers::isDone);
     return answers.join();
   }

@@ -15,7 +15,7 @@ import multiverse.protocol.WorldMap;
 public final class MapCache {
   private static final long RETRY_MS = 1000;
 
-  /** A map changes only with the world's script, so a copy this young serves. */
+  /** A map changes only with the world's script, so a copy is reused for this long. */
   private static final long FRESH_MS = 5000;
 
   private record Fetched(WorldMap map, long timeMs) {}

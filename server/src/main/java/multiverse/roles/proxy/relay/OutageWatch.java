@@ -69,7 +69,7 @@ public final class OutageWatch {
     Territory next = territory.current();
     heardMs.forEach(
         (manager, sinceMs) -> {
-          // One that drained has handed everything over.
+          // A world manager that has drained has no terrain left, so its leaving is no outage.
           if (!next.includes(manager) && known.givesTerrainTo(manager)) {
             report(sinceMs, MemberIds.nameOf(manager) + " is gone");
           }

@@ -11,8 +11,8 @@ import multiverse.platform.role.Loop;
 import multiverse.platform.role.RoleContext;
 
 /**
- * Tells the store that a shard's sessions go on, so that their resume tokens last while they do and
- * expire whatever becomes of the proxy. It learns in return which characters have been deleted.
+ * Notes regularly in the store that a shard's sessions are still open. A resume token expires when
+ * those notes stop, even if the proxy has died. The store replies which characters are deleted.
  */
 public final class SessionRenewal {
 

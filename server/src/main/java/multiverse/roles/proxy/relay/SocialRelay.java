@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A shard's link to the social roles. It tells all of them who is online, and sends each player's
- * requests to one, its home. What a role that dies left unanswered goes to the next home.
+ * requests to one, its home. If that role dies, its unanswered requests go to the next home.
  */
 public final class SocialRelay {
   private static final int MAX_OPEN_CALLS = 100;
@@ -82,7 +82,7 @@ public final class SocialRelay {
       }
     }
 
-    /** Tells its home where it is, unless it is on its way: then arriving does. */
+    /** Tells its home where the player is. During a teleport, that is done on arrival. */
     private void locate() {
       SocialStream stream = streams.get(home);
       if (stream != null && !travelling) {
@@ -202,7 +202,7 @@ public final class SocialRelay {
         attachment.announceTo(attachment.home);
       }
     }
-    dispatchOrphans();
+    dispatchUnsentCalls();
   }
 
   private static List<String> ids(List<Member> members) {
@@ -222,7 +222,7 @@ public final class SocialRelay {
     attachments.values().forEach(attachment -> attachment.announceTo(social));
   }
 
-  private void dispatchOrphans() {
+  private void dispatchUnsentCalls() {
     calls.values().stream()
         .filter(call -> !streams.containsValue(call.sentOn))
         .forEach(this::dispatch);
@@ -244,7 +244,7 @@ public final class SocialRelay {
     }
     if (packet.getClosed()) {
       open(social);
-      dispatchOrphans();
+      dispatchUnsentCalls();
       return;
     }
     for (SocialItem item : stream.receive(packet)) {
@@ -309,7 +309,7 @@ public final class SocialRelay {
       stream.tick();
       if (stream.isOverfull()) {
         open(social);
-        dispatchOrphans();
+        dispatchUnsentCalls();
       }
     }
     long overdueMs = context.clock().nowMs() - LISTENING_TIMEOUT_MS;

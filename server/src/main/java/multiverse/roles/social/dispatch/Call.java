@@ -75,8 +75,8 @@ public final class Call {
 
   /**
    * Runs work in the store, and {@code onCommit} here. Either may throw Declined to refuse the
-   * request. The work must do so before it writes anything, since it is not rolled back: that would
-   * undo the whole group that it commits with.
+   * request. The work must throw before it writes anything. It is not rolled back, because it
+   * shares its transaction with other calls.
    */
   public <T> void inStore(String callName, Function<Handle, T> work, Consumer<T> onCommit) {
     context.inStore(callName, withNextStep(work, onCommit), this::attempt, this::onStoreFailure);
@@ -99,7 +99,7 @@ public final class Call {
     };
   }
 
-  private void onStoreFailure(Throwable failure) {
+  public void onStoreFailure(Throwable failure) {
     refuse(Reason.UNAVAILABLE, "The database is down or overloaded");
   }
 }

@@ -11,7 +11,9 @@ import multiverse.game.changes.ChangeTable;
 import multiverse.platform.role.RoleContext;
 import org.jspecify.annotations.Nullable;
 
-/** Follows {@link ChangeTable}: each second, and at once when some role hints at news. */
+/**
+ * Reads the new rows of {@link ChangeTable} each second, and at once when a role has added some.
+ */
 public final class ChangeFeed {
   private static final long POLL_MS = 1000;
 
@@ -32,12 +34,12 @@ public final class ChangeFeed {
     watchers.put(subject, watcher);
   }
 
-  /** To be called after a commit that marked changes. */
+  /** Makes every social role read now. Call it after a commit that added to the table. */
   public void hint() {
     context.bus().publish(Topics.SOCIAL_CHANGES, ChangesHint.getDefaultInstance());
   }
 
-  /** False until it has found where the list ends. What is read before then may go stale. */
+  /** False until it has read the table's latest version. Changes before that are not reported. */
   public boolean isFollowing() {
     return version >= 0;
   }

@@ -1,5 +1,6 @@
 package multiverse.roles.social.dispatch;
 
+import java.util.List;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.SocialItem;
 import multiverse.cluster.messages.Whereabouts;
@@ -42,7 +43,7 @@ public final class OnlinePlayer {
     return trusted;
   }
 
-  /** True while this social role is the one that gets its requests. */
+  /** True while this social role is the player's home, which is the one that gets its requests. */
   public boolean isHome() {
     return home;
   }
@@ -65,33 +66,27 @@ public final class OnlinePlayer {
 
   /** Sends an event, from any social role. Events and replies keep their order. */
   public void tell(SocialEvent event) {
-    push(event, false);
+    SocialDispatcher.push(List.of(this), event, false);
   }
 
-  /** Sends state that its home keeps. It is dropped if the player has another home by then. */
+  /**
+   * Sends an event from the player's home. The proxy drops it if the home has changed meanwhile.
+   */
   public void show(SocialEvent event) {
-    push(event, true);
+    SocialDispatcher.push(List.of(this), event, true);
   }
 
-  /** For its home. {@link Service#onLocated} follows, unless something fails. */
+  /** Asks where the player is. Only its home may, and hears {@link Service#onLocated} in return. */
   public void locate() {
     stream.send(item().setLocate(true).build());
   }
 
-  /** For its home. {@link Service#onLocated} follows, unless something fails. */
+  /** Teleports the player. Only its home may, and hears {@link Service#onLocated} in return. */
   public void travel(Placement destination) {
     stream.send(item().setTravel(destination).build());
   }
 
   SocialItem.Builder item() {
     return SocialItem.newBuilder().setOid(oid).setSession(session);
-  }
-
-  private void push(SocialEvent event, boolean fromHome) {
-    stream.send(
-        SocialItem.newBuilder()
-            .setPush(
-                SocialItem.Push.newBuilder().addOids(oid).setEvent(event).setFromHome(fromHome))
-            .build());
   }
 }

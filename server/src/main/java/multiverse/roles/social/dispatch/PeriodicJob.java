@@ -15,6 +15,25 @@ public final class PeriodicJob {
     this.callName = callName;
   }
 
+  /**
+   * Runs {@code task} in each period in which {@link #mayRun} holds, and {@code reset} while
+   * another role leads.
+   */
+  public void repeat(long periodMs, Runnable task, Runnable reset) {
+    dispatcher
+        .context()
+        .loop()
+        .every(
+            periodMs,
+            () -> {
+              if (!dispatcher.isLeader()) {
+                reset.run();
+              } else if (!running) {
+                task.run();
+              }
+            });
+  }
+
   public boolean mayRun() {
     return !running && dispatcher.isLeader();
   }

@@ -3,8 +3,8 @@ package multiverse.roles.social.dispatch;
 import multiverse.cluster.messages.Placement;
 
 /**
- * A part of the social role. It registers for requests with {@link SocialDispatcher#on}, and hears
- * this.
+ * A part of the social role. It registers for requests with {@link SocialDispatcher#on}. A player's
+ * home is the one social role that gets its requests.
  */
 public interface Service {
   /** On the role's loop, before any player is heard of. */
@@ -13,10 +13,10 @@ public interface Service {
   /** This role has become the player's home. */
   default void onHome(OnlinePlayer player) {}
 
-  /** This role is its home no more: the player has gone, or another role serves it. */
+  /** This role is no longer the player's home: the player has gone, or another role serves it. */
   default void onHomeLost(OnlinePlayer player) {}
 
-  /** At its home, after {@link #onHomeLost}: the player will not resume. */
+  /** The player will not resume. Only its home hears this, after {@link #onHomeLost}. */
   default void onLogout(OnlinePlayer player) {}
 
   /** Any player has come online, or its whereabouts have changed. */

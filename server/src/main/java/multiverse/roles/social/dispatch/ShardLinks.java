@@ -27,7 +27,7 @@ final class ShardLinks {
   private final Consumer<SocialStream> onClose;
   private final Map<String, ShardStream> open = new TreeMap<>();
 
-  /** Each shard's last stream that was given up, to tell it so if it was only paused. */
+  /** Each shard's last closed stream. A shard that was only paused must be told of the closing. */
   private final Map<String, SocialStream> closed = new HashMap<>();
 
   ShardLinks(
@@ -56,9 +56,9 @@ final class ShardLinks {
     open.values().forEach(link -> link.stream.send(item));
   }
 
-  void dropTheGone() {
+  void closeStreamsOfLostProxies() {
     closeIf(link -> membership.isGone(link.member));
-    // A shard with nothing to say would not find out otherwise.
+    // The closing is repeated, since a shard that sends nothing would never notice it.
     closed.forEach(
         (shard, stream) -> {
           if (membership.alive(Member.Kind.PROXY).stream()

@@ -24,7 +24,9 @@ import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 import org.jspecify.annotations.Nullable;
 
-/** Knows every player who is online, and hands the requests of those it serves to the services. */
+/**
+ * Knows every player who is online, and passes the requests that reach this role to its services.
+ */
 public final class SocialDispatcher {
   private static final Logger LOG = LogManager.getLogger(SocialDispatcher.class);
 
@@ -55,7 +57,7 @@ public final class SocialDispatcher {
     links.start();
     services.forEach(Service::start);
     changes.start();
-    membership.start(links::dropTheGone);
+    membership.start(links::closeStreamsOfLostProxies);
   }
 
   public RoleContext context() {
@@ -115,8 +117,8 @@ public final class SocialDispatcher {
   }
 
   /**
-   * True for the role that does what is no single player's business, such as making matches. For a
-   * moment it may be true of two, so that work checks its premises in its transaction.
+   * True for the leader, the one social role that does the shared work, such as making matches. Two
+   * roles may both lead for a moment, so that work must check its conditions in its transaction.
    */
   public boolean isLeader() {
     List<Member> serving = membership.serving(Member.Kind.SOCIAL);
@@ -125,7 +127,7 @@ public final class SocialDispatcher {
         && MemberIds.pick(serving, 0).getId().equals(membership.id());
   }
 
-  /** Sends an event to all whom their proxies know to be in a room. */
+  /** Sends an event to every proxy, which passes it to its players in that room. */
   public void tellRoom(String room, SocialEvent event) {
     links.sendToAll(
         SocialItem.newBuilder()
@@ -133,7 +135,9 @@ public final class SocialDispatcher {
             .build());
   }
 
-  /** For its home. Every social role comes to hear of it. */
+  /**
+   * Only the player's home may call this. The proxy passes the change to the other social roles.
+   */
   public void setWhereabouts(OnlinePlayer player, Whereabouts.Builder changed) {
     Whereabouts whereabouts = changed.build();
     if (!whereabouts.equals(player.whereabouts) && player.equals(byOid.get(player.oid()))) {
@@ -152,7 +156,7 @@ public final class SocialDispatcher {
     push(players, event, true);
   }
 
-  private static void push(Collection<OnlinePlayer> players, SocialEvent event, boolean fromHome) {
+  static void push(Collection<OnlinePlayer> players, SocialEvent event, boolean fromHome) {
     Map<SocialStream, SocialItem.Push.Builder> pushes = new LinkedHashMap<>();
     for (OnlinePlayer player : players) {
       pushes

@@ -13,8 +13,8 @@ import java.util.function.Consumer;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Keeps a copy of one subject of the stored state for the players whose home this role is. It reads
- * many players at a time, so that a storm of logins costs few queries.
+ * Caches one kind of stored state, such as parties, for the players whose home this role is. It
+ * reads many players at a time, so that a burst of logins costs few queries.
  */
 public final class StateCache<T> implements Service {
   private static final int MAX_PLAYERS_PER_READ = 256;
@@ -22,26 +22,28 @@ public final class StateCache<T> implements Service {
 
   private final SocialDispatcher dispatcher;
   private final String subject;
-  private final T nothing;
+  private final T empty;
   private final BiFunction<Handle, List<Long>, Map<Long, T>> reader;
   private final BiConsumer<OnlinePlayer, T> onChange;
   private final Map<OnlinePlayer, T> known = new HashMap<>();
 
-  /** Each with what waits for the read. */
+  /** The players whose state must be read, each with the actions to run afterwards. */
   private final Map<OnlinePlayer, List<Runnable>> stale = new LinkedHashMap<>();
 
   private boolean reading;
 
-  /** {@code nothing} is what a new connection assumes, and what {@code reader} may leave out. */
+  /**
+   * {@code empty} is the state that a new client assumes, and that {@code reader} may leave out.
+   */
   public StateCache(
       SocialDispatcher dispatcher,
       String subject,
-      T nothing,
+      T empty,
       BiFunction<Handle, List<Long>, Map<Long, T>> reader,
       BiConsumer<OnlinePlayer, T> onChange) {
     this.dispatcher = dispatcher;
     this.subject = subject;
-    this.nothing = nothing;
+    this.empty = empty;
     this.reader = reader;
     this.onChange = onChange;
   }
@@ -54,7 +56,7 @@ public final class StateCache<T> implements Service {
   @Override
   public void onHome(OnlinePlayer player) {
     if (player.isFresh()) {
-      known.put(player, nothing);
+      known.put(player, empty);
     }
     refresh(player, () -> {});
   }
@@ -65,7 +67,7 @@ public final class StateCache<T> implements Service {
   }
 
   public T of(OnlinePlayer player) {
-    return known.getOrDefault(player, nothing);
+    return known.getOrDefault(player, empty);
   }
 
   /** Makes a change as {@link Call#inStore} does, and replies once the caller has been shown it. */
@@ -114,7 +116,7 @@ public final class StateCache<T> implements Service {
               dispatcher.context().loop().execute(this::readStale);
               batch.forEach(
                   (player, waiting) -> {
-                    adopt(player, found.getOrDefault(player.oid(), nothing));
+                    adopt(player, found.getOrDefault(player.oid(), empty));
                     waiting.forEach(Runnable::run);
                   });
             },

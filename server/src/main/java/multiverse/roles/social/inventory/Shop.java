@@ -52,7 +52,7 @@ public final class Shop implements Service {
     return metrics;
   }
 
-  /** Its last home may have died with news for it. */
+  /** The player's previous home may have died before it sent the latest changes. */
   @Override
   public void onHome(OnlinePlayer player) {
     if (!player.isFresh()) {
@@ -69,7 +69,7 @@ public final class Shop implements Service {
         "read_inventory",
         db -> InventoryTable.read(db, catalogue, oid),
         inventory -> call.reply(SocialReply.newBuilder().setInventory(inventory)),
-        failure -> unavailable(call));
+        call::onStoreFailure);
   }
 
   private void readTrades(Call call) {
@@ -79,7 +79,7 @@ public final class Shop implements Service {
         "read_trades",
         db -> Trades.recent(db, oid, nowMs),
         trades -> call.reply(SocialReply.newBuilder().setTrades(trades)),
-        failure -> unavailable(call));
+        call::onStoreFailure);
   }
 
   private void buy(Call call) {
@@ -154,7 +154,7 @@ public final class Shop implements Service {
             onMade.accept(result);
           }
         },
-        failure -> unavailable(call));
+        call::onStoreFailure);
   }
 
   private void showInventory(OnlinePlayer player) {
@@ -188,9 +188,5 @@ public final class Shop implements Service {
 
   private Catalogue catalogue() {
     return templates.world().catalogue();
-  }
-
-  private static void unavailable(Call call) {
-    call.refuse(Reason.UNAVAILABLE, "The database is down or overloaded");
   }
 }

@@ -25,8 +25,8 @@ import multiverse.roles.social.dispatch.SocialDispatcher;
 import multiverse.roles.social.dispatch.SocialSettings;
 
 /**
- * Rooms follow from the players' whereabouts, which every social role hears from the proxies. So
- * each role has every list, and keeps those whom it serves up to date.
+ * Serves chat rooms. The proxies tell every social role which room each player is in. So each role
+ * knows the members of every room, and sends the changes to the players whose home it is.
  */
 public final class Lobby implements Service {
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{M}\\p{N} _.:'-]{1,64}");

@@ -18,7 +18,7 @@ import multiverse.roles.social.dispatch.ChatLimits;
 import multiverse.roles.social.dispatch.OnlinePlayer;
 import multiverse.roles.social.dispatch.SocialDispatcher;
 
-/** Who is in one room, and what those whom this role serves have yet to be told of it. */
+/** The players in one room, and the changes that this role has yet to send to its own players. */
 final class Room {
   private static final int PAGE_ENTRIES = 200;
 

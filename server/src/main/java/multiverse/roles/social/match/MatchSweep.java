@@ -11,7 +11,7 @@ import multiverse.roles.social.dispatch.SocialDispatcher;
 import org.jdbi.v3.core.Handle;
 
 /**
- * The leading role's sweep: it ends matches that are overdue or deserted, and clears up after them.
+ * Ends matches that are overdue or deserted, and removes their instances. Only the leader runs it.
  */
 final class MatchSweep {
   private static final long SWEEP_MS = 1000;
@@ -40,17 +40,14 @@ final class MatchSweep {
   }
 
   void start() {
-    dispatcher.context().loop().every(SWEEP_MS, this::sweep);
+    job.repeat(SWEEP_MS, this::sweep, () -> metrics.running.set(0));
   }
 
   private void sweep() {
-    if (job.mayRun()) {
-      Catalogue catalogue = templates.world().catalogue();
-      long nowMs = dispatcher.context().clock().nowMs();
-      job.run(db -> sweep(db, catalogue, nowMs), this::announce);
-    } else if (!dispatcher.isLeader()) {
-      metrics.running.set(0);
-    }
+
+    Catalogue catalogue = templates.world().catalogue();
+    long nowMs = dispatcher.context().clock().nowMs();
+    job.run(db -> sweep(db, catalogue, nowMs), this::announce);
   }
 
   private static Sweep sweep(Handle db, Catalogue catalogue, long nowMs) {
@@ -78,7 +75,7 @@ final class MatchSweep {
     if (done.ended > 0) {
       dispatcher.changes().hint();
     }
-    if (done.ended >= MAX_ENDS_PER_SWEEP) {
+    if (done.ended >= MAX_ENDS_PER_SWEEP && job.mayRun()) {
       sweep();
     }
   }

@@ -26,8 +26,8 @@ import multiverse.roles.social.dispatch.StateCache;
 final class MatchTransfers implements Service {
   private static final long RETRY_MS = 1000;
 
-  /** How far this role has got with one seat. */
-  private static final class Trip {
+  /** How far this role has got with moving one player into a match and back. */
+  private static final class Transfer {
     final long match;
     boolean awaitsPosition;
     boolean sentIn;
@@ -35,7 +35,7 @@ final class MatchTransfers implements Service {
     boolean sentBack;
     boolean finished;
 
-    Trip(long match) {
+    Transfer(long match) {
       this.match = match;
     }
   }
@@ -45,7 +45,7 @@ final class MatchTransfers implements Service {
   private final SocialDispatcher dispatcher;
   private final WorldTemplates templates;
   private final MatchMetrics metrics;
-  private final Map<OnlinePlayer, Trip> trips = new HashMap<>();
+  private final Map<OnlinePlayer, Transfer> transfers = new HashMap<>();
   private final Map<OnlinePlayer, MatchState> shown = new HashMap<>();
 
   MatchTransfers(SocialDispatcher dispatcher, WorldTemplates templates, MatchMetrics metrics) {
@@ -59,11 +59,11 @@ final class MatchTransfers implements Service {
 
   @Override
   public void onHomeLost(OnlinePlayer player) {
-    trips.remove(player);
+    transfers.remove(player);
     shown.remove(player);
   }
 
-  /** Keeps "in a match" true to the seat, even against the last word of a former home. */
+  /** Sets "in a match" from the stored seat, since a former home may have sent an older value. */
   @Override
   public void onWhereabouts(OnlinePlayer player) {
     MatchState state = shown.get(player);
@@ -75,71 +75,71 @@ final class MatchTransfers implements Service {
 
   @Override
   public void onLocated(OnlinePlayer player, Placement placement) {
-    Trip trip = trips.get(player);
+    Transfer transfer = transfers.get(player);
     Seat seat = cache.of(player).seat();
-    if (trip == null || seat == null || !trip.awaitsPosition) {
+    if (transfer == null || seat == null || !transfer.awaitsPosition) {
       return;
     }
-    trip.awaitsPosition = false;
+    transfer.awaitsPosition = false;
     if (seat.result() != null) {
       advance(player);
-    } else if (placement.getInstance() == trip.match) {
-      trip.arrived = true;
+    } else if (placement.getInstance() == transfer.match) {
+      transfer.arrived = true;
       show(player);
-    } else if (trip.sentIn) {
-      // Something turned it away. If the instance is gone, the match is about to be abandoned.
-      trip.sentIn = false;
+    } else if (transfer.sentIn) {
+      // The player did not arrive. If the instance is gone, the match is about to be abandoned.
+      transfer.sentIn = false;
       advanceLater(player);
     } else if (seat.origin() == null) {
       long nowMs = dispatcher.context().clock().nowMs();
       long instance = placement.getInstance();
       Motion stop =
           templates.footprints(instance).stop(Placements.trajectory(placement).legAt(nowMs), nowMs);
-      keepOrigin(player, trip, Placements.of(instance, stop));
+      keepOrigin(player, transfer, Placements.of(instance, stop));
     } else {
-      trip.sentIn = true;
-      trip.awaitsPosition = true;
+      transfer.sentIn = true;
+      transfer.awaitsPosition = true;
       player.travel(seat.destination());
     }
   }
 
   private void onChange(OnlinePlayer player, Standing standing) {
     Seat seat = standing.seat();
-    Trip trip = trips.get(player);
+    Transfer transfer = transfers.get(player);
     if (seat == null) {
-      trips.remove(player);
-    } else if (trip == null || trip.match != seat.match().getId()) {
-      trips.put(player, new Trip(seat.match().getId()));
+      transfers.remove(player);
+    } else if (transfer == null || transfer.match != seat.match().getId()) {
+      transfers.put(player, new Transfer(seat.match().getId()));
     }
     show(player);
     advance(player);
   }
 
   private void advance(OnlinePlayer player) {
-    Trip trip = trips.get(player);
+    Transfer transfer = transfers.get(player);
     Seat seat = cache.of(player).seat();
-    if (trip == null || seat == null || trip.awaitsPosition || trip.finished) {
+    if (transfer == null || seat == null || transfer.awaitsPosition || transfer.finished) {
       return;
     }
     MatchResult result = seat.result();
     Placement origin = seat.origin();
     if (result == null) {
-      if (!trip.arrived) {
-        templates.instances().expect(trip.match);
-        trip.awaitsPosition = true;
+      if (!transfer.arrived) {
+        templates.instances().expect(transfer.match);
+        transfer.awaitsPosition = true;
         player.locate();
       }
-    } else if (origin != null && !trip.sentBack) {
-      trip.sentBack = true;
-      trip.awaitsPosition = true;
+    } else if (origin != null && !transfer.sentBack) {
+      transfer.sentBack = true;
+      transfer.awaitsPosition = true;
       player.travel(origin);
     } else {
-      trip.finished = true;
+      transfer.finished = true;
       metrics.returns.add(result.getOutcome());
       show(player);
       player.show(
           SocialEvent.newBuilder().setResult(result.toBuilder().setMatch(seat.match())).build());
-      releaseSeat(player.oid(), trip.match);
+      releaseSeat(player.oid(), transfer.match);
     }
   }
 
@@ -147,8 +147,8 @@ final class MatchTransfers implements Service {
     dispatcher.context().loop().schedule(RETRY_MS, () -> advance(player));
   }
 
-  private void keepOrigin(OnlinePlayer player, Trip trip, Placement origin) {
-    long match = trip.match;
+  private void keepOrigin(OnlinePlayer player, Transfer transfer, Placement origin) {
+    long match = transfer.match;
     dispatcher
         .context()
         .inStore(
@@ -179,9 +179,9 @@ final class MatchTransfers implements Service {
   private void show(OnlinePlayer player) {
     Standing standing = cache.of(player);
     Seat seat = standing.seat();
-    Trip trip = trips.get(player);
+    Transfer transfer = transfers.get(player);
     MatchState.Builder state = MatchState.newBuilder().setQueuedFor(standing.queuedFor());
-    if (seat == null || trip == null || trip.finished) {
+    if (seat == null || transfer == null || transfer.finished) {
       state.setPhase(
           standing.queuedFor().isEmpty() ? MatchState.Phase.IDLE : MatchState.Phase.QUEUED);
     } else if (seat.result() != null) {
@@ -189,7 +189,7 @@ final class MatchTransfers implements Service {
     } else {
       state
           .setMatch(seat.match())
-          .setPhase(trip.arrived ? MatchState.Phase.PLAYING : MatchState.Phase.STARTING);
+          .setPhase(transfer.arrived ? MatchState.Phase.PLAYING : MatchState.Phase.STARTING);
     }
     MatchState current = state.build();
     if (!current.equals(shown.put(player, current))) {

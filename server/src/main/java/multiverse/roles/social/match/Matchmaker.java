@@ -26,7 +26,7 @@ import multiverse.roles.social.dispatch.PeriodicJob;
 import multiverse.roles.social.dispatch.SocialDispatcher;
 import org.jdbi.v3.core.Handle;
 
-/** The leading role's rounds: it turns queues into matches, each with an instance of its own. */
+/** Turns queues into matches, each with an instance of its own. Only the leader runs it. */
 final class Matchmaker {
   /** Every role reads the list of instances after a round that adds to it, so rounds are spaced. */
   private static final long ROUND_MS = 250;
@@ -47,7 +47,7 @@ final class Matchmaker {
   private final PeriodicJob starting;
 
   /** The world has no modes, and its queues were found empty. */
-  private boolean dormant;
+  private boolean idle;
 
   Matchmaker(SocialDispatcher dispatcher, WorldTemplates templates, MatchMetrics metrics) {
     this.dispatcher = dispatcher;
@@ -58,24 +58,22 @@ final class Matchmaker {
   }
 
   void start() {
-    dispatcher.context().loop().every(ROUND_MS, this::readQueues);
+    reading.repeat(ROUND_MS, this::readQueues, () -> metrics.queued.set(0));
   }
 
   private void readQueues() {
-    dormant &= templates.world().modes().isEmpty();
-    if (!dormant && reading.mayRun() && starting.mayRun()) {
+    idle &= templates.world().modes().isEmpty();
+    if (!idle && starting.mayRun()) {
       reading.read(QueueTable::all, this::startMatches);
-    } else if (!dispatcher.isLeader()) {
-      metrics.queued.set(0);
     }
   }
 
   private void startMatches(List<Booking> queues) {
-    dormant = queues.isEmpty() && templates.world().modes().isEmpty();
+    idle = queues.isEmpty() && templates.world().modes().isEmpty();
     metrics.queued.set(queues.stream().mapToInt(booking -> booking.oids().size()).sum());
-    List<Booking> hopeless = queues.stream().filter(this::isHopeless).toList();
+    List<Booking> unmatchable = queues.stream().filter(this::isUnmatchable).toList();
     List<Lineup> lineups = lineUp(queues.stream().filter(this::isReady).toList());
-    if (lineups.isEmpty() && hopeless.isEmpty()) {
+    if (lineups.isEmpty() && unmatchable.isEmpty()) {
       return;
     }
     Map<Long, String> names = new HashMap<>();
@@ -85,11 +83,11 @@ final class Matchmaker {
         .forEach(oid -> names.put(oid, Objects.requireNonNull(dispatcher.online(oid)).name()));
     long nowMs = dispatcher.context().clock().nowMs();
     starting.run(
-        db -> commit(db, lineups, hopeless, names, nowMs), round -> announce(round, nowMs));
+        db -> commit(db, lineups, unmatchable, names, nowMs), round -> announce(round, nowMs));
   }
 
-  /** A reload has taken its mode away, or made the teams too small. */
-  private boolean isHopeless(Booking party) {
+  /** True if a reload has removed the party's mode, or made its teams smaller than the party. */
+  private boolean isUnmatchable(Booking party) {
     Mode mode = templates.world().modes().get(party.mode());
     return mode == null || party.oids().size() > mode.teamSize();
   }
@@ -119,11 +117,11 @@ final class Matchmaker {
   private static Round commit(
       Handle db,
       List<Lineup> lineups,
-      List<Booking> hopeless,
+      List<Booking> unmatchable,
       Map<Long, String> names,
       long nowMs) {
     long version = ChangeTable.nextVersion(db);
-    for (Booking party : hopeless) {
+    for (Booking party : unmatchable) {
       if (QueueTable.holds(db, party.ticket())) {
         dequeue(db, party, version);
       }

@@ -44,7 +44,7 @@ final class TeamPacker {
     if (seatsTaken == matchSize) {
       return true;
     }
-    // Parties of one size are alike, so these counts are all that the rest of the search rests on.
+    // Parties of one size are alike, so the rest of the search depends only on these counts.
     List<Integer> remaining = waitingBySize.values().stream().map(Deque::size).toList();
     if (deadEnds.size() >= MAX_DEAD_ENDS || deadEnds.contains(remaining)) {
       return false;

@@ -66,7 +66,7 @@ public final class Parties implements Service {
     on(
         BodyCase.PROMOTE,
         (change, call) -> change.promote(oid(call), call.request().getPromote(), call.isRepeat()));
-    dispatcher.context().loop().every(SWEEP_MS, this::sweep);
+    sweep.repeat(SWEEP_MS, this::sweep, () -> metrics.parties.set(0));
   }
 
   private void on(BodyCase type, BiConsumer<PartyChange, Call> rule) {
@@ -100,7 +100,7 @@ public final class Parties implements Service {
             change.accept(oid(call), call.request().getAcceptInvitation(), maxMembers, nowMs));
   }
 
-  /** The roster is read afresh, so that nobody is heard, or hears, after being kicked. */
+  /** The members are read from the store, so that a kicked player can neither speak nor listen. */
   private void say(Call call) {
     Line line = ChatLimits.line(dispatcher, call, Line.Channel.PARTY, call.request().getPartySay());
     if (line == null) {
@@ -123,24 +123,21 @@ public final class Parties implements Service {
 
   private void sweep() {
     long nowMs = nowMs();
-    if (sweep.mayRun()) {
-      sweep.run(
-          db ->
-              new Sweep(
-                  PartyTable.count(db),
-                  PartyTable.hasExpiredInvitations(db, nowMs)
-                      ? new PartyChange(db).expireInvitations(nowMs)
-                      : 0),
-          done -> {
-            metrics.parties.set(done.parties);
-            metrics.expired.add(done.expired);
-            if (done.expired > 0) {
-              dispatcher.changes().hint();
-            }
-          });
-    } else if (!dispatcher.isLeader()) {
-      metrics.parties.set(0);
-    }
+
+    sweep.run(
+        db ->
+            new Sweep(
+                PartyTable.count(db),
+                PartyTable.hasExpiredInvitations(db, nowMs)
+                    ? new PartyChange(db).expireInvitations(nowMs)
+                    : 0),
+        done -> {
+          metrics.parties.set(done.parties);
+          metrics.expired.add(done.expired);
+          if (done.expired > 0) {
+            dispatcher.changes().hint();
+          }
+        });
   }
 
   private long nowMs() {

@@ -14,7 +14,7 @@ import org.jdbi.v3.core.Handle;
 
 /**
  * The rules of parties, for one transaction. A method that throws Declined has changed nothing. Any
- * change of roster takes the party out of its queue.
+ * change of members takes the party out of its queue.
  */
 public final class PartyChange {
   private static final int MAX_OPEN_INVITATIONS = 200;
@@ -22,7 +22,7 @@ public final class PartyChange {
   private final Handle db;
   private final long version;
 
-  /** Holds off all other changes to parties and queues until the transaction ends. */
+  /** Blocks all other changes to parties and queues until the transaction ends. */
   public PartyChange(Handle db) {
     this.db = db;
     version = ChangeTable.nextVersion(db);
