@@ -129,7 +129,9 @@ final class ManagerTerm implements EntitySaver.Listener {
     repeat(TICK_MS, this::tick);
     repeat(REFILE_MS, ownership::refileMoved);
     repeat(SWEEP_MS, this::sweep);
-    repeat(context.settings().get(RoleSettings.SAVE_INTERVAL_MS), this::saveChanged);
+    repeat(
+        context.settings().get(RoleSettings.SAVE_INTERVAL_MS),
+        () -> saver.saveChanged(registry.all()));
   }
 
   /**
@@ -146,7 +148,7 @@ final class ManagerTerm implements EntitySaver.Listener {
                     () -> {
                       hookDispatcher.close();
                       registry.all().stream()
-                          .filter(entity -> entity.propertiesUnsaved)
+                          .filter(entity -> entity.saves.propertiesUnsaved)
                           .forEach(saver::save);
                       saver.whenAllSaved(whenSaved);
                     }));
@@ -159,7 +161,9 @@ final class ManagerTerm implements EntitySaver.Listener {
 
   int playerCount() {
     return (int)
-        registry.all().stream().filter(entity -> entity.isPlayer() && !entity.frozen).count();
+        registry.all().stream()
+            .filter(entity -> entity.isPlayer() && !entity.control.frozen)
+            .count();
   }
 
   void abandon() {
@@ -170,12 +174,12 @@ final class ManagerTerm implements EntitySaver.Listener {
 
   /** True while a live controller's entity is here, frozen or not. */
   boolean hasEntitiesToHandOff() {
-    return registry.all().stream().anyMatch(entity -> entity.orphanedMs == null);
+    return registry.all().stream().anyMatch(entity -> entity.control.orphanedMs == null);
   }
 
   List<String> somePlayerNames() {
     return registry.all().stream()
-        .filter(entity -> entity.isPlayer() && !entity.frozen)
+        .filter(entity -> entity.isPlayer() && !entity.control.frozen)
         .limit(SlashCommands.MAX_NAMES)
         .map(entity -> entity.appearance.getName())
         .toList();
@@ -209,7 +213,9 @@ final class ManagerTerm implements EntitySaver.Listener {
     metrics.mobs =
         (int)
             registry.all().stream()
-                .filter(entity -> entity.appearance.getKind() == EntityKind.MOB && !entity.frozen)
+                .filter(
+                    entity ->
+                        entity.appearance.getKind() == EntityKind.MOB && !entity.control.frozen)
                 .count();
     metrics.entities = registry.all().size();
     metrics.blocks = blocks.blockCount();
@@ -231,18 +237,6 @@ final class ManagerTerm implements EntitySaver.Listener {
     reporter.send();
     saver.write();
     metrics.ticks.record(startNs, context.loop().nanoTime());
-  }
-
-  private void saveChanged() {
-    long nowMs = context.clock().nowMs();
-    for (Entity entity : registry.all()) {
-      if (entity.savedVersion != entity.version
-          || entity.propertiesUnsaved
-          || entity.trajectory.legAt(nowMs).isMoving()) {
-        entity.savedVersion = entity.version;
-        saver.save(entity);
-      }
-    }
   }
 
   private void handOffIfAbroad(Entity entity) {

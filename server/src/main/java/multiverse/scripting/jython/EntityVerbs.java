@@ -53,7 +53,7 @@ final class EntityVerbs {
   static void despawn(OwnEntity own) {
     HookContext hook = own.hook();
     Entity entity = hook.present();
-    hook.registry().amend(entity, entity.scriptState.toBuilder().setDespawned(true).build());
+    hook.registry().amend(entity, entity.script.state().toBuilder().setDespawned(true).build());
     hook.registry().tell(hook.withRoomForNotice(), Notice.newBuilder().setDespawn(true));
   }
 

@@ -26,7 +26,7 @@ public final class OwnEntity extends ScriptEntity {
 
   @Override
   Map<String, Datum> values() {
-    return ScriptStates.values(hook().entity().scriptState, property -> true);
+    return ScriptStates.values(hook().entity().script.state(), property -> true);
   }
 
   @Override

@@ -36,8 +36,8 @@ final class TimerVerbs {
   static void cancel(OwnEntity own, String timer) {
     HookContext hook = own.hook();
     Entity entity = hook.present();
-    if (entity.scriptState.containsTimers(timer)) {
-      hook.registry().amend(entity, entity.scriptState.toBuilder().removeTimers(timer).build());
+    if (entity.script.state().containsTimers(timer)) {
+      hook.registry().amend(entity, entity.script.state().toBuilder().removeTimers(timer).build());
     }
   }
 
@@ -52,7 +52,7 @@ final class TimerVerbs {
         ScriptState.Timer.newBuilder().setDueMs(hook.nowMs() + delayMs).setPeriodMs(periodMs);
     Entity entity = hook.present();
     ScriptState.Builder scriptState =
-        entity.scriptState.toBuilder().putTimers(name, timer.putAllData(data).build());
+        entity.script.state().toBuilder().putTimers(name, timer.putAllData(data).build());
     if (scriptState.getTimersCount() > MAX_TIMERS) {
       throw new IllegalStateException("an entity may have " + MAX_TIMERS + " timers");
     }

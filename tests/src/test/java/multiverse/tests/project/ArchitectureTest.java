@@ -6,12 +6,16 @@ import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleNameEn
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.Architectures.layeredArchitecture;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaFieldAccess;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
   private static final String[] ROLES = {
@@ -102,6 +106,23 @@ class ArchitectureTest {
         .dependOnClassesThat()
         .resideInAPackage("org.python..")
         .check(PRODUCT);
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "Control, Ownership",
+    "Body, EntityRegistry",
+    "Walls, WallCollisions",
+    "Saves, EntitySaver",
+    "Departure, Departures"
+  })
+  void eachPartOfAnEntityHasOneWriter(String part, String writer) {
+    assertThat(
+            PRODUCT.get("multiverse.roles.world.entities.Entity$" + part).getFieldAccessesToSelf())
+        .filteredOn(access -> access.getAccessType() == JavaFieldAccess.AccessType.SET)
+        .extracting(access -> access.getOriginOwner().getSimpleName())
+        .filteredOn(name -> !name.equals(part))
+        .containsOnly(writer);
   }
 
   @Test

@@ -69,11 +69,13 @@ public final class BlockPublisher {
   }
 
   void list(Entity entity) {
-    record(entity.block, BlockEvent.newBuilder().setUpdate(entity.update(true))).listed.add(entity);
+    record(entity.body.block, BlockEvent.newBuilder().setUpdate(entity.update(true)))
+        .listed
+        .add(entity);
   }
 
   void change(Entity entity) {
-    record(entity.block, BlockEvent.newBuilder().setUpdate(entity.update(false)));
+    record(entity.body.block, BlockEvent.newBuilder().setUpdate(entity.update(false)));
   }
 
   /** {@code destination} is null if the entity has left the world. */
@@ -82,7 +84,9 @@ public final class BlockPublisher {
     if (destination != null) {
       delisting.setDestination(destination.toWire());
     }
-    record(entity.block, BlockEvent.newBuilder().setDelisting(delisting)).listed.remove(entity);
+    record(entity.body.block, BlockEvent.newBuilder().setDelisting(delisting))
+        .listed
+        .remove(entity);
   }
 
   void say(long speakerOid, BlockKey block, Speech speech) {

@@ -32,11 +32,11 @@ public final class CensusResponder {
   public void noteAdmission(Entity entity) {
     if (entity.epoch.getHop() > FIRST_HOP) {
       long nowMs = context.clock().nowMs();
-      Point at = entity.trajectory.positionAt(nowMs);
+      Point at = entity.positionAt(nowMs);
       handOffs.add(
           Census.HandOff.newBuilder()
               .setOid(entity.oid())
-              .setInstance(entity.placement.getInstance())
+              .setInstance(entity.instance())
               .setTimeMs(nowMs)
               .setX(at.x())
               .setZ(at.z())
@@ -58,7 +58,7 @@ public final class CensusResponder {
 
   public List<Census.Entry> entries() {
     return registry.all().stream()
-        .filter(entity -> !entity.frozen)
+        .filter(entity -> !entity.control.frozen)
         .map(entity -> entry(entity).build())
         .toList();
   }
@@ -70,9 +70,8 @@ public final class CensusResponder {
     return registry.all().stream()
         .filter(
             entity ->
-                entity.placement.getInstance() == area.getInstance()
-                    && entity.trajectory.positionAt(nowMs).groundDistanceTo(centre)
-                        <= area.getRadiusM())
+                entity.instance() == area.getInstance()
+                    && entity.positionAt(nowMs).groundDistanceTo(centre) <= area.getRadiusM())
         .map(
             entity ->
                 entry(entity)
@@ -86,10 +85,10 @@ public final class CensusResponder {
     Census.Entry.Builder entry =
         Census.Entry.newBuilder()
             .setAppearance(entity.appearance)
-            .setInstance(entity.placement.getInstance())
-            .setMotion(entity.trajectory.legAt(context.clock().nowMs()).toWire())
-            .setFrozen(entity.frozen)
-            .setController(MemberIds.nameOf(entity.member));
-    return entity.placement.hasPath() ? entry.setPath(entity.placement.getPath()) : entry;
+            .setInstance(entity.instance())
+            .setMotion(entity.body.trajectory.legAt(context.clock().nowMs()).toWire())
+            .setFrozen(entity.control.frozen)
+            .setController(MemberIds.nameOf(entity.control.member));
+    return entity.body.placement.hasPath() ? entry.setPath(entity.body.placement.getPath()) : entry;
   }
 }

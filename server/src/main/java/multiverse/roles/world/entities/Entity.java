@@ -12,102 +12,152 @@ import multiverse.cluster.messages.ScriptState;
 import multiverse.cluster.messages.ScriptStates;
 import multiverse.cluster.messages.Status;
 import multiverse.geometry.Motion;
+import multiverse.geometry.Point;
 import multiverse.geometry.Trajectory;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.EntityKind;
 import multiverse.terrain.Footprints;
 import org.jspecify.annotations.Nullable;
 
-/** A player or mob at the world manager that owns it, or last did. */
+/**
+ * A player or mob at the world manager that owns it, or last did. Any class may read its parts, but
+ * each part has one writer, which ArchitectureTest holds it to.
+ */
 public final class Entity {
+  /** Who controls it. Written by Ownership. */
+  public static final class Control {
+    /** Where reports go, and the member that must stay alive. A claim changes both. */
+    public String controller;
+
+    public String member;
+
+    /** The number of the last input that it has applied. */
+    public long applied;
+
+    /**
+     * It has been given up. It never takes input again, but stays in view until it is elsewhere.
+     */
+    public boolean frozen;
+
+    /** When its controller was found to be gone, or null. */
+    public @Nullable Long orphanedMs;
+
+    private Control(Requests from, Status status) {
+      controller = from.getController();
+      member = from.getMember();
+      applied = status.getApplied();
+    }
+  }
+
+  /** Where it is and how it looks to others. Written by EntityRegistry. */
+  public static final class Body {
+    public Placement placement;
+    public Trajectory trajectory;
+    public BlockKey block;
+
+    /** It cannot have left its block before this. */
+    public long refileDueMs;
+
+    public long version;
+    public long correction;
+
+    /** Its appearance with its public properties. */
+    Appearance shown;
+
+    private Body(EntityState state, Placement placement, Appearance shown) {
+      this.placement = placement;
+      this.shown = shown;
+      trajectory = Placements.trajectory(placement);
+      block = BlockKey.fromWire(state.getBlock());
+      correction = state.getStatus().getCorrection();
+    }
+  }
+
+  /** What stands in a player's way. Mobs find their own way round. Written by WallCollisions. */
+  public static final class Walls {
+    /** Those that its present motion was checked against. */
+    public Footprints footprints = Footprints.NONE;
+
+    /** Set once it has headed for a footprint. */
+    public @Nullable WallApproach approach;
+  }
+
+  /** How far the store is behind it. Written by EntitySaver. */
+  public static final class Saves {
+    public long savedVersion = -1;
+
+    /** No script state before the one of this number may be stored any more. */
+    public long storedNotice;
+
+    public boolean propertiesUnsaved;
+
+    public void notePropertyChange(boolean persistent) {
+      propertiesUnsaved |= persistent;
+    }
+  }
+
+  /** Its way out of the world. Written by Departures. */
+  public static final class Departure {
+    /** It takes no more input, and goes once its hooks have finished. */
+    public boolean leaving;
+
+    /**
+     * It is leaving without waiting for its controller, which may hold an older script state. Its
+     * saves therefore shut every later owner of its session out of the store.
+     */
+    public boolean sealed;
+
+    public boolean endsSession;
+    public long deadlineMs;
+    public boolean lastHooksStarted;
+    public boolean saveAsked;
+  }
+
   public final Appearance appearance;
   public final Epoch epoch;
   public final boolean trusted;
+  public final Control control;
+  public final Body body;
   public final MoveAllowance allowance;
+  public final Walls walls = new Walls();
   public final Notices notices = new Notices();
-  public final Confirmations confirmations;
+  public final ScriptVersions script;
+  public final OpenRuns runs;
+  public final Saves saves = new Saves();
+  public final Departure departure = new Departure();
 
-  /** Where reports go, and the member that must stay alive. A claim changes both. */
-  public String controller;
-
-  public String member;
-  public Placement placement;
-  public Trajectory trajectory;
-  public BlockKey block;
-
-  /** It cannot have left its block before this. */
-  public long refileDueMs;
-
-  public long version;
-  public long savedVersion = -1;
-  public long applied;
-  public long correction;
-  public long lastNotice;
-
-  /** Released: it takes no input and is never thawed, but stays in view until it is elsewhere. */
-  public boolean frozen;
-
-  boolean statusDue;
-
-  /** What the script keeps on it, and its appearance with the public part of that. */
-  public ScriptState scriptState;
-
-  Appearance shown;
-
-  /** The number of the notice that stands for the script state's latest change. */
-  public long scriptStateNotice;
-
-  /** No script state before the one of this number may be stored any more. */
-  public long storedNotice;
-
-  public boolean propertiesUnsaved;
-
-  /** False while its stored properties are being read, and no hook should run. */
+  /** False while its stored properties are being read. Written by HookDispatcher. */
   public boolean ready;
 
-  public OpenRuns runs = new OpenRuns();
-
-  /** It takes no more input, and goes once its hooks have finished. */
-  public boolean leaving;
-
-  /**
-   * It is leaving without waiting for its controller, which may hold an older script state. Its
-   * saves therefore shut every later owner of its session out of the store.
-   */
-  public boolean sealed;
-
-  /** Those that a player's present motion was checked against. Mobs find their own way round. */
-  public Footprints footprints = Footprints.NONE;
-
-  /** Null unless regions have hooks for it. */
+  /** Null unless regions have hooks for it. Written by RegionTriggers. */
   public @Nullable Trail trail;
 
-  /** Set once it has headed for a footprint. */
-  public @Nullable WallApproach approach;
+  long lastNotice;
+  boolean statusDue;
 
-  /** When its controller was found to be gone, or null. */
-  public @Nullable Long orphanedMs;
-
-  public Entity(EntityState state, Placement placement, Requests from) {
+  /** The hooks that were waiting on an earlier copy go on with this one. */
+  public Entity(EntityState state, Placement placement, Requests from, @Nullable Entity earlier) {
     appearance = state.getAppearance();
-    scriptState = state.getScriptState();
-    confirmations = new Confirmations(scriptState);
-    shown = withPublicProperties();
     epoch = state.getEpoch();
     trusted = state.getTrusted();
+    control = new Control(from, state.getStatus());
+    script = new ScriptVersions(state.getScriptState());
+    body = new Body(state, placement, withPublicProperties());
     allowance = new MoveAllowance(state);
-    controller = from.getController();
-    member = from.getMember();
-    this.placement = placement;
-    trajectory = Placements.trajectory(placement);
-    block = BlockKey.fromWire(state.getBlock());
-    applied = state.getStatus().getApplied();
-    correction = state.getStatus().getCorrection();
+    runs = earlier == null ? new OpenRuns() : earlier.runs;
     lastNotice = state.getStatus().getLastNotice();
   }
 
   public long oid() {
     return appearance.getOid();
+  }
+
+  public long instance() {
+    return body.placement.getInstance();
+  }
+
+  public Point positionAt(long timeMs) {
+    return body.trajectory.positionAt(timeMs);
   }
 
   public boolean isPlayer() {
@@ -120,7 +170,7 @@ public final class Entity {
   }
 
   Appearance withPublicProperties() {
-    ScriptState confirmed = confirmations.scriptState();
+    ScriptState confirmed = script.confirmed();
     return confirmed.getPropertiesCount() == 0
         ? appearance
         : appearance.toBuilder().putAllProperties(ScriptStates.publicValues(confirmed)).build();
@@ -128,16 +178,18 @@ public final class Entity {
 
   /** True while a hook is unfinished, or the ledger has yet to answer one. */
   public boolean isBusy() {
-    return !runs.all.isEmpty() || scriptState.getLedgerChangesCount() > 0;
+    return !runs.all.isEmpty() || script.state().getLedgerChangesCount() > 0;
   }
 
-  /** A sealed save outranks all hops of its session, and the sealed saves of later hops too. */
+  /** A sealed entity saves with an epoch that no later owner in its session can beat. */
   public Epoch saveEpoch() {
-    return sealed ? Epochs.of(epoch.getSession(), Long.MAX_VALUE - epoch.getHop()) : epoch;
+    return departure.sealed
+        ? Epochs.of(epoch.getSession(), Long.MAX_VALUE - epoch.getHop())
+        : epoch;
   }
 
   public Motion stoppedAt(long nowMs) {
-    return footprints.stop(trajectory.legAt(nowMs), nowMs);
+    return walls.footprints.stop(body.trajectory.legAt(nowMs), nowMs);
   }
 
   /** True while regions have yet to see a part of its path that a new owner would not know. */
@@ -147,27 +199,25 @@ public final class Entity {
 
   /** The block that it belongs in now: the one it is filed in, until it is well outside. */
   BlockKey blockAt(long nowMs) {
-    Motion leg = trajectory.legAt(nowMs);
+    Motion leg = body.trajectory.legAt(nowMs);
     double x = leg.xAt(nowMs);
     double z = leg.zAt(nowMs);
-    return block.holds(placement.getInstance(), x, z)
-        ? block
-        : BlockKey.at(placement.getInstance(), x, z);
+    return body.block.holds(instance(), x, z) ? body.block : BlockKey.at(instance(), x, z);
   }
 
   Status status() {
     Status.Builder status =
         Status.newBuilder()
-            .setPlacement(placement)
-            .setApplied(applied)
-            .setCorrection(correction)
+            .setPlacement(body.placement)
+            .setApplied(control.applied)
+            .setCorrection(body.correction)
             .setLastNotice(lastNotice);
     addClaim(status);
     if (notices.isEmpty()) {
       return status.build();
     }
-    if (scriptStateNotice >= notices.firstNumber()) {
-      status.setScriptState(scriptState);
+    if (script.number() >= notices.firstNumber()) {
+      status.setScriptState(script.state());
     }
     return status.addAllNotices(notices.all()).build();
   }
@@ -178,9 +228,9 @@ public final class Entity {
         .setEpoch(epoch)
         .setTrusted(trusted)
         .setStatus(status())
-        .setBlock(block.toWire())
+        .setBlock(body.block.toWire())
         .setAllowance(allowance.toWire())
-        .setScriptState(scriptState)
+        .setScriptState(script.state())
         .build();
   }
 
@@ -189,19 +239,22 @@ public final class Entity {
         EntityUpdate.newBuilder()
             .setOid(oid())
             .setEpoch(epoch)
-            .setVersion(version)
-            .setPlacement(placement);
-    return (withAppearance ? update.setAppearance(shown) : update).build();
+            .setVersion(body.version)
+            .setPlacement(body.placement);
+    return (withAppearance ? update.setAppearance(body.shown) : update).build();
   }
 
   public @Nullable WallApproach currentApproach() {
+    WallApproach approach = walls.approach;
     return approach != null
-            && trajectory.equals(approach.held == null ? approach.motion : approach.held)
+            && body.trajectory.equals(approach.held == null ? approach.motion : approach.held)
         ? approach
         : null;
   }
 
-  /** Tells the next owner of a player who is held what its client believes. */
+  /**
+   * If a player is held at a wall, its next owner must know which motion its client believes in.
+   */
   private void addClaim(Status.Builder status) {
     WallApproach approach = currentApproach();
     if (approach != null && approach.held != null) {

@@ -48,7 +48,7 @@ public final class EntityRegistry {
   /** Null unless it is here, and not frozen. */
   public @Nullable Entity running(long oid) {
     Entity entity = byOid.get(oid);
-    return entity == null || entity.frozen ? null : entity;
+    return entity == null || entity.control.frozen ? null : entity;
   }
 
   /** Those filed in the blocks that a square touches, and the instance's landmarks. */
@@ -72,10 +72,10 @@ public final class EntityRegistry {
 
   /** Replaces any earlier copy, without onlookers seeing a leave. */
   public void add(Entity entity) {
-    entity.block = entity.blockAt(clock.nowMs());
+    entity.body.block = entity.blockAt(clock.nowMs());
     Entity earlier = byOid.get(entity.oid());
     if (earlier != null) {
-      remove(earlier, entity.block);
+      remove(earlier, entity.body.block);
     }
     byOid.put(entity.oid(), entity);
     blocks.list(entity);
@@ -83,16 +83,16 @@ public final class EntityRegistry {
 
   public void remove(Entity entity, @Nullable BlockKey destination) {
     byOid.remove(entity.oid());
-    entity.statusDue = false;
+    reporter.cancelStatus(entity);
     blocks.delist(entity, destination);
   }
 
   public void move(Entity entity, Trajectory trajectory) {
-    entity.trajectory = trajectory;
-    entity.placement = Placements.of(entity.placement.getInstance(), trajectory);
-    entity.version++;
+    entity.body.trajectory = trajectory;
+    entity.body.placement = Placements.of(entity.instance(), trajectory);
+    entity.body.version++;
     if (entity.trail != null) {
-      entity.trail.add(trajectory, entity.placement.getInstance());
+      entity.trail.add(trajectory, entity.instance());
     }
     if (!refile(entity, clock.nowMs())) {
       blocks.change(entity);
@@ -102,33 +102,44 @@ public final class EntityRegistry {
   /** Moves an entity against its client's will, and tells the client. */
   public void correct(Entity entity, Motion motion, String cause) {
     move(entity, motion);
-    entity.correction++;
+    entity.body.correction++;
     tell(
         entity,
         Notice.newBuilder()
             .setCorrection(
                 Correction.newBuilder()
                     .setMotion(motion.toWire())
-                    .setNumber(entity.correction)
-                    .setInstance(entity.placement.getInstance())
+                    .setNumber(entity.body.correction)
+                    .setInstance(entity.instance())
                     .setCause(cause)));
   }
 
   public void teleport(Entity entity, long instance, Point to) {
     long nowMs = clock.nowMs();
-    entity.placement = Placements.of(instance, entity.trajectory);
+    entity.body.placement = Placements.of(instance, entity.body.trajectory);
     entity.allowance.onTeleport();
-    correct(entity, Motion.standing(to, entity.trajectory.legAt(nowMs).yawRadians(), nowMs), "");
+    correct(
+        entity, Motion.standing(to, entity.body.trajectory.legAt(nowMs).yawRadians(), nowMs), "");
+  }
+
+  /** Stops an entity that is being let go. Nobody is told, and its notices are dropped. */
+  public void stopQuietly(Entity entity) {
+    entity.notices.confirmThrough(entity.lastNotice);
+    entity.body.placement = Placements.of(entity.instance(), entity.stoppedAt(clock.nowMs()));
+  }
+
+  /** Changes the script state in a way that its controller need not hear of. */
+  public void amendQuietly(Entity entity, ScriptState scriptState) {
+    entity.script.set(entity.script.number(), scriptState);
   }
 
   /**
    * Changes the script state, and has it sent to the controller. Others wait for {@link #confirm}.
    */
   public void amend(Entity entity, ScriptState scriptState) {
-    entity.scriptState = scriptState;
-    entity.notices.withdraw(entity.scriptStateNotice);
-    entity.scriptStateNotice = ++entity.lastNotice;
-    entity.notices.add(Notice.newBuilder().setNumber(entity.scriptStateNotice).build());
+    entity.notices.withdraw(entity.script.number());
+    entity.script.set(++entity.lastNotice, scriptState);
+    entity.notices.add(Notice.newBuilder().setNumber(entity.script.number()).build());
     reporter.status(entity);
   }
 
@@ -136,39 +147,39 @@ public final class EntityRegistry {
    * Runs the action once the controller holds the script state as it is now, which may be at once.
    */
   public void whenConfirmed(Entity entity, Runnable action) {
-    entity.confirmations.defer(entity.scriptStateNotice, action);
-    if (entity.sealed) {
+    entity.script.defer(action);
+    if (entity.departure.sealed) {
       confirmAll(entity);
-    } else if (entity.scriptStateNotice > entity.confirmations.number()) {
+    } else if (!entity.script.isConfirmed()) {
       reporter.urgentStatus(entity);
     } else {
-      entity.confirmations.runDue();
+      entity.script.runDue();
     }
   }
 
   /** The controller has seen the notices up to this number. */
   public void confirm(Entity entity, long noticesSeen) {
     entity.notices.confirmThrough(noticesSeen);
-    if (entity.confirmations.confirmThrough(noticesSeen)) {
+    if (entity.script.confirmThrough(noticesSeen)) {
       show(entity);
     }
-    entity.confirmations.runDue();
+    entity.script.runDue();
   }
 
   /** For an entity whose present script state no failover can undo. */
   public void confirmAll(Entity entity) {
-    entity.confirmations.noteSent(entity.scriptStateNotice, entity.scriptState);
-    if (entity.confirmations.confirmThrough(entity.scriptStateNotice)) {
+    entity.script.noteSent();
+    if (entity.script.confirmThrough(entity.script.number())) {
       show(entity);
     }
-    entity.confirmations.runDue();
+    entity.script.runDue();
   }
 
   private void show(Entity entity) {
     Appearance shown = entity.withPublicProperties();
-    if (!entity.frozen && !shown.equals(entity.shown)) {
-      entity.shown = shown;
-      entity.version++;
+    if (!entity.control.frozen && !shown.equals(entity.body.shown)) {
+      entity.body.shown = shown;
+      entity.body.version++;
       blocks.list(entity);
     }
   }
@@ -204,8 +215,8 @@ public final class EntityRegistry {
    * Returns what publishes the line. It is heard where the speaker is now, wherever it is by then.
    */
   public Runnable prepareToSay(Entity speaker, String text, boolean scripted) {
-    BlockKey block = speaker.block;
-    Point at = speaker.trajectory.positionAt(clock.nowMs());
+    BlockKey block = speaker.body.block;
+    Point at = speaker.positionAt(clock.nowMs());
     Chat.Builder chat =
         Chat.newBuilder()
             .setSender(speaker.oid())
@@ -221,31 +232,31 @@ public final class EntityRegistry {
   /** Files an entity under the block that it has walked into. Returns true if that is a new one. */
   public boolean refile(Entity entity, long nowMs) {
     BlockKey block = entity.blockAt(nowMs);
-    if (block.equals(entity.block)) {
-      Motion leg = entity.trajectory.legAt(nowMs);
+    if (block.equals(entity.body.block)) {
+      Motion leg = entity.body.trajectory.legAt(nowMs);
       double marginS =
-          block.marginM(leg.xAt(nowMs), leg.zAt(nowMs)) / entity.trajectory.speedMPerS();
-      entity.refileDueMs = Math.min((long) (nowMs + marginS * 1000), leg.lastInWorldMs());
+          block.marginM(leg.xAt(nowMs), leg.zAt(nowMs)) / entity.body.trajectory.speedMPerS();
+      entity.body.refileDueMs = Math.min((long) (nowMs + marginS * 1000), leg.lastInWorldMs());
       return false;
     }
-    entity.refileDueMs = nowMs;
+    entity.body.refileDueMs = nowMs;
     blocks.delist(entity, block);
-    entity.block = block;
-    entity.version++;
+    entity.body.block = block;
+    entity.body.version++;
     blocks.list(entity);
     return true;
   }
 
   /** True if it should be handed off. Only a live controller can give it a new owner. */
   public boolean isAbroad(Entity entity) {
-    return !entity.frozen
-        && !entity.leaving
+    return !entity.control.frozen
+        && !entity.departure.leaving
         && !entity.isBusy()
         && !entity.hasUnfollowedTurn()
         && belongsElsewhere(entity);
   }
 
   public boolean belongsElsewhere(Entity entity) {
-    return entity.orphanedMs == null && belongsElsewhere.test(entity.block);
+    return entity.control.orphanedMs == null && belongsElsewhere.test(entity.body.block);
   }
 }

@@ -40,6 +40,10 @@ public final class Reporter {
     }
   }
 
+  void cancelStatus(Entity entity) {
+    entity.statusDue = false;
+  }
+
   public void urgentStatus(Entity entity) {
     status(entity);
     if (!urgent) {
@@ -77,12 +81,14 @@ public final class Reporter {
       boolean due = entity.statusDue;
       entity.statusDue = false;
       // A client is let in only once its login hooks have had their turn.
-      if (due && (entity.ready || entity.frozen || !entity.isPlayer())) {
-        entity.confirmations.noteSent(entity.scriptStateNotice, entity.scriptState);
+      if (due && (entity.ready || entity.control.frozen || !entity.isPlayer())) {
+        entity.script.noteSent();
         Report.Builder report = Report.newBuilder().setOid(entity.oid()).setEpoch(entity.epoch);
         add(
-            entity.controller,
-            entity.frozen ? report.setReleased(entity.state()) : report.setStatus(entity.status()));
+            entity.control.controller,
+            entity.control.frozen
+                ? report.setReleased(entity.state())
+                : report.setStatus(entity.status()));
       }
     }
     statusDue.clear();

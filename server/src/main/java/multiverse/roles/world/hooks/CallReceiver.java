@@ -33,8 +33,10 @@ final class CallReceiver {
   /** An outcome without a body makes the caller ask again. */
   void take(Entity entity, RemoteRequest remoteRequest, Consumer<CallOutcome> reply) {
     ScriptState.Caller caller =
-        entity.scriptState.getCallersOrDefault(
-            remoteRequest.getAsker(), ScriptState.Caller.getDefaultInstance());
+        entity
+            .script
+            .state()
+            .getCallersOrDefault(remoteRequest.getAsker(), ScriptState.Caller.getDefaultInstance());
     CallOutcome earlier = caller.getOutcomesMap().get(remoteRequest.getId());
     if (earlier != null) {
       if (earlier.getBodyCase() != CallOutcome.BodyCase.BODY_NOT_SET) {
@@ -47,7 +49,8 @@ final class CallReceiver {
     if (remoteRequest.getId() < caller.getOldestOpen()) {
       return;
     }
-    ScriptState noted = note(entity.scriptState, remoteRequest, CallOutcome.getDefaultInstance());
+    ScriptState noted =
+        note(entity.script.state(), remoteRequest, CallOutcome.getDefaultInstance());
     if (noted.getCallersMap().values().stream()
             .mapToInt(ScriptState.Caller::getSerializedSize)
             .sum()
@@ -64,7 +67,7 @@ final class CallReceiver {
         outcome -> {
           Entity now = registry.running(entity.oid());
           if (now != null) {
-            registry.amend(now, note(now.scriptState, remoteRequest, outcome));
+            registry.amend(now, note(now.script.state(), remoteRequest, outcome));
             replyWhenConfirmed(now, () -> reply.accept(outcome));
           }
         });

@@ -41,7 +41,7 @@ final class Crossings {
   }
 
   void withdrawAfter(long timeMs) {
-    ScriptState scriptState = entity.scriptState;
+    ScriptState scriptState = entity.script.state();
     int standing = standingCount(scriptState);
     while (standing > 0 && scriptState.getCrossings(standing - 1).getTimeMs() > timeMs) {
       standing--;
@@ -59,7 +59,7 @@ final class Crossings {
    * Returns false if there was none left to take.
    */
   boolean stepInto(List<String> inside, long instance, double timeMs) {
-    ScriptState scriptState = entity.scriptState;
+    ScriptState scriptState = entity.script.state();
     if (scriptState.getRegionsInstance() != instance
         && scriptState.getRegionsCount() + scriptState.getWithdrawnCount() > 0) {
       return stepOut();
@@ -99,7 +99,7 @@ final class Crossings {
    * Those that cancel out are kept for as long as another late move could bring them back.
    */
   boolean giveUpOverdue(double timeMs) {
-    ScriptState scriptState = entity.scriptState;
+    ScriptState scriptState = entity.script.state();
     List<String> onPath = regionsOnPath(scriptState);
     for (int i = standingCount(scriptState); i < scriptState.getCrossingsCount(); i++) {
       String region = scriptState.getCrossings(i).getRegion();
@@ -119,7 +119,7 @@ final class Crossings {
 
   /** Gives up the withdrawn crossings of one region, with its hooks if they left it changed. */
   private void stepBackToPath() {
-    ScriptState scriptState = entity.scriptState;
+    ScriptState scriptState = entity.script.state();
     String changed = firstDifference(scriptState.getRegionsList(), regionsOnPath(scriptState));
     if (changed == null) {
       String first = scriptState.getCrossings(standingCount(scriptState)).getRegion();
@@ -141,7 +141,7 @@ final class Crossings {
 
   /** Takes one step towards being in no region. Returns false if there was none left to take. */
   boolean stepOut() {
-    ScriptState scriptState = entity.scriptState;
+    ScriptState scriptState = entity.script.state();
     if (scriptState.getRegionsCount() + scriptState.getWithdrawnCount() == 0) {
       return false;
     }

@@ -85,14 +85,14 @@ final class EntitySearch {
         byDistance(
                 search,
                 candidates(search, centre).filter(entity -> fits(entity, search, centre, nowMs)),
-                entity -> entity.trajectory.positionAt(nowMs))
+                entity -> entity.positionAt(nowMs))
             .iterator();
     List<Match> matches = new ArrayList<>();
     // A frozen one may turn out not to count.
     for (int certain = 0; certain < search.getLimit() && fitting.hasNext(); ) {
       Entity entity = fitting.next();
       matches.add(match(entity, nowMs));
-      certain += entity.frozen ? 0 : 1;
+      certain += entity.control.frozen ? 0 : 1;
     }
     return matches.stream().mapToInt(Match::getSerializedSize).sum() <= MAX_ANSWER_BYTES
         ? RemoteAnswer.newBuilder().addAllMatches(matches).putAllEpochs(latestEpochs(search))
@@ -133,8 +133,8 @@ final class EntitySearch {
 
   private boolean fits(Entity entity, Search search, Point centre, long nowMs) {
     Appearance who = entity.appearance;
-    long instance = entity.placement.getInstance();
-    if (entity.scriptState.getDespawned()
+    long instance = entity.instance();
+    if (entity.script.state().getDespawned()
         || who.getOid() == search.getExceptOid()
         || (search.hasInstance() && instance != search.getInstance())
         || (search.hasKind() && who.getKind() != search.getKind())
@@ -143,7 +143,7 @@ final class EntitySearch {
         || !(search.getName().isEmpty() || search.getName().equalsIgnoreCase(who.getName()))) {
       return false;
     }
-    Point at = entity.trajectory.positionAt(nowMs);
+    Point at = entity.positionAt(nowMs);
     WorldTemplate template = templates.of(instance);
     return (!search.hasRangeM() || at.groundDistanceTo(centre) <= search.getRangeM())
         && (search.getRegion().isEmpty()
@@ -151,7 +151,7 @@ final class EntitySearch {
         && search.getPropertiesMap().entrySet().stream()
             .allMatch(
                 wanted ->
-                    ScriptStates.value(entity.confirmations.scriptState(), wanted.getKey())
+                    ScriptStates.value(entity.script.confirmed(), wanted.getKey())
                         .equals(wanted.getValue()));
   }
 
@@ -159,11 +159,10 @@ final class EntitySearch {
     return Match.newBuilder()
         .setAppearance(
             entity.appearance.toBuilder()
-                .putAllProperties(
-                    ScriptStates.values(entity.confirmations.scriptState(), property -> true)))
+                .putAllProperties(ScriptStates.values(entity.script.confirmed(), property -> true)))
         .setEpoch(entity.epoch)
-        .setFrozen(entity.frozen)
-        .setInstance(templates.nameOf(entity.placement.getInstance()))
+        .setFrozen(entity.control.frozen)
+        .setInstance(templates.nameOf(entity.instance()))
         .setMotion(entity.stoppedAt(nowMs).toWire())
         .build();
   }

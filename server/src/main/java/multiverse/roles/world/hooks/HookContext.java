@@ -153,7 +153,7 @@ public final class HookContext implements Hook.Context {
   }
 
   public Point position() {
-    return entity().trajectory.positionAt(nowMs());
+    return entity().positionAt(nowMs());
   }
 
   public String instance() {
@@ -196,7 +196,7 @@ public final class HookContext implements Hook.Context {
   /** Runs the effect once the controller has the changes of this step. */
   public void hold(Runnable effect) {
     countEffect();
-    if (present().confirmations.deferredCount() >= MAX_HELD_STEPS) {
+    if (present().script.deferredCount() >= MAX_HELD_STEPS) {
       throw new IllegalStateException(
           "too much waits for the controller of " + entity.appearance.getName());
     }
@@ -219,7 +219,7 @@ public final class HookContext implements Hook.Context {
   }
 
   public long instanceId() {
-    return entity().placement.getInstance();
+    return entity().instance();
   }
 
   /** The entity, for a change that its client will be told of. */

@@ -31,7 +31,6 @@ import multiverse.roles.world.metrics.WorldMetrics;
 import multiverse.roles.world.saving.EntitySaver;
 import multiverse.time.Clock;
 import multiverse.wire.Data;
-import org.jspecify.annotations.Nullable;
 
 /** The world's script at one world manager: turns what happens to entities into runs of hooks. */
 public final class HookDispatcher {
@@ -102,18 +101,10 @@ public final class HookDispatcher {
             id -> territory.isUsable() && territory.current().ownerAt(id, 0, 0).equals(managerId));
   }
 
-  /** Before it replaces an earlier copy. The hooks that were waiting on that go on with it. */
-  public void onArriving(Entity entity, @Nullable Entity earlier) {
-    if (earlier != null) {
-      registry.confirmAll(earlier);
-      entity.runs = earlier.runs;
-    }
-  }
-
   public void onAdmitted(Entity entity) {
     cleanup.evictIfStranded(entity);
     properties.restamp(entity);
-    if (entity.scriptState.getDespawned()) {
+    if (entity.script.state().getDespawned()) {
       // A new controller has not been told.
       registry.tell(entity, Notice.newBuilder().setDespawn(true));
     }
@@ -137,11 +128,11 @@ public final class HookDispatcher {
   }
 
   public void onLeaving(Entity entity) {
-    if (entity.ready && !entity.scriptState.getEnded()) {
+    if (entity.ready && !entity.script.state().getEnded()) {
       regions.leaveAll(entity);
       Trigger trigger = new Trigger(Trigger.Kind.END, "", entity.template());
       if (!world.rules().on(trigger).isEmpty()) {
-        registry.amend(entity, entity.scriptState.toBuilder().setEnded(true).build());
+        registry.amend(entity, entity.script.state().toBuilder().setEnded(true).build());
         runner.fire(entity, trigger, Map.of());
       }
     }
@@ -150,11 +141,11 @@ public final class HookDispatcher {
   /** What a login that comes before the logout is saved should find. Mobs wait for the store. */
   public static ScriptState remainsOf(Entity entity) {
     if (!entity.isPlayer()) {
-      return entity.scriptState.getDespawned()
+      return entity.script.state().getDespawned()
           ? ScriptStates.OF_DESPAWNED_MOB
           : ScriptState.getDefaultInstance();
     }
-    ScriptState scriptState = entity.scriptState;
+    ScriptState scriptState = entity.script.state();
     ScriptState.Builder remains =
         ScriptState.newBuilder()
             .setRestored(scriptState.getRestored())
@@ -230,7 +221,7 @@ public final class HookDispatcher {
       reply(remoteRequest, entitySearch.answer(remoteRequest.getSearch()));
     } else if (entity == null) {
       reply(remoteRequest, RemoteAnswer.newBuilder());
-    } else if (entity.frozen || !entity.ready) {
+    } else if (entity.control.frozen || !entity.ready) {
       reply(remoteRequest, RemoteAnswer.newBuilder().setOutcome(CallOutcome.getDefaultInstance()));
     } else {
       callReceiver.take(
@@ -253,7 +244,7 @@ public final class HookDispatcher {
       regions.onReload();
     }
     for (Entity entity : registry.all()) {
-      if (reloaded && !entity.frozen) {
+      if (reloaded && !entity.control.frozen) {
         properties.restamp(entity);
         start(entity);
       }
@@ -289,7 +280,7 @@ public final class HookDispatcher {
       return;
     }
     inventory.resume(entity);
-    ScriptState scriptState = entity.scriptState;
+    ScriptState scriptState = entity.script.state();
     Trigger trigger = new Trigger(Trigger.Kind.START, "", entity.template());
     if (!scriptState.getStarted()
         && !scriptState.getDespawned()

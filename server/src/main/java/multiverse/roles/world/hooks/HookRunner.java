@@ -94,7 +94,7 @@ final class HookRunner {
       String kind = trigger.kind().name().toLowerCase(Locale.ROOT);
       onAnswer.accept(
           refusal("The world has no hook for the " + kind + " \"" + trigger.name() + "\""));
-    } else if (entity.scriptState.getDespawned() || entity.scriptState.getEnded()) {
+    } else if (entity.script.state().getDespawned() || entity.script.state().getEnded()) {
       onAnswer.accept(refusal(entity.appearance.getName() + " has left the world"));
     } else {
       start(entity, hooks.get(0), data, playerOid, onAnswer);
@@ -132,7 +132,7 @@ final class HookRunner {
   void abandon(Entity entity) {
     entity.runs.due.clear();
     for (OpenRuns.Run run : List.copyOf(entity.runs.all)) {
-      run.abandon(entity.leaving && !entity.frozen && !closed);
+      run.abandon(entity.departure.leaving && !entity.control.frozen && !closed);
     }
   }
 
@@ -158,7 +158,7 @@ final class HookRunner {
   private boolean mayStep(Entity entity) {
     return !closed
         && entity.ready
-        && !entity.frozen
+        && !entity.control.frozen
         && !ScriptInventory.awaitsProperties(entity)
         && holdsLease.getAsBoolean();
   }

@@ -39,7 +39,7 @@ final class InstanceCleanup {
   /** Returns true if it was moved. */
   boolean evictIfStranded(Entity entity) {
     boolean stranded =
-        entity.isPlayer() && !entity.frozen && templates.isGone(entity.placement.getInstance());
+        entity.isPlayer() && !entity.control.frozen && templates.isGone(entity.instance());
     if (stranded) {
       registry.teleport(entity, 0, templates.world().main().definition().spawnPoint());
     }
@@ -57,7 +57,7 @@ final class InstanceCleanup {
             ? Set.of()
             : registry.all().stream()
                 .filter(Entity::isPlayer)
-                .map(entity -> entity.placement.getInstance())
+                .map(entity -> entity.instance())
                 .collect(Collectors.toCollection(TreeSet::new));
     templates
         .instances()

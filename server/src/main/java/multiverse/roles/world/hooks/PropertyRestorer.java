@@ -47,14 +47,15 @@ final class PropertyRestorer {
 
   /** True unless it has yet to get what the store has for it, which is then fetched. */
   boolean isRestored(Entity entity) {
-    if (entity.scriptState.getRestored()
+    if (entity.script.state().getRestored()
         || !(entity.isPlayer() || MobOids.isOfSpawner(entity.oid()))) {
       return true;
     }
     if (!templates.world().rules().hasPersistentProperties()) {
       if (entity.isPlayer()) {
         // No hook can have stored anything, so what the login read stands.
-        entity.scriptState = entity.scriptState.toBuilder().setRestored(true).clearOrigin().build();
+        registry.amendQuietly(
+            entity, entity.script.state().toBuilder().setRestored(true).clearOrigin().build());
       }
       return true;
     }
@@ -97,7 +98,7 @@ final class PropertyRestorer {
     if (registry.running(entity.oid()) != entity) {
       return;
     }
-    ScriptState admitted = entity.scriptState;
+    ScriptState admitted = entity.script.state();
     ScriptState.Builder scriptState = admitted.toBuilder();
     if (stored != null && Epochs.compare(stored.epoch(), admitted.getOrigin()) > 0) {
       if (admitted.hasOrigin()) {

@@ -47,13 +47,13 @@ public final class PropertyRules {
 
   /** A null value removes the property. Returns true if a persistent one has changed. */
   boolean set(Entity entity, String name, Datum value) {
-    if (ScriptStates.value(entity.scriptState, name).equals(value)) {
+    if (ScriptStates.value(entity.script.state(), name).equals(value)) {
       return false;
     }
     Map<String, ScriptState.Property> change = check(entity, Map.of(name, value));
     boolean persistent = change.values().iterator().next().getPersistent();
-    entity.propertiesUnsaved |= persistent;
-    registry.amend(entity, with(entity.scriptState, change));
+    entity.saves.notePropertyChange(persistent);
+    registry.amend(entity, with(entity.script.state(), change));
     return persistent;
   }
 
@@ -63,15 +63,17 @@ public final class PropertyRules {
     boolean grows = false;
     for (Map.Entry<String, Datum> value : values.entrySet()) {
       ScriptState.Property before =
-          entity.scriptState.getPropertiesOrDefault(
-              value.getKey(), ScriptState.Property.getDefaultInstance());
+          entity
+              .script
+              .state()
+              .getPropertiesOrDefault(value.getKey(), ScriptState.Property.getDefaultInstance());
       ScriptState.Property after =
           declared(value.getKey(), before).setValue(value.getValue()).build();
       changes.put(value.getKey(), after);
       grows |= after.getSerializedSize() > before.getSerializedSize();
     }
     if (grows) {
-      ScriptState scriptState = with(atLargest(entity.scriptState), changes);
+      ScriptState scriptState = with(atLargest(entity.script.state()), changes);
       requireWithin(MAX_BYTES, "properties", ScriptStates.values(scriptState, property -> true));
       requireWithin(MAX_PUBLIC_BYTES, "public properties", ScriptStates.publicValues(scriptState));
     }
@@ -98,11 +100,11 @@ public final class PropertyRules {
 
   /** Applies the declarations, which may have changed since the properties were set. */
   void restamp(Entity entity) {
-    if (entity.scriptState.getPropertiesCount() == 0) {
+    if (entity.script.state().getPropertiesCount() == 0) {
       return;
     }
     ScriptState scriptState =
-        map(entity.scriptState, (name, property) -> declared(name, property).build());
+        map(entity.script.state(), (name, property) -> declared(name, property).build());
     if (bytes(ScriptStates.publicValues(scriptState)) > MAX_PUBLIC_BYTES) {
       LOG.warn(
           "The public properties of {} take more than {} bytes, so only it gets them",
@@ -117,17 +119,17 @@ public final class PropertyRules {
                       : property);
     }
     // An earlier owner may have died before it saved them.
-    entity.propertiesUnsaved |=
-        !ScriptStates.persistentValues(entity.scriptState).isEmpty()
-            || !ScriptStates.persistentValues(scriptState).isEmpty();
-    if (!scriptState.equals(entity.scriptState)) {
+    entity.saves.notePropertyChange(
+        !ScriptStates.persistentValues(entity.script.state()).isEmpty()
+            || !ScriptStates.persistentValues(scriptState).isEmpty());
+    if (!scriptState.equals(entity.script.state())) {
       amendHarmlessly(entity, scriptState);
     }
   }
 
   /** For a change that any later owner would make too, so that onlookers need not wait for it. */
   void amendHarmlessly(Entity entity, ScriptState scriptState) {
-    boolean wasConfirmed = entity.scriptStateNotice == entity.confirmations.number();
+    boolean wasConfirmed = entity.script.isConfirmed();
     registry.amend(entity, scriptState);
     if (wasConfirmed) {
       registry.confirmAll(entity);

@@ -73,18 +73,18 @@ public final class RegionTriggers {
   /** Takes up an entity's path where its last owner's hooks left off. */
   public void watch(Entity entity, boolean movesMayFollow) {
     if (!hookedByTemplate.containsKey(entity.template())
-        || entity.leaving
-        || entity.scriptState.getEnded()) {
+        || entity.departure.leaving
+        || entity.script.state().getEnded()) {
       entity.trail = null;
     } else if (entity.trail == null) {
-      Trajectory trajectory = entity.trajectory;
+      Trajectory trajectory = entity.body.trajectory;
       entity.trail =
           new Trail(
               trajectory,
-              entity.placement.getInstance(),
+              entity.instance(),
               Math.max(
                   (double) Math.max(trajectory.startMs(), reloadedMs),
-                  Crossings.latestMs(entity.scriptState)),
+                  Crossings.latestMs(entity.script.state())),
               movesMayFollow ? context.clock().nowMs() + AFTER_ADMISSION_MS : 0,
               () -> onTurn(entity));
       entity.trail.endAt(WallCollisions.clearUntilMs(entity.currentApproach(), Long.MAX_VALUE));
@@ -108,7 +108,7 @@ public final class RegionTriggers {
     if (trail == null || closed) {
       return;
     }
-    if (entity.frozen || entity.scriptState.getDespawned()) {
+    if (entity.control.frozen || entity.script.state().getDespawned()) {
       trail.skipToNewest();
     } else if (registry.get(entity.oid()) == entity && !awaitsFirstHooks(entity)) {
       new TrailFollower(entity, trail, crossingsOf(entity), id -> regionsFor(entity, id))
@@ -156,7 +156,7 @@ public final class RegionTriggers {
     turned.clear();
     for (Entity entity : entities) {
       if (entity.hasUnfollowedTurn()) {
-        catchUp(entity, entity.trajectory.startMs());
+        catchUp(entity, entity.body.trajectory.startMs());
       }
     }
   }
@@ -174,7 +174,7 @@ public final class RegionTriggers {
   /** Its login or spawn hooks come before those of any region. */
   private boolean awaitsFirstHooks(Entity entity) {
     return !entity.ready
-        && !entity.scriptState.getStarted()
+        && !entity.script.state().getStarted()
         && !templates
             .world()
             .rules()

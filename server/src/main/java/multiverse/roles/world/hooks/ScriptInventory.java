@@ -54,8 +54,8 @@ public final class ScriptInventory {
 
   /** True while its properties depend on the ledger's answer, so that no hook may read them. */
   static boolean awaitsProperties(Entity entity) {
-    return entity.scriptState.getLedgerChangesCount() > 0
-        && entity.scriptState.getLedgerChangesList().stream()
+    return entity.script.state().getLedgerChangesCount() > 0
+        && entity.script.state().getLedgerChangesList().stream()
             .anyMatch(change -> change.getSetCount() > 0);
   }
 
@@ -86,7 +86,7 @@ public final class ScriptInventory {
             .setGrant(catalogue.check(asked.getGrant()))
             .putAllSet(properties.check(entity, set))
             .build();
-    ScriptState scriptState = entity.scriptState.toBuilder().addLedgerChanges(change).build();
+    ScriptState scriptState = entity.script.state().toBuilder().addLedgerChanges(change).build();
     if (scriptState.getLedgerChangesCount() > MAX_OPEN_CHANGES
         || scriptState.getLedgerChangesList().stream()
                 .mapToInt(LedgerChange::getSerializedSize)
@@ -104,7 +104,7 @@ public final class ScriptInventory {
 
   /** Makes the changes that its controller is known to hold. */
   void send(Entity entity) {
-    if (entity.confirmations.scriptState().getLedgerChangesCount() > 0) {
+    if (entity.script.confirmed().getLedgerChangesCount() > 0) {
       saver.saveNow(entity);
     }
   }
@@ -120,7 +120,7 @@ public final class ScriptInventory {
   /** Takes up what an earlier owner or session left open. */
   void resume(Entity entity) {
     Set<Long> open =
-        entity.scriptState.getLedgerChangesList().stream()
+        entity.script.state().getLedgerChangesList().stream()
             .map(LedgerChange::getId)
             .collect(Collectors.toSet());
     for (long id : List.copyOf(Sets.difference(entity.runs.ledgerOutcomes.keySet(), open))) {
@@ -133,16 +133,16 @@ public final class ScriptInventory {
   }
 
   void onOutcome(Entity entity, LedgerChange change, Ledger.Outcome outcome) {
-    int index = entity.scriptState.getLedgerChangesList().indexOf(change);
+    int index = entity.script.state().getLedgerChangesList().indexOf(change);
     // Otherwise its next owner asks the ledger again.
     if (index < 0 || registry.running(entity.oid()) != entity) {
       return;
     }
     boolean applied = outcome.status() == Ledger.Status.APPLIED;
-    ScriptState closed = entity.scriptState.toBuilder().removeLedgerChanges(index).build();
+    ScriptState closed = entity.script.state().toBuilder().removeLedgerChanges(index).build();
     registry.amend(entity, applied ? PropertyRules.with(closed, change.getSetMap()) : closed);
-    entity.storedNotice = entity.scriptStateNotice;
-    entity.propertiesUnsaved |= applied && change.getSetCount() > 0;
+    saver.noteStored(entity);
+    entity.saves.notePropertyChange(applied && change.getSetCount() > 0);
     if (closed.getLedgerChangesCount() > 0) {
       registry.whenConfirmed(entity, () -> send(entity));
     }

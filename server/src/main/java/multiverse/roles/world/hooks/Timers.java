@@ -41,7 +41,7 @@ public final class Timers {
   void startRound() {
     if (needed && due.isEmpty()) {
       for (Entity entity : registry.all()) {
-        if (entity.scriptState.getTimersCount() > 0) {
+        if (entity.script.state().getTimersCount() > 0) {
           due.add(entity);
         }
       }
@@ -63,8 +63,8 @@ public final class Timers {
       }
       Entity entity = due.remove();
       if (entity.ready
-          && !entity.frozen
-          && !entity.scriptState.getDespawned()
+          && !entity.control.frozen
+          && !entity.script.state().getDespawned()
           && registry.get(entity.oid()) == entity) {
         fireTimers(entity, nowMs);
       }
@@ -72,21 +72,21 @@ public final class Timers {
   }
 
   private void fireTimers(Entity entity, long nowMs) {
-    for (String name : entity.scriptState.getTimersMap().keySet()) {
+    for (String name : entity.script.state().getTimersMap().keySet()) {
       // An earlier hook of this round may have changed it.
-      ScriptState.Timer timer = entity.scriptState.getTimersMap().get(name);
+      ScriptState.Timer timer = entity.script.state().getTimersMap().get(name);
       // One that waits to be handed off starts no more hooks, which could keep it here for ever.
       if (timer == null
           || timer.getDueMs() > nowMs
-          || entity.scriptState.getDespawned()
-          || entity.leaving
+          || entity.script.state().getDespawned()
+          || entity.departure.leaving
           || !runner.isFree(entity)
-          || entity.scriptState.getLedgerChangesCount() >= MAX_OPEN_LEDGER_CHANGES
+          || entity.script.state().getLedgerChangesCount() >= MAX_OPEN_LEDGER_CHANGES
           || registry.belongsElsewhere(entity)) {
         continue;
       }
       long periodMs = timer.getPeriodMs();
-      ScriptState.Builder scriptState = entity.scriptState.toBuilder();
+      ScriptState.Builder scriptState = entity.script.state().toBuilder();
       if (periodMs == 0) {
         scriptState.removeTimers(name);
       } else {

@@ -55,7 +55,7 @@ final class TrailFollower {
 
   /** True once a hook has teleported or despawned the entity, which then walks no further. */
   private boolean isInterrupted() {
-    return trail.changes != changesSeen || entity.scriptState.getDespawned();
+    return trail.changes != changesSeen || entity.script.state().getDespawned();
   }
 
   private void turn() {

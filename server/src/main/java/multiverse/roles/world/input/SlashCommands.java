@@ -81,12 +81,14 @@ public final class SlashCommands {
   }
 
   private WorldTemplate templateOf(Entity player) {
-    return templates.require(player.placement.getInstance());
+    return templates.require(player.instance());
   }
 
   private String who() {
     List<Entity> here =
-        registry.all().stream().filter(entity -> entity.isPlayer() && !entity.frozen).toList();
+        registry.all().stream()
+            .filter(entity -> entity.isPlayer() && !entity.control.frozen)
+            .toList();
     List<Member> others = otherManagers.get();
     int count = here.size() + others.stream().mapToInt(Member::getPlayers).sum();
     List<String> names =
@@ -107,7 +109,7 @@ public final class SlashCommands {
     if (!player.trusted) {
       throw new Declined("Only trusted logins may teleport");
     }
-    registry.teleport(player, player.placement.getInstance(), to);
+    registry.teleport(player, player.instance(), to);
     return String.format(Locale.ROOT, "Moved to (%.1f, %.1f, %.1f) m", to.x(), to.y(), to.z());
   }
 

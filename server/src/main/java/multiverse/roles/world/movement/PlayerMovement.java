@@ -42,14 +42,14 @@ public final class PlayerMovement {
   /** The entity may have come on the move, or held at a wall. */
   public void admit(Entity entity, Status status) {
     if (entity.isPlayer()) {
-      entity.footprints = templates.footprints(entity.placement.getInstance());
+      WallCollisions.use(entity, templates.footprints(entity.instance()));
       if (status.hasClaimedMotion()) {
         Motion claimed = Motion.fromWire(status.getClaimedMotion());
         WallApproach approach = WallCollisions.lookAhead(entity, claimed);
         if (approach != null) {
           walls.start(entity, claimed, approach);
         }
-      } else if (entity.trajectory instanceof Motion motion) {
+      } else if (entity.body.trajectory instanceof Motion motion) {
         walls.watch(entity, WallCollisions.lookAhead(entity, motion));
       }
     }
@@ -59,7 +59,7 @@ public final class PlayerMovement {
   }
 
   public void move(Entity player, Move move, long receivedMs) {
-    if (move.getCorrection() != player.correction) {
+    if (move.getCorrection() != player.body.correction) {
       return;
     }
     String objection = tryMove(player, Motion.fromWire(move.getMotion()), receivedMs);
@@ -76,7 +76,7 @@ public final class PlayerMovement {
   /** Stops an entity where it was at that time, since its client or its controller has gone. */
   public void halt(Entity entity, long timeMs) {
     Motion leg = WallCollisions.claimedBy(entity).legAt(timeMs);
-    walls.start(entity, entity.footprints.stop(leg, timeMs), null);
+    walls.start(entity, entity.walls.footprints.stop(leg, timeMs), null);
   }
 
   /** Call it before anything looks at where the entity is. */
@@ -88,11 +88,11 @@ public final class PlayerMovement {
   public void onPlacesChange() {
     long nowMs = clock.nowMs();
     for (Entity entity : registry.all()) {
-      Footprints footprints = templates.footprints(entity.placement.getInstance());
-      if (entity.isPlayer() && !entity.frozen && entity.footprints != footprints) {
+      Footprints footprints = templates.footprints(entity.instance());
+      if (entity.isPlayer() && !entity.control.frozen && entity.walls.footprints != footprints) {
         walls.holdIfDue(entity);
-        entity.footprints = footprints;
-        if (entity.trajectory instanceof Motion motion && motion.isMoving()) {
+        WallCollisions.use(entity, footprints);
+        if (entity.body.trajectory instanceof Motion motion && motion.isMoving()) {
           WallApproach approach = WallCollisions.lookAhead(entity, motion);
           if (WallCollisions.clearUntilMs(approach, nowMs) < nowMs) {
             // The new wall is behind it.
@@ -108,11 +108,11 @@ public final class PlayerMovement {
 
   /** Returns why the move is refused, or null once it has been made. */
   private @Nullable String tryMove(Entity player, Motion claimed, long receivedMs) {
-    WorldTemplate template = templates.of(player.placement.getInstance());
+    WorldTemplate template = templates.of(player.instance());
     if (template == null) {
       return "the instance is not open";
     }
-    player.footprints = template.definition().footprints();
+    WallCollisions.use(player, template.definition().footprints());
     Trajectory previous = WallCollisions.claimedBy(player);
     Motion motion = MoveCheck.withCredibleStart(claimed, previous, receivedMs);
     Point from = previous.positionAt(motion.startMs());

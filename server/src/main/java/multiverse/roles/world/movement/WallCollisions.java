@@ -32,18 +32,22 @@ public final class WallCollisions {
     this.metrics = metrics;
   }
 
+  static void use(Entity player, Footprints footprints) {
+    player.walls.footprints = footprints;
+  }
+
   /** The trajectory that its client believes in. */
   static Trajectory claimedBy(Entity entity) {
     WallApproach approach = entity.currentApproach();
-    return approach == null ? entity.trajectory : approach.motion;
+    return approach == null ? entity.body.trajectory : approach.motion;
   }
 
   /** Null unless the motion leads into a footprint. */
   static @Nullable WallApproach lookAhead(Entity entity, Motion motion) {
-    if (entity.footprints.isEmpty()) {
+    if (entity.walls.footprints.isEmpty()) {
       return null;
     }
-    OptionalLong contactMs = entity.footprints.contactMs(motion);
+    OptionalLong contactMs = entity.walls.footprints.contactMs(motion);
     return contactMs.isEmpty() ? null : new WallApproach(motion, contactMs.getAsLong());
   }
 
@@ -59,7 +63,7 @@ public final class WallCollisions {
     return (approach != null
             && move.startMs() >= approach.contactMs
             && move.startMs() > approach.motion.startMs())
-        || entity.footprints.contact(from, move.position()).isPresent();
+        || entity.walls.footprints.contact(from, move.position()).isPresent();
   }
 
   /** Sets a player on a motion, of which nobody is shown the part beyond a wall. */
@@ -67,17 +71,17 @@ public final class WallCollisions {
     if (approach == null || context.clock().nowMs() < approach.contactMs) {
       registry.move(entity, motion);
     } else if (entity.trail != null) {
-      entity.trail.add(motion, entity.placement.getInstance());
+      entity.trail.add(motion, entity.instance());
     }
     watch(entity, approach);
   }
 
   /** Waits for a player to reach the wall that it is heading for, if any. */
   void watch(Entity entity, @Nullable WallApproach approach) {
-    if (entity.approach != null) {
-      entity.approach.timer.cancel();
+    if (entity.walls.approach != null) {
+      entity.walls.approach.timer.cancel();
     }
-    entity.approach = approach;
+    entity.walls.approach = approach;
     if (entity.trail != null) {
       entity.trail.endAt(clearUntilMs(approach, Long.MAX_VALUE));
     }
@@ -100,7 +104,7 @@ public final class WallCollisions {
     long waitMs = approach.contactMs - context.clock().nowMs();
     if (waitMs <= 0) {
       // The wall is met within a millisecond of the contact, give or take rounding.
-      approach.held = entity.footprints.stop(approach.motion, approach.contactMs + 2);
+      approach.held = entity.walls.footprints.stop(approach.motion, approach.contactMs + 2);
       registry.move(entity, approach.held);
       waitMs = GRACE_MS;
     }
@@ -116,9 +120,9 @@ public final class WallCollisions {
     }
     if (approach.held == null) {
       holdOrWait(entity, approach);
-    } else if (!entity.frozen) {
+    } else if (!entity.control.frozen) {
       metrics.corrections.add(Footprints.BLOCKED);
-      entity.approach = null;
+      entity.walls.approach = null;
       registry.correct(entity, entity.stoppedAt(context.clock().nowMs()), Footprints.BLOCKED);
     }
   }

@@ -1,7 +1,7 @@
 package multiverse.roles.world.ownership;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.function.Consumer;
 import multiverse.roles.world.entities.Entity;
 import multiverse.roles.world.entities.EntityRegistry;
@@ -15,24 +15,12 @@ import multiverse.time.Clock;
  * despawn hooks, and goes when those have finished and its properties are stored.
  */
 final class Departures {
-  private static final class Departure {
-    final boolean endsSession;
-    long deadlineMs;
-    boolean lastHooksStarted;
-    boolean saveAsked;
-
-    Departure(boolean endsSession, long deadlineMs) {
-      this.endsSession = endsSession;
-      this.deadlineMs = deadlineMs;
-    }
-  }
-
   private final Clock clock;
   private final EntityRegistry registry;
   private final HookDispatcher hookDispatcher;
   private final EntitySaver saver;
   private final Consumer<Entity> onGone;
-  private final Map<Entity, Departure> waiting = new LinkedHashMap<>();
+  private final List<Entity> waiting = new ArrayList<>();
 
   Departures(
       Clock clock,
@@ -48,21 +36,29 @@ final class Departures {
   }
 
   void begin(Entity entity, boolean endsSession) {
-    if (!entity.leaving) {
-      entity.leaving = true;
-      Departure departure = new Departure(endsSession, clock.nowMs() + OpenRuns.MAX_WAIT_MS);
-      if (!advance(entity, departure)) {
-        waiting.put(entity, departure);
+    if (!entity.departure.leaving) {
+      entity.departure.leaving = true;
+      entity.departure.endsSession = endsSession;
+      entity.departure.deadlineMs = clock.nowMs() + OpenRuns.MAX_WAIT_MS;
+      if (!advance(entity)) {
+        waiting.add(entity);
       }
     }
   }
 
   void advanceAll() {
-    waiting.entrySet().removeIf(entry -> advance(entry.getKey(), entry.getValue()));
+    waiting.removeIf(this::advance);
+  }
+
+  /** Stops waiting for the entity's controller. */
+  void seal(Entity entity) {
+    entity.departure.sealed = true;
+    registry.confirmAll(entity);
   }
 
   /** Returns true once the entity has gone, or a new session has claimed it. */
-  private boolean advance(Entity entity, Departure departure) {
+  private boolean advance(Entity entity) {
+    Entity.Departure departure = entity.departure;
     if (registry.running(entity.oid()) != entity) {
       return true;
     }
@@ -81,8 +77,7 @@ final class Departures {
     if (nowMs < departure.deadlineMs && !isSettled(entity, departure)) {
       return false;
     }
-    entity.sealed = true;
-    registry.confirmAll(entity);
+    seal(entity);
     saver.saveLast(entity, departure.endsSession);
     onGone.accept(entity);
     return true;
@@ -91,17 +86,16 @@ final class Departures {
   /** A player's next login is handed such changes, but a mob that respawns reads only the store. */
   private boolean isMobWithUnstoredChanges(Entity entity) {
     return !entity.isPlayer()
-        && (entity.scriptState.getLedgerChangesCount() > 0
-            || (entity.propertiesUnsaved && saver.keepsPropertiesOf(entity)));
+        && (entity.script.state().getLedgerChangesCount() > 0
+            || (entity.saves.propertiesUnsaved && saver.keepsPropertiesOf(entity)));
   }
 
   /** After this the controller forgets the entity, so the store must have what it held. */
-  private boolean isSettled(Entity entity, Departure departure) {
-    if (entity.isBusy()
-        || (!entity.sealed && entity.scriptStateNotice > entity.confirmations.number())) {
+  private boolean isSettled(Entity entity, Entity.Departure departure) {
+    if (entity.isBusy() || (!entity.departure.sealed && !entity.script.isConfirmed())) {
       return false;
     }
-    if (!entity.propertiesUnsaved || !saver.keepsPropertiesOf(entity)) {
+    if (!entity.saves.propertiesUnsaved || !saver.keepsPropertiesOf(entity)) {
       return true;
     }
     if (!departure.saveAsked) {

@@ -87,9 +87,9 @@ public final class Ownership {
         refuse(from, request, entity);
       }
     } else if (request.getOrder() == Request.Order.FORGET) {
-      if (entity.controller.equals(from.getController())) {
+      if (entity.control.controller.equals(from.getController())) {
         registry.confirmAll(entity);
-        letGo(entity, entity.block, entity.scriptState);
+        letGo(entity, entity.body.block, entity.script.state());
       }
     } else if (isSuperseded(request, entity)) {
       refuse(from, request, entity);
@@ -102,8 +102,8 @@ public final class Ownership {
   public void refileMoved() {
     long nowMs = context.clock().nowMs();
     for (Entity entity : registry.all()) {
-      if (nowMs >= entity.refileDueMs && !entity.frozen) {
-        if (!entity.trajectory.positionAt(nowMs).isInWorld()) {
+      if (nowMs >= entity.body.refileDueMs && !entity.control.frozen) {
+        if (!entity.positionAt(nowMs).isInWorld()) {
           registry.correct(entity, entity.stoppedAt(nowMs), "outside the world");
           releaseIfAbroad(entity);
         } else if (registry.refile(entity, nowMs)) {
@@ -126,16 +126,16 @@ public final class Ownership {
     long nowMs = context.clock().nowMs();
     fences.expire(nowMs, saver::isUnsaved);
     for (Entity entity : List.copyOf(registry.all())) {
-      Long orphanedMs = entity.orphanedMs;
-      if (!memberIsGone.test(entity.member)) {
-        entity.orphanedMs = null;
+      Long orphanedMs = entity.control.orphanedMs;
+      if (!memberIsGone.test(entity.control.member)) {
+        entity.control.orphanedMs = null;
         releaseIfAbroad(entity);
-        if (entity.frozen || !entity.notices.isEmpty()) {
+        if (entity.control.frozen || !entity.notices.isEmpty()) {
           reporter.status(entity);
         }
       } else if (orphanedMs == null) {
-        entity.orphanedMs = nowMs;
-        if (!entity.frozen) {
+        entity.control.orphanedMs = nowMs;
+        if (!entity.control.frozen) {
           registry.correct(entity, entity.stoppedAt(nowMs), "its proxy was silent");
         }
       } else if (nowMs - orphanedMs >= graceMs) {
@@ -147,8 +147,9 @@ public final class Ownership {
   /** The store knows of a newer owner, or the character is deleted. */
   public void onSaveRefused(Entity entity) {
     if (registry.running(entity.oid()) == entity) {
-      Report.Verdict verdict = entity.leaving ? Report.Verdict.ABSENT : Report.Verdict.SUPERSEDED;
-      reporter.verdict(entity.controller, entity.oid(), entity.epoch, verdict);
+      Report.Verdict verdict =
+          entity.departure.leaving ? Report.Verdict.ABSENT : Report.Verdict.SUPERSEDED;
+      reporter.verdict(entity.control.controller, entity.oid(), entity.epoch, verdict);
       letGo(entity, null, HookDispatcher.remainsOf(entity));
     }
   }
@@ -164,11 +165,11 @@ public final class Ownership {
     }
     if (entity != null
         && entity.isPlayer()
-        && entity.leaving
-        && !entity.frozen
+        && entity.departure.leaving
+        && !entity.control.frozen
         && entity.epoch.getSession() < claim.getEpoch().getSession()) {
       // The claim is repeated until the logout is over. Its proxy may have dropped the old session.
-      seal(entity);
+      departures.seal(entity);
       return;
     }
     fences.raise(
@@ -181,17 +182,18 @@ public final class Ownership {
       return;
     }
     if (entity.epoch.getSession() < claim.getEpoch().getSession()
-        && !entity.controller.equals(from.getController())) {
-      reporter.verdict(entity.controller, entity.oid(), entity.epoch, Report.Verdict.SUPERSEDED);
+        && !entity.control.controller.equals(from.getController())) {
+      reporter.verdict(
+          entity.control.controller, entity.oid(), entity.epoch, Report.Verdict.SUPERSEDED);
     }
-    entity.controller = from.getController();
-    entity.member = from.getMember();
-    entity.frozen = true;
+    entity.control.controller = from.getController();
+    entity.control.member = from.getMember();
+    entity.control.frozen = true;
     // One who comes back in the middle of a logout logs in afresh.
     ScriptState scriptState =
-        entity.isPlayer() && entity.scriptState.getEnded()
+        entity.isPlayer() && entity.script.state().getEnded()
             ? HookDispatcher.remainsOf(entity)
-            : entity.scriptState;
+            : entity.script.state();
     reporter.claimed(
         from.getController(),
         claim,
@@ -219,17 +221,19 @@ public final class Ownership {
             ? status.getPlacement()
             : Placements.of(
                 0, Motion.standing(templates.world().main().definition().spawnPoint(), 0, nowMs));
-    Entity entity = new Entity(request.getAdmit(), placement, from);
+    Entity entity = new Entity(request.getAdmit(), placement, from, earlier);
     fences.raise(entity.oid(), entity.epoch, null, nowMs);
-    hookDispatcher.onArriving(entity, earlier);
+    if (earlier != null) {
+      registry.confirmAll(earlier);
+    }
     registry.add(entity);
     rules.admit(entity, status);
     census.noteAdmission(entity);
     hookDispatcher.onAdmitted(entity);
     reporter.urgentStatus(entity);
     // A despawned mob waits for its controller, which must note the death.
-    if (entity.scriptState.getEnded()
-        && (entity.isPlayer() || !entity.scriptState.getDespawned())) {
+    if (entity.script.state().getEnded()
+        && (entity.isPlayer() || !entity.script.state().getDespawned())) {
       departures.begin(entity, true);
     }
     releaseIfAbroad(entity);
@@ -238,13 +242,15 @@ public final class Ownership {
   private void steer(Entity entity, Request request) {
     registry.confirm(entity, request.getNoticesSeen());
     reporter.status(entity);
-    if (entity.frozen || entity.leaving || request.getInputNumber() != entity.applied + 1) {
+    if (entity.control.frozen
+        || entity.departure.leaving
+        || request.getInputNumber() != entity.control.applied + 1) {
       return;
     }
     boolean leaves = request.getInput().getSignal() == Input.Signal.LEAVE;
     // A departure takes time, so its input stays unacknowledged: a failover must send it again.
     if (!leaves) {
-      entity.applied++;
+      entity.control.applied++;
     }
     Step step = timer.begin(request.getInput());
     rules.apply(entity, request.getInput());
@@ -258,24 +264,20 @@ public final class Ownership {
 
   /** The session stays resumable, from the store: its client did not choose to leave. */
   private void dropOrphan(Entity entity) {
-    if (entity.frozen) {
+    if (entity.control.frozen) {
       // It may have had another owner since, whose saves must still count.
       saver.saveLast(entity, false);
       onDeparted(entity);
     } else {
-      seal(entity);
+      departures.seal(entity);
       departures.begin(entity, false);
     }
   }
 
-  private void seal(Entity entity) {
-    entity.sealed = true;
-    registry.confirmAll(entity);
-  }
-
   private void onDeparted(Entity entity) {
-    if (!entity.frozen) {
-      reporter.verdict(entity.controller, entity.oid(), entity.epoch, Report.Verdict.ABSENT);
+    if (!entity.control.frozen) {
+      reporter.verdict(
+          entity.control.controller, entity.oid(), entity.epoch, Report.Verdict.ABSENT);
     }
     letGo(entity, null, HookDispatcher.remainsOf(entity));
   }
@@ -284,7 +286,7 @@ public final class Ownership {
     if (registry.isAbroad(entity)
         && registry.get(entity.oid()) == entity
         && pace.tryTake(context.clock().nowMs())) {
-      entity.frozen = true;
+      entity.control.frozen = true;
       metrics.handOffs.increment();
       // Otherwise one who keeps crossing could miss every owner's periodic save.
       saver.save(entity);
@@ -294,8 +296,7 @@ public final class Ownership {
 
   private void letGo(Entity entity, @Nullable BlockKey destination, ScriptState remains) {
     long nowMs = context.clock().nowMs();
-    entity.notices.confirmThrough(entity.lastNotice);
-    entity.placement = Placements.of(entity.placement.getInstance(), entity.stoppedAt(nowMs));
+    registry.stopQuietly(entity);
     fences.raise(entity.oid(), entity.epoch, stateForNextSession(entity, remains), nowMs);
     registry.remove(entity, destination);
     hookDispatcher.onGone(entity);

@@ -88,6 +88,24 @@ public final class EntitySaver {
     enqueue(new Due(entity, false, false));
   }
 
+  /** Saves those that have changed since the last call, or are moving. */
+  public void saveChanged(Iterable<Entity> entities) {
+    long nowMs = context.clock().nowMs();
+    for (Entity entity : entities) {
+      if (entity.saves.savedVersion != entity.body.version
+          || entity.saves.propertiesUnsaved
+          || entity.body.trajectory.legAt(nowMs).isMoving()) {
+        entity.saves.savedVersion = entity.body.version;
+        save(entity);
+      }
+    }
+  }
+
+  /** From now on, no script state older than its present one is stored. */
+  public void noteStored(Entity entity) {
+    entity.saves.storedNotice = entity.script.number();
+  }
+
   /** For an entity that leaves. With {@code endsSession}, the session cannot be resumed. */
   public void saveLast(Entity entity, boolean endsSession) {
     enqueue(new Due(entity, true, endsSession));
@@ -103,7 +121,7 @@ public final class EntitySaver {
 
   /** False for a mob that a script has spawned, and until the stored properties have been read. */
   public boolean keepsPropertiesOf(Entity entity) {
-    return entity.scriptState.getRestored()
+    return entity.script.state().getRestored()
         && (entity.isPlayer() || MobOids.isOfSpawner(entity.oid()));
   }
 
@@ -176,9 +194,9 @@ public final class EntitySaver {
     Due earlier = unsaved.get(entity.oid());
     boolean hasNews =
         entity.isPlayer()
-            || entity.scriptState.getLedgerChangesCount() > 0
+            || entity.script.state().getLedgerChangesCount() > 0
             || !entity.runs.awaitingSave.isEmpty()
-            || (entity.propertiesUnsaved && keepsPropertiesOf(entity));
+            || (entity.saves.propertiesUnsaved && keepsPropertiesOf(entity));
     // Until it is ready, the store may have newer properties than it has.
     if (hasNews && entity.ready && !abandoned && (earlier == null || !outranks(earlier, due))) {
       queued.put(entity.oid(), due);
@@ -223,18 +241,18 @@ public final class EntitySaver {
    * again. Nor may the properties that go with it be stored without it.
    */
   private static @Nullable ScriptState takeStorable(Entity entity) {
-    ScriptState confirmed = entity.confirmations.scriptState();
-    if (entity.sealed
+    ScriptState confirmed = entity.script.confirmed();
+    if (entity.departure.sealed
         || confirmed
             .getLedgerChangesList()
-            .containsAll(entity.scriptState.getLedgerChangesList())) {
-      entity.storedNotice = entity.scriptStateNotice;
-      return entity.scriptState;
+            .containsAll(entity.script.state().getLedgerChangesList())) {
+      entity.saves.storedNotice = entity.script.number();
+      return entity.script.state();
     }
-    if (entity.confirmations.number() < entity.storedNotice) {
+    if (entity.script.confirmedNumber() < entity.saves.storedNotice) {
       return null;
     }
-    entity.storedNotice = entity.confirmations.number();
+    entity.saves.storedNotice = entity.script.confirmedNumber();
     return confirmed;
   }
 
@@ -246,7 +264,7 @@ public final class EntitySaver {
         new PositionTable.Save(
             entity.appearance,
             entity.saveEpoch(),
-            entity.placement.getInstance(),
+            entity.instance(),
             entity.stoppedAt(context.clock().nowMs()),
             ScriptStates.persistentValues(scriptState),
             due.endsSession);
@@ -276,8 +294,11 @@ public final class EntitySaver {
       listener.onRefused(entity);
     } else {
       metrics.saves.increment();
-      entity.propertiesUnsaved &=
-          !done.write.save().properties().equals(ScriptStates.persistentValues(entity.scriptState));
+      entity.saves.propertiesUnsaved &=
+          !done.write
+              .save()
+              .properties()
+              .equals(ScriptStates.persistentValues(entity.script.state()));
       for (int i = 0; i < result.outcomes().size(); i++) {
         listener.onLedgerOutcome(entity, done.write.changes().get(i), result.outcomes().get(i));
       }
