@@ -4,7 +4,6 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.Consumer;
 import multiverse.cluster.messages.Input;
 import multiverse.cluster.messages.Notice;
 import multiverse.cluster.reliable.SendWindow;
@@ -22,17 +21,9 @@ final class InputQueue {
   /** Commands and messages that the owner has applied, and whose hooks have yet to answer. */
   private final ArrayDeque<Input> unanswered = new ArrayDeque<>(0);
 
-  private final Consumer<Input> onApplied =
-      input -> {
-        if ((input.hasCommand() || input.getExtension().getId() != 0)
-            && unanswered.size() < LIMIT) {
-          unanswered.add(input);
-        }
-      };
-
   /** Returns true if that acknowledged anything new. */
   boolean acknowledge(long applied) {
-    return window.acknowledge(applied, onApplied);
+    return window.acknowledge(applied, this::onApplied);
   }
 
   void noteAnswer(Notice notice) {
@@ -55,5 +46,11 @@ final class InputQueue {
         window.rewindWithout(
             input -> input.hasCommand() || input.hasSay() || input.hasExtension()));
     return inDoubt;
+  }
+
+  private void onApplied(Input input) {
+    if ((input.hasCommand() || input.getExtension().getId() != 0) && unanswered.size() < LIMIT) {
+      unanswered.add(input);
+    }
   }
 }
