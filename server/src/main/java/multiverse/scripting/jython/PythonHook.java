@@ -90,7 +90,7 @@ final class PythonHook implements Hook {
           () -> guarded(hook, () -> afterYield(hook, coroutine, deliver(request, coroutine))),
           () -> coroutine.close(finish -> guarded(hook, () -> done(finish.get()))));
     }
-    coroutine.close(Supplier::get);
+    coroutine.close(finish -> done(finish.get()));
     if (!kind.isAnswered() || Py.None.equals(yielded)) {
       throw fault("it yielded " + yielded.__repr__() + ", which is not a request");
     }
