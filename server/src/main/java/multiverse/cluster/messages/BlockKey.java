@@ -1,6 +1,8 @@
 package multiverse.cluster.messages;
 
 import it.unimi.dsi.fastutil.HashCommon;
+import java.util.ArrayList;
+import java.util.List;
 import multiverse.geometry.Point;
 import org.jspecify.annotations.Nullable;
 
@@ -26,6 +28,17 @@ public record BlockKey(long instance, int x, int z) {
   public static int index(double metres) {
     double limitM = 2 * Point.WORLD_EDGE_M;
     return (int) Math.floor(Math.max(-limitM, Math.min(limitM, metres)) / SIDE_M);
+  }
+
+  /** The blocks that a square touches, in a list that the caller may change. */
+  public static List<BlockKey> around(long instance, double xM, double zM, double reachM) {
+    List<BlockKey> blocks = new ArrayList<>();
+    for (int z = index(zM - reachM); z <= index(zM + reachM); z++) {
+      for (int x = index(xM - reachM); x <= index(xM + reachM); x++) {
+        blocks.add(new BlockKey(instance, x, z));
+      }
+    }
+    return blocks;
   }
 
   public static BlockKey fromWire(BlockId id) {

@@ -1,6 +1,5 @@
 package multiverse.cluster.messages;
 
-import com.google.common.collect.Sets;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -55,11 +54,31 @@ public final class ScriptStates {
 
   /** What differs, with a null for each property that was removed. */
   public static Map<String, Datum> changes(Map<String, Datum> before, Map<String, Datum> after) {
-    Map<String, Datum> changes = new LinkedHashMap<>(after);
-    changes.entrySet().removeAll(before.entrySet());
-    Sets.difference(before.keySet(), after.keySet())
-        .forEach(name -> changes.put(name, Datum.getDefaultInstance()));
+    return changes(before, after, Datum.getDefaultInstance());
+  }
+
+  /** What differs, with {@code removal} for each property that was removed. */
+  public static <V> Map<String, V> changes(Map<String, V> before, Map<String, V> after, V removal) {
+    Map<String, V> changes = new LinkedHashMap<>();
+    after.forEach(
+        (name, value) -> {
+          if (!value.equals(before.get(name))) {
+            changes.put(name, value);
+          }
+        });
+    for (String name : before.keySet()) {
+      if (!after.containsKey(name)) {
+        changes.put(name, removal);
+      }
+    }
     return changes;
+  }
+
+  /** Those that the entity's own client gets, in a map that the caller may change. */
+  public static Map<String, ScriptState.Property> ownProperties(ScriptState scriptState) {
+    Map<String, ScriptState.Property> own = new LinkedHashMap<>(scriptState.getPropertiesMap());
+    own.values().removeIf(property -> property.getVisibility() == Visibility.SERVER);
+    return own;
   }
 
   public static boolean isRemoval(ScriptState.Property property) {

@@ -15,8 +15,7 @@ public final class Topics {
   public static final Topic<CensusRequest> CENSUS_REQUESTS =
       new Topic<>("census", CensusRequest.parser());
   public static final Topic<MapQuery> MAP_REQUESTS = new Topic<>("maprequests", MapQuery.parser());
-  public static final Topic<RemoteRequest> REMOTE_REQUESTS =
-      new Topic<>("inquiries", RemoteRequest.parser());
+  public static final Topic<Strays> STRAYS = new Topic<>("strays", Strays.parser());
   public static final Topic<InstancesVersion> INSTANCES =
       new Topic<>("instances", InstancesVersion.parser());
   public static final Topic<Reload> RELOADS = new Topic<>("reloads", Reload.parser());
@@ -48,6 +47,10 @@ public final class Topics {
 
   public static Topic<Requests> requests(String manager) {
     return new Topic<>("requests." + manager, Requests.parser());
+  }
+
+  public static Topic<RemoteRequest> remoteRequests(String manager) {
+    return new Topic<>("inquiries." + manager, RemoteRequest.parser());
   }
 
   public static Topic<RemoteAnswer> remoteAnswers(String asker) {

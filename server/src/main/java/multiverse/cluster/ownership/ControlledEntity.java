@@ -37,6 +37,9 @@ public final class ControlledEntity {
      */
     default void onScriptState() {}
 
+    /** Each event comes once, in order, and before the script state that came with it. */
+    default void onEvent(Notice.Event event) {}
+
     /**
      * Its world manager failed, and this command, message or line of chat ran once or not at all.
      */
@@ -351,6 +354,12 @@ public final class ControlledEntity {
   private void deliver(Status latest) {
     status = latest;
     heardMs = controller.nowMs();
+    // Events come first, since the script state may have changed after them.
+    for (int i = 0; i < latest.getNoticesCount(); i++) {
+      if (latest.getNotices(i).hasEvent() && latest.getNotices(i).getNumber() > noticesSeen) {
+        listener.onEvent(latest.getNotices(i).getEvent());
+      }
+    }
     if (latest.hasScriptState()) {
       state = state.toBuilder().setScriptState(latest.getScriptState()).build();
       listener.onScriptState();

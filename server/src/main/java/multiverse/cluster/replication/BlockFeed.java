@@ -167,6 +167,8 @@ public final class BlockFeed implements BlockSource {
             delisting.hasDestination()
                 && watched.containsKey(BlockKey.fromWire(delisting.getDestination()));
         replicas.delist(stream, delisting.getOid(), expected);
+      } else if (event.hasEmitted()) {
+        replicas.listener().onEvent(event.getEmitted());
       } else {
         replicas.listener().onSpeech(block.instance(), event.getSpeech());
       }

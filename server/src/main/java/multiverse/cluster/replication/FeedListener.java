@@ -3,6 +3,7 @@ package multiverse.cluster.replication;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Speech;
 import multiverse.protocol.Appearance;
+import multiverse.protocol.Extension;
 
 /** Hears of entities in the watched blocks. Crossing a block or a border is only a change. */
 public interface FeedListener {
@@ -12,6 +13,9 @@ public interface FeedListener {
 
   /** Its public properties have changed. */
   void onProperties(Appearance appearance);
+
+  /** The script has emitted an event. Its subject may be an entity that has not appeared. */
+  default void onEvent(Extension event) {}
 
   void onVanish(long oid);
 

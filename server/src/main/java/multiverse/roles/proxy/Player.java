@@ -3,14 +3,11 @@ package multiverse.roles.proxy;
 import com.google.protobuf.MessageLite;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import multiverse.cluster.messages.Input;
 import multiverse.cluster.messages.Notice;
-import multiverse.cluster.messages.ScriptStates;
 import multiverse.cluster.messages.Status;
-import multiverse.cluster.messages.Visibility;
 import multiverse.cluster.ownership.ControlledEntity;
 import multiverse.cluster.ownership.Controller;
 import multiverse.game.characters.SessionTable;
@@ -24,7 +21,6 @@ import multiverse.protocol.Chat;
 import multiverse.protocol.Command;
 import multiverse.protocol.CommandReply;
 import multiverse.protocol.Correction;
-import multiverse.protocol.Datum;
 import multiverse.protocol.Extension;
 import multiverse.protocol.Move;
 import multiverse.protocol.PropertyChange;
@@ -75,7 +71,7 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
   /** What the script had for the client before it was let in. */
   private final List<MessageLite> early = new ArrayList<>(0);
 
-  private Map<String, Datum> sentProperties = Map.of();
+  private final OwnProperties properties = new OwnProperties();
   private @Nullable ControlledEntity entity;
   private Flusher.@Nullable Recipient recipient;
   private SocialRelay.@Nullable Attachment attachment;
@@ -187,22 +183,19 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
 
   @Override
   public void onScriptState() {
-    if (recipient == null || entity == null) {
-      return;
+    PropertyChange change = entity == null ? null : properties.changeTo(entity.scriptState());
+    if (change != null) {
+      tell(change);
     }
-    Map<String, Datum> own =
-        ScriptStates.values(
-            entity.scriptState(), property -> property.getVisibility() != Visibility.SERVER);
-    Map<String, Datum> changes = ScriptStates.changes(sentProperties, own);
-    sentProperties = own;
-    if (!changes.isEmpty()) {
-      Map<String, Datum> shared = ScriptStates.publicValues(entity.scriptState());
-      connection.client.send(
-          PropertyChange.newBuilder()
-              .putAllValues(changes)
-              .addAllPublicNames(changes.keySet().stream().filter(shared::containsKey).toList())
-              .build());
+  }
+
+  @Override
+  public void onEvent(Notice.Event event) {
+    PropertyChange change = properties.changeTo(event);
+    if (change != null) {
+      tell(change);
     }
+    tell(event.getExtension());
   }
 
   @Override
@@ -217,7 +210,7 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
         // Its link may be lost already.
         Objects.requireNonNull(entity).signal(Input.Signal.LEAVE);
       }
-      case BODY_NOT_SET -> {}
+      case EVENT, BODY_NOT_SET -> {}
     }
   }
 

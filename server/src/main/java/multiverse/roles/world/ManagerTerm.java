@@ -121,8 +121,7 @@ final class ManagerTerm implements EntitySaver.Listener {
     listen(Topics.requests(membership.id()), this::onRequests);
     listen(Topics.snapshotRequests(membership.id()), blocks::sendSnapshots);
     listen(Topics.CENSUS_REQUESTS, census::answer);
-    listen(Topics.REMOTE_REQUESTS, hookDispatcher::onRemoteRequest);
-    listen(Topics.remoteAnswers(membership.id()), hookDispatcher.remoteCalls::onAnswer);
+    hookDispatcher.remoteCalls.start();
 
     onClose.add(hookDispatcher.remoteCalls::close);
     repeat(Timers.PERIOD_MS, hookDispatcher::runRound);

@@ -15,6 +15,9 @@ final class MessageVerbs {
   static final int MAX_TEXT_CHARACTERS = 1000;
   static final int MAX_MESSAGE_BYTES = 16 * 1024;
 
+  /** Events travel some hundreds to a message on the bus. */
+  private static final int MAX_EVENT_BYTES = 4 * 1024;
+
   private MessageVerbs() {}
 
   @Verb(relayed = true)
@@ -46,6 +49,24 @@ final class MessageVerbs {
             .setExtension(message(given.text("type"), given.data()).setUnreliable(true)));
   }
 
+  /** Sends an event to every client that sees the entity. */
+  @Verb(value = "type", data = true, relayed = true)
+  static void emit(OwnEntity entity, Arguments given) {
+    Extension event =
+        Extension.newBuilder()
+            .setType(given.text("type"))
+            .setSubject(entity.getOid())
+            .putAllFields(given.data())
+            .build();
+    if (event.getSerializedSize() > MAX_EVENT_BYTES) {
+      throw new IllegalArgumentException(
+          "the event would take %d bytes, and the limit is %d"
+              .formatted(event.getSerializedSize(), MAX_EVENT_BYTES));
+    }
+    HookContext hook = entity.hook();
+    hook.registry().emit(hook.withRoomForNotice(), event);
+  }
+
   /** Runs the {@code on_call} hook of that name on the entity, wherever it is. */
   @Verb(value = "hook", data = true)
   static Request call(ScriptEntity entity, Arguments given) {
@@ -56,7 +77,7 @@ final class MessageVerbs {
     hook.requireHook(Trigger.Kind.CALL, name);
     Extension call = message(name, data).setSubject(oid).build();
     return new Request(
-        hook.request(() -> hook.services().remoteCalls().call(call, hook.playerOid())),
+        hook.request(() -> hook.services().localCalls().call(call, hook.playerOid())),
         Arguments::value);
   }
 

@@ -24,6 +24,7 @@ import multiverse.cluster.messages.Speech;
 import multiverse.cluster.messages.Topics;
 import multiverse.platform.bus.Bus;
 import multiverse.platform.bus.Topic;
+import multiverse.protocol.Extension;
 import org.jspecify.annotations.Nullable;
 
 /** Files entities by block, and publishes each block's changes as numbered batches. */
@@ -49,7 +50,7 @@ public final class BlockPublisher {
   private final Map<BlockKey, Block> blocks = new LinkedHashMap<>();
   private final List<Block> changed = new ArrayList<>();
 
-  /** By speaker, the block that holds its unpublished lines. */
+  /** By entity, the block that holds its unpublished lines and events. */
   private final Map<Long, BlockKey> spokenIn = new HashMap<>();
 
   private long lastNumber;
@@ -66,6 +67,10 @@ public final class BlockPublisher {
   Collection<Entity> listedIn(BlockKey key) {
     Block block = blocks.get(key);
     return block == null ? Set.of() : block.listed;
+  }
+
+  Set<BlockKey> keys() {
+    return blocks.keySet();
   }
 
   void list(Entity entity) {
@@ -87,15 +92,27 @@ public final class BlockPublisher {
     record(entity.body.block, BlockEvent.newBuilder().setDelisting(delisting))
         .listed
         .remove(entity);
+    if (spokenIn.containsKey(entity.oid())) {
+      // Its properties in its next block could overtake its events in this one.
+      publishChanges();
+    }
+  }
+
+  void emit(Entity entity, Extension event) {
+    recordInOrder(entity.oid(), entity.body.block, BlockEvent.newBuilder().setEmitted(event));
   }
 
   void say(long speakerOid, BlockKey block, Speech speech) {
-    if (!spokenIn.getOrDefault(speakerOid, block).equals(block)) {
-      // Blocks go out one after another, so this line could overtake the speaker's last.
+    recordInOrder(speakerOid, block, BlockEvent.newBuilder().setSpeech(speech));
+  }
+
+  private void recordInOrder(long oid, BlockKey block, BlockEvent.Builder event) {
+    if (!spokenIn.getOrDefault(oid, block).equals(block)) {
+      // Blocks go out one after another, so this could overtake the entity's last.
       publishChanges();
     }
-    spokenIn.put(speakerOid, block);
-    record(block, BlockEvent.newBuilder().setSpeech(speech));
+    spokenIn.put(oid, block);
+    record(block, event);
   }
 
   public void publishChanges() {

@@ -76,7 +76,10 @@ public final class CensusResponder {
             entity ->
                 entry(entity)
                     .setPropertiesDigest(
-                        Digests.of(entity.withPublicProperties().getPropertiesMap()))
+                        Digests.of(
+                            entity
+                                .withPublicProperties(entity.script.confirmed())
+                                .getPropertiesMap()))
                     .build())
         .toList();
   }

@@ -132,6 +132,7 @@ public final class Entity {
   /** Null unless regions have hooks for it. Written by RegionTriggers. */
   public @Nullable Trail trail;
 
+  final PendingEvents events = new PendingEvents();
   long lastNotice;
   boolean statusDue;
 
@@ -142,7 +143,7 @@ public final class Entity {
     trusted = state.getTrusted();
     control = new Control(from, state.getStatus());
     script = new ScriptVersions(state.getScriptState());
-    body = new Body(state, placement, withPublicProperties());
+    body = new Body(state, placement, withPublicProperties(script.confirmed()));
     allowance = new MoveAllowance(state);
     runs = earlier == null ? new OpenRuns() : earlier.runs;
     lastNotice = state.getStatus().getLastNotice();
@@ -169,16 +170,15 @@ public final class Entity {
     return isPlayer() ? "" : appearance.getTemplate();
   }
 
-  Appearance withPublicProperties() {
-    ScriptState confirmed = script.confirmed();
-    return confirmed.getPropertiesCount() == 0
+  Appearance withPublicProperties(ScriptState scriptState) {
+    return scriptState.getPropertiesCount() == 0
         ? appearance
-        : appearance.toBuilder().putAllProperties(ScriptStates.publicValues(confirmed)).build();
+        : appearance.toBuilder().putAllProperties(ScriptStates.publicValues(scriptState)).build();
   }
 
-  /** True while a hook is unfinished, or the ledger has yet to answer one. */
+  /** True while a hook is unfinished, the ledger has yet to answer one, or an event waits. */
   public boolean isBusy() {
-    return !runs.all.isEmpty() || script.state().getLedgerChangesCount() > 0;
+    return !runs.all.isEmpty() || script.state().getLedgerChangesCount() > 0 || !events.isEmpty();
   }
 
   /** A sealed entity saves with an epoch that no later owner in its session can beat. */

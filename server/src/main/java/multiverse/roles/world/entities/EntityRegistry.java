@@ -2,11 +2,10 @@ package multiverse.roles.world.entities;
 
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
-import java.util.ArrayList;
 import java.util.Collection;
-import java.util.List;
+import java.util.Set;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.Notice;
 import multiverse.cluster.messages.Placements;
@@ -19,6 +18,7 @@ import multiverse.platform.text.OneLine;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Correction;
+import multiverse.protocol.Extension;
 import multiverse.time.Clock;
 import org.jspecify.annotations.Nullable;
 
@@ -32,6 +32,7 @@ public final class EntityRegistry {
   private final Reporter reporter;
   private final Long2ObjectMap<Entity> byOid = new Long2ObjectLinkedOpenHashMap<>();
   private final Predicate<BlockKey> belongsElsewhere;
+  private Consumer<Entity> onFiled = entity -> {};
 
   public EntityRegistry(
       Clock clock, BlockPublisher blocks, Reporter reporter, Predicate<BlockKey> belongsElsewhere) {
@@ -51,19 +52,17 @@ public final class EntityRegistry {
     return entity == null || entity.control.frozen ? null : entity;
   }
 
-  /** Those filed in the blocks that a square touches, and the instance's landmarks. */
-  public Stream<Entity> filedNear(long instance, Point centre, double reachM) {
-    List<BlockKey> near = new ArrayList<>(List.of(BlockKey.landmarks(instance)));
-    for (int x = BlockKey.index(centre.x() - reachM);
-        x <= BlockKey.index(centre.x() + reachM);
-        x++) {
-      for (int z = BlockKey.index(centre.z() - reachM);
-          z <= BlockKey.index(centre.z() + reachM);
-          z++) {
-        near.add(new BlockKey(instance, x, z));
-      }
-    }
-    return near.stream().flatMap(block -> blocks.listedIn(block).stream());
+  public Collection<Entity> filedIn(BlockKey block) {
+    return blocks.listedIn(block);
+  }
+
+  public Set<BlockKey> blocksInUse() {
+    return blocks.keys();
+  }
+
+  /** The listener hears of each entity that is added, or is filed under another block. */
+  public void onFiled(Consumer<Entity> listener) {
+    onFiled = onFiled.andThen(listener);
   }
 
   public Collection<Entity> all() {
@@ -79,6 +78,7 @@ public final class EntityRegistry {
     }
     byOid.put(entity.oid(), entity);
     blocks.list(entity);
+    onFiled.accept(entity);
   }
 
   public void remove(Entity entity, @Nullable BlockKey destination) {
@@ -160,8 +160,9 @@ public final class EntityRegistry {
   /** The controller has seen the notices up to this number. */
   public void confirm(Entity entity, long noticesSeen) {
     entity.notices.confirmThrough(noticesSeen);
+    publishEvents(entity, noticesSeen);
     if (entity.script.confirmThrough(noticesSeen)) {
-      show(entity);
+      show(entity, entity.script.confirmed());
     }
     entity.script.runDue();
   }
@@ -169,15 +170,42 @@ public final class EntityRegistry {
   /** For an entity whose present script state no failover can undo. */
   public void confirmAll(Entity entity) {
     entity.script.noteSent();
+    publishEvents(entity, entity.lastNotice);
     if (entity.script.confirmThrough(entity.script.number())) {
-      show(entity);
+      show(entity, entity.script.confirmed());
     }
     entity.script.runDue();
   }
 
-  private void show(Entity entity) {
-    Appearance shown = entity.withPublicProperties();
-    if (!entity.control.frozen && !shown.equals(entity.body.shown)) {
+  /**
+   * Tells the entity's own client now, and its onlookers once its controller has the changes of the
+   * step. Each gets the event after the properties that it has now, and before any later ones.
+   */
+  public void emit(Entity entity, Extension event) {
+    Notice.Builder notice = Notice.newBuilder();
+    if (entity.isPlayer()) {
+      notice.setEvent(entity.events.toNotice(event, entity.script.state()));
+    }
+    tell(entity, notice);
+    entity.events.add(entity.lastNotice, event, entity.script.state());
+    if (entity.departure.sealed) {
+      confirmAll(entity);
+    }
+  }
+
+  private void publishEvents(Entity entity, long confirmedNumber) {
+    for (PendingEvents.Event event = entity.events.takeThrough(confirmedNumber);
+        event != null;
+        event = entity.events.takeThrough(confirmedNumber)) {
+      show(entity, event.scriptState());
+      blocks.emit(entity, event.extension());
+    }
+  }
+
+  private void show(Entity entity, ScriptState scriptState) {
+    Appearance shown = entity.withPublicProperties(scriptState);
+    if (!entity.control.frozen
+        && !shown.getPropertiesMap().equals(entity.body.shown.getPropertiesMap())) {
       entity.body.shown = shown;
       entity.body.version++;
       blocks.list(entity);
@@ -244,6 +272,7 @@ public final class EntityRegistry {
     entity.body.block = block;
     entity.body.version++;
     blocks.list(entity);
+    onFiled.accept(entity);
     return true;
   }
 

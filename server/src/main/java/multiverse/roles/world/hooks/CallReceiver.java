@@ -2,6 +2,7 @@ package multiverse.roles.world.hooks;
 
 import com.google.common.collect.Maps;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import multiverse.cluster.messages.CallOutcome;
 import multiverse.cluster.messages.RemoteRequest;
 import multiverse.cluster.messages.ScriptState;
@@ -9,6 +10,7 @@ import multiverse.game.hooks.Trigger;
 import multiverse.roles.world.entities.Entity;
 import multiverse.roles.world.entities.EntityRegistry;
 import multiverse.time.Clock;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs each call on an entity at most once, by noting it in the script state that travels with it.
@@ -22,16 +24,27 @@ final class CallReceiver {
 
   private final Clock clock;
   private final EntityRegistry registry;
-  private final HookRunner runner;
+  private final Supplier<HookRunner> runner;
 
-  CallReceiver(Clock clock, EntityRegistry registry, HookRunner runner) {
+  CallReceiver(Clock clock, EntityRegistry registry, Supplier<HookRunner> runner) {
     this.clock = clock;
     this.registry = registry;
     this.runner = runner;
   }
 
-  /** An outcome without a body makes the caller ask again. */
-  void take(Entity entity, RemoteRequest remoteRequest, Consumer<CallOutcome> reply) {
+  /** An outcome without a body makes the caller ask again. Null means that the entity is absent. */
+  void take(RemoteRequest call, Consumer<@Nullable CallOutcome> reply) {
+    Entity entity = registry.get(call.getCall().getSubject());
+    if (entity == null) {
+      reply.accept(null);
+    } else if (entity.control.frozen || !entity.ready) {
+      reply.accept(CallOutcome.getDefaultInstance());
+    } else {
+      run(entity, call, reply::accept);
+    }
+  }
+
+  private void run(Entity entity, RemoteRequest remoteRequest, Consumer<CallOutcome> reply) {
     ScriptState.Caller caller =
         entity
             .script
@@ -59,18 +72,20 @@ final class CallReceiver {
       return;
     }
     registry.amend(entity, noted);
-    runner.ask(
-        entity,
-        new Trigger(Trigger.Kind.CALL, remoteRequest.getCall().getType()),
-        remoteRequest.getCall().getFieldsMap(),
-        remoteRequest.getPlayerOid(),
-        outcome -> {
-          Entity now = registry.running(entity.oid());
-          if (now != null) {
-            registry.amend(now, note(now.script.state(), remoteRequest, outcome));
-            replyWhenConfirmed(now, () -> reply.accept(outcome));
-          }
-        });
+    runner
+        .get()
+        .ask(
+            entity,
+            new Trigger(Trigger.Kind.CALL, remoteRequest.getCall().getType()),
+            remoteRequest.getCall().getFieldsMap(),
+            remoteRequest.getPlayerOid(),
+            outcome -> {
+              Entity now = registry.running(entity.oid());
+              if (now != null) {
+                registry.amend(now, note(now.script.state(), remoteRequest, outcome));
+                replyWhenConfirmed(now, () -> reply.accept(outcome));
+              }
+            });
   }
 
   /** Until the controller has the call's note, a failover would run it again, on an older state. */

@@ -1,14 +1,14 @@
 package multiverse.roles.world.hooks;
 
+import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Stream;
+import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.CallOutcome;
 import multiverse.cluster.messages.EntityState;
 import multiverse.cluster.messages.Epoch;
@@ -26,6 +26,7 @@ import multiverse.roles.world.entities.Entity;
 import multiverse.roles.world.entities.EntityRegistry;
 import multiverse.roles.world.entities.Fences;
 import multiverse.time.Clock;
+import org.jspecify.annotations.Nullable;
 
 /** Answers a search from the entities that are here. */
 final class EntitySearch {
@@ -36,6 +37,8 @@ final class EntitySearch {
 
   /** An entity is filed anew only a while after it has left a block. */
   private static final double FILING_LAG_M = 32;
+
+  private record Candidate(Entity entity, double distanceSquared) {}
 
   private final Clock clock;
   private final WorldTemplates templates;
@@ -73,28 +76,58 @@ final class EntitySearch {
   }
 
   static List<Match> nearest(Search search, Stream<Match> matches) {
-    return byDistance(search, matches, match -> Motion.fromWire(match.getMotion()).position())
+    Point centre = Motion.fromWire(search.getCentre()).position();
+    return matches
+        .sorted(
+            Comparator.comparingDouble(
+                match -> Motion.fromWire(match.getMotion()).position().groundDistanceTo(centre)))
         .limit(search.getLimit())
         .toList();
   }
 
+  /** The blocks in which its matches can be filed, or null if they can be anywhere. */
+  static @Nullable List<BlockKey> blocksOf(Search search) {
+    if (search.getOnlyOidsCount() > 0
+        || !search.hasInstance()
+        || !search.hasRangeM()
+        || search.getRangeM() > MAX_BLOCK_RANGE_M) {
+      return null;
+    }
+    Point centre = Motion.fromWire(search.getCentre()).position();
+    List<BlockKey> blocks =
+        BlockKey.around(
+            search.getInstance(), centre.x(), centre.z(), search.getRangeM() + FILING_LAG_M);
+    blocks.add(BlockKey.landmarks(search.getInstance()));
+    return blocks;
+  }
+
+  /** The matches are in order of distance. */
   RemoteAnswer.Builder answer(Search search) {
     long nowMs = clock.nowMs();
     Point centre = Motion.fromWire(search.getCentre()).position();
-    Iterator<Entity> fitting =
-        byDistance(
-                search,
-                candidates(search, centre).filter(entity -> fits(entity, search, centre, nowMs)),
-                entity -> entity.positionAt(nowMs))
-            .iterator();
+    double rangeM = search.hasRangeM() ? search.getRangeM() : Double.POSITIVE_INFINITY;
+    List<Candidate> fitting = new ArrayList<>();
+    for (Collection<Entity> group : candidates(search)) {
+      for (Entity entity : group) {
+        Motion leg = entity.body.trajectory.legAt(nowMs);
+        double dx = leg.xAt(nowMs) - centre.x();
+        double dz = leg.zAt(nowMs) - centre.z();
+        if (dx * dx + dz * dz <= rangeM * rangeM && fits(entity, search, nowMs)) {
+          fitting.add(new Candidate(entity, dx * dx + dz * dz));
+        }
+      }
+    }
+    fitting.sort(Comparator.comparingDouble(Candidate::distanceSquared));
     List<Match> matches = new ArrayList<>();
+    int bytes = 0;
     // A frozen one may turn out not to count.
-    for (int certain = 0; certain < search.getLimit() && fitting.hasNext(); ) {
-      Entity entity = fitting.next();
+    for (int i = 0, certain = 0; certain < search.getLimit() && i < fitting.size(); i++) {
+      Entity entity = fitting.get(i).entity;
       matches.add(match(entity, nowMs));
+      bytes += matches.get(i).getSerializedSize();
       certain += entity.control.frozen ? 0 : 1;
     }
-    return matches.stream().mapToInt(Match::getSerializedSize).sum() <= MAX_ANSWER_BYTES
+    return bytes <= MAX_ANSWER_BYTES
         ? RemoteAnswer.newBuilder().addAllMatches(matches).putAllEpochs(latestEpochs(search))
         : RemoteAnswer.newBuilder()
             .setOutcome(
@@ -115,23 +148,20 @@ final class EntitySearch {
     return epochs;
   }
 
-  private static <T> Stream<T> byDistance(
-      Search search, Stream<T> all, Function<T, Point> position) {
-    Point centre = Motion.fromWire(search.getCentre()).position();
-    return all.sorted(
-        Comparator.comparingDouble(one -> position.apply(one).groundDistanceTo(centre)));
-  }
-
-  private Stream<Entity> candidates(Search search, Point centre) {
-    if (search.getOnlyOidsCount() > 0) {
-      return search.getOnlyOidsList().stream().flatMap(oid -> Stream.ofNullable(registry.get(oid)));
+  private List<Collection<Entity>> candidates(Search search) {
+    List<BlockKey> blocks = blocksOf(search);
+    if (blocks != null) {
+      return Lists.transform(blocks, registry::filedIn);
     }
-    return search.hasInstance() && search.hasRangeM() && search.getRangeM() <= MAX_BLOCK_RANGE_M
-        ? registry.filedNear(search.getInstance(), centre, search.getRangeM() + FILING_LAG_M)
-        : registry.all().stream();
+    return List.of(
+        search.getOnlyOidsCount() == 0
+            ? registry.all()
+            : search.getOnlyOidsList().stream()
+                .flatMap(oid -> Stream.ofNullable(registry.get(oid)))
+                .toList());
   }
 
-  private boolean fits(Entity entity, Search search, Point centre, long nowMs) {
+  private boolean fits(Entity entity, Search search, long nowMs) {
     Appearance who = entity.appearance;
     long instance = entity.instance();
     if (entity.script.state().getDespawned()
@@ -143,12 +173,14 @@ final class EntitySearch {
         || !(search.getName().isEmpty() || search.getName().equalsIgnoreCase(who.getName()))) {
       return false;
     }
-    Point at = entity.positionAt(nowMs);
-    WorldTemplate template = templates.of(instance);
-    return (!search.hasRangeM() || at.groundDistanceTo(centre) <= search.getRangeM())
-        && (search.getRegion().isEmpty()
-            || (template != null && template.isIn(search.getRegion(), at)))
-        && search.getPropertiesMap().entrySet().stream()
+    if (!search.getRegion().isEmpty()) {
+      WorldTemplate template = templates.of(instance);
+      if (template == null || !template.isIn(search.getRegion(), entity.positionAt(nowMs))) {
+        return false;
+      }
+    }
+    return search.getPropertiesCount() == 0
+        || search.getPropertiesMap().entrySet().stream()
             .allMatch(
                 wanted ->
                     ScriptStates.value(entity.script.confirmed(), wanted.getKey())

@@ -36,6 +36,7 @@ public final class HookContext implements Hook.Context {
       EntityRegistry registry,
       PropertyRules properties,
       RemoteCalls remoteCalls,
+      LocalCalls localCalls,
       SpawnOrders spawns,
       ScriptInventory inventory,
       ScriptMatches matches) {}

@@ -5,15 +5,11 @@ import java.util.Map;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import multiverse.cluster.messages.CallOutcome;
 import multiverse.cluster.messages.LedgerChange;
 import multiverse.cluster.messages.Notice;
 import multiverse.cluster.messages.Placement;
-import multiverse.cluster.messages.RemoteAnswer;
-import multiverse.cluster.messages.RemoteRequest;
 import multiverse.cluster.messages.ScriptState;
 import multiverse.cluster.messages.ScriptStates;
-import multiverse.cluster.messages.Topics;
 import multiverse.cluster.territory.TerritoryWatch;
 import multiverse.game.economy.Ledger;
 import multiverse.game.hooks.Trigger;
@@ -37,19 +33,16 @@ public final class HookDispatcher {
   public final RemoteCalls remoteCalls;
   public final RegionTriggers regions;
 
-  private final RoleContext context;
-  private final String managerId;
   private final WorldTemplates templates;
   private final EntityRegistry registry;
   private final WorldMetrics metrics;
   private final Consumer<Entity> handOffIfAbroad;
+  private final LocalCalls localCalls;
   private final PropertyRules properties;
   private final PropertyRestorer restorer;
   private final ScriptInventory inventory;
   private final HookRunner runner;
   private final Timers timers;
-  private final EntitySearch entitySearch;
-  private final CallReceiver callReceiver;
   private final InstanceCleanup cleanup;
   private LoadedWorld world;
 
@@ -65,15 +58,23 @@ public final class HookDispatcher {
       WorldMetrics metrics,
       BooleanSupplier holdsLease,
       Consumer<Entity> handOffIfAbroad) {
-    this.context = context;
-    this.managerId = managerId;
     this.templates = templates;
     this.registry = registry;
     this.metrics = metrics;
     this.handOffIfAbroad = handOffIfAbroad;
     Clock clock = context.clock();
     world = templates.world();
-    remoteCalls = new RemoteCalls(context, managerId, territory, spawns::isPending);
+    CallReceiver receiver = new CallReceiver(clock, registry, this::runner);
+    remoteCalls =
+        new RemoteCalls(
+            context,
+            managerId,
+            territory,
+            new SearchScope(context, managerId, territory, registry),
+            new EntitySearch(clock, templates, registry, fences),
+            receiver,
+            spawns::isPending);
+    localCalls = new LocalCalls(context, registry, this::runner, remoteCalls);
     properties = new PropertyRules(templates, registry);
     restorer = new PropertyRestorer(context, templates, registry, properties, this::start);
     inventory = new ScriptInventory(context, templates, registry, properties, saver);
@@ -84,14 +85,13 @@ public final class HookDispatcher {
             registry,
             properties,
             remoteCalls,
+            localCalls,
             spawns,
             inventory,
             new ScriptMatches(context, templates));
     runner = new HookRunner(context, metrics, holdsLease, services, handOffIfAbroad);
     timers = new Timers(context, templates, registry, runner);
     regions = new RegionTriggers(context, templates, registry, runner, handOffIfAbroad);
-    entitySearch = new EntitySearch(clock, templates, registry, fences);
-    callReceiver = new CallReceiver(clock, registry, runner);
     cleanup =
         new InstanceCleanup(
             managerId,
@@ -212,25 +212,6 @@ public final class HookDispatcher {
         });
   }
 
-  public void onRemoteRequest(RemoteRequest remoteRequest) {
-    if (context.clock().nowMs() > remoteRequest.getDeadlineMs()) {
-      return;
-    }
-    Entity entity = registry.get(remoteRequest.getCall().getSubject());
-    if (remoteRequest.hasSearch()) {
-      reply(remoteRequest, entitySearch.answer(remoteRequest.getSearch()));
-    } else if (entity == null) {
-      reply(remoteRequest, RemoteAnswer.newBuilder());
-    } else if (entity.control.frozen || !entity.ready) {
-      reply(remoteRequest, RemoteAnswer.newBuilder().setOutcome(CallOutcome.getDefaultInstance()));
-    } else {
-      callReceiver.take(
-          entity,
-          remoteRequest,
-          outcome -> reply(remoteRequest, RemoteAnswer.newBuilder().setOutcome(outcome)));
-    }
-  }
-
   /** After a reload, or a change of instances. */
   public void onPlacesChange() {
     if (runner.isClosed()) {
@@ -264,13 +245,19 @@ public final class HookDispatcher {
   public void sweep() {
     runner.sweep();
     metrics.instances = cleanup.sweep();
-    metrics.openInquiries = remoteCalls.openCount();
+    remoteCalls.sweep();
+    localCalls.sweep();
+    metrics.openInquiries = remoteCalls.openCount() + localCalls.openCount();
   }
 
   public void close() {
     runner.close();
     timers.close();
     regions.close();
+  }
+
+  private HookRunner runner() {
+    return runner;
   }
 
   /** Runs its login or spawn hooks, unless they have run or it has yet to be restored. */
@@ -291,13 +278,5 @@ public final class HookDispatcher {
     }
     runner.stepSoon();
     registry.report(entity);
-  }
-
-  private void reply(RemoteRequest remoteRequest, RemoteAnswer.Builder answer) {
-    context
-        .bus()
-        .publish(
-            Topics.remoteAnswers(remoteRequest.getAsker()),
-            answer.setManager(managerId).setId(remoteRequest.getId()).build());
   }
 }

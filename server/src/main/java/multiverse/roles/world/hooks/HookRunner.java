@@ -44,6 +44,7 @@ final class HookRunner {
 
   private int openRuns;
   private boolean stepSoon;
+  private boolean stepping;
   private boolean closed;
 
   HookRunner(
@@ -109,22 +110,31 @@ final class HookRunner {
   /** Carries on with the runs that are due and not paused. */
   void stepAll() {
     stepSoon = false;
+    stepping = true;
     for (long oid : List.copyOf(due)) {
       Entity entity = registry.get(oid);
-      while (entity != null && !entity.runs.due.isEmpty() && mayStep(entity)) {
+      for (int left = entity == null ? 0 : entity.runs.due.size();
+          left > 0 && entity != null && !entity.runs.due.isEmpty() && mayStep(entity);
+          left--) {
         entity.runs.due.removeFirst().step();
       }
       if (entity == null || entity.runs.due.isEmpty()) {
         due.remove(oid);
       }
     }
+    stepping = false;
   }
 
   /** Has {@link #stepAll} run once the task in hand is done. */
   void stepSoon() {
     if (!stepSoon && !due.isEmpty()) {
       stepSoon = true;
-      context.loop().execute(this::stepAll);
+      if (stepping) {
+        // A hook whose requests are answered at once must leave the loop time for its timers.
+        context.loop().schedule(1, this::stepAll);
+      } else {
+        context.loop().execute(this::stepAll);
+      }
     }
   }
 

@@ -1,5 +1,6 @@
 package multiverse.roles.world.hooks;
 
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.NavigableMap;
@@ -15,13 +16,14 @@ import multiverse.cluster.messages.Topics;
 import multiverse.cluster.reliable.GroupRequest;
 import multiverse.cluster.territory.TerritoryWatch;
 import multiverse.game.hooks.Declined;
+import multiverse.platform.bus.Bus;
 import multiverse.platform.role.RoleContext;
 import multiverse.protocol.Datum;
 import multiverse.protocol.Extension;
 
 /**
- * Sends scripts' searches and calls to all world managers, this one included, so that they behave
- * the same wherever the entities are. They fail with Declined.
+ * Sends scripts' searches and calls to the world managers that may have the entities, and answers
+ * theirs. They fail with Declined.
  */
 public final class RemoteCalls {
   private static final long RETRY_MS = 250;
@@ -37,11 +39,13 @@ public final class RemoteCalls {
 
   private static final int MAX_OPEN = 10_000;
 
+  static final String NO_ANSWER = "No answer came in " + LIFETIME_MS / 1000 + " s";
+  static final String NO_ENTITY = "There is no entity with the OID ";
+
   /** One search or call, until it is answered. */
   private final class Open {
     final RemoteRequest message;
-    final GroupRequest<RemoteAnswer> request =
-        new GroupRequest<>(context.loop(), () -> territory.current().managers());
+    final GroupRequest<RemoteAnswer> request = new GroupRequest<>(context.loop(), this::asked);
     final CompletableFuture<Collection<RemoteAnswer>> result = new CompletableFuture<>();
 
     /** When a world manager last said that it has the entity, or else when it was asked. */
@@ -49,6 +53,12 @@ public final class RemoteCalls {
 
     Open(RemoteRequest message) {
       this.message = message;
+    }
+
+    Collection<String> asked() {
+      return message.hasSearch()
+          ? scope.managersFor(message.getSearch())
+          : territory.current().managers();
     }
 
     void send() {
@@ -61,16 +71,14 @@ public final class RemoteCalls {
         if (nowMs - presentMs >= ABSENCE_MS
             && nowMs >= failoverEndMs
             && request.missing().isEmpty()) {
-          fail("There is no entity with the OID " + oid);
+          fail(NO_ENTITY + oid);
           return;
         }
         // The entity may have arrived since those world managers said that they lack it.
         request.answers().clear();
       }
-      context
-          .bus()
-          .publish(
-              Topics.REMOTE_REQUESTS, message.toBuilder().setOldestOpen(open.firstKey()).build());
+      RemoteRequest current = message.toBuilder().setOldestOpen(open.firstKey()).build();
+      asked().forEach(manager -> context.bus().publish(Topics.remoteRequests(manager), current));
     }
 
     void onAnswer(RemoteAnswer answer) {
@@ -89,7 +97,7 @@ public final class RemoteCalls {
 
     void onEnd() {
       if (request.hasTimedOut()) {
-        fail("No answer came in " + LIFETIME_MS / 1000 + " s");
+        fail(NO_ANSWER);
       } else {
         request.answers().keySet().retainAll(territory.current().managers());
         remove().complete(request.answers().values());
@@ -110,7 +118,11 @@ public final class RemoteCalls {
   private final RoleContext context;
   private final String managerId;
   private final TerritoryWatch territory;
+  private final SearchScope scope;
+  private final EntitySearch entitySearch;
+  private final CallReceiver receiver;
   private final LongPredicate isBeingSpawned;
+  private final List<Bus.Subscription> subscriptions = new ArrayList<>();
   private final NavigableMap<Long, Open> open = new TreeMap<>();
   private List<String> managers;
   private long failoverEndMs;
@@ -121,7 +133,13 @@ public final class RemoteCalls {
       RoleContext context,
       String managerId,
       TerritoryWatch territory,
+      SearchScope scope,
+      EntitySearch entitySearch,
+      CallReceiver receiver,
       LongPredicate isBeingSpawned) {
+    this.scope = scope;
+    this.entitySearch = entitySearch;
+    this.receiver = receiver;
     this.isBeingSpawned = isBeingSpawned;
     this.context = context;
     this.managerId = managerId;
@@ -129,8 +147,27 @@ public final class RemoteCalls {
     managers = territory.current().managers();
   }
 
-  /** Those that were found frozen are looked up again, in case they have a new owner by now. */
+  public void start() {
+    Bus bus = context.bus();
+    subscriptions.add(bus.subscribe(Topics.remoteRequests(managerId), this::onRequest));
+    subscriptions.add(bus.subscribe(Topics.remoteAnswers(managerId), this::onAnswer));
+    subscriptions.add(bus.subscribe(Topics.STRAYS, scope::onStrays));
+  }
+
+  /** It is answered at once if no other world manager can have a match. */
   public CompletableFuture<List<Match>> search(Search search) {
+    Collection<String> asked = scope.managersFor(search);
+    if (asked.size() == 1 && asked.contains(managerId)) {
+      RemoteAnswer.Builder here = entitySearch.answer(search);
+      if (!here.hasOutcome() && here.getMatchesList().stream().noneMatch(Match::getFrozen)) {
+        return CompletableFuture.completedFuture(here.getMatchesList());
+      }
+    }
+    return searchOverBus(search);
+  }
+
+  /** Those that were found frozen are looked up again, in case they have a new owner by now. */
+  private CompletableFuture<List<Match>> searchOverBus(Search search) {
     return ask(RemoteRequest.newBuilder().setSearch(search))
         .thenCompose(
             answers -> {
@@ -154,7 +191,7 @@ public final class RemoteCalls {
         .thenApply(matches -> EntitySearch.nearest(search, matches));
   }
 
-  public CompletableFuture<Datum> call(Extension call, long playerOid) {
+  CompletableFuture<Datum> call(Extension call, long playerOid) {
     return ask(RemoteRequest.newBuilder().setCall(call).setPlayerOid(playerOid))
         .thenApply(answers -> answers.iterator().next().getOutcome().getAnswer());
   }
@@ -163,7 +200,43 @@ public final class RemoteCalls {
     return open.size();
   }
 
-  public void onAnswer(RemoteAnswer answer) {
+  void sweep() {
+    scope.sweep();
+  }
+
+  static void requireRoom(int openCount) {
+    if (openCount >= MAX_OPEN) {
+      throw new IllegalStateException(MAX_OPEN + " searches and calls await answers already");
+    }
+  }
+
+  private void onRequest(RemoteRequest request) {
+    if (context.clock().nowMs() > request.getDeadlineMs()) {
+      return;
+    }
+    if (request.hasSearch()) {
+      reply(request, entitySearch.answer(request.getSearch()));
+    } else {
+      receiver.take(
+          request,
+          outcome ->
+              reply(
+                  request,
+                  outcome == null
+                      ? RemoteAnswer.newBuilder()
+                      : RemoteAnswer.newBuilder().setOutcome(outcome)));
+    }
+  }
+
+  private void reply(RemoteRequest request, RemoteAnswer.Builder answer) {
+    context
+        .bus()
+        .publish(
+            Topics.remoteAnswers(request.getAsker()),
+            answer.setManager(managerId).setId(request.getId()).build());
+  }
+
+  private void onAnswer(RemoteAnswer answer) {
     Open asked = open.get(answer.getId());
     if (asked != null) {
       asked.onAnswer(answer);
@@ -171,6 +244,7 @@ public final class RemoteCalls {
   }
 
   public void onTerritoryChange() {
+    scope.onTerritoryChange();
     if (!territory.current().managers().containsAll(managers)) {
       failoverEndMs = context.clock().nowMs() + FAILOVER_MS;
     }
@@ -180,13 +254,12 @@ public final class RemoteCalls {
   /** From now on nothing is repeated, and nothing times out. */
   public void close() {
     closed = true;
+    subscriptions.forEach(Bus.Subscription::cancel);
     open.values().forEach(asked -> asked.request.cancel());
   }
 
   private CompletableFuture<Collection<RemoteAnswer>> ask(RemoteRequest.Builder message) {
-    if (open.size() >= MAX_OPEN) {
-      throw new IllegalStateException(MAX_OPEN + " searches and calls await answers already");
-    }
+    requireRoom(open.size());
     long deadlineMs = context.clock().nowMs() + LIFETIME_MS;
     Open asked =
         new Open(message.setAsker(managerId).setId(++lastId).setDeadlineMs(deadlineMs).build());
