@@ -3,6 +3,7 @@ package multiverse.edge.link;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
 import io.netty.buffer.ByteBuf;
+import java.util.List;
 import java.util.random.RandomGenerator;
 import multiverse.platform.role.NamedCounters;
 import multiverse.protocol.Challenge;
@@ -103,6 +104,26 @@ public final class Client {
       } else {
         link.send(frame);
       }
+    }
+  }
+
+  /** Sends them in one write, except for those that may go as datagrams. */
+  public void sendAll(List<MessageLite> messages) {
+    if (messages.size() == 1 || messages.stream().anyMatch(Datagram::suits)) {
+      messages.forEach(this::send);
+    } else if (open) {
+      int bytes = 0;
+      for (MessageLite message : messages) {
+        bytes += Frames.MAX_HEADER_BYTES + message.getSerializedSize();
+      }
+      ByteBuf frames = link.newBuffer(bytes);
+      for (MessageLite message : messages) {
+        int start = frames.writerIndex();
+        Frames.write(frames, message);
+        sent.count(MessageType.of(message), 1, frames.writerIndex() - start);
+      }
+      sent.countPackets(frames.readableBytes(), link.transport().headerBytes());
+      link.send(frames);
     }
   }
 

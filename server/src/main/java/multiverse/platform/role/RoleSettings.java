@@ -38,6 +38,11 @@ public final class RoleSettings {
       Setting.integer("multiverse.max_backlog_bytes", 2_000_000, 1000, 1_000_000_000);
   public static final Setting<Integer> CLIENT_BYTES_PER_S =
       Setting.integer("multiverse.client_bytes_per_second", 500_000, 500, 3_000_000);
+
+  /** With 0, the interval follows the load. */
+  public static final Setting<Long> FLUSH_INTERVAL_MS =
+      Setting.secondsAsMs("multiverse.flush_interval", 0, 0, 0.5);
+
   public static final Setting<Integer> MAX_MESSAGES_PER_S =
       Setting.integer("multiverse.max_messages_per_second", 200, 1, 1_000_000);
   public static final Setting<Long> SAVE_INTERVAL_MS =
@@ -65,6 +70,7 @@ public final class RoleSettings {
           SLOW_READER_TIMEOUT_MS,
           MAX_BACKLOG_BYTES,
           CLIENT_BYTES_PER_S,
+          FLUSH_INTERVAL_MS,
           MAX_MESSAGES_PER_S,
           SAVE_INTERVAL_MS,
           HOOK_TIME_LIMIT_MS,

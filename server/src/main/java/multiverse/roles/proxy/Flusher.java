@@ -4,11 +4,7 @@ import com.google.common.primitives.Doubles;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Set;
 import java.util.function.IntSupplier;
 import multiverse.cluster.messages.Placement;
 import multiverse.edge.link.Link;
@@ -19,20 +15,15 @@ import multiverse.roles.proxy.limits.ProxyLimits;
 import multiverse.roles.proxy.view.Scene;
 import multiverse.roles.proxy.view.ViewWriter;
 import multiverse.roles.proxy.view.Viewer;
-import multiverse.wire.Frames;
-import multiverse.wire.MessageType;
 
 /**
- * Sends each client its view and chat in one write per flush. Clients are served in slices, in
- * turn, so that reading goes on between them.
+ * Sends each client its view and chat in one write per flush. Each client has its own deadline, one
+ * interval after its last flush. A change close by brings that forward, and a client around whom
+ * nothing happens has none.
  */
 final class Flusher {
-  private static final int MAX_SLICES = 8;
-
-  /**
-   * Each slice costs a round of the scene, so another is opened only when the rest are this full.
-   */
-  private static final int SLICE_CLIENTS = 250;
+  /** Clients that are due within this time are served together, and reading goes on in between. */
+  private static final long TICK_MS = 10;
 
   private static final double MIN_INTERVAL_MS = 10;
 
@@ -42,30 +33,49 @@ final class Flusher {
   /** A write costs the same whatever its size, so the interval grows with the root of the load. */
   private static final double INTERVAL_MS_PER_ROOT_CLIENT = 2;
 
-  /** On overrun the interval stretches, leaving this share of a slice's time for other work. */
+  /** Every second flush looks for those who have walked into or out of range. */
+  private static final double SCAN_INTERVALS = 1.5;
+
+  /** In a dense crowd something close by changes all the time, and writes would multiply. */
+  private static final double EARLY_FLUSHES_PER_CLIENT_S = 4;
+
+  /** A shard whose flushes are this share of an interval late has no CPU for early ones. */
+  private static final double MAX_LATE_SHARE = 0.25;
+
+  /** On overrun the interval stretches, leaving this share of a tick's time for other work. */
   private static final double MIN_PAUSE_SHARE = 0.3;
 
   /** A client's place in the order of service. */
-  static final class Recipient {
+  final class Recipient implements Viewer.Listener {
     final Viewer viewer;
     private final Connection connection;
     private final Link link;
-    private final Slice slice;
-    private long caughtUpMs;
+    private long caughtUpMs = context.clock().nowMs();
+    private long servedNs;
 
-    private Recipient(Connection connection, Viewer viewer, Slice slice, long nowMs) {
+    private Recipient(Connection connection, long oid, Placement placement) {
       this.connection = connection;
       link = connection.client.link();
-      this.viewer = viewer;
-      this.slice = slice;
-      caughtUpMs = nowMs;
+      viewer = new Viewer(scene, oid, placement, bytesPerS, this);
     }
-  }
 
-  private static final class Slice {
-    final Set<Recipient> recipients = new ObjectLinkedOpenHashSet<>();
-    long round;
-    long servedNs;
+    @Override
+    public void onWake() {
+      caughtUpMs = context.clock().nowMs();
+      servedNs = context.loop().nanoTime() - (long) (intervalMs() * 1e6);
+      awake.addAndMoveToFirst(this);
+      if (!running) {
+        running = true;
+        context.loop().execute(Flusher.this::tick);
+      }
+    }
+
+    @Override
+    public void onNearChange() {
+      if (awake.contains(this) && early.add(this)) {
+        earlyAllowance--;
+      }
+    }
   }
 
   private final RoleContext context;
@@ -76,12 +86,15 @@ final class Flusher {
   private final ShardMetrics metrics;
   private final int bytesPerS;
   private final long slowTimeoutMs;
-  private final ArrayDeque<Slice> turns = new ArrayDeque<>();
+  private final long fixedIntervalMs;
 
+  /** In the order of their deadlines. */
+  private final ObjectLinkedOpenHashSet<Recipient> awake = new ObjectLinkedOpenHashSet<>();
+
+  private final ObjectLinkedOpenHashSet<Recipient> early = new ObjectLinkedOpenHashSet<>();
+  private double earlyAllowance;
+  private long tickedNs;
   private boolean running;
-
-  /** When the next slice is due, by the loop's clock. */
-  private long dueNs;
 
   Flusher(
       RoleContext context,
@@ -94,133 +107,132 @@ final class Flusher {
     this.limits = limits;
     this.proxyUsers = proxyUsers;
     this.metrics = metrics;
-    writer = new ViewWriter(scene, context.settings().get(RoleSettings.PERCEIVER_RANGE_M));
+    writer =
+        new ViewWriter(
+            scene, context.settings().get(RoleSettings.PERCEIVER_RANGE_M), metrics.sent::count);
     bytesPerS = context.settings().get(RoleSettings.CLIENT_BYTES_PER_S);
     slowTimeoutMs = context.settings().get(RoleSettings.SLOW_READER_TIMEOUT_MS);
+    fixedIntervalMs = context.settings().get(RoleSettings.FLUSH_INTERVAL_MS);
+    tickedNs = context.loop().nanoTime();
   }
 
-  Recipient addRecipient(Connection connection, Placement placement) {
-    long nowMs = context.clock().nowMs();
-    Slice slice =
-        turns.stream()
-            .min(Comparator.comparingInt(candidate -> candidate.recipients.size()))
-            .orElse(null);
-    if (slice == null || (slice.recipients.size() >= SLICE_CLIENTS && turns.size() < MAX_SLICES)) {
-      slice = new Slice();
-      slice.servedNs = context.loop().nanoTime();
-      turns.add(slice);
-    }
-    Recipient recipient =
-        new Recipient(connection, new Viewer(scene, placement, bytesPerS, nowMs), slice, nowMs);
-    slice.recipients.add(recipient);
-    writer.watchAround(recipient.viewer, nowMs);
-    if (!running) {
-      running = true;
-      dueNs = context.loop().nanoTime();
-      context.loop().execute(this::serveNextSlice);
-    }
+  /** The OID is that of the client's own entity, or 0 for a spectator. */
+  Recipient addRecipient(Connection connection, long oid, Placement placement) {
+    Recipient recipient = new Recipient(connection, oid, placement);
+    writer.watchAround(recipient.viewer, context.clock().nowMs());
+    recipient.onWake();
     return recipient;
   }
 
   void removeRecipient(Recipient recipient) {
     recipient.viewer.close();
-    recipient.slice.recipients.remove(recipient);
-    if (recipient.slice.recipients.isEmpty()) {
-      turns.remove(recipient.slice);
-    }
+    awake.remove(recipient);
+    early.remove(recipient);
   }
 
-  List<Viewer> viewers() {
-    return turns.stream()
-        .flatMap(slice -> slice.recipients.stream())
-        .map(recipient -> recipient.viewer)
-        .toList();
+  List<Viewer> awakeViewers() {
+    return awake.stream().map(recipient -> recipient.viewer).toList();
   }
 
-  private void serveNextSlice() {
-    Slice slice = turns.poll();
-    if (slice == null) {
+  private double intervalMs() {
+    return fixedIntervalMs > 0
+        ? fixedIntervalMs
+        : Doubles.constrainToRange(
+            INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(proxyUsers.getAsInt()),
+            MIN_INTERVAL_MS,
+            MAX_INTERVAL_MS);
+  }
+
+  private void tick() {
+    if (awake.isEmpty()) {
       running = false;
+      scene.near.restart(false);
       return;
     }
-    turns.add(slice);
     long startNs = context.loop().nanoTime();
+    double intervalMs = intervalMs();
     try {
-      serve(slice);
+      chooseEarly(startNs, intervalMs);
+      serveUntil(startNs + TICK_MS * 1_000_000, intervalMs);
     } finally {
       long endNs = context.loop().nanoTime();
       metrics.ticks.record(startNs, endNs);
-      metrics.flushIntervalMs = (startNs - slice.servedNs) / 1e6;
-      slice.servedNs = startNs;
-      double intervalMs =
-          Doubles.constrainToRange(
-              INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(proxyUsers.getAsInt()),
-              MIN_INTERVAL_MS,
-              MAX_INTERVAL_MS);
-      long stepNs = (long) (intervalMs * 1e6 / Math.max(1, turns.size()));
-      // A slice that ran late is made up for by the next, as far as the pause allows.
-      long pauseNs = Math.max(dueNs + stepNs - endNs, (long) ((endNs - startNs) * MIN_PAUSE_SHARE));
-      dueNs = Math.max(dueNs + stepNs - endNs, pauseNs - stepNs) + endNs;
-      context.loop().schedule(Math.round(pauseNs / 1e6), this::serveNextSlice);
+      double tookMs = (endNs - startNs) / 1e6;
+      context
+          .loop()
+          .schedule(Math.round(Math.max(TICK_MS - tookMs, tookMs * MIN_PAUSE_SHARE)), this::tick);
     }
   }
 
-  private void serve(Slice slice) {
+  private void chooseEarly(long nowNs, double intervalMs) {
+    double perS = EARLY_FLUSHES_PER_CLIENT_S * awake.size();
+    earlyAllowance = Math.min(perS, earlyAllowance + perS * (nowNs - tickedNs) / 1e9);
+    tickedNs = nowNs;
+    if (waitedMs(awake.first(), nowNs) <= intervalMs * (1 + MAX_LATE_SHARE) + TICK_MS) {
+      scene.near.tellViewers(() -> earlyAllowance > 0);
+    }
+    scene.near.restart(intervalMs > 2 * TICK_MS);
+  }
+
+  private void serveUntil(long endNs, double intervalMs) {
     long nowMs = context.clock().nowMs();
-    slice.round = scene.startRound(nowMs, slice.round);
-    List<Recipient> tooSlow = new ArrayList<>();
-    for (Recipient recipient : slice.recipients) {
-      long backlogBytes = recipient.link.backlogBytes();
-      if (backlogBytes == 0) {
-        recipient.caughtUpMs = nowMs;
-        scene.properties.select(recipient.viewer);
-        flush(recipient, writer.perceive(recipient.viewer, nowMs), nowMs);
-      } else if (backlogBytes > limits.maxBacklogBytes
-          || nowMs - recipient.caughtUpMs > slowTimeoutMs) {
-        tooSlow.add(recipient);
-      } else {
-        // Motion can wait, and will be fresher for it. Chat cannot be made up later.
-        metrics.skippedFlushes.increment();
-        flush(recipient, Unpooled.EMPTY_BUFFER, nowMs);
+    long startNs = context.loop().nanoTime();
+    // Each is served at most once in a tick, however short the interval.
+    for (int left = awake.size(); left > 0 && !awake.isEmpty(); left--) {
+      boolean isEarly = !early.isEmpty();
+      Recipient recipient = isEarly ? early.removeFirst() : awake.first();
+      double waitedMs = waitedMs(recipient, startNs);
+      long nowNs = context.loop().nanoTime();
+      if (!isEarly) {
+        if (waitedMs + TICK_MS / 2.0 < intervalMs) {
+          return;
+        }
+        metrics.flushIntervalMs = waitedMs;
+      }
+      recipient.servedNs = nowNs;
+      awake.addAndMoveToLast(recipient);
+      if (!serve(recipient, nowMs, intervalMs) && !isEarly && recipient.viewer.trySleep()) {
+        awake.remove(recipient);
+      }
+      if (nowNs - endNs >= 0) {
+        return;
       }
     }
-    tooSlow.forEach(
-        recipient ->
-            recipient.connection.dismiss(
-                Reason.SLOW_READER, "the client did not read what it was sent"));
   }
 
-  private void flush(Recipient recipient, ByteBuf records, long nowMs) {
-    int lines = writer.hear(recipient.viewer, nowMs);
-    if (lines == 0 && !records.isReadable() && scene.properties.selectedBytes() == 0) {
-      return;
+  private static double waitedMs(Recipient recipient, long nowNs) {
+    return (nowNs - recipient.servedNs) / 1e6;
+  }
+
+  /** Returns false if the client has had everything, and there was nothing new. */
+  private boolean serve(Recipient recipient, long nowMs, double intervalMs) {
+    long backlogBytes = recipient.link.backlogBytes();
+    if (backlogBytes == 0) {
+      recipient.caughtUpMs = nowMs;
+      return flush(
+          recipient, writer.perceive(recipient.viewer, nowMs, SCAN_INTERVALS * intervalMs), nowMs);
+    }
+    if (backlogBytes > limits.maxBacklogBytes || nowMs - recipient.caughtUpMs > slowTimeoutMs) {
+      recipient.connection.dismiss(Reason.SLOW_READER, "the client did not read what it was sent");
+    } else {
+      // Motion can wait, and will be fresher for it. Chat cannot be made up later.
+      metrics.skippedFlushes.increment();
+      flush(recipient, Unpooled.EMPTY_BUFFER, nowMs);
+    }
+    return true;
+  }
+
+  private boolean flush(Recipient recipient, ByteBuf view, long nowMs) {
+    writer.hear(recipient.viewer, nowMs);
+    int bytes = view.readableBytes() + scene.chat.selectedBytes();
+    if (bytes == 0) {
+      return false;
     }
     Link link = recipient.link;
-    ByteBuf frames =
-        link.newBuffer(
-            Frames.MAX_HEADER_BYTES
-                + records.readableBytes()
-                + scene.chat.selectedBytes()
-                + scene.properties.selectedBytes());
-    if (scene.properties.selectedBytes() > 0) {
-      // They go first, since their entities may leave in this frame.
-      metrics.sent.count(
-          MessageType.PROPERTY_CHANGE,
-          scene.properties.selectedCount(),
-          scene.properties.selectedBytes());
-      scene.properties.writeSelected(frames);
-    }
-    if (records.isReadable()) {
-      int start = frames.writerIndex();
-      Frames.writeHeader(frames, MessageType.PERCEPTION, records.readableBytes());
-      frames.writeBytes(records);
-      metrics.sent.count(MessageType.PERCEPTION, 1, frames.writerIndex() - start);
-    }
-    if (lines > 0) {
-      metrics.sent.count(MessageType.CHAT, lines, scene.chat.selectedBytes());
-      scene.chat.writeSelected(frames);
-    }
-    metrics.sent.countPackets(frames.readableBytes(), link.transport().headerBytes());
+    ByteBuf frames = link.newBuffer(bytes).writeBytes(view);
+    scene.chat.writeSelected(frames);
+    metrics.sent.countPackets(bytes, link.transport().headerBytes());
     link.send(frames);
+    return true;
   }
 }

@@ -68,8 +68,8 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
   private final EarlyMoves inputs;
   private Step login;
 
-  /** What the script had for the client before it was let in. */
-  private final List<MessageLite> early = new ArrayList<>(0);
+  /** What came with one status goes out in one write, once the client has been let in. */
+  private final List<MessageLite> unsent = new ArrayList<>(0);
 
   private final OwnProperties properties = new OwnProperties();
   private @Nullable ControlledEntity entity;
@@ -179,6 +179,7 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
     } else if (connection.client.isOpen()) {
       welcome(status);
     }
+    sendUnsent();
   }
 
   @Override
@@ -206,6 +207,7 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
       case CHAT -> tell(notice.getChat());
       case EXTENSION -> tell(notice.getExtension());
       case DESPAWN -> {
+        sendUnsent();
         connection.dismiss(Reason.KICKED, "the world has taken the character out");
         // Its link may be lost already.
         Objects.requireNonNull(entity).signal(Input.Signal.LEAVE);
@@ -258,21 +260,20 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
             .setCorrection(status.getCorrection())
             .setInstance(status.getPlacement().getInstance())
             .build());
-    recipient = services.flusher.addRecipient(connection, status.getPlacement());
+    recipient =
+        services.flusher.addRecipient(connection, appearance.getOid(), status.getPlacement());
     attachment =
         services.social.admit(
             connection.client, Objects.requireNonNull(entity), appearance.getName());
     login.end(null);
     login = Step.UNTRACED;
     onScriptState();
-    early.forEach(connection.client::send);
-    early.clear();
   }
 
   /** Before the client is let in, the LoginResponse will carry the outcome. */
   private void correct(Correction correction) {
     if (recipient != null) {
-      connection.client.send(correction);
+      tell(correction);
       if (correction.getCause().isEmpty()) {
         recipient.viewer.unsettle();
         Objects.requireNonNull(attachment).onTeleported();
@@ -281,10 +282,15 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
   }
 
   private void tell(MessageLite message) {
-    if (recipient != null) {
-      connection.client.send(message);
-    } else if (connection.client.isOpen()) {
-      early.add(message);
+    if (connection.client.isOpen()) {
+      unsent.add(message);
+    }
+  }
+
+  private void sendUnsent() {
+    if (recipient != null && !unsent.isEmpty()) {
+      connection.client.sendAll(unsent);
+      unsent.clear();
     }
   }
 

@@ -72,7 +72,7 @@ final class Shard implements LinkAcceptor {
     map = new MapCache(context);
     social = new SocialRelay(context, memberId, memberId + "-" + index, proxyMetrics.refusals);
     feed = new BlockFeed(context, territory);
-    scene = new Scene(feed);
+    scene = new Scene(feed, context.clock());
     flusher = new Flusher(context, scene, limits, proxyMetrics.users::get, metrics);
     CensusRelay census = new CensusRelay(context, territory);
     Player.Services forPlayers =
@@ -193,7 +193,7 @@ final class Shard implements LinkAcceptor {
         .toList()
         .forEach(connection -> connection.timeOut(nowMs));
     limits.chatRate.forgetEarned(nowMs);
-    scene.tidy(flusher.viewers());
+    scene.tidy(flusher.awakeViewers());
     feed.announceAttention();
     metrics.sessions = controller.size();
     metrics.waiting = controller.waitingCount();

@@ -36,7 +36,7 @@ final class Spectator implements ConnectionState {
     instance = request.getInstance();
     count.incrementAndGet();
     connection.client.send(config.greetingAt(clock.nowMs()).setMotion(request.getCamera()).build());
-    recipient = flusher.addRecipient(connection, placementOf(request.getCamera()));
+    recipient = flusher.addRecipient(connection, 0, placementOf(request.getCamera()));
   }
 
   /** Why nobody may look through that camera, or null. */

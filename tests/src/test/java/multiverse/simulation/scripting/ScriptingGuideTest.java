@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Matcher;
@@ -66,6 +67,7 @@ class ScriptingGuideTest {
         case "Properties" -> properties();
         case "Timers" -> timers();
         case "Messages" -> messages();
+        case "Events" -> events();
         case "Other entities" -> otherEntities();
         case "Instances" -> instances();
         default -> throw new AssertionError("nothing tests the example under " + heading);
@@ -78,6 +80,15 @@ class ScriptingGuideTest {
     assertThat(
             player.view.oids().stream().map(oid -> player.view.entity(oid).appearance().getName()))
         .containsExactlyInAnyOrder("bell", "Frog", "Frog", player.name, other.name);
+  }
+
+  private void events() {
+    world.run(player, "/cheer");
+    for (SimClient client : List.of(player, other)) {
+      Extension event = client.last(Extension.class);
+      assertThat(event.getSubject()).isEqualTo(player.oid());
+      assertThat(event.getFieldsOrThrow("loudness").getInteger()).isEqualTo(3);
+    }
   }
 
   private void hooks() {

@@ -2,11 +2,10 @@ package multiverse.roles.proxy.view;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import multiverse.cluster.messages.Speech;
-import multiverse.geometry.Point;
 import multiverse.wire.Frames;
 
 /** The lines that some viewer has yet to hear, as frames end to end: a run of them is one copy. */
@@ -14,13 +13,18 @@ public final class ChatLog {
   /** How far two processes' clocks may differ. */
   private static final long CLOCK_SKEW_MS = 10;
 
-  private record Line(long round, long saidMs, long instance, double x, double z, int bytes) {}
+  /** The start counts all bytes that the log has ever had. */
+  private record Line(long version, long saidMs, double x, double z, long start) {}
 
   private final List<Line> lines = new ArrayList<>();
   private ByteBuf frames = Unpooled.buffer();
+  private long droppedBytes;
 
-  /** The start and end of each selected run of {@link #frames}. */
-  private final IntArrayList runs = new IntArrayList();
+  /** The number of the first line. It may overflow, since only differences are used. */
+  private int firstNumber;
+
+  /** Indexes into {@link #lines}. A set puts the lines of several blocks back in order. */
+  private final BitSet selected = new BitSet();
 
   private int selectedBytes;
 
@@ -32,73 +36,61 @@ public final class ChatLog {
   }
 
   public void writeSelected(ByteBuf out) {
-    for (int i = 0; i < runs.size(); i += 2) {
-      out.writeBytes(frames.array(), runs.getInt(i), runs.getInt(i + 1) - runs.getInt(i));
+    for (int first = selected.nextSetBit(0); first >= 0; ) {
+      int end = selected.nextClearBit(first);
+      out.writeBytes(frames.array(), offsetOf(first), offsetOf(end) - offsetOf(first));
+      first = selected.nextSetBit(end);
     }
   }
 
-  void add(long round, long instance, Speech speech) {
-    int start = frames.writerIndex();
+  /** Returns the line's number. */
+  int add(long version, Speech speech) {
+    long start = droppedBytes + frames.writerIndex();
     Frames.write(frames, speech.getChat());
-    lines.add(
-        new Line(
-            round,
-            speech.getSaidMs(),
-            instance,
-            speech.getX(),
-            speech.getZ(),
-            frames.writerIndex() - start));
+    lines.add(new Line(version, speech.getSaidMs(), speech.getX(), speech.getZ(), start));
+    return firstNumber + lines.size() - 1;
   }
 
-  /** Selects the lines in range that the viewer has not had, and returns how many. */
-  int select(Viewer viewer, long nowMs, double rangeM) {
-    runs.clear();
+  /** Selects the lines in range of the place that the viewer has not had, and returns how many. */
+  int select(Viewer viewer, double x, double z, double rangeM) {
+    selected.clear();
     selectedBytes = 0;
-    int first = lines.size();
-    int offset = frames.writerIndex();
-    while (first > 0 && lines.get(first - 1).round > viewer.heardRound) {
-      offset -= lines.get(--first).bytes;
-    }
-    if (first == lines.size()) {
-      return 0;
-    }
-    Point at = viewer.trajectory.positionAt(nowMs);
     int count = 0;
-    for (int i = first; i < lines.size(); i++) {
-      Line line = lines.get(i);
-      double dx = line.x - at.x();
-      double dz = line.z - at.z();
-      // A shard that lags has older lines, which a resumed client has heard through another.
-      if (line.saidMs >= viewer.joinedMs - CLOCK_SKEW_MS
-          && line.instance == viewer.instance
-          && dx * dx + dz * dz <= rangeM * rangeM) {
-        selectBytes(offset, offset + line.bytes);
-        count++;
+    for (SceneBlock block : viewer.blocks) {
+      for (int i = block.lines.firstAfter(viewer.heardVersion); i < block.lines.size(); i++) {
+        int index = block.lines.ids.getInt(i) - firstNumber;
+        Line line = lines.get(index);
+        double dx = line.x - x;
+        double dz = line.z - z;
+        // A shard that lags has older lines, which a resumed client has heard through another.
+        if (line.saidMs >= viewer.joinedMs - CLOCK_SKEW_MS
+            && dx * dx + dz * dz <= rangeM * rangeM) {
+          selected.set(index);
+          selectedBytes += offsetOf(index + 1) - offsetOf(index);
+          count++;
+        }
       }
-      offset += line.bytes;
     }
     return count;
   }
 
-  void dropThrough(long round) {
+  void dropThrough(long version) {
     int count = 0;
-    int bytes = 0;
-    while (count < lines.size() && lines.get(count).round <= round) {
-      bytes += lines.get(count++).bytes;
+    while (count < lines.size() && lines.get(count).version <= version) {
+      count++;
     }
     if (count > 0) {
+      int bytes = offsetOf(count);
       lines.subList(0, count).clear();
       frames = frames.copy(bytes, frames.writerIndex() - bytes);
+      firstNumber += count;
+      droppedBytes += bytes;
     }
   }
 
-  private void selectBytes(int start, int end) {
-    selectedBytes += end - start;
-    if (!runs.isEmpty() && runs.topInt() == start) {
-      runs.popInt();
-    } else {
-      runs.add(start);
-    }
-    runs.add(end);
+  private int offsetOf(int index) {
+    return index == lines.size()
+        ? frames.writerIndex()
+        : (int) (lines.get(index).start - droppedBytes);
   }
 }

@@ -2,87 +2,178 @@ package multiverse.roles.proxy.view;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Placements;
+import multiverse.cluster.messages.ScriptStates;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Route;
 import multiverse.geometry.Trajectory;
 import multiverse.protocol.Appearance;
+import multiverse.protocol.Datum;
+import multiverse.protocol.Extension;
+import multiverse.protocol.PropertyChange;
+import multiverse.wire.Frames;
+import multiverse.wire.MessageType;
 import multiverse.wire.PerceptionRecords;
 import org.jspecify.annotations.Nullable;
 
 /** An entity that a shard knows of. */
 final class ReplicatedEntity {
+  /** A property change or an event, as a frame. An event has no names. */
+  @SuppressWarnings("ArrayRecordComponent") // Never compared.
+  record Update(long version, MessageType type, byte[] frame, Set<String> names) {}
+
   final int handle;
+  final boolean landmark;
   Appearance appearance;
-  private final boolean landmark;
   long instance;
   Trajectory trajectory;
-  Trajectory previous;
 
-  /**
-   * The first round that shows {@link #trajectory}, and the first that showed {@link #previous}.
-   */
-  long changedRound;
+  /** The version at which it got its trajectory. */
+  long movedVersion;
 
-  long previousChangedRound = Long.MAX_VALUE;
+  /** The version of its entry in its block's {@link MotionLog}. */
+  long listedVersion;
 
-  /** The record that turns {@link #previous} into {@link #trajectory}, once it has been needed. */
-  private byte @Nullable [] change;
+  /** When it last appeared or was teleported, and how it looked then. */
+  long arrivedVersion;
+
+  private Appearance arrivedAs;
+
+  private long lastEventVersion;
+
+  /** Its handle stays taken until every viewer has been told. */
+  boolean vanished;
+
+  /** Its own client, if this shard has it. */
+  @Nullable Viewer viewer;
+
+  SceneBlock block;
+  int indexInBlock;
+
+  // Where it was last located.
+  double x;
+  double z;
+
+  /** How far new trajectories have displaced it since its block's index was built. */
+  double jumpedM;
+
+  /** Those that some viewer may not have had, oldest first. */
+  final List<Update> updates = new ArrayList<>(0);
+
+  /** How far the viewer that is being served has read {@link #updates}. */
+  long readInFlush;
+
+  long readVersion;
 
   private byte @Nullable [] enter;
 
-  ReplicatedEntity(int handle, Appearance appearance, Placement placement, long round) {
+  ReplicatedEntity(
+      int handle, Appearance appearance, Placement placement, SceneBlocks blocks, long nowMs) {
     this.handle = handle;
     this.appearance = appearance;
+    arrivedAs = appearance;
     landmark = appearance.getPerceptionRadiusM() > 0;
     instance = placement.getInstance();
     trajectory = Placements.trajectory(placement);
-    previous = trajectory;
-    changedRound = round;
+    locate(nowMs);
+    block = blocks.get(blockKey());
   }
 
-  boolean isLandmark() {
-    return landmark;
+  void locate(long nowMs) {
+    Motion leg = trajectory.legAt(nowMs);
+    x = leg.xAt(nowMs);
+    z = leg.zAt(nowMs);
   }
 
-  void moveTo(Placement placement, long round) {
-    previous = trajectory;
-    previousChangedRound = changedRound;
-    trajectory = Placements.trajectory(placement);
-    changedRound = round;
-    change = null;
-    instance = placement.getInstance();
+  /** The block of the place where it was last located. */
+  BlockKey blockKey() {
+    return landmark ? BlockKey.landmarks(instance) : BlockKey.at(instance, x, z);
   }
 
-  void setAppearance(Appearance next) {
+  double distanceSquared(double fromX, double fromZ, long nowMs) {
+    Motion leg = trajectory.legAt(nowMs);
+    double dx = leg.xAt(nowMs) - fromX;
+    double dz = leg.zAt(nowMs) - fromZ;
+    return dx * dx + dz * dz;
+  }
+
+  double maxSpeedMPerS(long fromMs) {
+    return trajectory instanceof Route route && fromMs >= route.endMs()
+        ? 0
+        : trajectory.speedMPerS();
+  }
+
+  /** The change replaces those that it makes pointless, as far back as the last event. */
+  void changeProperties(Appearance next, long version) {
+    Map<String, Datum> changes =
+        ScriptStates.changes(appearance.getPropertiesMap(), next.getPropertiesMap());
     appearance = next;
     enter = null;
+    if (changes.isEmpty()) {
+      return;
+    }
+    for (int i = updates.size() - 1; i >= 0 && updates.get(i).type != MessageType.EXTENSION; i--) {
+      if (changes.keySet().containsAll(updates.get(i).names)) {
+        updates.remove(i);
+      }
+    }
+    byte[] frame =
+        Frames.toBytes(
+            PropertyChange.newBuilder().setOid(next.getOid()).putAllValues(changes).build());
+    updates.add(new Update(version, MessageType.PROPERTY_CHANGE, frame, changes.keySet()));
+  }
+
+  void noteArrival(long version) {
+    arrivedVersion = version;
+    arrivedAs = appearance;
+  }
+
+  /** True if it has arrived since that version, and has had an event already. */
+  boolean arrivedWithEventsAfter(long version) {
+    return arrivedVersion > version && lastEventVersion > arrivedVersion;
+  }
+
+  void writeEnterAsArrived(ByteBuf out) {
+    PerceptionRecords.writeEnter(out, handle, arrivedAs);
+  }
+
+  void addEvent(Extension event, long version) {
+    lastEventVersion = version;
+    updates.add(new Update(version, MessageType.EXTENSION, Frames.toBytes(event), Set.of()));
+  }
+
+  /** The index of the first update after that version, or their count. */
+  int firstUpdateAfter(long version) {
+    int low = 0;
+    int high = updates.size();
+    while (low < high) {
+      int middle = (low + high) >>> 1;
+      if (updates.get(middle).version <= version) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low;
   }
 
   void writeEnter(ByteBuf out) {
     if (enter == null) {
       int start = out.writerIndex();
       PerceptionRecords.writeEnter(out, handle, appearance);
-      enter = writtenSince(start, out);
+      enter = ByteBufUtil.getBytes(out, start, out.writerIndex() - start);
     } else {
       out.writeBytes(enter);
     }
   }
 
-  /** For viewers that were last served in that round. */
-  void writeChange(ByteBuf out, long sinceRound) {
-    if (previousChangedRound > sinceRound) {
-      // They never had the previous trajectory, so a step from it would mean nothing to them.
-      PerceptionRecords.writeTrajectory(out, handle, trajectory);
-    } else if (change == null) {
-      int start = out.writerIndex();
-      PerceptionRecords.writeChange(out, handle, previous, trajectory);
-      change = writtenSince(start, out);
-    } else {
-      out.writeBytes(change);
-    }
-  }
-
-  private static byte[] writtenSince(int start, ByteBuf out) {
-    return ByteBufUtil.getBytes(out, start, out.writerIndex() - start);
+  void writeTrajectory(ByteBuf out) {
+    PerceptionRecords.writeTrajectory(out, handle, trajectory);
   }
 }

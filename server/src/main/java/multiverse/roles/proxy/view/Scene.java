@@ -1,137 +1,159 @@
 package multiverse.roles.proxy.view;
 
-import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
-import java.util.Iterator;
 import java.util.List;
+import java.util.Objects;
+import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.Placement;
+import multiverse.cluster.messages.Placements;
 import multiverse.cluster.messages.Speech;
 import multiverse.cluster.replication.BlockSource;
 import multiverse.cluster.replication.FeedListener;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Trajectory;
 import multiverse.protocol.Appearance;
+import multiverse.protocol.Extension;
+import multiverse.time.Clock;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A shard's copy of the world near its viewers. Time passes in rounds: each takes a picture of the
- * scene, from which some of the viewers are then served.
+ * A shard's copy of the world near its viewers. Each change raises the scene's version, and is
+ * listed in the block where it happens. A viewer then reads its own blocks' lists from the version
+ * that it last had, at any time.
  */
 public final class Scene implements FeedListener {
-  /** An entity that is gone, and whose handle some viewer may still hold. */
-  record Departure(int handle, long round) {}
+  /** A block's index is built again once it may be this wrong. */
+  static final double MAX_INDEX_ERROR_M = 5;
 
-  final SceneLayout layout = new SceneLayout();
-  final WatchedBlocks blocks;
+  /** A change of position by more than this is a teleport, which viewers see at their next turn. */
+  static final double TELEPORT_M = 8;
 
-  /** Those since the round that the layout's changes start from. */
-  final IntArrayList recentlyDeparted = new IntArrayList();
+  record Departure(int handle, long version) {}
 
-  /** Entities with a perception radius of their own. They are not in the layout. */
-  final Landmarks landmarks = new Landmarks();
-
-  /** The last round that is the first without some landmark. */
-  long landmarkGoneRound;
+  final Clock clock;
+  final SceneBlocks blocks;
+  long version;
 
   public final ChatLog chat = new ChatLog();
-  public final PropertyChanges properties = new PropertyChanges();
+  public final NearChanges near = new NearChanges(this);
 
   private final Long2ObjectMap<ReplicatedEntity> byOid = new Long2ObjectOpenHashMap<>();
+  private final Long2ObjectMap<Viewer> viewersByOid = new Long2ObjectOpenHashMap<>();
   private final List<@Nullable ReplicatedEntity> byHandle = new ArrayList<>();
-
   private final BitSet handlesInUse = new BitSet();
-  private final ArrayDeque<Departure> departures = new ArrayDeque<>();
+  final ArrayDeque<Departure> departures = new ArrayDeque<>();
 
-  public Scene(BlockSource source) {
-    blocks = new WatchedBlocks(source);
+  public Scene(BlockSource source, Clock clock) {
+    this.clock = clock;
+    blocks = new SceneBlocks(source);
   }
 
   @Override
   public void onAppear(Appearance appearance, Placement placement) {
     int handle = handlesInUse.nextClearBit(0);
     handlesInUse.set(handle);
-    ReplicatedEntity entity = new ReplicatedEntity(handle, appearance, placement, nextRound());
+    ReplicatedEntity entity =
+        new ReplicatedEntity(handle, appearance, placement, blocks, clock.nowMs());
     if (handle == byHandle.size()) {
       byHandle.add(null);
     }
     byHandle.set(handle, entity);
     byOid.put(appearance.getOid(), entity);
-    if (entity.isLandmark()) {
-      landmarks.add(entity);
-    } else {
-      layout.place(entity, /* leapt= */ true);
-    }
+    entity.viewer = viewersByOid.get(appearance.getOid());
+    entity.block.add(entity);
+    entity.movedVersion = changeAbruptly(entity.block);
+    entity.noteArrival(version);
+    near.add(entity);
   }
 
   @Override
   public void onMove(long oid, Placement placement) {
+    long nowMs = clock.nowMs();
     ReplicatedEntity entity = byOid.get(oid);
-    boolean changesInstance = placement.getInstance() != entity.instance;
-    entity.moveTo(placement, nextRound());
-    if (!entity.isLandmark()) {
-      layout.place(entity, changesInstance);
+    Trajectory next = Placements.trajectory(placement);
+    Motion leg = next.legAt(nowMs);
+    double jumpM = Math.sqrt(entity.distanceSquared(leg.xAt(nowMs), leg.zAt(nowMs), nowMs));
+    boolean teleported = jumpM > TELEPORT_M || placement.getInstance() != entity.instance;
+    if (teleported) {
+      near.add(entity);
     }
+    entity.block.motions.addChange(entity, next, change(entity.block));
+    entity.movedVersion = version;
+    entity.trajectory = next;
+    entity.instance = placement.getInstance();
+    entity.jumpedM += jumpM;
+    entity.block.cells.allowFor(entity, nowMs);
+    if (teleported) {
+      changeAbruptly(entity.block);
+      refile(entity, nowMs);
+      entity.noteArrival(changeAbruptly(entity.block));
+    }
+    near.add(entity);
   }
 
   @Override
   public void onProperties(Appearance appearance) {
-    properties.add(byOid.get(appearance.getOid()), appearance, nextRound());
+    ReplicatedEntity entity = byOid.get(appearance.getOid());
+    entity.changeProperties(appearance, listUpdate(entity));
+    near.add(entity);
+  }
+
+  /** Every viewer that has the entity in view gets the event, in order with its properties. */
+  @Override
+  public void onEvent(Extension event) {
+    ReplicatedEntity entity = byOid.get(event.getSubject());
+    if (entity != null) {
+      entity.addEvent(event, listUpdate(entity));
+      near.add(entity);
+    }
   }
 
   @Override
   public void onVanish(long oid) {
-    properties.remove(byOid.get(oid));
     ReplicatedEntity entity = byOid.remove(oid);
-    if (entity.isLandmark()) {
-      landmarks.remove(entity);
-      landmarkGoneRound = nextRound();
-    } else {
-      layout.remove(entity.handle);
-    }
-    int handle = entity.handle;
-    byHandle.set(handle, null);
-    departures.add(new Departure(handle, nextRound()));
+    entity.vanished = true;
+    entity.block.remove(entity);
+    departures.add(new Departure(entity.handle, changeAbruptly(entity.block)));
+    near.add(entity);
   }
 
   @Override
   public void onSpeech(long instance, Speech speech) {
-    chat.add(nextRound(), instance, speech);
+    SceneBlock block = blocks.get(BlockKey.at(instance, speech.getX(), speech.getZ()));
+    long saidVersion = change(block);
+    block.lines.add(saidVersion, chat.add(saidVersion, speech));
   }
 
-  /**
-   * Starts a round, and returns its number. Viewers that were last served in {@code sinceRound} get
-   * shared bytes; any others cost more.
-   */
-  public long startRound(long nowMs, long sinceRound) {
-    layout.rebuild(blocks, nowMs, sinceRound);
-    recentlyDeparted.clear();
-    for (Iterator<Departure> latest = departures.descendingIterator(); latest.hasNext(); ) {
-      Departure departure = latest.next();
-      if (departure.round <= sinceRound) {
-        break;
+  /** Frees what none of these viewers can still need. They are all that are not asleep. */
+  public void tidy(Collection<Viewer> awake) {
+    long nowMs = clock.nowMs();
+    long served = awake.stream().mapToLong(viewer -> viewer.servedVersion).min().orElse(version);
+    long heard = awake.stream().mapToLong(viewer -> viewer.heardVersion).min().orElse(version);
+    for (SceneBlock block : blocks.all()) {
+      // An entity may be walking out of a block that no viewer looks at.
+      refresh(block, nowMs);
+      block.motions.dropThrough(served);
+      block.lines.dropFirst(block.lines.firstAfter(heard));
+      int count = block.updated.firstAfter(served);
+      for (int i = 0; i < count; i++) {
+        withHandle(block.updated.ids.getInt(i))
+            .updates
+            .removeIf(update -> update.version() <= served);
       }
-      recentlyDeparted.add(departure.handle);
+      block.updated.dropFirst(count);
+      blocks.dropIfUnused(block);
     }
-    return layout.round;
-  }
-
-  /**
-   * Frees the blocks, handles and chat that none of these viewers, which are all, can still need.
-   */
-  public void tidy(Collection<Viewer> viewers) {
-    blocks.dropUnused();
-    long servedRound =
-        viewers.stream().mapToLong(viewer -> viewer.servedRound).min().orElse(Long.MAX_VALUE);
-    long heardRound =
-        viewers.stream().mapToLong(viewer -> viewer.heardRound).min().orElse(Long.MAX_VALUE);
-    while (!departures.isEmpty() && departures.getFirst().round <= servedRound) {
-      handlesInUse.clear(departures.removeFirst().handle);
+    while (!departures.isEmpty() && departures.getFirst().version <= served) {
+      int handle = departures.removeFirst().handle;
+      handlesInUse.clear(handle);
+      byHandle.set(handle, null);
     }
-    chat.dropThrough(heardRound);
-    properties.dropThrough(servedRound);
+    chat.dropThrough(heard);
   }
 
   public int entityCount() {
@@ -142,11 +164,74 @@ public final class Scene implements FeedListener {
     return handlesInUse.cardinality();
   }
 
-  @Nullable ReplicatedEntity withHandle(int handle) {
-    return byHandle.get(handle);
+  ReplicatedEntity withHandle(int handle) {
+    return Objects.requireNonNull(byHandle.get(handle));
   }
 
-  private long nextRound() {
-    return layout.round + 1;
+  void addViewer(Viewer viewer) {
+    if (viewer.oid != 0) {
+      viewersByOid.put(viewer.oid, viewer);
+      setViewer(viewer.oid, viewer);
+    }
+  }
+
+  void removeViewer(Viewer viewer) {
+    if (viewersByOid.remove(viewer.oid, viewer)) {
+      setViewer(viewer.oid, null);
+    }
+  }
+
+  /**
+   * Builds the block's index if it is too wrong, and then returns true. That moves the entities
+   * which have walked out to their new blocks, whose indexes need building in turn.
+   */
+  boolean refresh(SceneBlock block, long nowMs) {
+    if (block.indexed && block.cells.errorM(nowMs) <= MAX_INDEX_ERROR_M) {
+      return false;
+    }
+    for (int i = block.entities.size() - 1; i >= 0; i--) {
+      refile(block.entities.get(i), nowMs);
+    }
+    block.cells.build(block.entities, nowMs);
+    block.indexed = true;
+    return true;
+  }
+
+  private void refile(ReplicatedEntity entity, long nowMs) {
+    entity.locate(nowMs);
+    BlockKey key = entity.blockKey();
+    if (!key.equals(entity.block.key)) {
+      // A viewer may have only one of the two blocks, so both list what it could miss.
+      listUpdate(entity);
+      entity.block.remove(entity);
+      blocks.get(key).add(entity);
+      entity.block.motions.addArrival(entity, listUpdate(entity));
+    }
+  }
+
+  private void setViewer(long oid, @Nullable Viewer viewer) {
+    ReplicatedEntity entity = byOid.get(oid);
+    if (entity != null) {
+      entity.viewer = viewer;
+    }
+  }
+
+  private long listUpdate(ReplicatedEntity entity) {
+    entity.block.updated.add(change(entity.block), entity.handle);
+    return version;
+  }
+
+  private long changeAbruptly(SceneBlock block) {
+    block.abruptVersion = change(block);
+    return version;
+  }
+
+  /** Returns the version of a change that is about to be made in the block. */
+  private long change(SceneBlock block) {
+    if (!block.sleepers.isEmpty()) {
+      List.copyOf(block.sleepers).forEach(Viewer::wake);
+    }
+    block.changedVersion = ++version;
+    return version;
   }
 }

@@ -4,15 +4,17 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongHeaps;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.geometry.Motion;
+import multiverse.wire.Frames;
+import multiverse.wire.MessageType;
 import multiverse.wire.PerceptionRecords;
 
-/** Brings one viewer after another up to the scene's current round. */
+/** Brings one viewer after another up to the scene's present version. */
 public final class ViewWriter {
-  /** An entity leaves this far out, so that one on the edge does not flicker. */
-  private static final double LEAVE_FACTOR = 1.04;
-
   /** A viewer keeps its blocks until it is this far from where it chose them. */
   private static final double ANCHOR_SLACK_M = 16;
 
@@ -21,212 +23,209 @@ public final class ViewWriter {
 
   private static final int MAX_ENTERS_PER_FLUSH = 400;
 
-  /** Fewer entities in a row are examined sooner than their cells are proved to be in view. */
-  private static final int MIN_RUN_TO_COPY = 24;
-
-  private final Scene scene;
-  private final SceneLayout layout;
-  private final double rangeM;
-  private final double leaveM;
-  private final ByteBuf records = Unpooled.buffer();
-
-  /** Enters and held-back changes: the squared distance's bits above the layout's index. */
-  private final LongArrayList candidates = new LongArrayList();
-
-  private double x;
-  private double z;
-
-  /** True if the viewer has had all that came before the layout's changes, and can afford those. */
-  private boolean takesSharedBytes;
-
-  private int inViewCount;
-  private int keptCount;
-
-  public ViewWriter(Scene scene, double rangeM) {
-    this.scene = scene;
-    this.rangeM = rangeM;
-    layout = scene.layout;
-    leaveM = rangeM * LEAVE_FACTOR;
+  /** Counts a frame that is sent. */
+  @FunctionalInterface
+  public interface FrameCounter {
+    void count(MessageType type, int frames, int bytes);
   }
 
-  /** Watches the blocks around a viewer. Call it before the first round, and after a teleport. */
-  public void watchAround(Viewer viewer, long nowMs) {
+  private final Scene scene;
+  private final double leaveM;
+  private final RangeScan scan;
+  private final FrameCounter counter;
+  private final ByteBuf frames = Unpooled.buffer();
+  private final ByteBuf records = Unpooled.buffer();
+
+  /** Enters and held-back changes: the squared distance's bits above the handle. */
+  private final LongArrayList candidates = new LongArrayList();
+
+  /** Those that enter as they arrived, and whose updates since then follow the perception. */
+  private final List<ReplicatedEntity> arrivals = new ArrayList<>();
+
+  // The flush in progress.
+  private long flushNumber;
+  private double x;
+  private double z;
+  private int propertyCount;
+  private int propertyBytes;
+  private int eventCount;
+  private int eventBytes;
+
+  public ViewWriter(Scene scene, double rangeM, FrameCounter counter) {
+    this.scene = scene;
+    this.counter = counter;
+    scan = new RangeScan(scene, rangeM);
+    leaveM = rangeM * RangeScan.LEAVE_FACTOR;
+  }
+
+  /** Watches the blocks around a viewer, and returns true if they are not those that it had. */
+  public boolean watchAround(Viewer viewer, long nowMs) {
     Motion leg = viewer.trajectory.legAt(nowMs);
     x = leg.xAt(nowMs);
     z = leg.zAt(nowMs);
-    if (Math.abs(x - viewer.anchorX) > ANCHOR_SLACK_M
-        || Math.abs(z - viewer.anchorZ) > ANCHOR_SLACK_M) {
-      WatchedBlocks.release(viewer.blocks);
-      viewer.blocks =
-          scene.blocks.acquire(
-              viewer.instance, x, z, leaveM + ANCHOR_SLACK_M + BlockKey.PAD_M + LOOKAHEAD_M);
-      viewer.anchorX = x;
-      viewer.anchorZ = z;
+    if (Math.abs(x - viewer.anchorX) <= ANCHOR_SLACK_M
+        && Math.abs(z - viewer.anchorZ) <= ANCHOR_SLACK_M) {
+      return false;
     }
+    SceneBlock[] before = viewer.blocks;
+    viewer.blocks =
+        scene.blocks.acquire(
+            viewer.instance, x, z, leaveM + ANCHOR_SLACK_M + BlockKey.PAD_M + LOOKAHEAD_M);
+    SceneBlocks.release(before);
+    viewer.anchorX = x;
+    viewer.anchorZ = z;
+    boolean changed = !Arrays.equals(before, viewer.blocks);
+    viewer.mustScan |= changed;
+    return changed;
   }
 
-  /** Returns the viewer's perception records, in a buffer that the next call reuses. */
-  public ByteBuf perceive(Viewer viewer, long nowMs) {
-    watchAround(viewer, nowMs);
+  /**
+   * Returns the frames of the viewer's property changes, events and perception, in a buffer that
+   * the next call reuses. Those who merely walk into or out of range are looked for only if {@code
+   * scanIntervalMs} has passed.
+   */
+  public ByteBuf perceive(Viewer viewer, long nowMs, double scanIntervalMs) {
+    frames.clear();
     records.clear();
     candidates.clear();
-    double allowanceBytes = viewer.budgetBytes.available(nowMs);
-    boolean disturbed = isDisturbed(viewer);
-    if (disturbed) {
-      scanBlocks(viewer, allowanceBytes);
+    arrivals.clear();
+    writeUpdates(viewer, nowMs);
+    double allowanceBytes = viewer.budgetBytes.available(nowMs) - frames.readableBytes();
+    if (isScanDue(viewer, nowMs, scanIntervalMs)) {
+      scan.scan(viewer, x, z, nowMs);
+      for (int i = 0; i < scan.leaving.size(); i++) {
+        leave(viewer, scan.leaving.getInt(i));
+      }
+      for (int i = 0; i < scan.entering.size(); i++) {
+        nominate(scan.entering.getInt(i), nowMs);
+      }
     }
-    for (ReplicatedEntity landmark : scene.landmarks.in(viewer.instance)) {
-      examineLandmark(viewer, landmark, nowMs);
-    }
-    if (disturbed && keptCount != inViewCount) {
-      leaveMissing(viewer);
-    }
-    viewer.servedFully = candidates.isEmpty() || sendNearest(viewer, allowanceBytes);
-    if (!viewer.settled && viewer.servedFully && scene.blocks.areComplete(viewer.blocks)) {
+    writeMotions(viewer, allowanceBytes, nowMs);
+    boolean servedFully = candidates.isEmpty() || sendNearest(viewer, allowanceBytes);
+    viewer.mustScan = !servedFully;
+    if (!viewer.settled && servedFully && scene.blocks.areComplete(viewer.blocks)) {
       viewer.settled = true;
       PerceptionRecords.writeSettled(records);
     }
-    viewer.budgetBytes.take(records.readableBytes());
-    viewer.servedRound = layout.round;
-    viewer.servedX = x;
-    viewer.servedZ = z;
-    viewer.servedDriftM = layout.driftM;
-    return records;
+    viewer.servedVersion = scene.version;
+    viewer.budgetBytes.take(frames.readableBytes() + records.readableBytes());
+    if (records.isReadable()) {
+      int start = frames.writerIndex();
+      Frames.writeHeader(frames, MessageType.PERCEPTION, records.readableBytes());
+      frames.writeBytes(records);
+      counter.count(MessageType.PERCEPTION, 1, frames.writerIndex() - start);
+    }
+    for (ReplicatedEntity entity : arrivals) {
+      writeUpdatesOf(entity, viewer, entity.arrivedVersion, scene.version);
+    }
+    countUpdates();
+    return frames;
   }
 
-  /** Selects in the scene's chat log what the viewer has not had, and returns how many lines. */
-  public int hear(Viewer viewer, long nowMs) {
-    int lines = scene.chat.select(viewer, nowMs, leaveM);
-    viewer.heardRound = layout.round;
-    return lines;
+  /** Selects in the scene's chat log what the viewer has not had. */
+  public void hear(Viewer viewer, long nowMs) {
+    watchAround(viewer, nowMs);
+    int lines = scene.chat.select(viewer, x, z, leaveM);
+    viewer.heardVersion = scene.version;
+    if (lines > 0) {
+      counter.count(MessageType.CHAT, lines, scene.chat.selectedBytes());
+    }
   }
 
-  /** False if the viewer has had everything, and neither it nor anything near has stirred since. */
-  private boolean isDisturbed(Viewer viewer) {
-    if (!viewer.servedFully
-        || x != viewer.servedX
-        || z != viewer.servedZ
-        || scene.landmarkGoneRound > viewer.servedRound) {
+  /** Property changes and events go first, since their entities may leave in this flush. */
+  private void writeUpdates(Viewer viewer, long nowMs) {
+    flushNumber++;
+    writeUpdatesOfItsBlocks(viewer, nowMs);
+    if (watchAround(viewer, nowMs)) {
+      writeUpdatesOfItsBlocks(viewer, nowMs);
+    }
+  }
+
+  private void countUpdates() {
+    if (propertyCount > 0) {
+      counter.count(MessageType.PROPERTY_CHANGE, propertyCount, propertyBytes);
+    }
+    if (eventCount > 0) {
+      counter.count(MessageType.EXTENSION, eventCount, eventBytes);
+    }
+    propertyCount = propertyBytes = eventCount = eventBytes = 0;
+  }
+
+  private void writeUpdatesOfItsBlocks(Viewer viewer, long nowMs) {
+    for (boolean rebuilt = true; rebuilt; ) {
+      rebuilt = false;
+      for (SceneBlock block : viewer.blocks) {
+        rebuilt |= scene.refresh(block, nowMs);
+      }
+    }
+    for (SceneBlock block : viewer.blocks) {
+      if (block.changedVersion <= viewer.servedVersion) {
+        continue;
+      }
+      ChangeList updated = block.updated;
+      for (int i = updated.firstAfter(viewer.servedVersion); i < updated.size(); i++) {
+        if (viewer.inView.get(updated.ids.getInt(i))) {
+          ReplicatedEntity entity = scene.withHandle(updated.ids.getInt(i));
+          long after =
+              entity.readInFlush == flushNumber ? entity.readVersion : viewer.servedVersion;
+          entity.readInFlush = flushNumber;
+          entity.readVersion = Math.max(after, updated.versionAt(i));
+          // Later updates are left out, since they may have come after a teleport.
+          writeUpdatesOf(entity, viewer, after, updated.versionAt(i));
+          viewer.mustScan |= entity.block != block && !viewer.watches(entity.block);
+        }
+      }
+    }
+  }
+
+  private void writeUpdatesOf(
+      ReplicatedEntity entity, Viewer viewer, long after, long lastVersion) {
+    List<ReplicatedEntity.Update> updates = entity.updates;
+    for (int i = entity.firstUpdateAfter(after);
+        i < updates.size() && updates.get(i).version() <= lastVersion;
+        i++) {
+      ReplicatedEntity.Update update = updates.get(i);
+      if (update.type() == MessageType.PROPERTY_CHANGE) {
+        frames.writeBytes(update.frame());
+        propertyCount++;
+        propertyBytes += update.frame().length;
+      } else if (entity.viewer != viewer) {
+        // Its own client has had the event as a notice.
+        frames.writeBytes(update.frame());
+        eventCount++;
+        eventBytes += update.frame().length;
+      }
+    }
+  }
+
+  private boolean isScanDue(Viewer viewer, long nowMs, double scanIntervalMs) {
+    if (viewer.mustScan
+        || !viewer.settled
+        || Math.abs(x - viewer.scannedX) + Math.abs(z - viewer.scannedZ) > Scene.TELEPORT_M) {
       return true;
     }
-    for (WatchedBlock block : viewer.blocks) {
-      if (block.stirredRound > viewer.servedRound) {
+    for (SceneBlock block : viewer.blocks) {
+      if (block.abruptVersion > viewer.scannedVersion) {
         return true;
       }
     }
-    return false;
+    return Math.abs(nowMs - viewer.scannedMs) >= scanIntervalMs && viewer.mayNeedScan(nowMs);
   }
 
-  private void scanBlocks(Viewer viewer, double allowanceBytes) {
-    // Counting also brings the set into the cache in one sweep, before it is probed at random.
-    inViewCount = viewer.inView.cardinality();
-    keptCount = 0;
-    takesSharedBytes =
-        viewer.servedRound == layout.sinceRound && viewer.stale.isEmpty() && allowanceBytes > 0;
-    double certainM = takesSharedBytes && viewer.servedFully ? certainlySeenWithinM(viewer) : 0;
-    for (WatchedBlock block : viewer.blocks) {
-      if (block.occupiedRound == layout.pictureRound) {
-        scanBlock(viewer, block, certainM);
-      }
-    }
-  }
-
-  /** Whatever is this near now, and did not leap, was in range when the viewer was last served. */
-  private double certainlySeenWithinM(Viewer viewer) {
-    double ownStepM = Math.sqrt(squared(x - viewer.servedX, z - viewer.servedZ));
-    return ownStepM > LOOKAHEAD_M ? 0 : rangeM - ownStepM - (layout.driftM - viewer.servedDriftM);
-  }
-
-  private void scanBlock(Viewer viewer, WatchedBlock block, double certainM) {
-    double localX = x - block.westM;
-    double localZ = z - block.southM;
-    int lastRow =
-        Math.min(WatchedBlock.CELLS_PER_SIDE - 1, WatchedBlock.cellIndex(localZ + leaveM));
-    for (int row = Math.max(0, WatchedBlock.cellIndex(localZ - leaveM)); row <= lastRow; row++) {
-      double toMiddleM = Math.abs(localZ - (row + 0.5) * WatchedBlock.CELL_M);
-      double touchedM = halfChord(leaveM, Math.max(0, toMiddleM - WatchedBlock.CELL_M / 2));
-      int from = indexAt(block, row, WatchedBlock.cellIndex(localX - touchedM));
-      int to = indexAt(block, row, WatchedBlock.cellIndex(localX + touchedM) + 1);
-      if (to - from < MIN_RUN_TO_COPY) {
-        examine(viewer, from, to);
+  private void writeMotions(Viewer viewer, double allowanceBytes, long nowMs) {
+    boolean affordsAll = allowanceBytes > 0 && viewer.stale.isEmpty();
+    for (SceneBlock block : viewer.blocks) {
+      if (block.changedVersion <= viewer.servedVersion) {
         continue;
       }
-      double coveredM = halfChord(certainM, toMiddleM + WatchedBlock.CELL_M / 2);
-      int coveredFrom = indexAt(block, row, WatchedBlock.cellIndex(localX - coveredM) + 1);
-      int coveredTo = indexAt(block, row, WatchedBlock.cellIndex(localX + coveredM));
-      if (coveredFrom < coveredTo
-          && layout.leaptBefore[coveredFrom] == layout.leaptBefore[coveredTo]) {
-        examine(viewer, from, coveredFrom);
-        keptCount += coveredTo - coveredFrom;
-        copyChanges(coveredFrom, coveredTo);
-        examine(viewer, coveredTo, to);
+      if (affordsAll) {
+        block.motions.write(viewer, scene, records);
       } else {
-        examine(viewer, from, to);
+        block.motions.holdBack(viewer, scene);
       }
     }
-  }
-
-  private void examine(Viewer viewer, int from, int to) {
-    for (int i = from; i < to; i++) {
-      double distanceSquared = squared(layout.xs[i] - x, layout.zs[i] - z);
-      int handle = layout.handles[i];
-      if (!viewer.inView.get(handle)) {
-        if (distanceSquared <= rangeM * rangeM) {
-          nominate(i, distanceSquared);
-        }
-      } else if (distanceSquared > leaveM * leaveM) {
-        leave(viewer, handle);
-      } else {
-        keptCount++;
-        if (takesSharedBytes) {
-          copyChanges(i, i + 1);
-        } else if (layout.entityAt(i).changedRound > viewer.servedRound
-            || viewer.stale.get(handle)) {
-          viewer.stale.set(handle);
-          nominate(i, distanceSquared);
-        }
-      }
-    }
-  }
-
-  private void examineLandmark(Viewer viewer, ReplicatedEntity landmark, long nowMs) {
-    Motion leg = landmark.trajectory.legAt(nowMs);
-    boolean seen = viewer.inView.get(landmark.handle);
-    double reachM = landmark.appearance.getPerceptionRadiusM() * (seen ? LEAVE_FACTOR : 1);
-    if (landmark.instance != viewer.instance
-        || squared(leg.xAt(nowMs) - x, leg.zAt(nowMs) - z) > reachM * reachM) {
-      if (seen) {
-        leave(viewer, landmark.handle);
-      }
-      return;
-    }
-    keptCount++;
-    if (!seen) {
-      enter(viewer, landmark);
-    }
-    if (!seen || landmark.changedRound > viewer.servedRound) {
-      PerceptionRecords.writeTrajectory(records, landmark.handle, landmark.trajectory);
-    }
-  }
-
-  /** Some in view were not met in the cells around: they have departed, or are far away. */
-  private void leaveMissing(Viewer viewer) {
-    if (scene.recentlyDeparted.size() < inViewCount) {
-      for (int i = 0; i < scene.recentlyDeparted.size(); i++) {
-        if (viewer.inView.get(scene.recentlyDeparted.getInt(i))) {
-          leave(viewer, scene.recentlyDeparted.getInt(i));
-        }
-      }
-    }
-    for (int handle = viewer.inView.nextSetBit(0);
-        handle >= 0 && keptCount != inViewCount;
-        handle = viewer.inView.nextSetBit(handle + 1)) {
-      ReplicatedEntity entity = scene.withHandle(handle);
-      if (entity == null
-          || entity.instance != viewer.instance
-          || !(entity.isLandmark() || layout.isWithin(handle, leaveM, x, z))) {
-        leave(viewer, handle);
-      }
+    if (!affordsAll) {
+      viewer.stale.stream().forEach(handle -> nominate(handle, nowMs));
     }
   }
 
@@ -237,7 +236,7 @@ public final class ViewWriter {
     LongHeaps.makeHeap(heap, size, null);
     for (int enters = 0;
         size > 0 && enters < MAX_ENTERS_PER_FLUSH && records.readableBytes() < allowanceBytes; ) {
-      ReplicatedEntity entity = layout.entityAt((int) heap[0]);
+      ReplicatedEntity entity = scene.withHandle((int) heap[0]);
       heap[0] = heap[--size];
       if (size > 0) {
         LongHeaps.downHeap(heap, size, 0, null);
@@ -245,52 +244,33 @@ public final class ViewWriter {
       if (viewer.inView.get(entity.handle)) {
         viewer.stale.clear(entity.handle);
       } else {
-        enter(viewer, entity);
+        viewer.inView.set(entity.handle);
+        viewer.inViewCount++;
+        if (entity.arrivedWithEventsAfter(viewer.servedVersion)) {
+          entity.writeEnterAsArrived(records);
+          arrivals.add(entity);
+        } else {
+          entity.writeEnter(records);
+        }
         enters++;
       }
-      PerceptionRecords.writeTrajectory(records, entity.handle, entity.trajectory);
+      entity.writeTrajectory(records);
     }
     return size == 0;
   }
 
-  private void nominate(int index, double distanceSquared) {
+  private void nominate(int handle, long nowMs) {
+    ReplicatedEntity entity = scene.withHandle(handle);
+    // Landmarks are few, and would otherwise wait behind a whole crowd.
+    float distanceSquared = entity.landmark ? 0 : (float) entity.distanceSquared(x, z, nowMs);
     // The bits of a float that is not negative sort as the number does.
-    candidates.add((long) Float.floatToRawIntBits((float) distanceSquared) << Integer.SIZE | index);
-  }
-
-  private void enter(Viewer viewer, ReplicatedEntity entity) {
-    viewer.inView.set(entity.handle);
-    inViewCount++;
-    entity.writeEnter(records);
+    candidates.add((long) Float.floatToRawIntBits(distanceSquared) << Integer.SIZE | handle);
   }
 
   private void leave(Viewer viewer, int handle) {
     viewer.inView.clear(handle);
     viewer.stale.clear(handle);
-    inViewCount--;
+    viewer.inViewCount--;
     PerceptionRecords.writeLeave(records, handle);
-  }
-
-  private void copyChanges(int from, int to) {
-    int start = layout.changeStart[from];
-    if (start != layout.changeStart[to]) {
-      records.writeBytes(layout.changes.array(), start, layout.changeStart[to] - start);
-    }
-  }
-
-  private static int indexAt(WatchedBlock block, int row, int column) {
-    return block
-        .cellStart[
-        row * WatchedBlock.CELLS_PER_SIDE
-            + Math.max(0, Math.min(WatchedBlock.CELLS_PER_SIDE, column))];
-  }
-
-  /** Half the width of a circle at that distance from its centre; zero beyond it. */
-  private static double halfChord(double radiusM, double offsetM) {
-    return offsetM < radiusM ? Math.sqrt(radiusM * radiusM - offsetM * offsetM) : 0;
-  }
-
-  private static double squared(double dx, double dz) {
-    return dx * dx + dz * dz;
   }
 }

@@ -1,69 +1,152 @@
 package multiverse.roles.proxy.view;
 
+import java.util.Arrays;
 import java.util.BitSet;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Placements;
+import multiverse.geometry.Motion;
 import multiverse.geometry.Trajectory;
 import multiverse.time.TokenBucket;
 
 /** Where one client looks from, and what it has been told. */
 public final class Viewer {
+  /** Whoever decides when the viewer is served. */
+  public interface Listener {
+    /** The viewer was asleep, and must be served again from now on. */
+    void onWake();
+
+    /** Something has changed close to the viewer. */
+    void onNearChange();
+  }
+
+  final Listener listener;
+
+  /** Of its own entity, or 0 for a spectator. */
+  final long oid;
+
   /** The handles in the client's view. */
   final BitSet inView = new BitSet(0);
 
-  /** Those of them with a change that the byte budget has held back. */
+  int inViewCount;
+
+  /** Those of them with a change of motion that the byte budget has held back. */
   final BitSet stale = new BitSet(0);
 
   final TokenBucket budgetBytes;
   final long joinedMs;
-
   long instance;
   Trajectory trajectory;
 
-  /** The last rounds in which it got perception, and chat. */
-  long servedRound;
+  /** The scene's versions when it last got perception, and chat. */
+  long servedVersion;
 
-  long heardRound;
+  long heardVersion;
 
-  /** Whether it then got everything in range, from where, and the scene's drift at that time. */
-  boolean servedFully;
+  // When and from where it was last checked for entities that enter or leave.
+  long scannedVersion;
+  long scannedMs;
+  double scannedX;
+  double scannedZ;
+  boolean mustScan = true;
 
-  double servedX;
-  double servedZ;
-  double servedDriftM;
+  /** Whether anything around it was moving then. */
+  boolean scannedMovers;
+
   boolean settled;
 
   /** The blocks around a place that it was recently near. */
-  WatchedBlock[] blocks = new WatchedBlock[0];
+  SceneBlock[] blocks = new SceneBlock[0];
 
   double anchorX = Double.POSITIVE_INFINITY;
   double anchorZ;
 
-  public Viewer(Scene scene, Placement placement, int bytesPerS, long nowMs) {
-    budgetBytes = new TokenBucket(bytesPerS, bytesPerS, nowMs);
-    joinedMs = nowMs;
+  private final Scene scene;
+  private boolean asleep;
+
+  public Viewer(Scene scene, long oid, Placement placement, int bytesPerS, Listener listener) {
+    this.scene = scene;
+    this.oid = oid;
+    this.listener = listener;
+    joinedMs = scene.clock.nowMs();
+    budgetBytes = new TokenBucket(bytesPerS, bytesPerS, joinedMs);
     instance = placement.getInstance();
     trajectory = Placements.trajectory(placement);
-    servedRound = scene.layout.round;
-    heardRound = servedRound;
+    servedVersion = scene.version;
+    heardVersion = scene.version;
+    scene.addViewer(this);
   }
 
   public void place(Placement placement) {
-    trajectory = Placements.trajectory(placement);
+    Trajectory next = Placements.trajectory(placement);
     if (placement.getInstance() != instance) {
       instance = placement.getInstance();
       anchorX = Double.POSITIVE_INFINITY;
-      servedFully = false;
+    } else if (next.equals(trajectory)) {
+      return;
     }
+    trajectory = next;
+    wake();
   }
 
   /** Asks for another settled record, after a teleport. */
   public void unsettle() {
     settled = false;
+    wake();
+  }
+
+  /**
+   * Call it just after the viewer was served. It sleeps if nothing around it can change unheard.
+   */
+  public boolean trySleep() {
+    if (!settled || trajectory.speedMPerS() > 0 || mayNeedScan(scene.clock.nowMs())) {
+      return false;
+    }
+    asleep = true;
+    for (SceneBlock block : blocks) {
+      block.sleepers.add(this);
+    }
+    return true;
   }
 
   public void close() {
-    WatchedBlocks.release(blocks);
-    blocks = new WatchedBlock[0];
+    stopSleeping();
+    scene.removeViewer(this);
+    SceneBlocks.release(blocks);
+    blocks = new SceneBlock[0];
+  }
+
+  /** False if the last scan certainly still holds. */
+  boolean mayNeedScan(long nowMs) {
+    Motion leg = trajectory.legAt(nowMs);
+    if (mustScan || scannedMovers || leg.xAt(nowMs) != scannedX || leg.zAt(nowMs) != scannedZ) {
+      return true;
+    }
+    for (SceneBlock block : blocks) {
+      if (block.changedVersion > scannedVersion) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  boolean watches(SceneBlock wanted) {
+    return Arrays.asList(blocks).contains(wanted);
+  }
+
+  /** Call it before the scene takes the change that wakes the viewer. */
+  void wake() {
+    if (asleep) {
+      stopSleeping();
+      servedVersion = scene.version;
+      heardVersion = scene.version;
+      listener.onWake();
+    }
+  }
+
+  private void stopSleeping() {
+    asleep = false;
+    for (SceneBlock block : blocks) {
+      block.sleepers.remove(this);
+    }
   }
 }

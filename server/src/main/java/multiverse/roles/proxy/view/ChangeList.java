@@ -1,0 +1,35 @@
+package multiverse.roles.proxy.view;
+
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import java.util.Arrays;
+
+/** Numbers of things that have changed, each with the scene's version at the time, oldest first. */
+final class ChangeList {
+  private final LongArrayList versions = new LongArrayList();
+  final IntArrayList ids = new IntArrayList();
+
+  void add(long version, int id) {
+    versions.add(version);
+    ids.add(id);
+  }
+
+  int size() {
+    return ids.size();
+  }
+
+  long versionAt(int index) {
+    return versions.getLong(index);
+  }
+
+  /** The index of the first change after that version, or the size. No two share a version. */
+  int firstAfter(long version) {
+    int found = Arrays.binarySearch(versions.elements(), 0, size(), version);
+    return found >= 0 ? found + 1 : -found - 1;
+  }
+
+  void dropFirst(int count) {
+    versions.removeElements(0, count);
+    ids.removeElements(0, count);
+  }
+}

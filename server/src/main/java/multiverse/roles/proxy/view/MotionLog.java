@@ -1,0 +1,103 @@
+package multiverse.roles.proxy.view;
+
+import io.netty.buffer.ByteBuf;
+import io.netty.buffer.Unpooled;
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.LongArrayList;
+import multiverse.geometry.Trajectory;
+import multiverse.wire.PerceptionRecords;
+
+/**
+ * The latest change of motion of each entity in one block, encoded end to end. A viewer that sees
+ * many of them in a row gets them in one copy.
+ */
+final class MotionLog {
+  /** Stands for the handle in an entry that a later one has replaced. */
+  private static final int REPLACED = -1;
+
+  private final ChangeList handles = new ChangeList();
+
+  /** For each entry, the version that a viewer must have had for its bytes to mean anything. */
+  private final LongArrayList baseVersions = new LongArrayList();
+
+  /** Where each entry's bytes start, and where the last one's end. */
+  private final IntArrayList starts = IntArrayList.of(0);
+
+  private final ByteBuf records = Unpooled.buffer(0);
+
+  /** Call it before the entity takes on the new trajectory. */
+  void addChange(ReplicatedEntity entity, Trajectory next, long version) {
+    PerceptionRecords.writeChange(records, entity.handle, entity.trajectory, next);
+    add(entity, version, entity.movedVersion);
+  }
+
+  /** Lists an entity that has come from another block, where a viewer may not look any more. */
+  void addArrival(ReplicatedEntity entity, long version) {
+    add(entity, version, Long.MAX_VALUE);
+  }
+
+  void remove(ReplicatedEntity entity) {
+    int index = handles.firstAfter(entity.listedVersion) - 1;
+    if (index >= 0 && handles.versionAt(index) == entity.listedVersion) {
+      handles.ids.set(index, REPLACED);
+    }
+  }
+
+  /** Writes what the viewer has not had of the entities in its view. */
+  void write(Viewer viewer, Scene scene, ByteBuf out) {
+    long since = viewer.servedVersion;
+    int[] ids = handles.ids.elements();
+    long[] bases = baseVersions.elements();
+    int end = handles.size();
+    int runStart = handles.firstAfter(since);
+    for (int i = runStart; i < end; i++) {
+      boolean seen = ids[i] != REPLACED && viewer.inView.get(ids[i]);
+      if (!seen || bases[i] > since) {
+        copy(runStart, i, out);
+        runStart = i + 1;
+        if (seen && scene.withHandle(ids[i]).movedVersion > since) {
+          scene.withHandle(ids[i]).writeTrajectory(out);
+        }
+      }
+    }
+    copy(runStart, end, out);
+  }
+
+  /** Notes the same entities in {@link Viewer#stale}, for a viewer that cannot afford them all. */
+  void holdBack(Viewer viewer, Scene scene) {
+    for (int i = handles.firstAfter(viewer.servedVersion); i < handles.size(); i++) {
+      int handle = handles.ids.getInt(i);
+      if (handle != REPLACED
+          && viewer.inView.get(handle)
+          && scene.withHandle(handle).movedVersion > viewer.servedVersion) {
+        viewer.stale.set(handle);
+      }
+    }
+  }
+
+  void dropThrough(long version) {
+    int count = handles.firstAfter(version);
+    int bytes = starts.getInt(count);
+    handles.dropFirst(count);
+    baseVersions.removeElements(0, count);
+    starts.removeElements(0, count);
+    for (int i = 0; i < starts.size(); i++) {
+      starts.set(i, starts.getInt(i) - bytes);
+    }
+    records.readerIndex(bytes).discardReadBytes();
+  }
+
+  private void add(ReplicatedEntity entity, long version, long baseVersion) {
+    remove(entity);
+    entity.listedVersion = version;
+    handles.add(version, entity.handle);
+    baseVersions.add(baseVersion);
+    starts.add(records.writerIndex());
+  }
+
+  private void copy(int from, int to, ByteBuf out) {
+    if (from < to) {
+      out.writeBytes(records.array(), starts.getInt(from), starts.getInt(to) - starts.getInt(from));
+    }
+  }
+}

@@ -1,0 +1,76 @@
+package multiverse.roles.proxy.view;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BooleanSupplier;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Trajectory;
+
+/** Finds the viewers that stand close to the latest changes, so that they can be served early. */
+public final class NearChanges {
+  static final double NEAR_M = 15;
+
+  private record Change(ReplicatedEntity entity, long instance, Trajectory trajectory) {}
+
+  private final Scene scene;
+  private final List<Change> changes = new ArrayList<>();
+  private boolean recording;
+
+  NearChanges(Scene scene) {
+    this.scene = scene;
+  }
+
+  /** Forgets the changes so far, and says whether to note those to come. */
+  public void restart(boolean record) {
+    changes.clear();
+    recording = record;
+  }
+
+  /** Tells the viewers near the noted changes, for as long as more of them are wanted. */
+  public void tellViewers(BooleanSupplier wanted) {
+    long nowMs = scene.clock.nowMs();
+    for (int i = 0; i < changes.size() && wanted.getAsBoolean(); i++) {
+      tellViewersNear(changes.get(i), nowMs);
+    }
+  }
+
+  void add(ReplicatedEntity entity) {
+    if (recording) {
+      changes.add(new Change(entity, entity.instance, entity.trajectory));
+    }
+  }
+
+  private void tellViewersNear(Change change, long nowMs) {
+    Motion leg = change.trajectory.legAt(nowMs);
+    double x = leg.xAt(nowMs);
+    double z = leg.zAt(nowMs);
+    for (SceneBlock block :
+        scene.blocks.around(change.instance, x, z, NEAR_M + Scene.MAX_INDEX_ERROR_M)) {
+      scene.refresh(block, nowMs);
+      double reachM = NEAR_M + block.cells.errorM(nowMs);
+      block.cells.visitNear(
+          x,
+          z,
+          reachM,
+          (cells, from, to) -> {
+            for (int i = from; i < to; i++) {
+              if (cells.distanceSquared(i, x, z) <= reachM * reachM) {
+                tell(scene.withHandle(cells.handleAt(i)), change.entity, x, z, nowMs);
+              }
+            }
+          });
+    }
+  }
+
+  /** A client has its own changes already. */
+  private static void tell(
+      ReplicatedEntity onlooker, ReplicatedEntity changed, double x, double z, long nowMs) {
+    // The extra metre is for how far the two have walked since the change.
+    double reachM = NEAR_M + 1;
+    if (onlooker.viewer != null
+        && onlooker != changed
+        && onlooker.distanceSquared(x, z, nowMs) <= reachM * reachM) {
+      onlooker.viewer.listener.onNearChange();
+    }
+  }
+}

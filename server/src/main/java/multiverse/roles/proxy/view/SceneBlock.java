@@ -1,0 +1,64 @@
+package multiverse.roles.proxy.view;
+
+import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import multiverse.cluster.messages.BlockKey;
+
+/** One block of a scene: the entities that are in it, and what has happened there lately. */
+final class SceneBlock {
+  final BlockKey key;
+  final boolean holdsLandmarks;
+  final List<ReplicatedEntity> entities = new ArrayList<>();
+  final CellIndex cells;
+
+  /** False from when an entity comes or goes until {@link #cells} is built again. */
+  boolean indexed;
+
+  final MotionLog motions = new MotionLog();
+
+  /** The handles of entities that have had a property change or an event here, or have left. */
+  final ChangeList updated = new ChangeList();
+
+  /** The numbers of the lines that were said here. */
+  final ChangeList lines = new ChangeList();
+
+  /** The last version at which anything happened here. */
+  long changedVersion;
+
+  /** The last version at which an entity here appeared, vanished or was teleported. */
+  long abruptVersion;
+
+  int viewerCount;
+
+  /** Viewers that are not served until something happens here. */
+  final Set<Viewer> sleepers = new ObjectLinkedOpenHashSet<>(0);
+
+  SceneBlock(BlockKey key) {
+    this.key = key;
+    holdsLandmarks = key.equals(BlockKey.landmarks(key.instance()));
+    cells = new CellIndex(key);
+  }
+
+  void add(ReplicatedEntity entity) {
+    entity.block = this;
+    entity.indexInBlock = entities.size();
+    entities.add(entity);
+    indexed = false;
+  }
+
+  /** The last entity takes its place in {@link #entities}. */
+  void remove(ReplicatedEntity entity) {
+    ReplicatedEntity last = entities.get(entities.size() - 1);
+    last.indexInBlock = entity.indexInBlock;
+    entities.set(entity.indexInBlock, last);
+    entities.remove(entities.size() - 1);
+    motions.remove(entity);
+    indexed = false;
+  }
+
+  boolean isUnused() {
+    return viewerCount == 0 && entities.isEmpty() && updated.size() == 0 && lines.size() == 0;
+  }
+}
