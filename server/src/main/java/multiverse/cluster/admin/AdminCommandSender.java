@@ -52,7 +52,8 @@ public final class AdminCommandSender {
 
   public CompletableFuture<Answers> sendAfter(long delayMs, AdminCommand.Builder command) {
     CompletableFuture<Answers> result = new CompletableFuture<>();
-    loop.schedule(delayMs, () -> start(command.setId(ids.nextLong()).build(), result));
+    loop.execute(
+        () -> loop.schedule(delayMs, () -> start(command.setId(ids.nextLong()).build(), result)));
     return result;
   }
 
