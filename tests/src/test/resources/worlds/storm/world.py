@@ -22,6 +22,7 @@ def hire(player):
 def wage(player):
     number = player["wages"] = player.get("wages", 0) + 1
     yield player.grant(coins=10)
+    player.emit("wage", number=number)
     player.tell("wage %d" % number)
 
 
@@ -41,7 +42,7 @@ def bonus(player, text):
 
 @world.on_command("ask")
 def ask(player, text):
-    found = yield world.search(name=text)
+    found = yield world.search(name=text, of=(0, 0), within=40)
     if not found:
         raise Declined("It is between two owners")
     yield (yield found[0].call(text, player=player.oid))

@@ -1,9 +1,9 @@
 package multiverse.cluster.replication;
 
+import multiverse.cluster.messages.Emission;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Speech;
 import multiverse.protocol.Appearance;
-import multiverse.protocol.Extension;
 
 /** Hears of entities in the watched blocks. Crossing a block or a border is only a change. */
 public interface FeedListener {
@@ -15,7 +15,7 @@ public interface FeedListener {
   void onProperties(Appearance appearance);
 
   /** The script has emitted an event. Its subject may be an entity that has not appeared. */
-  default void onEvent(Extension event) {}
+  default void onEvent(Emission emission) {}
 
   void onVanish(long oid);
 

@@ -17,9 +17,11 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import multiverse.cluster.messages.Census;
 import multiverse.cluster.messages.EntityState;
-import multiverse.cluster.messages.RemoteAnswer;
+import multiverse.cluster.messages.Report;
+import multiverse.cluster.messages.Reports;
 import multiverse.cluster.messages.Request;
 import multiverse.cluster.messages.Requests;
+import multiverse.cluster.messages.ScriptState;
 import multiverse.cluster.messages.ScriptStates;
 import multiverse.cluster.messages.Topics;
 import multiverse.cluster.territory.TerritoryTable;
@@ -27,6 +29,7 @@ import multiverse.game.economy.Audit;
 import multiverse.platform.bus.Topic;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.CommandReply;
+import multiverse.protocol.Extension;
 import multiverse.simulation.harness.SimClient;
 import multiverse.simulation.harness.SimWorld;
 
@@ -67,12 +70,11 @@ final class GameCheck {
 
   /** The counter's number is not stored: it is lost if its owner and its controller both change. */
   void hear(Topic<?> topic, MessageLite message) {
-    if (message instanceof RemoteAnswer answer
-        && answer.getOutcome().getAnswer().getText().startsWith("number ")) {
-      highestNumber =
-          Math.max(
-              highestNumber,
-              Long.parseLong(answer.getOutcome().getAnswer().getText().substring(7)));
+    if (message instanceof Reports reports) {
+      for (Report report : reports.getReportsList()) {
+        ScriptState state = report.getStatus().getScriptState();
+        highestNumber = Math.max(highestNumber, ScriptStates.value(state, "number").getInteger());
+      }
     } else if (message instanceof Requests requests) {
       for (Request request : requests.getRequestsList()) {
         if (request.getAdmit().getAppearance().getName().equals("counter")) {
@@ -104,6 +106,7 @@ final class GameCheck {
             (oid, twins) -> {
               Map<String, Object> stored = world.store.propertiesOf(oid);
               assertToldOnce(twins, "wage", number(stored, "wages"));
+              assertWageEventsCameOnce(oid, number(stored, "wages"));
               assertToldOnce(twins, "drunk", number(stored, "drunk"));
               assertThat(told(twins, "bonus"))
                   .as("bonus of %d", oid)
@@ -139,8 +142,11 @@ final class GameCheck {
 
   /** How often clients were told of each deed, to show that the checks had something to check. */
   Multiset<String> deeds() {
-    return lines(clients)
-        .map(line -> line.split(" ")[0])
+    return Stream.concat(
+            lines(clients).map(line -> line.split(" ")[0]),
+            clients.stream()
+                .flatMap(client -> client.all(Extension.class).stream())
+                .map(event -> "event"))
         .collect(ImmutableMultiset.toImmutableMultiset());
   }
 
@@ -166,6 +172,17 @@ final class GameCheck {
         .as("each %s told once, and none beyond the %d stored", deed, stored)
         .doesNotHaveDuplicates()
         .allMatch(told -> told <= stored);
+  }
+
+  private void assertWageEventsCameOnce(long oid, long stored) {
+    for (SimClient client : clients) {
+      assertThat(client.all(Extension.class))
+          .filteredOn(event -> event.getSubject() == oid)
+          .extracting(event -> event.getFieldsOrThrow("number").getInteger())
+          .as("events of %d at %d, none beyond the %d stored", oid, client.oid(), stored)
+          .doesNotHaveDuplicates()
+          .allMatch(number -> number <= stored);
+    }
   }
 
   private Map<Long, List<SimClient>> characters() {

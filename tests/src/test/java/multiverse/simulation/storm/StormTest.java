@@ -38,7 +38,9 @@ class StormTest {
     }
     assertThat(failures).isEmpty();
     if (SEEDS >= 20) {
-      assertThat(List.of("wage", "drunk", "bonus", "number", "ticket", "conjured", "banished"))
+      assertThat(
+              List.of(
+                  "wage", "drunk", "bonus", "number", "ticket", "conjured", "banished", "event"))
           .allSatisfy(deed -> assertThat((long) deeds.count(deed)).as(deed).isGreaterThan(SEEDS));
     }
   }

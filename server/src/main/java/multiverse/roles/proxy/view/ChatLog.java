@@ -10,9 +10,6 @@ import multiverse.wire.Frames;
 
 /** The lines that some viewer has yet to hear, as frames end to end: a run of them is one copy. */
 public final class ChatLog {
-  /** How far two processes' clocks may differ. */
-  private static final long CLOCK_SKEW_MS = 10;
-
   /** The start counts all bytes that the log has ever had. */
   private record Line(long version, long saidMs, double x, double z, long start) {}
 
@@ -62,9 +59,7 @@ public final class ChatLog {
         Line line = lines.get(index);
         double dx = line.x - x;
         double dz = line.z - z;
-        // A shard that lags has older lines, which a resumed client has heard through another.
-        if (line.saidMs >= viewer.joinedMs - CLOCK_SKEW_MS
-            && dx * dx + dz * dz <= rangeM * rangeM) {
+        if (viewer.hadJoinedBy(line.saidMs) && dx * dx + dz * dz <= rangeM * rangeM) {
           selected.set(index);
           selectedBytes += offsetOf(index + 1) - offsetOf(index);
           count++;

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import multiverse.cluster.messages.BlockKey;
+import multiverse.cluster.messages.Emission;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Placements;
 import multiverse.cluster.messages.ScriptStates;
@@ -15,7 +16,6 @@ import multiverse.geometry.Route;
 import multiverse.geometry.Trajectory;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Datum;
-import multiverse.protocol.Extension;
 import multiverse.protocol.PropertyChange;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
@@ -24,9 +24,12 @@ import org.jspecify.annotations.Nullable;
 
 /** An entity that a shard knows of. */
 final class ReplicatedEntity {
-  /** A property change or an event, as a frame. An event has no names. */
+  /**
+   * A property change or an event, as a frame. Only a change has names, and only an event a time.
+   */
   @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Update(long version, MessageType type, byte[] frame, Set<String> names) {}
+  record Update(
+      long version, MessageType type, byte[] frame, Set<String> names, long publishedMs) {}
 
   final int handle;
   final boolean landmark;
@@ -126,7 +129,7 @@ final class ReplicatedEntity {
     byte[] frame =
         Frames.toBytes(
             PropertyChange.newBuilder().setOid(next.getOid()).putAllValues(changes).build());
-    updates.add(new Update(version, MessageType.PROPERTY_CHANGE, frame, changes.keySet()));
+    updates.add(new Update(version, MessageType.PROPERTY_CHANGE, frame, changes.keySet(), 0));
   }
 
   void noteArrival(long version) {
@@ -143,9 +146,15 @@ final class ReplicatedEntity {
     PerceptionRecords.writeEnter(out, handle, arrivedAs);
   }
 
-  void addEvent(Extension event, long version) {
+  void addEvent(Emission emission, long version) {
     lastEventVersion = version;
-    updates.add(new Update(version, MessageType.EXTENSION, Frames.toBytes(event), Set.of()));
+    updates.add(
+        new Update(
+            version,
+            MessageType.EXTENSION,
+            Frames.toBytes(emission.getEvent()),
+            Set.of(),
+            emission.getPublishedMs()));
   }
 
   /** The index of the first update after that version, or their count. */

@@ -9,6 +9,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import multiverse.cluster.messages.BlockKey;
+import multiverse.cluster.messages.Emission;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Placements;
 import multiverse.cluster.messages.Speech;
@@ -17,7 +18,6 @@ import multiverse.cluster.replication.FeedListener;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Trajectory;
 import multiverse.protocol.Appearance;
-import multiverse.protocol.Extension;
 import multiverse.time.Clock;
 import org.jspecify.annotations.Nullable;
 
@@ -105,10 +105,10 @@ public final class Scene implements FeedListener {
 
   /** Every viewer that has the entity in view gets the event, in order with its properties. */
   @Override
-  public void onEvent(Extension event) {
-    ReplicatedEntity entity = byOid.get(event.getSubject());
+  public void onEvent(Emission emission) {
+    ReplicatedEntity entity = byOid.get(emission.getEvent().getSubject());
     if (entity != null) {
-      entity.addEvent(event, listUpdate(entity));
+      entity.addEvent(emission, listUpdate(entity));
       near.add(entity);
     }
   }

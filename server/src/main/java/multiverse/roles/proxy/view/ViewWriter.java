@@ -189,7 +189,7 @@ public final class ViewWriter {
         frames.writeBytes(update.frame());
         propertyCount++;
         propertyBytes += update.frame().length;
-      } else if (entity.viewer != viewer) {
+      } else if (entity.viewer != viewer && viewer.hadJoinedBy(update.publishedMs())) {
         // Its own client has had the event as a notice.
         frames.writeBytes(update.frame());
         eventCount++;

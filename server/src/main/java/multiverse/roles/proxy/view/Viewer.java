@@ -10,6 +10,9 @@ import multiverse.time.TokenBucket;
 
 /** Where one client looks from, and what it has been told. */
 public final class Viewer {
+  /** How far two processes' clocks may differ. */
+  private static final long CLOCK_SKEW_MS = 10;
+
   /** Whoever decides when the viewer is served. */
   public interface Listener {
     /** The viewer was asleep, and must be served again from now on. */
@@ -33,7 +36,7 @@ public final class Viewer {
   final BitSet stale = new BitSet(0);
 
   final TokenBucket budgetBytes;
-  final long joinedMs;
+  private final long joinedMs;
   long instance;
   Trajectory trajectory;
 
@@ -127,6 +130,11 @@ public final class Viewer {
       }
     }
     return false;
+  }
+
+  /** A shard that lags has older lines and events, which a resumed client has had from another. */
+  boolean hadJoinedBy(long timeMs) {
+    return timeMs >= joinedMs - CLOCK_SKEW_MS;
   }
 
   boolean watches(SceneBlock wanted) {

@@ -18,13 +18,13 @@ import multiverse.cluster.messages.BlockEvent;
 import multiverse.cluster.messages.BlockId;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.Delisting;
+import multiverse.cluster.messages.Emission;
 import multiverse.cluster.messages.SnapshotChunk;
 import multiverse.cluster.messages.SnapshotRequest;
 import multiverse.cluster.messages.Speech;
 import multiverse.cluster.messages.Topics;
 import multiverse.platform.bus.Bus;
 import multiverse.platform.bus.Topic;
-import multiverse.protocol.Extension;
 import org.jspecify.annotations.Nullable;
 
 /** Files entities by block, and publishes each block's changes as numbered batches. */
@@ -98,7 +98,7 @@ public final class BlockPublisher {
     }
   }
 
-  void emit(Entity entity, Extension event) {
+  void emit(Entity entity, Emission event) {
     recordInOrder(entity.oid(), entity.body.block, BlockEvent.newBuilder().setEmitted(event));
   }
 

@@ -7,6 +7,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import multiverse.cluster.messages.BlockKey;
+import multiverse.cluster.messages.Emission;
 import multiverse.cluster.messages.Notice;
 import multiverse.cluster.messages.Placements;
 import multiverse.cluster.messages.ScriptState;
@@ -198,7 +199,9 @@ public final class EntityRegistry {
         event != null;
         event = entity.events.takeThrough(confirmedNumber)) {
       show(entity, event.scriptState());
-      blocks.emit(entity, event.extension());
+      blocks.emit(
+          entity,
+          Emission.newBuilder().setEvent(event.extension()).setPublishedMs(clock.nowMs()).build());
     }
   }
 
