@@ -2,7 +2,9 @@ package multiverse.roles.world.entities;
 
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -33,7 +35,7 @@ public final class EntityRegistry {
   private final Reporter reporter;
   private final Long2ObjectMap<Entity> byOid = new Long2ObjectLinkedOpenHashMap<>();
   private final Predicate<BlockKey> belongsElsewhere;
-  private Consumer<Entity> onFiled = entity -> {};
+  private final List<EntityListener> listeners = new ArrayList<>();
 
   public EntityRegistry(
       Clock clock, BlockPublisher blocks, Reporter reporter, Predicate<BlockKey> belongsElsewhere) {
@@ -41,6 +43,10 @@ public final class EntityRegistry {
     this.blocks = blocks;
     this.reporter = reporter;
     this.belongsElsewhere = belongsElsewhere;
+  }
+
+  public void addListener(EntityListener listener) {
+    listeners.add(listener);
   }
 
   public @Nullable Entity get(long oid) {
@@ -61,11 +67,6 @@ public final class EntityRegistry {
     return blocks.keys();
   }
 
-  /** The listener hears of each entity that is added, or is filed under another block. */
-  public void onFiled(Consumer<Entity> listener) {
-    onFiled = onFiled.andThen(listener);
-  }
-
   public Collection<Entity> all() {
     return byOid.values();
   }
@@ -79,10 +80,11 @@ public final class EntityRegistry {
     }
     byOid.put(entity.oid(), entity);
     blocks.list(entity);
-    onFiled.accept(entity);
+    notifyListeners(entity, listener -> listener.onAdded(entity));
   }
 
   public void remove(Entity entity, @Nullable BlockKey destination) {
+    notifyListeners(entity, listener -> listener.onRemoved(entity));
     byOid.remove(entity.oid());
     reporter.cancelStatus(entity);
     blocks.delist(entity, destination);
@@ -142,6 +144,7 @@ public final class EntityRegistry {
     entity.script.set(++entity.lastNotice, scriptState);
     entity.notices.add(Notice.newBuilder().setNumber(entity.script.number()).build());
     reporter.status(entity);
+    notifyListeners(entity, listener -> listener.onNotice(entity));
   }
 
   /**
@@ -240,6 +243,7 @@ public final class EntityRegistry {
   public void tell(Entity entity, Notice.Builder notice) {
     entity.notices.add(notice.setNumber(++entity.lastNotice).build());
     reporter.urgentStatus(entity);
+    notifyListeners(entity, listener -> listener.onNotice(entity));
   }
 
   /**
@@ -262,21 +266,36 @@ public final class EntityRegistry {
 
   /** Files an entity under the block that it has walked into. Returns true if that is a new one. */
   public boolean refile(Entity entity, long nowMs) {
+    BlockKey from = entity.body.block;
     BlockKey block = entity.blockAt(nowMs);
-    if (block.equals(entity.body.block)) {
-      Motion leg = entity.body.trajectory.legAt(nowMs);
-      double marginS =
-          block.marginM(leg.xAt(nowMs), leg.zAt(nowMs)) / entity.body.trajectory.speedMPerS();
-      entity.body.refileDueMs = Math.min((long) (nowMs + marginS * 1000), leg.lastInWorldMs());
-      return false;
+    boolean isNew = !block.equals(from);
+    if (isNew) {
+      entity.body.refileDueMs = nowMs;
+      blocks.delist(entity, block);
+      entity.body.block = block;
+      entity.body.version++;
+      blocks.list(entity);
+    } else {
+      entity.body.refileDueMs = earliestExitMs(entity.body.trajectory, block, nowMs);
     }
-    entity.body.refileDueMs = nowMs;
-    blocks.delist(entity, block);
-    entity.body.block = block;
-    entity.body.version++;
-    blocks.list(entity);
-    onFiled.accept(entity);
-    return true;
+    notifyListeners(entity, listener -> listener.onMoved(entity, from));
+    return isNew;
+  }
+
+  private static long earliestExitMs(Trajectory trajectory, BlockKey block, long nowMs) {
+    Motion leg = trajectory.legAt(nowMs);
+    if (!leg.isMoving()) {
+      return trajectory.legEndMs(nowMs);
+    }
+    double marginS = block.marginM(leg.xAt(nowMs), leg.zAt(nowMs)) / trajectory.speedMPerS();
+    return Math.min((long) (nowMs + marginS * 1000), leg.lastInWorldMs());
+  }
+
+  /** A hook or a save may finish with a copy that has gone, which listeners have forgotten. */
+  private void notifyListeners(Entity entity, Consumer<EntityListener> event) {
+    if (byOid.get(entity.oid()) == entity) {
+      listeners.forEach(event);
+    }
   }
 
   /** True if it should be handed off. Only a live controller can give it a new owner. */

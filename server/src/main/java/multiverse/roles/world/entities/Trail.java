@@ -35,6 +35,9 @@ public final class Trail {
   /** How far {@link #current} has been checked. An edge is crossed between two milliseconds. */
   public double followedMs;
 
+  /** {@link #current} is known to cross no edge before this. */
+  public long clearUntilMs;
+
   /** Rises with each new section. */
   public int changes;
 
@@ -81,6 +84,7 @@ public final class Trail {
 
   public void enterNext() {
     current = later.remove();
+    clearUntilMs = 0;
     followedMs = (double) current.trajectory.startMs();
   }
 

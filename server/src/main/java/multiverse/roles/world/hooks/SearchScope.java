@@ -18,13 +18,14 @@ import multiverse.cluster.territory.TerritoryWatch;
 import multiverse.platform.role.RoleContext;
 import multiverse.protocol.EntityKind;
 import multiverse.roles.world.entities.Entity;
+import multiverse.roles.world.entities.EntityListener;
 import multiverse.roles.world.entities.EntityRegistry;
 
 /**
  * Decides which world managers a search must ask. Those are the owners of its area, and any that
  * has announced a stray there: an entity that it cannot hand off yet, as when a hook is waiting.
  */
-final class SearchScope {
+final class SearchScope implements EntityListener {
   /** Strays are announced each second. */
   private static final long ANNOUNCEMENT_LIFETIME_MS = 5000;
 
@@ -49,7 +50,7 @@ final class SearchScope {
     this.managerId = managerId;
     this.territory = territory;
     this.registry = registry;
-    registry.onFiled(this::announceIfItStrays);
+    registry.addListener(this);
     askAllUntilMs = context.clock().nowMs() + ANNOUNCEMENT_LIFETIME_MS;
   }
 
@@ -96,6 +97,18 @@ final class SearchScope {
               .filter(this::isUnexpected)
               .filter(block -> registry.filedIn(block).stream().anyMatch(SearchScope::isRunning))
               .toList());
+    }
+  }
+
+  @Override
+  public void onAdded(Entity entity) {
+    announceIfItStrays(entity);
+  }
+
+  @Override
+  public void onMoved(Entity entity, BlockKey from) {
+    if (!from.equals(entity.body.block)) {
+      announceIfItStrays(entity);
     }
   }
 
