@@ -1,5 +1,11 @@
 package multiverse.simpleclient;
 
+import org.jspecify.annotations.Nullable;
+import org.apache.commons.lang3.Validate;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.Future;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.random.RandomGenerator;
@@ -17,7 +23,39 @@ public final class PlayerClient {
   private final Walker walker;
   private final WalkOptions options;
   private final RandomGenerator random;
+  private final List<Routine> routines = new ArrayList<>(0);
   private boolean halted;
+
+  /** An action that the bot repeats while it walks. */
+  private final class Routine implements Runnable {
+    private final long intervalNanos;
+    private final Runnable action;
+    private long dueNanos;
+    private @Nullable Future<?> timer;
+
+    Routine(long intervalMs, Runnable action) {
+      intervalNanos = TimeUnit.MILLISECONDS.toNanos(intervalMs);
+      this.action = action;
+    }
+
+    /** A random phase spreads the actions of bots that logged in together. */
+    void start() {
+      if (timer != null) {
+        timer.cancel(false);
+      }
+      dueNanos = System.nanoTime() + random.nextLong(intervalNanos);
+      timer = bot.loop().at(dueNanos, this);
+    }
+
+    @Override
+    public void run() {
+      if (mayWalk() && bot.state() != BotState.FAILED) {
+        dueNanos += intervalNanos;
+        timer = bot.loop().at(dueNanos, this);
+        action.run();
+      }
+    }
+  }
 
   public PlayerClient() {
     this("");
@@ -31,6 +69,15 @@ public final class PlayerClient {
     walker = new Walker(bot);
     random = client.load.randomFor(bot);
     client.player = this;
+  }
+
+  /**
+   * Before login: the bot will run the action on a fixed schedule for as long as it walks. What the
+   * action starts is timed from when it was due.
+   */
+  public void every(long intervalMs, Runnable action) {
+    Validate.isTrue(intervalMs > 0, "the interval must be positive");
+    routines.add(new Routine(intervalMs, action));
   }
 
   /** Completes once the bot is at its start. */
@@ -62,8 +109,13 @@ public final class PlayerClient {
     return there.thenRun(() -> bot.loop().after(options.pauseMs, () -> wander(area)));
   }
 
+  private boolean mayWalk() {
+    return !halted && bot.state() != BotState.LOGGED_OUT && bot.state() != BotState.LOGGING_OUT;
+  }
+
   private void wander(Area area) {
-    if (!halted && bot.state() != BotState.LOGGED_OUT && bot.state() != BotState.LOGGING_OUT) {
+    if (mayWalk()) {
+      routines.forEach(Routine::start);
       walker
           .wander(area, options.gait, random)
           .whenComplete(

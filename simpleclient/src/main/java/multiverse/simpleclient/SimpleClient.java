@@ -70,6 +70,11 @@ public final class SimpleClient {
     return bot;
   }
 
+  /** Null unless a script has made one. */
+  public @Nullable PlayerClient getPlayerClient() {
+    return player;
+  }
+
   public long getAccountID() {
     return bot.account().id();
   }

@@ -31,6 +31,7 @@ import picocli.CommandLine.Parameters;
       "",
       "  crowd     N walkers in a 400 m square, who all see each other",
       "  field     N walkers with about 50 in view each",
+      "  fight     the field, where each walker also strikes its nearest neighbour once a second",
       "  chat      N bots who each say a 100-byte line a second to all",
       "  logins    N stored characters log in, as fast as the server admits them",
       "  scripted  the field, with a scenario and a view for every bot",
@@ -38,6 +39,7 @@ import picocli.CommandLine.Parameters;
       "  mobs      N mobs walk the field among N/10 bots, after a run of the bots alone",
       "  online    N bots stand in the field, and read their inventories or buy every 13 s",
       "  rehearsal N bots play the game loop in the sample world, while memory is read",
+      "  instances N instances are made, and then stand empty",
       ""
     })
 public final class Bench implements Callable<Integer> {
@@ -145,7 +147,7 @@ public final class Bench implements Callable<Integer> {
     }
     int exitCode;
     try {
-      exitCode = measureIn(workload.script(), setup -> {});
+      exitCode = measureIn(workload.script(), workload == Workload.FIGHT ? new FightFigures() : setup -> {});
       if (workload == Workload.MOBS && result != null && !interruption.hasCome()) {
         MobLoad mobs = new MobLoad(clients, centre[0], centre[1], unseen, result.summary());
         result = null;
@@ -165,7 +167,7 @@ public final class Bench implements Callable<Integer> {
     try (BenchWorld world = new BenchWorld()) {
       world.start(script, worldFlags());
       int exitCode = measure(world, part);
-      return workload.script().isEmpty() || world.audit() ? exitCode : 1;
+      return !workload.trades() || world.audit() ? exitCode : 1;
     }
   }
 
@@ -181,6 +183,14 @@ public final class Bench implements Callable<Integer> {
       return exitCode != 0
           ? exitCode
           : run(world, 0, 0, setup -> setup.shape = setup.shape.measuringRamp());
+    }
+    if (workload == Workload.INSTANCES) {
+      System.out.println("Creating the instances");
+      InstanceLoad instances = new InstanceLoad(clients);
+      int exitCode = instances.create(world, interruption);
+      return exitCode != 0
+          ? exitCode
+          : run(world, warmUpMs, Objects.requireNonNullElse(durationMs, MEASURE_MS), instances);
     }
     if (!workload.watchesForLeaks()) {
       return run(world, warmUpMs, Objects.requireNonNullElse(durationMs, MEASURE_MS), part);
@@ -198,11 +208,13 @@ public final class Bench implements Callable<Integer> {
         botArguments(world, workload, warmMs, measureMs),
         setup -> {
           ServerUse use = new ServerUse(world.processes());
-          setup.listeners.add(use);
+          CollectorPauses pauses = new CollectorPauses(world.collectorLogs());
+          setup.listeners.addAll(List.of(use, pauses));
           setup.summarisers.add(
               (outcome, summary) -> {
                 summary.json().addProperty("workload", workload.name().toLowerCase(Locale.ROOT));
                 use.addTo(summary);
+                pauses.addTo(summary);
               });
           setup.writers.add(finished -> result = finished);
           part.addTo(setup);

@@ -33,6 +33,7 @@ final class BenchWorld implements AutoCloseable {
   private static final int PORTS_PER_KIND = 65;
 
   private final Path folder = Files.createTempDirectory("multiverse-bench");
+  private final Path collectorLogs = Files.createDirectory(folder.resolve("gc"));
   private final int loginPort = freePorts();
 
   BenchWorld() throws IOException {}
@@ -74,6 +75,11 @@ final class BenchWorld implements AutoCloseable {
         folder.resolve("bus.flags"),
         "--bus="
             + access.getProperty("multiverse.bus_url").replace("//", "//" + credentials + "@"));
+  }
+
+  /** The folder in which each of its JVMs logs its collections. */
+  Path collectorLogs() {
+    return collectorLogs;
   }
 
   Path log(String name) {
@@ -124,6 +130,9 @@ final class BenchWorld implements AutoCloseable {
                     arguments.stream())
                 .toList());
     builder.environment().put("MV_VAR", folder.toString());
+    builder
+        .environment()
+        .merge("JAVA_FLAGS", CollectorPauses.jvmFlag(collectorLogs), (own, log) -> own + " " + log);
     return builder.inheritIO().start().onExit().join().exitValue() == 0;
   }
 

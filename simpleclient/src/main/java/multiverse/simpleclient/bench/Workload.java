@@ -12,13 +12,15 @@ import multiverse.settings.Folders;
 enum Workload {
   CROWD,
   FIELD,
+  FIGHT,
   CHAT,
   LOGINS,
   SCRIPTED,
   SOAK,
   MOBS,
   ONLINE,
-  REHEARSAL;
+  REHEARSAL,
+  INSTANCES;
 
   private static final double CROWD_SIDE_M = 400;
   private static final double FIELD_SPACING_M = 25;
@@ -37,8 +39,15 @@ enum Workload {
     return switch (this) {
       case ONLINE -> STORE_SCRIPT;
       case REHEARSAL -> Files.readString(Folders.home().resolve("config/sampleworld/world.py"));
+      case FIGHT -> Files.readString(benchmarkFile("fight_world.py"));
+      case INSTANCES -> Files.readString(benchmarkFile("instances_world.py"));
       default -> "";
     };
+  }
+
+  /** True if goods change hands, so that the ledger must balance afterwards. */
+  boolean trades() {
+    return this == ONLINE || this == REHEARSAL;
   }
 
   /** True for the long runs, in which memory must stay flat. */
@@ -55,7 +64,11 @@ enum Workload {
   }
 
   int bots(int size) {
-    return this == MOBS ? Math.max(2, size / MOBS_PER_BOT) : size;
+    return switch (this) {
+      case MOBS -> Math.max(2, size / MOBS_PER_BOT);
+      case INSTANCES -> 1;
+      default -> size;
+    };
   }
 
   /** For {@code multisimple.sh}. The centre is in metres. */
@@ -72,7 +85,16 @@ enum Workload {
                   x * 1000,
                   z * 1000,
                   sideM * 1000));
-      case LOGINS -> List.of("-s", Folders.commonFile("simpleclient.py").toString());
+      case FIGHT ->
+          Stream.concat(
+                  FIELD.botArguments(size, x, z).stream(),
+                  Stream.of(
+                      "-s",
+                      Folders.commonFile("playerclient.py").toString(),
+                      "-s",
+                      benchmarkFile("fight_bot.py").toString()))
+              .toList();
+      case LOGINS, INSTANCES -> List.of("-s", Folders.commonFile("simpleclient.py").toString());
       case CHAT -> scenario("chat_storm", x, z, "--bytes-only", "--set=lines=" + Integer.MAX_VALUE);
       case SCRIPTED -> scenario("random_walk", x, z, side, "--set=seconds=" + Integer.MAX_VALUE);
       case ONLINE -> scenario("online", x, z, side, "--bytes-only", "--set=requests=1000000");
@@ -88,6 +110,10 @@ enum Workload {
               "--repeat=forever",
               "--set=stay=" + SOAK_MEAN_STAY_S);
     };
+  }
+
+  static Path benchmarkFile(String name) {
+    return Folders.home().resolve("scripts/benchmarks/" + name);
   }
 
   private static List<String> scenario(String name, double x, double z, String... flags) {

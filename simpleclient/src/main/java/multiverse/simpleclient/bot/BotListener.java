@@ -16,7 +16,7 @@ public interface BotListener {
 
   /**
    * A message from the proxy, after the bot has acted on it. Bots that only count bytes get no
-   * chat.
+   * chat, and neither the properties nor the events of others.
    */
   default void onMessage(MessageLite message) {}
 

@@ -228,14 +228,18 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
     settled.complete(null);
   }
 
-  /** Its own properties are the truth for those who see it, so every bot reads them. */
-  private static boolean isAboutOthers(MessageType type, ByteBuf payload) {
-    return type == MessageType.PERCEPTION
-        || type == MessageType.CHAT
-        || (type == MessageType.PROPERTY_CHANGE
-            && payload.isReadable()
-            && WireFormat.getTagFieldNumber(payload.getUnsignedByte(payload.readerIndex()))
-                == PropertyChange.OID_FIELD_NUMBER);
+  /** Its own properties and events are the truth for those who see it, so every bot reads them. */
+  private boolean isAboutOthers(MessageType type, ByteBuf payload) {
+    return switch (type) {
+      case PERCEPTION, CHAT -> true;
+      case PROPERTY_CHANGE -> isOther(Subjects.ofPropertyChange(payload));
+      case EXTENSION -> isOther(Subjects.ofEvent(payload));
+      default -> false;
+    };
+  }
+
+  private boolean isOther(long oid) {
+    return oid != 0 && oid != self;
   }
 
   /**

@@ -1,5 +1,6 @@
 package multiverse.simpleclient.checker;
 
+import multiverse.protocol.Extension;
 import com.google.protobuf.MessageLite;
 import java.util.ArrayList;
 import java.util.List;
@@ -144,6 +145,10 @@ final class BotChecker implements BotListener {
       Track speaker = groundTruth.tracks.get(chat.getSender());
       if (speaker != null) {
         checks.chatCheck.onHeard(speaker, chat.getText());
+      }
+    } else if (message instanceof Extension event && isEvent(event)) {
+      if (observesThroughout() && settled && groundTruth.isChecking()) {
+        loop().meter().count(Names.EVENTS);
       }
     } else if (message instanceof Correction correction && correction.getCause().isEmpty()) {
       settled = false;
@@ -296,6 +301,10 @@ final class BotChecker implements BotListener {
     if (groundTruth.hasStarted()) {
       mismatches.hold(mismatch);
     }
+  }
+
+  static boolean isEvent(Extension message) {
+    return message.getId() == 0 && message.getSubject() != 0 && message.getError().isEmpty();
   }
 
   private static void countInView(EntityKind kind, Sample sample) {

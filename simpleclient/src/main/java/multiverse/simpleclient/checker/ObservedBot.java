@@ -1,5 +1,6 @@
 package multiverse.simpleclient.checker;
 
+import multiverse.geometry.Motion;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
@@ -14,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** How far one observer has followed the moves and properties of a bot in its view. */
 final class ObservedBot {
+  private static final double NEAR_M = 15;
+
   private record PropertyEvidence(String name, @Nullable Datum seen, @Nullable Datum truth) {
     @Override
     public String toString() {
@@ -43,7 +46,7 @@ final class ObservedBot {
   }
 
   /** Times the change that was just decoded, and every change that it replaced. */
-  void onChange(Sample sample) {
+  void onChange(Track observer, Sample sample) {
     Step reached = find(lastStep);
     showsTrueStep = reached != null;
     long nowNanos = System.nanoTime();
@@ -51,6 +54,9 @@ final class ObservedBot {
       lastStep = Objects.requireNonNull(lastStep.next);
       if (lastStep.sent) {
         sample.time(Names.DELAY, nowNanos - lastStep.nanos);
+        if (wasNear(lastStep, observer)) {
+          sample.time(Names.NEAR_DELAY, nowNanos - lastStep.nanos);
+        }
       }
     }
   }
@@ -95,6 +101,15 @@ final class ObservedBot {
       differing(seen.appearance().getPropertiesMap())
           .forEach(name -> onMismatch.accept(mismatch(observer, name, nowMs, nowMs)));
     }
+  }
+
+  /** By where both really were when the step was sent. */
+  private static boolean wasNear(Step step, Track observer) {
+    Motion there = step.motion;
+    Motion here = observer.at(step.fromMs).motion;
+    return there != null
+        && here != null
+        && there.positionAt(step.fromMs).groundDistanceTo(here.positionAt(step.fromMs)) <= NEAR_M;
   }
 
   private Set<String> differing(Map<String, Datum> shown) {

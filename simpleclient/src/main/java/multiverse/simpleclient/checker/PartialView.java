@@ -67,7 +67,7 @@ final class PartialView
   public void onFrame(MessageType type, ByteBuf payload) {
     if (type == MessageType.PERCEPTION) {
       reader.read(payload);
-    } else if (type == MessageType.CHAT) {
+    } else if (type == MessageType.CHAT || type == MessageType.EXTENSION) {
       listener.onMessage(type.parse(payload));
     } else if (type.parse(payload) instanceof PropertyChange change) {
       if (known.contains(change.getOid())) {

@@ -62,7 +62,7 @@ final class ViewCheck {
     changedMs = bot.loop().nowMs();
     ObservedBot observed = observed(entity);
     if (observed != null && observed.seen == entity) {
-      observed.onChange(bot.loop().meter().sample());
+      observed.onChange(self, bot.loop().meter().sample());
     }
   }
 

@@ -5,6 +5,9 @@ public final class Names {
   /** Timing: from one bot's sending a change or a chat line to another's decoding it. */
   public static final String DELAY = "delay";
 
+  /** Timing: the delay of those moves that were made within 15 m of the bot that decoded them. */
+  public static final String NEAR_DELAY = "near_delay";
+
   /** Timing: how late the bots' own threads ran. */
   public static final String LAG = "lag";
 
@@ -70,6 +73,9 @@ public final class Names {
 
   public static final String IN_VIEW = "in_view";
   public static final String MOBS_IN_VIEW = "mobs_in_view";
+
+  /** The events that observers got. Each view that was counted stands for a second of that. */
+  public static final String EVENTS = "events";
 
   /** Counters: one of these, then a column, then a message type. */
   public static final String SENT = "sent.";

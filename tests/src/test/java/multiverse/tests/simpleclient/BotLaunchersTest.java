@@ -26,8 +26,8 @@ class BotLaunchersTest {
 
   static Stream<String> workloads() {
     return Needs.FULL
-        ? Stream.of("crowd", "field", "chat", "logins", "scripted", "soak", "online")
-        : Stream.of("chat");
+        ? Stream.of("crowd", "field", "fight", "chat", "logins", "scripted", "soak", "online", "instances")
+        : Stream.of("chat", "fight");
   }
 
   @ParameterizedTest
@@ -54,12 +54,19 @@ class BotLaunchersTest {
             "sends_per_client_s",
             "bytes_per_client_s",
             "server_cores",
+            "near_delay_p99_ms",
             "bots_cores",
             "bots_rss_mb",
             "holds");
     assertThat(summary.get("workload").getAsString()).isEqualTo(workload);
-    assertThat(summary.get("logged_in").getAsInt()).isGreaterThanOrEqualTo(10);
+    assertThat(summary.get(workload.equals("instances") ? "instances" : "logged_in").getAsInt())
+        .isGreaterThanOrEqualTo(10);
     assertThat(summary.get("server_rss_mb").getAsDouble()).isPositive();
+    assertThat(summary.get("gc_pause_max_ms").getAsDouble()).isNotNegative();
+    if (workload.equals("fight")) {
+      assertThat(List.of("strike_p99_ms", "strikes_landed", "events_per_client_s"))
+          .allSatisfy(key -> assertThat(summary.get(key).getAsDouble()).as(key).isPositive());
+    }
   }
 
   @Test

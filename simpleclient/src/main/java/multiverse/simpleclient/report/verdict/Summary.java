@@ -42,6 +42,8 @@ public final class Summary {
     put("dropped", outcome.dropped());
     put("logins_per_s", total.counter(Names.LOGGED_IN) / outcome.loginSeconds());
     putTiming(json, "delay_", measured, Names.DELAY);
+    putTiming(json, "near_delay_", measured, Names.NEAR_DELAY);
+    put("near_delay_samples", measured.timing(Names.NEAR_DELAY).getTotalCount());
     ViewMetrics views = new ViewMetrics(outcome);
     views.addTo(this);
     for (String counter : List.of(Names.ERRORS, Names.RESUMES, Names.CORRECTIONS)) {
@@ -59,6 +61,9 @@ public final class Summary {
     put(
         "mean_mobs_in_view",
         (double) measured.counter(Names.MOBS_IN_VIEW) / measured.counter(Names.VIEWS_COUNTED));
+    put(
+        "events_per_client_s",
+        (double) measured.counter(Names.EVENTS) / measured.counter(Names.VIEWS_COUNTED));
     put("sends_per_client_s", measured.counter(Names.SENDS) / botSeconds);
     put("bytes_per_client_s", measured.sum(Names.RECEIVED + Names.BYTES) / botSeconds);
     put("seconds", measured.seconds());

@@ -63,6 +63,14 @@ public final class SummaryText {
     line(
         "Delay    p50 %s ms, p99 %s ms, max %s ms"
             .formatted(figure("delay_p50_ms"), figure("delay_p99_ms"), figure("delay_max_ms")));
+    if (result.summary().figure("near_delay_samples") > 0) {
+      line(
+          "Near     p50 %s ms, p99 %s ms, of %s moves within 15 m"
+              .formatted(
+                  figure("near_delay_p50_ms"),
+                  figure("near_delay_p99_ms"),
+                  figure("near_delay_samples")));
+    }
     new ViewMetrics(result.outcome()).lines(result.summary()).forEach(this::line);
     line(
         "Each bot saw %s players and %s mobs; it sent %s changes and received %s bytes a second"
