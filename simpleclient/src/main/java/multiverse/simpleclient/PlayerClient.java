@@ -1,13 +1,11 @@
 package multiverse.simpleclient;
 
-import org.jspecify.annotations.Nullable;
-import org.apache.commons.lang3.Validate;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.Future;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.random.RandomGenerator;
 import multiverse.geometry.Point;
 import multiverse.simpleclient.bot.Bot;
@@ -16,6 +14,8 @@ import multiverse.simpleclient.bot.BotState;
 import multiverse.simpleclient.bot.map.MapIndex;
 import multiverse.simpleclient.walk.Walker;
 import multiverse.terrain.Area;
+import org.apache.commons.lang3.Validate;
+import org.jspecify.annotations.Nullable;
 
 /** Made by a bot's script: after each login the bot goes to its start, and walks at random. */
 public final class PlayerClient {

@@ -147,7 +147,9 @@ public final class Bench implements Callable<Integer> {
     }
     int exitCode;
     try {
-      exitCode = measureIn(workload.script(), workload == Workload.FIGHT ? new FightFigures() : setup -> {});
+      exitCode =
+          measureIn(
+              workload.script(), workload == Workload.FIGHT ? new FightFigures() : setup -> {});
       if (workload == Workload.MOBS && result != null && !interruption.hasCome()) {
         MobLoad mobs = new MobLoad(clients, centre[0], centre[1], unseen, result.summary());
         result = null;

@@ -4,7 +4,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.DoubleSummaryStatistics;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -12,10 +11,13 @@ import multiverse.simpleclient.report.verdict.Summary;
 import multiverse.simpleclient.runner.Phase;
 import multiverse.simpleclient.runner.RunListener;
 
-/** The collectors' pauses while a run measures, from the logs that a world's JVMs keep in a folder. */
+/**
+ * The collectors' pauses while a run measures, from the logs that a world's JVMs keep in a folder.
+ */
 final class CollectorPauses implements RunListener {
   /** A line is written when its pause ends. The decimal mark follows the locale. */
-  private static final Pattern PAUSE = Pattern.compile("\\[(\\d+)ms *] .*Pause .* (\\d+[.,]\\d+)ms");
+  private static final Pattern PAUSE =
+      Pattern.compile("\\[(\\d+)ms *] .*Pause .* (\\d+[.,]\\d+)ms");
 
   private final Path folder;
   private long fromMs = Long.MAX_VALUE;

@@ -1,13 +1,13 @@
 package multiverse.simpleclient.bench;
 
 import java.util.List;
+import java.util.Objects;
 import multiverse.simpleclient.cli.Setup;
 import multiverse.simpleclient.measure.Names;
 import multiverse.simpleclient.measure.Sample;
 import multiverse.simpleclient.report.verdict.Check;
 import multiverse.simpleclient.report.verdict.Summary;
 import multiverse.simpleclient.runner.Outcome;
-import java.util.Objects;
 
 /** What a fight adds to the summary and the verdict, from what each {@link Striker} counted. */
 final class FightFigures implements Setup.Part {

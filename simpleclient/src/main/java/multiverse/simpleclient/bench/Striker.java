@@ -1,9 +1,9 @@
 package multiverse.simpleclient.bench;
 
 import com.google.protobuf.MessageLite;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.List;
 import multiverse.protocol.Datum;
 import multiverse.protocol.Extension;
 import multiverse.protocol.PropertyChange;
@@ -33,6 +33,7 @@ public final class Striker implements BotListener {
 
   private final Bot bot;
   private long hp = FULL_HP;
+  private boolean awaitsHit;
 
   private Striker(Bot bot) {
     this.bot = bot;
@@ -49,11 +50,28 @@ public final class Striker implements BotListener {
   @Override
   public void onMessage(MessageLite message) {
     if (message instanceof PropertyChange change && change.getOid() == 0) {
-      long next = change.getValuesOrDefault("hp", Data.encode(hp)).getInteger();
-      // Changes may come merged, and the points are refilled at 0.
-      bot.loop().meter().sample().count(HP_LOST, Math.floorMod(hp - next, FULL_HP));
-      hp = next;
+      onHitPoints(change.getValuesOrDefault("hp", Data.encode(hp)).getInteger());
+    } else if (message instanceof Extension hit && hit.getSubject() == bot.oid()) {
+      if (!awaitsHit) {
+        report("a victim's hit event came twice, or before its loss of a point");
+      }
+      awaitsHit = false;
     }
+  }
+
+  /**
+   * Onlookers check their events against this bot's, so only the rules can show what is wrong for
+   * all of them alike: each point that is lost must be followed by one hit.
+   */
+  private void onHitPoints(long next) {
+    // The points are refilled at 0.
+    long lost = Math.floorMod(hp - next, FULL_HP);
+    if (lost > 1 || (lost == 1 && awaitsHit)) {
+      report("a victim's hit event was lost, or overtaken by its next loss of a point");
+    }
+    bot.loop().meter().sample().count(HP_LOST, lost);
+    awaitsHit |= lost > 0;
+    hp = next;
   }
 
   private void strike() {

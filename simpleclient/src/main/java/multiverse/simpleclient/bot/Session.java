@@ -1,7 +1,6 @@
 package multiverse.simpleclient.bot;
 
 import com.google.protobuf.MessageLite;
-import com.google.protobuf.WireFormat;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
@@ -232,14 +231,13 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
   private boolean isAboutOthers(MessageType type, ByteBuf payload) {
     return switch (type) {
       case PERCEPTION, CHAT -> true;
-      case PROPERTY_CHANGE -> isOther(Subjects.ofPropertyChange(payload));
-      case EXTENSION -> isOther(Subjects.ofEvent(payload));
+      case PROPERTY_CHANGE -> Subjects.ofPropertyChange(payload) != 0;
+      case EXTENSION -> {
+        long subject = Subjects.ofEvent(payload);
+        yield subject != 0 && subject != self;
+      }
       default -> false;
     };
-  }
-
-  private boolean isOther(long oid) {
-    return oid != 0 && oid != self;
   }
 
   /**

@@ -1,6 +1,5 @@
 package multiverse.simpleclient.checker;
 
-import multiverse.protocol.Extension;
 import com.google.protobuf.MessageLite;
 import java.util.ArrayList;
 import java.util.List;
@@ -9,6 +8,7 @@ import java.util.concurrent.ThreadLocalRandom;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Correction;
 import multiverse.protocol.EntityKind;
+import multiverse.protocol.Extension;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotListener;
 import multiverse.simpleclient.bot.BotLoop;
@@ -34,7 +34,12 @@ final class BotChecker implements BotListener {
   private static final long THROUGHOUT = Long.MAX_VALUE;
 
   /** The checks of one link. */
-  private record Checks(Track self, ViewCheck sight, ChatCheck chatCheck, CensusCheck census) {}
+  private record Checks(
+      Track self,
+      ViewCheck sight,
+      ChatCheck chatCheck,
+      EventCheck eventCheck,
+      CensusCheck census) {}
 
   private final Bot bot;
   private final GroundTruth groundTruth;
@@ -109,6 +114,7 @@ final class BotChecker implements BotListener {
     settled = true;
     if (checks != null) {
       checks.chatCheck.resume();
+      checks.eventCheck.resume();
     }
   }
 
@@ -146,13 +152,15 @@ final class BotChecker implements BotListener {
       if (speaker != null) {
         checks.chatCheck.onHeard(speaker, chat.getText());
       }
-    } else if (message instanceof Extension event && isEvent(event)) {
+    } else if (message instanceof Extension event && EventCheck.isEvent(event)) {
+      checks.eventCheck.onEvent(event);
       if (observesThroughout() && settled && groundTruth.isChecking()) {
         loop().meter().count(Names.EVENTS);
       }
     } else if (message instanceof Correction correction && correction.getCause().isEmpty()) {
       settled = false;
       checks.chatCheck.pause();
+      checks.eventCheck.pause();
       checks.census.forget();
     }
   }
@@ -175,6 +183,7 @@ final class BotChecker implements BotListener {
           checks.chatCheck.unheard().stream()
               .filter(line -> mismatches.isMismatch(line, groundTruth.expectsOutages))
               .count();
+      wrong += checks.eventCheck.countAwaited(stoppedMs, nowMs);
     }
     return (int) wrong;
   }
@@ -185,6 +194,7 @@ final class BotChecker implements BotListener {
       exactMismatches(checks, nowMs).forEach(mismatches::judgeWithoutOutages);
       checks.sight.lingering(nowMs - WINDOW_MS, nowMs).forEach(mismatches::judgeWithoutOutages);
       checks.chatCheck.giveUp(Long.MAX_VALUE);
+      checks.eventCheck.judge(Math.max(stoppedMs, nowMs - EventMatcher.WAIT_MS), nowMs);
       if (settled) {
         countCheck(checks);
       }
@@ -200,7 +210,8 @@ final class BotChecker implements BotListener {
         new Checks(
             self,
             sight,
-            new ChatCheck(bot, self, this::suspectLine),
+            new ChatCheck(bot, self, this::suspect),
+            new EventCheck(bot, groundTruth, self, sight, this::suspect),
             new CensusCheck(bot, groundTruth, self, sight.view, mismatches::hold));
     checks = begun;
     settled = false;
@@ -233,6 +244,7 @@ final class BotChecker implements BotListener {
     if (checks != null) {
       checks.sight.giveUp(nowMs - PendingMismatches.LONG_HOLD_MS);
       checks.chatCheck.giveUp(nowMs - ChatCheck.LINE_WAIT_MS);
+      checks.eventCheck.judge(nowMs - EventMatcher.WAIT_MS, nowMs);
       if (groundTruth.isChecking() && settled) {
         checkThisSecond(checks, nowMs);
       }
@@ -297,14 +309,10 @@ final class BotChecker implements BotListener {
     }
   }
 
-  private void suspectLine(PendingMismatch mismatch) {
+  private void suspect(PendingMismatch mismatch) {
     if (groundTruth.hasStarted()) {
       mismatches.hold(mismatch);
     }
-  }
-
-  static boolean isEvent(Extension message) {
-    return message.getId() == 0 && message.getSubject() != 0 && message.getError().isEmpty();
   }
 
   private static void countInView(EntityKind kind, Sample sample) {

@@ -19,7 +19,15 @@ enum Fault {
   LINE_REORDERED("said a line that was heard out of order"),
   LINE_UNSAID("was heard to say a line that it had not just said"),
   LINE_OTHER_INSTANCE("was heard from another instance"),
-  LINE_OUT_OF_RANGE("was heard from beyond the range");
+  LINE_OUT_OF_RANGE("was heard from beyond the range"),
+  EVENT_LOST("emitted an event that was lost"),
+  EVENT_DOUBLED("emitted an event that came more often than to its own client"),
+  EVENT_REORDERED("emitted an event that came out of order"),
+  EVENT_PROPERTY_ORDER("emitted an event that changed places with a change of its properties"),
+  EVENT_UNSENT("was seen to emit an event that its own client did not get"),
+  EVENT_UNSEEN("is not in the view, but its event came"),
+  EVENT_OTHER_INSTANCE("is in another instance, but its event came"),
+  EVENT_OUT_OF_RANGE("is beyond the range, but its event came");
 
   final String text;
 

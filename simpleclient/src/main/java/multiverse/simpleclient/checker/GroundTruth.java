@@ -26,6 +26,9 @@ public final class GroundTruth {
   /** False for as long as no bot has said anything. */
   volatile boolean hasLines;
 
+  /** False for as long as no bot has got an event of its own. */
+  volatile boolean hasEvents;
+
   private final Map<Integer, Track> tracksByBotId = new ConcurrentHashMap<>();
   private final Map<BotLoop, Stalls> stalls = new ConcurrentHashMap<>();
   private final Set<BotChecker> checkers = ConcurrentHashMap.newKeySet();

@@ -1,11 +1,11 @@
 package multiverse.simpleclient.checker;
 
-import multiverse.geometry.Motion;
 import java.util.HashSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
+import multiverse.geometry.Motion;
 import multiverse.protocol.Datum;
 import multiverse.simpleclient.measure.Names;
 import multiverse.simpleclient.measure.Sample;
@@ -30,14 +30,17 @@ final class ObservedBot {
 
   final Seen seen;
   final Track track;
+  final long enteredMs;
+  long leftMs = Long.MAX_VALUE;
   private Step lastStep;
   private boolean showsTrueStep;
   private Map<String, Datum> propertiesBefore;
   private Set<String> wrongBefore = Set.of();
 
-  ObservedBot(Seen seen, Track track) {
+  ObservedBot(Seen seen, Track track, long enteredMs) {
     this.seen = seen;
     this.track = track;
+    this.enteredMs = enteredMs;
     Step shown = find(track.oldest());
     showsTrueStep = shown != null;
     // A motion of the server's own, such as the halt of a lost link, says nothing of earlier moves.

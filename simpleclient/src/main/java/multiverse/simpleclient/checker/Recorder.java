@@ -7,6 +7,7 @@ import java.util.concurrent.TimeUnit;
 import multiverse.geometry.Motion;
 import multiverse.protocol.Correction;
 import multiverse.protocol.Datum;
+import multiverse.protocol.Extension;
 import multiverse.protocol.Outage;
 import multiverse.protocol.PropertyChange;
 import multiverse.protocol.Refusal;
@@ -84,6 +85,13 @@ final class Recorder implements BotListener {
       add(Step.placed(bot.motion(), bot.instance(), bot.motion().startMs(), nowMs));
     } else if (message instanceof PropertyChange change && change.getOid() == 0) {
       onOwnProperties(track, change);
+    } else if (message instanceof Extension event
+        && event.getSubject() == track.oid
+        && EventCheck.isEvent(event)) {
+      if (!groundTruth.hasEvents) {
+        groundTruth.hasEvents = true;
+      }
+      track.addEvent(event.toByteString(), bot.loop().nowMs());
     } else if (message instanceof Refusal) {
       Track.Line line = track.lineBefore(bot.loop().nowMs() - REFUSAL_MS).next;
       for (; line != null; line = line.next) {
@@ -102,6 +110,7 @@ final class Recorder implements BotListener {
     track = own;
     signer = groundTruth.signatures.signer(own);
     resumesLostLink = false;
+    own.linkedSinceMs = nowMs;
     own.droppedLink.close(nowMs);
     own.lostLink.close(nowMs);
     own.add(new Track.Properties(Map.of(), nowMs));
@@ -110,6 +119,7 @@ final class Recorder implements BotListener {
 
   private void leave(Track own, BotState previous, BotState next, long nowMs) {
     if (previous == BotState.IN_WORLD) {
+      own.linkedSinceMs = Long.MAX_VALUE;
       own.add(new Track.Properties(null, nowMs));
     }
     if (next == BotState.LOGGING_OUT) {

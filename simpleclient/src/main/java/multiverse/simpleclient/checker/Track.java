@@ -1,5 +1,6 @@
 package multiverse.simpleclient.checker;
 
+import com.google.protobuf.ByteString;
 import java.util.Map;
 import multiverse.protocol.Datum;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,8 @@ final class Track {
   /** A lost line is judged by where speaker and listener were when it was said. */
   private static final long KEPT_FOR_LINES_MS = ChatCheck.LINE_WAIT_MS + KEPT_MS;
 
+  private static final long EVENTS_KEPT_MS = 2 * EventMatcher.WAIT_MS;
+
   static final class Line {
     final String text;
     final long saidMs;
@@ -24,6 +27,27 @@ final class Track {
     Line(String text, long saidMs) {
       this.text = text;
       this.saidMs = saidMs;
+    }
+  }
+
+  /** An event of its own, as its own client got it. */
+  static final class Event {
+    /** Encoded, since thousands of bots keep some seconds of these. */
+    final ByteString content;
+
+    final long number;
+    final long gotMs;
+    volatile @Nullable Event next;
+
+    /** Its public properties at that moment. */
+    final @Nullable Map<String, Datum> properties;
+
+    private Event(
+        ByteString content, @Nullable Map<String, Datum> properties, long number, long gotMs) {
+      this.content = content;
+      this.properties = properties;
+      this.number = number;
+      this.gotMs = gotMs;
     }
   }
 
@@ -57,11 +81,16 @@ final class Track {
   volatile boolean viewChecked;
   volatile long teleportedMs = Long.MIN_VALUE;
 
+  /** When its bot got its present link, or the end of time while it has none. */
+  volatile long linkedSinceMs = Long.MAX_VALUE;
+
   private long keptMs = KEPT_MS;
   private volatile Step oldest = Step.absent();
   private volatile Step latest = oldest;
   private volatile Line oldestLine = new Line("", Long.MIN_VALUE);
   private volatile Line lastLine = oldestLine;
+  private volatile Event oldestEvent = new Event(ByteString.EMPTY, Map.of(), 0, Long.MIN_VALUE);
+  private volatile Event lastEvent = oldestEvent;
   private volatile Properties oldestProperties = new Properties(null, Long.MIN_VALUE);
   private volatile Properties properties = oldestProperties;
 
@@ -86,6 +115,13 @@ final class Track {
     properties.next = next;
     properties = next;
     oldestProperties = propertiesAt(next.fromMs - KEPT_MS);
+  }
+
+  void addEvent(ByteString content, long nowMs) {
+    Event event = new Event(content, properties.values, lastEvent.number + 1, nowMs);
+    lastEvent.next = event;
+    lastEvent = event;
+    oldestEvent = eventBefore(nowMs - EVENTS_KEPT_MS);
   }
 
   void keepStepsForLines() {
@@ -116,6 +152,19 @@ final class Track {
       line = later;
     }
     return line;
+  }
+
+  Event lastEvent() {
+    return lastEvent;
+  }
+
+  /** The events that follow it are those from that time on, as far as they are kept. */
+  Event eventBefore(long timeMs) {
+    Event event = oldestEvent;
+    for (Event later = event.next; later != null && later.gotMs < timeMs; later = later.next) {
+      event = later;
+    }
+    return event;
   }
 
   Properties properties() {

@@ -3,6 +3,7 @@ package multiverse.simpleclient.checker;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -48,12 +49,21 @@ final class ViewCheck {
     return unknownCount == 0 ? 1 : (double) view.size() / (view.size() + unknownCount);
   }
 
+  /** True if the view may hold entities that this bot does not know of. */
+  boolean isPartial() {
+    return partial != null;
+  }
+
+  Collection<ObservedBot> observedBots() {
+    return observedBots.values();
+  }
+
   void onEnter(Seen entity) {
     changedMs = bot.loop().nowMs();
     Seen earlier = view.put(entity.oid(), entity);
     if (earlier != null) {
       doubles.add(earlier);
-      observedBots.remove(entity.oid());
+      stopObserving(entity);
     }
     observed(entity);
   }
@@ -69,7 +79,7 @@ final class ViewCheck {
   void onLeave(Seen entity) {
     changedMs = bot.loop().nowMs();
     if (view.remove(entity.oid(), entity)) {
-      observedBots.remove(entity.oid());
+      stopObserving(entity);
     } else {
       doubles.remove(entity);
     }
@@ -127,6 +137,13 @@ final class ViewCheck {
     observedBots
         .values()
         .forEach(observed -> observed.checkPropertiesExactly(self, stoppedMs, nowMs, onMismatch));
+  }
+
+  private void stopObserving(Seen entity) {
+    ObservedBot observed = observedBots.remove(entity.oid());
+    if (observed != null) {
+      observed.leftMs = changedMs;
+    }
   }
 
   private void checkPlace(
@@ -208,7 +225,7 @@ final class ViewCheck {
   }
 
   /** A bot can be seen a moment before its own thread has learnt that it is in. */
-  private @Nullable ObservedBot observed(Seen entity) {
+  @Nullable ObservedBot observed(Seen entity) {
     ObservedBot known = observedBots.get(entity.oid());
     if (known != null) {
       return known;
@@ -217,7 +234,7 @@ final class ViewCheck {
     if (track == null || view.get(entity.oid()) != entity) {
       return null;
     }
-    ObservedBot first = new ObservedBot(entity, track);
+    ObservedBot first = new ObservedBot(entity, track, bot.loop().nowMs());
     observedBots.put(entity.oid(), first);
     return first;
   }

@@ -67,6 +67,7 @@ public final class Names {
   public static final String VIEW_CHECKS = "view_checks";
   public static final String CENSUS_CHECKS = "census_checks";
   public static final String LINE_CHECKS = "line_checks";
+  public static final String EVENT_CHECKS = "event_checks";
 
   /** The views in which the next two were counted. */
   public static final String VIEWS_COUNTED = "views_counted";

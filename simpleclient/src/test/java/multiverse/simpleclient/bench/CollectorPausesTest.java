@@ -24,7 +24,8 @@ class CollectorPausesTest {
     assertThat(CollectorPauses.longestMs(folder, 2_000, 5_000)).isEqualTo(12.5);
     assertThat(CollectorPauses.longestMs(folder, 7_000, 8_000)).isZero();
 
-    Files.writeString(folder.resolve("2.log"), "[5010ms] GC(7) Pause Remark 9M->9M(32M) 20,250ms\n");
+    Files.writeString(
+        folder.resolve("2.log"), "[5010ms] GC(7) Pause Remark 9M->9M(32M) 20,250ms\n");
     assertThat(CollectorPauses.longestMs(folder, 2_000, 5_000)).isEqualTo(20.25);
   }
 }

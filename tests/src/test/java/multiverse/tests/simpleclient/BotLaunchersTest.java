@@ -26,7 +26,8 @@ class BotLaunchersTest {
 
   static Stream<String> workloads() {
     return Needs.FULL
-        ? Stream.of("crowd", "field", "fight", "chat", "logins", "scripted", "soak", "online", "instances")
+        ? Stream.of(
+            "crowd", "field", "fight", "chat", "logins", "scripted", "soak", "online", "instances")
         : Stream.of("chat", "fight");
   }
 

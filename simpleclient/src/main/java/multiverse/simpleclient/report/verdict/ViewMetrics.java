@@ -31,6 +31,7 @@ final class ViewMetrics {
     summary.put("view_checks", total.counter(Names.VIEW_CHECKS));
     summary.put("census_checks", total.counter(Names.CENSUS_CHECKS));
     summary.put("line_checks", total.counter(Names.LINE_CHECKS));
+    summary.put("event_checks", total.counter(Names.EVENT_CHECKS));
     summary.put(
         "checked_bots_percent",
         100.0 * total.gauge(Names.CHARACTERS_CHECKED) / total.gauge(Names.CHARACTERS));
@@ -91,13 +92,14 @@ final class ViewMetrics {
     List<String> lines = new ArrayList<>();
     lines.add("Views    " + found() + "; " + excused());
     lines.add(
-        "Checked  %s%% of the bots and %s%% of all bots' time: %d views, %d censuses, %d lines"
+        "Checked  %s%% of the bots and %s%% of all bots' time: %d views, %d censuses, %d lines, %d events"
             .formatted(
                 Summary.format(summary.figure("checked_bots_percent")),
                 Summary.format(summary.figure("checked_time_percent")),
                 total.counter(Names.VIEW_CHECKS),
                 total.counter(Names.CENSUS_CHECKS),
-                total.counter(Names.LINE_CHECKS)));
+                total.counter(Names.LINE_CHECKS),
+                total.counter(Names.EVENT_CHECKS)));
     return lines;
   }
 

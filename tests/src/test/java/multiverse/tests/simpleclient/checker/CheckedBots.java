@@ -188,6 +188,9 @@ final class CheckedBots implements Load.Copy {
     }
     farAway.say("far").join();
     hidden.say("hidden").join();
+    for (Bot bot : List.of(talker, farAway, hidden)) {
+      bot.request("wave", Map.of("round", rounds)).join();
+    }
     pause(PAUSE_MS);
   }
 

@@ -8,6 +8,7 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.EventLoop;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.ArrayList;
@@ -65,6 +66,8 @@ final class Relay implements AutoCloseable {
             .channel();
     client
         .pipeline()
+        // Hundreds of bots meet at the spawn marker, and each record is a frame of its own here.
+        .addLast(new FlushConsolidationHandler(1_000, true))
         .addLast(
             new ChannelInboundHandlerAdapter() {
               @Override

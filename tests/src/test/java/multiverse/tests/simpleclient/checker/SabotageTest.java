@@ -44,9 +44,10 @@ class SabotageTest {
       world.marker("spawn", (0, 0))
       world.property("score", visibility="public")
       world.property("hp", visibility="public")
+      world.property("arms", visibility="public")
       world.property("secret", visibility="private")
       world.template("frog", properties={"hp": 3})
-      for number in range(1, 50):
+      for number in range(1, 60):
           world.spawner("frog%%d" %% number, "frog", at=(number * %1$d + 10, 10))
           world.object("tower", at=(number * %1$d, 300), perception_radius=400)
 
@@ -55,9 +56,17 @@ class SabotageTest {
           player["score"] = player.get("score", 0) + 1
           player["secret"] = "kept"
 
+      @world.on_message("wave")
+      def wave(player, fields):
+          player["arms"] = "up"
+          player.emit("wave", round=fields["round"])
+          player.emit("bow", round=fields["round"])
+          player["arms"] = "down"
+
       @world.on_message("sneeze")
       def sneeze(player, fields):
           player.say("Atchoo")
+          player.emit("sneeze")
           player["score"] = None
           player.teleport((player.position[0] + 1, 0))
       """
@@ -97,6 +106,24 @@ class SabotageTest {
     STRUCTURE_BEYOND_THE_RANGE("left_over", "entity -7 is out of range", Sabotages::farStructure),
     HEARD_BEYOND_THE_RANGE(
         "line_out_of_range", "beyond the range", () -> Sabotages.leakedLine(CheckedBots.FAR_AWAY)),
+    LOST_EVENT("event_lost", "event that was lost", Sabotages::lostEvent),
+    EVENT_LOST_TO_ITS_OWN_CLIENT(
+        "event_unsent", "own client did not get", Sabotages::eventLostToItsOwnClient),
+    DOUBLED_EVENT("event_doubled", "came more often", Sabotages::doubledEvent),
+    REORDERED_EVENT("event_reordered", "event that came out of order", Sabotages::reorderedEvent),
+    EVENT_BEHIND_A_LATER_PROPERTY(
+        "event_property_order", "changed places", Sabotages::eventBehindALaterProperty),
+    EVENT_AHEAD_OF_AN_EARLIER_PROPERTY(
+        "event_property_order", "changed places", Sabotages::eventAheadOfAnEarlierProperty),
+    EVENT_FROM_ANOTHER_INSTANCE(
+        "event_other_instance",
+        "another instance, but its event",
+        () -> Sabotages.leakedEvent(CheckedBots.IN_AN_INSTANCE)),
+    EVENT_FROM_BEYOND_THE_RANGE(
+        "event_out_of_range",
+        "beyond the range, but its event",
+        () -> Sabotages.leakedEvent(CheckedBots.FAR_AWAY)),
+    EVENT_OF_A_STRANGER("event_unseen", "entity 7 is not in the view", Sabotages::eventOfAStranger),
     FALSE_OUTAGE("1 outage", "the server says: a rumour", Sabotages::falseOutage),
     FROZEN_WORLD("frozen", "view is frozen", () -> Sabotages.frozenWorld(false)),
     FROZEN_WORLD_THAT_SAYS_SO("frozen", "outage: ", () -> Sabotages.frozenWorld(true)),
@@ -172,6 +199,9 @@ class SabotageTest {
         "harm in a turn",
         new Trial(Sabotages::lostProperty).observers(1).until("the change is lost"));
     trials.put(
+        "event in a turn",
+        new Trial(Sabotages::lostEvent).observers(1).until("event that was lost"));
+    trials.put(
         "missing in a turn",
         new Trial(Sabotages::vanishedWalker).observers(1).until("missing from the view"));
     return trials;
@@ -211,7 +241,7 @@ class SabotageTest {
   @Test
   void theUnharmedRunPassesWithEverythingChecked() {
     Result result = assertPassed("unharmed");
-    assertThat(List.of("view_checks", "census_checks", "line_checks"))
+    assertThat(List.of("view_checks", "census_checks", "line_checks", "event_checks"))
         .allSatisfy(key -> assertThat(result.summary().figure(key)).as(key).isPositive());
     assertThat(result.summary().figure("checked_bots_percent")).isEqualTo(100);
     Excuses.assertOnly(result.summary().json(), "dropped_link");
@@ -285,6 +315,7 @@ class SabotageTest {
     assertThat(result.summary().figure("checked_bots_percent")).isGreaterThan(100.0 / 7 + 1);
     assertThat(result.summary().figure("checked_time_percent")).isBetween(1.0, 99.0);
     assertFailed("harm in a turn", "property_lost", "the change is lost");
+    assertFailed("event in a turn", "event_lost", "event that was lost");
     assertFailed("missing in a turn", "missing", "missing from the view");
   }
 

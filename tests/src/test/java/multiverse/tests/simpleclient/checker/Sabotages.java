@@ -11,6 +11,7 @@ import multiverse.geometry.Trajectory;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Chat;
 import multiverse.protocol.EntityKind;
+import multiverse.protocol.Extension;
 import multiverse.protocol.Outage;
 import multiverse.protocol.PropertyChange;
 import multiverse.wire.Data;
@@ -171,6 +172,54 @@ final class Sabotages {
         });
   }
 
+  static Saboteur lostEvent() {
+    return onWave(false, (saboteur, event) -> {});
+  }
+
+  static Saboteur eventLostToItsOwnClient() {
+    return onWave(true, (saboteur, event) -> {});
+  }
+
+  static Saboteur doubledEvent() {
+    return onWave(
+        false,
+        (saboteur, event) -> {
+          saboteur.send(event);
+          saboteur.send(event);
+        });
+  }
+
+  /** The talker's bow overtakes its wave. */
+  static Saboteur reorderedEvent() {
+    return delayedEvent("wave", message -> isEvent(message, "bow"));
+  }
+
+  /** The change that the talker makes after its bow overtakes the bow. */
+  static Saboteur eventBehindALaterProperty() {
+    return delayedEvent(
+        "bow", message -> message instanceof PropertyChange change && change.getOid() != 0);
+  }
+
+  /** The talker's wave overtakes the change that it made before. */
+  static Saboteur eventAheadOfAnEarlierProperty() {
+    return delayed(
+        message ->
+            message instanceof PropertyChange change
+                && change.getOid() != 0
+                && Data.encode("up").equals(change.getValuesMap().get("arms")),
+        message -> isEvent(message, "wave"));
+  }
+
+  /** All get that bot's events, wherever it is. */
+  static Saboteur leakedEvent(String of) {
+    return leaked(of, message -> isEvent(message, "wave"));
+  }
+
+  static Saboteur eventOfAStranger() {
+    return onceWhenArmed(
+        saboteur -> saboteur.send(Extension.newBuilder().setType("wave").setSubject(7).build()));
+  }
+
   /** All see that bot, wherever it is. */
   static Saboteur leakedSight(String of) {
     return onceWhenArmed(
@@ -182,10 +231,14 @@ final class Sabotages {
 
   /** All hear that bot, wherever it is. */
   static Saboteur leakedLine(String of) {
+    return leaked(of, Chat.class::isInstance);
+  }
+
+  private static Saboteur leaked(String of, Predicate<MessageLite> which) {
     return new Saboteur() {
       @Override
       void pass(MessageLite message) {
-        if (message instanceof Chat && is(of)) {
+        if (which.test(message) && is(of)) {
           relay.connections.stream()
               .filter(other -> other.self != null)
               .forEach(other -> other.send(message));
@@ -286,6 +339,48 @@ final class Sabotages {
           harm.apply(this, line);
         } else {
           send(message);
+        }
+      }
+    };
+  }
+
+  private static boolean isEvent(MessageLite message, String type) {
+    return message instanceof Extension event && event.getId() == 0 && event.getType().equals(type);
+  }
+
+  /** Harms the talker's wave on its way to the talker itself, or else to the watcher. */
+  private static Saboteur onWave(boolean own, Harm<MessageLite> harm) {
+    return new Saboteur() {
+      @Override
+      void pass(MessageLite message) {
+        if (isEvent(message, "wave") && is(own ? CheckedBots.TALKER : CheckedBots.WATCHER)) {
+          harm.apply(this, message);
+        } else {
+          send(message);
+        }
+      }
+    };
+  }
+
+  private static Saboteur delayedEvent(String type, Predicate<MessageLite> overtaker) {
+    return delayed(message -> isEvent(message, type), overtaker);
+  }
+
+  /** Keeps a message from the watcher until another has passed. */
+  private static Saboteur delayed(Predicate<MessageLite> which, Predicate<MessageLite> overtaker) {
+    return new Saboteur() {
+      private final List<MessageLite> held = new ArrayList<>();
+
+      @Override
+      void pass(MessageLite message) {
+        if (is(CheckedBots.WATCHER) && which.test(message)) {
+          held.add(message);
+          return;
+        }
+        send(message);
+        if (overtaker.test(message)) {
+          held.forEach(this::send);
+          held.clear();
         }
       }
     };
