@@ -12,7 +12,8 @@ public final class MBeans {
   private MBeans() {}
 
   /**
-   * Registers the bean under one key, such as {@code type=Engine}, in place of an earlier run's.
+   * Registers the bean under one key, such as {@code type=Engine}, in place of an earlier run's. It
+   * either has {@link Metric}s, or implements an MXBean interface.
    */
   public static void register(String key, Object bean) {
     try {
@@ -21,7 +22,8 @@ public final class MBeans {
       if (beans.isRegistered(name)) {
         beans.unregisterMBean(name);
       }
-      beans.registerMBean(bean, name);
+      AnnotatedBean metrics = new AnnotatedBean(bean);
+      beans.registerMBean(metrics.isEmpty() ? bean : metrics, name);
     } catch (JMException e) {
       throw new IllegalStateException("cannot register " + key, e);
     }

@@ -37,14 +37,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves {@code /metrics} and {@code /health}. Until someone asks, it costs one socket. */
 @SuppressWarnings("FutureReturnValueIgnored")
-public final class MetricsServer implements MetricsMXBean {
+public final class MetricsServer {
   private static final Logger LOG = LogManager.getLogger(MetricsServer.class);
   private static final int MAX_CONNECTIONS = 32;
   private static final int EXCHANGE_TIMEOUT_S = 30;
 
   private final String processName;
   private final Supplier<Optional<String>> trouble;
-  private final AtomicLong refusals = new AtomicLong();
+  @Metric private final AtomicLong refusedConnections = new AtomicLong();
   private @Nullable PrometheusPage page;
   private int connections;
   private volatile int port;
@@ -88,19 +88,15 @@ public final class MetricsServer implements MetricsMXBean {
     MBeans.register("type=Metrics", this);
   }
 
-  @Override
+  @Metric
   public int getPort() {
     return port;
   }
 
-  @Override
+  /** What {@code /health} answers. */
+  @Metric
   public boolean isHealthy() {
     return trouble.get().isEmpty();
-  }
-
-  @Override
-  public long getRefusedConnections() {
-    return refusals.get();
   }
 
   private void accept(Channel channel) {
@@ -132,7 +128,7 @@ public final class MetricsServer implements MetricsMXBean {
 
   private void refuse(Channel channel, HttpResponseStatus status, String cause) {
     if (channel.isOpen()) {
-      refusals.incrementAndGet();
+      refusedConnections.incrementAndGet();
       channel.writeAndFlush(text(status, cause));
       channel.close();
     }

@@ -22,6 +22,7 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Function;
+import multiverse.metrics.Metric;
 import multiverse.platform.heap.OutOfMemory;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
@@ -29,7 +30,7 @@ import org.jdbi.v3.core.ConnectionException;
 import org.jdbi.v3.core.Handle;
 
 /** Runs calls in order on one thread, and commits those that queued up together. */
-public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
+public final class SqlStore implements Store, AutoCloseable {
   static final int QUEUE_CAPACITY = 50_000;
 
   private static final Logger LOG = LogManager.getLogger(SqlStore.class);
@@ -54,10 +55,16 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
   private final BlockingQueue<Call<?>> queue = new LinkedBlockingQueue<>(QUEUE_CAPACITY);
   private final Thread writer = new Thread(this::write, "store");
   private final Map<String, Totals> totalsByName = new ConcurrentHashMap<>();
-  private final LongAdder commits = new LongAdder();
+
+  /** Transactions; each commits a group of calls. */
+  @Metric private final LongAdder commits = new LongAdder();
+
   private final LongAdder busyNanos = new LongAdder();
-  private final LongAdder failures = new LongAdder();
-  private final LongAdder refusals = new LongAdder();
+  @Metric private final LongAdder failedCalls = new LongAdder();
+
+  /** Calls that found the queue full. */
+  @Metric private final LongAdder refusedCalls = new LongAdder();
+
   private final ThreadPoolExecutor reader =
       new ThreadPoolExecutor(
           1,
@@ -83,7 +90,7 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
   public <T> CompletableFuture<T> submit(String callName, Function<Handle, T> work) {
     Call<T> call = new Call<>(callName, work);
     if (closed || !queue.offer(call)) {
-      refusals.increment();
+      refusedCalls.increment();
       call.future.completeExceptionally(
           new RejectedExecutionException(
               closed ? "the store is closed" : "the store's queue is full"));
@@ -102,7 +109,7 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
     try {
       reader.execute(new Read(call));
     } catch (RejectedExecutionException e) {
-      refusals.increment();
+      refusedCalls.increment();
       call.future.completeExceptionally(e);
     }
     return call.future;
@@ -254,7 +261,8 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
     }
   }
 
-  @Override
+  /** False while the database cannot be reached, or takes no writes. */
+  @Metric
   public boolean isAvailable() {
     return trouble().isEmpty();
   }
@@ -264,52 +272,40 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
     return availability.trouble();
   }
 
-  @Override
+  @Metric
   public long getCalls() {
     return totalsByName.values().stream().mapToLong(Totals::calls).sum();
   }
 
-  @Override
+  @Metric
   public Map<String, Long> getCallsByName() {
     return new TreeMap<>(Maps.transformValues(totalsByName, Totals::calls));
   }
 
-  @Override
+  /** Time spent running the calls, without waiting or committing. */
+  @Metric
   public Map<String, Long> getMicrosByName() {
     return new TreeMap<>(Maps.transformValues(totalsByName, totals -> totals.nanos / 1000));
   }
 
-  @Override
-  public long getCommits() {
-    return commits.sum();
-  }
-
-  @Override
+  /** Time spent in transactions, with waiting for locks and committing. */
+  @Metric
   public long getBusyMicros() {
     return busyNanos.sum() / 1000;
   }
 
-  @Override
-  public long getFailedCalls() {
-    return failures.sum();
-  }
-
-  @Override
-  public long getRefusedCalls() {
-    return refusals.sum();
-  }
-
-  @Override
+  @Metric
   public int getQueueDepth() {
     return queue.size() + reader.getQueue().size();
   }
 
-  @Override
+  /** Waits for the disk; each makes a group of changes durable. */
+  @Metric
   public long getSyncs() {
     return syncer.syncs.sum();
   }
 
-  @Override
+  @Metric
   public long getSyncMicros() {
     return syncer.nanos.sum() / 1000;
   }
@@ -360,7 +356,7 @@ public final class SqlStore implements Store, StoreMXBean, AutoCloseable {
 
     void fail(Throwable cause) {
       if (!future.isDone()) {
-        failures.increment();
+        failedCalls.increment();
         future.completeExceptionally(cause);
       }
     }

@@ -6,24 +6,20 @@ import java.util.Map;
 import multiverse.cluster.messages.Topics;
 import multiverse.metrics.ProcessUse;
 import multiverse.ops.metrics.EngineMXBean;
+import multiverse.platform.bus.Broker;
 import multiverse.platform.bus.Bus;
-import multiverse.platform.bus.BusMXBean;
-import multiverse.platform.role.RequestsMXBean;
+import multiverse.platform.role.RequestWatch;
 import multiverse.platform.role.Role;
 import multiverse.protocol.ProcessFigures;
 import multiverse.roles.login.LoginRole;
 import multiverse.roles.mob.MobMXBean;
 import multiverse.roles.proxy.ProxyMXBean;
 import multiverse.roles.world.metrics.WorldManagerMXBean;
-import multiverse.store.StoreMXBean;
+import multiverse.store.SqlStore;
 
 /** Answers with the figures of this process that a load test charts. */
 record FiguresSource(
-    EngineMXBean engine,
-    BusMXBean broker,
-    StoreMXBean store,
-    RequestsMXBean requests,
-    List<Role> roles) {
+    EngineMXBean engine, Broker broker, SqlStore store, RequestWatch requests, List<Role> roles) {
   void answerOn(Bus bus) {
     bus.subscribe(Topics.FIGURES_REQUESTS, request -> bus.publish(Topics.FIGURES, read()));
   }
@@ -60,7 +56,7 @@ record FiguresSource(
         figures.putGauges("queue.input." + name, proxy.getInputQueueDepth());
         figures.putGauges("queue.logins." + name, proxy.getLoginQueueDepth());
       } else if (role instanceof LoginRole login) {
-        figures.putGauges("queue.passwords." + name, login.masterMbean().getQueueDepth());
+        figures.putGauges("queue.passwords." + name, login.masterMbean().queueDepth);
       } else if (role.mbean() instanceof WorldManagerMXBean manager) {
         putTick(figures, manager.getTickTimeMs());
         putFaults(figures, manager.getHookFaultsByHook());

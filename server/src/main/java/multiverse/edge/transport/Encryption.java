@@ -12,7 +12,6 @@ import java.security.cert.X509Certificate;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
@@ -21,6 +20,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import javax.net.ssl.SSLException;
 import multiverse.edge.link.Transport;
+import multiverse.metrics.Metric;
 import multiverse.net.QuicBytes;
 import multiverse.platform.role.NamedCounters;
 import multiverse.settings.SettingException;
@@ -33,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * Holds a process's certificate, follows its renewals, and puts TLS in front of ports. Nothing is
  * loaded until a port needs it. Thread-safe.
  */
-public final class Encryption implements EncryptionMXBean {
+public final class Encryption {
   private static final Logger LOG = LogManager.getLogger(Encryption.class);
   private static final long RENEWAL_CHECK_S = 2;
   private static final long CLOSE_WAIT_MS = 100;
@@ -43,8 +43,11 @@ public final class Encryption implements EncryptionMXBean {
     System.setProperty("jdk.tls.rejectClientInitiatedRenegotiation", "true");
   }
 
-  final NamedCounters handshakes = new NamedCounters();
-  final NamedCounters failures = new NamedCounters();
+  /** Completed, as {@code tls} or {@code quic}. */
+  @Metric final NamedCounters handshakesByTransport = new NamedCounters();
+
+  /** Connections that ended, and QUIC packets that were dropped, before a handshake was done. */
+  @Metric final NamedCounters failedHandshakesByCause = new NamedCounters();
 
   private final Settings settings;
   private final boolean hasCertificate;
@@ -84,11 +87,11 @@ public final class Encryption implements EncryptionMXBean {
           .addListener(
               done -> {
                 if (done.isSuccess()) {
-                  handshakes.add("tls");
+                  handshakesByTransport.add("tls");
                 } else if (guard.hasRefused()) {
-                  failures.add("clear_text");
+                  failedHandshakesByCause.add("clear_text");
                 } else {
-                  failures.add(
+                  failedHandshakesByCause.add(
                       done.cause() instanceof SSLException ? "tls_error" : "tls_unfinished");
                 }
               });
@@ -99,20 +102,11 @@ public final class Encryption implements EncryptionMXBean {
     };
   }
 
-  @Override
+  /** Until the certificate expires; 0 without one. */
+  @Metric
   public double getCertificateSecondsLeft() {
     Identity current = identity;
     return current == null ? 0 : Duration.between(Instant.now(), current.expiry()).toSeconds();
-  }
-
-  @Override
-  public Map<String, Long> getHandshakesByTransport() {
-    return handshakes.snapshot();
-  }
-
-  @Override
-  public Map<String, Long> getFailedHandshakesByCause() {
-    return failures.snapshot();
   }
 
   boolean hasCertificate() {

@@ -52,7 +52,7 @@ final class QuicGate extends ChannelInitializer<QuicChannel> {
             new RetryTokens(
                 () -> TimeUnit.NANOSECONDS.toMillis(System.nanoTime()),
                 () -> handshakes < maxHandshakes + MAX_BEING_REFUSED,
-                encryption.failures))
+                encryption.failedHandshakesByCause))
         .localConnectionIdLength(CONNECTION_ID_BYTES)
         .initialMaxStreamsBidirectional(1)
         .initialMaxData(WINDOW_BYTES)
@@ -101,9 +101,9 @@ final class QuicGate extends ChannelInitializer<QuicChannel> {
     public void handlerRemoved(ChannelHandlerContext context) {
       handshakes--;
       if (succeeded) {
-        encryption.handshakes.add("quic");
+        encryption.handshakesByTransport.add("quic");
       } else {
-        encryption.failures.add("quic_unfinished");
+        encryption.failedHandshakesByCause.add("quic_unfinished");
       }
     }
   }

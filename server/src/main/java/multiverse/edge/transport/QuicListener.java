@@ -77,7 +77,7 @@ public final class QuicListener extends ChannelInboundHandlerAdapter {
                     socket
                         .pipeline()
                         .addLast(
-                            new ShortInitialGuard(encryption.failures),
+                            new ShortInitialGuard(encryption.failedHandshakesByCause),
                             new QuicListener(encryption, maxHandshakes, onAccept));
                   }
                 })

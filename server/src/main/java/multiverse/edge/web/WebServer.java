@@ -49,6 +49,7 @@ import java.util.function.Consumer;
 import multiverse.edge.link.Handshakes;
 import multiverse.edge.link.Transport;
 import multiverse.edge.transport.ChannelLink;
+import multiverse.metrics.Metric;
 import multiverse.net.WebSocketBytes;
 import multiverse.platform.role.RoleSettings;
 import multiverse.settings.Settings;
@@ -59,7 +60,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers one HTTP request per connection, with a file or by opening a WebSocket. Thread-safe. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the channel.
-public final class WebServer implements WebServerMXBean {
+public final class WebServer {
   private static final Logger LOG = LogManager.getLogger(WebServer.class);
   private static final int MAX_BODY_BYTES = 1024;
   private static final int MAX_LINE_BYTES = 4096;
@@ -92,11 +93,18 @@ public final class WebServer implements WebServerMXBean {
   private final long timeoutMs;
   private final int framesPerS;
   private final Handshakes handshakes;
-  private final AtomicLong refusals = new AtomicLong();
-  private final AtomicLong requests = new AtomicLong();
-  private final AtomicLong webSocketsOpened = new AtomicLong();
-  private final AtomicLong foreignRequests = new AtomicLong();
-  private final AtomicLong badRequests = new AtomicLong();
+
+  /** Connections that came while too many others had yet to be answered. */
+  @Metric private final AtomicLong refusedConnections = new AtomicLong();
+
+  @Metric private final AtomicLong requests = new AtomicLong();
+  @Metric private final AtomicLong webSocketsOpened = new AtomicLong();
+
+  /** Requests whose Host or Origin is not allowed. */
+  @Metric final AtomicLong foreignRequests = new AtomicLong();
+
+  /** Requests that were malformed, too large or too slow. */
+  @Metric final AtomicLong badRequests = new AtomicLong();
 
   /**
    * @param pagePort where login serves the page, whose scripts may open sockets here
@@ -130,31 +138,6 @@ public final class WebServer implements WebServerMXBean {
             exchange);
   }
 
-  @Override
-  public long getRequests() {
-    return requests.get();
-  }
-
-  @Override
-  public long getWebSocketsOpened() {
-    return webSocketsOpened.get();
-  }
-
-  @Override
-  public long getForeignRequests() {
-    return foreignRequests.get();
-  }
-
-  @Override
-  public long getBadRequests() {
-    return badRequests.get();
-  }
-
-  @Override
-  public long getRefusedConnections() {
-    return refusals.get();
-  }
-
   private final class Exchange extends SimpleChannelInboundHandler<FullHttpRequest> {
     private final Channel channel;
     private final Future<?> deadline;
@@ -171,7 +154,7 @@ public final class WebServer implements WebServerMXBean {
     public void handlerAdded(ChannelHandlerContext context) {
       if (permit.refusal() != null) {
         asked = true;
-        refusals.incrementAndGet();
+        refusedConnections.incrementAndGet();
         channel.writeAndFlush(text(SERVICE_UNAVAILABLE, permit.refusal()));
         channel.close();
       }

@@ -3,17 +3,17 @@ package multiverse.ops.console;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelOption;
 import java.net.InetAddress;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import multiverse.edge.link.Handshakes;
+import multiverse.metrics.Metric;
 import multiverse.platform.role.NamedCounters;
 import multiverse.platform.role.RoleSettings;
 import multiverse.settings.SettingException;
 import multiverse.settings.Settings;
 
 /** Takes the console's connections, and holds what they share. Thread-safe. */
-public final class Console implements ConsoleMXBean {
+public final class Console {
   /** Asks whether being on loopback is enough. One callback runs, on the console's event loop. */
   public interface LoopbackCheck {
     void check(Runnable onTrusted, Runnable onRefusal);
@@ -30,9 +30,9 @@ public final class Console implements ConsoleMXBean {
   final long passwordTimeoutMs;
   final Handshakes handshakes =
       new Handshakes("the console", MAX_SESSIONS, MAX_GUESSERS_PER_ADDRESS);
-  final AtomicInteger sessions = new AtomicInteger();
-  final AtomicLong commandCount = new AtomicLong();
-  final NamedCounters refusals = new NamedCounters();
+  @Metric final AtomicInteger sessions = new AtomicInteger();
+  @Metric final AtomicLong commandCount = new AtomicLong();
+  @Metric final NamedCounters refusalsByReason = new NamedCounters();
 
   /**
    * Without a password of its own, the console takes the bot key wherever loopback is not trusted.
@@ -58,20 +58,5 @@ public final class Console implements ConsoleMXBean {
     channel.config().setOption(ChannelOption.ALLOW_HALF_CLOSURE, true);
     channel.config().setOption(ChannelOption.SO_KEEPALIVE, true);
     channel.pipeline().addLast(new TelnetLines(), new ConsoleSession(this, channel));
-  }
-
-  @Override
-  public int getSessions() {
-    return sessions.get();
-  }
-
-  @Override
-  public long getCommandCount() {
-    return commandCount.get();
-  }
-
-  @Override
-  public Map<String, Long> getRefusalsByReason() {
-    return refusals.snapshot();
   }
 }

@@ -195,7 +195,7 @@ final class ConsoleSession extends SimpleChannelInboundHandler<String> {
 
   private void refuse(Reason reason, String cause) {
     if (channel.isOpen()) {
-      console.refusals.add(reason);
+      console.refusalsByReason.add(reason);
       write(text(Reply.error(cause)));
       channel.close();
     }

@@ -18,13 +18,14 @@ import javax.management.remote.JMXServiceURL;
 import javax.management.remote.rmi.RMIConnectorServer;
 import javax.management.remote.rmi.RMIJRMPServerImpl;
 import javax.security.auth.Subject;
+import multiverse.metrics.Metric;
 import multiverse.platform.role.NamedCounters;
 import multiverse.protocol.Reason;
 import org.apache.logging.log4j.LogManager;
 import org.jspecify.annotations.Nullable;
 
 /** Serves this JVM's beans over RMI, with the registry and the connector on one port. */
-public final class RemoteJmx implements RemoteJmxMXBean {
+public final class RemoteJmx {
   public static final String USER = "operator";
 
   private static final String CREDENTIALS_FILTER = "maxdepth=2;maxarray=2;java.lang.String;!*";
@@ -37,9 +38,9 @@ public final class RemoteJmx implements RemoteJmxMXBean {
   private static final int SILENCE_MS = 60_000;
   private static final Duration GUESS_PAUSE = Duration.ofSeconds(1);
 
-  private final int port;
+  @Metric private final int port;
   private final Password password;
-  private final NamedCounters refusals = new NamedCounters();
+  @Metric private final NamedCounters refusalsByReason = new NamedCounters();
 
   /** RMI holds it only weakly. */
   @SuppressWarnings("FieldCanBeLocal")
@@ -63,7 +64,7 @@ public final class RemoteJmx implements RemoteJmxMXBean {
             JMXConnectorServer.AUTHENTICATOR, (JMXAuthenticator) this::authenticate,
             RMIConnectorServer.CREDENTIALS_FILTER_PATTERN, CREDENTIALS_FILTER,
             RMIConnectorServer.SERIAL_FILTER_PATTERN, CALLS_FILTER);
-    JmxSockets sockets = new JmxSockets(address.getAddress(), refusals);
+    JmxSockets sockets = new JmxSockets(address.getAddress(), refusalsByReason);
     try {
       registry = LocateRegistry.createRegistry(port, null, sockets);
     } catch (ExportException e) {
@@ -87,16 +88,6 @@ public final class RemoteJmx implements RemoteJmxMXBean {
     registry.rebind("jmxrmi", server);
   }
 
-  @Override
-  public int getPort() {
-    return port;
-  }
-
-  @Override
-  public Map<String, Long> getRefusalsByReason() {
-    return refusals.snapshot();
-  }
-
   private Subject authenticate(@Nullable Object credentials) {
     if (credentials instanceof String[] pair
         && pair.length == 2
@@ -105,7 +96,7 @@ public final class RemoteJmx implements RemoteJmxMXBean {
         && password.matches(pair[1])) {
       return new Subject(true, Set.of(new JMXPrincipal(USER)), Set.of(), Set.of());
     }
-    refusals.add(Reason.NOT_TRUSTED);
+    refusalsByReason.add(Reason.NOT_TRUSTED);
     LogManager.getLogger().warn("A wrong user or password came for JMX");
     Uninterruptibles.sleepUninterruptibly(GUESS_PAUSE);
     throw new SecurityException("wrong user or password; the user is " + USER);

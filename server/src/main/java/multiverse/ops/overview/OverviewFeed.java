@@ -23,6 +23,7 @@ import multiverse.game.accounts.TokenCheck;
 import multiverse.game.accounts.TrustCheck;
 import multiverse.game.instances.InstanceList;
 import multiverse.game.instances.InstanceTable.Instance;
+import multiverse.metrics.Metric;
 import multiverse.platform.role.Loop;
 import multiverse.platform.role.NamedCounters;
 import multiverse.platform.role.RoleContext;
@@ -42,7 +43,7 @@ import org.jspecify.annotations.Nullable;
  * Serves observers. All of them share one census, which is taken only while one of them wants it,
  * and less often as the world fills up. Otherwise it only listens to heartbeats.
  */
-public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
+public final class OverviewFeed implements LinkAcceptor {
   static final int MAX_OBSERVERS = 200;
   static final int MAX_LISTED_INSTANCES = 100;
   private static final int MAX_MESSAGES_PER_S = 20;
@@ -60,15 +61,18 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
   private final ClusterHealth health;
   private final InstanceList instances;
   private final TerritoryWatch territory = new TerritoryWatch();
-  private final Set<Observer> observers = new LinkedHashSet<>();
+  private final Set<Observer> connections = new LinkedHashSet<>();
   private final String replyTo;
   private final String worldName;
   private final long silenceTimeoutMs;
   private final long handshakeTimeoutMs;
   private final Handshakes handshakes;
-  private final NamedCounters disconnects = new NamedCounters();
-  private final AtomicInteger admitted = new AtomicInteger();
-  private final AtomicLong censuses = new AtomicLong();
+  @Metric private final NamedCounters disconnectsByReason = new NamedCounters();
+  @Metric private final AtomicInteger observers = new AtomicInteger();
+
+  /** How often the world managers were asked to list their entities. */
+  @Metric final AtomicLong censuses = new AtomicLong();
+
   private Loop.@Nullable Timer ticks;
   private long reportedMs;
   private @Nullable CensusResult openCensus;
@@ -108,8 +112,13 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
     Observer observer =
         new Observer(
             new Client(
-                link, new Traffic(), new Traffic(), disconnects, MAX_MESSAGES_PER_S, nowMs()));
-    observers.add(observer);
+                link,
+                new Traffic(),
+                new Traffic(),
+                disconnectsByReason,
+                MAX_MESSAGES_PER_S,
+                nowMs()));
+    connections.add(observer);
     if (observer.permit.refusal() != null) {
       observer.client.dismiss(Reason.UNAVAILABLE, observer.permit.refusal());
     }
@@ -119,26 +128,11 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
     return observer;
   }
 
-  @Override
-  public int getObservers() {
-    return admitted.get();
-  }
-
-  @Override
-  public long getCensuses() {
-    return censuses.get();
-  }
-
-  @Override
-  public Map<String, Long> getDisconnectsByReason() {
-    return disconnects.snapshot();
-  }
-
   private void tick() {
     if (nowMs() - reportedMs >= REPORT_PERIOD_MS) {
       reportedMs = nowMs();
       Overview overview = overview();
-      observers.forEach(observer -> observer.report(overview));
+      connections.forEach(observer -> observer.report(overview));
     }
     CensusResult last = latest;
     if (openCensus != null) {
@@ -146,8 +140,8 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
         finishCensus(openCensus);
       }
     } else if (last != null && nowMs() - last.askedMs() < pauseAfterMs(last)) {
-      observers.forEach(observer -> observer.answerSearch(last));
-    } else if (observers.stream()
+      connections.forEach(observer -> observer.answerSearch(last));
+    } else if (connections.stream()
         .anyMatch(observer -> observer.wantsPopulation || observer.search != null)) {
       openCensus =
           new CensusResult(
@@ -173,9 +167,9 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
     long sinceMs = latest == null ? earliestMs : Math.max(earliestMs, latest.askedMs());
     openCensus = null;
     latest = censusResult;
-    observers.forEach(observer -> observer.answerSearch(censusResult));
+    connections.forEach(observer -> observer.answerSearch(censusResult));
     Map<Long, Population> byInstance = new HashMap<>();
-    for (Observer observer : List.copyOf(observers)) {
+    for (Observer observer : List.copyOf(connections)) {
       if (observer.wantsPopulation) {
         observer.offer(
             byInstance.computeIfAbsent(
@@ -264,15 +258,15 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
     @Override
     public void onClosed() {
       client.close(Reason.LINK_LOST);
-      observers.remove(this);
+      connections.remove(this);
       permit.leave();
       if (signOutWatch != null) {
         signOutWatch.cancel();
       }
       if (trusted) {
-        admitted.decrementAndGet();
+        observers.decrementAndGet();
       }
-      if (observers.isEmpty() && ticks != null) {
+      if (connections.isEmpty() && ticks != null) {
         ticks.cancel();
         ticks = null;
         openCensus = null;
@@ -318,14 +312,14 @@ public final class OverviewFeed implements LinkAcceptor, OverviewMXBean {
     }
 
     private void admit(Observe request) {
-      if (admitted.get() >= MAX_OBSERVERS) {
+      if (observers.get() >= MAX_OBSERVERS) {
         client.dismiss(
             Reason.UNAVAILABLE, "the overview has its limit of " + MAX_OBSERVERS + " observers");
       } else {
         trusted = true;
         noteInterest(request);
         permit.leave();
-        admitted.incrementAndGet();
+        observers.incrementAndGet();
         client.send(overview());
       }
     }

@@ -10,6 +10,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
+import multiverse.metrics.Metric;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 import org.jspecify.annotations.Nullable;
@@ -18,14 +19,21 @@ import org.jspecify.annotations.Nullable;
  * A process's end of the bus: it hands each message to the subscribers on this process's loops.
  * Subclasses carry messages from publishers to {@link #deliver}. Thread-safe.
  */
-public abstract class Broker implements BusMXBean, AutoCloseable {
+public abstract class Broker implements AutoCloseable {
   private static final Logger LOG = LogManager.getLogger(Broker.class);
 
   private final Map<String, List<Subscriber<?>>> subscribers = new ConcurrentHashMap<>();
   private final List<Inbox> inboxes = new CopyOnWriteArrayList<>();
-  private final LongAdder published = new LongAdder();
-  private final LongAdder delivered = new LongAdder();
+  @Metric private final LongAdder published = new LongAdder();
+
+  /** Counted once for each subscriber. */
+  @Metric private final LongAdder delivered = new LongAdder();
+
   private final AtomicLong dropped = new AtomicLong();
+
+  // Payload bytes. They stay zero in memory, where nothing is serialised.
+  @Metric final LongAdder bytesSent = new LongAdder();
+  @Metric final LongAdder bytesReceived = new LongAdder();
 
   Broker() {}
 
@@ -54,6 +62,9 @@ public abstract class Broker implements BusMXBean, AutoCloseable {
   /** Gives what was published a moment to leave the process. */
   @Override
   public void close() {}
+
+  @Metric
+  public abstract boolean isConnected();
 
   /** Must not block. */
   abstract void carry(String subject, MessageLite message);
@@ -110,27 +121,20 @@ public abstract class Broker implements BusMXBean, AutoCloseable {
         });
   }
 
-  @Override
-  public long getPublished() {
-    return published.sum();
-  }
-
-  @Override
-  public long getDelivered() {
-    return delivered.sum();
-  }
-
-  @Override
+  /** Messages lost in this process, to a full queue or a broken connection. */
+  @Metric
   public long getDropped() {
     return dropped.get();
   }
 
-  @Override
+  /** Messages that wait for the roles' loops. */
+  @Metric
   public int getQueueDepth() {
     return inboxes.stream().mapToInt(Inbox::size).sum();
   }
 
-  @Override
+  /** Subjects that have a subscriber. */
+  @Metric
   public int getSubjects() {
     return subscribers.size();
   }

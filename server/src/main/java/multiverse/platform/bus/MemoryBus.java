@@ -13,14 +13,4 @@ public final class MemoryBus extends Broker {
   public boolean isConnected() {
     return true;
   }
-
-  @Override
-  public long getBytesSent() {
-    return 0;
-  }
-
-  @Override
-  public long getBytesReceived() {
-    return 0;
-  }
 }

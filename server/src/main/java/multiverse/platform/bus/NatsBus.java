@@ -14,7 +14,6 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.LongAdder;
 import multiverse.nats.NatsLink;
 import multiverse.settings.Settings;
 import org.apache.logging.log4j.Level;
@@ -36,8 +35,6 @@ public final class NatsBus extends Broker {
       Executors.newSingleThreadExecutor(
           new ThreadFactoryBuilder().setNameFormat("bus-sender").setDaemon(true).build());
   private final AtomicLong queuedBytes = new AtomicLong();
-  private final LongAdder bytesSent = new LongAdder();
-  private final LongAdder bytesReceived = new LongAdder();
   private final NatsLink link;
 
   private NatsBus(NatsLink link) {
@@ -157,15 +154,5 @@ public final class NatsBus extends Broker {
   @Override
   public long getDropped() {
     return super.getDropped() + link.dropped();
-  }
-
-  @Override
-  public long getBytesSent() {
-    return bytesSent.sum();
-  }
-
-  @Override
-  public long getBytesReceived() {
-    return bytesReceived.sum();
   }
 }

@@ -5,9 +5,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 
 /** Counts events by name. Thread-safe. */
-public final class NamedCounters {
+public final class NamedCounters implements Supplier<Map<String, Long>> {
   private final Map<String, LongAdder> counts = new ConcurrentHashMap<>();
 
   public void add(String name) {
@@ -20,6 +21,11 @@ public final class NamedCounters {
 
   public void add(Enum<?> value) {
     add(value.name().toLowerCase(Locale.ROOT));
+  }
+
+  @Override
+  public Map<String, Long> get() {
+    return snapshot();
   }
 
   public Map<String, Long> snapshot() {

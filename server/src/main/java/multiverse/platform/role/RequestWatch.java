@@ -3,13 +3,15 @@ package multiverse.platform.role;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
+import multiverse.metrics.Metric;
 import multiverse.tracing.Step;
 import multiverse.tracing.Tracing;
 import org.jspecify.annotations.Nullable;
 
 /** Times a process's work on clients' requests, and adds it to their traces. Thread-safe. */
-public final class RequestWatch implements RequestsMXBean {
-  final LongAdder ignoredTraces = new LongAdder();
+public final class RequestWatch {
+  /** Requests that were not traced, because their client had asked for too many. */
+  @Metric final LongAdder ignoredTraces = new LongAdder();
 
   private final Tracing tracing;
   private final NamedCounters handled = new NamedCounters();
@@ -48,21 +50,16 @@ public final class RequestWatch implements RequestsMXBean {
     };
   }
 
-  @Override
+  @Metric
   public Map<String, Long> getHandledByType() {
     return handled.snapshot();
   }
 
-  @Override
+  @Metric
   public Map<String, Long> getMicrosByType() {
     Map<String, Long> micros = nanos.snapshot();
     micros.replaceAll((type, total) -> total / 1000);
     return micros;
-  }
-
-  @Override
-  public long getIgnoredTraces() {
-    return ignoredTraces.sum();
   }
 
   private static String label(Enum<?> type) {

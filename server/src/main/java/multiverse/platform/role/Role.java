@@ -19,6 +19,6 @@ public interface Role {
     return List.of();
   }
 
-  /** Implements an MXBean interface, and is safe to read from any thread. */
+  /** Suits {@code MBeans.register}, and is safe to read from any thread. */
   Object mbean();
 }

@@ -119,7 +119,7 @@ final class LoginHandler extends RequestHandler {
 
   private void resume(Resume request) {
     if (speaksOurVersion(request.getProtocolVersion())) {
-      metrics.resumes.increment();
+      metrics.resumeCount.increment();
       long lostSinceMs =
           context.clock().nowMs() - context.settings().get(RoleSettings.RESUME_GRACE_MS);
       issueTicket(

@@ -85,11 +85,11 @@ public final class LoginRole implements Role, LinkAcceptor {
   }
 
   @Override
-  public LoginMXBean mbean() {
+  public Object mbean() {
     return loginContext.metrics();
   }
 
-  public MasterMXBean masterMbean() {
+  public MasterMetrics masterMbean() {
     return loginContext.master().metrics;
   }
 

@@ -1,38 +1,21 @@
 package multiverse.roles.login;
 
-import java.util.Map;
 import java.util.concurrent.atomic.LongAdder;
+import multiverse.metrics.Metric;
 import multiverse.platform.role.NamedCounters;
 
 /** Counted by the password service, and read by JMX. */
-final class MasterMetrics implements MasterMXBean {
-  final LongAdder tokens = new LongAdder();
-  final NamedCounters refusals = new NamedCounters();
-  final LongAdder hashes = new LongAdder();
+public final class MasterMetrics {
+  @Metric final LongAdder tokenCount = new LongAdder();
+  @Metric final NamedCounters refusalsByReason = new NamedCounters();
+  @Metric final LongAdder hashCount = new LongAdder();
   final LongAdder hashNanos = new LongAdder();
-  volatile int queueDepth;
 
-  @Override
-  public long getTokenCount() {
-    return tokens.sum();
-  }
+  /** Sign-ins whose passwords have yet to be hashed. */
+  @Metric public volatile int queueDepth;
 
-  @Override
-  public Map<String, Long> getRefusalsByReason() {
-    return refusals.snapshot();
-  }
-
-  @Override
-  public int getQueueDepth() {
-    return queueDepth;
-  }
-
-  @Override
-  public long getHashCount() {
-    return hashes.sum();
-  }
-
-  @Override
+  /** Time that sign-ins spent with the hashing threads. */
+  @Metric
   public long getHashMicros() {
     return hashNanos.sum() / 1000;
   }

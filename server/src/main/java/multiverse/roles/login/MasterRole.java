@@ -48,11 +48,11 @@ public final class MasterRole implements Role, LinkAcceptor {
 
   /** Its connections and traffic. */
   @Override
-  public LoginMXBean mbean() {
+  public Object mbean() {
     return loginContext.metrics();
   }
 
-  public MasterMXBean masterMbean() {
+  public MasterMetrics masterMbean() {
     return loginContext.master().metrics;
   }
 

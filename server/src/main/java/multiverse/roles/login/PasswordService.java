@@ -231,7 +231,7 @@ final class PasswordService {
       boolean matches =
           passwords.matches(request.getPassword(), account == null ? null : account.passwordHash());
       metrics.hashNanos.add(context.loop().nanoTime() - startNanos);
-      metrics.hashes.increment();
+      metrics.hashCount.increment();
       if (!matches || account == null) {
         return this::fail;
       } else if (account.banReason() != null) {
@@ -266,7 +266,7 @@ final class PasswordService {
         refuse(Reason.UNAVAILABLE, "the world is starting or stopping");
         return;
       }
-      metrics.tokens.increment();
+      metrics.tokenCount.increment();
       onAnswer.accept(
           WorldAccess.newBuilder()
               .setToken(token)
@@ -277,7 +277,7 @@ final class PasswordService {
     }
 
     private void refuse(Reason reason, String text) {
-      metrics.refusals.add(reason);
+      metrics.refusalsByReason.add(reason);
       onAnswer.accept(Refusal.newBuilder().setReason(reason).setText(text).build());
     }
   }

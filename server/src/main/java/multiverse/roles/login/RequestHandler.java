@@ -48,7 +48,7 @@ abstract class RequestHandler implements LinkHandler {
             link,
             metrics.sent,
             metrics.received,
-            metrics.disconnects,
+            metrics.disconnectsByReason,
             loginContext.messagesPerS(),
             context.clock().nowMs());
     deadline = dismissLater();
@@ -108,9 +108,9 @@ abstract class RequestHandler implements LinkHandler {
   final void reply(MessageLite answer) {
     answerPending = false;
     if (answer instanceof Refusal refusal) {
-      metrics.refusals.add(refusal.getReason());
+      metrics.refusalsByReason.add(refusal.getReason());
     }
-    metrics.tickets.add(answer instanceof Ticket ? 1 : 0);
+    metrics.ticketCount.add(answer instanceof Ticket ? 1 : 0);
     served |= answer instanceof Ticket || answer instanceof WorldAccess;
     client.send(answer);
     step.end(answer instanceof Refusal refusal ? refusal.getText() : null);

@@ -10,7 +10,6 @@ import multiverse.game.instances.WorldTemplates;
 import multiverse.platform.role.Role;
 import multiverse.platform.role.RoleContext;
 import multiverse.roles.social.dispatch.SocialDispatcher;
-import multiverse.roles.social.dispatch.SocialMXBean;
 import multiverse.roles.social.friends.Friends;
 import multiverse.roles.social.inventory.Shop;
 import multiverse.roles.social.lobby.Lobby;
@@ -37,10 +36,10 @@ public final class SocialRole implements Role {
     templates = new WorldTemplates(context, source);
     Shop shop = new Shop(dispatcher, templates);
     dispatcher.add(shop);
-    serviceBeans.put("Inventory", shop.mbean());
+    serviceBeans.put("Inventory", shop);
     serviceBeans.put("Lobby", new Lobby(dispatcher).mbean());
-    serviceBeans.put("Friends", new Friends(dispatcher).mbean());
-    serviceBeans.put("Parties", new Parties(dispatcher).mbean());
+    serviceBeans.put("Friends", new Friends(dispatcher));
+    serviceBeans.put("Parties", new Parties(dispatcher));
     serviceBeans.put("Matches", new Matchmaking(dispatcher, templates).mbean());
     dispatcher.add(new AbsenceSweep(dispatcher, templates));
   }
@@ -90,7 +89,7 @@ public final class SocialRole implements Role {
   }
 
   @Override
-  public SocialMXBean mbean() {
+  public Object mbean() {
     return dispatcher.mbean();
   }
 

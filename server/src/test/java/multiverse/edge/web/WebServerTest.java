@@ -95,7 +95,7 @@ class WebServerTest {
   void checksTheHost(String host, int status) throws IOException {
     start(SETTINGS);
     assertThat(get("/", host, "")).startsWith("HTTP/1.1 " + status);
-    assertThat(server.getForeignRequests()).isEqualTo(status == 403 ? 1 : 0);
+    assertThat(server.foreignRequests.get()).isEqualTo(status == 403 ? 1 : 0);
   }
 
   @ParameterizedTest
@@ -137,14 +137,14 @@ class WebServerTest {
     assertThat(get("/", "localhost", "Content-Length: 2000\r\n"))
         .startsWith("HTTP/1.1 413")
         .contains("at most 1024 bytes");
-    assertThat(server.getBadRequests()).isEqualTo(3);
+    assertThat(server.badRequests.get()).isEqualTo(3);
   }
 
   @Test
   void aRequestThatNeverEndsIsDropped() throws IOException {
     start(SETTINGS.with("multiverse.handshake_timeout", "0.1", "test"));
     assertThat(answerTo("GET / HT")).isEmpty();
-    assertThat(server.getBadRequests()).isPositive();
+    assertThat(server.badRequests.get()).isPositive();
   }
 
   @Test

@@ -93,19 +93,19 @@ class OverviewFeedTest {
   void takesNoCensusUnlessOneIsWantedAndThenOneForAll() {
     Page idle = new Page(true).observe("sesame", false);
     run(10_000);
-    assertThat(feed.getCensuses()).isZero();
+    assertThat(feed.censuses.get()).isZero();
     assertThat(idle.got(Overview.class)).hasSizeBetween(10, 12);
 
     List<Page> pages =
         List.of(new Page(true).observe("sesame", true), new Page(true).observe("sesame", true));
     run(10_000);
-    assertThat(feed.getCensuses()).isEqualTo(10);
+    assertThat(feed.censuses.get()).isEqualTo(10);
     assertThat(pages).allSatisfy(page -> assertThat(page.got(Population.class)).hasSize(10));
     assertThat(idle.got(Population.class)).isEmpty();
 
     pages.forEach(page -> page.handler.onClosed());
     run(10_000);
-    assertThat(feed.getCensuses()).isEqualTo(10);
+    assertThat(feed.censuses.get()).isEqualTo(10);
   }
 
   @Test
@@ -138,7 +138,7 @@ class OverviewFeedTest {
     Page page = new Page(true).observe("sesame", true);
     run(12_000);
 
-    assertThat(feed.getCensuses()).isEqualTo(3);
+    assertThat(feed.censuses.get()).isEqualTo(3);
     Population population = page.got(Population.class).get(0);
     assertThat(population.hasDots()).isFalse();
     assertThat(population.getDensity().getValuesList().stream().mapToInt(count -> count).sum())

@@ -42,6 +42,7 @@ import multiverse.settings.Settings;
 import multiverse.store.Databases;
 import multiverse.store.SqlStore;
 import multiverse.store.Store;
+import multiverse.tests.harness.Attributes;
 import multiverse.wire.Data;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.AfterEach;
@@ -165,7 +166,7 @@ abstract class StoreContract {
   @Test
   void queuedCallsRunInOrderAndCommitTogether() {
     CompletableFuture<Void> hold = holdWriter();
-    long commits = store.getCommits();
+    long commits = Attributes.count(store, "Commits");
     List<CompletableFuture<Long>> counts = new ArrayList<>();
     for (int i = 0; i < 50; i++) {
       insert(i);
@@ -176,7 +177,7 @@ abstract class StoreContract {
     hold.complete(null);
     assertThat(counts.stream().map(CompletableFuture::join))
         .isEqualTo(LongStream.rangeClosed(1, 50).boxed().toList());
-    assertThat(store.getCommits() - commits).isEqualTo(2);
+    assertThat(Attributes.count(store, "Commits") - commits).isEqualTo(2);
     assertThat(store.getCallsByName()).containsEntry("insert", 50L);
     assertThat(store.getMicrosByName().get("insert")).isPositive();
   }
@@ -198,7 +199,7 @@ abstract class StoreContract {
     assertThat(ids()).containsExactly(1L, 2L, 4L);
     assertThat(duplicate).isCompletedExceptionally();
     assertThatThrownBy(halfDone::join).hasCauseInstanceOf(ArithmeticException.class);
-    assertThat(store.getFailedCalls()).isEqualTo(2);
+    assertThat(Attributes.count(store, "FailedCalls")).isEqualTo(2);
   }
 
   @Test
@@ -209,7 +210,7 @@ abstract class StoreContract {
     assertThat(refused).isCompletedExceptionally();
     hold.complete(null);
     assertThatThrownBy(refused::join).hasCauseInstanceOf(RejectedExecutionException.class);
-    assertThat(store.getRefusedCalls()).isEqualTo(1);
+    assertThat(Attributes.count(store, "RefusedCalls")).isEqualTo(1);
   }
 
   @Test

@@ -26,7 +26,7 @@ public final class Call {
     this.player = player;
     this.item = item;
     step = context.requests().handle("social", request().getBodyCase(), item.getTraceparent());
-    metrics.openCalls.incrementAndGet();
+    metrics.openRequests.incrementAndGet();
   }
 
   public OnlinePlayer player() {
@@ -49,7 +49,7 @@ public final class Call {
   public void reply(SocialReply.Builder reply) {
     if (!answered) {
       answered = true;
-      metrics.openCalls.decrementAndGet();
+      metrics.openRequests.decrementAndGet();
       step.end(reply.getError().isEmpty() ? null : reply.getError());
       player.stream.send(
           SocialItem.newBuilder()
@@ -60,7 +60,7 @@ public final class Call {
   }
 
   public void refuse(Reason reason, String error) {
-    metrics.refusals.add(reason);
+    metrics.refusalsByReason.add(reason);
     reply(SocialReply.newBuilder().setReason(reason).setError(error));
   }
 

@@ -95,7 +95,7 @@ final class ShardLinks {
   }
 
   private void tick() {
-    open.values().forEach(link -> metrics.resends.add(link.stream.tick() ? 1 : 0));
+    open.values().forEach(link -> metrics.resendCount.add(link.stream.tick() ? 1 : 0));
     closeIf(link -> link.stream.isOverfull());
   }
 

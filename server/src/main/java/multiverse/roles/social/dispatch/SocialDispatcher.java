@@ -48,7 +48,7 @@ public final class SocialDispatcher {
     this.context = context;
     membership =
         new Membership(
-            context, Member.Kind.SOCIAL, member -> member.setPlayers(metrics.served.get()));
+            context, Member.Kind.SOCIAL, member -> member.setPlayers(metrics.servedPlayers.get()));
     links = new ShardLinks(context, membership, metrics, this::hear, this::dropPlayersOf);
     changes = new ChangeFeed(context, this::online);
   }
@@ -72,13 +72,13 @@ public final class SocialDispatcher {
     return changes;
   }
 
-  public SocialMXBean mbean() {
+  public Object mbean() {
     return metrics;
   }
 
   /** True once every request is answered, and the proxies have the answers. */
   public boolean isIdle() {
-    return metrics.openCalls.get() == 0 && links.isDelivered();
+    return metrics.openRequests.get() == 0 && links.isDelivered();
   }
 
   public void add(Service service) {
@@ -198,8 +198,8 @@ public final class SocialDispatcher {
   }
 
   private void serve(OnlinePlayer player, SocialItem item, boolean isOnline) {
-    metrics.requests.increment();
-    metrics.repeats.add(item.getRepeat() ? 1 : 0);
+    metrics.requestCount.increment();
+    metrics.repeatCount.add(item.getRepeat() ? 1 : 0);
     Call call = new Call(context, metrics, player, item);
     Consumer<Call> handler = handlers.get(call.request().getBodyCase());
     if (!isOnline) {
@@ -222,7 +222,7 @@ public final class SocialDispatcher {
     }
     byOid.put(player.oid(), player);
     byName.put(nameKey(player.name()), player);
-    metrics.online.incrementAndGet();
+    metrics.onlinePlayers.incrementAndGet();
     return player;
   }
 
@@ -242,7 +242,7 @@ public final class SocialDispatcher {
   private void setHome(OnlinePlayer player, boolean home) {
     if (player.home != home) {
       player.home = home;
-      metrics.served.addAndGet(home ? 1 : -1);
+      metrics.servedPlayers.addAndGet(home ? 1 : -1);
       for (Service service : services) {
         if (home) {
           service.onHome(player);
@@ -257,7 +257,7 @@ public final class SocialDispatcher {
     setHome(player, false);
     byOid.remove(player.oid());
     byName.remove(nameKey(player.name()), player);
-    metrics.online.decrementAndGet();
+    metrics.onlinePlayers.decrementAndGet();
     services.forEach(service -> service.onOffline(player));
   }
 

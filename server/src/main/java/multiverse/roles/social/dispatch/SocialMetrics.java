@@ -1,52 +1,26 @@
 package multiverse.roles.social.dispatch;
 
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
+import multiverse.metrics.Metric;
 import multiverse.platform.role.NamedCounters;
 
 /** Written on the social role's loop, and read by JMX. */
-final class SocialMetrics implements SocialMXBean {
-  final AtomicInteger online = new AtomicInteger();
-  final AtomicInteger served = new AtomicInteger();
-  final AtomicInteger openCalls = new AtomicInteger();
-  final LongAdder requests = new LongAdder();
-  final LongAdder repeats = new LongAdder();
-  final LongAdder resends = new LongAdder();
-  final NamedCounters refusals = new NamedCounters();
+final class SocialMetrics {
+  /** In the whole world. */
+  @Metric final AtomicInteger onlinePlayers = new AtomicInteger();
 
-  @Override
-  public int getOnlinePlayers() {
-    return online.get();
-  }
+  /** Those whose home is this role. */
+  @Metric final AtomicInteger servedPlayers = new AtomicInteger();
 
-  @Override
-  public int getServedPlayers() {
-    return served.get();
-  }
+  @Metric final AtomicInteger openRequests = new AtomicInteger();
+  @Metric final LongAdder requestCount = new LongAdder();
 
-  @Override
-  public int getOpenRequests() {
-    return openCalls.get();
-  }
+  /** Requests that another social role had left unanswered. */
+  @Metric final LongAdder repeatCount = new LongAdder();
 
-  @Override
-  public long getRequestCount() {
-    return requests.sum();
-  }
+  /** How often a proxy acknowledged nothing in time. */
+  @Metric final LongAdder resendCount = new LongAdder();
 
-  @Override
-  public long getRepeatCount() {
-    return repeats.sum();
-  }
-
-  @Override
-  public long getResendCount() {
-    return resends.sum();
-  }
-
-  @Override
-  public Map<String, Long> getRefusalsByReason() {
-    return refusals.snapshot();
-  }
+  @Metric final NamedCounters refusalsByReason = new NamedCounters();
 }

@@ -5,10 +5,14 @@ import com.google.common.collect.SetMultimap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import multiverse.game.changes.ChangeTable;
 import multiverse.game.friends.FriendTable;
 import multiverse.game.hooks.Declined;
+import multiverse.metrics.Metric;
+import multiverse.platform.role.NamedCounters;
 import multiverse.protocol.Availability;
 import multiverse.protocol.Friend;
 import multiverse.protocol.FriendList;
@@ -28,13 +32,18 @@ public final class Friends implements Service {
   private static final int MAX_FRIENDS = 200;
 
   private final SocialDispatcher dispatcher;
-  private final FriendMetrics metrics = new FriendMetrics();
   private final StateCache<List<Friend>> cache;
   private final SetMultimap<Long, OnlinePlayer> watchers = LinkedHashMultimap.create();
   private final SetMultimap<OnlinePlayer, Long> watched = LinkedHashMultimap.create();
 
   /** What the watchers of each player were last shown. */
   private final Map<Long, Availability> shown = new HashMap<>();
+
+  /** Pairs of a player whom this role serves and a friend whose presence it is shown. */
+  @Metric private final AtomicInteger watchedFriends = new AtomicInteger();
+
+  @Metric private final NamedCounters actionsByType = new NamedCounters();
+  @Metric private final LongAdder presenceUpdateCount = new LongAdder();
 
   public Friends(SocialDispatcher dispatcher) {
     this.dispatcher = dispatcher;
@@ -43,10 +52,6 @@ public final class Friends implements Service {
             dispatcher, FriendTable.SUBJECT, List.of(), FriendTable::read, this::showList);
     dispatcher.add(cache);
     dispatcher.add(this);
-  }
-
-  public FriendsMXBean mbean() {
-    return metrics;
   }
 
   @Override
@@ -64,7 +69,7 @@ public final class Friends implements Service {
         shown.remove(oid);
       }
     }
-    metrics.watched.set(watched.size());
+    watchedFriends.set(watched.size());
   }
 
   @Override
@@ -94,7 +99,7 @@ public final class Friends implements Service {
           }
           ChangeTable.mark(db, FriendTable.SUBJECT, List.of(oid, other), version);
         },
-        () -> metrics.actions.add(call.request().getBodyCase()));
+        () -> actionsByType.add(call.request().getBodyCase()));
   }
 
   private static void add(Handle db, long oid, long other) {
@@ -132,14 +137,14 @@ public final class Friends implements Service {
         watched.put(player, friend.getOid());
       }
     }
-    metrics.watched.set(watched.size());
+    watchedFriends.set(watched.size());
     player.show(SocialEvent.newBuilder().setFriends(list).build());
   }
 
   private void showPresence(long oid) {
     Availability now = availability(oid);
     if (watchers.containsKey(oid) && shown.put(oid, now) != now) {
-      metrics.presenceUpdates.add(watchers.get(oid).size());
+      presenceUpdateCount.add(watchers.get(oid).size());
       dispatcher.show(
           watchers.get(oid),
           SocialEvent.newBuilder()

@@ -1,5 +1,6 @@
 package multiverse.roles.social.inventory;
 
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import multiverse.game.economy.Catalogue;
@@ -7,6 +8,8 @@ import multiverse.game.economy.InventoryTable;
 import multiverse.game.economy.Ledger;
 import multiverse.game.economy.Trades;
 import multiverse.game.instances.WorldTemplates;
+import multiverse.metrics.Metric;
+import multiverse.platform.role.NamedCounters;
 import multiverse.platform.role.RoleContext;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Receipt;
@@ -30,7 +33,19 @@ public final class Shop implements Service {
   private final SocialDispatcher dispatcher;
   private final RoleContext context;
   private final WorldTemplates templates;
-  private final InventoryMetrics metrics = new InventoryMetrics();
+
+  @Metric private final LongAdder readCount = new LongAdder();
+
+  /** Accepted offers. */
+  @Metric private final LongAdder tradeCount = new LongAdder();
+
+  /** Those that were made, and are durable. */
+  @Metric private final NamedCounters changesByKind = new NamedCounters();
+
+  /** Those whose key had been used already. */
+  @Metric private final NamedCounters repeatsByKind = new NamedCounters();
+
+  @Metric private final NamedCounters refusalsByKind = new NamedCounters();
 
   public Shop(SocialDispatcher dispatcher, WorldTemplates templates) {
     this.dispatcher = dispatcher;
@@ -48,10 +63,6 @@ public final class Shop implements Service {
     dispatcher.changes().watch(Trades.SUBJECT, this::showTrades);
   }
 
-  public InventoryMXBean mbean() {
-    return metrics;
-  }
-
   /** The player's previous home may have died before it sent the latest changes. */
   @Override
   public void onHome(OnlinePlayer player) {
@@ -64,7 +75,7 @@ public final class Shop implements Service {
   private void readInventory(Call call) {
     Catalogue catalogue = catalogue();
     long oid = call.player().oid();
-    metrics.reads.increment();
+    readCount.increment();
     context.readStore(
         "read_inventory",
         db -> InventoryTable.read(db, catalogue, oid),
@@ -129,7 +140,7 @@ public final class Shop implements Service {
         outcome -> {
           if (outcome.change().status() == Ledger.Status.APPLIED
               && outcome.trade().getState() == Trade.State.DONE) {
-            metrics.trades.increment();
+            tradeCount.increment();
           }
           call.reply(SocialReply.newBuilder().setTrade(outcome.trade()));
           dispatcher.changes().hint();
@@ -147,10 +158,11 @@ public final class Shop implements Service {
         work,
         result -> {
           Ledger.Outcome outcome = outcomeOf.apply(result);
-          metrics.count(kind, outcome.status());
           if (outcome.status() == Ledger.Status.REFUSED) {
+            refusalsByKind.add(kind);
             call.refuse(Reason.BAD_REQUEST, outcome.refusal());
           } else {
+            (outcome.status() == Ledger.Status.APPLIED ? changesByKind : repeatsByKind).add(kind);
             onMade.accept(result);
           }
         },

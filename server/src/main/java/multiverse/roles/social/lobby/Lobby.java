@@ -49,7 +49,7 @@ public final class Lobby implements Service {
     dispatcher.add(this);
   }
 
-  public LobbyMXBean mbean() {
+  public Object mbean() {
     return metrics;
   }
 
@@ -149,7 +149,7 @@ public final class Lobby implements Service {
           whisper.getTo(),
           listener -> {
             listener.tell(ChatLimits.event(List.of(line)));
-            metrics.lines.add(line.getChannel());
+            metrics.linesByChannel.add(line.getChannel());
             call.reply();
           });
     }
@@ -174,6 +174,6 @@ public final class Lobby implements Service {
       rooms.remove(room.name());
     }
     metrics.rooms.set(rooms.size());
-    metrics.players.set(roomOf.size());
+    metrics.playersInRooms.set(roomOf.size());
   }
 }

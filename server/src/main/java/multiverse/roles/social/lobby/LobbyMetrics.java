@@ -1,46 +1,26 @@
 package multiverse.roles.social.lobby;
 
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
+import multiverse.metrics.Metric;
 import multiverse.platform.role.NamedCounters;
 
 /** Written on the social role's loop, and read by JMX. */
-final class LobbyMetrics implements LobbyMXBean {
-  final AtomicInteger rooms = new AtomicInteger();
-  final AtomicInteger players = new AtomicInteger();
-  final LongAdder listed = new LongAdder();
-  final LongAdder listBytes = new LongAdder();
-  final LongAdder updateBytes = new LongAdder();
-  final NamedCounters lines = new NamedCounters();
+final class LobbyMetrics {
+  /** In the whole world. */
+  @Metric final AtomicInteger rooms = new AtomicInteger();
 
-  @Override
-  public int getRooms() {
-    return rooms.get();
-  }
+  /** In the whole world. */
+  @Metric final AtomicInteger playersInRooms = new AtomicInteger();
 
-  @Override
-  public int getPlayersInRooms() {
-    return players.get();
-  }
+  /** Entries that were sent to newcomers, one for each newcomer and listed player. */
+  @Metric final LongAdder listedCount = new LongAdder();
 
-  @Override
-  public long getListedCount() {
-    return listed.sum();
-  }
+  /** What those lists took. */
+  @Metric final LongAdder listBytes = new LongAdder();
 
-  @Override
-  public long getListBytes() {
-    return listBytes.sum();
-  }
+  /** What was sent after the lists, counted for each receiver. */
+  @Metric final LongAdder updateBytes = new LongAdder();
 
-  @Override
-  public long getUpdateBytes() {
-    return updateBytes.sum();
-  }
-
-  @Override
-  public Map<String, Long> getLinesByChannel() {
-    return lines.snapshot();
-  }
+  @Metric final NamedCounters linesByChannel = new NamedCounters();
 }

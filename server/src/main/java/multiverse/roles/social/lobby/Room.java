@@ -84,7 +84,7 @@ final class Room {
     }
     lineBytes += line.getSerializedSize();
     lines.add(line);
-    metrics.lines.add(line.getChannel());
+    metrics.linesByChannel.add(line.getChannel());
     answerAtFlush(call);
   }
 
@@ -145,7 +145,7 @@ final class Room {
       metrics.listBytes.add(send(newcomers, page));
       page.clear();
     }
-    metrics.listed.add((long) listed.size() * newcomers.size());
+    metrics.listedCount.add((long) listed.size() * newcomers.size());
     viewers.addAll(newcomers);
     newcomers.clear();
   }

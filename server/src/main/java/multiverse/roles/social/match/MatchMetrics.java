@@ -1,52 +1,25 @@
 package multiverse.roles.social.match;
 
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
+import multiverse.metrics.Metric;
 import multiverse.platform.role.NamedCounters;
 
 /** Written on the social role's loop, and read by JMX. */
-final class MatchMetrics implements MatchesMXBean {
-  final AtomicInteger queued = new AtomicInteger();
-  final AtomicInteger running = new AtomicInteger();
-  final NamedCounters started = new NamedCounters();
-  final LongAdder seated = new LongAdder();
-  final LongAdder waitedMs = new LongAdder();
-  final NamedCounters returns = new NamedCounters();
-  final LongAdder noInstance = new LongAdder();
+final class MatchMetrics {
+  @Metric final AtomicInteger queuedPlayers = new AtomicInteger();
+  @Metric final AtomicInteger runningMatches = new AtomicInteger();
+  @Metric final NamedCounters startedByMode = new NamedCounters();
 
-  @Override
-  public int getQueuedPlayers() {
-    return queued.get();
-  }
+  /** Players who were given seats. */
+  @Metric final LongAdder seatedCount = new LongAdder();
 
-  @Override
-  public int getRunningMatches() {
-    return running.get();
-  }
+  /** Their waits in the queue, added up. */
+  @Metric final LongAdder waitedMillis = new LongAdder();
 
-  @Override
-  public Map<String, Long> getStartedByMode() {
-    return started.snapshot();
-  }
+  /** Players who came back, by how their matches ended for them. */
+  @Metric final NamedCounters returnsByOutcome = new NamedCounters();
 
-  @Override
-  public long getSeatedCount() {
-    return seated.sum();
-  }
-
-  @Override
-  public long getWaitedMillis() {
-    return waitedMs.sum();
-  }
-
-  @Override
-  public Map<String, Long> getReturnsByOutcome() {
-    return returns.snapshot();
-  }
-
-  @Override
-  public long getNoInstanceCount() {
-    return noInstance.sum();
-  }
+  /** How often a match had to wait because the world had its limit of instances. */
+  @Metric final LongAdder noInstanceCount = new LongAdder();
 }

@@ -40,7 +40,7 @@ final class MatchSweep {
   }
 
   void start() {
-    job.repeat(SWEEP_MS, this::sweep, () -> metrics.running.set(0));
+    job.repeat(SWEEP_MS, this::sweep, () -> metrics.runningMatches.set(0));
   }
 
   private void sweep() {
@@ -68,7 +68,7 @@ final class MatchSweep {
   }
 
   private void announce(Sweep done) {
-    metrics.running.set(done.running);
+    metrics.runningMatches.set(done.running);
     if (done.instancesChanged) {
       templates.instances().reread();
     }

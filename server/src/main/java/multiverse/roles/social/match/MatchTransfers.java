@@ -135,7 +135,7 @@ final class MatchTransfers implements Service {
       player.travel(origin);
     } else {
       transfer.finished = true;
-      metrics.returns.add(result.getOutcome());
+      metrics.returnsByOutcome.add(result.getOutcome());
       show(player);
       player.show(
           SocialEvent.newBuilder().setResult(result.toBuilder().setMatch(seat.match())).build());

@@ -58,7 +58,7 @@ final class Matchmaker {
   }
 
   void start() {
-    reading.repeat(ROUND_MS, this::readQueues, () -> metrics.queued.set(0));
+    reading.repeat(ROUND_MS, this::readQueues, () -> metrics.queuedPlayers.set(0));
   }
 
   private void readQueues() {
@@ -70,7 +70,7 @@ final class Matchmaker {
 
   private void startMatches(List<Booking> queues) {
     idle = queues.isEmpty() && templates.world().modes().isEmpty();
-    metrics.queued.set(queues.stream().mapToInt(booking -> booking.oids().size()).sum());
+    metrics.queuedPlayers.set(queues.stream().mapToInt(booking -> booking.oids().size()).sum());
     List<Booking> unmatchable = queues.stream().filter(this::isUnmatchable).toList();
     List<Lineup> lineups = lineUp(queues.stream().filter(this::isReady).toList());
     if (lineups.isEmpty() && unmatchable.isEmpty()) {
@@ -167,12 +167,12 @@ final class Matchmaker {
   }
 
   private void announce(Round round, long nowMs) {
-    metrics.noInstance.add(round.outOfInstances ? 1 : 0);
+    metrics.noInstanceCount.add(round.outOfInstances ? 1 : 0);
     for (Lineup lineup : round.started) {
-      metrics.started.add(lineup.mode.terms().getName());
+      metrics.startedByMode.add(lineup.mode.terms().getName());
       for (Booking party : lineup.parties) {
-        metrics.seated.add(party.oids().size());
-        metrics.waitedMs.add(party.oids().size() * Math.max(0, nowMs - party.sinceMs()));
+        metrics.seatedCount.add(party.oids().size());
+        metrics.waitedMillis.add(party.oids().size() * Math.max(0, nowMs - party.sinceMs()));
       }
     }
     if (!round.started.isEmpty()) {

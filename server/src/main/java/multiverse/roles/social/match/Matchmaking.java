@@ -48,7 +48,7 @@ public final class Matchmaking implements Service {
     dispatcher.add(this);
   }
 
-  public MatchesMXBean mbean() {
+  public Object mbean() {
     return metrics;
   }
 

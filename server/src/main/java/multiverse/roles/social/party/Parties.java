@@ -1,10 +1,14 @@
 package multiverse.roles.social.party;
 
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import multiverse.game.hooks.Declined;
+import multiverse.metrics.Metric;
+import multiverse.platform.role.NamedCounters;
 import multiverse.protocol.Line;
 import multiverse.protocol.PartyState;
 import multiverse.protocol.SocialEvent;
@@ -24,11 +28,18 @@ public final class Parties implements Service {
   private record Sweep(int parties, int expired) {}
 
   private final SocialDispatcher dispatcher;
-  private final PartyMetrics metrics = new PartyMetrics();
   private final StateCache<PartyState> cache;
   private final PeriodicJob sweep;
   private final int maxMembers;
   private final long invitationLifetimeMs;
+
+  /** In the whole world. Only the leading role counts them, and the other roles show 0. */
+  @Metric private final AtomicInteger parties = new AtomicInteger();
+
+  /** Requests that were carried out, such as {@code invite} and {@code kick}. */
+  @Metric private final NamedCounters actionsByType = new NamedCounters();
+
+  @Metric private final LongAdder expiredInvitationCount = new LongAdder();
 
   public Parties(SocialDispatcher dispatcher) {
     this.dispatcher = dispatcher;
@@ -47,10 +58,6 @@ public final class Parties implements Service {
     dispatcher.add(this);
   }
 
-  public PartiesMXBean mbean() {
-    return metrics;
-  }
-
   @Override
   public void start() {
     dispatcher.on(BodyCase.INVITE, this::invite);
@@ -66,7 +73,7 @@ public final class Parties implements Service {
     on(
         BodyCase.PROMOTE,
         (change, call) -> change.promote(oid(call), call.request().getPromote(), call.isRepeat()));
-    sweep.repeat(SWEEP_MS, this::sweep, () -> metrics.parties.set(0));
+    sweep.repeat(SWEEP_MS, this::sweep, () -> parties.set(0));
   }
 
   private void on(BodyCase type, BiConsumer<PartyChange, Call> rule) {
@@ -77,7 +84,7 @@ public final class Parties implements Service {
     cache.change(
         call,
         db -> rule.accept(new PartyChange(db)),
-        () -> metrics.actions.add(call.request().getBodyCase()));
+        () -> actionsByType.add(call.request().getBodyCase()));
   }
 
   private void invite(Call call) {
@@ -116,7 +123,7 @@ public final class Parties implements Service {
           dispatcher.tell(
               members.stream().flatMap(oid -> Stream.ofNullable(dispatcher.online(oid))).toList(),
               ChatLimits.event(List.of(line)));
-          metrics.actions.add(BodyCase.PARTY_SAY);
+          actionsByType.add(BodyCase.PARTY_SAY);
           call.reply();
         });
   }
@@ -132,8 +139,8 @@ public final class Parties implements Service {
                     ? new PartyChange(db).expireInvitations(nowMs)
                     : 0),
         done -> {
-          metrics.parties.set(done.parties);
-          metrics.expired.add(done.expired);
+          parties.set(done.parties);
+          expiredInvitationCount.add(done.expired);
           if (done.expired > 0) {
             dispatcher.changes().hint();
           }

@@ -36,6 +36,7 @@ import multiverse.simulation.harness.SimClient;
 import multiverse.simulation.harness.SimSocket;
 import multiverse.simulation.harness.SimWorld;
 import multiverse.store.Store;
+import multiverse.tests.harness.Attributes;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
 import org.jdbi.v3.core.Handle;
@@ -149,7 +150,8 @@ class AccountsTest {
     assertThat(known)
         .map(AccountsTest::reason)
         .containsExactly(Reason.BAD_CREDENTIALS, Reason.BAD_CREDENTIALS, Reason.TOO_FAST);
-    assertThat(world.login.role().masterMbean().getHashCount()).isEqualTo(2 * FAILURES_PER_NAME);
+    assertThat(Attributes.count(world.login.role().masterMbean(), "HashCount"))
+        .isEqualTo(2 * FAILURES_PER_NAME);
 
     assertThat(reason(authenticate("ann", PASSWORD))).isEqualTo(Reason.TOO_FAST);
     assertThat(authenticate("op", PASSWORD)).isInstanceOf(WorldAccess.class);
@@ -173,7 +175,7 @@ class AccountsTest {
     List<Caller> callers = Stream.generate(() -> new Caller(true)).limit(50).toList();
     callers.forEach(caller -> caller.socket.write(request("ann", "a wrong guess")));
     world.runUntil(() -> callers.stream().noneMatch(caller -> caller.answers.isEmpty()));
-    assertThat(world.login.role().masterMbean().getHashCount())
+    assertThat(Attributes.count(world.login.role().masterMbean(), "HashCount"))
         .isLessThanOrEqualTo(FAILURES_PER_NAME + 1);
   }
 
@@ -181,7 +183,7 @@ class AccountsTest {
   void aPasswordInTheClearIsRefusedOffLoopback() {
     assertThat(((Refusal) new Caller(false).ask(request("ann", PASSWORD))).getText())
         .contains("TLS");
-    assertThat(world.login.role().masterMbean().getHashCount()).isZero();
+    assertThat(Attributes.count(world.login.role().masterMbean(), "HashCount")).isZero();
   }
 
   @Test

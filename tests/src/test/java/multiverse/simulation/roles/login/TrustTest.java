@@ -23,6 +23,7 @@ import multiverse.settings.Settings;
 import multiverse.simulation.harness.SimClient;
 import multiverse.simulation.harness.SimSocket;
 import multiverse.simulation.harness.SimWorld;
+import multiverse.tests.harness.Attributes;
 import multiverse.wire.Frames;
 import multiverse.wire.KeyProof;
 import multiverse.wire.MessageType;
@@ -101,7 +102,8 @@ class TrustTest {
     assertThat(admitted(onLoopback, "")).containsOnly(false);
     assertThat(admitted(onLoopback, "wrong")).containsOnly(false);
     assertThat(admitted(onLoopback, KEY)).containsOnly(true);
-    assertThat(world.login.role().mbean().getRefusalsByReason()).containsEntry("not_trusted", 2L);
+    assertThat(Attributes.counts(world.login.role().mbean(), "RefusalsByReason"))
+        .containsEntry("not_trusted", 2L);
   }
 
   @Test

@@ -30,6 +30,7 @@ import multiverse.settings.Settings;
 import multiverse.simulation.harness.SimClient;
 import multiverse.simulation.harness.SimSocket;
 import multiverse.simulation.harness.SimWorld;
+import multiverse.tests.harness.Attributes;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
 import org.junit.jupiter.api.AfterEach;
@@ -93,7 +94,8 @@ class LimitsTest {
     }
     Map<String, Long> counted = Map.of("unavailable", 1L, "handshake_timeout", 3L);
     assertThat(proxy.getDisconnectsByReason()).containsAllEntriesOf(counted);
-    assertThat(world.login.role().mbean().getDisconnectsByReason()).containsAllEntriesOf(counted);
+    assertThat(Attributes.counts(world.login.role().mbean(), "DisconnectsByReason"))
+        .containsAllEntriesOf(counted);
     assertThat(player.isPlaying()).isTrue();
     assertThat(world.clientAt(0, 0).isPlaying()).isTrue();
   }

@@ -38,6 +38,7 @@ import multiverse.settings.Settings;
 import multiverse.store.Databases;
 import multiverse.store.SqlStore;
 import multiverse.store.Store;
+import multiverse.tests.harness.Attributes;
 import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.Run;
 import org.jdbi.v3.core.Handle;
@@ -334,7 +335,7 @@ abstract class LedgerContract {
     CompletableFuture<Void> gate = new CompletableFuture<>();
     var unused = store.submit("gate", db -> begun.complete(null) && gate.join() == null);
     begun.join();
-    long commits = store.getCommits();
+    long commits = Attributes.count(store, "Commits");
     long syncs = store.getSyncs();
     List<CompletableFuture<Long>> syncsWhenAcknowledged =
         IntStream.range(0, 100)
@@ -352,7 +353,7 @@ abstract class LedgerContract {
       gate.complete(null);
     }
     assertThat(syncsWhenAcknowledged).allMatch(then -> then.join() > syncs);
-    assertThat(store.getCommits() - commits).isEqualTo(2);
+    assertThat(Attributes.count(store, "Commits") - commits).isEqualTo(2);
     assertThat(held(1).getCoins()).isEqualTo(200);
   }
 

@@ -15,6 +15,7 @@ import multiverse.cluster.messages.AdminCommand;
 import multiverse.cluster.messages.AdminReply;
 import multiverse.ops.console.Console;
 import multiverse.settings.Settings;
+import multiverse.tests.harness.Attributes;
 import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.Test;
 
@@ -123,7 +124,8 @@ class ConsolePortTest {
     assertThat(guesser.isOpen()).isFalse();
     assertThat(locked.executed).isEmpty();
     assertThat(locked.type(locked.connect(), "sésame\r\nsave\r\n")).contains("Saved 0 characters");
-    assertThat(locked.console.getRefusalsByReason()).isEqualTo(Map.of("not_trusted", 1L));
+    assertThat(Attributes.counts(locked.console, "RefusalsByReason"))
+        .isEqualTo(Map.of("not_trusted", 1L));
   }
 
   @Test
@@ -148,7 +150,7 @@ class ConsolePortTest {
     assertThat(open.type(open.connect(), "stats\n".repeat(1100))).contains("more than 1000");
     Stream.generate(open::connect).limit(16).forEach(session -> open.run(0));
     assertThat(open.type(open.connect(), "")).contains("limit of 16 sessions");
-    assertThat(open.console.getRefusalsByReason())
+    assertThat(Attributes.counts(open.console, "RefusalsByReason"))
         .isEqualTo(Map.of("bad_frame", 1L, "too_fast", 1L, "unavailable", 1L));
   }
 
@@ -160,7 +162,7 @@ class ConsolePortTest {
     locked.run(30_000);
     assertThat(locked.type(strangers.get(1), "")).contains("no password came in time");
     assertThat(locked.type(locked.connect(), "sésame\n")).contains("help lists the commands");
-    assertThat(locked.console.getRefusalsByReason())
+    assertThat(Attributes.counts(locked.console, "RefusalsByReason"))
         .isEqualTo(Map.of("not_trusted", 1L, "unavailable", 1L, "handshake_timeout", 3L));
   }
 }

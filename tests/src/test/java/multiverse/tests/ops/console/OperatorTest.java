@@ -23,10 +23,10 @@ import javax.management.remote.JMXConnector;
 import javax.management.remote.JMXConnectorFactory;
 import javax.management.remote.JMXServiceURL;
 import multiverse.ops.console.OperatorMXBean;
-import multiverse.ops.console.RemoteJmxMXBean;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.Reason;
+import multiverse.tests.harness.Attributes;
 import multiverse.tests.harness.BlockingClient;
 import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.Ports;
@@ -131,7 +131,10 @@ class OperatorTest {
       beans.setAttribute(engine, new Attribute("LogLevel", 2));
       assertThatThrownBy(() -> beans.setAttribute(engine, new Attribute("LogLevel", new File("x"))))
           .hasStackTraceContaining("filter status: REJECTED");
-      assertThat(bean(beans, "RemoteJmx", RemoteJmxMXBean.class).getRefusalsByReason())
+      assertThat(
+              Attributes.toMap(
+                  beans.getAttribute(
+                      new ObjectName("net.multiverse:type=RemoteJmx"), "RefusalsByReason")))
           .isEqualTo(Map.of("not_trusted", 1L, "bad_frame", 1L));
 
       ThreadMXBean threads = ManagementFactory.getPlatformMXBean(beans, ThreadMXBean.class);
