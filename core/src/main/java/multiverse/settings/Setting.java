@@ -1,7 +1,9 @@
 package multiverse.settings;
 
+import java.lang.reflect.Field;
 import java.math.BigDecimal;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /**
  * One key that a user may set.
@@ -14,6 +16,18 @@ public record Setting<T>(
 
   public static Setting<String> text(String key, String defaultText) {
     return new Setting<>(key, defaultText, "text", text -> text);
+  }
+
+  /** Text that is empty by default, and must match the pattern. */
+  public static Setting<String> matching(String key, String allowed, String pattern) {
+    return new Setting<>(
+        key,
+        "",
+        allowed,
+        text -> {
+          require(text.isEmpty() || text.matches(pattern));
+          return text;
+        });
   }
 
   public static Setting<Boolean> flag(String key, boolean byDefault) {
@@ -59,6 +73,21 @@ public record Setting<T>(
         seconds.defaultText,
         seconds.allowed + " (seconds)",
         seconds.parser.andThen(value -> Math.round(value * 1000)));
+  }
+
+  /** The settings that are public constants of a class. */
+  public static Stream<Setting<?>> declaredIn(Class<?> holder) {
+    return Stream.of(holder.getFields())
+        .filter(field -> field.getType() == Setting.class)
+        .map(Setting::valueOf);
+  }
+
+  private static Setting<?> valueOf(Field constant) {
+    try {
+      return (Setting<?>) constant.get(null);
+    } catch (IllegalAccessException e) {
+      throw new IllegalArgumentException(constant + " is not in a public class", e);
+    }
   }
 
   private static String plain(double value) {

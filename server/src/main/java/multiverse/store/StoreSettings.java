@@ -1,6 +1,5 @@
 package multiverse.store;
 
-import java.util.List;
 import multiverse.settings.Setting;
 
 /** The keys that say where the database is. */
@@ -13,23 +12,13 @@ public final class StoreSettings {
 
   /** Empty means SQLite, in the var folder. */
   public static final Setting<String> URL =
-      new Setting<>(
+      Setting.matching(
           "multiverse.db_url",
-          "",
           "jdbc:postgresql://HOST:PORT/DATABASE or jdbc:sqlite:FILE",
-          StoreSettings::checkUrl);
+          "jdbc:sqlite:.+|jdbc:postgresql:" + POSTGRES_URL);
 
   public static final Setting<String> USER = Setting.text("multiverse.db_user", "");
   public static final Setting<String> PASSWORD = Setting.text("multiverse.db_password", "");
 
-  public static final List<Setting<?>> ALL = List.of(URL, USER, PASSWORD);
-
   private StoreSettings() {}
-
-  private static String checkUrl(String url) {
-    if (!url.matches("|jdbc:sqlite:.+|jdbc:postgresql:" + POSTGRES_URL)) {
-      throw new IllegalArgumentException();
-    }
-    return url;
-  }
 }

@@ -56,39 +56,20 @@ public final class ProcessSettings {
   public static final Setting<Long> SHUTDOWN_TIMEOUT_MS =
       Setting.secondsAsMs("multiverse.shutdown_timeout", 20, 0.1, 3600);
 
-  private static final List<Setting<?>> OWN =
-      List.of(
-          WORLD_FOLDER,
-          WORLD_FILE,
-          BIND_ADDRESS,
-          PROXY_HOST,
-          LOGIN_PORT,
-          PROXY_PORT,
-          WEB_PORT,
-          PRIVATE_BUS_PORT,
-          METRICS_ADDRESS,
-          METRICS_PORT,
-          OTLP_ENDPOINT,
-          PROXY_THREADS,
-          LOG_LEVEL,
-          STARTUP_TIMEOUT_MS,
-          DRAIN_TIMEOUT_MS,
-          SHUTDOWN_TIMEOUT_MS);
-
-  /** Every key that the server reads. */
+  /** Every key that the server reads. It must come after this class's own settings. */
   public static final List<Setting<?>> ALL =
       Stream.of(
-              OWN,
-              RoleSettings.ALL,
-              AccountSettings.ALL,
-              SocialSettings.ALL,
-              StoreSettings.ALL,
-              BusSettings.ALL,
-              ConsoleSettings.ALL,
-              WebSettings.ALL,
-              TransportSettings.ALL,
-              ClassicSettings.ALL)
-          .flatMap(List::stream)
+              ProcessSettings.class,
+              RoleSettings.class,
+              AccountSettings.class,
+              SocialSettings.class,
+              StoreSettings.class,
+              BusSettings.class,
+              ConsoleSettings.class,
+              WebSettings.class,
+              TransportSettings.class,
+              ClassicSettings.class)
+          .flatMap(Setting::declaredIn)
           .toList();
 
   private ProcessSettings() {}

@@ -1,6 +1,5 @@
 package multiverse.edge.classic;
 
-import java.util.List;
 import multiverse.settings.Setting;
 
 /** The keys that the classic ports read. */
@@ -13,8 +12,6 @@ public final class ClassicSettings {
       Setting.integer("multiverse.classic_proxy_port", 0, 0, 65_535);
   public static final Setting<String> BIND_ADDRESS =
       Setting.text("multiverse.classic_bind_address", "127.0.0.1");
-
-  public static final List<Setting<?>> ALL = List.of(LOGIN_PORT, PROXY_PORT, BIND_ADDRESS);
 
   private ClassicSettings() {}
 }

@@ -1,6 +1,5 @@
 package multiverse.edge.transport;
 
-import java.util.List;
 import multiverse.platform.role.RoleSettings;
 import multiverse.settings.Setting;
 import multiverse.settings.SettingException;
@@ -11,8 +10,6 @@ public final class TransportSettings {
   public static final Setting<String> CERTIFICATE = Setting.text("multiverse.tls_certificate", "");
   public static final Setting<String> KEY = Setting.text("multiverse.tls_key", "");
   public static final Setting<Boolean> QUIC = Setting.flag("multiverse.quic", true);
-
-  public static final List<Setting<?>> ALL = List.of(CERTIFICATE, KEY, QUIC);
 
   private TransportSettings() {}
 

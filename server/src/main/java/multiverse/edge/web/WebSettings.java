@@ -31,8 +31,6 @@ public final class WebSettings {
             return url;
           });
 
-  public static final List<Setting<?>> ALL = List.of(MASTER_URL, HOSTS, ORIGINS);
-
   private WebSettings() {}
 
   private static Setting<List<String>> list(String key, String allowed, String itemPattern) {

@@ -1,6 +1,5 @@
 package multiverse.game.accounts;
 
-import java.util.List;
 import multiverse.edge.link.HostNames;
 import multiverse.settings.Setting;
 import multiverse.settings.Settings;
@@ -16,11 +15,10 @@ public final class AccountSettings {
   public static final Setting<WorldList> MASTER_WORLDS =
       new Setting<>("multiverse.master_worlds", "", WorldList.FORM, WorldList::parse);
   public static final Setting<String> MASTER_KEY =
-      new Setting<>(
+      Setting.matching(
           "multiverse.master_key",
-          "",
           "at least " + MIN_KEY_CHARACTERS + " random characters",
-          text -> requireMatch(text, "|.{" + MIN_KEY_CHARACTERS + ",}"));
+          ".{" + MIN_KEY_CHARACTERS + ",}");
   public static final Setting<String> LOGIN_HOST =
       new Setting<>("multiverse.login_host", "", HostNames.FORM, HostNames::checked);
   public static final Setting<Long> TOKEN_LIFETIME_MS =
@@ -36,31 +34,10 @@ public final class AccountSettings {
   public static final Setting<Integer> MAX_QUEUED_LOGINS =
       Setting.integer("multiverse.max_queued_logins", 10_000, 0, 1_000_000);
 
-  public static final List<Setting<?>> ALL =
-      List.of(
-          MASTER_PORT,
-          MASTER_WEB_PORT,
-          MASTER_WORLDS,
-          MASTER_KEY,
-          LOGIN_HOST,
-          TOKEN_LIFETIME_MS,
-          PASSWORD_THREADS,
-          FAILURES_PER_NAME,
-          FAILURES_PER_ADDRESS,
-          FAILURE_WINDOW_MS,
-          MAX_QUEUED_LOGINS);
-
   private AccountSettings() {}
 
   /** True for a world that takes the tokens of a master that runs alone, and no passwords. */
   public static boolean leavesAccountsToMaster(Settings settings) {
     return settings.isSet(MASTER_KEY) && !settings.isSet(MASTER_WORLDS);
-  }
-
-  private static String requireMatch(String text, String pattern) {
-    if (!text.matches(pattern)) {
-      throw new IllegalArgumentException();
-    }
-    return text;
   }
 }

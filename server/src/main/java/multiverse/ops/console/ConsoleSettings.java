@@ -1,6 +1,5 @@
 package multiverse.ops.console;
 
-import java.util.List;
 import multiverse.settings.Setting;
 
 /** The keys of the console and of remote JMX. */
@@ -17,9 +16,6 @@ public final class ConsoleSettings {
       Setting.text("multiverse.jmx_address", "127.0.0.1");
   public static final Setting<String> JMX_HOSTNAME = Setting.text("multiverse.jmx_hostname", "");
   public static final Setting<String> JMX_PASSWORD = Setting.text("multiverse.jmx_password", "");
-
-  public static final List<Setting<?>> ALL =
-      List.of(PORT, ADDRESS, PASSWORD, JMX, JMX_PORT, JMX_ADDRESS, JMX_HOSTNAME, JMX_PASSWORD);
 
   private ConsoleSettings() {}
 }

@@ -1,6 +1,5 @@
 package multiverse.platform.bus;
 
-import java.util.List;
 import multiverse.settings.Setting;
 
 /** The keys that say how to reach NATS. */
@@ -16,17 +15,6 @@ public final class BusSettings {
   public static final Setting<String> KEYSTORE = Setting.text("multiverse.bus_keystore", "");
   public static final Setting<String> KEYSTORE_PASSWORD =
       Setting.text("multiverse.bus_keystore_password", "");
-
-  public static final List<Setting<?>> ALL =
-      List.of(
-          URL,
-          USER,
-          PASSWORD,
-          CREDENTIALS_FILE,
-          TRUSTSTORE,
-          TRUSTSTORE_PASSWORD,
-          KEYSTORE,
-          KEYSTORE_PASSWORD);
 
   private BusSettings() {}
 }

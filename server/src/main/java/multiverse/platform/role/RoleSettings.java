@@ -1,6 +1,5 @@
 package multiverse.platform.role;
 
-import java.util.List;
 import multiverse.settings.Setting;
 
 /** The keys that the roles read. */
@@ -50,31 +49,6 @@ public final class RoleSettings {
   public static final Setting<Long> LEASE_MS = Setting.secondsAsMs("multiverse.lease", 5, 0.5, 600);
   public static final Setting<Long> HOOK_TIME_LIMIT_MS =
       Setting.secondsAsMs("multiverse.hook_time_limit", 0.25, 0.001, 60);
-
-  public static final List<Setting<?>> ALL =
-      List.of(
-          PERCEIVER_RANGE_M,
-          MAX_SPEED_M_PER_S,
-          BOT_KEY,
-          TLS_TERMINATOR,
-          WORLD_NAME,
-          MAX_USERS,
-          MAX_HANDSHAKES,
-          MAX_HANDSHAKES_PER_ADDRESS,
-          HANDSHAKE_TIMEOUT_MS,
-          TICKET_LIFETIME_MS,
-          HEARTBEAT_MS,
-          SILENCE_TIMEOUT_MS,
-          IDLE_TIMEOUT_MS,
-          RESUME_GRACE_MS,
-          SLOW_READER_TIMEOUT_MS,
-          MAX_BACKLOG_BYTES,
-          CLIENT_BYTES_PER_S,
-          FLUSH_INTERVAL_MS,
-          MAX_MESSAGES_PER_S,
-          SAVE_INTERVAL_MS,
-          HOOK_TIME_LIMIT_MS,
-          LEASE_MS);
 
   private RoleSettings() {}
 }

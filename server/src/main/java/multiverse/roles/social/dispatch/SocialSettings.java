@@ -1,6 +1,5 @@
 package multiverse.roles.social.dispatch;
 
-import java.util.List;
 import multiverse.settings.Setting;
 
 /** The keys that the social role reads. */
@@ -11,8 +10,6 @@ public final class SocialSettings {
       Setting.integer("multiverse.party_size", 8, 2, 200);
   public static final Setting<Long> INVITATION_LIFETIME_MS =
       Setting.secondsAsMs("multiverse.invitation_lifetime", 60, 1, 86_400);
-
-  public static final List<Setting<?>> ALL = List.of(ROOM_SIZE, PARTY_SIZE, INVITATION_LIFETIME_MS);
 
   private SocialSettings() {}
 }
