@@ -10,10 +10,7 @@ import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.Optional;
-import java.util.UUID;
 import javax.sql.DataSource;
 import multiverse.settings.Settings;
 import multiverse.settings.Urls;
@@ -71,22 +68,6 @@ public final class Databases {
               + ": "
               + Throwables.getRootCause(e).getMessage(),
           e);
-    }
-  }
-
-  /**
-   * A new, empty and migrated SQLite database in memory, for simulations. Every handle shares its
-   * one connection, so use it from one thread. {@code open().getConnection().close()} frees it.
-   */
-  public static Jdbi inMemory() {
-    DataSource source = sqliteSource("file:" + UUID.randomUUID() + "?mode=memory&cache=shared");
-    try {
-      // The database lasts as long as a connection to it does.
-      Connection connection = source.getConnection();
-      migrations(source).migrate();
-      return Jdbi.create(connection);
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
     }
   }
 
@@ -202,7 +183,7 @@ public final class Databases {
     return new Database(source, POSTGRES_SESSION, POSTGRES_TRANSACTIONS, () -> {});
   }
 
-  private static Flyway migrations(DataSource source) {
+  static Flyway migrations(DataSource source) {
     return Flyway.configure().dataSource(source).javaMigrations(new SkeletonMigration()).load();
   }
 }

@@ -33,21 +33,15 @@ public final class TcpListener {
   private static final int RESERVED_DESCRIPTORS = 160;
 
   private final LoopChooser chooser = new LoopChooser();
-  private final long maxConnections;
+
+  /** As many as the process's limit on open files leaves room for. */
+  private final long maxConnections =
+      ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
+          ? Math.max(1, unix.getMaxFileDescriptorCount() - RESERVED_DESCRIPTORS)
+          : Long.MAX_VALUE;
+
   private final AtomicLong connections = new AtomicLong();
   private final AtomicLong refusals = new AtomicLong();
-
-  /** Admits as many connections as the process's limit on open files leaves room for. */
-  public TcpListener() {
-    this(
-        ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean unix
-            ? Math.max(1, unix.getMaxFileDescriptorCount() - RESERVED_DESCRIPTORS)
-            : Long.MAX_VALUE);
-  }
-
-  public TcpListener(long maxConnections) {
-    this.maxConnections = maxConnections;
-  }
 
   /**
    * Binds the address, and returns the listening channel. Blocks, so call it off the loops.

@@ -8,7 +8,6 @@ import multiverse.platform.bus.Bus;
 import multiverse.settings.Settings;
 import multiverse.store.Store;
 import multiverse.time.Clock;
-import multiverse.tracing.Tracing;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -28,26 +27,6 @@ public record RoleContext(
     Settings settings,
     RequestWatch requests,
     Trust trust) {
-  /** A context whose requests nobody reads. */
-  public RoleContext(
-      String name,
-      Loop loop,
-      Clock clock,
-      RandomGenerator random,
-      Bus bus,
-      Store store,
-      Settings settings) {
-    this(
-        name,
-        loop,
-        clock,
-        random,
-        bus,
-        store,
-        settings,
-        new RequestWatch(Tracing.OFF),
-        new Trust(settings));
-  }
 
   /** Runs store work off the loop, and one of the callbacks on it. */
   public <T> void inStore(

@@ -19,11 +19,6 @@ public final class Trust {
   private final Optional<String> publicSign;
   private final boolean behindTerminator;
 
-  /** For roles without listeners, which have only the key in their settings. */
-  public Trust(Settings settings) {
-    this(settings, settings.get(RoleSettings.BOT_KEY), Optional.empty());
-  }
-
   /** Takes the key in force, and any sign of being public that the process's listeners show. */
   public Trust(Settings settings, String botKey, Optional<String> listenersSign) {
     this.botKey = botKey;

@@ -40,7 +40,8 @@ class BlockFeedTest {
     territory.offer(TerritoryRecord.newBuilder().setVersion(1).addManagers(MANAGER).build());
     BlockFeed feed =
         new BlockFeed(
-            new RoleContext("proxy_1", loop, () -> 0, new Random(1), bus, null, Settings.DEFAULTS),
+            new RoleContext(
+                "proxy_1", loop, () -> 0, new Random(1), bus, null, Settings.DEFAULTS, null, null),
             territory);
     feed.start(null);
     bus.subscribe(Topics.snapshotRequests(MANAGER), this::answer);

@@ -9,6 +9,7 @@ import io.netty.channel.embedded.EmbeddedChannel;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
@@ -24,7 +25,10 @@ import multiverse.edge.transport.NettyLoop;
 import multiverse.platform.bus.Bus;
 import multiverse.platform.bus.MemoryBus;
 import multiverse.platform.role.Loop;
+import multiverse.platform.role.RequestWatch;
 import multiverse.platform.role.RoleContext;
+import multiverse.platform.role.RoleSettings;
+import multiverse.platform.role.Trust;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.EntityKind;
 import multiverse.protocol.FindEntities;
@@ -37,6 +41,7 @@ import multiverse.protocol.Population;
 import multiverse.protocol.Reason;
 import multiverse.settings.Settings;
 import multiverse.store.Store;
+import multiverse.tracing.Tracing;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
 import org.jdbi.v3.core.Handle;
@@ -70,7 +75,15 @@ class OverviewFeedTest {
     feed =
         new OverviewFeed(
             new RoleContext(
-                "overview", loop, () -> nowMs, new Random(1), bus, SILENT_STORE, settings));
+                "overview",
+                loop,
+                () -> nowMs,
+                new Random(1),
+                bus,
+                SILENT_STORE,
+                settings,
+                new RequestWatch(Tracing.OFF),
+                new Trust(settings, settings.get(RoleSettings.BOT_KEY), Optional.empty())));
     bus.subscribe(
         Topics.CENSUS_REQUESTS,
         request ->

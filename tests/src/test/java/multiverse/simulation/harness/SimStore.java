@@ -8,7 +8,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import multiverse.protocol.DatumMap;
-import multiverse.store.Databases;
+import multiverse.store.MemoryDatabase;
 import multiverse.store.Store;
 import multiverse.wire.Data;
 import org.jdbi.v3.core.Handle;
@@ -27,7 +27,7 @@ public final class SimStore implements AutoCloseable {
 
   private final Timeline time;
   private final RandomGenerator random;
-  private final Handle db = Databases.inMemory().open();
+  private final Handle db = MemoryDatabase.create().open();
 
   SimStore(Timeline time, RandomGenerator random) {
     this.time = time;

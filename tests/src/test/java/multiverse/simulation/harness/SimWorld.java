@@ -7,6 +7,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
@@ -28,8 +29,11 @@ import multiverse.game.definition.Template;
 import multiverse.game.definition.WorldDefinition;
 import multiverse.game.instances.WorldSource;
 import multiverse.geometry.Point;
+import multiverse.platform.role.RequestWatch;
 import multiverse.platform.role.Role;
 import multiverse.platform.role.RoleContext;
+import multiverse.platform.role.RoleSettings;
+import multiverse.platform.role.Trust;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.EntityKind;
 import multiverse.protocol.WorldMap;
@@ -41,6 +45,7 @@ import multiverse.roles.world.WorldManager;
 import multiverse.settings.Settings;
 import multiverse.store.Store;
 import multiverse.terrain.Area;
+import multiverse.tracing.Tracing;
 
 /**
  * The real roles, wired to a simulated clock, bus, store and sockets. One seed decides everything.
@@ -233,7 +238,15 @@ public final class SimWorld implements AutoCloseable {
             () -> {
               SimLoop loop = loops.next();
               return new RoleContext(
-                  name, loop, time, random, bus.connect(process, loop), connection, settings);
+                  name,
+                  loop,
+                  time,
+                  random,
+                  bus.connect(process, loop),
+                  connection,
+                  settings,
+                  new RequestWatch(Tracing.OFF),
+                  new Trust(settings, settings.get(RoleSettings.BOT_KEY), Optional.empty()));
             });
     CompletableFuture<Void> unused = role.start();
     return new Node<>(name, process, role);

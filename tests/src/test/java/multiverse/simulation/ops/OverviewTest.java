@@ -8,10 +8,13 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.ops.overview.OverviewFeed;
+import multiverse.platform.role.RequestWatch;
 import multiverse.platform.role.RoleContext;
+import multiverse.platform.role.Trust;
 import multiverse.protocol.FindEntities;
 import multiverse.protocol.FoundEntities;
 import multiverse.protocol.MapRequest;
@@ -28,6 +31,7 @@ import multiverse.simulation.harness.SimProcess;
 import multiverse.simulation.harness.SimSocket;
 import multiverse.simulation.harness.SimView;
 import multiverse.simulation.harness.SimWorld;
+import multiverse.tracing.Tracing;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
 import org.junit.jupiter.api.AfterEach;
@@ -68,7 +72,9 @@ class OverviewTest {
                 sim.random,
                 sim.bus.connect(login),
                 sim.store.connect(login),
-                Settings.DEFAULTS));
+                Settings.DEFAULTS,
+                new RequestWatch(Tracing.OFF),
+                new Trust(Settings.DEFAULTS, "", Optional.empty())));
     page = new Page();
     page.socket = new SimSocket(sim.time, login, feed, true, page);
     observe(0);
