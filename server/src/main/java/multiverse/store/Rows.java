@@ -18,6 +18,16 @@ public final class Rows {
     return db.select(sql, arguments).map((row, unused) -> row.getLong(1)).list();
   }
 
+  /** The first column of the only row. */
+  public static long number(Handle db, String sql, Object... arguments) {
+    return db.select(sql, arguments).map((row, unused) -> row.getLong(1)).one();
+  }
+
+  /** Whether a query for numbers finds any. */
+  public static boolean exist(Handle db, String sql, Object... arguments) {
+    return !numbers(db, sql, arguments).isEmpty();
+  }
+
   /**
    * For {@code IN (...)}: the same numbers, with the last repeated up to a power of four. Each
    * length is another statement to parse, compile and keep.

@@ -4,6 +4,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
+import multiverse.store.Rows;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -28,10 +29,7 @@ public final class AccountTable {
   }
 
   public static boolean hasAny(Handle db) {
-    return db.select("SELECT 1 FROM accounts LIMIT 1")
-        .map((row, unused) -> true)
-        .findOne()
-        .isPresent();
+    return Rows.exist(db, "SELECT 1 FROM accounts LIMIT 1");
   }
 
   public static Optional<Account> find(Handle db, long id) {

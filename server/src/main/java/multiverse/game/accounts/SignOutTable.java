@@ -2,6 +2,7 @@ package multiverse.game.accounts;
 
 import java.util.List;
 import java.util.Optional;
+import multiverse.store.Rows;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -17,9 +18,8 @@ public final class SignOutTable {
   /** Kills the account's tickets and resume tokens, and returns how many characters it has. */
   public static int signOut(Handle db, long accountId, String cause) {
     long number =
-        db.select("UPDATE counters SET value = value + 1 WHERE name = 'sign_outs' RETURNING value")
-            .map((row, unused) -> row.getLong(1))
-            .one();
+        Rows.number(
+            db, "UPDATE counters SET value = value + 1 WHERE name = 'sign_outs' RETURNING value");
     db.execute(
         """
         INSERT INTO sign_outs (account_id, number, cause) VALUES (?, ?, ?)
@@ -33,9 +33,7 @@ public final class SignOutTable {
   }
 
   public static long latestNumber(Handle db) {
-    return db.select("SELECT value FROM counters WHERE name = 'sign_outs'")
-        .map((row, unused) -> row.getLong(1))
-        .one();
+    return Rows.number(db, "SELECT value FROM counters WHERE name = 'sign_outs'");
   }
 
   /** The cause, if the account has been signed out since that number. */

@@ -2,6 +2,7 @@ package multiverse.game.changes;
 
 import java.util.Collection;
 import java.util.List;
+import multiverse.store.Rows;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -19,15 +20,12 @@ public final class ChangeTable {
    * this one to end, so versions are committed in order.
    */
   public static long nextVersion(Handle db) {
-    return db.select("UPDATE counters SET value = value + 1 WHERE name = 'social' RETURNING value")
-        .map((row, unused) -> row.getLong(1))
-        .one();
+    return Rows.number(
+        db, "UPDATE counters SET value = value + 1 WHERE name = 'social' RETURNING value");
   }
 
   public static long version(Handle db) {
-    return db.select("SELECT value FROM counters WHERE name = 'social'")
-        .map((row, unused) -> row.getLong(1))
-        .one();
+    return Rows.number(db, "SELECT value FROM counters WHERE name = 'social'");
   }
 
   public static void mark(Handle db, String subject, Collection<Long> oids) {

@@ -42,18 +42,15 @@ public final class CharacterTable {
   public static boolean create(
       Handle db, long accountId, String name, Map<String, String> properties) {
     long oid =
-        db.select("UPDATE counters SET value = value + 1 WHERE name = 'oid' RETURNING value")
-            .map((row, unused) -> row.getLong(1))
-            .one();
+        Rows.number(db, "UPDATE counters SET value = value + 1 WHERE name = 'oid' RETURNING value");
     String nameKey = CharacterNames.nameKey(name);
     String skeleton = CharacterNames.skeleton(name);
     // The counter's lock keeps every other new name out until the commit.
-    if (!Rows.numbers(
-            db,
-            "SELECT oid FROM characters WHERE name_key = ? OR name_skeleton = ?",
-            nameKey,
-            skeleton)
-        .isEmpty()) {
+    if (Rows.exist(
+        db,
+        "SELECT oid FROM characters WHERE name_key = ? OR name_skeleton = ?",
+        nameKey,
+        skeleton)) {
       return false;
     }
     db.execute(
@@ -76,18 +73,16 @@ public final class CharacterTable {
 
   /** False if no character has this name in any case, though one may look like it. */
   public static boolean hasNamed(Handle db, String name) {
-    return !Rows.numbers(
-            db, "SELECT oid FROM characters WHERE name_key = ?", CharacterNames.nameKey(name))
-        .isEmpty();
+    return Rows.exist(
+        db, "SELECT oid FROM characters WHERE name_key = ?", CharacterNames.nameKey(name));
   }
 
   /** Returns false if the account has no such character. */
   public static boolean delete(Handle db, long accountId, long oid) {
     // Its lock keeps trades and new friendships out until the commit.
     long version = ChangeTable.nextVersion(db);
-    if (Rows.numbers(
-            db, "SELECT oid FROM characters WHERE oid = ? AND account_id = ?", oid, accountId)
-        .isEmpty()) {
+    if (!Rows.exist(
+        db, "SELECT oid FROM characters WHERE oid = ? AND account_id = ?", oid, accountId)) {
       return false;
     }
     ChangeTable.mark(db, FriendTable.SUBJECT, FriendTable.listing(db, oid), version);

@@ -18,9 +18,8 @@ final class StarterTable {
         accountId < 0
             ? 1
             : 1
-                + Rows.numbers(
-                        db, "SELECT COUNT(*) FROM characters WHERE account_id = ?", accountId)
-                    .get(0);
+                + Rows.number(
+                    db, "SELECT COUNT(*) FROM characters WHERE account_id = ?", accountId);
     return db.execute(
             """
             INSERT INTO starters (account_id, given) VALUES (?, 1)

@@ -29,8 +29,7 @@ public record StoredProperties(Epoch epoch, ScriptState scriptState) {
     if (oids.isEmpty()) {
       return Map.of();
     }
-    return db
-        .select(
+    return db.select(
             "SELECT oid, properties, saved_session, saved_hop FROM "
                 + table
                 + " WHERE oid IN (<oids>)")
@@ -42,8 +41,6 @@ public record StoredProperties(Epoch epoch, ScriptState scriptState) {
                     new StoredProperties(
                         Epochs.of(row.getLong("saved_session"), row.getLong("saved_hop")),
                         PropertyTable.scriptState(row))))
-        .list()
-        .stream()
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }
 }

@@ -4,6 +4,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import multiverse.protocol.Goods;
 import multiverse.protocol.Inventory;
+import multiverse.store.Rows;
 import org.jdbi.v3.core.Handle;
 
 /** What each character holds now. Only {@link Ledger} changes it. */
@@ -36,10 +37,9 @@ public final class InventoryTable {
 
   /** What the character owns before its first change. */
   static Goods starter(Handle db, Catalogue catalogue, long oid) {
-    return db.select("SELECT 1 FROM characters WHERE oid = ? AND NOT has_starter", oid)
-        .map((row, unused) -> Goods.getDefaultInstance())
-        .findOne()
-        .orElse(catalogue.starter());
+    return Rows.exist(db, "SELECT 1 FROM characters WHERE oid = ? AND NOT has_starter", oid)
+        ? Goods.getDefaultInstance()
+        : catalogue.starter();
   }
 
   /**

@@ -2,6 +2,7 @@ package multiverse.game.economy;
 
 import java.util.Map;
 import multiverse.cluster.messages.LedgerChange;
+import multiverse.store.Rows;
 import org.jdbi.v3.core.Handle;
 
 /** Makes the changes that hooks ask for. Each may be sent any number of times, to one effect. */
@@ -24,14 +25,12 @@ public final class ScriptChanges {
     }
     // Even a refusal may be of a repeat, if a reload has taken the item away since.
     boolean madeEarlier =
-        db.select(
-                "SELECT 1 FROM ledger_changes WHERE owner = ? AND change_key = ? AND request_id = ?",
-                oid,
-                storedKey,
-                request.getId())
-            .map((row, unused) -> true)
-            .findOne()
-            .isPresent();
+        Rows.exist(
+            db,
+            "SELECT 1 FROM ledger_changes WHERE owner = ? AND change_key = ? AND request_id = ?",
+            oid,
+            storedKey,
+            request.getId());
     return madeEarlier
         ? new Ledger.Outcome(Ledger.Status.APPLIED, "", outcome.inventories())
         : outcome;

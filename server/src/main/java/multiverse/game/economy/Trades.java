@@ -1,11 +1,11 @@
 package multiverse.game.economy;
 
-import com.google.protobuf.InvalidProtocolBufferException;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import multiverse.game.changes.ChangeTable;
 import multiverse.platform.text.CharacterNames;
@@ -15,6 +15,7 @@ import multiverse.protocol.Trade;
 import multiverse.protocol.TradeAnswer;
 import multiverse.protocol.TradeList;
 import multiverse.protocol.TradeOffer;
+import multiverse.store.Rows;
 import org.jdbi.v3.core.Handle;
 
 /**
@@ -236,13 +237,9 @@ public final class Trades {
   }
 
   private static Trade parse(ResultSet row, long nowMs) throws SQLException {
-    try {
-      Trade trade = Trade.parseFrom(row.getBytes("offer"));
-      Trade.State state = Trade.State.valueOf(row.getString("state"));
-      boolean expired = state == Trade.State.OPEN && nowMs >= trade.getExpiryMs();
-      return trade.toBuilder().setState(expired ? Trade.State.CLOSED : state).build();
-    } catch (InvalidProtocolBufferException e) {
-      throw new SQLException("a stored trade is damaged", e);
-    }
+    Trade trade = Objects.requireNonNull(Rows.message(row, "offer", Trade.parser()));
+    Trade.State state = Trade.State.valueOf(row.getString("state"));
+    boolean expired = state == Trade.State.OPEN && nowMs >= trade.getExpiryMs();
+    return trade.toBuilder().setState(expired ? Trade.State.CLOSED : state).build();
   }
 }

@@ -4,7 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalLong;
+import java.util.Optional;
 import multiverse.platform.text.CharacterNames;
 import multiverse.protocol.Availability;
 import multiverse.protocol.Friend;
@@ -17,14 +17,12 @@ public final class FriendTable {
 
   private FriendTable() {}
 
-  public static OptionalLong characterNamed(Handle db, String name) {
+  public static Optional<Long> characterNamed(Handle db, String name) {
     String key = CharacterNames.nameKey(name.strip());
     // No name has a control character, and PostgreSQL fails on one of them.
     return key.chars().anyMatch(Character::isISOControl)
-        ? OptionalLong.empty()
-        : Rows.numbers(db, "SELECT oid FROM characters WHERE name_key = ?", key).stream()
-            .mapToLong(Long::longValue)
-            .findAny();
+        ? Optional.empty()
+        : Rows.numbers(db, "SELECT oid FROM characters WHERE name_key = ?", key).stream().findAny();
   }
 
   /** By name, with everyone offline. Players with empty lists are left out. */

@@ -51,9 +51,7 @@ public final class MatchTable {
   }
 
   public static int runningCount(Handle db) {
-    return Rows.numbers(db, "SELECT COUNT(*) FROM matches WHERE ended_ms IS NULL")
-        .get(0)
-        .intValue();
+    return (int) Rows.number(db, "SELECT COUNT(*) FROM matches WHERE ended_ms IS NULL");
   }
 
   public static List<Long> overdue(Handle db, long nowMs, int limit) {

@@ -54,7 +54,7 @@ public final class QueueTable {
   }
 
   public static boolean holds(Handle db, long ticket) {
-    return !Rows.numbers(db, "SELECT 1 FROM match_queue WHERE ticket = ?", ticket).isEmpty();
+    return Rows.exist(db, "SELECT 1 FROM match_queue WHERE ticket = ?", ticket);
   }
 
   public static void add(Handle db, long ticket, String mode, List<Long> oids, long nowMs) {

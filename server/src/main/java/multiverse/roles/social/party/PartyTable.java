@@ -52,7 +52,7 @@ public final class PartyTable {
   }
 
   public static int count(Handle db) {
-    return Rows.numbers(db, "SELECT COUNT(DISTINCT party) FROM party_members").get(0).intValue();
+    return (int) Rows.number(db, "SELECT COUNT(DISTINCT party) FROM party_members");
   }
 
   /** Those who are in a party, a queue or a running match, and so keep others waiting. */
@@ -117,8 +117,7 @@ public final class PartyTable {
   }
 
   public static boolean hasExpiredInvitations(Handle db, long nowMs) {
-    return !Rows.numbers(db, "SELECT 1 FROM invitations WHERE expiry_ms <= ? LIMIT 1", nowMs)
-        .isEmpty();
+    return Rows.exist(db, "SELECT 1 FROM invitations WHERE expiry_ms <= ? LIMIT 1", nowMs);
   }
 
   /** Returns their recipients. */
