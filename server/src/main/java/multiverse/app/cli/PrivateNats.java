@@ -4,8 +4,6 @@ import com.google.common.primitives.Longs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.SecureRandom;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -86,9 +84,7 @@ final class PrivateNats {
   }
 
   private void configure(int port) throws IOException {
-    byte[] secret = new byte[24];
-    new SecureRandom().nextBytes(secret);
-    String password = HexFormat.of().formatHex(secret);
+    String password = PrivateFiles.newSecret();
     PrivateFiles.write(
         configuration,
         """

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
+import multiverse.logging.Logs;
 import multiverse.settings.Folders;
 
 /** Finds and starts the other programs that commands need. */
@@ -53,6 +54,6 @@ final class Programs {
   }
 
   private static Path output(String name) {
-    return Folders.var().resolve("logs").resolve(name + ".out");
+    return Logs.folder().resolve(name + ".out");
   }
 }

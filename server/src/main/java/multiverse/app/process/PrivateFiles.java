@@ -20,14 +20,18 @@ public final class PrivateFiles {
     Files.move(draft(file, text), file, ATOMIC_MOVE);
   }
 
+  public static String newSecret() {
+    byte[] drawn = new byte[SECRET_BYTES];
+    new SecureRandom().nextBytes(drawn);
+    return HexFormat.of().formatHex(drawn);
+  }
+
   /**
    * Reads a secret, first making one up if there is none. Of processes that start together, the
    * first to link its draft sets it for all.
    */
   static String keptSecret(Path file) throws IOException {
-    byte[] drawn = new byte[SECRET_BYTES];
-    new SecureRandom().nextBytes(drawn);
-    Path draft = draft(file, HexFormat.of().formatHex(drawn) + "\n");
+    Path draft = draft(file, newSecret() + "\n");
     try {
       Files.createLink(file, draft);
     } catch (FileAlreadyExistsException e) {

@@ -127,8 +127,12 @@ public final class Client {
     }
   }
 
+  public static Refusal refusal(Reason reason, String text) {
+    return Refusal.newBuilder().setReason(reason).setText(text).build();
+  }
+
   public void refuse(Reason reason, String text) {
-    send(Refusal.newBuilder().setReason(reason).setText(text).build());
+    send(refusal(reason, text));
   }
 
   public void dismiss(Reason reason, String text) {

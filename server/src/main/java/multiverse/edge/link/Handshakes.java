@@ -2,10 +2,9 @@ package multiverse.edge.link;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
-import com.google.common.primitives.Ints;
-import com.google.common.primitives.Longs;
 import java.net.Inet6Address;
 import java.net.InetAddress;
+import java.util.HexFormat;
 import multiverse.platform.role.RoleSettings;
 import multiverse.settings.Settings;
 import org.jspecify.annotations.Nullable;
@@ -17,11 +16,11 @@ import org.jspecify.annotations.Nullable;
 public final class Handshakes {
   /** One connection's permit, or why it got none. */
   public final class Permit {
-    private final Number source;
+    private final String source;
     private final @Nullable String refusal;
     private boolean held;
 
-    private Permit(Number source, @Nullable String refusal) {
+    private Permit(String source, @Nullable String refusal) {
       this.source = source;
       this.refusal = refusal;
       held = refusal == null;
@@ -46,7 +45,7 @@ public final class Handshakes {
   private final String listener;
   private final int max;
   private final int maxPerAddress;
-  private final Multiset<Number> sources = HashMultiset.create();
+  private final Multiset<String> sources = HashMultiset.create();
 
   /** {@code listener} begins a refusal, as in "the proxy". */
   public Handshakes(String listener, Settings settings) {
@@ -64,7 +63,7 @@ public final class Handshakes {
 
   /** Loopback has no share of its own, since bots and a TLS terminator's clients all come by it. */
   public synchronized Permit enter(InetAddress peer) {
-    Number source = sourceOf(peer);
+    String source = sourceOf(peer);
     if (sources.size() >= max) {
       return new Permit(source, listener + " has its limit of " + max + " logins in progress");
     }
@@ -82,11 +81,10 @@ public final class Handshakes {
     return sources.size();
   }
 
-  /** With IPv6 one host has a whole /64 to choose from. */
-  private static Number sourceOf(InetAddress peer) {
-    if (peer instanceof Inet6Address) {
-      return Longs.fromByteArray(peer.getAddress());
-    }
-    return Ints.fromByteArray(peer.getAddress());
+  /** What the limits count as one address. With IPv6 one host has a whole /64 to choose from. */
+  public static String sourceOf(InetAddress peer) {
+    return peer instanceof Inet6Address
+        ? HexFormat.of().formatHex(peer.getAddress(), 0, 8)
+        : peer.getHostAddress();
   }
 }

@@ -54,7 +54,8 @@ public final class SignOutWatch {
         db -> SignOutTable.allSince(db, fromNumber),
         signOuts -> {
           pollLater();
-          // An older pass may have come meanwhile, for which the next poll must go further back.
+          // An account that signed in earlier may have come, for which the next poll goes further
+          // back.
           if (seenNumber == fromNumber && !signOuts.isEmpty()) {
             seenNumber = signOuts.get(signOuts.size() - 1).number();
           }

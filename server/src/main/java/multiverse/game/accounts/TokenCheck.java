@@ -1,5 +1,7 @@
 package multiverse.game.accounts;
 
+import static multiverse.edge.link.Client.refusal;
+
 import java.util.Optional;
 import java.util.function.Consumer;
 import multiverse.platform.role.RoleContext;
@@ -53,7 +55,7 @@ public final class TokenCheck {
         onRefusal);
   }
 
-  /** A Pass, or the text of the objection. */
+  /** A SignedInAccount, or the text of the objection. */
   private Object judge(Handle db, String text, long nowMs) {
     Token token = key.find(db).flatMap(bytes -> Token.read(text, bytes)).orElse(null);
     if (token == null) {
@@ -70,9 +72,5 @@ public final class TokenCheck {
     return Optional.ofNullable(token.signOutNumber())
         .<Object>flatMap(number -> SignOutTable.since(db, number, accountId))
         .orElse(new SignedInAccount(accountId, token.operator(), latest));
-  }
-
-  private static Refusal refusal(Reason reason, String text) {
-    return Refusal.newBuilder().setReason(reason).setText(text).build();
   }
 }

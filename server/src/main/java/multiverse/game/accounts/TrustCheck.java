@@ -1,5 +1,7 @@
 package multiverse.game.accounts;
 
+import static multiverse.edge.link.Client.refusal;
+
 import com.google.protobuf.ByteString;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -134,11 +136,7 @@ public final class TrustCheck {
       case NONE -> onTrusted.run();
       case SOME -> onRefusal.accept(mayBePublic("it has password accounts"));
       case UNKNOWN ->
-          onRefusal.accept(
-              Refusal.newBuilder()
-                  .setReason(Reason.UNAVAILABLE)
-                  .setText("the database is down or overloaded")
-                  .build());
+          onRefusal.accept(refusal(Reason.UNAVAILABLE, "the database is down or overloaded"));
     }
   }
 
@@ -147,9 +145,6 @@ public final class TrustCheck {
   }
 
   private static Refusal needsKey(String cause) {
-    return Refusal.newBuilder()
-        .setReason(Reason.NOT_TRUSTED)
-        .setText("the bot key is needed, since " + cause)
-        .build();
+    return refusal(Reason.NOT_TRUSTED, "the bot key is needed, since " + cause);
   }
 }

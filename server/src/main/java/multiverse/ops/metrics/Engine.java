@@ -5,7 +5,6 @@ import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
 import io.netty.util.concurrent.EventExecutor;
 import io.netty.util.concurrent.SingleThreadEventExecutor;
-import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -15,6 +14,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import multiverse.edge.transport.TcpListener;
 import multiverse.logging.Logs;
 import multiverse.metrics.MBeans;
+import multiverse.metrics.ProcessUse;
 import multiverse.net.Sockets;
 import multiverse.time.Clock;
 import org.apache.logging.log4j.LogManager;
@@ -105,7 +105,7 @@ public final class Engine implements EngineMXBean {
 
   @Override
   public double getCpuSeconds() {
-    return ProcessHandle.current().info().totalCpuDuration().orElse(Duration.ZERO).toNanos() / 1e9;
+    return ProcessUse.cpuMs(ProcessHandle.current()) / 1000.0;
   }
 
   @Override

@@ -9,7 +9,9 @@ public interface Role {
   CompletableFuture<Void> start();
 
   /** Completes when the role's work has moved to its peers; at once if it has none. */
-  CompletableFuture<Void> drain();
+  default CompletableFuture<Void> drain() {
+    return CompletableFuture.completedFuture(null);
+  }
 
   /** Completes when everything that the role holds is saved. */
   CompletableFuture<Void> stop();

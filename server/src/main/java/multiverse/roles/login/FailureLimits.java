@@ -1,9 +1,6 @@
 package multiverse.roles.login;
 
 import com.google.common.cache.CacheBuilder;
-import java.net.Inet6Address;
-import java.net.InetAddress;
-import java.util.HexFormat;
 import java.util.Map;
 import multiverse.game.accounts.AccountSettings;
 import multiverse.platform.role.RoleSettings;
@@ -34,13 +31,6 @@ final class FailureLimits {
     byName = new Allowance(perName * ADDRESSES_TO_LOCK_A_NAME, windowMs);
     byAddress = new Allowance(settings.get(AccountSettings.FAILURES_PER_ADDRESS), windowMs);
     knowsAddresses = !settings.get(RoleSettings.TLS_TERMINATOR);
-  }
-
-  /** One IPv6 customer has a whole /64 to guess from. */
-  static String sourceOf(InetAddress peer) {
-    return peer instanceof Inet6Address
-        ? HexFormat.of().formatHex(peer.getAddress(), 0, 8)
-        : peer.getHostAddress();
   }
 
   /** How long until this attempt may be made; 0 if it may now. */

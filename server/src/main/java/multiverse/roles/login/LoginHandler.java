@@ -1,5 +1,7 @@
 package multiverse.roles.login;
 
+import static multiverse.edge.link.Client.refusal;
+
 import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
 import java.util.Optional;
@@ -33,7 +35,9 @@ final class LoginHandler extends RequestHandler {
 
   private final LoginRole login;
 
-  /** Without a password, the pass is that of a trusted bot, which may do what an operator may. */
+  /**
+   * Without a password, the account is that of a trusted bot, which may do what an operator may.
+   */
   private @Nullable SignedInAccount signedIn;
 
   LoginHandler(LoginRole login, Link link) {

@@ -75,11 +75,6 @@ public final class LoginRole implements Role, LinkAcceptor {
   }
 
   @Override
-  public CompletableFuture<Void> drain() {
-    return CompletableFuture.completedFuture(null);
-  }
-
-  @Override
   public CompletableFuture<Void> stop() {
     return CompletableFuture.runAsync(() -> membership.enter(Member.Phase.STOPPED), context.loop());
   }

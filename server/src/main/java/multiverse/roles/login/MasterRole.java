@@ -37,11 +37,6 @@ public final class MasterRole implements Role, LinkAcceptor {
   }
 
   @Override
-  public CompletableFuture<Void> drain() {
-    return CompletableFuture.completedFuture(null);
-  }
-
-  @Override
   public CompletableFuture<Void> stop() {
     return CompletableFuture.completedFuture(null);
   }

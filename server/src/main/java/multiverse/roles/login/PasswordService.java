@@ -1,5 +1,7 @@
 package multiverse.roles.login;
 
+import static multiverse.edge.link.Client.refusal;
+
 import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
 import java.util.ArrayList;
@@ -12,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import multiverse.edge.link.Handshakes;
 import multiverse.edge.link.Link;
 import multiverse.game.accounts.AccountName;
 import multiverse.game.accounts.AccountSettings;
@@ -29,7 +32,6 @@ import multiverse.platform.role.Trust;
 import multiverse.protocol.Authenticate;
 import multiverse.protocol.QueuePlace;
 import multiverse.protocol.Reason;
-import multiverse.protocol.Refusal;
 import multiverse.protocol.WorldAccess;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
@@ -99,7 +101,7 @@ final class PasswordService {
             .findAny()
             .orElse("");
     Attempt attempt =
-        new Attempt(request, world, FailureLimits.sourceOf(link.peer()), onWaiting, onAnswer);
+        new Attempt(request, world, Handshakes.sourceOf(link.peer()), onWaiting, onAnswer);
     if (!trust.admitsPasswords(link.isConfidential())) {
       attempt.refuse(Reason.NOT_TRUSTED, Trust.CLEAR_TEXT_REFUSAL);
     } else if (sharesWorldsDatabase && context.settings().isSet(AccountSettings.MASTER_KEY)) {
@@ -278,7 +280,7 @@ final class PasswordService {
 
     private void refuse(Reason reason, String text) {
       metrics.refusalsByReason.add(reason);
-      onAnswer.accept(Refusal.newBuilder().setReason(reason).setText(text).build());
+      onAnswer.accept(refusal(reason, text));
     }
   }
 }

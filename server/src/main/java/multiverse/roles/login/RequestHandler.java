@@ -1,5 +1,7 @@
 package multiverse.roles.login;
 
+import static multiverse.edge.link.Client.refusal;
+
 import com.google.protobuf.MessageLite;
 import multiverse.edge.link.Client;
 import multiverse.edge.link.Handshakes;
@@ -142,10 +144,6 @@ abstract class RequestHandler implements LinkHandler {
                   + version));
     }
     return version == Frames.PROTOCOL_VERSION;
-  }
-
-  static Refusal refusal(Reason reason, String text) {
-    return Refusal.newBuilder().setReason(reason).setText(text).build();
   }
 
   private void authenticate(Authenticate request) {
