@@ -18,7 +18,7 @@ public final class Hashers {
   private final int threads;
 
   @SuppressWarnings("ThreadLocalUsage") // The memory is meant to go when its thread does.
-  private final ThreadLocal<Passwords> passwords = new ThreadLocal<>();
+  private final ThreadLocal<Passwords> passwords = ThreadLocal.withInitial(Passwords::new);
 
   public Hashers(Executor executor, int threads) {
     this.executor = executor;
@@ -51,13 +51,6 @@ public final class Hashers {
   }
 
   public <T> CompletableFuture<T> submit(Function<Passwords, T> work) {
-    return CompletableFuture.supplyAsync(
-        () -> {
-          if (passwords.get() == null) {
-            passwords.set(new Passwords());
-          }
-          return work.apply(passwords.get());
-        },
-        executor);
+    return CompletableFuture.supplyAsync(() -> work.apply(passwords.get()), executor);
   }
 }

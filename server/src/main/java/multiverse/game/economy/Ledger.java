@@ -64,17 +64,6 @@ public final class Ledger {
         nowMs);
   }
 
-  public static Outcome take(
-      Handle db, Catalogue catalogue, long oid, String key, Goods goods, long nowMs) {
-    return apply(
-        db,
-        catalogue,
-        () ->
-            Change.gain(
-                Change.Kind.TAKE, oid, checkKey(key), Amounts.of(catalogue.check(goods)).negated()),
-        nowMs);
-  }
-
   public static Outcome buy(
       Handle db, Catalogue catalogue, long oid, Purchase purchase, long nowMs) {
     String terms = purchase.getCount() + " " + Catalogue.canonical(purchase.getItem());

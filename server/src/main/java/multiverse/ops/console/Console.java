@@ -24,7 +24,7 @@ public final class Console {
   private static final int MAX_GUESSERS_PER_ADDRESS = 4;
 
   final Commands commands;
-  final Password password;
+  final String password;
   final LoopbackCheck loopback;
   final String worldName;
   final long passwordTimeoutMs;
@@ -41,7 +41,7 @@ public final class Console {
       Settings settings, InetAddress bound, Commands commands, String botKey, LoopbackCheck trust) {
     this.commands = commands;
     boolean hasOwnPassword = settings.isSet(ConsoleSettings.PASSWORD);
-    password = new Password(hasOwnPassword ? settings.get(ConsoleSettings.PASSWORD) : botKey);
+    password = hasOwnPassword ? settings.get(ConsoleSettings.PASSWORD) : botKey;
     loopback = hasOwnPassword ? (onTrusted, onRefusal) -> onRefusal.run() : trust;
     worldName = settings.get(RoleSettings.WORLD_NAME);
     passwordTimeoutMs = settings.get(RoleSettings.HANDSHAKE_TIMEOUT_MS);

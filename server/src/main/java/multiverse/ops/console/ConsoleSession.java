@@ -20,6 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import multiverse.edge.link.Handshakes;
 import multiverse.edge.transport.ChannelLink;
+import multiverse.platform.role.Trust;
 import multiverse.protocol.Reason;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
@@ -132,7 +133,7 @@ final class ConsoleSession extends SimpleChannelInboundHandler<String> {
   }
 
   private void checkPassword(String offered) {
-    if (console.password.matches(offered)) {
+    if (Trust.matches(offered, console.password)) {
       admit();
     } else {
       guessedWrong = true;

@@ -20,6 +20,7 @@ import javax.management.remote.rmi.RMIJRMPServerImpl;
 import javax.security.auth.Subject;
 import multiverse.metrics.Metric;
 import multiverse.platform.role.NamedCounters;
+import multiverse.platform.role.Trust;
 import multiverse.protocol.Reason;
 import org.apache.logging.log4j.LogManager;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ public final class RemoteJmx {
   private static final Duration GUESS_PAUSE = Duration.ofSeconds(1);
 
   @Metric private final int port;
-  private final Password password;
+  private final String password;
   @Metric private final NamedCounters refusalsByReason = new NamedCounters();
 
   /** RMI holds it only weakly. */
@@ -52,7 +53,7 @@ public final class RemoteJmx {
    */
   public RemoteJmx(InetSocketAddress address, String hostname, String password) throws IOException {
     port = address.getPort();
-    this.password = new Password(password);
+    this.password = password;
     if (!hostname.isEmpty()) {
       System.setProperty("java.rmi.server.hostname", hostname);
     }
@@ -93,7 +94,7 @@ public final class RemoteJmx {
         && pair.length == 2
         && USER.equals(pair[0])
         && pair[1] != null
-        && password.matches(pair[1])) {
+        && Trust.matches(pair[1], password)) {
       return new Subject(true, Set.of(new JMXPrincipal(USER)), Set.of(), Set.of());
     }
     refusalsByReason.add(Reason.NOT_TRUSTED);

@@ -1,7 +1,8 @@
 package multiverse.platform.role;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.google.protobuf.ByteString;
-import java.nio.charset.StandardCharsets;
 import java.security.MessageDigest;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -49,9 +50,13 @@ public final class Trust {
   }
 
   public boolean isKey(String offered) {
-    return !botKey.isEmpty()
-        && MessageDigest.isEqual(
-            offered.getBytes(StandardCharsets.UTF_8), botKey.getBytes(StandardCharsets.UTF_8));
+    return matches(offered, botKey);
+  }
+
+  /** Compares in a time that tells nothing of the secret. Nothing matches an empty one. */
+  public static boolean matches(String offered, String secret) {
+    return !secret.isEmpty()
+        && MessageDigest.isEqual(offered.getBytes(UTF_8), secret.getBytes(UTF_8));
   }
 
   public boolean isProof(ByteString offered, ByteString nonce) {

@@ -19,6 +19,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import multiverse.cluster.messages.LedgerChange;
 import multiverse.game.characters.CharacterTable;
 import multiverse.game.economy.Amounts;
 import multiverse.game.economy.Audit;
@@ -26,6 +27,7 @@ import multiverse.game.economy.Catalogue;
 import multiverse.game.economy.InventoryTable;
 import multiverse.game.economy.Ledger;
 import multiverse.game.economy.Ledger.Status;
+import multiverse.game.economy.ScriptChanges;
 import multiverse.game.economy.Trades;
 import multiverse.protocol.CharacterList;
 import multiverse.protocol.Goods;
@@ -420,7 +422,15 @@ abstract class LedgerContract {
   }
 
   private Ledger.Outcome take(long oid, Goods goods) {
-    return call(db -> Ledger.take(db, CATALOGUE, oid, "take", goods, NOW_MS));
+    LedgerChange take =
+        LedgerChange.newBuilder()
+            .setId(1)
+            .setOid(oid)
+            .setKind(LedgerChange.Kind.TAKE)
+            .setKey("take")
+            .setTake(goods)
+            .build();
+    return call(db -> ScriptChanges.apply(db, CATALOGUE, take, NOW_MS));
   }
 
   private Trades.Outcome offer(String key, Goods give, Goods want) {
