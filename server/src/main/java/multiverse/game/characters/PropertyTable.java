@@ -35,7 +35,7 @@ public final class PropertyTable {
     db.execute(
         """
         INSERT INTO entity_properties AS kept (oid, instance, properties, saved_session, saved_hop)
-        SELECT ?, ?, ?, ?, ? WHERE ? IN (SELECT 0 UNION SELECT id FROM instances)
+        SELECT ?, ?, ?, ?, ? WHERE ? = 0 OR EXISTS (SELECT 1 FROM instances WHERE id = ?)
         ON CONFLICT (oid) DO UPDATE SET properties = excluded.properties,
           saved_session = excluded.saved_session, saved_hop = excluded.saved_hop
         WHERE (kept.saved_session, kept.saved_hop) <= (excluded.saved_session, excluded.saved_hop)""",
@@ -44,6 +44,7 @@ public final class PropertyTable {
         column(properties),
         epoch.getSession(),
         epoch.getHop(),
+        instance,
         instance);
   }
 

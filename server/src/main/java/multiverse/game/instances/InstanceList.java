@@ -10,7 +10,7 @@ public final class InstanceList {
   private final Instances instances;
 
   public InstanceList(RoleContext context) {
-    instances = new Instances(context, () -> {});
+    instances = new Instances(context, change -> {});
   }
 
   public void start() {

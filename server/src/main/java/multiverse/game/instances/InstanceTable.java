@@ -1,52 +1,69 @@
 package multiverse.game.instances;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.OptionalLong;
 import multiverse.store.Rows;
 import org.jdbi.v3.core.Handle;
 
-/** The instances that exist. A Listing is the list as it stands after the call. */
+/** The instances that exist. Each change raises the list's version. */
 public final class InstanceTable {
   /** Its id is never used again. */
   public record Instance(long id, String name, String template) {}
 
-  /** No instance's id is above the version that it was made in. */
-  public record Listing(long version, List<Instance> instances) {}
+  /**
+   * What has changed up to a version. No instance's id is above the version that it was made in.
+   *
+   * @param made from the oldest on, without those that have been destroyed again
+   * @param isWhole if {@code made} is the whole list, and {@code destroyed} therefore empty
+   */
+  public record Changes(long version, List<Instance> made, List<Long> destroyed, boolean isWhole) {}
+
+  /** The version of a reader that knows nothing yet. */
+  public static final long NO_VERSION = -1;
+
+  /** A reader that is more versions behind than this gets the whole list. */
+  public static final int VERSIONS_REMEMBERED = 1000;
 
   private InstanceTable() {}
 
-  public static Listing read(Handle db) {
-    // One statement, so that the version and the list belong together.
-    List<Listing> rows =
-        db.select(
-                """
-                SELECT c.value, i.id, i.name, i.template FROM counters c
-                LEFT JOIN instances i ON 1 = 1 WHERE c.name = 'instances' ORDER BY i.id""")
-            .map(
-                (row, unused) ->
-                    new Listing(
-                        row.getLong("value"),
-                        row.getString("name") == null
-                            ? List.of()
-                            : List.of(
-                                new Instance(
-                                    row.getLong("id"),
-                                    row.getString("name"),
-                                    row.getString("template")))))
-            .list();
-    return new Listing(
-        rows.get(0).version, rows.stream().flatMap(row -> row.instances.stream()).toList());
+  public static Changes readAfter(Handle db, long knownVersion) {
+    boolean isWhole = knownVersion == NO_VERSION;
+    List<Instance> made = new ArrayList<>();
+    List<Long> destroyed = new ArrayList<>();
+    // One statement, so that the version and the changes belong together.
+    String sql =
+        """
+        SELECT 'version' AS kind, value AS number, '' AS name, '' AS template
+          FROM counters WHERE name = 'instances'
+        UNION ALL SELECT 'made', id, name, template FROM instances WHERE id > ?
+        UNION ALL SELECT 'destroyed', id, '', '' FROM destroyed_instances WHERE version > ?
+        ORDER BY number""";
+    long version =
+        db.select(sql, knownVersion, isWhole ? Long.MAX_VALUE : knownVersion)
+            .reduceResultSet(
+                NO_VERSION,
+                (found, row, unused) -> {
+                  long number = row.getLong("number");
+                  switch (row.getString("kind")) {
+                    case "made" ->
+                        made.add(
+                            new Instance(number, row.getString("name"), row.getString("template")));
+                    case "destroyed" -> destroyed.add(number);
+                    default -> {
+                      return number;
+                    }
+                  }
+                  return found;
+                });
+    return !isWhole && version - knownVersion > VERSIONS_REMEMBERED
+        ? readAfter(db, NO_VERSION)
+        : new Changes(version, made, destroyed, isWhole);
   }
 
   /** Adds nothing if the name is taken, or there are {@code limit} already. */
-  public static Listing create(Handle db, String name, String template, int limit) {
+  public static void create(Handle db, String name, String template, int limit) {
     insert(db, raiseVersion(db), name, template, limit);
-    return read(db);
-  }
-
-  public static Listing destroy(Handle db, long id) {
-    remove(db, id);
-    return read(db);
   }
 
   /** Notes that a player is on its way in. Returns false if the instance is gone. */
@@ -55,7 +72,7 @@ public final class InstanceTable {
   }
 
   /** Destroys it, unless its latest entry was noted between these times. */
-  public static Listing destroyUnlessEntered(Handle db, long id, long fromMs, long toMs) {
+  public static void destroyUnlessEntered(Handle db, long id, long fromMs, long toMs) {
     String unentered = " FROM instances WHERE id = ? AND entered_ms NOT BETWEEN ? AND ?";
     // Looking first spares every role a new version of a list that has not changed.
     if (!Rows.numbers(db, "SELECT id" + unentered, id, fromMs, toMs).isEmpty()) {
@@ -64,7 +81,6 @@ public final class InstanceTable {
         remove(db, id);
       }
     }
-    return read(db);
   }
 
   /** Adds one whose name ends in its id, and returns that id. Empty as for {@link #create}. */
@@ -76,7 +92,9 @@ public final class InstanceTable {
   }
 
   public static void remove(Handle db, long id) {
-    raiseVersion(db);
+    long version = raiseVersion(db);
+    db.execute("INSERT INTO destroyed_instances (version, id) VALUES (?, ?)", version, id);
+    db.execute("DELETE FROM destroyed_instances WHERE version <= ?", version - VERSIONS_REMEMBERED);
     db.execute("DELETE FROM entity_properties WHERE instance = ?", id);
     db.execute("DELETE FROM instances WHERE id = ?", id);
   }

@@ -3,6 +3,7 @@ package multiverse.game.instances;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -10,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
@@ -18,6 +20,7 @@ import multiverse.cluster.messages.InstancesVersion;
 import multiverse.cluster.messages.Topics;
 import multiverse.cluster.territory.TerritoryTable;
 import multiverse.game.hooks.Declined;
+import multiverse.game.instances.InstanceTable.Changes;
 import multiverse.game.instances.InstanceTable.Instance;
 import multiverse.platform.role.RoleContext;
 import multiverse.platform.role.RoleSettings;
@@ -26,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * One role's copy of the stored list of instances. The bus carries only the list's version, each
- * second, and a role that is behind reads the store. Requests fail with Declined.
+ * second, and a role that is behind reads what has changed from the store. Requests fail with
+ * Declined.
  */
 public final class Instances {
   public static final Instance MAIN = new Instance(0, LoadedWorld.MAIN, LoadedWorld.MAIN);
@@ -40,18 +44,19 @@ public final class Instances {
   /** An entry so far in the future was noted before the clock was set back. */
   private static final long CLOCK_SET_BACK_MS = 600_000;
 
-  private static final InstanceTable.Listing NO_NEWS = new InstanceTable.Listing(-1, List.of());
+  private static final Changes NO_NEWS =
+      new Changes(InstanceTable.NO_VERSION, List.of(), List.of(), false);
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{M}\\p{N}_.:-]{1,64}");
 
   private final RoleContext context;
-  private final Runnable onChange;
+  private final Consumer<InstanceChange> onChange;
   private final Map<Long, Instance> byId = new LinkedHashMap<>(Map.of(MAIN.id(), MAIN));
   private final Map<String, Instance> byName = new TreeMap<>(Map.of(MAIN.name(), MAIN));
-  private long version = -1;
+  private long version = InstanceTable.NO_VERSION;
   private long heardVersion;
   private boolean reading;
 
-  Instances(RoleContext context, Runnable onChange) {
+  Instances(RoleContext context, Consumer<InstanceChange> onChange) {
     this.context = context;
     this.onChange = onChange;
   }
@@ -104,9 +109,7 @@ public final class Instances {
    */
   public CompletableFuture<Instance> find(String name) {
     return reserve(
-        canonical(name),
-        InstanceTable::read,
-        () -> Declined.unknown("instance", name, Stream.of()));
+        canonical(name), db -> {}, () -> Declined.unknown("instance", name, Stream.of()));
   }
 
   /** It is reserved as by {@link #find}. */
@@ -138,18 +141,20 @@ public final class Instances {
     // If this fails, the instance is found empty again.
     var unused =
         inStore(
-            db ->
-                TerritoryTable.read(db).getManagersList().contains(managerId)
-                    ? InstanceTable.destroyUnlessEntered(
-                        db, instance.id(), fromMs, nowMs + CLOCK_SET_BACK_MS)
-                    : InstanceTable.read(db));
+            thenRead(
+                db -> {
+                  if (TerritoryTable.read(db).getManagersList().contains(managerId)) {
+                    InstanceTable.destroyUnlessEntered(
+                        db, instance.id(), fromMs, nowMs + CLOCK_SET_BACK_MS);
+                  }
+                }));
   }
 
   public CompletableFuture<?> destroy(Instance instance) {
     if (instance.equals(MAIN)) {
       throw new Declined("The main world cannot be destroyed");
     }
-    return inStore(db -> InstanceTable.destroy(db, instance.id()));
+    return inStore(thenRead(db -> InstanceTable.remove(db, instance.id())));
   }
 
   /** For a role that has changed the stored list by itself. Tells the other roles too. */
@@ -167,24 +172,26 @@ public final class Instances {
   }
 
   private CompletableFuture<Instance> reserve(
-      String key, Function<Handle, InstanceTable.Listing> ifUnknown, Supplier<Declined> ifMissing) {
+      String key, Consumer<Handle> ifUnknown, Supplier<Declined> ifMissing) {
     Instance known = byName.get(key);
     if (MAIN.equals(known)) {
       return CompletableFuture.completedFuture(MAIN);
     }
     long nowMs = context.clock().nowMs();
-    Function<Handle, InstanceTable.Listing> work =
+    Function<Handle, Changes> lookUp = thenRead(ifUnknown);
+    Function<Handle, Changes> work =
         db -> {
           if (known != null && InstanceTable.noteEntry(db, known.id(), nowMs)) {
             return NO_NEWS;
           }
-          InstanceTable.Listing listing = ifUnknown.apply(db);
-          for (Instance instance : listing.instances()) {
+          // If the name is in use, it is by an instance that this copy lacks.
+          Changes changes = lookUp.apply(db);
+          for (Instance instance : changes.made()) {
             if (instance.name().equals(key) && !InstanceTable.noteEntry(db, instance.id(), nowMs)) {
-              return ifUnknown.apply(db);
+              return lookUp.apply(db);
             }
           }
-          return listing;
+          return changes;
         };
     return inStore(work)
         .thenApply(done -> named(key, ifMissing))
@@ -206,7 +213,7 @@ public final class Instances {
       var unused =
           read()
               .whenComplete(
-                  (listing, failure) -> {
+                  (changes, failure) -> {
                     reading = false;
                     if (failure == null) {
                       catchUp();
@@ -216,38 +223,62 @@ public final class Instances {
   }
 
   private CompletableFuture<?> read() {
-    return adopting(context.store().read("instances", InstanceTable::read));
+    return adopting(context.store().read("instances", thenRead(db -> {})));
   }
 
-  private CompletableFuture<?> inStore(Function<Handle, InstanceTable.Listing> work) {
+  /** Work for the store, followed by reading what this copy lacks now. */
+  private Function<Handle, Changes> thenRead(Consumer<Handle> work) {
+    long knownVersion = version;
+    return db -> {
+      work.accept(db);
+      return InstanceTable.readAfter(db, knownVersion);
+    };
+  }
+
+  private CompletableFuture<?> inStore(Function<Handle, Changes> work) {
     return adopting(context.store().submit("instances", work));
   }
 
-  private CompletableFuture<?> adopting(CompletableFuture<InstanceTable.Listing> call) {
-    CompletableFuture<InstanceTable.Listing> done = new CompletableFuture<>();
+  private CompletableFuture<?> adopting(CompletableFuture<Changes> call) {
+    CompletableFuture<Changes> done = new CompletableFuture<>();
     context.onLoop(
         call,
-        listing -> {
-          adopt(listing);
-          done.complete(listing);
+        changes -> {
+          adopt(changes);
+          done.complete(changes);
         },
         failure -> done.completeExceptionally(new Declined("The database is down or overloaded")));
     return done;
   }
 
-  private void adopt(InstanceTable.Listing listing) {
-    if (listing.version() <= version) {
+  /** Another call may have brought the first of these changes already. */
+  private void adopt(Changes changes) {
+    if (changes.version() <= version) {
       return;
     }
-    version = listing.version();
-    byId.keySet().retainAll(Set.of(MAIN.id()));
-    byName.clear();
-    listing.instances().forEach(instance -> byId.put(instance.id(), instance));
-    byId.values().forEach(instance -> byName.put(instance.name(), instance));
+    version = changes.version();
+    Set<Long> ids = new LinkedHashSet<>(changes.destroyed());
+    if (changes.isWhole()) {
+      ids.addAll(byId.keySet());
+      ids.remove(MAIN.id());
+      changes.made().forEach(instance -> ids.remove(instance.id()));
+    }
+    for (long id : ids) {
+      Instance destroyed = byId.remove(id);
+      if (destroyed != null) {
+        byName.remove(destroyed.name());
+      }
+    }
+    for (Instance instance : changes.made()) {
+      if (byId.putIfAbsent(instance.id(), instance) == null) {
+        byName.put(instance.name(), instance);
+        ids.add(instance.id());
+      }
+    }
     if (version > heardVersion) {
       announce();
     }
-    onChange.run();
+    onChange.accept(new InstanceChange(ids, changes.isWhole()));
   }
 
   private void announce() {

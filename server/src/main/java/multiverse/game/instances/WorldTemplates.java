@@ -4,6 +4,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.function.Consumer;
 import multiverse.cluster.messages.Reload;
 import multiverse.cluster.messages.ReloadAnswer;
 import multiverse.cluster.messages.Topics;
@@ -20,21 +21,22 @@ public final class WorldTemplates {
   private final Instances instances;
   private LoadedWorld world;
   private WorldTemplate main;
-  private Runnable onChange = () -> {};
+  private Runnable onReload = () -> {};
+  private Consumer<InstanceChange> onInstancesChange = change -> {};
   private long reloadId;
   private @Nullable ReloadAnswer answer;
 
   public WorldTemplates(RoleContext context, WorldSource source) {
     this.context = context;
     this.source = source;
-    instances = new Instances(context, () -> onChange.run());
+    instances = new Instances(context, change -> onInstancesChange.accept(change));
     world = source.current();
     main = world.main();
   }
 
-  /** {@code onChange} runs after a reload, and when an instance has come or gone. */
-  public void start(Runnable onChange) {
-    this.onChange = onChange;
+  public void start(Runnable onReload, Consumer<InstanceChange> onInstancesChange) {
+    this.onReload = onReload;
+    this.onInstancesChange = onInstancesChange;
     instances.start();
     context.bus().subscribe(Topics.RELOADS, this::reload);
   }
@@ -105,7 +107,7 @@ public final class WorldTemplates {
     if (!latest.equals(world)) {
       world = latest;
       main = world.main();
-      onChange.run();
+      onReload.run();
     }
     if (id == reloadId) {
       Throwable cause = failure instanceof CompletionException ? failure.getCause() : failure;

@@ -14,7 +14,7 @@ import multiverse.cluster.ownership.Controller;
 import multiverse.cluster.replication.BlockFeed;
 import multiverse.cluster.territory.TerritoryWatch;
 import multiverse.game.definition.WorldDefinition;
-import multiverse.game.instances.InstanceTable;
+import multiverse.game.instances.InstanceChange;
 import multiverse.game.instances.WorldSource;
 import multiverse.game.instances.WorldTemplate;
 import multiverse.game.instances.WorldTemplates;
@@ -82,8 +82,8 @@ public final class MobRole implements Role {
               feed.start(mobContext.perception());
               context.bus().subscribe(Topics.SPAWN_ORDERS, this::onOrder);
               context.loop().every(SWEEP_MS, this::sweep);
-              templates.start(this::followPlaces);
-              followPlaces();
+              templates.start(this::followAllInstances, this::onInstancesChange);
+              followAllInstances();
               membership.start(this::takeShare);
             });
     return ready;
@@ -110,19 +110,22 @@ public final class MobRole implements Role {
     return metrics;
   }
 
-  private void followPlaces() {
-    for (long instance : List.copyOf(opened.keySet())) {
-      if (templates.of(instance) == null) {
-        opened.remove(instance);
-        registry.close(instance);
-      }
-    }
-    for (InstanceTable.Instance instance : templates.instances().all()) {
-      WorldTemplate template = templates.of(instance.id());
-      if (template != null
-          && !template.definition().equals(opened.put(instance.id(), template.definition()))) {
-        registry.open(instance.id(), template.definition());
-      }
+  private void followAllInstances() {
+    templates.instances().all().forEach(instance -> follow(instance.id()));
+  }
+
+  private void onInstancesChange(InstanceChange change) {
+    change.ids().forEach(this::follow);
+    storedMobs.review(change);
+  }
+
+  private void follow(long instance) {
+    WorldTemplate template = templates.of(instance);
+    if (template == null) {
+      opened.remove(instance);
+      registry.close(instance);
+    } else if (!template.definition().equals(opened.put(instance, template.definition()))) {
+      registry.open(instance, template.definition());
     }
   }
 

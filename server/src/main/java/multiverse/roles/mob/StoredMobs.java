@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
+import multiverse.game.instances.InstanceChange;
 import multiverse.platform.role.RoleContext;
 import multiverse.roles.mob.MobTable.Row;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,9 @@ final class StoredMobs {
   private final Map<Long, Map<Long, Row>> byInstance = new LinkedHashMap<>();
   private final Map<Long, Row> unsaved = new LinkedHashMap<>();
   private final List<Runnable> awaitingRead = new ArrayList<>();
+
+  /** Instances that may have been destroyed since {@link #forgetInstances} last looked. */
+  private final Set<Long> toReview = new HashSet<>();
 
   /** While it reads the whole table again, the mobs that it has met there. */
   private @Nullable Set<Long> reread;
@@ -81,10 +85,18 @@ final class StoredMobs {
     exchangeSoon();
   }
 
+  void review(InstanceChange change) {
+    toReview.addAll(change.isPartial() ? byInstance.keySet() : change.ids());
+  }
+
   void forgetInstances(LongPredicate isDestroyed) {
-    if (byInstance.keySet().removeIf(isDestroyed::test)) {
-      unsaved.values().removeIf(row -> isDestroyed.test(row.instance()));
+    for (long instance : toReview) {
+      Map<Long, Row> rows = isDestroyed.test(instance) ? byInstance.remove(instance) : null;
+      if (rows != null) {
+        unsaved.keySet().removeAll(rows.keySet());
+      }
     }
+    toReview.clear();
   }
 
   private boolean merge(Row row) {
@@ -92,6 +104,7 @@ final class StoredMobs {
     if (known != null && (!row.replaces(known) || row.equals(known))) {
       return false;
     }
+    toReview.add(row.instance());
     byInstance.computeIfAbsent(row.instance(), unused -> new LinkedHashMap<>()).put(row.oid(), row);
     return true;
   }

@@ -1,11 +1,11 @@
 package multiverse.roles.mob;
 
+import com.google.common.collect.Iterables;
+import com.google.common.collect.MultimapBuilder;
+import com.google.common.collect.SetMultimap;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
 import multiverse.cluster.messages.Attention;
 import multiverse.cluster.messages.BlockId;
 import multiverse.cluster.messages.BlockKey;
@@ -32,7 +32,7 @@ final class ThinkScheduler {
   /** A mob's place in the scheduler. */
   final class Registration {
     private final Runnable thought;
-    private @Nullable Set<Registration> filedIn;
+    private @Nullable Runnable unfile;
 
     private Registration(Runnable thought) {
       this.thought = thought;
@@ -51,22 +51,24 @@ final class ThinkScheduler {
     }
 
     void leave() {
-      if (filedIn != null) {
-        filedIn.remove(this);
-        filedIn = null;
+      if (unfile != null) {
+        unfile.run();
+        unfile = null;
       }
     }
 
-    private <K> void file(Map<K, Set<Registration>> files, K key) {
-      filedIn = files.computeIfAbsent(key, unused -> new LinkedHashSet<>());
-      filedIn.add(this);
+    private <K> void file(SetMultimap<K, Registration> files, K key) {
+      files.put(key, this);
+      unfile = () -> files.remove(key, this);
     }
   }
 
   private final RoleContext context;
   private final MobMetrics metrics;
-  private final TreeMap<Long, Set<Registration>> byTick = new TreeMap<>();
-  private final Map<BlockKey, Set<Registration>> sleepers = new HashMap<>();
+  private final SetMultimap<Long, Registration> byTick =
+      MultimapBuilder.treeKeys().linkedHashSetValues().build();
+  private final SetMultimap<BlockKey, Registration> sleepers =
+      MultimapBuilder.hashKeys().linkedHashSetValues().build();
   private final Map<BlockKey, Long> attendedMs = new HashMap<>();
   private Loop.Timer timer = () -> {};
   private long lastTick;
@@ -95,9 +97,7 @@ final class ThinkScheduler {
 
   void sweep(long nowMs) {
     attendedMs.values().removeIf(heardMs -> nowMs - heardMs > ATTENTION_MS);
-    sleepers.values().removeIf(Set::isEmpty);
-    byTick.values().removeIf(Set::isEmpty);
-    metrics.asleep = sleepers.values().stream().mapToInt(Set::size).sum();
+    metrics.asleep = sleepers.size();
   }
 
   private void attend(Attention attention) {
@@ -105,7 +105,7 @@ final class ThinkScheduler {
     for (BlockId id : attention.getBlocksList()) {
       BlockKey block = BlockKey.fromWire(id);
       attendedMs.put(block, nowMs);
-      for (Registration registration : List.copyOf(sleepers.getOrDefault(block, Set.of()))) {
+      for (Registration registration : List.copyOf(sleepers.get(block))) {
         registration.thinkAt(nowMs + context.random().nextLong(MAX_WAKING_MS));
       }
     }
@@ -129,13 +129,7 @@ final class ThinkScheduler {
   }
 
   private @Nullable Registration nextDue() {
-    while (!byTick.isEmpty() && byTick.firstKey() <= lastTick) {
-      Set<Registration> due = byTick.firstEntry().getValue();
-      if (!due.isEmpty()) {
-        return due.iterator().next();
-      }
-      byTick.pollFirstEntry();
-    }
-    return null;
+    Map.Entry<Long, Registration> first = Iterables.getFirst(byTick.entries(), null);
+    return first != null && first.getKey() <= lastTick ? first.getValue() : null;
   }
 }

@@ -51,7 +51,7 @@ public final class SocialRole implements Role {
         .loop()
         .execute(
             () -> {
-              templates.start(() -> {});
+              templates.start(() -> {}, change -> {});
               dispatcher.start();
               // Meanwhile the proxies say who is online.
               runWhen(

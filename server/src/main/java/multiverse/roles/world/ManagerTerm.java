@@ -2,7 +2,9 @@ package multiverse.roles.world;
 
 import com.google.protobuf.MessageLite;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import multiverse.cluster.membership.Membership;
 import multiverse.cluster.messages.Census;
@@ -12,17 +14,18 @@ import multiverse.cluster.messages.Requests;
 import multiverse.cluster.messages.Topics;
 import multiverse.cluster.territory.TerritoryWatch;
 import multiverse.game.economy.Ledger;
+import multiverse.game.instances.InstanceChange;
 import multiverse.game.instances.WorldTemplates;
 import multiverse.game.spawning.SpawnOrders;
 import multiverse.platform.bus.Topic;
 import multiverse.platform.role.RoleContext;
 import multiverse.platform.role.RoleSettings;
-import multiverse.protocol.EntityKind;
 import multiverse.roles.world.entities.BlockPublisher;
 import multiverse.roles.world.entities.CensusResponder;
 import multiverse.roles.world.entities.Entity;
 import multiverse.roles.world.entities.EntityRegistry;
 import multiverse.roles.world.entities.Fences;
+import multiverse.roles.world.entities.Occupants;
 import multiverse.roles.world.entities.Reporter;
 import multiverse.roles.world.hooks.HookDispatcher;
 import multiverse.roles.world.hooks.Timers;
@@ -32,6 +35,7 @@ import multiverse.roles.world.metrics.WorldMetrics;
 import multiverse.roles.world.movement.PlayerMovement;
 import multiverse.roles.world.ownership.Ownership;
 import multiverse.roles.world.saving.EntitySaver;
+import multiverse.roles.world.saving.PeriodicSaves;
 
 /**
  * A world manager's work under one id. If the others give that id up, the term is closed with
@@ -50,6 +54,8 @@ final class ManagerTerm implements EntitySaver.Listener {
   private final Reporter reporter;
   private final EntityRegistry registry;
   private final EntitySaver saver;
+  private final PeriodicSaves periodicSaves;
+  private final Occupants occupants = new Occupants();
   private final Fences fences = new Fences();
   private final CensusResponder census;
   private final HookDispatcher hookDispatcher;
@@ -78,6 +84,9 @@ final class ManagerTerm implements EntitySaver.Listener {
             reporter,
             block -> territory.isUsable() && !territory.current().ownerOf(block).equals(id));
     saver = new EntitySaver(context, templates, metrics, this);
+    periodicSaves = new PeriodicSaves(saver, metrics);
+    registry.addListener(periodicSaves);
+    registry.addListener(occupants);
     census = new CensusResponder(context, registry);
     hookDispatcher =
         new HookDispatcher(
@@ -86,6 +95,7 @@ final class ManagerTerm implements EntitySaver.Listener {
             templates,
             territory,
             registry,
+            occupants,
             spawns,
             saver,
             fences,
@@ -128,9 +138,7 @@ final class ManagerTerm implements EntitySaver.Listener {
     repeat(TICK_MS, this::tick);
     repeat(REFILE_MS, ownership::refileMoved);
     repeat(SWEEP_MS, this::sweep);
-    repeat(
-        context.settings().get(RoleSettings.SAVE_INTERVAL_MS),
-        () -> saver.saveChanged(registry.all()));
+    repeat(context.settings().get(RoleSettings.SAVE_INTERVAL_MS), periodicSaves::runRound);
   }
 
   /**
@@ -159,10 +167,7 @@ final class ManagerTerm implements EntitySaver.Listener {
   }
 
   int playerCount() {
-    return (int)
-        registry.all().stream()
-            .filter(entity -> entity.isPlayer() && !entity.control.frozen)
-            .count();
+    return ownership.headcount.players().size();
   }
 
   void abandon() {
@@ -177,8 +182,7 @@ final class ManagerTerm implements EntitySaver.Listener {
   }
 
   List<String> somePlayerNames() {
-    return registry.all().stream()
-        .filter(entity -> entity.isPlayer() && !entity.control.frozen)
+    return ownership.headcount.players().stream()
         .limit(SlashCommands.MAX_NAMES)
         .map(entity -> entity.appearance.getName())
         .toList();
@@ -193,9 +197,20 @@ final class ManagerTerm implements EntitySaver.Listener {
     return saver.unsavedNames();
   }
 
-  void onPlacesChange() {
-    movement.onPlacesChange();
-    hookDispatcher.onPlacesChange();
+  void onReload() {
+    movement.onPlacesChange(registry.all());
+    hookDispatcher.onReload();
+    // The script may store other properties now.
+    registry.all().forEach(periodicSaves::add);
+  }
+
+  void onInstancesChange(InstanceChange change) {
+    Set<Long> ids = new LinkedHashSet<>(change.ids());
+    if (change.isPartial()) {
+      ids.addAll(occupants.occupiedInstances());
+    }
+    movement.onPlacesChange(occupants.in(ids));
+    hookDispatcher.onInstancesChange(ids);
   }
 
   void onTerritoryChange() {
@@ -209,13 +224,7 @@ final class ManagerTerm implements EntitySaver.Listener {
     ownership.sweep(membership::isGone);
     blocks.announceNumbers();
     metrics.players = playerCount();
-    metrics.mobs =
-        (int)
-            registry.all().stream()
-                .filter(
-                    entity ->
-                        entity.appearance.getKind() == EntityKind.MOB && !entity.control.frozen)
-                .count();
+    metrics.mobs = ownership.headcount.mobCount();
     metrics.entities = registry.all().size();
     metrics.blocks = blocks.blockCount();
     metrics.fences = ownership.fenceCount();

@@ -60,7 +60,7 @@ public final class WorldManager implements Role, AdminCommandTarget {
         .execute(
             () -> {
               context.bus().subscribe(Topics.MAP_REQUESTS, this::sendMap);
-              templates.start(() -> term.onPlacesChange());
+              templates.start(() -> term.onReload(), change -> term.onInstancesChange(change));
               spawns.start();
               territory.start(context.bus());
               territory.onChange(this::onTerritoryChange);

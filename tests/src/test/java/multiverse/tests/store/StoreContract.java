@@ -1,5 +1,6 @@
 package multiverse.tests.store;
 
+import static multiverse.game.instances.InstanceTable.NO_VERSION;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
@@ -246,8 +248,14 @@ abstract class StoreContract {
         db -> TerritoryTable.change(db, record -> record.toBuilder().addManagers("saver").build()));
     call(db -> CharacterTable.create(db, 77, "Keeper", Map.of()));
     long player = call(db -> CharacterTable.list(db, 77)).getCharacters(0).getOid();
-    long cave = call(db -> InstanceTable.create(db, "cave", "main", 1)).instances().get(0).id();
-    assertThat(call(db -> InstanceTable.create(db, "one too many", "main", 1)).instances())
+    long cave =
+        instancesAfter(NO_VERSION, db -> InstanceTable.create(db, "cave", "main", 1))
+            .made()
+            .get(0)
+            .id();
+    assertThat(
+            instancesAfter(NO_VERSION, db -> InstanceTable.create(db, "one too many", "main", 1))
+                .made())
         .hasSize(1);
     long mob = 1L << 48;
     for (int hop : new int[] {1, 3, 2}) {
@@ -285,7 +293,55 @@ abstract class StoreContract {
             call(db -> StoredProperties.ofMobs(db, List.of(mob, mob + 1))).get(mob).scriptState())
         .isEqualTo(stored.getScriptState());
 
-    assertThat(call(db -> InstanceTable.destroy(db, cave)).instances()).isEmpty();
+    assertThat(instancesAfter(NO_VERSION, db -> InstanceTable.remove(db, cave)).made()).isEmpty();
     assertThat(call(db -> StoredProperties.ofMobs(db, List.of(mob))).keySet()).isEmpty();
+  }
+
+  @Test
+  void aReaderGetsOnlyTheInstancesThatChangedUnlessItIsFarBehind() {
+    InstanceTable.Changes first =
+        instancesAfter(
+            NO_VERSION,
+            db -> {
+              InstanceTable.create(db, "kept", "main", 9);
+              InstanceTable.create(db, "old", "main", 9);
+            });
+    long kept = first.made().get(0).id();
+    long old = first.made().get(1).id();
+
+    InstanceTable.Changes next =
+        instancesAfter(
+            first.version(),
+            db -> {
+              InstanceTable.remove(db, old);
+              InstanceTable.create(db, "new", "main", 9);
+            });
+    assertThat(next.made()).extracting(InstanceTable.Instance::name).containsExactly("new");
+    assertThat(next.destroyed()).containsExactly(old);
+
+    InstanceTable.Changes last =
+        instancesAfter(
+            first.version(),
+            db -> {
+              for (int i = 2; i < InstanceTable.VERSIONS_REMEMBERED; i++) {
+                InstanceTable.remove(db, next.made().get(0).id());
+              }
+            });
+    assertThat(last.isWhole()).isFalse();
+    assertThat(last.destroyed()).contains(old);
+
+    InstanceTable.Changes tooLate =
+        instancesAfter(first.version(), db -> InstanceTable.remove(db, old));
+    assertThat(tooLate.isWhole()).isTrue();
+    assertThat(tooLate.made()).extracting(InstanceTable.Instance::id).containsExactly(kept);
+    instancesAfter(NO_VERSION, db -> InstanceTable.remove(db, kept));
+  }
+
+  private InstanceTable.Changes instancesAfter(long knownVersion, Consumer<Handle> work) {
+    return call(
+        db -> {
+          work.accept(db);
+          return InstanceTable.readAfter(db, knownVersion);
+        });
   }
 }

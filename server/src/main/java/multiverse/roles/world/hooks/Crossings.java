@@ -40,6 +40,14 @@ final class Crossings {
     return standing == 0 ? 0 : scriptState.getCrossings(standing - 1).getTimeMs();
   }
 
+  /** True if its hooks know it to be in just those regions, and no crossing is withdrawn. */
+  boolean isSettledIn(List<String> inside, long instance) {
+    ScriptState scriptState = entity.script.state();
+    return scriptState.getWithdrawnCount() == 0
+        && (scriptState.getRegionsInstance() == instance || scriptState.getRegionsCount() == 0)
+        && firstDifference(scriptState.getRegionsList(), inside) == null;
+  }
+
   void withdrawAfter(long timeMs) {
     ScriptState scriptState = entity.script.state();
     int standing = standingCount(scriptState);

@@ -2,6 +2,7 @@ package multiverse.roles.world.hooks;
 
 import com.google.common.collect.Maps;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -23,6 +24,7 @@ import multiverse.protocol.Extension;
 import multiverse.roles.world.entities.Entity;
 import multiverse.roles.world.entities.EntityRegistry;
 import multiverse.roles.world.entities.Fences;
+import multiverse.roles.world.entities.Occupants;
 import multiverse.roles.world.metrics.WorldMetrics;
 import multiverse.roles.world.saving.EntitySaver;
 import multiverse.time.Clock;
@@ -35,6 +37,7 @@ public final class HookDispatcher {
 
   private final WorldTemplates templates;
   private final EntityRegistry registry;
+  private final Occupants occupants;
   private final WorldMetrics metrics;
   private final Consumer<Entity> handOffIfAbroad;
   private final LocalCalls localCalls;
@@ -52,6 +55,7 @@ public final class HookDispatcher {
       WorldTemplates templates,
       TerritoryWatch territory,
       EntityRegistry registry,
+      Occupants occupants,
       SpawnOrders spawns,
       EntitySaver saver,
       Fences fences,
@@ -60,6 +64,7 @@ public final class HookDispatcher {
       Consumer<Entity> handOffIfAbroad) {
     this.templates = templates;
     this.registry = registry;
+    this.occupants = occupants;
     this.metrics = metrics;
     this.handOffIfAbroad = handOffIfAbroad;
     Clock clock = context.clock();
@@ -90,15 +95,12 @@ public final class HookDispatcher {
             inventory,
             new ScriptMatches(context, templates));
     runner = new HookRunner(context, metrics, holdsLease, services, handOffIfAbroad);
-    timers = new Timers(context, templates, registry, runner);
-    regions = new RegionTriggers(context, templates, registry, runner, handOffIfAbroad);
+    timers = new Timers(context, templates, registry, runner, metrics);
+    regions = new RegionTriggers(context, templates, registry, runner, metrics, handOffIfAbroad);
+    registry.addListener(timers);
+    registry.addListener(regions);
     cleanup =
-        new InstanceCleanup(
-            managerId,
-            clock,
-            templates,
-            registry,
-            id -> territory.isUsable() && territory.current().ownerAt(id, 0, 0).equals(managerId));
+        new InstanceCleanup(managerId, clock, templates, registry, occupants, territory, metrics);
   }
 
   public void onAdmitted(Entity entity) {
@@ -212,26 +214,29 @@ public final class HookDispatcher {
         });
   }
 
-  /** After a reload, or a change of instances. */
-  public void onPlacesChange() {
+  public void onReload() {
     if (runner.isClosed()) {
       return;
     }
-    boolean reloaded = !templates.world().equals(world);
-    if (reloaded) {
-      world = templates.world();
-      runner.onReload();
-      timers.onReload();
-      regions.onReload();
-    }
+    world = templates.world();
+    runner.onReload();
+    timers.onReload();
+    regions.onReload();
+    cleanup.reviewAll();
     for (Entity entity : registry.all()) {
-      if (reloaded && !entity.control.frozen) {
+      if (!entity.control.frozen) {
         properties.restamp(entity);
         start(entity);
       }
-      if (cleanup.evictIfStranded(entity)) {
-        handOffIfAbroad.accept(entity);
-      }
+      evictIfStranded(entity);
+    }
+  }
+
+  /** These instances have come or gone. */
+  public void onInstancesChange(Set<Long> ids) {
+    if (!runner.isClosed()) {
+      cleanup.review(ids);
+      occupants.in(ids).forEach(this::evictIfStranded);
     }
   }
 
@@ -258,6 +263,12 @@ public final class HookDispatcher {
 
   private HookRunner runner() {
     return runner;
+  }
+
+  private void evictIfStranded(Entity entity) {
+    if (cleanup.evictIfStranded(entity)) {
+      handOffIfAbroad.accept(entity);
+    }
   }
 
   /** Runs its login or spawn hooks, unless they have run or it has yet to be restored. */

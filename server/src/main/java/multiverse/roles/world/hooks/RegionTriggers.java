@@ -13,20 +13,24 @@ import multiverse.game.hooks.Trigger;
 import multiverse.game.instances.WorldTemplate;
 import multiverse.game.instances.WorldTemplates;
 import multiverse.geometry.Trajectory;
+import multiverse.platform.role.DeadlineQueue;
 import multiverse.platform.role.RoleContext;
 import multiverse.roles.world.entities.Entity;
+import multiverse.roles.world.entities.EntityListener;
 import multiverse.roles.world.entities.EntityRegistry;
 import multiverse.roles.world.entities.Trail;
+import multiverse.roles.world.metrics.WorldMetrics;
 import multiverse.roles.world.movement.WallCollisions;
 import multiverse.terrain.Area;
 import multiverse.terrain.Regions;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Fires region hooks along entities' paths: in rounds, and at each change of path. An entity whose
- * kind has no such hooks has no {@link Trail}, and costs nothing.
+ * Fires region hooks along entities' paths: at each change of path, and in the round in which an
+ * entity reaches an edge. An entity whose kind has no such hooks has no {@link Trail}, and costs
+ * nothing.
  */
-public final class RegionTriggers {
+public final class RegionTriggers implements EntityListener {
   /** A round gives way to other work after this long, and then goes on. */
   private static final long SLICE_NS = 10_000_000;
 
@@ -38,6 +42,8 @@ public final class RegionTriggers {
   private final EntityRegistry registry;
   private final HookRunner runner;
   private final Consumer<Entity> handOffIfAbroad;
+  private final WorldMetrics metrics;
+  private final DeadlineQueue<Entity> waiting = new DeadlineQueue<>();
   private final ArrayDeque<Entity> due = new ArrayDeque<>();
   private final Set<Entity> turned = new LinkedHashSet<>();
   private final IdentityHashMap<WorldTemplate, Map<String, Regions>> indexes =
@@ -54,11 +60,13 @@ public final class RegionTriggers {
       WorldTemplates templates,
       EntityRegistry registry,
       HookRunner runner,
+      WorldMetrics metrics,
       Consumer<Entity> handOffIfAbroad) {
     this.context = context;
     this.templates = templates;
     this.registry = registry;
     this.runner = runner;
+    this.metrics = metrics;
     this.handOffIfAbroad = handOffIfAbroad;
     hookedByTemplate = hookedByTemplate(templates);
   }
@@ -67,7 +75,16 @@ public final class RegionTriggers {
     hookedByTemplate = hookedByTemplate(templates);
     indexes.clear();
     reloadedMs = context.clock().nowMs();
-    registry.all().forEach(entity -> watch(entity, false));
+    for (Entity entity : registry.all()) {
+      Trail trail = entity.trail;
+      if (trail != null) {
+        // The way that crossed none of the old edges must not be checked against the new ones.
+        trail.followedMs =
+            Math.max(trail.followedMs, (double) Math.min(trail.clearUntilMs, reloadedMs));
+        trail.clearUntilMs = 0;
+      }
+      watch(entity, false);
+    }
   }
 
   /** Takes up an entity's path where its last owner's hooks left off. */
@@ -89,15 +106,18 @@ public final class RegionTriggers {
               () -> onTurn(entity));
       entity.trail.endAt(WallCollisions.clearUntilMs(entity.currentApproach(), Long.MAX_VALUE));
     }
+    visitInNextRound(entity);
+  }
+
+  @Override
+  public void onRemoved(Entity entity) {
+    waiting.remove(entity);
   }
 
   void startRound() {
-    if (!hookedByTemplate.isEmpty() && due.isEmpty()) {
-      for (Entity entity : registry.all()) {
-        if (entity.trail != null) {
-          due.add(entity);
-        }
-      }
+    if (due.isEmpty()) {
+      due.addAll(waiting.takeDue(context.clock().nowMs()));
+      metrics.visits.add(due.size());
       carryOn();
     }
   }
@@ -111,8 +131,7 @@ public final class RegionTriggers {
     if (entity.control.frozen || entity.script.state().getDespawned()) {
       trail.skipToNewest();
     } else if (registry.get(entity.oid()) == entity && !awaitsFirstHooks(entity)) {
-      new TrailFollower(entity, trail, crossingsOf(entity), id -> regionsFor(entity, id))
-          .follow(untilMs);
+      followerOf(entity, trail).follow(untilMs);
     }
   }
 
@@ -139,7 +158,28 @@ public final class RegionTriggers {
         context.loop().schedule(1, this::carryOn);
         return;
       }
-      catchUp(due.remove(), nowMs);
+      Entity entity = due.remove();
+      catchUp(entity, nowMs);
+      awaitNextEdge(entity);
+    }
+  }
+
+  private void awaitNextEdge(Entity entity) {
+    Trail trail = entity.trail;
+    if (trail == null || registry.get(entity.oid()) != entity) {
+      return;
+    }
+    if (entity.hasUnfollowedTurn() || !entity.ready) {
+      visitInNextRound(entity);
+    } else if (!entity.control.frozen && !entity.script.state().getDespawned()) {
+      trail.clearUntilMs = followerOf(entity, trail).clearUntilMs();
+      waiting.offer(entity, trail.clearUntilMs);
+    }
+  }
+
+  private void visitInNextRound(Entity entity) {
+    if (entity.trail != null && registry.get(entity.oid()) == entity) {
+      waiting.offer(entity, 0);
     }
   }
 
@@ -149,6 +189,7 @@ public final class RegionTriggers {
       context.loop().execute(this::followTurns);
     }
     turned.add(entity);
+    visitInNextRound(entity);
   }
 
   private void followTurns() {
@@ -180,6 +221,10 @@ public final class RegionTriggers {
             .rules()
             .on(new Trigger(Trigger.Kind.START, "", entity.template()))
             .isEmpty();
+  }
+
+  private TrailFollower followerOf(Entity entity, Trail trail) {
+    return new TrailFollower(entity, trail, crossingsOf(entity), id -> regionsFor(entity, id));
   }
 
   private Crossings crossingsOf(Entity entity) {

@@ -4,12 +4,15 @@ import java.util.ArrayDeque;
 import multiverse.cluster.messages.ScriptState;
 import multiverse.game.hooks.Trigger;
 import multiverse.game.instances.WorldTemplates;
+import multiverse.platform.role.DeadlineQueue;
 import multiverse.platform.role.RoleContext;
 import multiverse.roles.world.entities.Entity;
+import multiverse.roles.world.entities.EntityListener;
 import multiverse.roles.world.entities.EntityRegistry;
+import multiverse.roles.world.metrics.WorldMetrics;
 
-/** Fires timers, in rounds. A script with none has no rounds. */
-public final class Timers {
+/** Fires timers, in rounds. A round looks only at the entities that have one due. */
+public final class Timers implements EntityListener {
   public static final long PERIOD_MS = 100;
 
   /** A round gives way to other work after this long, and then goes on. */
@@ -22,15 +25,22 @@ public final class Timers {
   private final WorldTemplates templates;
   private final EntityRegistry registry;
   private final HookRunner runner;
+  private final WorldMetrics metrics;
+  private final DeadlineQueue<Entity> waiting = new DeadlineQueue<>();
   private final ArrayDeque<Entity> due = new ArrayDeque<>();
   private boolean needed;
 
   Timers(
-      RoleContext context, WorldTemplates templates, EntityRegistry registry, HookRunner runner) {
+      RoleContext context,
+      WorldTemplates templates,
+      EntityRegistry registry,
+      HookRunner runner,
+      WorldMetrics metrics) {
     this.context = context;
     this.templates = templates;
     this.registry = registry;
     this.runner = runner;
+    this.metrics = metrics;
     onReload();
   }
 
@@ -40,17 +50,40 @@ public final class Timers {
 
   void startRound() {
     if (needed && due.isEmpty()) {
-      for (Entity entity : registry.all()) {
-        if (entity.script.state().getTimersCount() > 0) {
-          due.add(entity);
-        }
-      }
+      due.addAll(waiting.takeDue(context.clock().nowMs()));
+      metrics.visits.add(due.size());
       carryOn();
     }
   }
 
   void close() {
     due.clear();
+  }
+
+  @Override
+  public void onAdded(Entity entity) {
+    awaitEarliest(entity);
+  }
+
+  @Override
+  public void onNotice(Entity entity) {
+    awaitEarliest(entity);
+  }
+
+  @Override
+  public void onRemoved(Entity entity) {
+    waiting.remove(entity);
+  }
+
+  private void awaitEarliest(Entity entity) {
+    ScriptState scriptState = entity.script.state();
+    if (scriptState.getTimersCount() > 0) {
+      long dueMs = DeadlineQueue.NEVER;
+      for (ScriptState.Timer timer : scriptState.getTimersMap().values()) {
+        dueMs = Math.min(dueMs, timer.getDueMs());
+      }
+      waiting.offer(entity, dueMs);
+    }
   }
 
   private void carryOn() {
@@ -62,11 +95,12 @@ public final class Timers {
         return;
       }
       Entity entity = due.remove();
-      if (entity.ready
-          && !entity.control.frozen
-          && !entity.script.state().getDespawned()
-          && registry.get(entity.oid()) == entity) {
-        fireTimers(entity, nowMs);
+      if (registry.running(entity.oid()) == entity && !entity.script.state().getDespawned()) {
+        if (entity.ready) {
+          fireTimers(entity, nowMs);
+        }
+        // A timer that had to wait is tried again in the next round.
+        awaitEarliest(entity);
       }
     }
   }

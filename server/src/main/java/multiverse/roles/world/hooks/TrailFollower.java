@@ -15,6 +15,9 @@ final class TrailFollower {
   /** A trajectory starts on whole millimetres, so it may start this far behind an edge. */
   private static final double ROUNDING_M = 0.0015;
 
+  /** Most entities turn sooner than this, and a longer line meets more regions. */
+  private static final long LOOK_AHEAD_MS = 5000;
+
   private final Entity entity;
   private final Trail trail;
   private final Crossings crossings;
@@ -51,6 +54,31 @@ final class TrailFollower {
       // The hooks at the far end wait for a round, so that two portals cannot stall the world.
       trail.skipToNewest();
     }
+  }
+
+  /** Before this time, following the current section would change nothing. It may have passed. */
+  long clearUntilMs() {
+    Trail.Section section = trail.current;
+    Regions regions = regionsByInstance.apply(section.instance);
+    long fromMs = (long) trail.followedMs;
+    if (regions == null || fromMs >= section.endMs) {
+      return fromMs;
+    }
+    Motion leg = section.trajectory.legAt(fromMs);
+    long toMs = Math.min(section.endMs, section.trajectory.legEndMs(fromMs));
+    Point from = leg.positionAt(fromMs);
+    Point to = from;
+    if (leg.isMoving()) {
+      toMs = Math.min(toMs, fromMs + LOOK_AHEAD_MS);
+      to = leg.positionAt(toMs);
+    }
+    List<Regions.Stretch> stretches = regions.along(from, to);
+    if (!crossings.isSettledIn(stretches.get(0).inside(), section.instance)) {
+      return fromMs;
+    }
+    return stretches.size() == 1
+        ? toMs
+        : fromMs + (long) ((double) (toMs - fromMs) * stretches.get(1).fraction());
   }
 
   /** True once a hook has teleported or despawned the entity, which then walks no further. */

@@ -23,6 +23,9 @@ public interface WorldManagerMXBean {
 
   double getSlowestTickMs();
 
+  /** How often its periodic jobs have looked at an entity or an instance. Idle ones add nothing. */
+  long getVisitCount();
+
   long getMoveCount();
 
   long getCommandCount();

@@ -14,6 +14,7 @@ public final class WorldMetrics implements WorldManagerMXBean {
   public final LongAdder commands = new LongAdder();
   public final NamedCounters corrections = new NamedCounters();
   public final LongAdder handOffs = new LongAdder();
+  public final LongAdder visits = new LongAdder();
   public final LongAdder saves = new LongAdder();
   public final LongAdder refusedSaves = new LongAdder();
   public final LongAdder expulsions = new LongAdder();
@@ -73,6 +74,11 @@ public final class WorldMetrics implements WorldManagerMXBean {
   @Override
   public double getSlowestTickMs() {
     return ticks.slowestMs();
+  }
+
+  @Override
+  public long getVisitCount() {
+    return visits.sum();
   }
 
   @Override

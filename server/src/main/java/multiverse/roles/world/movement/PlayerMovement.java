@@ -1,5 +1,6 @@
 package multiverse.roles.world.movement;
 
+import java.util.Collection;
 import multiverse.cluster.messages.Status;
 import multiverse.game.instances.WorldTemplate;
 import multiverse.game.instances.WorldTemplates;
@@ -84,10 +85,10 @@ public final class PlayerMovement {
     walls.holdIfDue(entity);
   }
 
-  /** A reload may have put up or taken down a wall ahead of those who are walking. */
-  public void onPlacesChange() {
+  /** A reload, or news of their instances, may have put up or taken down a wall ahead of them. */
+  public void onPlacesChange(Collection<Entity> entities) {
     long nowMs = clock.nowMs();
-    for (Entity entity : registry.all()) {
+    for (Entity entity : entities) {
       Footprints footprints = templates.footprints(entity.instance());
       if (entity.isPlayer() && !entity.control.frozen && entity.walls.footprints != footprints) {
         walls.holdIfDue(entity);

@@ -33,6 +33,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Which entities are this world manager's: it answers controllers, and lets go of what is not. */
 public final class Ownership {
+  public final Headcount headcount = new Headcount();
+
   private final RoleContext context;
   private final WorldTemplates templates;
   private final HookDispatcher hookDispatcher;
@@ -46,6 +48,8 @@ public final class Ownership {
   private final Fences fences;
   private final Departures departures;
   private final HandOffPace pace = new HandOffPace();
+  private final RefileQueue refileQueue = new RefileQueue();
+  private final SweepList sweepList = new SweepList();
   private final InputTimer timer;
   private final long graceMs;
 
@@ -74,6 +78,7 @@ public final class Ownership {
     departures = new Departures(context.clock(), registry, hookDispatcher, saver, this::onDeparted);
     timer = new InputTimer(context.requests());
     graceMs = context.settings().get(RoleSettings.RESUME_GRACE_MS);
+    List.of(headcount, refileQueue, sweepList).forEach(registry::addListener);
   }
 
   public void handle(Requests from, Request request) {
@@ -101,8 +106,9 @@ public final class Ownership {
   /** Follows entities that move in silence into other blocks and territories. */
   public void refileMoved() {
     long nowMs = context.clock().nowMs();
-    for (Entity entity : registry.all()) {
-      if (nowMs >= entity.body.refileDueMs && !entity.control.frozen) {
+    for (Entity entity : refileQueue.takeDue(nowMs)) {
+      metrics.visits.increment();
+      if (!entity.control.frozen) {
         if (!entity.positionAt(nowMs).isInWorld()) {
           registry.correct(entity, entity.stoppedAt(nowMs), "outside the world");
           releaseIfAbroad(entity);
@@ -119,19 +125,23 @@ public final class Ownership {
 
   public void onTerritoryChange() {
     pace.restart(context.clock().nowMs());
+    registry.all().forEach(sweepList::add);
   }
 
   /** Repeats what may have been lost, and deals with entities whose controller is gone. */
   public void sweep(Predicate<String> memberIsGone) {
     long nowMs = context.clock().nowMs();
     fences.expire(nowMs, saver::isUnsaved);
-    for (Entity entity : List.copyOf(registry.all())) {
+    for (Entity entity : sweepList.due(memberIsGone)) {
+      metrics.visits.increment();
       Long orphanedMs = entity.control.orphanedMs;
       if (!memberIsGone.test(entity.control.member)) {
         entity.control.orphanedMs = null;
         releaseIfAbroad(entity);
         if (entity.control.frozen || !entity.notices.isEmpty()) {
           reporter.status(entity);
+        } else if (!registry.belongsElsewhere(entity)) {
+          sweepList.settle(entity);
         }
       } else if (orphanedMs == null) {
         entity.control.orphanedMs = nowMs;
@@ -186,9 +196,10 @@ public final class Ownership {
       reporter.verdict(
           entity.control.controller, entity.oid(), entity.epoch, Report.Verdict.SUPERSEDED);
     }
+    sweepList.onClaim(entity, from.getMember());
     entity.control.controller = from.getController();
     entity.control.member = from.getMember();
-    entity.control.frozen = true;
+    freeze(entity);
     // One who comes back in the middle of a logout logs in afresh.
     ScriptState scriptState =
         entity.isPlayer() && entity.script.state().getEnded()
@@ -286,12 +297,18 @@ public final class Ownership {
     if (registry.isAbroad(entity)
         && registry.get(entity.oid()) == entity
         && pace.tryTake(context.clock().nowMs())) {
-      entity.control.frozen = true;
+      freeze(entity);
       metrics.handOffs.increment();
       // Otherwise one who keeps crossing could miss every owner's periodic save.
       saver.save(entity);
       reporter.urgentStatus(entity);
     }
+  }
+
+  private void freeze(Entity entity) {
+    headcount.strikeOff(entity);
+    entity.control.frozen = true;
+    sweepList.add(entity);
   }
 
   private void letGo(Entity entity, @Nullable BlockKey destination, ScriptState remains) {

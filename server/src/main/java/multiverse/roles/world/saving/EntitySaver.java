@@ -88,17 +88,19 @@ public final class EntitySaver {
     enqueue(new Due(entity, false, false));
   }
 
-  /** Saves those that have changed since the last call, or are moving. */
-  public void saveChanged(Iterable<Entity> entities) {
-    long nowMs = context.clock().nowMs();
-    for (Entity entity : entities) {
-      if (entity.saves.savedVersion != entity.body.version
-          || entity.saves.propertiesUnsaved
-          || entity.body.trajectory.legAt(nowMs).isMoving()) {
-        entity.saves.savedVersion = entity.body.version;
-        save(entity);
-      }
+  /**
+   * Saves it if it has changed since the last call, or is moving. Returns true if it may need
+   * another save without changing again.
+   */
+  boolean saveIfChanged(Entity entity) {
+    boolean staysBehind =
+        entity.saves.propertiesUnsaved
+            || entity.body.trajectory.legAt(context.clock().nowMs()).isMoving();
+    if (staysBehind || entity.saves.savedVersion != entity.body.version) {
+      entity.saves.savedVersion = entity.body.version;
+      save(entity);
     }
+    return staysBehind && hasSomethingToStore(entity);
   }
 
   /** From now on, no script state older than its present one is stored. */
@@ -192,17 +194,22 @@ public final class EntitySaver {
   private void enqueue(Due due) {
     Entity entity = due.entity;
     Due earlier = unsaved.get(entity.oid());
-    boolean hasNews =
-        entity.isPlayer()
-            || entity.script.state().getLedgerChangesCount() > 0
-            || !entity.runs.awaitingSave.isEmpty()
-            || (entity.saves.propertiesUnsaved && keepsPropertiesOf(entity));
     // Until it is ready, the store may have newer properties than it has.
-    if (hasNews && entity.ready && !abandoned && (earlier == null || !outranks(earlier, due))) {
+    if (hasSomethingToStore(entity)
+        && entity.ready
+        && !abandoned
+        && (earlier == null || !outranks(earlier, due))) {
       queued.put(entity.oid(), due);
       unsaved.put(entity.oid(), due);
       metrics.saveQueue = unsaved.size();
     }
+  }
+
+  private boolean hasSomethingToStore(Entity entity) {
+    return entity.isPlayer()
+        || entity.script.state().getLedgerChangesCount() > 0
+        || !entity.runs.awaitingSave.isEmpty()
+        || (entity.saves.propertiesUnsaved && keepsPropertiesOf(entity));
   }
 
   private static boolean outranks(Due one, Due other) {

@@ -1,0 +1,53 @@
+package multiverse.roles.world.saving;
+
+import java.util.LinkedHashSet;
+import java.util.Set;
+import multiverse.cluster.messages.BlockKey;
+import multiverse.roles.world.entities.Entity;
+import multiverse.roles.world.entities.EntityListener;
+import multiverse.roles.world.metrics.WorldMetrics;
+
+/** Keeps the entities that the store may be behind on, and has them saved in rounds. */
+public final class PeriodicSaves implements EntityListener {
+  private final EntitySaver saver;
+  private final WorldMetrics metrics;
+  private final Set<Entity> changed = new LinkedHashSet<>();
+
+  public PeriodicSaves(EntitySaver saver, WorldMetrics metrics) {
+    this.saver = saver;
+    this.metrics = metrics;
+  }
+
+  public void runRound() {
+    metrics.visits.add(changed.size());
+    changed.removeIf(entity -> !saver.saveIfChanged(entity));
+  }
+
+  /** Has the next round look at it. */
+  public void add(Entity entity) {
+    changed.add(entity);
+  }
+
+  @Override
+  public void onAdded(Entity entity) {
+    add(entity);
+  }
+
+  @Override
+  public void onMoved(Entity entity, BlockKey from) {
+    // No mob's position is stored.
+    if (entity.isPlayer()) {
+      add(entity);
+    }
+  }
+
+  @Override
+  public void onNotice(Entity entity) {
+    add(entity);
+  }
+
+  @Override
+  public void onRemoved(Entity entity) {
+    changed.remove(entity);
+  }
+}
