@@ -3,6 +3,7 @@ package multiverse.cluster.messages;
 import it.unimi.dsi.fastutil.HashCommon;
 import java.util.ArrayList;
 import java.util.List;
+import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import org.jspecify.annotations.Nullable;
 
@@ -55,13 +56,31 @@ public record BlockKey(long instance, int x, int z) {
   }
 
   /** How far something that is filed here can go before it may have to be refiled. */
-  public double marginM(double xM, double zM) {
+  private double marginM(double xM, double zM) {
     if (x == LANDMARKS) {
       return Point.WORLD_EDGE_M;
     }
     return SIDE_M / 2.0
         + PAD_M
         - Math.max(Math.abs(xM - (x + 0.5) * SIDE_M), Math.abs(zM - (z + 0.5) * SIDE_M));
+  }
+
+  /** Until when something that is filed here may stay so, if it keeps to that motion. */
+  public long lastHeldMs(Motion motion) {
+    if (x == LANDMARKS) {
+      return Long.MAX_VALUE;
+    }
+    double spanMs =
+        Math.min(
+            msToEdge(x, motion.xMm(), motion.vxMmPerS()),
+            msToEdge(z, motion.zMm(), motion.vzMmPerS()));
+    // The cast turns infinity into the largest long.
+    return (long) ((double) motion.startMs() + spanMs);
+  }
+
+  private static double msToEdge(int index, int fromMm, int mmPerS) {
+    double edgeM = (index + 0.5) * SIDE_M + Math.copySign(SIDE_M / 2.0 + PAD_M, mmPerS);
+    return mmPerS == 0 ? Double.POSITIVE_INFINITY : (edgeM * 1000 - fromMm) * 1000 / mmPerS;
   }
 
   /** A record's own hash gives many neighbouring blocks the same value. */

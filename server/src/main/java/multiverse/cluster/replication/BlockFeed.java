@@ -180,6 +180,9 @@ public final class BlockFeed implements BlockSource {
       return;
     }
     announcedMs.put(announcement.getManager(), context.clock().nowMs());
+    if (watched.isEmpty()) {
+      return;
+    }
     Map<BlockKey, Long> numbers = new HashMap<>();
     for (int i = 0; i < announcement.getBlocksCount(); i++) {
       numbers.put(BlockKey.fromWire(announcement.getBlocks(i)), announcement.getNumbers(i));

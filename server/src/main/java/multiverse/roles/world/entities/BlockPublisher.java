@@ -17,6 +17,7 @@ import multiverse.cluster.messages.BlockBatch;
 import multiverse.cluster.messages.BlockEvent;
 import multiverse.cluster.messages.BlockId;
 import multiverse.cluster.messages.BlockKey;
+import multiverse.cluster.messages.BlockNumbers;
 import multiverse.cluster.messages.Delisting;
 import multiverse.cluster.messages.Emission;
 import multiverse.cluster.messages.SnapshotChunk;
@@ -54,6 +55,9 @@ public final class BlockPublisher {
   private final Map<Long, BlockKey> spokenIn = new HashMap<>();
 
   private long lastNumber;
+
+  /** The last announcement, or empty if a block has changed since. */
+  private List<BlockNumbers> announcement = List.of();
 
   public BlockPublisher(Bus bus, String managerId) {
     this.bus = bus;
@@ -131,6 +135,7 @@ public final class BlockPublisher {
                 .build());
       }
       block.events.clear();
+      announcement = List.of();
       if (block.listed.isEmpty()) {
         blocks.remove(block.key);
       }
@@ -141,8 +146,11 @@ public final class BlockPublisher {
 
   public void announceNumbers() {
     publishChanges();
-    BlockAnnouncements.of(managerId, Maps.transformValues(blocks, block -> block.number))
-        .forEach(part -> bus.publish(Topics.BLOCK_NUMBERS, part));
+    if (announcement.isEmpty()) {
+      announcement =
+          BlockAnnouncements.of(managerId, Maps.transformValues(blocks, block -> block.number));
+    }
+    announcement.forEach(part -> bus.publish(Topics.BLOCK_NUMBERS, part));
   }
 
   public void sendSnapshots(SnapshotRequest request) {

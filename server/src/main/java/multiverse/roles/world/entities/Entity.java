@@ -14,6 +14,7 @@ import multiverse.cluster.messages.Status;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.geometry.Trajectory;
+import multiverse.platform.role.DeadlineQueue;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.EntityKind;
 import multiverse.terrain.Footprints;
@@ -56,7 +57,7 @@ public final class Entity {
     public BlockKey block;
 
     /** It cannot have left its block before this. */
-    public long refileDueMs;
+    long refileDueMs = DeadlineQueue.NEVER;
 
     public long version;
     public long correction;

@@ -11,7 +11,7 @@ public interface EntityListener {
 
   default void onRemoved(Entity entity) {}
 
-  /** It has a new trajectory, block or time to be refiled. {@code from} may be its block still. */
+  /** It may have a new trajectory or block. {@code from} is the block that it was in before. */
   default void onMoved(Entity entity, BlockKey from) {}
 
   /** It has a new notice for its controller, as it does after each change to its script state. */

@@ -1,5 +1,6 @@
 package multiverse.roles.world.entities;
 
+import com.google.common.primitives.Longs;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import java.util.ArrayList;
@@ -17,6 +18,7 @@ import multiverse.cluster.messages.Speech;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.geometry.Trajectory;
+import multiverse.platform.role.DeadlineQueue;
 import multiverse.platform.text.OneLine;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Chat;
@@ -36,6 +38,7 @@ public final class EntityRegistry {
   private final Long2ObjectMap<Entity> byOid = new Long2ObjectLinkedOpenHashMap<>();
   private final Predicate<BlockKey> belongsElsewhere;
   private final List<EntityListener> listeners = new ArrayList<>();
+  private final DeadlineQueue<Entity> refileQueue = new DeadlineQueue<>();
 
   public EntityRegistry(
       Clock clock, BlockPublisher blocks, Reporter reporter, Predicate<BlockKey> belongsElsewhere) {
@@ -80,12 +83,14 @@ public final class EntityRegistry {
     }
     byOid.put(entity.oid(), entity);
     blocks.list(entity);
+    refileBy(entity, 0);
     notifyListeners(entity, listener -> listener.onAdded(entity));
   }
 
   public void remove(Entity entity, @Nullable BlockKey destination) {
     notifyListeners(entity, listener -> listener.onRemoved(entity));
     byOid.remove(entity.oid());
+    refileQueue.remove(entity);
     reporter.cancelStatus(entity);
     blocks.delist(entity, destination);
   }
@@ -270,25 +275,33 @@ public final class EntityRegistry {
     BlockKey block = entity.blockAt(nowMs);
     boolean isNew = !block.equals(from);
     if (isNew) {
-      entity.body.refileDueMs = nowMs;
       blocks.delist(entity, block);
       entity.body.block = block;
       entity.body.version++;
       blocks.list(entity);
-    } else {
-      entity.body.refileDueMs = earliestExitMs(entity.body.trajectory, block, nowMs);
     }
+    Motion leg = entity.body.trajectory.legAt(nowMs);
+    refileBy(
+        entity,
+        Longs.min(
+            block.lastHeldMs(leg), leg.lastInWorldMs(), entity.body.trajectory.legEndMs(nowMs)));
     notifyListeners(entity, listener -> listener.onMoved(entity, from));
     return isNew;
   }
 
-  private static long earliestExitMs(Trajectory trajectory, BlockKey block, long nowMs) {
-    Motion leg = trajectory.legAt(nowMs);
-    if (!leg.isMoving()) {
-      return trajectory.legEndMs(nowMs);
+  /** Those that may have left their blocks. None is given again until it is refiled or moved. */
+  public List<Entity> takeDueForRefiling(long nowMs) {
+    List<Entity> due = refileQueue.takeDue(nowMs);
+    due.forEach(entity -> entity.body.refileDueMs = DeadlineQueue.NEVER);
+    return due;
+  }
+
+  private void refileBy(Entity entity, long dueMs) {
+    // Most moves end here, without a look into the queue.
+    if (dueMs < entity.body.refileDueMs) {
+      entity.body.refileDueMs = dueMs;
+      refileQueue.offer(entity, dueMs);
     }
-    double marginS = block.marginM(leg.xAt(nowMs), leg.zAt(nowMs)) / trajectory.speedMPerS();
-    return Math.min((long) (nowMs + marginS * 1000), leg.lastInWorldMs());
   }
 
   /** A hook or a save may finish with a copy that has gone, which listeners have forgotten. */

@@ -1,6 +1,5 @@
 package multiverse.roles.world.ownership;
 
-import java.util.List;
 import java.util.function.Predicate;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.EntityState;
@@ -48,7 +47,6 @@ public final class Ownership {
   private final Fences fences;
   private final Departures departures;
   private final HandOffPace pace = new HandOffPace();
-  private final RefileQueue refileQueue = new RefileQueue();
   private final SweepList sweepList = new SweepList();
   private final InputTimer timer;
   private final long graceMs;
@@ -78,7 +76,8 @@ public final class Ownership {
     departures = new Departures(context.clock(), registry, hookDispatcher, saver, this::onDeparted);
     timer = new InputTimer(context.requests());
     graceMs = context.settings().get(RoleSettings.RESUME_GRACE_MS);
-    List.of(headcount, refileQueue, sweepList).forEach(registry::addListener);
+    registry.addListener(headcount);
+    registry.addListener(sweepList);
   }
 
   public void handle(Requests from, Request request) {
@@ -106,7 +105,7 @@ public final class Ownership {
   /** Follows entities that move in silence into other blocks and territories. */
   public void refileMoved() {
     long nowMs = context.clock().nowMs();
-    for (Entity entity : refileQueue.takeDue(nowMs)) {
+    for (Entity entity : registry.takeDueForRefiling(nowMs)) {
       metrics.visits.increment();
       if (!entity.control.frozen) {
         if (!entity.positionAt(nowMs).isInWorld()) {

@@ -1,6 +1,6 @@
 package multiverse.roles.world.saving;
 
-import java.util.LinkedHashSet;
+import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.util.Set;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.roles.world.entities.Entity;
@@ -11,7 +11,7 @@ import multiverse.roles.world.metrics.WorldMetrics;
 public final class PeriodicSaves implements EntityListener {
   private final EntitySaver saver;
   private final WorldMetrics metrics;
-  private final Set<Entity> changed = new LinkedHashSet<>();
+  private final Set<Entity> changed = new ObjectLinkedOpenHashSet<>();
 
   public PeriodicSaves(EntitySaver saver, WorldMetrics metrics) {
     this.saver = saver;
