@@ -10,8 +10,8 @@ import multiverse.cluster.messages.Attention;
 import multiverse.cluster.messages.BlockId;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.Topics;
-import multiverse.platform.role.Loop;
 import multiverse.platform.role.RoleContext;
+import multiverse.platform.role.Ticker;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,6 +42,7 @@ final class ThinkScheduler {
       leave();
       if (dueMs != Activity.NEVER) {
         file(byTick, Math.max(lastTick + 1, Math.floorDiv(dueMs + TICK_MS - 1, TICK_MS)));
+        ticker.request();
       }
     }
 
@@ -70,21 +71,21 @@ final class ThinkScheduler {
   private final SetMultimap<BlockKey, Registration> sleepers =
       MultimapBuilder.hashKeys().linkedHashSetValues().build();
   private final Map<BlockKey, Long> attendedMs = new HashMap<>();
-  private Loop.Timer timer = () -> {};
+  private final Ticker ticker;
   private long lastTick;
 
   ThinkScheduler(RoleContext context, MobMetrics metrics) {
     this.context = context;
     this.metrics = metrics;
+    ticker = new Ticker(context.loop(), context.clock(), TICK_MS, this::tick);
   }
 
   void start() {
     context.bus().subscribe(Topics.ATTENTION, this::attend);
-    tick();
   }
 
   void stop() {
-    timer.cancel();
+    ticker.stop();
   }
 
   Registration registration(Runnable thought) {
@@ -98,6 +99,8 @@ final class ThinkScheduler {
   void sweep(long nowMs) {
     attendedMs.values().removeIf(heardMs -> nowMs - heardMs > ATTENTION_MS);
     metrics.asleep = sleepers.size();
+    // It keeps the tick times current.
+    ticker.request();
   }
 
   private void attend(Attention attention) {
@@ -123,8 +126,11 @@ final class ThinkScheduler {
       }
     } finally {
       metrics.ticks.record(startNs, context.loop().nanoTime());
-      long pauseMs = nextDue() != null ? 1 : (lastTick + 1) * TICK_MS - context.clock().nowMs();
-      timer = context.loop().schedule(Math.max(1, pauseMs), this::tick);
+      if (nextDue() != null || context.clock().nowMs() >= (lastTick + 1) * TICK_MS) {
+        ticker.requestSoon();
+      } else if (!byTick.isEmpty()) {
+        ticker.request();
+      }
     }
   }
 

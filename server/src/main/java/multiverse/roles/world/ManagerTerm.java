@@ -20,6 +20,7 @@ import multiverse.game.spawning.SpawnOrders;
 import multiverse.platform.bus.Topic;
 import multiverse.platform.role.RoleContext;
 import multiverse.platform.role.RoleSettings;
+import multiverse.platform.role.Ticker;
 import multiverse.roles.world.entities.BlockPublisher;
 import multiverse.roles.world.entities.CensusResponder;
 import multiverse.roles.world.entities.Entity;
@@ -50,6 +51,7 @@ final class ManagerTerm implements EntitySaver.Listener {
   private final Membership membership;
   private final TerritoryWatch territory;
   private final WorldMetrics metrics;
+  private final Ticker ticker;
   private final BlockPublisher blocks;
   private final Reporter reporter;
   private final EntityRegistry registry;
@@ -75,8 +77,9 @@ final class ManagerTerm implements EntitySaver.Listener {
     this.territory = territory;
     this.metrics = metrics;
     String id = membership.id();
-    blocks = new BlockPublisher(context.bus(), id);
-    reporter = new Reporter(context.bus(), context.loop(), id, territory);
+    ticker = new Ticker(context.loop(), context.clock(), TICK_MS, this::tick);
+    blocks = new BlockPublisher(context.bus(), id, ticker::request);
+    reporter = new Reporter(context.bus(), context.loop(), id, territory, ticker::request);
     registry =
         new EntityRegistry(
             context.clock(),
@@ -135,7 +138,7 @@ final class ManagerTerm implements EntitySaver.Listener {
 
     onClose.add(hookDispatcher.remoteCalls::close);
     repeat(Timers.PERIOD_MS, hookDispatcher::runRound);
-    repeat(TICK_MS, this::tick);
+    onClose.add(ticker::stop);
     repeat(REFILE_MS, ownership::refileMoved);
     repeat(SWEEP_MS, this::sweep);
     repeat(context.settings().get(RoleSettings.SAVE_INTERVAL_MS), periodicSaves::runRound);
@@ -228,6 +231,8 @@ final class ManagerTerm implements EntitySaver.Listener {
     metrics.entities = registry.all().size();
     metrics.blocks = blocks.blockCount();
     metrics.fences = ownership.fenceCount();
+    // For the departures that it has begun, and to keep the tick times current.
+    ticker.request();
   }
 
   private void onRequests(Requests requests) {
@@ -236,11 +241,14 @@ final class ManagerTerm implements EntitySaver.Listener {
       ownership.handle(requests, requests.getRequests(i));
     }
     reporter.sendIfUrgent();
+    ticker.request();
   }
 
   private void tick() {
     long startNs = context.loop().nanoTime();
-    ownership.tick();
+    if (ownership.advanceDepartures()) {
+      ticker.request();
+    }
     blocks.publishChanges();
     reporter.send();
     saver.write();
@@ -249,6 +257,11 @@ final class ManagerTerm implements EntitySaver.Listener {
 
   private void handOffIfAbroad(Entity entity) {
     ownership.releaseIfAbroad(entity);
+  }
+
+  @Override
+  public void onQueued() {
+    ticker.request();
   }
 
   @Override

@@ -48,6 +48,7 @@ public final class BlockPublisher {
 
   private final Bus bus;
   private final String managerId;
+  private final Runnable requestTick;
   private final Map<BlockKey, Block> blocks = new LinkedHashMap<>();
   private final List<Block> changed = new ArrayList<>();
 
@@ -59,9 +60,10 @@ public final class BlockPublisher {
   /** The last announcement, or empty if a block has changed since. */
   private List<BlockNumbers> announcement = List.of();
 
-  public BlockPublisher(Bus bus, String managerId) {
+  public BlockPublisher(Bus bus, String managerId, Runnable requestTick) {
     this.bus = bus;
     this.managerId = managerId;
+    this.requestTick = requestTick;
   }
 
   public int blockCount() {
@@ -182,6 +184,7 @@ public final class BlockPublisher {
     Block block = blocks.computeIfAbsent(key, Block::new);
     if (block.events.isEmpty()) {
       changed.add(block);
+      requestTick.run();
     }
     block.events.add(event.build());
     return block;

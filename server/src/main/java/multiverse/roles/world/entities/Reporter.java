@@ -22,21 +22,25 @@ public final class Reporter {
   private final Loop loop;
   private final String managerId;
   private final TerritoryWatch territory;
+  private final Runnable requestTick;
   private final List<Entity> statusDue = new ArrayList<>();
   private final Map<String, List<Report>> outboxes = new LinkedHashMap<>();
   private boolean urgent;
 
-  public Reporter(Bus bus, Loop loop, String managerId, TerritoryWatch territory) {
+  public Reporter(
+      Bus bus, Loop loop, String managerId, TerritoryWatch territory, Runnable requestTick) {
     this.loop = loop;
     this.bus = bus;
     this.managerId = managerId;
     this.territory = territory;
+    this.requestTick = requestTick;
   }
 
   public void status(Entity entity) {
     if (!entity.statusDue) {
       entity.statusDue = true;
       statusDue.add(entity);
+      requestTick.run();
     }
   }
 
@@ -54,6 +58,7 @@ public final class Reporter {
 
   public void verdict(String controller, long oid, Epoch epoch, Report.Verdict verdict) {
     urgent = true;
+    requestTick.run();
     add(controller, Report.newBuilder().setOid(oid).setEpoch(epoch).setVerdict(verdict));
   }
 

@@ -46,8 +46,10 @@ final class Departures {
     }
   }
 
-  void advanceAll() {
+  /** Returns true while some still wait. */
+  boolean advanceAll() {
     waiting.removeIf(this::advance);
+    return !waiting.isEmpty();
   }
 
   /** Stops waiting for the entity's controller. */

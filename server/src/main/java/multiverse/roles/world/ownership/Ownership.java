@@ -118,8 +118,9 @@ public final class Ownership {
     }
   }
 
-  public void tick() {
-    departures.advanceAll();
+  /** Returns true while some entities are still leaving. */
+  public boolean advanceDepartures() {
+    return departures.advanceAll();
   }
 
   public void onTerritoryChange() {

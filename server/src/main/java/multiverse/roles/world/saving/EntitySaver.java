@@ -35,8 +35,11 @@ import org.jspecify.annotations.Nullable;
  * that a hook waits for go first, in batches that are durable.
  */
 public final class EntitySaver {
-  /** Hears how writes ended. */
+  /** Hears of writes that wait, and of how they ended. */
   public interface Listener {
+    /** A save waits for the next call of {@link EntitySaver#write}. */
+    void onQueued();
+
     void onRefused(Entity entity);
 
     void onLedgerOutcome(Entity entity, LedgerChange change, Ledger.Outcome outcome);
@@ -201,6 +204,7 @@ public final class EntitySaver {
         && (earlier == null || !outranks(earlier, due))) {
       queued.put(entity.oid(), due);
       unsaved.put(entity.oid(), due);
+      listener.onQueued();
       metrics.saveQueue = unsaved.size();
     }
   }
