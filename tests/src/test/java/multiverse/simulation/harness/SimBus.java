@@ -19,6 +19,7 @@ public final class SimBus {
   private record Subscriber(Connection connection, Consumer<Object> handler) {}
 
   public double lossRate;
+  public int minDelayMs;
   public int maxDelayMs = 1;
   public boolean down;
 
@@ -68,7 +69,9 @@ public final class SimBus {
             && random.nextDouble() >= lossRate) {
           long arrivalMs =
               lastArrivalMs.merge(
-                  subscriber.connection, time.nowMs() + random.nextInt(maxDelayMs + 1), Math::max);
+                  subscriber.connection,
+                  time.nowMs() + minDelayMs + random.nextInt(maxDelayMs - minDelayMs + 1),
+                  Math::max);
           time.at(
               arrivalMs,
               () ->

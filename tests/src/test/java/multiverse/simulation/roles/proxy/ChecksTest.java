@@ -40,6 +40,9 @@ class ChecksTest {
     try (SimWorld wild =
         new SimWorld(1, SimWorld.definition(List.of(wolves)), Settings.DEFAULTS).start(1, 2)) {
       SimClient counter = wild.clientAt(0, 0);
+      // A census misses a mob whose whole hand-off fits between the two world managers' answers.
+      // These delays rule that out, and the bots allow for it by asking twice.
+      wild.bus.minDelayMs = 50;
       wild.bus.maxDelayMs = 100;
       wild.run(5000);
       for (int i = 0; i < 50; i++) {
