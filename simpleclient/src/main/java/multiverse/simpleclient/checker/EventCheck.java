@@ -2,7 +2,7 @@ package multiverse.simpleclient.checker;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.InvalidProtocolBufferException;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -34,7 +34,7 @@ final class EventCheck {
   private final Track self;
   private final ViewCheck sight;
   private final Consumer<PendingMismatch> onMismatch;
-  private final Map<ObservedBot, EventMatcher> matchers = new IdentityHashMap<>(0);
+  private final Map<ObservedBot, EventMatcher> matchers = new HashMap<>(0);
   private long settledSinceMs = PAUSED;
 
   EventCheck(
