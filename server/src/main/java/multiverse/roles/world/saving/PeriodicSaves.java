@@ -1,6 +1,7 @@
 package multiverse.roles.world.saving;
 
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
+import java.util.Comparator;
 import java.util.Set;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.roles.world.entities.Entity;
@@ -20,7 +21,12 @@ public final class PeriodicSaves implements EntityListener {
 
   public void runRound() {
     metrics.visits.add(changed.size());
-    changed.removeIf(entity -> !saver.saveIfChanged(entity));
+    // Rows with neighbouring OIDs share pages, so each batch then writes few of those.
+    for (Entity entity : changed.stream().sorted(Comparator.comparingLong(Entity::oid)).toList()) {
+      if (!saver.saveIfChanged(entity)) {
+        changed.remove(entity);
+      }
+    }
   }
 
   /** Has the next round look at it. */
