@@ -29,8 +29,8 @@ import org.jspecify.annotations.Nullable;
  * manager, under a new epoch, once no other can still be running it.
  */
 public final class Controller {
-  /** Moves and chat are collected for this long, so that the world manager wakes less often. */
-  private static final long MOVE_BATCH_MS = 5;
+  /** Requests go out at most this often, so that a busy world manager takes many at each waking. */
+  private static final long BATCH_MS = 5;
 
   private static final long RETRY_SWEEP_MS = 100;
   private static final long PROBE_PERIOD_MS = 10_000;
@@ -43,8 +43,8 @@ public final class Controller {
   private final Set<ControlledEntity> waiting = new LinkedHashSet<>();
   private final Map<String, List<Request>> outboxes = new TreeMap<>();
   private boolean retryScheduled;
-  private boolean flushSoon;
-  private boolean flushLater;
+  private boolean flushDue;
+  private long flushedMs;
 
   /** World managers take this controller for dead when {@code memberId} falls silent. */
   public Controller(RoleContext context, String memberId, TerritoryWatch territory) {
@@ -138,32 +138,20 @@ public final class Controller {
 
   void send(String manager, Request request) {
     outboxes.computeIfAbsent(manager, unused -> new ArrayList<>()).add(request);
-    Input input = request.getInput();
-    if (input.hasMove() || input.hasPath() || input.hasSay()) {
-      if (!flushLater) {
-        flushLater = true;
-        context
-            .loop()
-            .schedule(
-                MOVE_BATCH_MS,
-                () -> {
-                  flushLater = false;
-                  flush();
-                });
+    if (!flushDue) {
+      flushDue = true;
+      long waitMs = Math.min(BATCH_MS, flushedMs + BATCH_MS - nowMs());
+      if (waitMs > 0) {
+        context.loop().schedule(waitMs, this::flush);
+      } else {
+        context.loop().execute(this::flush);
       }
-    } else if (!flushSoon) {
-      flushSoon = true;
-      context
-          .loop()
-          .execute(
-              () -> {
-                flushSoon = false;
-                flush();
-              });
     }
   }
 
   private void flush() {
+    flushDue = false;
+    flushedMs = nowMs();
     outboxes.forEach(
         (manager, requests) -> {
           for (List<Request> part : MessageParts.of(requests, Controller::largeBytes)) {

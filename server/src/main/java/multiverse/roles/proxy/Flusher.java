@@ -3,6 +3,7 @@ package multiverse.roles.proxy;
 import com.google.common.primitives.Doubles;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
+import io.netty.util.ReferenceCountUtil;
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.util.List;
 import java.util.function.IntSupplier;
@@ -15,6 +16,7 @@ import multiverse.roles.proxy.limits.ProxyLimits;
 import multiverse.roles.proxy.view.Scene;
 import multiverse.roles.proxy.view.ViewWriter;
 import multiverse.roles.proxy.view.Viewer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends each client its view and chat in one write per flush. Each client has its own deadline, one
@@ -28,10 +30,10 @@ final class Flusher {
   private static final double MIN_INTERVAL_MS = 10;
 
   /** While there are cores to spare, this and a collector's pause stay under a quarter second. */
-  private static final double MAX_INTERVAL_MS = 175;
+  private static final double MAX_INTERVAL_MS = 200;
 
   /** A write costs the same whatever its size, so the interval grows with the root of the load. */
-  private static final double INTERVAL_MS_PER_ROOT_CLIENT = 2;
+  private static final double INTERVAL_MS_PER_ROOT_CLIENT = 2.6;
 
   /** Every second flush looks for those who have walked into or out of range. */
   private static final double SCAN_INTERVALS = 1.5;
@@ -39,11 +41,15 @@ final class Flusher {
   /** In a dense crowd something close by changes all the time, and writes would multiply. */
   private static final double EARLY_FLUSHES_PER_CLIENT_S = 4;
 
-  /** A shard whose flushes are this share of an interval late has no CPU for early ones. */
-  private static final double MAX_LATE_SHARE = 0.25;
+  private static final double EARLY_BURST_S = 0.25;
 
-  /** On overrun the interval stretches, leaving this share of a tick's time for other work. */
-  private static final double MIN_PAUSE_SHARE = 0.3;
+  /** A shard whose flushes are this share of an interval late is short of CPU. */
+  private static final double MAX_LATE_SHARE = 0.1;
+
+  /** It then allows only so many, which is enough for players who are spread out. */
+  private static final double EARLY_FLUSHES_PER_CLIENT_S_IF_LATE = 1.2;
+
+  private static final int SPARE_BYTES = 2048;
 
   /** A client's place in the order of service. */
   final class Recipient implements Viewer.Listener {
@@ -92,6 +98,7 @@ final class Flusher {
   private final ObjectLinkedOpenHashSet<Recipient> awake = new ObjectLinkedOpenHashSet<>();
 
   private final ObjectLinkedOpenHashSet<Recipient> early = new ObjectLinkedOpenHashSet<>();
+  private @Nullable ByteBuf spare;
   private double earlyAllowance;
   private long tickedNs;
   private boolean running;
@@ -157,20 +164,19 @@ final class Flusher {
     } finally {
       long endNs = context.loop().nanoTime();
       metrics.ticks.record(startNs, endNs);
-      double tookMs = (endNs - startNs) / 1e6;
-      context
-          .loop()
-          .schedule(Math.round(Math.max(TICK_MS - tookMs, tookMs * MIN_PAUSE_SHARE)), this::tick);
+      // On overrun the interval stretches. The loop still does all other work between two ticks.
+      context.loop().schedule(Math.max(0, TICK_MS - (endNs - startNs) / 1_000_000), this::tick);
     }
   }
 
   private void chooseEarly(long nowNs, double intervalMs) {
-    double perS = EARLY_FLUSHES_PER_CLIENT_S * awake.size();
-    earlyAllowance = Math.min(perS, earlyAllowance + perS * (nowNs - tickedNs) / 1e9);
+    boolean late = waitedMs(awake.first(), nowNs) > intervalMs * (1 + MAX_LATE_SHARE) + TICK_MS;
+    double perS =
+        awake.size() * (late ? EARLY_FLUSHES_PER_CLIENT_S_IF_LATE : EARLY_FLUSHES_PER_CLIENT_S);
+    earlyAllowance =
+        Math.min(perS * EARLY_BURST_S, earlyAllowance + perS * (nowNs - tickedNs) / 1e9);
     tickedNs = nowNs;
-    if (waitedMs(awake.first(), nowNs) <= intervalMs * (1 + MAX_LATE_SHARE) + TICK_MS) {
-      scene.near.tellViewers(() -> earlyAllowance > 0);
-    }
+    scene.near.tellViewers(() -> earlyAllowance > 0);
     scene.near.restart(intervalMs > 2 * TICK_MS);
   }
 
@@ -229,10 +235,20 @@ final class Flusher {
       return false;
     }
     Link link = recipient.link;
-    ByteBuf frames = link.newBuffer(bytes).writeBytes(view);
+    ByteBuf frames =
+        (bytes <= SPARE_BYTES ? spareBuffer(link) : link.newBuffer(bytes)).writeBytes(view);
     scene.chat.writeSelected(frames);
     metrics.sent.countPackets(bytes, link.transport().headerBytes());
     link.send(frames);
     return true;
+  }
+
+  /** A socket usually takes a flush at once, and then its buffer can serve the next. */
+  private ByteBuf spareBuffer(Link link) {
+    if (spare == null || spare.refCnt() > 1) {
+      ReferenceCountUtil.release(spare);
+      spare = link.newBuffer(SPARE_BYTES);
+    }
+    return spare.clear().retain();
   }
 }

@@ -4,18 +4,20 @@ import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import multiverse.cluster.messages.BlockKey;
+import multiverse.geometry.Motion;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where one block's entities were at one moment, in flat arrays that are sorted by row and cell. It
- * knows how far any of them can have gone since, so it serves until that is a few metres.
+ * One block's entities in flat arrays, sorted by the cells in which they were at one moment. It
+ * knows how far any of them can have gone since, so it serves until that is a few metres. It has
+ * the place of one that goes in a straight line exactly, and spares a scan from reading the entity.
  */
 final class CellIndex {
   private static final int CELLS_PER_SIDE = 8;
   private static final double CELL_M = (double) BlockKey.SIDE_M / CELLS_PER_SIDE;
 
   /** Covers the rounding of floats, and of the legs of a path. */
-  private static final double ROUNDING_M = 0.05;
+  static final double ROUNDING_M = 0.05;
 
   /** Takes the entries from one index up to another. */
   @FunctionalInterface
@@ -28,9 +30,10 @@ final class CellIndex {
   private final int[] cellStart = new int[CELLS_PER_SIDE * CELLS_PER_SIDE + 1];
   private int[] handles = new int[0];
 
-  // From the block's corner.
-  private float[] xs = new float[0];
-  private float[] zs = new float[0];
+  private boolean[] exact = new boolean[0];
+
+  /** For each entry: x and z from the block's corner when it was built, and their speeds. */
+  private float[] motions = new float[0];
 
   private double minX;
   private double maxX;
@@ -51,8 +54,8 @@ final class CellIndex {
     int count = entities.size();
     if (count > handles.length) {
       handles = new int[count + count / 2];
-      xs = new float[handles.length];
-      zs = new float[handles.length];
+      exact = new boolean[handles.length];
+      motions = new float[4 * handles.length];
     }
     handleSet = null;
     builtMs = nowMs;
@@ -65,7 +68,6 @@ final class CellIndex {
     for (ReplicatedEntity entity : entities) {
       cellStart[cellOf(entity)]++;
       entity.jumpedM = 0;
-      allowFor(entity, nowMs);
       minX = Math.min(minX, entity.x);
       maxX = Math.max(maxX, entity.x);
       minZ = Math.min(minZ, entity.z);
@@ -77,13 +79,22 @@ final class CellIndex {
     for (ReplicatedEntity entity : entities) {
       int index = --cellStart[cellOf(entity)];
       handles[index] = entity.handle;
-      xs[index] = (float) (entity.x - westM);
-      zs[index] = (float) (entity.z - southM);
+      entity.indexInCells = index;
+      update(entity, nowMs);
     }
   }
 
   /** Takes account of an entity's new trajectory. */
-  void allowFor(ReplicatedEntity entity, long nowMs) {
+  void update(ReplicatedEntity entity, long nowMs) {
+    int at = 4 * entity.indexInCells;
+    Motion leg = entity.trajectory.legAt(nowMs);
+    boolean straight = entity.trajectory instanceof Motion;
+    long timeMs = straight ? builtMs : nowMs;
+    exact[entity.indexInCells] = straight;
+    motions[at] = (float) (leg.xAt(timeMs) - westM);
+    motions[at + 1] = (float) (leg.zAt(timeMs) - southM);
+    motions[at + 2] = straight ? leg.vxMmPerS() / 1e6f : 0;
+    motions[at + 3] = straight ? leg.vzMmPerS() / 1e6f : 0;
     maxSpeedMPerS = Math.max(maxSpeedMPerS, entity.maxSpeedMPerS(nowMs));
     maxJumpM = Math.max(maxJumpM, entity.jumpedM);
   }
@@ -105,9 +116,15 @@ final class CellIndex {
     return handles[index];
   }
 
-  double distanceSquared(int index, double x, double z) {
-    double dx = xs[index] - (x - westM);
-    double dz = zs[index] - (z - southM);
+  /** If so, its distance is wrong by no more than {@link #ROUNDING_M}. */
+  boolean isExact(int index) {
+    return exact[index];
+  }
+
+  double distanceSquared(int index, double x, double z, long nowMs) {
+    double elapsedMs = (double) (nowMs - builtMs);
+    double dx = motions[4 * index] + motions[4 * index + 2] * elapsedMs - (x - westM);
+    double dz = motions[4 * index + 1] + motions[4 * index + 3] * elapsedMs - (z - southM);
     return dx * dx + dz * dz;
   }
 

@@ -28,6 +28,16 @@ final class ChangeList {
     return found >= 0 ? found + 1 : -found - 1;
   }
 
+  /** The same, for a reader who goes on to the end, which is usually near. */
+  int firstUnread(long version) {
+    long[] all = versions.elements();
+    int index = size();
+    while (index > 0 && all[index - 1] > version) {
+      index--;
+    }
+    return index;
+  }
+
   void dropFirst(int count) {
     versions.removeElements(0, count);
     ids.removeElements(0, count);

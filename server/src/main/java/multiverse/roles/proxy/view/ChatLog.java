@@ -52,9 +52,12 @@ public final class ChatLog {
   int select(Viewer viewer, double x, double z, double rangeM) {
     selected.clear();
     selectedBytes = 0;
+    if (lines.isEmpty()) {
+      return 0;
+    }
     int count = 0;
     for (SceneBlock block : viewer.blocks) {
-      for (int i = block.lines.firstAfter(viewer.heardVersion); i < block.lines.size(); i++) {
+      for (int i = block.lines.firstUnread(viewer.heardVersion); i < block.lines.size(); i++) {
         int index = block.lines.ids.getInt(i) - firstNumber;
         Line line = lines.get(index);
         double dx = line.x - x;

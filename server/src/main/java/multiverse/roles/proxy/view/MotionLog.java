@@ -49,7 +49,7 @@ final class MotionLog {
     int[] ids = handles.ids.elements();
     long[] bases = baseVersions.elements();
     int end = handles.size();
-    int runStart = handles.firstAfter(since);
+    int runStart = handles.firstUnread(since);
     for (int i = runStart; i < end; i++) {
       boolean seen = ids[i] != REPLACED && viewer.inView.get(ids[i]);
       if (!seen || bases[i] > since) {

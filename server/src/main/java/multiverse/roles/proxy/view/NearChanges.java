@@ -10,6 +10,9 @@ import multiverse.geometry.Trajectory;
 public final class NearChanges {
   static final double NEAR_M = 15;
 
+  /** The extra metre is for how far the two have walked since the change. */
+  private static final double EXACT_REACH_M = NEAR_M + 1;
+
   private record Change(ReplicatedEntity entity, long instance, Trajectory trajectory) {}
 
   private final Scene scene;
@@ -54,7 +57,8 @@ public final class NearChanges {
           reachM,
           (cells, from, to) -> {
             for (int i = from; i < to; i++) {
-              if (cells.distanceSquared(i, x, z) <= reachM * reachM) {
+              if (cells.distanceSquared(i, x, z, nowMs)
+                  <= (cells.isExact(i) ? EXACT_REACH_M * EXACT_REACH_M : reachM * reachM)) {
                 tell(scene.withHandle(cells.handleAt(i)), change.entity, x, z, nowMs);
               }
             }
@@ -65,11 +69,9 @@ public final class NearChanges {
   /** A client has its own changes already. */
   private static void tell(
       ReplicatedEntity onlooker, ReplicatedEntity changed, double x, double z, long nowMs) {
-    // The extra metre is for how far the two have walked since the change.
-    double reachM = NEAR_M + 1;
     if (onlooker.viewer != null
         && onlooker != changed
-        && onlooker.distanceSquared(x, z, nowMs) <= reachM * reachM) {
+        && onlooker.distanceSquared(x, z, nowMs) <= EXACT_REACH_M * EXACT_REACH_M) {
       onlooker.viewer.listener.onNearChange();
     }
   }

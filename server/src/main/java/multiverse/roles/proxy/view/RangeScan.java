@@ -85,15 +85,14 @@ final class RangeScan {
 
   /** The index decides, except near the edge, where its error could matter. */
   private void examineRun(CellIndex cells, int from, int to) {
-    double staysSquared = leaveM > errorM ? (leaveM - errorM) * (leaveM - errorM) : -1;
-    double outsideSquared = (rangeM + errorM) * (rangeM + errorM);
     for (int i = from; i < to; i++) {
-      double distanceSquared = cells.distanceSquared(i, x, z);
+      double slackM = cells.isExact(i) ? CellIndex.ROUNDING_M : errorM;
+      double distanceSquared = cells.distanceSquared(i, x, z, nowMs);
       int handle = cells.handleAt(i);
       boolean seen = inView.get(handle);
-      if (seen && distanceSquared <= staysSquared) {
+      if (seen && leaveM > slackM && distanceSquared <= (leaveM - slackM) * (leaveM - slackM)) {
         metCount++;
-      } else if (seen || distanceSquared <= outsideSquared) {
+      } else if (seen || distanceSquared <= (rangeM + slackM) * (rangeM + slackM)) {
         examine(scene.withHandle(handle));
       }
     }

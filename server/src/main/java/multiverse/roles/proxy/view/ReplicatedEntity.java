@@ -18,19 +18,11 @@ import multiverse.protocol.Appearance;
 import multiverse.protocol.Datum;
 import multiverse.protocol.PropertyChange;
 import multiverse.wire.Frames;
-import multiverse.wire.MessageType;
 import multiverse.wire.PerceptionRecords;
 import org.jspecify.annotations.Nullable;
 
 /** An entity that a shard knows of. */
 final class ReplicatedEntity {
-  /**
-   * A property change or an event, as a frame. Only a change has names, and only an event a time.
-   */
-  @SuppressWarnings("ArrayRecordComponent") // Never compared.
-  record Update(
-      long version, MessageType type, byte[] frame, Set<String> names, long publishedMs) {}
-
   final int handle;
   final boolean landmark;
   Appearance appearance;
@@ -58,6 +50,10 @@ final class ReplicatedEntity {
 
   SceneBlock block;
   int indexInBlock;
+  int indexInCells;
+
+  /** The version at which it last changed blocks. */
+  long filedVersion;
 
   // Where it was last located.
   double x;
@@ -70,7 +66,7 @@ final class ReplicatedEntity {
   final List<Update> updates = new ArrayList<>(0);
 
   /** How far the viewer that is being served has read {@link #updates}. */
-  long readInFlush;
+  long readInFlush = -1;
 
   long readVersion;
 
@@ -112,24 +108,32 @@ final class ReplicatedEntity {
         : trajectory.speedMPerS();
   }
 
-  /** The change replaces those that it makes pointless, as far back as the last event. */
-  void changeProperties(Appearance next, long version) {
+  /**
+   * The change replaces those that it makes pointless, as far back as the last event. Returns null
+   * if nothing differs.
+   */
+  @Nullable Update changeProperties(Appearance next, long version) {
     Map<String, Datum> changes =
         ScriptStates.changes(appearance.getPropertiesMap(), next.getPropertiesMap());
     appearance = next;
     enter = null;
     if (changes.isEmpty()) {
-      return;
+      return null;
     }
-    for (int i = updates.size() - 1; i >= 0 && updates.get(i).type != MessageType.EXTENSION; i--) {
+    for (int i = updates.size() - 1; i >= 0 && !updates.get(i).isEvent(); i--) {
       if (changes.keySet().containsAll(updates.get(i).names)) {
-        updates.remove(i);
+        updates.remove(i).replaced = true;
       }
     }
     byte[] frame =
         Frames.toBytes(
             PropertyChange.newBuilder().setOid(next.getOid()).putAllValues(changes).build());
-    updates.add(new Update(version, MessageType.PROPERTY_CHANGE, frame, changes.keySet(), 0));
+    return add(new Update(version, this, frame, Set.copyOf(changes.keySet()), 0));
+  }
+
+  void noteRefiling(long version) {
+    filedVersion = version;
+    updates.forEach(update -> update.filedVersion = version);
   }
 
   void noteArrival(long version) {
@@ -146,15 +150,15 @@ final class ReplicatedEntity {
     PerceptionRecords.writeEnter(out, handle, arrivedAs);
   }
 
-  void addEvent(Emission emission, long version) {
+  Update addEvent(Emission emission, long version) {
     lastEventVersion = version;
-    updates.add(
-        new Update(
-            version,
-            MessageType.EXTENSION,
-            Frames.toBytes(emission.getEvent()),
-            Set.of(),
-            emission.getPublishedMs()));
+    byte[] frame = Frames.toBytes(emission.getEvent());
+    return add(new Update(version, this, frame, Set.of(), emission.getPublishedMs()));
+  }
+
+  private Update add(Update update) {
+    updates.add(update);
+    return update;
   }
 
   /** The index of the first update after that version, or their count. */

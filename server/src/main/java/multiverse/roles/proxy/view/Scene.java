@@ -87,7 +87,9 @@ public final class Scene implements FeedListener {
     entity.trajectory = next;
     entity.instance = placement.getInstance();
     entity.jumpedM += jumpM;
-    entity.block.cells.allowFor(entity, nowMs);
+    if (entity.block.indexed) {
+      entity.block.cells.update(entity, nowMs);
+    }
     if (teleported) {
       changeAbruptly(entity.block);
       refile(entity, nowMs);
@@ -99,7 +101,8 @@ public final class Scene implements FeedListener {
   @Override
   public void onProperties(Appearance appearance) {
     ReplicatedEntity entity = byOid.get(appearance.getOid());
-    entity.changeProperties(appearance, listUpdate(entity));
+    Update update = entity.changeProperties(appearance, change(entity.block));
+    entity.block.list(version, entity, update);
     near.add(entity);
   }
 
@@ -108,7 +111,8 @@ public final class Scene implements FeedListener {
   public void onEvent(Emission emission) {
     ReplicatedEntity entity = byOid.get(emission.getEvent().getSubject());
     if (entity != null) {
-      entity.addEvent(emission, listUpdate(entity));
+      Update update = entity.addEvent(emission, change(entity.block));
+      entity.block.list(version, entity, update);
       near.add(entity);
     }
   }
@@ -143,9 +147,10 @@ public final class Scene implements FeedListener {
       for (int i = 0; i < count; i++) {
         withHandle(block.updated.ids.getInt(i))
             .updates
-            .removeIf(update -> update.version() <= served);
+            .removeIf(update -> update.version <= served);
       }
       block.updated.dropFirst(count);
+      block.updates.subList(0, count).clear();
       blocks.dropIfUnused(block);
     }
     while (!departures.isEmpty() && departures.getFirst().version <= served) {
@@ -202,10 +207,11 @@ public final class Scene implements FeedListener {
     BlockKey key = entity.blockKey();
     if (!key.equals(entity.block.key)) {
       // A viewer may have only one of the two blocks, so both list what it could miss.
-      listUpdate(entity);
+      listRefiling(entity);
       entity.block.remove(entity);
       blocks.get(key).add(entity);
-      entity.block.motions.addArrival(entity, listUpdate(entity));
+      entity.block.motions.addArrival(entity, listRefiling(entity));
+      entity.noteRefiling(version);
     }
   }
 
@@ -216,8 +222,8 @@ public final class Scene implements FeedListener {
     }
   }
 
-  private long listUpdate(ReplicatedEntity entity) {
-    entity.block.updated.add(change(entity.block), entity.handle);
+  private long listRefiling(ReplicatedEntity entity) {
+    entity.block.list(change(entity.block), entity, null);
     return version;
   }
 

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import multiverse.cluster.messages.BlockKey;
+import org.jspecify.annotations.Nullable;
 
 /** One block of a scene: the entities that are in it, and what has happened there lately. */
 final class SceneBlock {
@@ -20,6 +21,9 @@ final class SceneBlock {
 
   /** The handles of entities that have had a property change or an event here, or have left. */
   final ChangeList updated = new ChangeList();
+
+  /** For each entry of {@link #updated}, its update, or null if the entity came or left. */
+  final List<@Nullable Update> updates = new ArrayList<>(0);
 
   /** The numbers of the lines that were said here. */
   final ChangeList lines = new ChangeList();
@@ -56,6 +60,11 @@ final class SceneBlock {
     entities.remove(entities.size() - 1);
     motions.remove(entity);
     indexed = false;
+  }
+
+  void list(long version, ReplicatedEntity entity, @Nullable Update update) {
+    updated.add(version, entity.handle);
+    updates.add(update);
   }
 
   boolean isUnused() {

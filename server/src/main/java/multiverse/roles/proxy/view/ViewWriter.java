@@ -32,6 +32,7 @@ public final class ViewWriter {
   private final Scene scene;
   private final double leaveM;
   private final RangeScan scan;
+  private final UpdateWriter updates;
   private final FrameCounter counter;
   private final ByteBuf frames = Unpooled.buffer();
   private final ByteBuf records = Unpooled.buffer();
@@ -43,17 +44,13 @@ public final class ViewWriter {
   private final List<ReplicatedEntity> arrivals = new ArrayList<>();
 
   // The flush in progress.
-  private long flushNumber;
   private double x;
   private double z;
-  private int propertyCount;
-  private int propertyBytes;
-  private int eventCount;
-  private int eventBytes;
 
   public ViewWriter(Scene scene, double rangeM, FrameCounter counter) {
     this.scene = scene;
     this.counter = counter;
+    updates = new UpdateWriter(scene, frames);
     scan = new RangeScan(scene, rangeM);
     leaveM = rangeM * RangeScan.LEAVE_FACTOR;
   }
@@ -116,9 +113,9 @@ public final class ViewWriter {
       counter.count(MessageType.PERCEPTION, 1, frames.writerIndex() - start);
     }
     for (ReplicatedEntity entity : arrivals) {
-      writeUpdatesOf(entity, viewer, entity.arrivedVersion, scene.version);
+      updates.writeBetween(entity, viewer, entity.arrivedVersion, scene.version);
     }
-    countUpdates();
+    updates.endFlush(counter);
     return frames;
   }
 
@@ -134,24 +131,8 @@ public final class ViewWriter {
 
   /** Property changes and events go first, since their entities may leave in this flush. */
   private void writeUpdates(Viewer viewer, long nowMs) {
-    flushNumber++;
-    writeUpdatesOfItsBlocks(viewer, nowMs);
-    if (watchAround(viewer, nowMs)) {
-      writeUpdatesOfItsBlocks(viewer, nowMs);
-    }
-  }
-
-  private void countUpdates() {
-    if (propertyCount > 0) {
-      counter.count(MessageType.PROPERTY_CHANGE, propertyCount, propertyBytes);
-    }
-    if (eventCount > 0) {
-      counter.count(MessageType.EXTENSION, eventCount, eventBytes);
-    }
-    propertyCount = propertyBytes = eventCount = eventBytes = 0;
-  }
-
-  private void writeUpdatesOfItsBlocks(Viewer viewer, long nowMs) {
+    SceneBlock[] before = viewer.blocks;
+    boolean moved = watchAround(viewer, nowMs);
     for (boolean rebuilt = true; rebuilt; ) {
       rebuilt = false;
       for (SceneBlock block : viewer.blocks) {
@@ -159,41 +140,13 @@ public final class ViewWriter {
       }
     }
     for (SceneBlock block : viewer.blocks) {
-      if (block.changedVersion <= viewer.servedVersion) {
-        continue;
-      }
-      ChangeList updated = block.updated;
-      for (int i = updated.firstAfter(viewer.servedVersion); i < updated.size(); i++) {
-        if (viewer.inView.get(updated.ids.getInt(i))) {
-          ReplicatedEntity entity = scene.withHandle(updated.ids.getInt(i));
-          long after =
-              entity.readInFlush == flushNumber ? entity.readVersion : viewer.servedVersion;
-          entity.readInFlush = flushNumber;
-          entity.readVersion = Math.max(after, updated.versionAt(i));
-          // Later updates are left out, since they may have come after a teleport.
-          writeUpdatesOf(entity, viewer, after, updated.versionAt(i));
-          viewer.mustScan |= entity.block != block && !viewer.watches(entity.block);
-        }
-      }
+      updates.writeListed(block, viewer);
     }
-  }
-
-  private void writeUpdatesOf(
-      ReplicatedEntity entity, Viewer viewer, long after, long lastVersion) {
-    List<ReplicatedEntity.Update> updates = entity.updates;
-    for (int i = entity.firstUpdateAfter(after);
-        i < updates.size() && updates.get(i).version() <= lastVersion;
-        i++) {
-      ReplicatedEntity.Update update = updates.get(i);
-      if (update.type() == MessageType.PROPERTY_CHANGE) {
-        frames.writeBytes(update.frame());
-        propertyCount++;
-        propertyBytes += update.frame().length;
-      } else if (entity.viewer != viewer && viewer.hadJoinedBy(update.publishedMs())) {
-        // Its own client has had the event as a notice.
-        frames.writeBytes(update.frame());
-        eventCount++;
-        eventBytes += update.frame().length;
+    if (moved) {
+      for (SceneBlock block : before) {
+        if (!viewer.watches(block)) {
+          updates.writeListed(block, viewer);
+        }
       }
     }
   }

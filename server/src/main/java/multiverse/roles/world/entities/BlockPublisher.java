@@ -8,10 +8,10 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import multiverse.cluster.messages.BlockAnnouncements;
 import multiverse.cluster.messages.BlockBatch;
 import multiverse.cluster.messages.BlockEvent;
@@ -24,6 +24,7 @@ import multiverse.cluster.messages.SnapshotChunk;
 import multiverse.cluster.messages.SnapshotRequest;
 import multiverse.cluster.messages.Speech;
 import multiverse.cluster.messages.Topics;
+import multiverse.geometry.Point;
 import multiverse.platform.bus.Bus;
 import multiverse.platform.bus.Topic;
 import org.jspecify.annotations.Nullable;
@@ -36,7 +37,7 @@ public final class BlockPublisher {
   private static final class Block {
     final BlockKey key;
     final Topic<BlockBatch> topic;
-    final Set<Entity> listed = new LinkedHashSet<>();
+    final BlockEntities listed = new BlockEntities();
     final List<BlockEvent> events = new ArrayList<>();
     long number;
 
@@ -72,7 +73,14 @@ public final class BlockPublisher {
 
   Collection<Entity> listedIn(BlockKey key) {
     Block block = blocks.get(key);
-    return block == null ? Set.of() : block.listed;
+    return block == null ? List.of() : block.listed.all;
+  }
+
+  void visitNear(BlockKey key, Point centre, double rangeM, long nowMs, Consumer<Entity> visitor) {
+    Block block = blocks.get(key);
+    if (block != null) {
+      block.listed.visitNear(centre, rangeM, nowMs, visitor);
+    }
   }
 
   Set<BlockKey> keys() {
@@ -82,11 +90,13 @@ public final class BlockPublisher {
   void list(Entity entity) {
     record(entity.body.block, BlockEvent.newBuilder().setUpdate(entity.update(true)))
         .listed
-        .add(entity);
+        .put(entity);
   }
 
   void change(Entity entity) {
-    record(entity.body.block, BlockEvent.newBuilder().setUpdate(entity.update(false)));
+    record(entity.body.block, BlockEvent.newBuilder().setUpdate(entity.update(false)))
+        .listed
+        .put(entity);
   }
 
   /** {@code destination} is null if the entity has left the world. */
@@ -126,7 +136,7 @@ public final class BlockPublisher {
       List<List<BlockEvent>> parts = Lists.partition(block.events, MAX_ITEMS_PER_MESSAGE);
       for (int i = 0; i < parts.size(); i++) {
         long previous = block.number;
-        block.number = block.listed.isEmpty() && i == parts.size() - 1 ? 0 : ++lastNumber;
+        block.number = block.listed.all.isEmpty() && i == parts.size() - 1 ? 0 : ++lastNumber;
         bus.publish(
             block.topic,
             BlockBatch.newBuilder()
@@ -138,7 +148,7 @@ public final class BlockPublisher {
       }
       block.events.clear();
       announcement = List.of();
-      if (block.listed.isEmpty()) {
+      if (block.listed.all.isEmpty()) {
         blocks.remove(block.key);
       }
     }
@@ -162,7 +172,7 @@ public final class BlockPublisher {
       Block block = blocks.get(BlockKey.fromWire(id));
       Iterator<List<Entity>> parts =
           Iterables.partition(
-                  block == null ? Set.<Entity>of() : block.listed, MAX_ITEMS_PER_MESSAGE)
+                  block == null ? List.<Entity>of() : block.listed.all, MAX_ITEMS_PER_MESSAGE)
               .iterator();
       int index = 0;
       do {

@@ -134,6 +134,7 @@ public final class Entity {
   public @Nullable Trail trail;
 
   final PendingEvents events = new PendingEvents();
+  int indexInBlock = -1;
   long lastNotice;
   boolean statusDue;
 

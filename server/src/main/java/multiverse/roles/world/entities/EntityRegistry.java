@@ -66,6 +66,11 @@ public final class EntityRegistry {
     return blocks.listedIn(block);
   }
 
+  /** Visits those filed in the block that are within the range, and maybe others. */
+  public void visitNear(BlockKey block, Point centre, double rangeM, Consumer<Entity> visitor) {
+    blocks.visitNear(block, centre, rangeM, clock.nowMs(), visitor);
+  }
+
   public Set<BlockKey> blocksInUse() {
     return blocks.keys();
   }
@@ -210,6 +215,10 @@ public final class EntityRegistry {
       blocks.emit(
           entity,
           Emission.newBuilder().setEvent(event.extension()).setPublishedMs(clock.nowMs()).build());
+      if (entity.events.isEmpty() && belongsElsewhere(entity)) {
+        // Otherwise its next owner's changes could overtake the event.
+        blocks.publishChanges();
+      }
     }
   }
 

@@ -40,11 +40,12 @@ final class CallReceiver {
     } else if (entity.control.frozen || !entity.ready) {
       reply.accept(CallOutcome.getDefaultInstance());
     } else {
-      run(entity, call, reply::accept);
+      run(entity, call, reply);
     }
   }
 
-  private void run(Entity entity, RemoteRequest remoteRequest, Consumer<CallOutcome> reply) {
+  private void run(
+      Entity entity, RemoteRequest remoteRequest, Consumer<@Nullable CallOutcome> reply) {
     ScriptState.Caller caller =
         entity
             .script

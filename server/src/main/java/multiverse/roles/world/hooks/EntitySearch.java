@@ -1,12 +1,12 @@
 package multiverse.roles.world.hooks;
 
-import com.google.common.collect.Lists;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.CallOutcome;
@@ -107,16 +107,17 @@ final class EntitySearch {
     Point centre = Motion.fromWire(search.getCentre()).position();
     double rangeM = search.hasRangeM() ? search.getRangeM() : Double.POSITIVE_INFINITY;
     List<Candidate> fitting = new ArrayList<>();
-    for (Collection<Entity> group : candidates(search)) {
-      for (Entity entity : group) {
-        Motion leg = entity.body.trajectory.legAt(nowMs);
-        double dx = leg.xAt(nowMs) - centre.x();
-        double dz = leg.zAt(nowMs) - centre.z();
-        if (dx * dx + dz * dz <= rangeM * rangeM && fits(entity, search, nowMs)) {
-          fitting.add(new Candidate(entity, dx * dx + dz * dz));
-        }
-      }
-    }
+    visitCandidates(
+        search,
+        centre,
+        entity -> {
+          Motion leg = entity.body.trajectory.legAt(nowMs);
+          double dx = leg.xAt(nowMs) - centre.x();
+          double dz = leg.zAt(nowMs) - centre.z();
+          if (dx * dx + dz * dz <= rangeM * rangeM && fits(entity, search, nowMs)) {
+            fitting.add(new Candidate(entity, dx * dx + dz * dz));
+          }
+        });
     fitting.sort(Comparator.comparingDouble(Candidate::distanceSquared));
     List<Match> matches = new ArrayList<>();
     int bytes = 0;
@@ -148,17 +149,17 @@ final class EntitySearch {
     return epochs;
   }
 
-  private List<Collection<Entity>> candidates(Search search) {
+  private void visitCandidates(Search search, Point centre, Consumer<Entity> visitor) {
     List<BlockKey> blocks = blocksOf(search);
     if (blocks != null) {
-      return Lists.transform(blocks, registry::filedIn);
+      blocks.forEach(block -> registry.visitNear(block, centre, search.getRangeM(), visitor));
+    } else if (search.getOnlyOidsCount() == 0) {
+      registry.all().forEach(visitor);
+    } else {
+      search.getOnlyOidsList().stream()
+          .flatMap(oid -> Stream.ofNullable(registry.get(oid)))
+          .forEach(visitor);
     }
-    return List.of(
-        search.getOnlyOidsCount() == 0
-            ? registry.all()
-            : search.getOnlyOidsList().stream()
-                .flatMap(oid -> Stream.ofNullable(registry.get(oid)))
-                .toList());
   }
 
   private boolean fits(Entity entity, Search search, long nowMs) {

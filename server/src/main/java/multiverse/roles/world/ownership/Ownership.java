@@ -252,6 +252,11 @@ public final class Ownership {
 
   private void steer(Entity entity, Request request) {
     registry.confirm(entity, request.getNoticesSeen());
+    if (request.getOrder() == Request.Order.CONFIRM) {
+      // Its events may have kept it here.
+      releaseIfAbroad(entity);
+      return;
+    }
     reporter.status(entity);
     if (entity.control.frozen
         || entity.departure.leaving

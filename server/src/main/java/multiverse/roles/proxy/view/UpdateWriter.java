@@ -1,0 +1,91 @@
+package multiverse.roles.proxy.view;
+
+import io.netty.buffer.ByteBuf;
+import java.util.List;
+import multiverse.wire.MessageType;
+
+/** Copies out the property changes and events that a viewer has not had. */
+final class UpdateWriter {
+  private final Scene scene;
+  private final ByteBuf frames;
+
+  // The flush in progress.
+  private long flushNumber;
+  private int changeCount;
+  private int changeBytes;
+  private int eventCount;
+  private int eventBytes;
+
+  UpdateWriter(Scene scene, ByteBuf frames) {
+    this.scene = scene;
+    this.frames = frames;
+  }
+
+  /** Writes those that are listed in the block, of the entities in view. */
+  void writeListed(SceneBlock block, Viewer viewer) {
+    if (block.changedVersion <= viewer.servedVersion) {
+      return;
+    }
+    ChangeList updated = block.updated;
+    for (int i = updated.firstUnread(viewer.servedVersion); i < updated.size(); i++) {
+      int handle = updated.ids.getInt(i);
+      if (viewer.inView.get(handle)) {
+        Update update = block.updates.get(i);
+        if (update != null && update.filedVersion <= viewer.servedVersion) {
+          write(update, viewer);
+        } else {
+          ReplicatedEntity entity = scene.withHandle(handle);
+          writeOfRefiled(entity, viewer, updated.versionAt(i));
+          viewer.mustScan |= !viewer.watches(entity.block);
+        }
+      }
+    }
+  }
+
+  /** Writes those of one entity, after one version and up to another. */
+  void writeBetween(ReplicatedEntity entity, Viewer viewer, long afterVersion, long lastVersion) {
+    List<Update> updates = entity.updates;
+    for (int i = entity.firstUpdateAfter(afterVersion);
+        i < updates.size() && updates.get(i).version <= lastVersion;
+        i++) {
+      write(updates.get(i), viewer);
+    }
+  }
+
+  void endFlush(ViewWriter.FrameCounter counter) {
+    if (changeCount > 0) {
+      counter.count(MessageType.PROPERTY_CHANGE, changeCount, changeBytes);
+    }
+    if (eventCount > 0) {
+      counter.count(MessageType.EXTENSION, eventCount, eventBytes);
+    }
+    changeCount = changeBytes = eventCount = eventBytes = 0;
+    flushNumber++;
+  }
+
+  /**
+   * Its updates are listed in several blocks, so only its own list has their order. Later ones are
+   * left out, since they may have come after a teleport to a block that the viewer does not watch.
+   */
+  private void writeOfRefiled(ReplicatedEntity entity, Viewer viewer, long lastVersion) {
+    long after = entity.readInFlush == flushNumber ? entity.readVersion : viewer.servedVersion;
+    entity.readInFlush = flushNumber;
+    entity.readVersion = Math.max(after, lastVersion);
+    writeBetween(entity, viewer, after, lastVersion);
+  }
+
+  private void write(Update update, Viewer viewer) {
+    if (!update.isEvent()) {
+      if (!update.replaced) {
+        frames.writeBytes(update.frame);
+        changeCount++;
+        changeBytes += update.frame.length;
+      }
+    } else if (update.oid != viewer.oid && viewer.hadJoinedBy(update.publishedMs)) {
+      // The entity's own client has had it as a notice.
+      frames.writeBytes(update.frame);
+      eventCount++;
+      eventBytes += update.frame.length;
+    }
+  }
+}
