@@ -17,6 +17,12 @@ public record NettyLoop(EventLoop eventLoop) implements Loop {
     eventLoop.execute(guarded(task));
   }
 
+  /** Netty goes on with tasks for up to a second, if more of them keep coming. */
+  @Override
+  public void executeAfterOthers(Runnable task) {
+    var unused = eventLoop.schedule(guarded(task), 0, TimeUnit.MILLISECONDS);
+  }
+
   @Override
   public Timer schedule(long delayMs, Runnable task) {
     assertCurrent();

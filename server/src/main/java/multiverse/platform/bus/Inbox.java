@@ -2,7 +2,6 @@ package multiverse.platform.bus;
 
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicInteger;
 import multiverse.platform.heap.OutOfMemory;
 import org.apache.logging.log4j.LogManager;
@@ -15,13 +14,13 @@ final class Inbox {
   private static final Logger LOG = LogManager.getLogger(Inbox.class);
 
   /** After this many, the loop's sockets and timers get a turn. */
-  private static final int DELIVERIES_PER_TURN = 512;
+  private static final int DELIVERIES_PER_TURN = 256;
 
-  private final Executor loop;
+  private final OwnerThread loop;
   private final Queue<Runnable> deliveries = new ConcurrentLinkedQueue<>();
   private final AtomicInteger size = new AtomicInteger();
 
-  Inbox(Executor loop) {
+  Inbox(OwnerThread loop) {
     this.loop = loop;
   }
 
@@ -52,7 +51,7 @@ final class Inbox {
       }
     }
     if (size.addAndGet(-count) > 0) {
-      loop.execute(this::takeTurn);
+      loop.executeAfterOthers(this::takeTurn);
     }
   }
 }
