@@ -51,7 +51,8 @@ mv_jvm_flags=(
   --enable-native-access=ALL-UNNAMED
   -Dsun.misc.unsafe.memory.access=allow
   -Dfile.encoding=UTF-8
-  # With less inlining the compiler is done sooner, which a young process on few cores needs.
+  # With less inlining the compiler is done sooner, which a young process on few cores needs. On two
+  # cores, the server of fight-2000 takes 0.72 core with these flags and 0.78 without.
   -XX:InlineSmallCode=700 -XX:MaxInlineLevel=6 -XX:FreqInlineSize=100
   # Once JMX is in use, RMI would stop the process for a full collection every hour.
   -Dsun.rmi.dgc.{server,client}.gcInterval=9223372036854775807

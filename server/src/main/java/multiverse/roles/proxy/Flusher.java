@@ -30,10 +30,12 @@ final class Flusher {
   private static final double MIN_INTERVAL_MS = 10;
 
   /** While there are cores to spare, this and a collector's pause stay under a quarter second. */
-  private static final double MAX_INTERVAL_MS = 200;
+  private static final double MAX_INTERVAL_MS = 175;
 
   /** A write costs the same whatever its size, so the interval grows with the root of the load. */
-  private static final double INTERVAL_MS_PER_ROOT_CLIENT = 2.6;
+  private static final double INTERVAL_MS_PER_ROOT_CLIENT = 2;
+
+  private static final double SPREAD_OUT_INTERVAL_MS_PER_CLIENT = 0.065;
 
   /** Every second flush looks for those who have walked into or out of range. */
   private static final double SCAN_INTERVALS = 1.5;
@@ -100,6 +102,10 @@ final class Flusher {
   private final ObjectLinkedOpenHashSet<Recipient> early = new ObjectLinkedOpenHashSet<>();
   private @Nullable ByteBuf spare;
   private double earlyAllowance;
+
+  /** More clients have changes close by than can be served early. */
+  private boolean crowded;
+
   private long tickedNs;
   private boolean running;
 
@@ -142,12 +148,16 @@ final class Flusher {
   }
 
   private double intervalMs() {
-    return fixedIntervalMs > 0
-        ? fixedIntervalMs
-        : Doubles.constrainToRange(
-            INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(proxyUsers.getAsInt()),
-            MIN_INTERVAL_MS,
-            MAX_INTERVAL_MS);
+    if (fixedIntervalMs > 0) {
+      return fixedIntervalMs;
+    }
+    int users = proxyUsers.getAsInt();
+    double intervalMs = INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(users);
+    if (!crowded) {
+      // Those who are near are served early, so the rest can wait longer.
+      intervalMs = Math.max(intervalMs, users * SPREAD_OUT_INTERVAL_MS_PER_CLIENT);
+    }
+    return Doubles.constrainToRange(intervalMs, MIN_INTERVAL_MS, MAX_INTERVAL_MS);
   }
 
   private void tick() {
@@ -177,6 +187,8 @@ final class Flusher {
         Math.min(perS * EARLY_BURST_S, earlyAllowance + perS * (nowNs - tickedNs) / 1e9);
     tickedNs = nowNs;
     scene.near.tellViewers(() -> earlyAllowance > 0);
+    // It stays set until the allowance has had time to build up again.
+    crowded = earlyAllowance <= (crowded ? perS * EARLY_BURST_S / 2 : 0);
     scene.near.restart(intervalMs > 2 * TICK_MS);
   }
 

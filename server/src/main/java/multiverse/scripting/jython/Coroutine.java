@@ -7,11 +7,13 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 import multiverse.script.ScriptException;
 import org.jspecify.annotations.Nullable;
+import org.python.core.JyAttribute;
 import org.python.core.Py;
 import org.python.core.PyException;
 import org.python.core.PyFrame;
 import org.python.core.PyGenerator;
 import org.python.core.PyObject;
+import org.python.core.finalization.FinalizeTrigger;
 
 /**
  * A hook or a behaviour that is written as a Python generator. It runs from one yield to the next,
@@ -30,7 +32,16 @@ final class Coroutine {
 
   /** Takes what the script's function returned. Returns false if that is not a generator. */
   boolean begin(PyObject returned) {
-    return returned instanceof PyGenerator generator && generators.offerFirst(generator);
+    if (!(returned instanceof PyGenerator generator)) {
+      return false;
+    }
+    // Its owner closes it. A finalizer would keep it, and all that it holds, for one more
+    // collection.
+    if (JyAttribute.getAttr(generator, JyAttribute.FINALIZE_TRIGGER_ATTR)
+        instanceof FinalizeTrigger finalizer) {
+      finalizer.clear();
+    }
+    return generators.offerFirst(generator);
   }
 
   boolean hasEnded() {
