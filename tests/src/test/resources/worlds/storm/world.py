@@ -34,9 +34,11 @@ def drink(player, text):
 
 @world.on_command("bonus")
 def bonus(player, text):
-    if not player.get("bonus"):
-        player["bonus"] = 1
-        player.grant(coins=1)
+    if player.get("bonus"):
+        # This reply waits for no store, so the property may yet die with both of its copies.
+        return "again"
+    player["bonus"] = 1
+    player.grant(coins=1)
     return "bonus 1"
 
 

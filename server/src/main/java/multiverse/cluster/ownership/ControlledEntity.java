@@ -323,7 +323,7 @@ public final class ControlledEntity {
     sendInputs();
     deliver(latest);
     if (latest.getNoticesCount() > 0) {
-      controller.send(owner, request().setOrder(Request.Order.CONFIRM).build());
+      controller.confirm(request().setOrder(Request.Order.CONFIRM).build());
     }
   }
 

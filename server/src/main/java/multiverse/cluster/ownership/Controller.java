@@ -42,6 +42,7 @@ public final class Controller {
   private final Long2ObjectMap<ControlledEntity> entities = new Long2ObjectOpenHashMap<>();
   private final Set<ControlledEntity> waiting = new LinkedHashSet<>();
   private final Map<String, List<Request>> outboxes = new TreeMap<>();
+  private final List<Request> confirmations = new ArrayList<>();
   private boolean retryScheduled;
   private boolean flushDue;
   private long flushedMs;
@@ -152,22 +153,28 @@ public final class Controller {
   private void flush() {
     flushDue = false;
     flushedMs = nowMs();
-    outboxes.forEach(
-        (manager, requests) -> {
-          for (List<Request> part : MessageParts.of(requests, Controller::largeBytes)) {
-            context
-                .bus()
-                .publish(
-                    Topics.requests(manager),
-                    Requests.newBuilder()
-                        .setController(id)
-                        .setMember(memberId)
-                        .setTerritoryVersion(territory.highestVersion())
-                        .addAllRequests(part)
-                        .build());
-          }
-        });
+    outboxes.forEach(this::publish);
     outboxes.clear();
+  }
+
+  /** It goes out with the others for the reports in hand, since hooks are waiting for it. */
+  void confirm(Request request) {
+    confirmations.add(request);
+  }
+
+  private void publish(String manager, List<Request> requests) {
+    for (List<Request> part : MessageParts.of(requests, Controller::largeBytes)) {
+      context
+          .bus()
+          .publish(
+              Topics.requests(manager),
+              Requests.newBuilder()
+                  .setController(id)
+                  .setMember(memberId)
+                  .setTerritoryVersion(territory.highestVersion())
+                  .addAllRequests(part)
+                  .build());
+    }
   }
 
   private static int largeBytes(Request request) {
@@ -189,6 +196,10 @@ public final class Controller {
       } else if (report.hasReleased()) {
         forget(manager, report.getOid(), report.getEpoch());
       }
+    }
+    if (!confirmations.isEmpty()) {
+      publish(manager, confirmations);
+      confirmations.clear();
     }
   }
 

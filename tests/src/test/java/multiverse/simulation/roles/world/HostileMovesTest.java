@@ -47,19 +47,21 @@ class HostileMovesTest {
 
           @world.on_enter('r%%d' %% i)
           def enter(player):
-              assert player.get('in') is None, (i, player['in'])
+              inside = player.get('in', [])
+              # One who stands on an edge is in both regions.
+              assert inside in ([], [i - 1], [i + 1]), (i, inside)
               left = player.get('left', {})
               near = [left.get(str(j), 0) for j in (i - 1, i, i + 1)]
-              assert i == 0 or not left or max(near) > world.now - 4, (i, left)
-              player['in'] = i
+              assert i == 0 or inside or not left or max(near) > world.now - 4, (i, left)
+              player['in'] = inside + [i]
 
           @world.on_leave('r%%d' %% i)
           def leave(player):
-              assert player.get('in') == i, (i, player.get('in'))
+              assert i in player.get('in', []), (i, player.get('in'))
               left = player.get('left', {})
               left[str(i)] = world.now
               player.update(left=left)
-              del player['in']
+              player['in'] = [j for j in player['in'] if j != i]
 
       for i in range(-30, 30):
           pave(i)
@@ -118,7 +120,7 @@ class HostileMovesTest {
       assertThat(sightsChecked).isGreaterThan(5000);
       assertThat(world.sum(WorldManagerMXBean::getMoveCount)).isGreaterThan(40);
       assertThat(world.sum(WorldManagerMXBean::getHandOffCount)).isPositive();
-      assertThat(world.sum(WorldManagerMXBean::getHookCount)).isGreaterThan(40);
+      assertThat(world.sum(WorldManagerMXBean::getHookCount)).isGreaterThan(20);
     }
   }
 

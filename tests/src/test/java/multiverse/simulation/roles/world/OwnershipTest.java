@@ -219,6 +219,7 @@ class OwnershipTest {
   void aBusOutageRefusesLoginsAndExpiresNoLease() {
     SimClient watcher = world.clientAt(0, 0);
     SimClient walker = world.clientAt(-20, 0);
+    world.run(100);
     world.bus.down = true;
     walker.walk(2, 0);
     world.run(20_000);
