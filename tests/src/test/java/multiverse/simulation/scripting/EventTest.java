@@ -53,6 +53,15 @@ class EventTest {
               player.teleport("far")
               count(player, 2)
 
+          @world.on_command("blink")
+          def blink(player, text):
+              player.teleport((int(text), 0))
+              count(player, 2)
+
+          @world.on_logout
+          def wave(player):
+              count(player, 1)
+
           @world.on_command("conjure")
           def conjure(player, text):
               world.spawn("frog", at=player)
@@ -141,6 +150,51 @@ class EventTest {
     world.run(player, "/visit");
     assertThat(story(onlooker, player.oid(), player.oid())).isEqualTo(counting(2));
     assertThat(story(player, player.oid(), 0)).isEqualTo(counting(2));
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {10, 250, 270, 2000})
+  void thoseLeftBehindByATeleportDoNotGetWhatIsEmittedOnArrival(int xM) {
+    world.moveTo(onlooker, 120, 0);
+    world.moveTo(player, 90, 0);
+    assertThat(onlooker.sees(player)).isTrue();
+
+    world.run(player, "/blink " + xM);
+
+    assertThat(onlooker.sees(player)).isFalse();
+    assertThat(story(onlooker, player.oid(), player.oid())).isEmpty();
+  }
+
+  @Test
+  void thoseWhoSeeBothEndsOfATeleportGetEachEventOnce() {
+    world.run(player, "/blink 60");
+    world.run(player, "/blink -30");
+
+    assertThat(story(onlooker, player.oid(), player.oid())).isEqualTo(counting(4));
+  }
+
+  @Test
+  void aLogoutHooksEventIsSeen() {
+    world.logout(player);
+
+    assertThat(story(onlooker, player.oid(), player.oid())).isEqualTo(counting(1));
+  }
+
+  @Test
+  void eventsKeepTheirPlacesWhenTheEntityResumesAfterItsProxyDied() {
+    SimClient spectator = world.sim.client();
+    spectator.spectate(player.position());
+    SimClient resumer = player.ticket.getProxyName().equals("proxy_1") ? onlooker : player;
+    assertThat(resumer.ticket.getProxyName()).isEqualTo("proxy_2");
+    world.sim.run(500);
+    world.run(resumer, "/keep");
+
+    world.sim.proxies.get(1).process().kill();
+    world.sim.run(15_000);
+    world.run(resumer, "/stop");
+
+    int last = ((Number) resumer.properties().get("count")).intValue();
+    assertThat(story(spectator, resumer.oid(), resumer.oid())).isEqualTo(counting(last));
   }
 
   @Test

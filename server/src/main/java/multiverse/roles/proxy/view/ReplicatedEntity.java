@@ -52,7 +52,7 @@ final class ReplicatedEntity {
   int indexInBlock;
   int indexInCells;
 
-  /** The version at which it last changed blocks. */
+  /** The version at which it last changed blocks or was teleported. */
   long filedVersion;
 
   // Where it was last located.

@@ -94,6 +94,7 @@ public final class Scene implements FeedListener {
       changeAbruptly(entity.block);
       refile(entity, nowMs);
       entity.noteArrival(changeAbruptly(entity.block));
+      entity.noteRefiling(version);
     }
     near.add(entity);
   }

@@ -14,7 +14,7 @@ final class Update {
   /** When an event was published. */
   final long publishedMs;
 
-  /** The version at which its entity last changed blocks. */
+  /** The version at which its entity last changed blocks or was teleported. */
   long filedVersion;
 
   /** A later change has made it pointless. */

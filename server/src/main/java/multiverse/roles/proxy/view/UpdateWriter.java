@@ -1,6 +1,7 @@
 package multiverse.roles.proxy.view;
 
 import io.netty.buffer.ByteBuf;
+import java.util.ArrayList;
 import java.util.List;
 import multiverse.wire.MessageType;
 
@@ -8,6 +9,9 @@ import multiverse.wire.MessageType;
 final class UpdateWriter {
   private final Scene scene;
   private final ByteBuf frames;
+
+  /** Those whose updates since their arrival follow the perception. */
+  private final List<ReplicatedEntity> arrivals = new ArrayList<>();
 
   // The flush in progress.
   private long flushNumber;
@@ -42,8 +46,24 @@ final class UpdateWriter {
     }
   }
 
+  /** Has {@link #writeSinceArrivals} write those that the entity has had since it arrived. */
+  void addArrival(ReplicatedEntity entity) {
+    arrivals.add(entity);
+  }
+
+  /** Call it after the perception, which shows where they arrived, or that it is out of sight. */
+  void writeSinceArrivals(Viewer viewer) {
+    for (ReplicatedEntity entity : arrivals) {
+      if (viewer.inView.get(entity.handle)) {
+        writeBetween(entity, viewer, entity.arrivedVersion, scene.version);
+      }
+    }
+    arrivals.clear();
+  }
+
   /** Writes those of one entity, after one version and up to another. */
-  void writeBetween(ReplicatedEntity entity, Viewer viewer, long afterVersion, long lastVersion) {
+  private void writeBetween(
+      ReplicatedEntity entity, Viewer viewer, long afterVersion, long lastVersion) {
     List<Update> updates = entity.updates;
     for (int i = entity.firstUpdateAfter(afterVersion);
         i < updates.size() && updates.get(i).version <= lastVersion;
@@ -68,10 +88,19 @@ final class UpdateWriter {
    * left out, since they may have come after a teleport to a block that the viewer does not watch.
    */
   private void writeOfRefiled(ReplicatedEntity entity, Viewer viewer, long lastVersion) {
-    long after = entity.readInFlush == flushNumber ? entity.readVersion : viewer.servedVersion;
+    boolean isFirst = entity.readInFlush != flushNumber;
+    long after = isFirst ? viewer.servedVersion : entity.readVersion;
+    long through = lastVersion;
+    if (entity.arrivedVersion > viewer.servedVersion && !entity.vanished) {
+      // What follows a teleport is for those who see its destination.
+      through = Math.min(lastVersion, entity.arrivedVersion);
+      if (isFirst) {
+        addArrival(entity);
+      }
+    }
     entity.readInFlush = flushNumber;
-    entity.readVersion = Math.max(after, lastVersion);
-    writeBetween(entity, viewer, after, lastVersion);
+    entity.readVersion = Math.max(after, through);
+    writeBetween(entity, viewer, after, through);
   }
 
   private void write(Update update, Viewer viewer) {

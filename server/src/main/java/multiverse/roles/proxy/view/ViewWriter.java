@@ -4,9 +4,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongHeaps;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.List;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.geometry.Motion;
 import multiverse.wire.Frames;
@@ -39,9 +37,6 @@ public final class ViewWriter {
 
   /** Enters and held-back changes: the squared distance's bits above the handle. */
   private final LongArrayList candidates = new LongArrayList();
-
-  /** Those that enter as they arrived, and whose updates since then follow the perception. */
-  private final List<ReplicatedEntity> arrivals = new ArrayList<>();
 
   // The flush in progress.
   private double x;
@@ -85,7 +80,6 @@ public final class ViewWriter {
     frames.clear();
     records.clear();
     candidates.clear();
-    arrivals.clear();
     writeUpdates(viewer, nowMs);
     double allowanceBytes = viewer.budgetBytes.available(nowMs) - frames.readableBytes();
     if (isScanDue(viewer, nowMs, scanIntervalMs)) {
@@ -112,9 +106,7 @@ public final class ViewWriter {
       frames.writeBytes(records);
       counter.count(MessageType.PERCEPTION, 1, frames.writerIndex() - start);
     }
-    for (ReplicatedEntity entity : arrivals) {
-      updates.writeBetween(entity, viewer, entity.arrivedVersion, scene.version);
-    }
+    updates.writeSinceArrivals(viewer);
     updates.endFlush(counter);
     return frames;
   }
@@ -201,7 +193,7 @@ public final class ViewWriter {
         viewer.inViewCount++;
         if (entity.arrivedWithEventsAfter(viewer.servedVersion)) {
           entity.writeEnterAsArrived(records);
-          arrivals.add(entity);
+          updates.addArrival(entity);
         } else {
           entity.writeEnter(records);
         }

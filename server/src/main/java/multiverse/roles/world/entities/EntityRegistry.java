@@ -211,7 +211,8 @@ public final class EntityRegistry {
     for (PendingEvents.Event event = entity.events.takeThrough(confirmedNumber);
         event != null;
         event = entity.events.takeThrough(confirmedNumber)) {
-      show(entity, event.scriptState());
+      // Even if it is frozen, since its next owner shows only the state after the last event.
+      publishProperties(entity, event.scriptState());
       blocks.emit(
           entity,
           Emission.newBuilder().setEvent(event.extension()).setPublishedMs(clock.nowMs()).build());
@@ -223,9 +224,14 @@ public final class EntityRegistry {
   }
 
   private void show(Entity entity, ScriptState scriptState) {
+    if (!entity.control.frozen) {
+      publishProperties(entity, scriptState);
+    }
+  }
+
+  private void publishProperties(Entity entity, ScriptState scriptState) {
     Appearance shown = entity.withPublicProperties(scriptState);
-    if (!entity.control.frozen
-        && !shown.getPropertiesMap().equals(entity.body.shown.getPropertiesMap())) {
+    if (!shown.getPropertiesMap().equals(entity.body.shown.getPropertiesMap())) {
       entity.body.shown = shown;
       entity.body.version++;
       blocks.list(entity);
