@@ -101,6 +101,32 @@ class NeighboursTest {
   }
 
   @Test
+  void aSearchFindsAStrayThatComesAsTheLastAnnouncementRunsOut() {
+    // The world managers must sweep at different times, as real ones do.
+    world.sim.managers.get(1).process().kill();
+    world.sim.run(15_000);
+    world.sim.run(1500 - world.sim.time.nowMs() % 1000);
+    world.sim.addManager();
+    world.sim.run(15_000);
+    world.moveTo(player, -500, 505);
+
+    for (int pauseMs = 0; pauseMs < 1000; pauseMs += 150) {
+      world.sim.run(7000 + pauseMs);
+      world.moveTo(other, 500, 0);
+      world.run(other, "/stray");
+      world.moveTo(other, 500, 0);
+      world.sim.run(4500);
+      world.sim.store.down = true;
+      other.command("/stray");
+      world.sim.run(30);
+
+      assertThat(world.ownerOf(other.oid())).isNotEqualTo(world.ownerOf(player.oid()));
+      assertThat(player.ask("/strike").getText()).isNotEqualTo("nobody");
+      world.sim.store.down = false;
+    }
+  }
+
+  @Test
   void aSearchFindsALandmarkWhoeverOwnsIt() {
     world.moveTo(player, -500, -505);
     assertThat(world.run(player, "/look")).isEqualTo("tower");

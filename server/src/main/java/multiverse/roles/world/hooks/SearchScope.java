@@ -120,13 +120,17 @@ final class SearchScope implements EntityListener {
           .execute(
               () -> {
                 BlockKey block = entity.body.block;
-                if (isRunning(entity)
-                    && isUnexpected(block)
-                    && !strays.getOrDefault(block, Map.of()).containsKey(managerId)) {
+                if (isRunning(entity) && isUnexpected(block) && !isFreshlyAnnounced(block)) {
                   announce(List.of(block));
                 }
               });
     }
+  }
+
+  /** The others may forget an announcement a sweep sooner than this world manager does. */
+  private boolean isFreshlyAnnounced(BlockKey block) {
+    long untilMs = strays.getOrDefault(block, Map.of()).getOrDefault(managerId, 0L);
+    return untilMs - context.clock().nowMs() > ANNOUNCEMENT_LIFETIME_MS / 2;
   }
 
   private boolean isUnexpected(BlockKey block) {
