@@ -16,6 +16,9 @@ final class Inbox {
   /** After this many, the loop's sockets and timers get a turn. */
   private static final int DELIVERIES_PER_TURN = 256;
 
+  /** A turn grows with the backlog, so that busy sockets cannot crowd the bus out. */
+  private static final int MAX_TURNS_BEHIND = 16;
+
   private final OwnerThread loop;
   private final Queue<Runnable> deliveries = new ConcurrentLinkedQueue<>();
   private final AtomicInteger size = new AtomicInteger();
@@ -41,7 +44,7 @@ final class Inbox {
   }
 
   private void takeTurn() {
-    int count = Math.min(size.get(), DELIVERIES_PER_TURN);
+    int count = Math.min(size.get(), Math.max(DELIVERIES_PER_TURN, size.get() / MAX_TURNS_BEHIND));
     for (int i = 0; i < count; i++) {
       try {
         deliveries.remove().run();

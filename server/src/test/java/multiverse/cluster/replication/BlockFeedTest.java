@@ -52,7 +52,7 @@ class BlockFeedTest {
             feed.watch(new BlockKey(0, x, 0));
           }
         });
-    thread.runPendingTasks();
+    deliverAll();
     assertThat(requestSizes).containsExactly(10_000, 2000);
 
     announce();
@@ -68,7 +68,14 @@ class BlockFeedTest {
     List<BlockNumbers> parts = BlockAnnouncements.of(MANAGER, numbers);
     assertThat(parts).hasSizeGreaterThan(1);
     parts.forEach(part -> bus.publish(Topics.BLOCK_NUMBERS, part));
-    thread.runPendingTasks();
+    deliverAll();
+  }
+
+  /** Each turn of the loop delivers only a part of a burst. */
+  private void deliverAll() {
+    for (int turn = 0; turn < 100; turn++) {
+      thread.runPendingTasks();
+    }
   }
 
   private void answer(SnapshotRequest request) {
