@@ -81,7 +81,7 @@ public final class ControlledEntity {
   private Phase phase = Phase.CLAIMING;
   private String owner = "";
 
-  /** A world manager where hooks wait for the entity that is being claimed, or empty. */
+  /** A world manager where hooks or events wait for the entity being claimed, or empty. */
   private String hooksWaitAt = "";
 
   /** Tells the last owner to drop its frozen copy. It is run once a new owner has answered. */

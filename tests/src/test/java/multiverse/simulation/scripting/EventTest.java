@@ -180,14 +180,17 @@ class EventTest {
     assertThat(story(onlooker, player.oid(), player.oid())).isEqualTo(counting(1));
   }
 
-  @Test
-  void eventsKeepTheirPlacesWhenTheEntityResumesAfterItsProxyDied() {
+  @ParameterizedTest
+  @ValueSource(ints = {0, -7})
+  void eventsKeepTheirPlacesWhenTheEntityResumesAfterItsProxyDied(int vxMPerS) {
     SimClient spectator = world.sim.client();
     spectator.spectate(player.position());
     SimClient resumer = player.ticket.getProxyName().equals("proxy_1") ? onlooker : player;
     assertThat(resumer.ticket.getProxyName()).isEqualTo("proxy_2");
     world.sim.run(500);
     world.run(resumer, "/keep");
+    resumer.walk(vxMPerS, 0);
+    world.sim.run(1900);
 
     world.sim.proxies.get(1).process().kill();
     world.sim.run(15_000);

@@ -180,7 +180,12 @@ public final class Entity {
 
   /** True while a hook is unfinished, the ledger has yet to answer one, or an event waits. */
   public boolean isBusy() {
-    return !runs.all.isEmpty() || script.state().getLedgerChangesCount() > 0 || !events.isEmpty();
+    return hasWaitingHooksOrEvents() || script.state().getLedgerChangesCount() > 0;
+  }
+
+  /** Neither travels with the entity, so its next session must start at this world manager. */
+  public boolean hasWaitingHooksOrEvents() {
+    return !runs.all.isEmpty() || !events.isEmpty();
   }
 
   /** A sealed entity saves with an epoch that no later owner in its session can beat. */

@@ -209,7 +209,7 @@ public final class Ownership {
         from.getController(),
         claim,
         stateForNextSession(entity, scriptState),
-        !entity.runs.all.isEmpty());
+        entity.hasWaitingHooksOrEvents());
   }
 
   private void admit(Requests from, Request request, @Nullable Entity earlier) {
