@@ -7,6 +7,7 @@ import com.google.common.collect.ImmutableMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.collect.Multisets;
 import com.google.protobuf.MessageLite;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -30,12 +31,15 @@ import multiverse.platform.bus.Topic;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.CommandReply;
 import multiverse.protocol.Extension;
+import multiverse.roles.mob.MobTable;
 import multiverse.simulation.harness.SimClient;
 import multiverse.simulation.harness.SimWorld;
 
 /** Plays the storm's game, and checks that whatever a client was told has happened, once. */
 final class GameCheck {
   private static final int POTIONS = 1000;
+
+  private record Holder(long session, String owner) {}
 
   private final SimWorld world;
   private final List<SimClient> clients;
@@ -44,8 +48,10 @@ final class GameCheck {
   /** Numbers that the counter may tell once more, as both copies of its state were lost. */
   private final Multiset<String> forgottenNumbers = HashMultiset.create();
 
-  private long counterSession;
-  private String counterOwner = "";
+  /** Imps whose owner and controller were both lost before the database heard of the despawn. */
+  private final Set<Long> forgottenDespawns = new HashSet<>();
+
+  private final Map<Long, Holder> holders = new HashMap<>();
   private long highestNumber;
 
   GameCheck(SimWorld world, List<SimClient> clients) {
@@ -77,8 +83,8 @@ final class GameCheck {
       }
     } else if (message instanceof Requests requests) {
       for (Request request : requests.getRequestsList()) {
-        if (request.getAdmit().getAppearance().getName().equals("counter")) {
-          onCounterAdmitted(topic, request.getAdmit());
+        if (request.hasAdmit()) {
+          onAdmitted(topic, request.getAdmit());
         }
       }
     }
@@ -134,7 +140,9 @@ final class GameCheck {
     assertThat(told(clients, "conjured").filter(imp -> !banishing.contains(imp)))
         .as("spawned mobs")
         .allMatch(imps::contains);
-    assertThat(told(clients, "banished")).as("despawned mobs").noneMatch(imps::contains);
+    assertThat(told(clients, "banished").filter(imp -> !forgottenDespawns.contains(imp)))
+        .as("despawned mobs")
+        .noneMatch(imps::contains);
     world.managers.forEach(
         manager -> assertThat(manager.role().mbean().getHookOverrunCount()).isZero());
     return imps.size();
@@ -150,21 +158,31 @@ final class GameCheck {
         .collect(ImmutableMultiset.toImmutableMultiset());
   }
 
-  private void onCounterAdmitted(Topic<?> topic, EntityState state) {
-    long session = state.getEpoch().getSession();
-    boolean ownerGone =
-        TerritoryTable.read(world.store.db()).getManagersList().stream()
-            .noneMatch(id -> Topics.requests(id).subject().equals(counterOwner));
-    if (session > counterSession && ownerGone) {
+  private void onAdmitted(Topic<?> topic, EntityState state) {
+    long oid = state.getAppearance().getOid();
+    Holder next = new Holder(state.getEpoch().getSession(), topic.subject());
+    Holder last = holders.getOrDefault(oid, next);
+    if (next.session >= last.session) {
+      holders.put(oid, next);
+    }
+    if (next.session <= last.session
+        || TerritoryTable.read(world.store.db()).getManagersList().stream()
+            .anyMatch(id -> Topics.requests(id).subject().equals(last.owner))) {
+      return;
+    }
+    if (state.getAppearance().getName().equals("counter")) {
       long kept = ScriptStates.value(state.getScriptState(), "number").getInteger();
       LongStream.rangeClosed(kept + 1, highestNumber)
           .mapToObj(String::valueOf)
           .forEach(forgottenNumbers::add);
+    } else if (banishing.contains(oid) && !isStoredAsEnded(oid)) {
+      forgottenDespawns.add(oid);
     }
-    if (session >= counterSession) {
-      counterSession = session;
-      counterOwner = topic.subject();
-    }
+  }
+
+  private boolean isStoredAsEnded(long oid) {
+    return MobTable.readAfter(world.store.db(), 0, 10_000).rows().stream()
+        .anyMatch(row -> row.oid() == oid && row.session() == MobTable.ENDED);
   }
 
   private void assertToldOnce(List<SimClient> hearers, String deed, long stored) {
