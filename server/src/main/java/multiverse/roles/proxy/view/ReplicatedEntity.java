@@ -70,7 +70,10 @@ final class ReplicatedEntity {
 
   long readVersion;
 
+  // Records that many viewers need, encoded once.
   private byte @Nullable [] enter;
+  private byte @Nullable [] wholeTrajectory;
+  private long wholeTrajectoryVersion;
 
   ReplicatedEntity(
       int handle, Appearance appearance, Placement placement, SceneBlocks blocks, long nowMs) {
@@ -187,6 +190,13 @@ final class ReplicatedEntity {
   }
 
   void writeTrajectory(ByteBuf out) {
-    PerceptionRecords.writeTrajectory(out, handle, trajectory);
+    if (wholeTrajectory == null || wholeTrajectoryVersion != movedVersion) {
+      int start = out.writerIndex();
+      PerceptionRecords.writeTrajectory(out, handle, trajectory);
+      wholeTrajectory = ByteBufUtil.getBytes(out, start, out.writerIndex() - start);
+      wholeTrajectoryVersion = movedVersion;
+    } else {
+      out.writeBytes(wholeTrajectory);
+    }
   }
 }
