@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
+import multiverse.app.simulation.SimCluster;
+import multiverse.app.simulation.SimProcess;
 import multiverse.roles.proxy.Proxy;
 import multiverse.roles.world.WorldManager;
 
@@ -28,8 +30,8 @@ public final class Faults {
   }
 
   public void breakSomething() {
-    List<SimWorld.Node<?>> live = nodes().filter(node -> !node.process().isDead()).toList();
-    SimWorld.Node<?> victim = live.get(random.nextInt(live.size()));
+    List<SimCluster.Node<?>> live = nodes().filter(node -> !node.process().isDead()).toList();
+    SimCluster.Node<?> victim = live.get(random.nextInt(live.size()));
     SimProcess process = victim.process();
     switch (random.nextInt(10)) {
       case 0, 1 ->
@@ -64,7 +66,7 @@ public final class Faults {
     world.store.down = false;
     world.store.maxDelayMs = 2;
     world.store.lostAnswerRate = 0;
-    for (SimProcess process : nodes().map(SimWorld.Node::process).toList()) {
+    for (SimProcess process : nodes().map(SimCluster.Node::process).toList()) {
       process.cutFromBus = false;
       process.cutFromStore = false;
       process.resume();
@@ -76,11 +78,11 @@ public final class Faults {
     world.time.after(random.nextInt(MAX_FAULT_MS), () -> fault.accept(false));
   }
 
-  private Stream<SimWorld.Node<?>> nodes() {
+  private Stream<SimCluster.Node<?>> nodes() {
     return Stream.of(world.managers, world.proxies, world.mobRoles).flatMap(List::stream);
   }
 
-  private void replace(SimWorld.Node<?> node) {
+  private void replace(SimCluster.Node<?> node) {
     if (node.role() instanceof WorldManager) {
       world.addManager();
     } else if (node.role() instanceof Proxy) {

@@ -17,6 +17,8 @@ import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import multiverse.app.simulation.SimCluster;
+import multiverse.app.simulation.SimProcess;
 import multiverse.cluster.messages.Census;
 import multiverse.game.instances.Reloading;
 import multiverse.game.instances.WorldSource;
@@ -115,7 +117,7 @@ public final class ScriptedWorld implements AutoCloseable {
             operator,
             sim.bus.connect(operator),
             sim.random.nextLong(),
-            () -> scriptRoles().map(SimWorld.Node::name).collect(Collectors.toSet()));
+            () -> scriptRoles().map(SimCluster.Node::name).collect(Collectors.toSet()));
     sim.runUntil(result::isDone);
     return result.join();
   }
@@ -123,10 +125,10 @@ public final class ScriptedWorld implements AutoCloseable {
   /** Ends every process, so that only the store remains, and starts new ones. */
   public void restart(SimClient... clients) {
     Stream.of(clients).forEach(client -> client.resumes = false);
-    List<SimWorld.Node<?>> nodes = new ArrayList<>(sim.proxies);
+    List<SimCluster.Node<?>> nodes = new ArrayList<>(sim.proxies);
     scriptRoles().forEach(nodes::add);
     nodes.removeIf(node -> node.process().isDead());
-    for (SimWorld.Node<?> node : nodes) {
+    for (SimCluster.Node<?> node : nodes) {
       CompletableFuture<Void> stopped = node.role().stop();
       sim.runUntil(stopped::isDone);
       node.process().kill();
@@ -134,7 +136,7 @@ public final class ScriptedWorld implements AutoCloseable {
     sim.start(2, 2).run(1000);
   }
 
-  public SimWorld.Node<WorldManager> ownerOf(long oid) {
+  public SimCluster.Node<WorldManager> ownerOf(long oid) {
     return sim.managers.stream()
         .filter(node -> !node.process().isDead())
         .filter(
@@ -185,9 +187,9 @@ public final class ScriptedWorld implements AutoCloseable {
     sim.close();
   }
 
-  private Stream<SimWorld.Node<?>> scriptRoles() {
+  private Stream<SimCluster.Node<?>> scriptRoles() {
     return Stream.of(sim.socials, sim.mobRoles, sim.managers)
-        .<SimWorld.Node<?>>flatMap(List::stream)
+        .<SimCluster.Node<?>>flatMap(List::stream)
         .filter(node -> !node.process().isDead());
   }
 }

@@ -2,98 +2,36 @@ package multiverse.simulation.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.protobuf.MessageLite;
-import io.netty.buffer.ByteBuf;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import multiverse.app.simulation.SimPlayer;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
-import multiverse.protocol.CharacterList;
-import multiverse.protocol.Chat;
-import multiverse.protocol.Command;
 import multiverse.protocol.CommandReply;
-import multiverse.protocol.Correction;
-import multiverse.protocol.CreateCharacter;
 import multiverse.protocol.Extension;
-import multiverse.protocol.Goodbye;
-import multiverse.protocol.LoginRequest;
-import multiverse.protocol.LoginResponse;
-import multiverse.protocol.Logout;
-import multiverse.protocol.Move;
-import multiverse.protocol.Ping;
-import multiverse.protocol.PropertyChange;
-import multiverse.protocol.Reason;
-import multiverse.protocol.Refusal;
-import multiverse.protocol.Resume;
-import multiverse.protocol.SelectCharacter;
-import multiverse.protocol.SignIn;
 import multiverse.protocol.Spectate;
-import multiverse.protocol.Ticket;
 import multiverse.wire.Data;
 import multiverse.wire.Frames;
-import multiverse.wire.MessageType;
 
-/** A client that follows docs/protocol.md, resumes by itself, and records what it is told. */
-public final class SimClient {
-  private static final long ANSWER_TIMEOUT_MS = 8000;
-
-  /** Every frame but perception and pongs, from both connections. */
-  public final List<MessageLite> received = new ArrayList<>();
-
-  public final SimView view = new SimView();
-  public final long accountId;
-  public boolean resumes = true;
-  public boolean onLoopback = true;
-  public String botKey = "";
-
-  /** From the master; with one, the account id is not used. */
-  public String token = "";
-
-  public String name;
-
-  /** Stop at the ticket, instead of going on to the proxy. */
-  public boolean keepsTicket;
-
-  public Ticket ticket;
+/** A simulated player that a test can also wait for, look into and have misbehave. */
+public final class SimClient extends SimPlayer {
+  public final SimView view;
 
   private final SimWorld world;
-  private SimSocket socket;
-  private LoginResponse welcome;
-  private Motion motion;
-  private long oid;
-  private long correction;
-  private long heardMs;
-  private int commands;
-  private boolean wantsToPlay;
 
   SimClient(SimWorld world, long accountId) {
+    this(world, accountId, new SimView());
+  }
+
+  private SimClient(SimWorld world, long accountId, SimView view) {
+    super(world, accountId, view);
     this.world = world;
-    this.accountId = accountId;
-    name = "bot-" + accountId;
-    heartbeat();
+    this.view = view;
   }
 
   /** Another client of the same account and character. */
   public SimClient twin() {
     return new SimClient(world, accountId);
-  }
-
-  public void login() {
-    wantsToPlay = true;
-    ticket = null;
-    connect();
-  }
-
-  public void present(Ticket shown) {
-    abandonSocket();
-    socket = world.connectToProxy(shown.getProxyName(), onLoopback, new Receiver());
-    send(
-        LoginRequest.newBuilder()
-            .setProtocolVersion(Frames.PROTOCOL_VERSION)
-            .setOid(shown.getOid())
-            .setTicketSecret(shown.getSecret())
-            .build());
   }
 
   public void spectate(Point from) {
@@ -107,22 +45,6 @@ public final class SimClient {
             .build());
   }
 
-  public void logout() {
-    wantsToPlay = false;
-    if (isPlaying()) {
-      send(Logout.getDefaultInstance());
-    } else {
-      dropLink();
-    }
-  }
-
-  public void dropLink() {
-    if (socket != null) {
-      socket.hangUp();
-      onLinkLost();
-    }
-  }
-
   /** Loses the link in a way that the server cannot notice. */
   public void vanish() {
     socket.vanish();
@@ -134,52 +56,15 @@ public final class SimClient {
     socket.setReading(reading);
   }
 
-  public void send(MessageLite message) {
-    socket.write(message);
-  }
-
-  public void walk(double vx, double vz) {
-    move(motion.headed(new Point(vx, 0, vz), world.time.nowMs()));
-  }
-
-  public void move(Motion next) {
-    motion = next;
-    send(Move.newBuilder().setMotion(next.toWire()).setCorrection(correction).build());
-  }
-
-  public void teleport(double x, double z) {
-    command("/setloc " + Math.round(x * 1000) + " 0 " + Math.round(z * 1000));
-  }
-
-  /** Returns its id. */
-  public int command(String text) {
-    send(Command.newBuilder().setId(++commands).setText(text).build());
-    return commands;
-  }
-
-  public int commandCount() {
-    return commands;
-  }
-
   public CommandReply ask(String text) {
     int id = command(text);
     world.runUntil(() -> all(CommandReply.class).stream().anyMatch(reply -> reply.getId() == id));
     return last(CommandReply.class);
   }
 
-  public void say(String text) {
-    send(Chat.newBuilder().setText(text).build());
-  }
-
   /** Sends an extension message, and waits for its answer. */
   public Extension request(String type, Map<String, ?> fields) {
-    int id = ++commands;
-    send(
-        Extension.newBuilder()
-            .setType(type)
-            .setId(id)
-            .putAllFields(Data.encodeFields(fields))
-            .build());
+    int id = message(type, fields);
     world.runUntil(() -> all(Extension.class).stream().anyMatch(answer -> answer.getId() == id));
     return all(Extension.class).stream()
         .filter(answer -> answer.getId() == id)
@@ -187,46 +72,8 @@ public final class SimClient {
         .orElseThrow();
   }
 
-  /** Every line that it has heard or been told. */
-  public List<String> heard() {
-    return all(Chat.class).stream().map(Chat::getText).toList();
-  }
-
-  /** Its own, private ones included. */
-  public Map<String, Object> properties() {
-    return Data.decodeFields(view.ownProperties());
-  }
-
-  public Map<String, Object> propertiesOf(long other) {
-    return Data.decodeFields(view.entity(other).appearance().getPropertiesMap());
-  }
-
-  public boolean isPlaying() {
-    return welcome != null;
-  }
-
-  public boolean wantsToPlay() {
-    return wantsToPlay;
-  }
-
-  public long oid() {
-    return oid;
-  }
-
-  public Motion motion() {
-    return motion;
-  }
-
-  public Point position() {
-    return motion.positionAt(world.time.nowMs());
-  }
-
   public boolean sees(SimClient other) {
-    return view.entity(other.oid) != null;
-  }
-
-  public <M> List<M> all(Class<M> type) {
-    return received.stream().filter(type::isInstance).map(type::cast).toList();
+    return view.entity(other.oid()) != null;
   }
 
   public <M> M last(Class<M> type) {
@@ -235,99 +82,7 @@ public final class SimClient {
     return all.get(all.size() - 1);
   }
 
-  private void connect() {
-    abandonSocket();
-    socket = world.connectToLogin(onLoopback, new Receiver());
-    send(
-        ticket == null
-            ? SignIn.newBuilder()
-                .setProtocolVersion(Frames.PROTOCOL_VERSION)
-                .setAccountId(accountId)
-                .setToken(token)
-                .setBotKey(botKey)
-                .build()
-            : Resume.newBuilder()
-                .setProtocolVersion(Frames.PROTOCOL_VERSION)
-                .setOid(ticket.getOid())
-                .setResumeToken(ticket.getResumeToken())
-                .build());
-  }
-
-  private void abandonSocket() {
-    if (socket != null) {
-      socket.hangUp();
-    }
-    welcome = null;
-    heardMs = world.time.nowMs();
-  }
-
-  private void onLinkLost() {
-    socket = null;
-    welcome = null;
-    world.time.after(
-        200 + world.random.nextInt(800),
-        () -> {
-          if (wantsToPlay && resumes && socket == null) {
-            connect();
-          }
-        });
-  }
-
-  private void heartbeat() {
-    if (socket != null && resumes && world.time.nowMs() - heardMs > ANSWER_TIMEOUT_MS) {
-      dropLink();
-    } else if (isPlaying()) {
-      send(Ping.getDefaultInstance());
-    }
-    world.time.after(2000, this::heartbeat);
-  }
-
-  private void handle(MessageLite message) {
-    received.add(message);
-    if (message instanceof CharacterList list) {
-      send(
-          list.getCharactersCount() == 0
-              ? CreateCharacter.newBuilder().setName(name).build()
-              : SelectCharacter.newBuilder().setOid(list.getCharacters(0).getOid()).build());
-    } else if (message instanceof Ticket issued) {
-      ticket = issued;
-      oid = issued.getOid();
-      wantsToPlay &= !keepsTicket;
-      if (!keepsTicket) {
-        present(issued);
-      }
-    } else if (message instanceof LoginResponse response && response.getOk()) {
-      welcome = response;
-      motion = Motion.fromWire(response.getMotion());
-      correction = response.getCorrection();
-      view.reset();
-    } else if (message instanceof PropertyChange change) {
-      view.apply(change);
-    } else if (message instanceof Correction corrected) {
-      motion = Motion.fromWire(corrected.getMotion());
-      correction = corrected.getNumber();
-    } else if (message instanceof Refusal refusal && !isPlaying()) {
-      wantsToPlay &= refusal.getReason() == Reason.UNAVAILABLE;
-      dropLink();
-    } else if (message instanceof Goodbye goodbye) {
-      wantsToPlay &= goodbye.getReason() != Reason.SUPERSEDED;
-    }
-  }
-
-  private final class Receiver implements SimSocket.Peer {
-    @Override
-    public void onFrame(MessageType type, ByteBuf payload) {
-      heardMs = world.time.nowMs();
-      if (type == MessageType.PERCEPTION) {
-        view.read(payload);
-      } else if (type != MessageType.PONG) {
-        handle(type.parse(payload));
-      }
-    }
-
-    @Override
-    public void onClosed() {
-      onLinkLost();
-    }
+  public Map<String, Object> propertiesOf(long other) {
+    return Data.decodeFields(view.entity(other).appearance().getPropertiesMap());
   }
 }

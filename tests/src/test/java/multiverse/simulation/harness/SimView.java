@@ -6,33 +6,19 @@ import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
+import multiverse.app.simulation.ClientView;
 import multiverse.cluster.messages.Census;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
-import multiverse.protocol.Datum;
-import multiverse.protocol.PropertyChange;
 import multiverse.wire.PerceptionReader;
 
 /** A client's view, with a record of who entered and left it. */
-public final class SimView implements PerceptionReader.Listener {
+public final class SimView extends ClientView {
   public final List<Long> enters = new ArrayList<>();
   public final List<Long> leaves = new ArrayList<>();
   public final List<Integer> entersByFrame = new ArrayList<>();
   public int settledCount;
   public long bytes;
-
-  private final Map<Long, PerceptionReader.Seen> byOid = new TreeMap<>();
-  private PerceptionReader reader = new PerceptionReader(this);
-
-  public PerceptionReader.Seen entity(long oid) {
-    return byOid.get(oid);
-  }
-
-  public Set<Long> oids() {
-    return byOid.keySet();
-  }
 
   /** Checks the view, own entity included, against what the world managers hold. */
   public void assertMatches(Map<Long, Census.Entry> truth, Point from, double rangeM, long nowMs) {
@@ -57,38 +43,24 @@ public final class SimView implements PerceptionReader.Listener {
         });
   }
 
-  Map<String, Datum> ownProperties() {
-    return reader.ownProperties();
-  }
-
-  void apply(PropertyChange change) {
-    reader.apply(change);
-  }
-
-  void reset() {
-    byOid.clear();
-    reader = new PerceptionReader(this);
-  }
-
+  @Override
   public void read(ByteBuf payload) {
     int before = enters.size();
     bytes += payload.readableBytes();
-    reader.read(payload);
+    super.read(payload);
     entersByFrame.add(enters.size() - before);
   }
 
   @Override
   public void onEnter(PerceptionReader.Seen entity) {
-    assertThat(byOid.put(entity.oid(), entity)).as("an entity in view twice").isNull();
+    assertThat(entity(entity.oid())).as("an entity in view twice").isNull();
+    super.onEnter(entity);
     enters.add(entity.oid());
   }
 
   @Override
-  public void onChange(PerceptionReader.Seen entity) {}
-
-  @Override
   public void onLeave(PerceptionReader.Seen entity) {
-    byOid.remove(entity.oid());
+    super.onLeave(entity);
     leaves.add(entity.oid());
   }
 

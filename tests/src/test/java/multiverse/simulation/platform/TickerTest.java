@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.ArrayList;
 import java.util.List;
+import multiverse.app.simulation.SimProcess;
 import multiverse.platform.role.Ticker;
 import multiverse.settings.Settings;
-import multiverse.simulation.harness.SimProcess;
 import multiverse.simulation.harness.SimWorld;
 import org.junit.jupiter.api.Test;
 

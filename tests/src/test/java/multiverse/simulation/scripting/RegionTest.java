@@ -7,12 +7,12 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import multiverse.app.simulation.SimProcess;
 import multiverse.geometry.Motion;
 import multiverse.roles.world.metrics.WorldManagerMXBean;
 import multiverse.simulation.harness.MobFinder;
 import multiverse.simulation.harness.ScriptedWorld;
 import multiverse.simulation.harness.SimClient;
-import multiverse.simulation.harness.SimProcess;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -226,7 +226,8 @@ class RegionTest {
                         yield mob.walk_to((-15, 0), speed=19)
                         yield 1000
                     world.template('hare', behaviour=run)
-                    def note(""")
+                    def note(\
+                    """)
             + "world.object('rock', at=(-2, 0), size=(3, 6))\n"
             + "world.spawner('hares', 'hare', at=(15, 0))\n");
     world.sim.run(5000);

@@ -4,12 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.HashMap;
 import java.util.Map;
+import multiverse.app.simulation.SimCluster;
+import multiverse.app.simulation.SimProcess;
 import multiverse.cluster.membership.MemberIds;
 import multiverse.cluster.territory.TerritoryTable;
 import multiverse.platform.role.RoleSettings;
 import multiverse.roles.world.WorldManager;
 import multiverse.settings.Settings;
-import multiverse.simulation.harness.SimProcess;
 import multiverse.simulation.harness.SimWorld;
 
 /**
@@ -31,7 +32,7 @@ final class ExpulsionCheck {
 
   void checkHooks() {
     long nowMs = world.time.nowMs();
-    for (SimWorld.Node<WorldManager> manager : world.managers) {
+    for (SimCluster.Node<WorldManager> manager : world.managers) {
       long hooks = manager.role().mbean().getHookCount();
       Seen before = seen.getOrDefault(manager.name(), new Seen(nowMs, hooks));
       boolean cutOff = manager.process().cutFromBus || world.bus.down;
@@ -45,7 +46,7 @@ final class ExpulsionCheck {
   }
 
   private void checkWrite(SimProcess writer, String callName) {
-    for (SimWorld.Node<WorldManager> manager : world.managers) {
+    for (SimCluster.Node<WorldManager> manager : world.managers) {
       if (manager.process() == writer && !callName.equals("keep territory")) {
         assertThat(TerritoryTable.read(world.store.db()).getManagersList())
             .as("%s wrote to the database after it was given up: %s", manager.name(), callName)

@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import multiverse.app.simulation.SimCluster;
 import multiverse.game.matches.MatchTable;
 import multiverse.geometry.Point;
 import multiverse.protocol.Availability;
@@ -104,9 +105,9 @@ class SocialStormTest {
   }
 
   private void disturb() {
-    List<SimWorld.Node<SocialRole>> alive =
+    List<SimCluster.Node<SocialRole>> alive =
         sim.socials.stream().filter(node -> !node.process().isDead()).toList();
-    SimWorld.Node<SocialRole> victim = alive.get(sim.random.nextInt(alive.size()));
+    SimCluster.Node<SocialRole> victim = alive.get(sim.random.nextInt(alive.size()));
     switch (sim.random.nextInt(5)) {
       case 0 -> {
         victim.process().pause();

@@ -88,7 +88,11 @@ class ArchitectureTest {
     for (String role : ROLES) {
       noClasses()
           .that()
-          .resideOutsideOfPackages(role, "multiverse.app.process", "multiverse.scripting.jython")
+          .resideOutsideOfPackages(
+              role,
+              "multiverse.app.process",
+              "multiverse.app.simulation",
+              "multiverse.scripting.jython")
           .should()
           .dependOnClassesThat()
           .resideInAPackage(role)

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import multiverse.app.simulation.SimSocket;
 import multiverse.game.characters.CharacterTable;
 import multiverse.protocol.CharacterList;
 import multiverse.protocol.Chat;
@@ -23,7 +24,6 @@ import multiverse.protocol.Ticket;
 import multiverse.protocol.Whisper;
 import multiverse.simulation.harness.ScriptedWorld;
 import multiverse.simulation.harness.SimClient;
-import multiverse.simulation.harness.SimSocket;
 import multiverse.simulation.harness.SimWorld;
 import multiverse.simulation.harness.SocialWorld;
 import multiverse.simulation.harness.SocialWorld.Player;
@@ -167,15 +167,15 @@ class CharactersTest {
                 .reload(
                     SocialWorld.SCRIPT
                         + """
-        world.on_command("echo")(lambda player, text: player.tell(text))
-        world.on_command("recite")(lambda player, text: player.say("c\\nd"))
-        def crier(mob):
-            while True:
-                mob.say("e\\nf")
-                yield 1
-        world.template("crier", behaviour=crier)
-        world.spawner("criers", "crier", at=(12, 0))
-        """)
+                        world.on_command("echo")(lambda player, text: player.tell(text))
+                        world.on_command("recite")(lambda player, text: player.say("c\\nd"))
+                        def crier(mob):
+                            while True:
+                                mob.say("e\\nf")
+                                yield 1
+                        world.template("crier", behaviour=crier)
+                        world.spawner("criers", "crier", at=(12, 0))
+                        """)
                 .ok())
         .isTrue();
     SimClient ann = world.login(1).get(0).client;

@@ -7,11 +7,12 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import multiverse.app.simulation.SimCluster;
+import multiverse.app.simulation.SimSocket;
 import multiverse.protocol.LoginResponse;
 import multiverse.protocol.Spectate;
 import multiverse.settings.Settings;
 import multiverse.simulation.harness.SimClient;
-import multiverse.simulation.harness.SimSocket;
 import multiverse.simulation.harness.SimWorld;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
@@ -68,7 +69,7 @@ class BystandersTest {
     assertThat(others).hasSizeBetween(5, 15);
     long usualMs = longestDelayMs(others, 3000);
 
-    SimWorld.Node<?> restarted = world.proxies.get(0);
+    SimCluster.Node<?> restarted = world.proxies.get(0);
     world.retire(restarted);
     world.time.after(1000, world::addProxy);
     long duringMs = longestDelayMs(others, 8000);

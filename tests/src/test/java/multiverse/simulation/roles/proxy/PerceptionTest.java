@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import multiverse.app.simulation.SimCluster;
 import multiverse.cluster.messages.Census;
 import multiverse.game.definition.Spawner;
 import multiverse.geometry.Motion;
@@ -328,7 +329,7 @@ class PerceptionTest {
                 proxy.getSessions(),
                 proxy.getCurrentUsers(),
                 proxy.getHandshakes()));
-    for (SimWorld.Node<WorldManager> manager : world.managers) {
+    for (SimCluster.Node<WorldManager> manager : world.managers) {
       WorldManagerMXBean figures = manager.role().mbean();
       sizes.addAll(
           List.of(

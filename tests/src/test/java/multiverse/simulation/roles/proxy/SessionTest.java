@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import multiverse.app.simulation.SimCluster;
 import multiverse.geometry.Point;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Goodbye;
@@ -175,7 +176,7 @@ class SessionTest {
     silent.resumes = false;
     idle.resumes = false;
     silent.vanish();
-    for (SimWorld.Node<Proxy> proxy : world.proxies) {
+    for (SimCluster.Node<Proxy> proxy : world.proxies) {
       proxy.role().mbean().setSilenceTimeout(5);
       proxy.role().mbean().setIdleTimeout(10);
       proxy.role().mbean().setMaxConcurrentUsers(0);

@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import multiverse.app.simulation.SimCluster;
 import multiverse.cluster.membership.MemberIds;
 import multiverse.cluster.messages.Member;
 import multiverse.cluster.messages.Report;
@@ -140,7 +141,7 @@ class OwnershipTest {
     SimClient watcher = world.clientAt(10, 0);
     SimClient player = world.clientAt(-60, 0);
     player.walk(0, 1);
-    SimWorld.Node<WorldManager> west = world.managers.get(0);
+    SimCluster.Node<WorldManager> west = world.managers.get(0);
     world.run(1000);
     west.process().pause();
     int lost = player.command("/goto far");
@@ -199,7 +200,7 @@ class OwnershipTest {
     List<SimClient> clients =
         IntStream.range(0, 10).mapToObj(i -> world.clientAt(i * 8 - 40, 0)).toList();
     for (int i = 0; i < 2; i++) {
-      for (SimWorld.Node<?> node : List.of(world.managers.get(i), world.proxies.get(i))) {
+      for (SimCluster.Node<?> node : List.of(world.managers.get(i), world.proxies.get(i))) {
         world.retire(node);
         world.runUntil(node.process()::isDead);
       }

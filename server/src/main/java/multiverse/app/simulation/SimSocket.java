@@ -1,18 +1,19 @@
-package multiverse.simulation.harness;
-
-import static org.assertj.core.api.Assertions.assertThat;
+package multiverse.app.simulation;
 
 import com.google.protobuf.MessageLite;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import java.net.InetAddress;
 import java.util.ArrayDeque;
+import java.util.Objects;
 import multiverse.edge.link.Link;
 import multiverse.edge.link.LinkAcceptor;
 import multiverse.edge.link.LinkHandler;
 import multiverse.edge.link.Transport;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
+import multiverse.wire.WireException;
+import org.jspecify.annotations.Nullable;
 
 /** A connection from a simulated client to a role, carrying real frames with a fixed latency. */
 public final class SimSocket implements Link {
@@ -30,7 +31,7 @@ public final class SimSocket implements Link {
   private final Peer peer;
   private final boolean loopback;
   private final ArrayDeque<ByteBuf> unread = new ArrayDeque<>();
-  private LinkHandler handler;
+  private @Nullable LinkHandler handler;
   private boolean reading = true;
   private boolean clientOpen = true;
   private boolean serverOpen = true;
@@ -54,7 +55,7 @@ public final class SimSocket implements Link {
     toServer(
         () -> {
           if (serverOpen) {
-            handler.onMessage(message, Frames.toBytes(message).length);
+            Objects.requireNonNull(handler).onMessage(message, Frames.toBytes(message).length);
           }
         });
   }
@@ -66,14 +67,14 @@ public final class SimSocket implements Link {
   }
 
   /** The client goes, and the server is not told. */
-  void vanish() {
+  public void vanish() {
     clientOpen = false;
   }
 
   public void setReading(boolean nowReading) {
     reading = nowReading;
     while (reading && !unread.isEmpty()) {
-      backlogBytes -= unread.peek().readableBytes();
+      backlogBytes -= unread.element().readableBytes();
       send(unread.remove());
     }
   }
@@ -95,13 +96,13 @@ public final class SimSocket implements Link {
         LATENCY_MS,
         () -> {
           while (clientOpen && frames.isReadable()) {
-            assertThat(
-                    Frames.read(
-                        frames,
-                        Frames.MAX_SERVER_FRAME_BYTES,
-                        (type, payload, bytes) ->
-                            peer.onFrame(MessageType.withNumber(type), payload)))
-                .isTrue();
+            if (!Frames.read(
+                frames,
+                Frames.MAX_SERVER_FRAME_BYTES,
+                (type, payload, bytes) ->
+                    peer.onFrame(Objects.requireNonNull(MessageType.withNumber(type)), payload))) {
+              throw new WireException("the server wrote a part of a frame");
+            }
           }
         });
   }
@@ -136,7 +137,7 @@ public final class SimSocket implements Link {
   private void closeServerSide() {
     if (serverOpen) {
       serverOpen = false;
-      handler.onClosed();
+      Objects.requireNonNull(handler).onClosed();
     }
   }
 

@@ -21,7 +21,7 @@ public final class MemoryDatabase {
       // The database lasts as long as a connection to it does.
       Connection connection = source.getConnection();
       Databases.migrations(source).migrate();
-      return Jdbi.create(connection);
+      return Jdbi.create(connection).setStatementBuilderFactory(unused -> new SqliteStatements());
     } catch (SQLException e) {
       throw new IllegalStateException(e);
     }

@@ -1,9 +1,9 @@
-package multiverse.simulation.harness;
+package multiverse.app.simulation;
 
 import java.util.concurrent.atomic.AtomicBoolean;
 import multiverse.platform.role.Loop;
 
-/** One simulated thread. An exception in a task fails the test. */
+/** One simulated thread. An exception in a task reaches whoever runs the timeline. */
 abstract class SimLoop implements Loop {
   final Timeline time;
 
@@ -55,7 +55,7 @@ abstract class SimLoop implements Loop {
     return time.nowMs() * 1_000_000;
   }
 
-  /** The test itself runs on no loop, and may touch any role. */
+  /** Whoever runs the timeline is on no loop, and may touch any role. */
   @Override
   public boolean isCurrent() {
     return time.runningLoop == null || time.runningLoop.equals(this);

@@ -1,13 +1,10 @@
-package multiverse.simulation.harness;
+package multiverse.app.simulation;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 
-/**
- * A process and its first loop, which can be paused and killed. An exception in a task fails the
- * test.
- */
+/** A process and its first loop, which can be paused and killed. */
 public final class SimProcess extends SimLoop {
   /** Partitions: the process runs on, but cannot reach the bus, or the database. */
   public boolean cutFromBus;

@@ -1,15 +1,16 @@
-package multiverse.simulation.harness;
+package multiverse.app.simulation;
 
 import java.util.PriorityQueue;
 import multiverse.platform.role.Loop;
 import multiverse.time.Clock;
+import org.jspecify.annotations.Nullable;
 
 /** Simulated time: every loop, link and store call of a world runs here, on one thread. */
 public final class Timeline implements Clock {
   private record Event(long atMs, long order, Runnable action) {}
 
   /** Null between the tasks of loops. */
-  Loop runningLoop;
+  @Nullable Loop runningLoop;
 
   private final PriorityQueue<Event> events =
       new PriorityQueue<>(
@@ -37,8 +38,8 @@ public final class Timeline implements Clock {
 
   void run(long durationMs) {
     long endMs = nowMs + durationMs;
-    while (!events.isEmpty() && events.peek().atMs <= endMs) {
-      Event event = events.poll();
+    while (!events.isEmpty() && events.element().atMs <= endMs) {
+      Event event = events.remove();
       nowMs = event.atMs;
       event.action.run();
     }

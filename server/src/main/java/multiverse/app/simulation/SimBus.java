@@ -1,4 +1,4 @@
-package multiverse.simulation.harness;
+package multiverse.app.simulation;
 
 import com.google.protobuf.MessageLite;
 import java.util.HashMap;

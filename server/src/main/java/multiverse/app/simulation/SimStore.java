@@ -1,4 +1,4 @@
-package multiverse.simulation.harness;
+package multiverse.app.simulation;
 
 import com.google.protobuf.InvalidProtocolBufferException;
 import java.sql.SQLException;
@@ -32,7 +32,6 @@ public final class SimStore implements AutoCloseable {
   SimStore(Timeline time, RandomGenerator random) {
     this.time = time;
     this.random = random;
-    db.setStatementBuilder(new StatementCache());
   }
 
   public Handle db() {
@@ -42,7 +41,8 @@ public final class SimStore implements AutoCloseable {
   /** How much of an item a character holds, which is {@code atFirst} before its first change. */
   public long held(long oid, String item, long atFirst) {
     return db.select(
-            "SELECT COALESCE((SELECT amount FROM holdings WHERE oid = i.oid AND item = ?), 0) FROM inventories i WHERE oid = ?",
+            "SELECT COALESCE((SELECT amount FROM holdings WHERE oid = i.oid AND item = ?), 0) FROM"
+                + " inventories i WHERE oid = ?",
             item,
             oid)
         .mapTo(Long.class)
