@@ -27,6 +27,8 @@ public final class Membership {
   /** When it sent the latest of its own heartbeats that has come back. */
   private long echoSentMs;
 
+  private boolean mobsHaveRun;
+
   /** {@code describe} adds the role's own figures to each heartbeat. */
   public Membership(RoleContext context, Member.Kind kind, Consumer<Member.Builder> describe) {
     this.context = context;
@@ -84,6 +86,14 @@ public final class Membership {
     return context.clock().nowMs() - view.busSeenUpAtMs() < leaseMs / 2;
   }
 
+  /**
+   * True once it has heard a mob role serve, or heard of that from a world manager or a proxy. So
+   * the knowledge lasts until all of those stop together.
+   */
+  public boolean mobsHaveRun() {
+    return mobsHaveRun;
+  }
+
   public boolean isGone(String memberId) {
     return view.isGone(memberId);
   }
@@ -105,7 +115,7 @@ public final class Membership {
   private void beat() {
     Member.Builder member =
         Member.newBuilder().setName(context.name()).setId(id).setKind(kind).setPhase(phase);
-    describe.accept(member.setSentMs(context.clock().nowMs()));
+    describe.accept(member.setSentMs(context.clock().nowMs()).setMobsHaveRun(mobsHaveRun));
     context.bus().publish(Topics.MEMBERS, member.build());
   }
 
@@ -115,6 +125,12 @@ public final class Membership {
       view.noteBusUp();
       echoSentMs = member.getSentMs();
     }
+    mobsHaveRun |=
+        switch (member.getKind()) {
+          case MOB -> member.getPhase() == Member.Phase.SERVING;
+          case WORLD_MANAGER, PROXY -> member.getMobsHaveRun();
+          default -> false;
+        };
     Member before = view.hear(member);
     if (before == null && !own && phase != Member.Phase.STOPPED) {
       // The newcomer need not wait a period to learn of this member.

@@ -44,9 +44,10 @@ final class CharacterSaves {
               instance = locked.instance, properties = locked.properties,
               saved_session = locked.session, saved_hop = locked.hop
             FROM locked
-            WHERE kept.oid = locked.oid
+            WHERE kept.oid = locked.oid AND kept.fence_session <= locked.session
               AND (kept.saved_session, kept.saved_hop) <= (locked.session, locked.hop)
-            RETURNING kept.oid""",
+            RETURNING kept.oid\
+            """,
             longs(saves, Save::oid),
             doubles(saves, save -> save.motion().position().x()),
             doubles(saves, save -> save.motion().position().y()),
@@ -79,7 +80,8 @@ final class CharacterSaves {
             """
             UPDATE characters SET x = ?, y = ?, z = ?, yaw = ?, instance = ?, properties = ?,
               saved_session = ?, saved_hop = ?
-            WHERE oid = ? AND (saved_session, saved_hop) <= (?, ?)""")) {
+            WHERE oid = ? AND fence_session <= ? AND (saved_session, saved_hop) <= (?, ?)\
+            """)) {
       for (Save save : saves) {
         Point at = save.motion().position();
         long session = save.epoch().getSession();
@@ -94,6 +96,7 @@ final class CharacterSaves {
             session,
             hop,
             save.oid(),
+            session,
             session,
             hop);
       }

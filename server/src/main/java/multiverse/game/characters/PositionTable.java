@@ -38,7 +38,7 @@ public final class PositionTable {
       if (save.who.getKind() == EntityKind.PLAYER) {
         saves.add(save);
       } else {
-        PropertyTable.save(db, save.oid(), save.instance, save.epoch, save.properties);
+        PropertyTable.save(db, save.oid(), save.epoch, save.properties);
       }
     }
     Set<Long> written = CharacterSaves.write(db, saves);

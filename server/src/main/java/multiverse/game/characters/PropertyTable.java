@@ -21,31 +21,22 @@ public final class PropertyTable {
   private PropertyTable() {}
 
   /**
-   * A save from an older epoch than the stored one, or in a destroyed instance, changes nothing.
+   * A save from an older epoch than the stored one changes nothing. Nor does one in a destroyed
+   * instance, whose rows are gone.
    */
-  static void save(Handle db, long oid, long instance, Epoch epoch, Map<String, Datum> properties) {
-    if (properties.isEmpty()) {
-      db.execute(
-          "DELETE FROM entity_properties WHERE oid = ? AND (saved_session, saved_hop) <= (?, ?)",
-          oid,
-          epoch.getSession(),
-          epoch.getHop());
-      return;
-    }
+  static void save(Handle db, long oid, Epoch epoch, Map<String, Datum> properties) {
     db.execute(
         """
-        INSERT INTO entity_properties AS kept (oid, instance, properties, saved_session, saved_hop)
-        SELECT ?, ?, ?, ?, ? WHERE ? = 0 OR EXISTS (SELECT 1 FROM instances WHERE id = ?)
-        ON CONFLICT (oid) DO UPDATE SET properties = excluded.properties,
-          saved_session = excluded.saved_session, saved_hop = excluded.saved_hop
-        WHERE (kept.saved_session, kept.saved_hop) <= (excluded.saved_session, excluded.saved_hop)""",
-        oid,
-        instance,
-        column(properties),
+        UPDATE entity_properties SET properties = ?, saved_session = ?, saved_hop = ?
+        WHERE oid = ? AND fence_session <= ? AND (saved_session, saved_hop) <= (?, ?)\
+        """,
+        DatumMap.newBuilder().putAllFields(properties).build().toByteArray(),
         epoch.getSession(),
         epoch.getHop(),
-        instance,
-        instance);
+        oid,
+        epoch.getSession(),
+        epoch.getSession(),
+        epoch.getHop());
   }
 
   static Argument column(Map<String, Datum> properties) {

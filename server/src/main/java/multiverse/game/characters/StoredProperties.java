@@ -13,14 +13,19 @@ import org.jdbi.v3.core.Handle;
  * An entity's persistent properties as they are stored.
  *
  * @param epoch of the owner that stored them
+ * @param fenceSession see {@link SessionFences}
  */
-public record StoredProperties(Epoch epoch, ScriptState scriptState) {
+public record StoredProperties(Epoch epoch, long fenceSession, ScriptState scriptState) {
+  public boolean refusesSaveOf(Epoch writer) {
+    return fenceSession > writer.getSession() || Epochs.compare(epoch, writer) > 0;
+  }
+
   /** By OID. */
   public static Map<Long, StoredProperties> ofCharacters(Handle db, List<Long> oids) {
     return read(db, "characters", oids);
   }
 
-  /** By OID, without the mobs and objects that have nothing stored. */
+  /** By OID, without the mobs and objects that have no row. */
   public static Map<Long, StoredProperties> ofMobs(Handle db, List<Long> oids) {
     return read(db, "entity_properties", oids);
   }
@@ -30,7 +35,7 @@ public record StoredProperties(Epoch epoch, ScriptState scriptState) {
       return Map.of();
     }
     return db.select(
-            "SELECT oid, properties, saved_session, saved_hop FROM "
+            "SELECT oid, properties, saved_session, saved_hop, fence_session FROM "
                 + table
                 + " WHERE oid IN (<oids>)")
         .bindList("oids", Rows.padded(oids))
@@ -40,6 +45,7 @@ public record StoredProperties(Epoch epoch, ScriptState scriptState) {
                     row.getLong("oid"),
                     new StoredProperties(
                         Epochs.of(row.getLong("saved_session"), row.getLong("saved_hop")),
+                        row.getLong("fence_session"),
                         PropertyTable.scriptState(row))))
         .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
   }

@@ -59,6 +59,7 @@ public final class MobTable {
       db.execute(
           "UPDATE entity_properties SET saved_session = 0, saved_hop = 1 WHERE saved_session >= ?",
           nowMs);
+      db.execute("UPDATE entity_properties SET fence_session = 0 WHERE fence_session >= ?", nowMs);
     }
   }
 
@@ -75,7 +76,8 @@ public final class MobTable {
           VALUES (?, ?, ?, ?, ?, ?)
           ON CONFLICT (oid) DO UPDATE SET version = excluded.version, session = excluded.session,
             absent_until_ms = excluded.absent_until_ms, spawn_order = excluded.spawn_order
-          WHERE (excluded.session, kept.absent_until_ms) >= (kept.session, excluded.absent_until_ms)""",
+          WHERE (excluded.session, kept.absent_until_ms) >= (kept.session, excluded.absent_until_ms)\
+          """,
           row.oid,
           row.instance,
           ++version,

@@ -37,7 +37,7 @@ final class RestartCheck {
     if (done || busy) {
       return;
     }
-    if (isWorldRunning()) {
+    if (membership.mobsHaveRun()) {
       finish();
     } else if (stored == null) {
       busy = true;
@@ -45,12 +45,6 @@ final class RestartCheck {
     } else if (territory.isUsable() && (stored.isEmpty() || hasHeardEveryone())) {
       startAfresh(stored.version());
     }
-  }
-
-  private boolean isWorldRunning() {
-    return membership.alive(Member.Kind.WORLD_MANAGER).stream()
-            .anyMatch(other -> other.getMobs() > 0)
-        || !membership.serving(Member.Kind.MOB).isEmpty();
   }
 
   private void onSummary(MobTable.Summary summary) {

@@ -136,6 +136,42 @@ class ScriptOwnershipTest {
   }
 
   @Test
+  void aReplacedSessionStoresNothingEvenAfterEveryWorldManagerHasForgottenItsSuccessor() {
+    SimClient first = world.login();
+    SimProcess firstProxy = proxyOf(first);
+    firstProxy.cutFromBus = true;
+    sim.run(4000);
+    SimClient second = first.twin();
+    second.login();
+    sim.runUntil(second::isPlaying);
+    sim.run(100);
+    SimProcess secondProxy = proxyOf(second);
+    secondProxy.cutFromBus = true;
+    sim.managers.forEach(manager -> manager.process().kill());
+    sim.addManager();
+    firstProxy.cutFromBus = false;
+    sim.run(8000);
+    if (first.isPlaying()) {
+      first.command("/drink");
+    }
+    sim.run(2000);
+    secondProxy.cutFromBus = false;
+    sim.run(8000);
+    world.run(second, "/drink");
+
+    assertThat(stored(second, "drunk")).isEqualTo(1000 - held(second, "potion"));
+    assertThat(first.isPlaying()).isFalse();
+  }
+
+  private SimProcess proxyOf(SimClient client) {
+    return sim.proxies.stream()
+        .filter(proxy -> proxy.name().equals(client.ticket.getProxyName()))
+        .findAny()
+        .orElseThrow()
+        .process();
+  }
+
+  @Test
   void aLogoutWaitsForTheHookThatTookSomething() {
     sim.store.maxDelayMs = 200;
     for (int i = 0; i < 10; i++) {

@@ -29,6 +29,7 @@ import multiverse.game.accounts.SecretTable;
 import multiverse.game.accounts.SignOutTable;
 import multiverse.game.characters.CharacterTable;
 import multiverse.game.characters.PositionTable;
+import multiverse.game.characters.SessionFences;
 import multiverse.game.characters.SessionTable;
 import multiverse.game.characters.StoredProperties;
 import multiverse.game.instances.InstanceTable;
@@ -258,7 +259,17 @@ abstract class StoreContract {
                 .made())
         .hasSize(1);
     long mob = 1L << 48;
-    for (int hop : new int[] {1, 3, 2}) {
+    for (int hop : new int[] {1, 3, 2, 4}) {
+      // The last save has the highest hop, but a later session has read the properties by then.
+      long reader = hop == 4 ? 2 : 1;
+      Map<Long, StoredProperties> read =
+          call(
+              db ->
+                  SessionFences.raiseAndRead(
+                      db,
+                      List.of(new SessionFences.Session(player, reader, cave)),
+                      List.of(new SessionFences.Session(mob, reader, cave))));
+      assertThat(read).containsOnlyKeys(player, mob);
       Map<String, Datum> kept = hop == 1 ? Map.of() : Map.of("hop", Data.encode(hop));
       List<PositionTable.Save> saves =
           Stream.of(

@@ -1,14 +1,14 @@
 package multiverse.roles.world.hooks;
 
 import com.google.common.collect.Maps;
-import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import multiverse.cluster.messages.Epochs;
 import multiverse.cluster.messages.ScriptState;
+import multiverse.game.characters.SessionFences;
 import multiverse.game.characters.StoredProperties;
 import multiverse.game.instances.WorldTemplates;
 import multiverse.game.spawning.MobOids;
@@ -72,18 +72,14 @@ final class PropertyRestorer {
     }
     waiting.removeIf(entity -> registry.running(entity.oid()) != entity);
     List<Entity> batch = waiting.stream().limit(BATCH_SIZE).toList();
-    List<Long> players = batch.stream().filter(Entity::isPlayer).map(Entity::oid).toList();
-    List<Long> mobs = batch.stream().filter(entity -> !entity.isPlayer()).map(Entity::oid).toList();
+    List<SessionFences.Session> players = sessions(batch.stream().filter(Entity::isPlayer));
+    List<SessionFences.Session> mobs =
+        sessions(batch.stream().filter(entity -> !entity.isPlayer()));
     reading = !batch.isEmpty();
     if (reading) {
-      context.readStore(
+      context.inStore(
           "restore properties",
-          db -> {
-            Map<Long, StoredProperties> stored =
-                new HashMap<>(StoredProperties.ofCharacters(db, players));
-            stored.putAll(StoredProperties.ofMobs(db, mobs));
-            return stored;
-          },
+          db -> SessionFences.raiseAndRead(db, players, mobs),
           stored -> {
             reading = false;
             batch.forEach(entity -> restore(entity, stored.get(entity.oid())));
@@ -91,6 +87,15 @@ final class PropertyRestorer {
           },
           failure -> reading = false);
     }
+  }
+
+  private static List<SessionFences.Session> sessions(Stream<Entity> entities) {
+    return entities
+        .map(
+            entity ->
+                new SessionFences.Session(
+                    entity.oid(), entity.epoch.getSession(), entity.instance()))
+        .toList();
   }
 
   private void restore(Entity entity, @Nullable StoredProperties stored) {

@@ -6,7 +6,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import multiverse.cluster.messages.Epochs;
 import multiverse.cluster.messages.LedgerChange;
 import multiverse.cluster.messages.ScriptState;
 import multiverse.cluster.messages.ScriptStates;
@@ -79,7 +78,7 @@ record EntityWrite(PositionTable.Save save, boolean hasRow, List<LedgerChange> c
     return save.who().getKind() != EntityKind.PLAYER
         && !changes.isEmpty()
         && StoredProperties.ofMobs(db, List.of(save.oid())).values().stream()
-            .anyMatch(stored -> Epochs.compare(stored.epoch(), save.epoch()) > 0);
+            .anyMatch(stored -> stored.refusesSaveOf(save.epoch()));
   }
 
   private static Map<String, Datum> withPersistent(

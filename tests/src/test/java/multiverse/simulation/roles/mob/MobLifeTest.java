@@ -173,12 +173,32 @@ class MobLifeTest {
   }
 
   @Test
+  void aWorldWhoseProxiesLiveOnHasNotRestarted() {
+    start(1);
+    conjure(2);
+    Set<Long> before = mobs();
+
+    sim.mobRoles.forEach(node -> node.process().kill());
+    sim.managers.forEach(node -> node.process().kill());
+    sim.addManager();
+    sim.addMobRole();
+    sim.run(15_000);
+
+    assertThat(mobs()).isEqualTo(before);
+  }
+
+  @Test
   void persistentPropertiesAreSavedAfterARestartWithTheClockSetBack() {
     start(1);
     assertThat(world.run(player, "/tally")).isEqualTo("0");
     sim.run(5000);
     // The row as a run whose clock was a day ahead would have left it.
-    String dayAhead = "UPDATE entity_properties SET saved_session = saved_session + 86400000";
+    String dayAhead =
+        """
+        UPDATE entity_properties SET saved_session = saved_session + 86400000,
+          fence_session = fence_session + 86400000
+        WHERE saved_session > 0\
+        """;
     assertThat(sim.store.db().execute(dayAhead)).isOne();
 
     for (String tally : List.of("1", "2")) {
