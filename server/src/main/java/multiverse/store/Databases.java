@@ -184,6 +184,9 @@ public final class Databases {
   }
 
   static Flyway migrations(DataSource source) {
-    return Flyway.configure().dataSource(source).javaMigrations(new SkeletonMigration()).load();
+    return Flyway.configure()
+        .dataSource(source)
+        .javaMigrations(new SkeletonMigration(), new SerialMigration())
+        .load();
   }
 }

@@ -1,8 +1,11 @@
 package multiverse.game.characters;
 
+import com.google.common.collect.Sets;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import multiverse.game.changes.ChangeTable;
+import multiverse.game.changes.Locks;
 import multiverse.game.friends.FriendTable;
 import multiverse.platform.text.CharacterNames;
 import multiverse.protocol.CharacterList;
@@ -19,7 +22,8 @@ public final class CharacterTable {
     db.select(
             """
             SELECT c.oid, c.name, p.name AS property, p.value FROM characters c
-            LEFT JOIN character_properties p ON p.oid = c.oid WHERE c.account_id = ? ORDER BY c.oid""",
+            LEFT JOIN character_properties p ON p.oid = c.oid WHERE c.account_id = ? ORDER BY c.oid\
+            """,
             accountId)
         .reduceResultSet(
             characters,
@@ -54,7 +58,8 @@ public final class CharacterTable {
       return false;
     }
     db.execute(
-        "INSERT INTO characters (oid, account_id, name, name_key, name_skeleton, has_starter) VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO characters (oid, account_id, name, name_key, name_skeleton, has_starter)"
+            + " VALUES (?, ?, ?, ?, ?, ?)",
         oid,
         accountId,
         name,
@@ -79,13 +84,13 @@ public final class CharacterTable {
 
   /** Returns false if the account has no such character. */
   public static boolean delete(Handle db, long accountId, long oid) {
-    // Its lock keeps trades and new friendships out until the commit.
-    long version = ChangeTable.nextVersion(db);
+
     if (!Rows.exist(
         db, "SELECT oid FROM characters WHERE oid = ? AND account_id = ?", oid, accountId)) {
       return false;
     }
-    ChangeTable.mark(db, FriendTable.SUBJECT, FriendTable.listing(db, oid), version);
+    Locks.takeAllOf(db, () -> Sets.union(Set.of(oid), Set.copyOf(FriendTable.listing(db, oid))));
+    ChangeTable.mark(db, FriendTable.SUBJECT, FriendTable.listing(db, oid));
     StarterTable.returnUnused(db, oid);
     db.execute("DELETE FROM character_properties WHERE oid = ?", oid);
     db.execute("DELETE FROM characters WHERE oid = ?", oid);

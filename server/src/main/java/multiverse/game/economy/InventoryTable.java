@@ -19,7 +19,8 @@ public final class InventoryTable {
         db.select(
                 """
                 SELECT i.version, h.item, h.amount FROM inventories i
-                LEFT JOIN holdings h ON h.oid = i.oid WHERE i.oid = ?""",
+                LEFT JOIN holdings h ON h.oid = i.oid WHERE i.oid = ?\
+                """,
                 oid)
             .reduceResultSet(
                 0L,
@@ -43,15 +44,14 @@ public final class InventoryTable {
   }
 
   /**
-   * Keeps other writers out until the commit, and raises the version.
-   *
-   * @return the version, which is 1 if the inventory is new and 0 if there is no such character
+   * Returns the version, which is 1 if the inventory is new and 0 if there is no such character.
    */
-  static long lock(Handle db, long oid) {
+  static long raiseVersion(Handle db, long oid) {
     return db.select(
             """
             INSERT INTO inventories (oid, version) SELECT oid, 1 FROM characters WHERE oid = ?
-            ON CONFLICT (oid) DO UPDATE SET version = inventories.version + 1 RETURNING version""",
+            ON CONFLICT (oid) DO UPDATE SET version = inventories.version + 1 RETURNING version\
+            """,
             oid)
         .map((row, unused) -> row.getLong(1))
         .findOne()
@@ -65,7 +65,8 @@ public final class InventoryTable {
       db.execute(
           """
           INSERT INTO holdings (oid, item, amount) VALUES (?, ?, ?)
-          ON CONFLICT (oid, item) DO UPDATE SET amount = excluded.amount""",
+          ON CONFLICT (oid, item) DO UPDATE SET amount = excluded.amount\
+          """,
           oid,
           item,
           amount);

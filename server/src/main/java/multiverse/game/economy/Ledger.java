@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
 import multiverse.game.changes.ChangeTable;
+import multiverse.game.changes.Locks;
 import multiverse.protocol.Goods;
 import multiverse.protocol.Inventory;
 import multiverse.protocol.Item;
@@ -95,10 +96,8 @@ public final class Ledger {
     } catch (IllegalArgumentException e) {
       return Outcome.refused(String.valueOf(e.getMessage()));
     }
-    // Every writer takes the counter's lock before an inventory's.
-    long newsVersion = change.kind() == Change.Kind.BUY ? 0 : ChangeTable.nextVersion(db);
+    Locks.take(db, change.gains().keySet());
     SortedMap<Long, Inventory> inventories = new TreeMap<>();
-    // In order, so that two trades between the same players cannot deadlock.
     for (long oid : new TreeSet<>(change.gains().keySet())) {
       Inventory inventory = open(db, catalogue, oid, nowMs);
       if (inventory == null) {
@@ -120,8 +119,8 @@ public final class Ledger {
       }
     }
     record(db, change, inventories, nowMs);
-    if (newsVersion != 0) {
-      ChangeTable.mark(db, SUBJECT, inventories.keySet(), newsVersion);
+    if (change.kind() != Change.Kind.BUY) {
+      ChangeTable.mark(db, SUBJECT, inventories.keySet());
     }
     return new Outcome(Status.APPLIED, "", inventories);
   }
@@ -145,9 +144,12 @@ public final class Ledger {
         Change.Kind.BUY, oid, checkKey(purchase.getKey()), terms, Map.of(), Map.of(oid, gain));
   }
 
-  /** Locks the inventory, and gives a new one the starter. Null if there is no such character. */
+  /**
+   * Needs the character's lock. Gives a new inventory the starter. Null if there is no such
+   * character.
+   */
   static @Nullable Inventory open(Handle db, Catalogue catalogue, long oid, long nowMs) {
-    long version = InventoryTable.lock(db, oid);
+    long version = InventoryTable.raiseVersion(db, oid);
     if (version != 1) {
       return version == 0 ? null : InventoryTable.read(db, catalogue, oid);
     }
@@ -186,7 +188,8 @@ public final class Ledger {
   private static void record(
       Handle db, Change change, Map<Long, Inventory> inventories, long nowMs) {
     db.execute(
-        "INSERT INTO ledger_changes (owner, change_key, kind, terms, entries, at_ms) VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO ledger_changes (owner, change_key, kind, terms, entries, at_ms) VALUES (?, ?,"
+            + " ?, ?, ?, ?)",
         change.owner(),
         change.storedKey(),
         change.kind().label(),
@@ -199,7 +202,8 @@ public final class Ledger {
           Amounts after = Amounts.of(before.getGoods()).plus(gain);
           for (String item : gain.byItem().keySet()) {
             db.execute(
-                "INSERT INTO ledger_entries (owner, change_key, oid, item, amount) VALUES (?, ?, ?, ?, ?)",
+                "INSERT INTO ledger_entries (owner, change_key, oid, item, amount) VALUES (?, ?, ?,"
+                    + " ?, ?)",
                 change.owner(),
                 change.storedKey(),
                 oid,

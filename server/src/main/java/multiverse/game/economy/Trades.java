@@ -7,7 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Supplier;
 import multiverse.game.changes.ChangeTable;
+import multiverse.game.changes.Locks;
+import multiverse.game.changes.Serials;
 import multiverse.platform.text.CharacterNames;
 import multiverse.protocol.Goods;
 import multiverse.protocol.Inventory;
@@ -59,7 +62,8 @@ public final class Trades {
             nowMs,
             """
             (sender = ? AND expiry_ms > ?) OR (recipient = ? AND expiry_ms > ?)
-            ORDER BY CASE state WHEN 'OPEN' THEN 0 ELSE 1 END, id DESC LIMIT ?""",
+            ORDER BY CASE state WHEN 'OPEN' THEN 0 ELSE 1 END, id DESC LIMIT ?\
+            """,
             oid,
             nowMs,
             oid,
@@ -92,8 +96,8 @@ public final class Trades {
       return Outcome.refused("There is no character named \"%.64s\"".formatted(offer.getTo()));
     }
     trade.setRecipient(recipient.get().oid).setRecipientName(recipient.get().name);
-    // Its lock puts all offers and answers in order, and its number is the trade's.
-    trade.setId(ChangeTable.nextVersion(db));
+    Locks.take(db, List.of(sender, trade.getRecipient()));
+    trade.setId(Serials.next(db));
     Inventory own = Ledger.open(db, catalogue, sender, nowMs);
     Optional<Party> self = find(db, "oid", sender);
     if (own == null || self.isEmpty()) {
@@ -113,14 +117,17 @@ public final class Trades {
 
   public static Outcome answer(
       Handle db, Catalogue catalogue, long oid, TradeAnswer answer, long nowMs) {
-    // Its lock keeps a yes and a no from both succeeding.
-    long version = ChangeTable.nextVersion(db);
-    List<Trade> found =
-        select(db, nowMs, "id = ? AND (sender = ? OR recipient = ?)", answer.getTrade(), oid, oid);
+    Supplier<List<Trade>> read =
+        () ->
+            select(
+                db, nowMs, "id = ? AND (sender = ? OR recipient = ?)", answer.getTrade(), oid, oid);
+    List<Trade> found = read.get();
     if (found.isEmpty()) {
       return Outcome.refused("You have no trade " + answer.getTrade());
     }
-    Trade trade = found.get(0);
+    Locks.take(db, List.of(found.get(0).getSender(), found.get(0).getRecipient()));
+    // Read again, or a yes and a no could both succeed.
+    Trade trade = read.get().stream().findAny().orElse(found.get(0));
     Trade.State wanted = answer.getAccept() ? Trade.State.DONE : Trade.State.CLOSED;
     if (answer.getAccept() && oid != trade.getRecipient()) {
       return Outcome.refused("Only " + trade.getRecipientName() + " can accept your offer");
@@ -132,7 +139,7 @@ public final class Trades {
       return Outcome.refused(
           answer.getAccept() ? "That offer is no longer open" : "That trade is already made");
     }
-    tellBoth(db, trade, version);
+    tellBoth(db, trade);
     if (!answer.getAccept()) {
       return Outcome.of(Ledger.Status.APPLIED, end(db, trade, wanted));
     }
@@ -170,7 +177,8 @@ public final class Trades {
     }
     db.execute("DELETE FROM trades WHERE sender = ? AND expiry_ms < ?", sender, nowMs - MEMORY_MS);
     db.execute(
-        "INSERT INTO trades (id, sender, offer_key, recipient, state, expiry_ms, offer) VALUES (?, ?, ?, ?, 'OPEN', ?, ?)",
+        "INSERT INTO trades (id, sender, offer_key, recipient, state, expiry_ms, offer) VALUES (?,"
+            + " ?, ?, ?, 'OPEN', ?, ?)",
         trade.getId(),
         sender,
         key,
@@ -178,7 +186,7 @@ public final class Trades {
         trade.getExpiryMs(),
         trade.build().toByteArray());
     replaced.forEach(old -> end(db, old, Trade.State.CLOSED));
-    tellBoth(db, trade.build(), trade.getId());
+    tellBoth(db, trade.build());
     return Outcome.of(Ledger.Status.APPLIED, trade.build());
   }
 
@@ -210,8 +218,8 @@ public final class Trades {
     return checked;
   }
 
-  private static void tellBoth(Handle db, Trade trade, long version) {
-    ChangeTable.mark(db, SUBJECT, List.of(trade.getSender(), trade.getRecipient()), version);
+  private static void tellBoth(Handle db, Trade trade) {
+    ChangeTable.mark(db, SUBJECT, List.of(trade.getSender(), trade.getRecipient()));
   }
 
   private static Trade end(Handle db, Trade trade, Trade.State state) {

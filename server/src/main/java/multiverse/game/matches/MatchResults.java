@@ -3,12 +3,15 @@ package multiverse.game.matches;
 import com.google.common.collect.Maps;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.ToIntFunction;
 import multiverse.game.changes.ChangeTable;
+import multiverse.game.changes.Locks;
 import multiverse.game.economy.Catalogue;
 import multiverse.game.economy.Ledger;
 import multiverse.game.hooks.Declined;
@@ -29,20 +32,32 @@ public final class MatchResults {
   private final Handle db;
   private final Catalogue catalogue;
   private final long nowMs;
-  private final long version;
 
-  /** Holds off all other changes to matches until the transaction ends. */
   public MatchResults(Handle db, Catalogue catalogue, long nowMs) {
     this.db = db;
     this.catalogue = catalogue;
     this.nowMs = nowMs;
-    version = ChangeTable.nextVersion(db);
+  }
+
+  /** A caller that ends several matches takes these first, all at once. A roster only shrinks. */
+  public Set<Long> locksFor(Collection<Long> matches) {
+    Set<Long> ids = new HashSet<>();
+    for (long id : matches) {
+      ids.add(Locks.named("match " + id));
+      ids.addAll(SeatTable.playing(db, id).keySet());
+    }
+    return ids;
+  }
+
+  public Set<Long> locksForForfeit(Collection<Long> oids) {
+    Set<Long> ids = locksFor(byMatch(oids).keySet());
+    ids.addAll(oids);
+    return ids;
   }
 
   /** Returns false if it had ended that way already. Throws Declined, and then changes nothing. */
   public boolean decide(long id, ToIntFunction<MatchInfo> winningTeam) {
-    MatchTable.Row match =
-        MatchTable.find(db, id).orElseThrow(() -> new Declined("There is no such match"));
+    MatchTable.Row match = lock(id).orElseThrow(() -> new Declined("There is no such match"));
     int winner = winningTeam.applyAsInt(match.info());
     int teams = match.info().getMode().getTeams();
     if (winner < DRAW || winner > teams) {
@@ -56,12 +71,12 @@ public final class MatchResults {
 
   /** Returns false if it has ended already. */
   public boolean callTime(long id) {
-    return MatchTable.find(db, id).map(match -> end(match, DRAW)).orElse(false);
+    return lock(id).map(match -> end(match, DRAW)).orElse(false);
   }
 
   /** Ends it without rewards. Returns false if it has ended already. */
   public boolean abandon(long id) {
-    return MatchTable.find(db, id).map(match -> end(match, ABANDONED)).orElse(false);
+    return lock(id).map(match -> end(match, ABANDONED)).orElse(false);
   }
 
   /**
@@ -69,14 +84,25 @@ public final class MatchResults {
    * more than one team is left, or in a match of one team.
    */
   public void forfeit(Collection<Long> oids) {
+    Locks.takeAllOf(db, () -> locksForForfeit(oids));
+    byMatch(oids)
+        .forEach(
+            (id, leavers) -> MatchTable.find(db, id).ifPresent(match -> forfeit(match, leavers)));
+  }
+
+  private Optional<MatchTable.Row> lock(long id) {
+    Locks.takeAllOf(db, () -> locksFor(List.of(id)));
+    return MatchTable.find(db, id);
+  }
+
+  private Map<Long, List<Long>> byMatch(Collection<Long> oids) {
     Map<Long, List<Long>> leaversByMatch = new TreeMap<>();
     for (long oid : oids) {
       SeatTable.matchPlayedBy(db, oid)
           .ifPresent(
               id -> leaversByMatch.computeIfAbsent(id, unused -> new ArrayList<>()).add(oid));
     }
-    leaversByMatch.forEach(
-        (id, leavers) -> MatchTable.find(db, id).ifPresent(match -> forfeit(match, leavers)));
+    return leaversByMatch;
   }
 
   private void forfeit(MatchTable.Row match, List<Long> leavers) {
@@ -88,8 +114,7 @@ public final class MatchResults {
     // A leaver keeps the roster that has it, by which it knows its team.
     MatchResult left =
         MatchResult.newBuilder().setOutcome(MatchResult.Outcome.LEFT).setMatch(before).build();
-    ChangeTable.mark(
-        db, SeatTable.SUBJECT, SeatTable.playing(db, before.getId()).keySet(), version);
+    ChangeTable.mark(db, SeatTable.SUBJECT, SeatTable.playing(db, before.getId()).keySet());
     leavers.forEach(oid -> SeatTable.setResult(db, oid, left));
     Map<Long, Integer> teams = SeatTable.playing(db, before.getId());
     MatchInfo.Builder after = before.toBuilder().clearPlayers();
@@ -112,7 +137,7 @@ public final class MatchResults {
     Map<Long, Integer> teams = SeatTable.playing(db, info.getId());
     teams.forEach(
         (oid, team) -> SeatTable.setResult(db, oid, pay(info, oid, outcome(team, winner))));
-    ChangeTable.mark(db, SeatTable.SUBJECT, teams.keySet(), version);
+    ChangeTable.mark(db, SeatTable.SUBJECT, teams.keySet());
     return true;
   }
 

@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import multiverse.game.changes.Locks;
 import multiverse.game.economy.Catalogue;
 import multiverse.game.instances.WorldTemplates;
 import multiverse.game.matches.MatchResults;
@@ -96,12 +97,19 @@ final class AbsenceSweep implements Service {
 
   private static boolean withdraw(Handle db, List<Long> oids, Catalogue catalogue, long nowMs) {
     List<Long> engaged = oids.stream().filter(oid -> PartyTable.isEngaged(db, oid)).toList();
-    for (long oid : engaged) {
-      new PartyChange(db).withdraw(oid);
+    if (engaged.isEmpty()) {
+      return false;
     }
-    if (!engaged.isEmpty()) {
-      new MatchResults(db, catalogue, nowMs).forfeit(engaged);
-    }
-    return !engaged.isEmpty();
+    MatchResults results = new MatchResults(db, catalogue, nowMs);
+    Locks.takeAllOf(
+        db,
+        () -> {
+          Set<Long> concerned = results.locksForForfeit(engaged);
+          engaged.forEach(oid -> concerned.addAll(PartyTable.circle(db, oid)));
+          return concerned;
+        });
+    engaged.forEach(new PartyChange(db)::withdraw);
+    results.forfeit(engaged);
+    return true;
   }
 }

@@ -10,7 +10,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.sql.Statement;
 import java.util.Map;
 import java.util.function.Function;
-import multiverse.game.changes.ChangeTable;
+import multiverse.game.changes.Serials;
 import multiverse.game.characters.CharacterTable;
 import multiverse.game.economy.Catalogue;
 import multiverse.game.economy.InventoryTable;
@@ -50,8 +50,8 @@ class SqliteStoreTest extends StoreContract {
     Files.setPosixFilePermissions(released, PosixFilePermissions.fromString("rw-r--r--"));
     try (SqlStore fresh = new SqlStore(Databases.open(settings(), own.resolve("new.db")));
         SqlStore old = new SqlStore(Databases.open(settings(), released))) {
-      fresh.submit("write", ChangeTable::nextVersion).join();
-      old.submit("write", ChangeTable::nextVersion).join();
+      fresh.submit("write", Serials::next).join();
+      old.submit("write", Serials::next).join();
       assertThat(own.toFile().listFiles())
           .hasSizeGreaterThanOrEqualTo(8)
           .allSatisfy(

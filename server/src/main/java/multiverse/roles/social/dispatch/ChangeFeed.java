@@ -1,7 +1,6 @@
 package multiverse.roles.social.dispatch;
 
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongFunction;
@@ -20,7 +19,7 @@ public final class ChangeFeed {
   private final RoleContext context;
   private final LongFunction<@Nullable OnlinePlayer> online;
   private final Map<String, Consumer<OnlinePlayer>> watchers = new HashMap<>();
-  private long version = -1;
+  private @Nullable String place;
   private boolean reading;
   private boolean hinted;
 
@@ -39,9 +38,9 @@ public final class ChangeFeed {
     context.bus().publish(Topics.SOCIAL_CHANGES, ChangesHint.getDefaultInstance());
   }
 
-  /** False until it has read the table's latest version. Changes before that are not reported. */
+  /** False until it has first read the table. Changes before that are not reported. */
   public boolean isFollowing() {
-    return version >= 0;
+    return place != null;
   }
 
   void start() {
@@ -56,21 +55,15 @@ public final class ChangeFeed {
       return;
     }
     reading = true;
-    long from = version;
-    context.inStore(
-        "changes",
-        db ->
-            from < 0
-                ? List.of(new ChangeTable.Change(0, "", ChangeTable.version(db)))
-                : ChangeTable.since(db, from),
-        this::adopt,
-        failure -> reading = false);
+    String from = place;
+    context.readStore(
+        "changes", db -> ChangeTable.since(db, from), this::adopt, failure -> reading = false);
   }
 
-  private void adopt(List<ChangeTable.Change> changes) {
+  private void adopt(ChangeTable.News news) {
     reading = false;
-    for (ChangeTable.Change change : changes) {
-      version = change.version();
+    place = news.place();
+    for (ChangeTable.Change change : news.changes()) {
       OnlinePlayer player = online.apply(change.oid());
       Consumer<OnlinePlayer> watcher = watchers.get(change.subject());
       if (player != null && player.isHome() && watcher != null) {

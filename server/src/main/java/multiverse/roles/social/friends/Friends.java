@@ -9,6 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import multiverse.game.changes.ChangeTable;
+import multiverse.game.changes.Locks;
 import multiverse.game.friends.FriendTable;
 import multiverse.game.hooks.Declined;
 import multiverse.metrics.Metric;
@@ -87,7 +88,7 @@ public final class Friends implements Service {
     cache.change(
         call,
         db -> {
-          long version = ChangeTable.nextVersion(db);
+          Locks.takeAllOf(db, () -> List.of(oid, FriendTable.characterNamed(db, name).orElse(oid)));
           long other =
               FriendTable.characterNamed(db, name)
                   .orElseThrow(
@@ -97,7 +98,7 @@ public final class Friends implements Service {
           } else {
             FriendTable.part(db, oid, other);
           }
-          ChangeTable.mark(db, FriendTable.SUBJECT, List.of(oid, other), version);
+          ChangeTable.mark(db, FriendTable.SUBJECT, List.of(oid, other));
         },
         () -> actionsByType.add(call.request().getBodyCase()));
   }

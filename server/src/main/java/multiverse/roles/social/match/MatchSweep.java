@@ -1,6 +1,8 @@
 package multiverse.roles.social.match;
 
 import java.util.List;
+import java.util.stream.Stream;
+import multiverse.game.changes.Locks;
 import multiverse.game.economy.Catalogue;
 import multiverse.game.instances.InstanceTable;
 import multiverse.game.instances.WorldTemplates;
@@ -56,6 +58,7 @@ final class MatchSweep {
     int ended = deserted.size() + overdue.size();
     if (ended > 0) {
       MatchResults results = new MatchResults(db, catalogue, nowMs);
+      Locks.take(db, results.locksFor(Stream.concat(deserted.stream(), overdue.stream()).toList()));
       deserted.forEach(results::abandon);
       overdue.forEach(results::callTime);
     }

@@ -6,6 +6,7 @@ import java.util.Map;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Placements;
 import multiverse.game.changes.ChangeTable;
+import multiverse.game.changes.Locks;
 import multiverse.game.instances.WorldTemplates;
 import multiverse.game.matches.SeatTable;
 import multiverse.game.matches.SeatTable.Seat;
@@ -167,6 +168,7 @@ final class MatchTransfers implements Service {
         .inStore(
             "release_seat",
             db -> {
+              Locks.take(db, List.of(oid));
               ChangeTable.mark(db, SeatTable.SUBJECT, List.of(oid));
               SeatTable.remove(db, oid, match);
               return true;

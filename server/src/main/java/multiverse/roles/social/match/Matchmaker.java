@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Placements;
 import multiverse.game.changes.ChangeTable;
+import multiverse.game.changes.Locks;
 import multiverse.game.instances.InstanceTable;
 import multiverse.game.instances.Instances;
 import multiverse.game.instances.WorldTemplates;
@@ -120,10 +121,15 @@ final class Matchmaker {
       List<Booking> unmatchable,
       Map<Long, String> names,
       long nowMs) {
-    long version = ChangeTable.nextVersion(db);
+    Locks.take(
+        db,
+        Stream.concat(
+                unmatchable.stream(), lineups.stream().flatMap(lineup -> lineup.parties.stream()))
+            .flatMap(party -> party.oids().stream())
+            .toList());
     for (Booking party : unmatchable) {
       if (QueueTable.holds(db, party.ticket())) {
-        dequeue(db, party, version);
+        dequeue(db, party);
       }
     }
     List<Lineup> started = new ArrayList<>();
@@ -135,7 +141,7 @@ final class Matchmaker {
           return new Round(started, true);
         }
         InstanceTable.noteEntry(db, id.getAsLong(), nowMs);
-        lineup.parties.forEach(party -> dequeue(db, party, version));
+        lineup.parties.forEach(party -> dequeue(db, party));
         seat(db, id.getAsLong(), lineup, names, nowMs);
         started.add(lineup);
       }
@@ -143,9 +149,9 @@ final class Matchmaker {
     return new Round(started, false);
   }
 
-  private static void dequeue(Handle db, Booking party, long version) {
+  private static void dequeue(Handle db, Booking party) {
     List<Long> oids = QueueTable.removeWithParty(db, party.oids().get(0));
-    ChangeTable.mark(db, SeatTable.SUBJECT, oids, version);
+    ChangeTable.mark(db, SeatTable.SUBJECT, oids);
   }
 
   private static void seat(Handle db, long id, Lineup lineup, Map<Long, String> names, long nowMs) {

@@ -6,6 +6,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import multiverse.game.changes.ChangeTable;
+import multiverse.game.changes.Serials;
 import multiverse.game.economy.Catalogue;
 import multiverse.game.hooks.Declined;
 import multiverse.game.instances.WorldTemplates;
@@ -94,7 +95,7 @@ public final class Matchmaking implements Service {
   }
 
   private static void enqueue(Handle db, long oid, Mode mode, boolean isRepeat, long nowMs) {
-    long version = ChangeTable.nextVersion(db);
+    PartyTable.lockCircle(db, oid);
     String name = mode.terms().getName();
     if (QueueTable.modeOf(db, oid).equals(Optional.of(name))
         || (isRepeat && SeatTable.isPlaying(db, oid))) {
@@ -117,16 +118,16 @@ public final class Matchmaking implements Service {
       }
     }
     QueueTable.removeWithParty(db, oid);
-    QueueTable.add(db, version, name, party, nowMs);
-    ChangeTable.mark(db, SeatTable.SUBJECT, party, version);
+    QueueTable.add(db, Serials.next(db), name, party, nowMs);
+    ChangeTable.mark(db, SeatTable.SUBJECT, party);
   }
 
   private static void leaveQueue(Handle db, long oid) {
-    long version = ChangeTable.nextVersion(db);
+    PartyTable.lockCircle(db, oid);
     if (SeatTable.isPlaying(db, oid)) {
       throw new Declined("Your match has begun");
     }
-    ChangeTable.mark(db, SeatTable.SUBJECT, QueueTable.removeWithParty(db, oid), version);
+    ChangeTable.mark(db, SeatTable.SUBJECT, QueueTable.removeWithParty(db, oid));
   }
 
   private void leaveMatch(Call call) {

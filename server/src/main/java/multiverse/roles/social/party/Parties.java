@@ -135,9 +135,9 @@ public final class Parties implements Service {
         db ->
             new Sweep(
                 PartyTable.count(db),
-                PartyTable.hasExpiredInvitations(db, nowMs)
-                    ? new PartyChange(db).expireInvitations(nowMs)
-                    : 0),
+                PartyTable.withExpiredInvitations(db, nowMs).isEmpty()
+                    ? 0
+                    : new PartyChange(db).expireInvitations(nowMs)),
         done -> {
           parties.set(done.parties);
           expiredInvitationCount.add(done.expired);

@@ -1,8 +1,12 @@
 package multiverse.roles.social.party;
 
+import com.google.common.collect.Sets;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import multiverse.game.changes.ChangeTable;
+import multiverse.game.changes.Locks;
+import multiverse.game.changes.Serials;
 import multiverse.game.hooks.Declined;
 import multiverse.game.matches.QueueTable;
 import multiverse.game.matches.SeatTable;
@@ -14,18 +18,16 @@ import org.jdbi.v3.core.Handle;
 
 /**
  * The rules of parties, for one transaction. A method that throws Declined has changed nothing. Any
- * change of members takes the party out of its queue.
+ * change of members takes the party out of its queue. A party changes only under the locks of all
+ * its members, and an invitation under its recipient's.
  */
 public final class PartyChange {
   private static final int MAX_OPEN_INVITATIONS = 200;
 
   private final Handle db;
-  private final long version;
 
-  /** Blocks all other changes to parties and queues until the transaction ends. */
   public PartyChange(Handle db) {
     this.db = db;
-    version = ChangeTable.nextVersion(db);
   }
 
   /** For a player who has gone: leaves no party, queue or invitation waiting for it. */
@@ -39,6 +41,7 @@ public final class PartyChange {
     if (sender == recipient) {
       throw new Declined("You cannot invite yourself");
     }
+    Locks.takeAllOf(db, () -> Sets.union(PartyTable.circle(db, sender), Set.of(recipient)));
     List<Long> members = requireLead(sender);
     if (members.contains(recipient)) {
       return;
@@ -57,6 +60,15 @@ public final class PartyChange {
   }
 
   void accept(long oid, String senderName, int maxMembers, long nowMs) {
+    Locks.takeAllOf(
+        db,
+        () -> {
+          long host =
+              invitation(PartyTable.read(db, oid), senderName)
+                  .map(Invitation::getSender)
+                  .orElse(oid);
+          return Sets.union(PartyTable.circle(db, oid), PartyTable.circle(db, host));
+        });
     PartyState own = PartyTable.read(db, oid);
     if (member(own, senderName).isPresent()) {
       return;
@@ -72,11 +84,12 @@ public final class PartyChange {
     }
     PartyState theirs = PartyTable.read(db, sender);
     requireRoom(oids(theirs), maxMembers);
-    long party = theirs.getId() == 0 ? version : theirs.getId();
+    long serial = Serials.next(db);
+    long party = theirs.getId() == 0 ? serial : theirs.getId();
     if (theirs.getId() == 0) {
       PartyTable.put(db, sender, party, 0);
     }
-    PartyTable.put(db, oid, party, version);
+    PartyTable.put(db, oid, party, serial);
     PartyTable.dropInvitation(db, sender, oid);
     retractInvitations(oid);
     unqueue(oid);
@@ -85,12 +98,14 @@ public final class PartyChange {
   }
 
   void decline(long oid, String senderName) {
+    Locks.take(db, List.of(oid));
     invitation(PartyTable.read(db, oid), senderName)
         .ifPresent(invitation -> PartyTable.dropInvitation(db, invitation.getSender(), oid));
     mark(List.of(oid));
   }
 
   void leave(long oid) {
+    PartyTable.lockCircle(db, oid);
     List<Long> members = PartyTable.members(db, oid);
     if (members.isEmpty()) {
       return;
@@ -105,6 +120,7 @@ public final class PartyChange {
 
   /** {@code isRepeat} says that it may have been done already, here and in {@link #promote}. */
   void kick(long leader, String name, boolean isRepeat) {
+    PartyTable.lockCircle(db, leader);
     PartyState party = PartyTable.read(db, leader);
     if (!isRepeat || member(party, name).isPresent()) {
       leave(requireFollower(party, leader, name));
@@ -112,17 +128,19 @@ public final class PartyChange {
   }
 
   void promote(long leader, String name, boolean isRepeat) {
+    PartyTable.lockCircle(db, leader);
     PartyState party = PartyTable.read(db, leader);
     if (isRepeat && party.getId() != 0 && isSame(party.getMembers(0).getName(), name)) {
       return;
     }
-    PartyTable.put(db, requireFollower(party, leader, name), party.getId(), -version);
+    PartyTable.put(db, requireFollower(party, leader, name), party.getId(), -Serials.next(db));
     retractInvitations(leader);
     mark(oids(party));
   }
 
   /** Returns how many there were. */
   int expireInvitations(long nowMs) {
+    Locks.takeAllOf(db, () -> PartyTable.withExpiredInvitations(db, nowMs));
     List<Long> recipients = PartyTable.dropExpiredInvitations(db, nowMs);
     mark(recipients);
     return recipients.size();
@@ -147,7 +165,7 @@ public final class PartyChange {
   }
 
   private void unqueue(long oid) {
-    ChangeTable.mark(db, SeatTable.SUBJECT, QueueTable.removeWithParty(db, oid), version);
+    ChangeTable.mark(db, SeatTable.SUBJECT, QueueTable.removeWithParty(db, oid));
   }
 
   private void retractInvitations(long sender) {
@@ -155,7 +173,7 @@ public final class PartyChange {
   }
 
   private void mark(List<Long> oids) {
-    ChangeTable.mark(db, PartyTable.SUBJECT, oids, version);
+    ChangeTable.mark(db, PartyTable.SUBJECT, oids);
   }
 
   private static void requireRoom(List<Long> members, int maxMembers) {

@@ -4,8 +4,11 @@ import com.google.common.collect.Maps;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import multiverse.game.changes.Locks;
 import multiverse.protocol.PartyState;
 import multiverse.store.Rows;
 import org.jdbi.v3.core.Handle;
@@ -30,7 +33,8 @@ public final class PartyTable {
               SELECT me.oid AS owner, m.party, m.oid AS other, m.precedence AS place
               FROM party_members me JOIN party_members m ON m.party = me.party WHERE me.oid IN (<oids>)
               UNION ALL SELECT recipient, 0, sender, expiry_ms FROM invitations WHERE recipient IN (<oids>)
-            ) r LEFT JOIN characters c ON c.oid = r.other ORDER BY r.place, r.other""")
+            ) r LEFT JOIN characters c ON c.oid = r.other ORDER BY r.place, r.other\
+            """)
         .bindList("oids", Rows.padded(oids))
         .reduceResultSet(
             states,
@@ -47,8 +51,33 @@ public final class PartyTable {
         db,
         """
         SELECT m.oid FROM party_members me JOIN party_members m ON m.party = me.party
-        WHERE me.oid = ? ORDER BY m.precedence""",
+        WHERE me.oid = ? ORDER BY m.precedence\
+        """,
         oid);
+  }
+
+  /**
+   * All whom a change by this player can concern: itself, its party, and those whom they invited.
+   */
+  public static Set<Long> circle(Handle db, long oid) {
+    Set<Long> circle =
+        new HashSet<>(
+            Rows.numbers(
+                db,
+                """
+                WITH party AS (
+                  SELECT m.oid FROM party_members me JOIN party_members m ON m.party = me.party WHERE me.oid = ?)
+                SELECT oid FROM party UNION SELECT recipient FROM invitations WHERE sender = ?
+                UNION SELECT recipient FROM invitations JOIN party ON sender = party.oid\
+                """,
+                oid,
+                oid));
+    circle.add(oid);
+    return circle;
+  }
+
+  public static void lockCircle(Handle db, long oid) {
+    Locks.takeAllOf(db, () -> circle(db, oid));
   }
 
   public static int count(Handle db) {
@@ -62,7 +91,8 @@ public final class PartyTable {
         """
         SELECT oid FROM party_members UNION SELECT oid FROM match_queue
         UNION SELECT oid FROM match_seats WHERE result IS NULL
-        UNION SELECT sender FROM invitations""");
+        UNION SELECT sender FROM invitations\
+        """);
   }
 
   /** Whether {@link #engaged} would list it. */
@@ -71,7 +101,8 @@ public final class PartyTable {
             """
             SELECT 1 FROM party_members WHERE oid = :oid UNION SELECT 1 FROM match_queue WHERE oid = :oid
             UNION SELECT 1 FROM match_seats WHERE oid = :oid AND result IS NULL
-            UNION SELECT 1 FROM invitations WHERE sender = :oid""")
+            UNION SELECT 1 FROM invitations WHERE sender = :oid\
+            """)
         .bind("oid", oid)
         .map((row, unused) -> true)
         .findOne()
@@ -83,7 +114,8 @@ public final class PartyTable {
     db.execute(
         """
         INSERT INTO party_members (oid, party, precedence) VALUES (?, ?, ?)
-        ON CONFLICT (oid) DO UPDATE SET precedence = excluded.precedence""",
+        ON CONFLICT (oid) DO UPDATE SET precedence = excluded.precedence\
+        """,
         oid,
         party,
         precedence);
@@ -97,7 +129,8 @@ public final class PartyTable {
     db.execute(
         """
         INSERT INTO invitations (recipient, sender, expiry_ms) VALUES (?, ?, ?)
-        ON CONFLICT (recipient, sender) DO UPDATE SET expiry_ms = excluded.expiry_ms""",
+        ON CONFLICT (recipient, sender) DO UPDATE SET expiry_ms = excluded.expiry_ms\
+        """,
         recipient,
         sender,
         expiryMs);
@@ -116,8 +149,8 @@ public final class PartyTable {
     return Rows.numbers(db, "DELETE FROM invitations WHERE sender = ? RETURNING recipient", sender);
   }
 
-  public static boolean hasExpiredInvitations(Handle db, long nowMs) {
-    return Rows.exist(db, "SELECT 1 FROM invitations WHERE expiry_ms <= ? LIMIT 1", nowMs);
+  public static List<Long> withExpiredInvitations(Handle db, long nowMs) {
+    return Rows.numbers(db, "SELECT recipient FROM invitations WHERE expiry_ms <= ?", nowMs);
   }
 
   /** Returns their recipients. */

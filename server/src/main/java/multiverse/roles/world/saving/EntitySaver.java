@@ -53,7 +53,7 @@ public final class EntitySaver {
   /** Small enough that logins get their turn at the store between batches. */
   private static final int BATCH_SIZE = 500;
 
-  /** A batch holds the ledger's lock, so it ends once it has this many changes. */
+  /** A batch holds its characters' locks, so it ends once it has this many changes. */
   private static final int BATCH_LEDGER_CHANGES = 128;
 
   private static final long RETRY_MS = 500;

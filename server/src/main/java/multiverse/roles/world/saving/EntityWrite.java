@@ -9,7 +9,7 @@ import java.util.Set;
 import multiverse.cluster.messages.LedgerChange;
 import multiverse.cluster.messages.ScriptState;
 import multiverse.cluster.messages.ScriptStates;
-import multiverse.game.changes.ChangeTable;
+import multiverse.game.changes.Locks;
 import multiverse.game.characters.PositionTable;
 import multiverse.game.characters.StoredProperties;
 import multiverse.game.economy.Catalogue;
@@ -36,10 +36,12 @@ record EntityWrite(PositionTable.Save save, boolean hasRow, List<LedgerChange> c
 
   /** Returns a result for each write, in their order. */
   static List<Result> run(Handle db, Catalogue catalogue, List<EntityWrite> writes, long nowMs) {
-    if (writes.stream().anyMatch(write -> !write.changes.isEmpty())) {
-      // Every writer takes this lock before any other.
-      ChangeTable.nextVersion(db);
-    }
+    Locks.take(
+        db,
+        writes.stream()
+            .flatMap(write -> write.changes.stream())
+            .map(LedgerChange::getOid)
+            .toList());
     Set<Long> refused = new HashSet<>();
     PositionTable.save(
             db, writes.stream().filter(EntityWrite::hasRow).map(EntityWrite::save).toList())
