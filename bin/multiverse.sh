@@ -16,6 +16,10 @@ if [[ " $* " == *" --foreground "* ]]; then
   fi
   mv_jvm_flags+=(-XX:MetaspaceSize=128m -Dio.netty.leakDetection.level=disabled)
   export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-2}
+elif [[ " $* " == *" check "* ]]; then
+  # This JVM runs a whole world for some seconds, too few for the optimising compiler to pay.
+  [[ ${JAVA_FLAGS:-} =~ \+Use[A-Za-z0-9]*GC ]] || mv_jvm_flags+=(-XX:+UseSerialGC -XX:TieredStopAtLevel=1)
+  mv_jvm_flags+=(-XX:MetaspaceSize=128m)
 else
   # This JVM only runs a command, and leaves JAVA_FLAGS to the servers that it starts.
   mv_jvm_flags+=(-XX:+UseSerialGC -Xmx128m)

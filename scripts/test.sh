@@ -87,7 +87,7 @@ if $strict || ! has mvn; then name_what_is_skipped; fi
 
 if has shellcheck; then shellcheck --external-sources bin/*.sh scripts/*.sh .ci/run; fi
 # It reads tokens, so it takes Python 2. JythonFilesTest has Jython itself check the syntax.
-if has pycodestyle; then pycodestyle --max-line-length=100 config scripts simpleclient/src tests/src; fi
+if has pycodestyle; then pycodestyle --max-line-length=100 config scripts {server,simpleclient,tests}/src; fi
 
 # Without clean, classes that the launchers compiled would pass the linters unread.
 mvn -B -ntp -Plint -Dfull="$full" -Dforks="$forks" -Dstrict="$strict" clean verify

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
 import org.python.antlr.base.mod;
 import org.python.core.CompileMode;
 import org.python.core.CompilerFlags;
@@ -41,11 +42,19 @@ public final class JythonHost {
 
   /** Throws ScriptException. The script may import the .py files that lie beside it. */
   public Script compile(Path file) {
+    return compile(file, tree -> {});
+  }
+
+  /**
+   * As {@link #compile(Path)}, for a script whose syntax tree is to be checked or changed first.
+   */
+  public Script compile(Path file, Consumer<mod> prepare) {
     return parse(
         file,
         (tree, flags) -> {
           TextLiterals.decode(tree, Objects.requireNonNullElse(flags.encoding, UTF_8));
           NestedYields.check(tree, file.toString());
+          prepare.accept(tree);
           importer.searchBeside(file);
           List<Parts.Part<mod>> moved = Splitter.split(file, tree);
           // This comes first, since it adds what the script imports from __future__ to the flags.

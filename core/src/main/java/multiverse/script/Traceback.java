@@ -3,6 +3,7 @@ package multiverse.script;
 import java.io.Serializable;
 import java.util.ArrayDeque;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
 import org.python.core.PyException;
 import org.python.core.PyFrame;
@@ -26,8 +27,12 @@ public final class Traceback extends Exception {
 
   /** Of the Python code that this thread is running. */
   public static Traceback here() {
+    return of(Py.getFrame());
+  }
+
+  public static Traceback of(@Nullable PyFrame innermost) {
     Traceback traceback = new Traceback();
-    for (PyFrame frame = Py.getFrame();
+    for (PyFrame frame = innermost;
         frame != null && traceback.calls.size() < MAX_CALLS;
         frame = frame.f_back) {
       if (!ScriptException.isLibrary(frame.f_code.co_filename)) {
@@ -38,7 +43,7 @@ public final class Traceback extends Exception {
   }
 
   /** Empty if the fault happened at no line. */
-  static Traceback of(ScriptException fault) {
+  public static Traceback of(ScriptException fault) {
     Traceback traceback = new Traceback();
     for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
       if (cause instanceof Traceback known) {
@@ -70,7 +75,7 @@ public final class Traceback extends Exception {
   }
 
   /** A line for each call, as Python writes them, each after a line break. */
-  String lines() {
+  public String lines() {
     return calls.stream()
         .map(
             call ->

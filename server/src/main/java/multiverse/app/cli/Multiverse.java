@@ -11,9 +11,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.IntStream;
+import multiverse.app.check.CheckCommand;
 import multiverse.app.process.ProcessName;
 import multiverse.app.process.ProcessName.Kind;
+import multiverse.app.process.ProcessSettings;
 import multiverse.settings.SettingException;
+import multiverse.settings.Settings;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -28,7 +31,7 @@ import picocli.CommandLine.Spec;
 @Command(
     name = "multiverse.sh",
     sortOptions = false,
-    customSynopsis = "multiverse.sh [OPTION]... COMMAND [PROCESS | FILE]",
+    customSynopsis = "multiverse.sh [OPTION]... COMMAND [PROCESS | FILE | WORLD]",
     description = {
       "",
       "  demo      start a world and 150 bots, and stop both on Ctrl-C",
@@ -40,6 +43,8 @@ import picocli.CommandLine.Spec;
       "  backup    copy a SQLite world to FILE, even while it runs",
       "  audit     check coins and items against the ledger; exit 1 if they differ",
       "  new NAME  make a world in config/NAME, or at a path",
+      "  check [WORLD]",
+      "            run the world's test_*.py; exit 1 unless all pass",
       "  reload    swap the world's script, with players online",
       "  account   create and change password accounts; see account -h",
       "  master    start a master service alone, for several worlds",
@@ -61,6 +66,7 @@ public final class Multiverse implements Callable<Integer> {
     BACKUP,
     AUDIT,
     NEW,
+    CHECK,
     RELOAD,
     MASTER,
     LOGIN,
@@ -123,6 +129,8 @@ public final class Multiverse implements Callable<Integer> {
       description = "End the demo after this long.")
   private @Nullable String duration;
 
+  @Mixin private CheckCommand.Options checkOptions = new CheckCommand.Options();
+
   @Option(names = "-v", description = "Say what is run, and where it logs.")
   private boolean verbose;
 
@@ -144,7 +152,7 @@ public final class Multiverse implements Callable<Integer> {
 
   @Override
   public Integer call() throws InterruptedException {
-    if (operand != null && action != Action.BACKUP && action != Action.NEW) {
+    if (operand != null && !Set.of(Action.BACKUP, Action.NEW, Action.CHECK).contains(action)) {
       try {
         target = new ProcessName(operand);
       } catch (IllegalArgumentException e) {
@@ -185,6 +193,12 @@ public final class Multiverse implements Callable<Integer> {
         NewWorld.create(Objects.requireNonNull(operand));
         yield true;
       }
+      case CHECK -> {
+        Settings settings = options.withWorld(operand).settings();
+        ProcessSettings.check(settings)
+            .forEach(warning -> System.err.println("warning: " + warning));
+        yield CheckCommand.run(settings, checkOptions);
+      }
       case RELOAD -> commands.reload();
       case MASTER -> commands.startMaster();
       case STATUS -> Status.print(world);
@@ -220,6 +234,11 @@ public final class Multiverse implements Callable<Integer> {
         Action.TEST);
     onlyWith("--rolling", Action.RESTART);
     onlyWith("--bots", Action.DEMO);
+    CheckCommand.Options.NAMES.forEach(option -> onlyWith(option, Action.CHECK));
+    require(checkOptions.timeoutS > 0, "--timeout must be above 0");
+    require(
+        action != Action.CHECK || operand == null || !isGiven("-w"),
+        "name the world once, with -w or after check");
     onlyWith("--duration", Action.DEMO);
     onlyWith(
         "--foreground",
@@ -238,7 +257,8 @@ public final class Multiverse implements Callable<Integer> {
         "--proxies and --wmgrs must be from 1 to " + MAX_PROCESSES_OF_A_KIND);
     require(
         !(cluster && foreground),
-        "--foreground runs one process: use it with login, proxy, wmgr, mob and social to make a cluster");
+        "--foreground runs one process: use it with login, proxy, wmgr, mob and social to make a"
+            + " cluster");
     require(operand != null || action != Action.BACKUP, "backup needs a file to write");
     require(operand != null || action != Action.NEW, "new needs a name, such as myworld");
     require(target != null || action != Action.DRAIN, "drain needs a process, such as proxy_1");

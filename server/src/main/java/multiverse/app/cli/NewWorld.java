@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
 import multiverse.scripting.jython.WorldScript;
 import multiverse.settings.Folders;
 
-/** Makes the folder of a new world, with a small script that runs. */
+/** Makes the folder of a new world, with a small script that runs and some tests of it. */
 final class NewWorld {
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}_][\\p{L}\\p{N}_. -]*");
 
@@ -31,8 +31,10 @@ final class NewWorld {
     }
     Path script = Files.createDirectories(folder).resolve(WorldScript.FILE);
     Files.copy(Folders.commonFile("new_world.py"), script);
+    Files.copy(Folders.commonFile("new_world_test.py"), folder.resolve("test_world.py"));
     System.out.printf(
-        "Made %s%nRun it with: multiverse.sh -w %s start%nAfter an edit: multiverse.sh reload%n",
+        "Made %s%nRun it with: multiverse.sh -w %s start%nAfter an edit: multiverse.sh reload%nRun"
+            + " its tests with: multiverse.sh check %2$s%n",
         script, name.contains(" ") ? '"' + name + '"' : name);
   }
 }

@@ -55,6 +55,12 @@ final class WorldOptions {
     return merged;
   }
 
+  /** As if {@code -w} named that world, unless it is null. */
+  WorldOptions withWorld(@Nullable String named) {
+    world = named == null ? world : named;
+    return this;
+  }
+
   /** Writes a picocli argument file, which keeps passwords off the process's command line. */
   void record(RunFiles process) throws IOException {
     List<String> arguments = new ArrayList<>();

@@ -106,6 +106,20 @@ public class SimCluster implements AutoCloseable {
     time.run(durationMs);
   }
 
+  /** The ids of the world managers that are running. */
+  public List<String> managerIds() {
+    return liveManagers().map(node -> node.role.id()).toList();
+  }
+
+  /** Empty for a moment of a hand-off. */
+  public Optional<Node<WorldManager>> ownerOf(long oid) {
+    return liveManagers()
+        .filter(
+            node ->
+                node.role.owned().stream().anyMatch(entry -> entry.getAppearance().getOid() == oid))
+        .findAny();
+  }
+
   public SimSocket connectToLogin(boolean loopback, SimSocket.Peer peer) {
     return new SimSocket(time, login.process, login.role, loopback, peer);
   }
@@ -121,6 +135,10 @@ public class SimCluster implements AutoCloseable {
   @Override
   public void close() throws SQLException {
     store.close();
+  }
+
+  private Stream<Node<WorldManager>> liveManagers() {
+    return managers.stream().filter(node -> !node.process.isDead());
   }
 
   private <R extends Role> Node<R> add(

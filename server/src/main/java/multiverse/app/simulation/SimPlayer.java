@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.protocol.CharacterList;
@@ -48,6 +49,9 @@ public class SimPlayer {
   public String token = "";
 
   public String name;
+
+  /** What the player chooses for a new character. */
+  public final Map<String, String> chosen = new TreeMap<>();
 
   /** Stop at the ticket, instead of going on to the proxy. */
   public boolean keepsTicket;
@@ -234,7 +238,7 @@ public class SimPlayer {
     if (message instanceof CharacterList list) {
       send(
           list.getCharactersCount() == 0
-              ? CreateCharacter.newBuilder().setName(name).build()
+              ? CreateCharacter.newBuilder().setName(name).putAllProperties(chosen).build()
               : SelectCharacter.newBuilder().setOid(list.getCharacters(0).getOid()).build());
     } else if (message instanceof Ticket issued) {
       ticket = issued;

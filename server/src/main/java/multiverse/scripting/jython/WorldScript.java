@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.Consumer;
 import multiverse.game.hooks.Declined;
 import multiverse.game.instances.LoadedWorld;
 import multiverse.game.instances.WorldSource;
@@ -25,6 +26,7 @@ public final class WorldScript implements WorldSource {
   private final Path folder;
   private final String worldFile;
   private final Executor loader;
+  private final Consumer<ScriptWorld> beforeScript;
   private volatile LoadedWorld current;
   private long reloadId;
   private CompletableFuture<LoadedWorld> reloaded;
@@ -36,6 +38,16 @@ public final class WorldScript implements WorldSource {
    * @param loader runs reloads, one at a time
    */
   public WorldScript(JythonHost host, Path folder, String worldFile, Executor loader) {
+    this(host, folder, worldFile, loader, world -> {});
+  }
+
+  WorldScript(
+      JythonHost host,
+      Path folder,
+      String worldFile,
+      Executor loader,
+      Consumer<ScriptWorld> beforeScript) {
+    this.beforeScript = beforeScript;
     this.host = host;
     this.folder = folder;
     this.worldFile = worldFile;
@@ -72,6 +84,7 @@ public final class WorldScript implements WorldSource {
   private LoadedWorld load() {
     Path file = folder.resolve(FILE);
     ScriptWorld world = new ScriptWorld(folder);
+    beforeScript.accept(world);
     if (!worldFile.isEmpty()) {
       world.load(worldFile);
     }

@@ -137,14 +137,7 @@ public final class ScriptedWorld implements AutoCloseable {
   }
 
   public SimCluster.Node<WorldManager> ownerOf(long oid) {
-    return sim.managers.stream()
-        .filter(node -> !node.process().isDead())
-        .filter(
-            node ->
-                node.role().owned().stream()
-                    .anyMatch(entry -> entry.getAppearance().getOid() == oid))
-        .findAny()
-        .orElseThrow();
+    return sim.ownerOf(oid).orElseThrow();
   }
 
   public List<Census.Entry> withTemplate(String template) {
