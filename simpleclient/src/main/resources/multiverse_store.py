@@ -1,11 +1,13 @@
 """What a scenario reaches as bot.store; docs/inventory.md is the manual.
 
-Goods are dicts of counts by item, in which coins are the item "coins".
+Goods are dicts of counts by item, in which coins are the item "coins". For a unique item there is
+a list of its copies instead, each a dict of its properties and its "id".
 """
-from multiverse.protocol import Goods
+from multiverse.protocol import Goods, UniqueItem
 from multiverse.simpleclient.scenario import Converted
 from multiverse.simpleclient.shop import Shopper
-from multiverse_bots import Message, Return, _seconds
+from multiverse.wire import Data
+from multiverse_bots import Message, Return, _fields, _seconds
 
 COINS = "coins"
 
@@ -90,15 +92,33 @@ def _key(key):
 def _goods(counts):
     goods = Goods.newBuilder().setCoins(counts.get(COINS, 0))
     for item, count in counts.items():
-        if item != COINS:
+        if isinstance(count, (list, tuple, dict)):
+            for copy in [count] if isinstance(count, dict) else count:
+                goods.addUniqueItems(_copy(item, copy))
+        elif item != COINS:
             goods.putItems(item, count)
     return goods.build()
+
+
+def _copy(item, copy):
+    """A copy is a dict, or only an id."""
+    made = UniqueItem.newBuilder().setItem(item)
+    if not isinstance(copy, dict):
+        return made.setId(copy).build()
+    properties = dict(copy)
+    made.setId(properties.pop("id", 0))
+    return made.setProperties(Data.encode(properties).getMap()).build()
 
 
 def _counts(goods):
     items = goods.getItemsMap()
     counts = dict((name, items.get(name)) for name in items.keySet())
     counts[COINS] = goods.getCoins()
+    copies = {}
+    for copy in goods.getUniqueItemsList():
+        properties = _fields(copy.getProperties().getFieldsMap())
+        copies.setdefault(copy.getItem(), []).append(dict(properties, id=copy.getId()))
+    counts.update(copies)
     return counts
 
 
@@ -114,7 +134,8 @@ def _items(catalogue):
     return dict(
         (item.getName(),
          Message(name=item.getName(), shown_as=item.getShownAs(), limit=item.getLimit(),
-                 price=item.getPrice() if item.hasPrice() else None, tradable=item.getTradable()))
+                 price=item.getPrice() if item.hasPrice() else None, tradable=item.getTradable(),
+                 unique=item.getUnique()))
         for item in catalogue.getItemsList())
 
 

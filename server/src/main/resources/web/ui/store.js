@@ -1,8 +1,9 @@
 import { Refused } from '../protocol/connection.js';
+import { describe } from '../protocol/properties.js';
 import { byId, create, setText, showRows } from './dom.js';
 
 /** @import { Player } from '../protocol/player.js' */
-/** @import { Goods, Inventory, Item, SocialRequest, Trade, TradeList } from '../protocol/schema.js' */
+/** @import { Goods, Inventory, Item, SocialRequest, Trade, TradeList, UniqueItem } from '../protocol/schema.js' */
 
 const COINS = 'coins';
 const MAX_TRIES = 5;
@@ -26,7 +27,8 @@ export class StorePanel {
     byId('offer').addEventListener('submit', (event) => {
       event.preventDefault();
       const to = byId('offer-to', HTMLInputElement).value;
-      void this.#act({ offerTrade: { key: newKey(), to, give: chosenGoods('give'), want: chosenGoods('want') } });
+      const [give, want] = ['give', 'want'].map((side) => chosenGoods(side, this.#copies()));
+      void this.#act({ offerTrade: { key: newKey(), to, give, want } });
     });
   }
 
@@ -73,22 +75,28 @@ export class StorePanel {
 
   /** @param {{catalogue?: {items: Item[]}, inventory?: Inventory, trades?: TradeList}} news */
   #adopt({ catalogue, inventory, trades }) {
-    if (catalogue) {
-      this.#catalogue = catalogue.items;
-      this.#fillChoices();
-    }
+    if (catalogue) this.#catalogue = catalogue.items;
     if (inventory && inventory.version >= (this.#inventory?.version ?? 0n)) this.#inventory = inventory;
-    if (catalogue || inventory) this.#showItems();
+    if (catalogue || inventory) {
+      this.#fillChoices();
+      this.#showItems();
+    }
     if (trades) this.#showTrades(trades.trades);
   }
 
+  #copies() {
+    return this.#inventory?.goods?.uniqueItems ?? [];
+  }
+
   #fillChoices() {
-    const names = [COINS, ...this.#catalogue.filter((item) => item.tradable).map((item) => item.name)];
-    for (const side of ['give', 'want']) {
-      const select = byId(`${side}-item`, HTMLSelectElement);
-      const chosen = select.value;
-      select.replaceChildren(...names.map((name) => new Option(this.#shownAs(name), name, false, name === chosen)));
-    }
+    const tradable = this.#catalogue.filter((item) => item.tradable);
+    const names = [COINS, ...tradable.filter((item) => !item.unique).map((item) => item.name)];
+    const counted = names.map((name) => ({ value: name, text: this.#shownAs(name) }));
+    const copies = this.#copies()
+      .filter((copy) => tradable.some(({ name }) => name === copy.item))
+      .map((copy) => ({ value: keyOf(copy), text: this.#describeCopy(copy) }));
+    offerChoices('give', [...counted, ...copies]);
+    offerChoices('want', counted);
   }
 
   #showItems() {
@@ -105,6 +113,11 @@ export class StorePanel {
       }
       return row;
     });
+    for (const copy of this.#copies()) {
+      const row = create('li', '', create('span', '', this.#describeCopy(copy)));
+      row.dataset.key = keyOf(copy);
+      rows.push(row);
+    }
     showRows(byId('items'), rows);
   }
 
@@ -154,7 +167,14 @@ export class StorePanel {
   /** @param {Goods | undefined} goods */
   #describe(goods) {
     const counts = [...(goods?.items ?? [])].map(([name, count]) => `${count} ${this.#shownAs(name)}`);
-    return [...counts, ...(goods?.coins ? [`${goods.coins} coins`] : [])].join(', ') || 'nothing';
+    const copies = (goods?.uniqueItems ?? []).map((copy) => this.#describeCopy(copy));
+    return [...copies, ...counts, ...(goods?.coins ? [`${goods.coins} coins`] : [])].join(', ') || 'nothing';
+  }
+
+  /** @param {UniqueItem} copy */
+  #describeCopy({ item, properties }) {
+    const fields = [...(properties?.fields ?? [])].map(([name, value]) => `${name} ${describe(value)}`).sort();
+    return this.#shownAs(item) + (fields.length ? ` (${fields.join(', ')})` : '');
   }
 
   /** @param {string} name */
@@ -164,13 +184,39 @@ export class StorePanel {
 }
 
 /**
+ * No item's name has a #.
+ * @param {UniqueItem} copy
+ */
+function keyOf({ item, id }) {
+  return `${item}#${id}`;
+}
+
+/**
+ * Choices that have not changed are left alone, since the player may have the list open.
  * @param {string} side of the offer's form
+ * @param {{value: string, text: string}[]} choices
+ */
+function offerChoices(side, choices) {
+  const select = byId(`${side}-item`, HTMLSelectElement);
+  const listed = JSON.stringify(choices);
+  if (select.dataset.listed === listed) return;
+  select.dataset.listed = listed;
+  const chosen = select.value;
+  select.replaceChildren(...choices.map(({ value, text }) => new Option(text, value, false, value === chosen)));
+}
+
+/**
+ * @param {string} side of the offer's form
+ * @param {UniqueItem[]} copies that the player holds
  * @returns {Goods}
  */
-function chosenGoods(side) {
+function chosenGoods(side, copies) {
   const count = BigInt(byId(`${side}-count`, HTMLInputElement).valueAsNumber);
   const item = byId(`${side}-item`, HTMLSelectElement).value || COINS;
-  return item === COINS ? { coins: count, items: new Map() } : { coins: 0n, items: new Map([[item, count]]) };
+  const goods = { coins: 0n, items: new Map(), uniqueItems: [] };
+  const copy = copies.find((each) => keyOf(each) === item);
+  if (copy) return { ...goods, uniqueItems: count ? [copy] : [] };
+  return item === COINS ? { ...goods, coins: count } : { ...goods, items: new Map([[item, count]]) };
 }
 
 /** crypto.randomUUID is missing from a page that came over plain HTTP. */

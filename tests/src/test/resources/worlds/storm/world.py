@@ -1,4 +1,6 @@
 """The storm's game. Each rule leaves a trace that GameCheck can count."""
+import stored
+
 world.marker("spawn", (0, 0))
 world.item("potion")
 world.item("ticket")

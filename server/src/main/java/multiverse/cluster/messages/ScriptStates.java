@@ -11,6 +11,9 @@ public final class ScriptStates {
   public static final ScriptState OF_DESPAWNED_MOB =
       ScriptState.newBuilder().setDespawned(true).setEnded(true).build();
 
+  /** Of all of one entity's properties. */
+  public static final int MAX_PROPERTY_BYTES = 16 * 1024;
+
   private ScriptStates() {}
 
   /** A new entity's first properties. Its world manager looks up who may see them. */

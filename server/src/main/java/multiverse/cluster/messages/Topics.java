@@ -57,6 +57,14 @@ public final class Topics {
     return new Topic<>("inquiryanswers." + asker, RemoteAnswer.parser());
   }
 
+  public static Topic<CreationRequest> creationRequests(String manager) {
+    return new Topic<>("creations." + manager, CreationRequest.parser());
+  }
+
+  public static Topic<CreationAnswer> creationAnswers(String asker) {
+    return new Topic<>("creationanswers." + asker, CreationAnswer.parser());
+  }
+
   public static Topic<Reports> reports(String controller) {
     return new Topic<>("reports." + controller, Reports.parser());
   }

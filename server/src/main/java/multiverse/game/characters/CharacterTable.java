@@ -10,6 +10,7 @@ import multiverse.game.friends.FriendTable;
 import multiverse.platform.text.CharacterNames;
 import multiverse.protocol.CharacterList;
 import multiverse.protocol.CharacterSummary;
+import multiverse.protocol.Datum;
 import multiverse.store.Rows;
 import org.jdbi.v3.core.Handle;
 
@@ -42,9 +43,23 @@ public final class CharacterTable {
     return list.build();
   }
 
-  /** Returns false if the name is taken, or looks like one that is. */
+  /** Makes one that has no properties of the script's. */
+  public static boolean create(Handle db, long accountId, String name, Map<String, String> chosen) {
+    return create(db, accountId, name, chosen, Map.of());
+  }
+
+  /**
+   * Returns false if the name is taken, or looks like one that is.
+   *
+   * @param chosen what the client sent
+   * @param properties what the script made of that
+   */
   public static boolean create(
-      Handle db, long accountId, String name, Map<String, String> properties) {
+      Handle db,
+      long accountId,
+      String name,
+      Map<String, String> chosen,
+      Map<String, Datum> properties) {
     long oid =
         Rows.number(db, "UPDATE counters SET value = value + 1 WHERE name = 'oid' RETURNING value");
     String nameKey = CharacterNames.nameKey(name);
@@ -58,15 +73,16 @@ public final class CharacterTable {
       return false;
     }
     db.execute(
-        "INSERT INTO characters (oid, account_id, name, name_key, name_skeleton, has_starter)"
-            + " VALUES (?, ?, ?, ?, ?, ?)",
+        "INSERT INTO characters (oid, account_id, name, name_key, name_skeleton, has_starter,"
+            + " properties) VALUES (?, ?, ?, ?, ?, ?, ?)",
         oid,
         accountId,
         name,
         nameKey,
         skeleton,
-        StarterTable.claim(db, accountId));
-    properties.forEach(
+        StarterTable.claim(db, accountId),
+        PropertyTable.column(properties));
+    chosen.forEach(
         (key, value) ->
             db.execute(
                 "INSERT INTO character_properties (oid, name, value) VALUES (?, ?, ?)",

@@ -37,11 +37,13 @@ public final class SessionTable {
   public static final long RENEWAL_MS = 60_000;
 
   private static final String ADMISSION_COLUMNS =
-      "oid, account_id, name, x, y, z, yaw, instance, properties, saved_session, saved_hop, session, trusted, "
-          + "(SELECT value FROM counters WHERE counters.name = 'sign_outs') AS sign_out_number";
+      "oid, account_id, name, x, y, z, yaw, instance, properties, saved_session, saved_hop,"
+          + " session, trusted, (SELECT value FROM counters WHERE counters.name = 'sign_outs') AS"
+          + " sign_out_number";
 
   private static final String RAISE =
-      "UPDATE characters SET session = session + 1, ticket_hash = ?, ticket_proxy = ?, ticket_expiry_ms = ?, live_ms = ?, resume_hash = ?, ";
+      "UPDATE characters SET session = session + 1, ticket_hash = ?, ticket_proxy = ?,"
+          + " ticket_expiry_ms = ?, live_ms = ?, resume_hash = ?, ";
 
   private SessionTable() {}
 
@@ -71,7 +73,8 @@ public final class SessionTable {
     String used = hash(token);
     return db.execute(
             RAISE
-                + "used_resume_hash = ? WHERE oid = ? AND ? IN (resume_hash, used_resume_hash) AND live_ms >= ?",
+                + "used_resume_hash = ? WHERE oid = ? AND ? IN (resume_hash, used_resume_hash) AND"
+                + " live_ms >= ?",
             hash(ticket.getSecret()),
             ticket.getProxyName(),
             expiryMs,
@@ -80,8 +83,13 @@ public final class SessionTable {
             used,
             ticket.getOid(),
             used,
-            lostSinceMs - 2 * RENEWAL_MS)
+            oldestLiveMs(lostSinceMs))
         == 1;
+  }
+
+  /** A session that was last renewed before the result lost its link before {@code lostSinceMs}. */
+  public static long oldestLiveMs(long lostSinceMs) {
+    return lostSinceMs - 2 * RENEWAL_MS;
   }
 
   /**
@@ -94,7 +102,8 @@ public final class SessionTable {
     List<Long> deleted = new ArrayList<>();
     try (PreparedBatch batch =
         db.prepareBatch(
-            "UPDATE characters SET live_ms = CASE WHEN session = ? THEN ? ELSE live_ms END WHERE oid = ?")) {
+            "UPDATE characters SET live_ms = CASE WHEN session = ? THEN ? ELSE live_ms END WHERE"
+                + " oid = ?")) {
       sessions.forEach((oid, session) -> batch.add(session, nowMs, oid));
       int[] changed = batch.execute();
       int next = 0;
@@ -114,7 +123,8 @@ public final class SessionTable {
             """
             UPDATE characters SET ticket_hash = NULL, used_resume_hash = NULL
             WHERE oid = ? AND ticket_hash = ? AND ticket_proxy = ? AND ticket_expiry_ms >= ?
-            RETURNING\s"""
+            RETURNING\s\
+            """
                 + ADMISSION_COLUMNS,
             request.getOid(),
             hash(request.getTicketSecret()),

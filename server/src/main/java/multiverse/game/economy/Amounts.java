@@ -1,7 +1,7 @@
 package multiverse.game.economy;
 
+import com.google.common.collect.Maps;
 import java.util.Collections;
-import java.util.Map;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -20,13 +20,10 @@ public record Amounts(SortedMap<String, Long> byItem) {
     byItem = Collections.unmodifiableSortedMap(copy);
   }
 
-  static Amounts of(String item, long amount) {
-    return new Amounts(new TreeMap<>(Map.of(item, amount)));
-  }
-
   static Amounts of(Goods goods) {
     SortedMap<String, Long> all = new TreeMap<>(goods.getItemsMap());
     all.put(COINS, goods.getCoins());
+    goods.getUniqueItemsList().forEach(copy -> all.put(UniqueItems.key(copy), 1L));
     return new Amounts(all);
   }
 
@@ -54,8 +51,22 @@ public record Amounts(SortedMap<String, Long> byItem) {
     return new Amounts(negated);
   }
 
-  Goods toGoods() {
-    return Goods.newBuilder().setCoins(get(COINS)).putAllItems(byItem).removeItems(COINS).build();
+  /** With the copies of each unique item counted together, under its name. */
+  Amounts byName() {
+    SortedMap<String, Long> sums = new TreeMap<>();
+    byItem.forEach((item, amount) -> sums.merge(UniqueItems.itemOf(item), amount, Math::addExact));
+    return new Amounts(sums);
+  }
+
+  long copyCount() {
+    return Maps.filterKeys(byItem, UniqueItems::isKey).values().stream()
+        .mapToLong(Long::longValue)
+        .sum();
+  }
+
+  /** They must include no unique item. */
+  Goods.Builder toGoods() {
+    return Goods.newBuilder().setCoins(get(COINS)).putAllItems(byItem).removeItems(COINS);
   }
 
   @Override

@@ -29,7 +29,8 @@ public record Audit(
             SELECT oid, item, SUM(held), SUM(recorded) FROM (
               SELECT oid, item, amount AS held, 0 AS recorded FROM holdings
               UNION ALL SELECT oid, item, 0, amount FROM ledger_entries) AS both_sides
-            GROUP BY oid, item HAVING SUM(held) <> SUM(recorded)""",
+            GROUP BY oid, item HAVING SUM(held) <> SUM(recorded)\
+            """,
             "character %s, %s: holds %s, and the ledger says %s"));
     faults.addAll(
         check(
@@ -38,15 +39,25 @@ public record Audit(
             SELECT owner, change_key, SUM(found), SUM(expected) FROM (
               SELECT owner, change_key, 0 AS found, entries AS expected FROM ledger_changes
               UNION ALL SELECT owner, change_key, 1, 0 FROM ledger_entries) AS both_sides
-            GROUP BY owner, change_key HAVING SUM(found) <> SUM(expected)""",
+            GROUP BY owner, change_key HAVING SUM(found) <> SUM(expected)\
+            """,
             "character %s, change %s: has %s entries, and should have %s"));
     faults.addAll(
         check(
             db,
             """
             SELECT owner, change_key, item, SUM(amount) FROM ledger_entries
-            WHERE change_key LIKE 'trade:%' GROUP BY owner, change_key, item HAVING SUM(amount) <> 0""",
+            WHERE change_key LIKE 'trade:%' GROUP BY owner, change_key, item HAVING SUM(amount) <> 0\
+            """,
             "character %s, change %s: the two sides' %s add up to %s"));
+    faults.addAll(
+        check(
+            db,
+            """
+            SELECT item, SUM(amount), MIN(oid), MAX(oid) FROM holdings
+            WHERE item LIKE '%#%' GROUP BY item HAVING SUM(amount) > 1\
+            """,
+            "the unique item %s is held %s times, by characters from %s to %s"));
     long changes = db.select("SELECT COUNT(*) FROM ledger_changes").mapTo(Long.class).one();
     return new Audit(changes, totals(db), faults);
   }
@@ -62,12 +73,15 @@ public record Audit(
   private static Map<String, Map<String, BigInteger>> totals(Handle db) {
     return db.select(
             """
-            SELECT item, 'held', SUM(amount) FROM holdings GROUP BY item
-            UNION ALL SELECT e.item,
-              CASE WHEN c.kind <> 'exchange' THEN c.kind WHEN e.amount > 0 THEN 'grant' ELSE 'take' END,
-              SUM(e.amount) FROM ledger_entries e
-            JOIN ledger_changes c ON c.owner = e.owner AND c.change_key = e.change_key
-            GROUP BY 1, 2""")
+            SELECT CASE WHEN item LIKE '%#%' THEN RTRIM(RTRIM(item, '0123456789'), '#') ELSE item END,
+              kind, SUM(amount) FROM (
+              SELECT item, 'held' AS kind, amount FROM holdings
+              UNION ALL SELECT e.item,
+                CASE WHEN c.kind NOT IN ('exchange', 'loot') THEN c.kind WHEN e.amount > 0 THEN 'grant' ELSE 'take' END,
+                e.amount FROM ledger_entries e
+              JOIN ledger_changes c ON c.owner = e.owner AND c.change_key = e.change_key) AS amounts
+            GROUP BY 1, 2\
+            """)
         .reduceResultSet(
             new TreeMap<>(),
             (totals, row, unused) -> {

@@ -54,10 +54,14 @@ public record Catalogue(Map<String, Item> items, Goods starter) {
               if (checked.containsItems(name)) {
                 throw new IllegalArgumentException(name + " is named twice");
               }
+              if (item(name).getUnique()) {
+                throw new IllegalArgumentException(
+                    name + " is a unique item, so a count cannot stand for it here");
+              }
               if (Amounts.requireInRange(name, count) > 0) {
                 checked.putItems(name, count);
               }
             });
-    return checked.build();
+    return checked.addAllUniqueItems(UniqueItems.check(this, goods.getUniqueItemsList())).build();
   }
 }

@@ -1,5 +1,7 @@
 package multiverse.game.economy;
 
+import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -13,6 +15,7 @@ import multiverse.protocol.Goods;
 import multiverse.protocol.Inventory;
 import multiverse.protocol.Item;
 import multiverse.protocol.Purchase;
+import multiverse.protocol.UniqueItem;
 import org.jdbi.v3.core.Handle;
 import org.jspecify.annotations.Nullable;
 
@@ -43,8 +46,12 @@ public final class Ledger {
    * @param inventories as they now stand, by OID; empty if it was refused
    */
   public record Outcome(Status status, String refusal, Map<Long, Inventory> inventories) {
-    static Outcome refused(String why) {
+    public static Outcome refused(String why) {
       return new Outcome(Status.REFUSED, why, Map.of());
+    }
+
+    public static Outcome of(Status status) {
+      return new Outcome(status, "", Map.of());
     }
 
     public Inventory inventoryOf(long oid) {
@@ -60,8 +67,7 @@ public final class Ledger {
     return apply(
         db,
         catalogue,
-        () ->
-            Change.gain(Change.Kind.GRANT, oid, checkKey(key), Amounts.of(catalogue.check(goods))),
+        () -> Change.gain(Change.Kind.GRANT, oid, checkKey(key), catalogue.check(goods)),
         nowMs);
   }
 
@@ -96,9 +102,9 @@ public final class Ledger {
     } catch (IllegalArgumentException e) {
       return Outcome.refused(String.valueOf(e.getMessage()));
     }
-    Locks.take(db, change.gains().keySet());
+    Locks.take(db, change.sides().keySet());
     SortedMap<Long, Inventory> inventories = new TreeMap<>();
-    for (long oid : new TreeSet<>(change.gains().keySet())) {
+    for (long oid : new TreeSet<>(change.sides().keySet())) {
       Inventory inventory = open(db, catalogue, oid, nowMs);
       if (inventory == null) {
         return Outcome.refused("There is no character with the OID " + oid);
@@ -112,10 +118,15 @@ public final class Ledger {
           : Outcome.refused("That key was used for something else: " + earlier.get());
     }
     for (Map.Entry<Long, Inventory> entry : inventories.entrySet()) {
-      String obstacle =
-          obstacle(catalogue, change, entry.getKey(), Amounts.of(entry.getValue().getGoods()));
+      String obstacle = obstacle(catalogue, change, entry.getKey(), entry.getValue().getGoods());
       if (obstacle != null) {
         return Outcome.refused(obstacle);
+      }
+    }
+    for (UniqueItem copy : newCopies(change)) {
+      if (InventoryTable.isHeld(db, copy)) {
+        return Outcome.refused(
+            "Someone holds the " + copy.getItem() + " with the id " + copy.getId() + " already");
       }
     }
     record(db, change, inventories, nowMs);
@@ -137,11 +148,11 @@ public final class Ledger {
     if (purchase.getCount() < 1 || purchase.getCount() > MAX_PURCHASE_COUNT) {
       throw new IllegalArgumentException("A purchase is of 1 to " + MAX_PURCHASE_COUNT + " items");
     }
-    Amounts gain =
-        Amounts.of(item.getName(), purchase.getCount())
-            .plus(Amounts.of(Amounts.COINS, -item.getPrice() * purchase.getCount()));
-    return new Change(
-        Change.Kind.BUY, oid, checkKey(purchase.getKey()), terms, Map.of(), Map.of(oid, gain));
+    Change.Side side =
+        new Change.Side(
+            Goods.newBuilder().setCoins(item.getPrice() * purchase.getCount()).build(),
+            Goods.newBuilder().putItems(item.getName(), purchase.getCount()).build());
+    return new Change(Change.Kind.BUY, oid, checkKey(purchase.getKey()), terms, Map.of(oid, side));
   }
 
   /**
@@ -157,31 +168,57 @@ public final class Ledger {
         new TreeMap<>(Map.of(oid, Inventory.newBuilder().setVersion(version).build()));
     record(
         db,
-        Change.gain(
-            Change.Kind.START, oid, "", Amounts.of(InventoryTable.starter(db, catalogue, oid))),
+        Change.gain(Change.Kind.START, oid, "", InventoryTable.starter(db, catalogue, oid)),
         fresh,
         nowMs);
     return fresh.get(oid);
   }
 
   private static @Nullable String obstacle(
-      Catalogue catalogue, Change change, long oid, Amounts held) {
-    String who = oid == change.owner() ? "You have " : "The other player has ";
-    Amounts gain = Objects.requireNonNull(change.gains().get(oid));
-    for (Map.Entry<String, Long> need :
-        change.needs().getOrDefault(oid, gain.negated()).byItem().entrySet()) {
-      if (held.get(need.getKey()) < need.getValue()) {
-        return who + "fewer than " + need.getValue() + " " + need.getKey();
-      }
+      Catalogue catalogue, Change change, long oid, Goods goods) {
+    String who =
+        oid == change.owner() || change.sides().size() == 1 ? "You have " : "The other player has ";
+    Change.Side side = Objects.requireNonNull(change.sides().get(oid));
+    String lack = lack(goods, side.loses());
+    if (lack != null) {
+      return who + lack;
     }
-    for (String name : gain.byItem().keySet()) {
+    Amounts gain = side.gain();
+    Amounts after = Amounts.of(goods).plus(gain);
+    if (after.copyCount() > UniqueItems.MAX_HELD) {
+      return who + "no room for more than " + UniqueItems.MAX_HELD + " unique items";
+    }
+    Amounts counts = after.byName();
+    for (Map.Entry<String, Long> gained : gain.byName().byItem().entrySet()) {
+      String name = gained.getKey();
       Item item = change.mayPassLimits() ? null : catalogue.items().get(name);
       long limit = item == null ? Amounts.MAX : item.getLimit();
-      if (gain.get(name) > 0 && held.get(name) + gain.get(name) > limit) {
+      if (gained.getValue() > 0 && counts.get(name) > limit) {
         return who + "no room for more than " + limit + " " + name;
       }
     }
     return null;
+  }
+
+  /** Why the wanted goods cannot be taken, as it goes on after "You have ", or null. */
+  static @Nullable String lack(Goods goods, Goods wanted) {
+    Amounts held = Amounts.of(goods);
+    for (Map.Entry<String, Long> need : Amounts.of(wanted).byItem().entrySet()) {
+      if (!UniqueItems.isKey(need.getKey()) && held.get(need.getKey()) < need.getValue()) {
+        return "fewer than " + need.getValue() + " " + need.getKey();
+      }
+    }
+    return UniqueItems.lack(goods, wanted.getUniqueItemsList());
+  }
+
+  /** Those that someone gets, and that nobody loses in the same change. */
+  private static List<UniqueItem> newCopies(Change change) {
+    Collection<Change.Side> sides = change.sides().values();
+    return sides.stream()
+        .flatMap(side -> side.gets().getUniqueItemsList().stream())
+        .filter(
+            copy -> sides.stream().allMatch(side -> UniqueItems.find(side.loses(), copy).isEmpty()))
+        .toList();
   }
 
   /** Brings {@code inventories} up to date as well. */
@@ -194,12 +231,12 @@ public final class Ledger {
         change.storedKey(),
         change.kind().label(),
         change.terms(),
-        change.gains().values().stream().mapToLong(gain -> gain.byItem().size()).sum(),
+        change.sides().values().stream().mapToLong(side -> side.gain().byItem().size()).sum(),
         nowMs);
-    inventories.replaceAll(
+    inventories.forEach(
         (oid, before) -> {
-          Amounts gain = Objects.requireNonNull(change.gains().get(oid));
-          Amounts after = Amounts.of(before.getGoods()).plus(gain);
+          Amounts gain = Objects.requireNonNull(change.sides().get(oid)).gain();
+          Amounts held = Amounts.of(before.getGoods());
           for (String item : gain.byItem().keySet()) {
             db.execute(
                 "INSERT INTO ledger_entries (owner, change_key, oid, item, amount) VALUES (?, ?, ?,"
@@ -209,9 +246,19 @@ public final class Ledger {
                 oid,
                 item,
                 gain.get(item));
-            InventoryTable.set(db, oid, item, after.get(item));
+            InventoryTable.set(db, oid, item, held.get(item) + gain.get(item));
           }
-          return before.toBuilder().setGoods(after.toGoods()).build();
+        });
+    // Only now, since a copy must have left its old holder.
+    inventories.replaceAll(
+        (oid, before) -> {
+          Change.Side side = Objects.requireNonNull(change.sides().get(oid));
+          InventoryTable.describeCopies(
+              db, oid, before.getVersion(), side.gets().getUniqueItemsList());
+          Amounts after = Amounts.of(before.getGoods()).plus(side.gain());
+          return after.copyCount() > 0
+              ? InventoryTable.readStored(db, oid)
+              : before.toBuilder().setGoods(after.toGoods()).build();
         });
   }
 

@@ -12,7 +12,7 @@ public final class ScriptChanges {
   /** A repeat of a request that was applied is APPLIED too. REPEATED means another used its key. */
   public static Ledger.Outcome apply(
       Handle db, Catalogue catalogue, LedgerChange request, long nowMs) {
-    long oid = request.getOid();
+    long oid = ownerOf(request);
     String storedKey = kindOf(request).label() + ":" + request.getKey();
     Ledger.Outcome outcome = Ledger.apply(db, catalogue, () -> change(catalogue, request), nowMs);
     if (outcome.status() == Ledger.Status.APPLIED) {
@@ -39,18 +39,23 @@ public final class ScriptChanges {
   private static Change change(Catalogue catalogue, LedgerChange request) {
     long oid = request.getOid();
     Change.Kind kind = kindOf(request);
-    Amounts take = Amounts.of(catalogue.check(request.getTake()));
-    Amounts grant = Amounts.of(catalogue.check(request.getGrant()));
-    Amounts gain = grant.plus(take.negated());
-    return kind == Change.Kind.EXCHANGE
-        ? new Change(
-            kind,
-            oid,
-            request.getKey(),
-            "[" + take + "] for [" + grant + "]",
-            Map.of(oid, take),
-            Map.of(oid, gain))
-        : Change.gain(kind, oid, request.getKey(), gain);
+    Change.Side side =
+        new Change.Side(catalogue.check(request.getTake()), catalogue.check(request.getGrant()));
+    // They leave out ids, which a repeat with the same key draws afresh.
+    String terms =
+        switch (kind) {
+          case EXCHANGE ->
+              "[%s] for [%s]"
+                  .formatted(Amounts.of(side.loses()).byName(), Amounts.of(side.gets()).byName());
+          // Whoever comes second repeats the first one's change, whatever it finds.
+          case LOOT -> "loot";
+          default -> side.gain().byName().toString();
+        };
+    return new Change(kind, ownerOf(request), request.getKey(), terms, Map.of(oid, side));
+  }
+
+  private static long ownerOf(LedgerChange request) {
+    return request.getKind() == LedgerChange.Kind.LOOT ? request.getLootOid() : request.getOid();
   }
 
   private static Change.Kind kindOf(LedgerChange request) {

@@ -36,6 +36,9 @@ public final class Trades {
   private static final int ENDED_LISTED = 10;
   private static final int MAX_KINDS_A_SIDE = 20;
 
+  /** So that a list of all of a player's open trades fits in one message on the bus. */
+  private static final int MAX_COPIES_A_SIDE = 8;
+
   /** How long after its expiry an offer's key, or a second answer, is still recognised. */
   private static final long MEMORY_MS = 86_400_000;
 
@@ -46,7 +49,7 @@ public final class Trades {
     }
 
     private static Outcome of(Ledger.Status status, Trade trade) {
-      return new Outcome(new Ledger.Outcome(status, "", Map.of()), trade);
+      return new Outcome(Ledger.Outcome.of(status), trade);
     }
   }
 
@@ -107,8 +110,8 @@ public final class Trades {
     if (!earlier.isEmpty()) {
       Trade first = earlier.get(0);
       return first.getRecipient() == trade.getRecipient()
-              && first.getGive().equals(trade.getGive())
-              && first.getWant().equals(trade.getWant())
+              && Amounts.of(first.getGive()).equals(Amounts.of(trade.getGive()))
+              && Amounts.of(first.getWant()).equals(Amounts.of(trade.getWant()))
           ? Outcome.of(Ledger.Status.REPEATED, first)
           : Outcome.refused("That key was used for another offer");
     }
@@ -153,17 +156,25 @@ public final class Trades {
       Handle db, String key, Trade.Builder trade, Inventory own, long nowMs) {
     long sender = trade.getSender();
     Amounts give = Amounts.of(trade.getGive());
-    Amounts held = Amounts.of(own.getGoods());
+
     if (trade.getRecipient() == sender) {
       return Outcome.refused("You cannot trade with yourself");
     }
     if (give.byItem().isEmpty() && Amounts.of(trade.getWant()).byItem().isEmpty()) {
       return Outcome.refused("An offer must give or want something");
     }
-    for (String item : give.byItem().keySet()) {
-      if (held.get(item) < give.get(item)) {
-        return Outcome.refused("You have fewer than " + give.get(item) + " " + item);
+    String lack = Ledger.lack(own.getGoods(), trade.getGive());
+    if (lack != null) {
+      return Outcome.refused("You have " + lack);
+    }
+    trade.setGive(described(trade.getGive(), own.getGoods()));
+    if (trade.getWant().getUniqueItemsCount() > 0) {
+      Goods theirs = InventoryTable.readStored(db, trade.getRecipient()).getGoods();
+      lack = UniqueItems.lack(theirs, trade.getWant().getUniqueItemsList());
+      if (lack != null) {
+        return Outcome.refused(trade.getRecipientName() + " has " + lack);
       }
+      trade.setWant(described(trade.getWant(), theirs));
     }
     List<Trade> sent = openOnes(db, "sender", sender, nowMs);
     List<Trade> replaced =
@@ -190,18 +201,28 @@ public final class Trades {
     return Outcome.of(Ledger.Status.APPLIED, trade.build());
   }
 
+  /** With each copy's present properties, which it must still have when the trade is made. */
+  private static Goods described(Goods side, Goods held) {
+    Goods.Builder described = side.toBuilder().clearUniqueItems();
+    side.getUniqueItemsList()
+        .forEach(copy -> described.addUniqueItems(UniqueItems.find(held, copy).orElseThrow()));
+    return described.build();
+  }
+
   /** The script may have been reloaded since the offer, so its sides are checked again. */
   private static Change swap(Catalogue catalogue, Trade trade) {
-    Amounts give = Amounts.of(side(catalogue, trade.getGive()));
-    Amounts want = Amounts.of(side(catalogue, trade.getWant()));
-    Amounts gain = give.plus(want.negated());
+    Goods give = side(catalogue, trade.getGive());
+    Goods want = side(catalogue, trade.getWant());
     return new Change(
         Change.Kind.TRADE,
         trade.getRecipient(),
         Long.toString(trade.getId()),
-        "(" + want + ") to " + trade.getSender() + " for (" + give + ")",
-        Map.of(trade.getSender(), give, trade.getRecipient(), want),
-        Map.of(trade.getSender(), gain.negated(), trade.getRecipient(), gain));
+        "(" + Amounts.of(want) + ") to " + trade.getSender() + " for (" + Amounts.of(give) + ")",
+        Map.of(
+            trade.getSender(),
+            new Change.Side(give, want),
+            trade.getRecipient(),
+            new Change.Side(want, give)));
   }
 
   private static Goods side(Catalogue catalogue, Goods goods) {
@@ -209,9 +230,13 @@ public final class Trades {
       throw new IllegalArgumentException(
           "Each side of a trade has at most " + MAX_KINDS_A_SIDE + " kinds of item");
     }
+    if (goods.getUniqueItemsCount() > MAX_COPIES_A_SIDE) {
+      throw new IllegalArgumentException(
+          "Each side of a trade has at most " + MAX_COPIES_A_SIDE + " unique items");
+    }
     Goods checked = catalogue.check(goods);
-    for (String name : checked.getItemsMap().keySet()) {
-      if (!catalogue.item(name).getTradable()) {
+    for (String name : Amounts.of(checked).byName().byItem().keySet()) {
+      if (!name.equals(Amounts.COINS) && !catalogue.item(name).getTradable()) {
         throw new IllegalArgumentException(name + " cannot be traded");
       }
     }

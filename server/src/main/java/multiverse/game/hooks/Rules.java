@@ -32,6 +32,12 @@ public record Rules(Map<Trigger, List<Hook>> hooks, Map<String, ScriptState.Prop
     return triggers(kind).map(Trigger::name);
   }
 
+  public boolean isPersistent(String property) {
+    return properties
+        .getOrDefault(property, ScriptState.Property.getDefaultInstance())
+        .getPersistent();
+  }
+
   public boolean hasPersistentProperties() {
     return properties.values().stream().anyMatch(ScriptState.Property::getPersistent);
   }

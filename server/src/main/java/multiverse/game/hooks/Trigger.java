@@ -13,6 +13,8 @@ public record Trigger(Kind kind, String name, String template) {
     START,
     /** A player logs out, or a mob or object despawns. */
     END,
+    /** A character is about to be created. */
+    CREATE,
     ENTER,
     LEAVE,
     TIMER,
@@ -25,6 +27,8 @@ public record Trigger(Kind kind, String name, String template) {
       return this == COMMAND || this == MESSAGE || this == CALL;
     }
   }
+
+  public static final Trigger CREATE = new Trigger(Kind.CREATE, "");
 
   public Trigger(Kind kind, String name) {
     this(kind, name, "");

@@ -161,7 +161,9 @@ public final class MatchResults {
   /** A reload may have taken an item away, which should not cost the rest of the reward. */
   private void add(Goods.Builder sum, Goods more) {
     sum.setCoins(sum.getCoins() + more.getCoins());
-    Maps.filterKeys(more.getItemsMap(), catalogue.items()::containsKey)
+    Maps.filterKeys(
+            more.getItemsMap(),
+            item -> catalogue.items().containsKey(item) && !catalogue.item(item).getUnique())
         .forEach((item, count) -> sum.putItems(item, sum.getItemsOrDefault(item, 0) + count));
   }
 

@@ -4,9 +4,12 @@ import static multiverse.edge.link.Client.refusal;
 
 import com.google.protobuf.ByteString;
 import com.google.protobuf.MessageLite;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import multiverse.cluster.messages.CreationRequest;
 import multiverse.edge.link.Link;
 import multiverse.game.accounts.AccountName;
 import multiverse.game.accounts.SignOutTable;
@@ -15,6 +18,7 @@ import multiverse.game.characters.CharacterTable;
 import multiverse.game.characters.SessionTable;
 import multiverse.platform.role.RoleSettings;
 import multiverse.protocol.CreateCharacter;
+import multiverse.protocol.Datum;
 import multiverse.protocol.DeleteCharacter;
 import multiverse.protocol.FiguresRequest;
 import multiverse.protocol.Reason;
@@ -145,6 +149,28 @@ final class LoginHandler extends RequestHandler {
       return;
     }
     String name = request.getName().strip();
+    login.creations.ask(
+        CreationRequest.newBuilder()
+            .setAccountId(account)
+            .setName(name)
+            .putAllChosen(request.getPropertiesMap()),
+        verdict -> {
+          if (verdict == null) {
+            reply(
+                refusal(
+                    Reason.UNAVAILABLE,
+                    Objects.requireNonNullElse(login.outage(), "no world manager answered")));
+          } else if (verdict.hasRefusal()) {
+            reply(refusal(Reason.BAD_REQUEST, verdict.getRefusal()));
+          } else {
+            store(
+                account, name, request.getPropertiesMap(), verdict.getProperties().getFieldsMap());
+          }
+        });
+  }
+
+  private void store(
+      long account, String name, Map<String, String> chosen, Map<String, Datum> properties) {
     answer(
         "create character",
         db -> {
@@ -154,7 +180,7 @@ final class LoginHandler extends RequestHandler {
                 Reason.BAD_REQUEST,
                 "an account has at most " + CharacterRules.MAX_PER_ACCOUNT + " characters");
           }
-          return CharacterTable.create(db, account, name, request.getPropertiesMap())
+          return CharacterTable.create(db, account, name, chosen, properties)
               ? CharacterTable.list(db, account)
               : refusal(
                   Reason.NAME_TAKEN,

@@ -35,6 +35,7 @@ public final class LoginRole implements Role, LinkAcceptor {
   final LoginContext loginContext;
   final TrustCheck trust;
   final TokenCheck tokens;
+  final CreationRequests creations;
 
   private final RoleContext context;
   private final Membership membership;
@@ -47,6 +48,7 @@ public final class LoginRole implements Role, LinkAcceptor {
     membership =
         new Membership(context, Member.Kind.LOGIN, member -> member.setEndpoint(advertised));
     serverFigures = new FiguresRelay(context);
+    creations = new CreationRequests(context, membership);
     trust = new TrustCheck(context);
     tokens = new TokenCheck(context);
     CharacterNames.load();
@@ -59,6 +61,7 @@ public final class LoginRole implements Role, LinkAcceptor {
   @Override
   public CompletableFuture<Void> start() {
     context.loop().execute(serverFigures::start);
+    context.loop().execute(creations::start);
     context.loop().execute(loginContext.master()::start);
     context
         .loop()

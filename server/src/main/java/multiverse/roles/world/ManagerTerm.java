@@ -133,6 +133,7 @@ final class ManagerTerm implements EntitySaver.Listener {
   void open() {
     listen(Topics.requests(membership.id()), this::onRequests);
     listen(Topics.snapshotRequests(membership.id()), blocks::sendSnapshots);
+    listen(Topics.creationRequests(membership.id()), hookDispatcher.creations::answer);
     listen(Topics.CENSUS_REQUESTS, census::answer);
     hookDispatcher.remoteCalls.start();
 

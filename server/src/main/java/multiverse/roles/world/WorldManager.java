@@ -11,6 +11,7 @@ import multiverse.cluster.messages.MapQuery;
 import multiverse.cluster.messages.Member;
 import multiverse.cluster.messages.Topics;
 import multiverse.cluster.territory.TerritoryWatch;
+import multiverse.game.hooks.Trigger;
 import multiverse.game.instances.WorldSource;
 import multiverse.game.instances.WorldTemplate;
 import multiverse.game.instances.WorldTemplates;
@@ -200,6 +201,7 @@ public final class WorldManager implements Role, AdminCommandTarget {
         .setPlayers(metrics.players)
         .setMobs(metrics.mobs)
         .setTerritory(metrics.territory)
+        .setHasCreationHook(!templates.world().rules().on(Trigger.CREATE).isEmpty())
         .setHandOffs(metrics.handOffs.sum())
         .setTickMs(metrics.ticks.meanMs())
         .addAllPlayerNames(term.somePlayerNames());

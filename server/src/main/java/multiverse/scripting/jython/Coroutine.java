@@ -55,7 +55,11 @@ final class Coroutine {
 
   /** Like {@link #send}, but its last yield raises the failure. */
   @Nullable PyObject raise(@Nullable Throwable failure) {
-    return resume(generator -> generator.invoke("throw", Py.java2py(failure)));
+    PyObject[] thrown =
+        failure instanceof PyException e
+            ? new PyObject[] {e.type, e.value, e.traceback == null ? Py.None : e.traceback}
+            : new PyObject[] {Py.java2py(failure)};
+    return resume(generator -> generator.invoke("throw", thrown));
   }
 
   /**

@@ -16,7 +16,8 @@ final class CurrentHook {
     HookContext current = CURRENT.get();
     if (current == null) {
       throw Py.RuntimeError(
-          "only a hook can do this: top-level code declares, and behaviours use mob.call()");
+          "only a hook can do this: top-level code declares, behaviours use mob.call(), and"
+              + " on_create only sets properties");
     }
     return current;
   }

@@ -47,6 +47,11 @@ final class HookDeclarations {
   }
 
   @Verb(declares = true)
+  static PyObject on_create(ScriptWorld world, PyObject function) {
+    return add(world, "on_create", Trigger.CREATE, function, false);
+  }
+
+  @Verb(declares = true)
   static PyObject on_login(ScriptWorld world, PyObject function) {
     return add(world, "on_login", new Trigger(Kind.START, ""), function, false);
   }
@@ -167,6 +172,7 @@ final class HookDeclarations {
     List<String> passed =
         switch (kind) {
           case COMMAND -> List.of("player", "text");
+          case CREATE -> List.of("character", "chosen");
           case MESSAGE -> List.of("player", "fields");
           default -> List.of("entity");
         };

@@ -20,7 +20,7 @@ final class InventoryVerbs {
   private InventoryVerbs() {}
 
   @Verb(
-      value = {"name", "price", "shown_as", "limit", "tradable"},
+      value = {"name", "price", "shown_as", "limit", "tradable", "unique"},
       declares = true)
   static void item(ScriptWorld world, Arguments given) {
     String name = Catalogue.canonical(given.text("name"));
@@ -42,8 +42,12 @@ final class InventoryVerbs {
             .setName(name)
             .setShownAs(shown)
             .setLimit(given.has("limit") ? GoodsArguments.amount(given, "limit") : Amounts.MAX)
-            .setTradable(!given.has("tradable") || given.flag("tradable"));
-    if (given.has("price")) {
+            .setTradable(!given.has("tradable") || given.flag("tradable"))
+            .setUnique(given.flag("unique"));
+    if (given.has("price") && item.getUnique()) {
+      throw Py.ValueError(
+          "item(): the store cannot sell a unique item, so sell it with exchange()");
+    } else if (given.has("price")) {
       item.setPrice(GoodsArguments.amount(given, "price"));
     }
     world.items.put(name, item.build());
@@ -53,7 +57,7 @@ final class InventoryVerbs {
       value = {"coins", "items"},
       declares = true)
   static void starting_inventory(ScriptWorld world, Arguments given) {
-    world.startingInventory = world.catalogue().check(GoodsArguments.read(given));
+    world.startingInventory = GoodsArguments.counted(world, given, GoodsArguments.read(given));
   }
 
   @Verb
@@ -95,7 +99,7 @@ final class InventoryVerbs {
     if (entity instanceof OwnEntity own) {
       own.hook();
     } else if (!given.fields("set").isEmpty()) {
-      return ((OtherEntity) entity).relay(given.call, given.values, given.keywords);
+      return new OtherEntity(entity.getOid(), null).relay(given.call, given.values, given.keywords);
     }
     return change(
         entity,

@@ -104,7 +104,7 @@ final class MatchVerbs {
     if (given.has(name)) {
       given.object(name, Map.class, "a dict of counts, such as {\"coins\": 10}");
     }
-    return world.catalogue().check(GoodsArguments.read(given, name));
+    return GoodsArguments.counted(world, given, GoodsArguments.read(given, name));
   }
 
   private static PyObject dict(MatchInfo match) {

@@ -2,12 +2,14 @@ package multiverse.scripting.jython;
 
 import java.util.Map;
 import java.util.concurrent.CompletionException;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import multiverse.game.hooks.Declined;
 import multiverse.game.hooks.Hook;
 import multiverse.game.hooks.Trigger;
 import multiverse.protocol.Datum;
+import multiverse.roles.world.hooks.CreationHooks;
 import multiverse.roles.world.hooks.HookContext;
 import multiverse.script.ScriptException;
 import multiverse.tracing.Step;
@@ -16,6 +18,7 @@ import org.python.core.Py;
 import org.python.core.PyBaseCode;
 import org.python.core.PyException;
 import org.python.core.PyFunction;
+import org.python.core.PyGenerator;
 import org.python.core.PyObject;
 
 /** A Python function as a hook. A generator is run up to each request that it yields. */
@@ -46,6 +49,9 @@ final class PythonHook implements Hook {
 
   @Override
   public Step start(Context context, Map<String, Datum> data) {
+    if (context instanceof CreationHooks.Draft draft) {
+      return guarded(() -> create(draft, data));
+    }
     HookContext hook = (HookContext) context;
     if (trustedOnly && !hook.entity().trusted) {
       throw new Declined("Only trusted logins may do this");
@@ -60,10 +66,17 @@ final class PythonHook implements Hook {
             return afterYield(hook, coroutine, coroutine.send(Py.None));
           }
           return result.__tojava__(Request.class) instanceof Request request
-              ? new Waiting(
-                  request.result, () -> guarded(hook, () -> done(request.result.join())), () -> {})
+              ? waitFor(hook, request, last -> done(last.result.join()), () -> {})
               : done(result);
         });
+  }
+
+  private Step create(CreationHooks.Draft draft, Map<String, Datum> chosen) {
+    if (function.__call__(Py.java2py(new NewCharacter(draft)), Arguments.dict(chosen))
+        instanceof PyGenerator) {
+      throw fault("on_create cannot yield, as the character does not exist yet");
+    }
+    return done(Py.None);
   }
 
   private PyObject call(PyObject entity, Map<String, Datum> data) {
@@ -85,9 +98,10 @@ final class PythonHook implements Hook {
       return done(Py.None);
     }
     if (yielded.__tojava__(Request.class) instanceof Request request) {
-      return new Waiting(
-          request.result,
-          () -> guarded(hook, () -> afterYield(hook, coroutine, deliver(request, coroutine))),
+      return waitFor(
+          hook,
+          request,
+          last -> afterYield(hook, coroutine, deliver(last, coroutine)),
           () -> coroutine.close(finish -> guarded(hook, () -> done(finish.get()))));
     }
     coroutine.close(finish -> done(finish.get()));
@@ -95,6 +109,17 @@ final class PythonHook implements Hook {
       throw fault("it yielded " + yielded.__repr__() + ", which is not a request");
     }
     return done(yielded);
+  }
+
+  /** {@code then} gets the last of the request's parts. */
+  private Step waitFor(
+      HookContext hook, Request request, Function<Request, Step> then, Runnable abandon) {
+    Supplier<Step> next =
+        () -> {
+          Request following = request.following();
+          return following == null ? then.apply(request) : waitFor(hook, following, then, abandon);
+        };
+    return new Waiting(request.result, () -> guarded(hook, next), abandon);
   }
 
   private static @Nullable PyObject deliver(Request request, Coroutine coroutine) {
@@ -117,10 +142,14 @@ final class PythonHook implements Hook {
     return new Done(Arguments.datum(kind == Trigger.Kind.COMMAND ? answer.__unicode__() : answer));
   }
 
-  /** Lets Declined through, and gives a place to failures that happened at no line. */
   private Step guarded(HookContext hook, Supplier<Step> step) {
+    return guarded(() -> CurrentHook.run(hook, step));
+  }
+
+  /** Lets Declined through, and gives a place to failures that happened at no line. */
+  private Step guarded(Supplier<Step> step) {
     try {
-      return CurrentHook.run(hook, step);
+      return step.get();
     } catch (PyException e) {
       e.normalize();
       if (e.value.__tojava__(Declined.class) instanceof Declined declined) {

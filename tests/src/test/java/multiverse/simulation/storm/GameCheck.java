@@ -52,14 +52,17 @@ final class GameCheck {
   private final Set<Long> forgottenDespawns = new HashSet<>();
 
   private final Map<Long, Holder> holders = new HashMap<>();
+  private final StoredDataCheck storedData;
   private long highestNumber;
 
   GameCheck(SimWorld world, List<SimClient> clients) {
     this.world = world;
     this.clients = clients;
+    storedData = new StoredDataCheck(world, clients, () -> lines(clients));
   }
 
   void play(SimClient client) {
+    storedData.play(client);
     switch (world.random.nextInt(12)) {
       case 0, 1, 2 -> IntStream.range(0, 2).forEach(i -> client.command("/drink"));
       case 3 -> client.command("/bonus");
@@ -92,6 +95,7 @@ final class GameCheck {
 
   /** What must hold in the database at every moment. */
   void checkStore() {
+    storedData.checkStore();
     for (long oid : characters().keySet()) {
       Map<String, Object> stored = world.store.propertiesOf(oid);
       assertThat(world.store.held(oid, "coins", 0))
@@ -103,7 +107,7 @@ final class GameCheck {
     }
   }
 
-  /** Returns how many imps there are. */
+  /** Returns how many spawned entities there are. */
   int checkEnd(Map<Long, Census.Entry> truth) {
     checkStore();
     assertThat(Audit.of(world.store.db()).faults()).isEmpty();
@@ -145,7 +149,7 @@ final class GameCheck {
         .noneMatch(imps::contains);
     world.managers.forEach(
         manager -> assertThat(manager.role().mbean().getHookOverrunCount()).isZero());
-    return imps.size();
+    return imps.size() + storedData.checkEnd(truth);
   }
 
   /** How often clients were told of each deed, to show that the checks had something to check. */

@@ -39,6 +39,8 @@ public final class HookContext implements Hook.Context {
       LocalCalls localCalls,
       SpawnOrders spawns,
       ScriptInventory inventory,
+      ScriptTables tables,
+      ScriptCharacters characters,
       ScriptMatches matches) {}
 
   private static final int MAX_EFFECTS_PER_STEP = 1000;
@@ -129,7 +131,7 @@ public final class HookContext implements Hook.Context {
   }
 
   @SuppressWarnings("CollectionUndefinedEquality") // A request is the same only as itself.
-  void untrack(CompletableFuture<?> request) {
+  public void untrack(CompletableFuture<?> request) {
     tracked.remove(request);
   }
 

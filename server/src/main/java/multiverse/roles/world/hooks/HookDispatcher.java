@@ -34,6 +34,7 @@ import multiverse.wire.Data;
 public final class HookDispatcher {
   public final RemoteCalls remoteCalls;
   public final RegionTriggers regions;
+  public final CreationHooks creations;
 
   private final WorldTemplates templates;
   private final EntityRegistry registry;
@@ -93,8 +94,11 @@ public final class HookDispatcher {
             localCalls,
             spawns,
             inventory,
+            new ScriptTables(context),
+            new ScriptCharacters(context, templates, remoteCalls),
             new ScriptMatches(context, templates));
     runner = new HookRunner(context, metrics, holdsLease, services, handOffIfAbroad);
+    creations = new CreationHooks(context, templates, runner.limits, holdsLease);
     timers = new Timers(context, templates, registry, runner, metrics);
     regions = new RegionTriggers(context, templates, registry, runner, metrics, handOffIfAbroad);
     registry.addListener(timers);

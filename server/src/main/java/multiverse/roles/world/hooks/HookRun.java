@@ -40,7 +40,7 @@ final class HookRun implements OpenRuns.Run {
   /** A longer wait is for the database, and the hook is not to blame for that. */
   private static final long MAX_COUNTED_WAIT_MS = RemoteCalls.LIFETIME_MS;
 
-  private static final CallOutcome FAILED =
+  static final CallOutcome FAILED =
       HookRunner.refusal("The world's script failed, and the server's log says why");
 
   private final Limits limits;

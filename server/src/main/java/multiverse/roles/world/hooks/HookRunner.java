@@ -37,7 +37,7 @@ final class HookRunner {
   private final BooleanSupplier holdsLease;
   private final HookContext.Services services;
   private final Consumer<Entity> afterRun;
-  private final HookRun.Limits limits;
+  final HookRun.Limits limits;
 
   /** The OIDs of the entities that have runs due. */
   private final Set<Long> due = new LinkedHashSet<>();

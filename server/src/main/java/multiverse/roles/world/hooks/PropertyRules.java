@@ -19,7 +19,7 @@ import org.apache.logging.log4j.Logger;
 public final class PropertyRules {
   private static final Logger LOG = LogManager.getLogger();
 
-  private static final int MAX_BYTES = 16 * 1024;
+  private static final int MAX_BYTES = ScriptStates.MAX_PROPERTY_BYTES;
 
   /** Public ones travel with every enter, some hundreds to a message. */
   private static final int MAX_PUBLIC_BYTES = 2 * 1024;

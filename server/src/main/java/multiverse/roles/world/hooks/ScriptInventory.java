@@ -9,10 +9,12 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import multiverse.cluster.messages.LedgerChange;
+import multiverse.cluster.messages.Notice;
 import multiverse.cluster.messages.ScriptState;
 import multiverse.game.economy.Catalogue;
 import multiverse.game.economy.InventoryTable;
 import multiverse.game.economy.Ledger;
+import multiverse.game.economy.UniqueItems;
 import multiverse.game.hooks.Declined;
 import multiverse.game.instances.WorldTemplates;
 import multiverse.platform.role.RoleContext;
@@ -61,13 +63,14 @@ public final class ScriptInventory {
 
   public CompletableFuture<Goods> read(long oid) {
     Catalogue catalogue = templates.world().catalogue();
-    CompletableFuture<Goods> result = new CompletableFuture<>();
-    context.readStore(
-        "read_inventory",
-        db -> InventoryTable.read(db, catalogue, oid).getGoods(),
-        result::complete,
-        failure -> result.completeExceptionally(new Declined("The database is unavailable")));
-    return result;
+    return StoreReads.read(
+        context, "read_inventory", db -> InventoryTable.read(db, catalogue, oid).getGoods());
+  }
+
+  /** The same goods, checked, with an id for each new copy of a unique item. */
+  public Goods withIds(Goods granted) {
+    Catalogue catalogue = templates.world().catalogue();
+    return catalogue.check(UniqueItems.withIds(catalogue, granted, context.random()));
   }
 
   /** Notes the change. It is made after {@link #send}. An empty key stands for a new one. */
@@ -83,7 +86,7 @@ public final class ScriptInventory {
                     ? new UUID(id, context.random().nextLong()).toString()
                     : Ledger.checkKey(asked.getKey()))
             .setTake(catalogue.check(asked.getTake()))
-            .setGrant(catalogue.check(asked.getGrant()))
+            .setGrant(withIds(asked.getGrant()))
             .putAllSet(properties.check(entity, set))
             .build();
     ScriptState scriptState = entity.script.state().toBuilder().addLedgerChanges(change).build();
@@ -141,6 +144,10 @@ public final class ScriptInventory {
     boolean applied = outcome.status() == Ledger.Status.APPLIED;
     ScriptState closed = entity.script.state().toBuilder().removeLedgerChanges(index).build();
     registry.amend(entity, applied ? PropertyRules.with(closed, change.getSetMap()) : closed);
+    if (change.getKind() == LedgerChange.Kind.LOOT && outcome.status() != Ledger.Status.REFUSED) {
+      registry.amend(entity, entity.script.state().toBuilder().setDespawned(true).build());
+      registry.tell(entity, Notice.newBuilder().setDespawn(true));
+    }
     saver.noteStored(entity);
     entity.saves.notePropertyChange(applied && change.getSetCount() > 0);
     if (closed.getLedgerChangesCount() > 0) {

@@ -287,7 +287,9 @@ public final class EntitySaver {
 
   private void onWritten(List<Writing> batch, List<EntityWrite.Result> results) {
     failing = false;
-    if (results.stream().anyMatch(result -> !result.outcomes().isEmpty())) {
+    if (results.stream()
+        .flatMap(result -> result.outcomes().stream())
+        .anyMatch(outcome -> !outcome.inventories().isEmpty())) {
       context.bus().publish(Topics.SOCIAL_CHANGES, ChangesHint.getDefaultInstance());
     }
     for (int i = 0; i < batch.size() && !abandoned; i++) {

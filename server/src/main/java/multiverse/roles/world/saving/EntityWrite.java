@@ -9,12 +9,10 @@ import java.util.Set;
 import multiverse.cluster.messages.LedgerChange;
 import multiverse.cluster.messages.ScriptState;
 import multiverse.cluster.messages.ScriptStates;
-import multiverse.game.changes.Locks;
 import multiverse.game.characters.PositionTable;
 import multiverse.game.characters.StoredProperties;
 import multiverse.game.economy.Catalogue;
 import multiverse.game.economy.Ledger;
-import multiverse.game.economy.ScriptChanges;
 import multiverse.protocol.Datum;
 import multiverse.protocol.EntityKind;
 import org.jdbi.v3.core.Handle;
@@ -36,18 +34,17 @@ record EntityWrite(PositionTable.Save save, boolean hasRow, List<LedgerChange> c
 
   /** Returns a result for each write, in their order. */
   static List<Result> run(Handle db, Catalogue catalogue, List<EntityWrite> writes, long nowMs) {
-    Locks.take(
-        db,
-        writes.stream()
-            .flatMap(write -> write.changes.stream())
-            .map(LedgerChange::getOid)
-            .toList());
+    HookChanges.prepare(
+        db, writes.stream().flatMap(write -> write.changes.stream()).toList(), nowMs);
     Set<Long> refused = new HashSet<>();
     PositionTable.save(
             db, writes.stream().filter(EntityWrite::hasRow).map(EntityWrite::save).toList())
         .forEach(save -> refused.add(save.oid()));
     List<Result> results = new ArrayList<>();
     List<PositionTable.Save> amended = new ArrayList<>();
+    // A character whose last save is in this batch is offline only once all of that save is
+    // written.
+    List<Runnable> afterSaves = new ArrayList<>();
     for (EntityWrite write : writes) {
       PositionTable.Save save = write.save;
       if (refused.contains(save.oid()) || write.isOfSupersededMob(db)) {
@@ -57,7 +54,14 @@ record EntityWrite(PositionTable.Save save, boolean hasRow, List<LedgerChange> c
       List<Ledger.Outcome> outcomes = new ArrayList<>();
       Map<String, Datum> properties = save.properties();
       for (LedgerChange change : write.changes) {
-        Ledger.Outcome outcome = ScriptChanges.apply(db, catalogue, change, nowMs);
+        if (change.hasCharacter()) {
+          int index = outcomes.size();
+          outcomes.add(Ledger.Outcome.of(Ledger.Status.REFUSED));
+          afterSaves.add(
+              () -> outcomes.set(index, HookChanges.apply(db, catalogue, change, nowMs)));
+          continue;
+        }
+        Ledger.Outcome outcome = HookChanges.apply(db, catalogue, change, nowMs);
         outcomes.add(outcome);
         if (outcome.status() == Ledger.Status.APPLIED) {
           properties = withPersistent(properties, change.getSetMap());
@@ -73,6 +77,7 @@ record EntityWrite(PositionTable.Save save, boolean hasRow, List<LedgerChange> c
     if (!amended.isEmpty()) {
       PositionTable.save(db, amended);
     }
+    afterSaves.forEach(Runnable::run);
     return results;
   }
 

@@ -9,6 +9,7 @@ import multiverse.cluster.messages.LedgerChange;
 import multiverse.cluster.territory.TerritoryTable;
 import multiverse.game.characters.PositionTable;
 import multiverse.game.economy.Catalogue;
+import multiverse.game.economy.Ledger;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.protocol.Appearance;
@@ -59,6 +60,13 @@ public final class ManagerWrites {
     return !EntityWrite.run(db, catalogue, List.of(new EntityWrite(save, true, List.of(grant))), 0)
         .get(0)
         .refused();
+  }
+
+  /** Makes a hook's change, as the save of a mob that has no row does. */
+  public static Ledger.Outcome change(
+      Handle db, Catalogue catalogue, LedgerChange change, long nowMs) {
+    HookChanges.prepare(db, List.of(change), nowMs);
+    return HookChanges.apply(db, catalogue, change, nowMs);
   }
 
   /** The property as it is stored, or 0. */

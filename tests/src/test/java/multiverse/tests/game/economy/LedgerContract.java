@@ -20,7 +20,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import multiverse.cluster.messages.LedgerChange;
+import multiverse.cluster.messages.RowChange;
+import multiverse.game.changes.ValueDigests;
 import multiverse.game.characters.CharacterTable;
+import multiverse.game.characters.SessionTable;
 import multiverse.game.economy.Amounts;
 import multiverse.game.economy.Audit;
 import multiverse.game.economy.Catalogue;
@@ -29,20 +32,25 @@ import multiverse.game.economy.Ledger;
 import multiverse.game.economy.Ledger.Status;
 import multiverse.game.economy.ScriptChanges;
 import multiverse.game.economy.Trades;
+import multiverse.game.tables.RowTable;
 import multiverse.protocol.CharacterList;
 import multiverse.protocol.Goods;
 import multiverse.protocol.Purchase;
+import multiverse.protocol.Ticket;
 import multiverse.protocol.Trade;
 import multiverse.protocol.TradeAnswer;
 import multiverse.protocol.TradeOffer;
+import multiverse.protocol.UniqueItem;
 import multiverse.roles.world.saving.ManagerWrites;
 import multiverse.settings.Settings;
 import multiverse.store.Databases;
+import multiverse.store.Rows;
 import multiverse.store.SqlStore;
 import multiverse.store.Store;
 import multiverse.tests.harness.Attributes;
 import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.Run;
+import multiverse.wire.Data;
 import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -253,7 +261,8 @@ abstract class LedgerContract {
     call(
         db ->
             db.execute(
-                "CREATE UNIQUE INDEX fault ON ledger_entries (owner, item) WHERE change_key LIKE 'trade:%'"));
+                "CREATE UNIQUE INDEX fault ON ledger_entries (owner, item) WHERE change_key LIKE"
+                    + " 'trade:%'"));
     CompletableFuture<?> accepted =
         store.submitDurably("accept", db -> Trades.answer(db, CATALOGUE, 2, yes(id), NOW_MS));
     assertThat(accepted).failsWithin(Run.PATIENCE);
@@ -379,6 +388,146 @@ abstract class LedgerContract {
             "character 1, gem: holds 9, and the ledger says 5",
             "character 2, change trade:" + id + ": has 1 entries, and should have 2",
             "character 2, change trade:" + id + ": the two sides' coins add up to 30");
+  }
+
+  @Test
+  void aUniqueItemIsTradedOnlyAsItWasOffered() {
+    grant(1, "a", swords(sword(11, 7), sword(12, 0)));
+    grant(2, "a", swords(sword(21, 1)));
+    UniqueItem byId = sword(11, 0).toBuilder().clearProperties().build();
+    assertThat(offer("lie", swords(sword(11, 99)), goods(1)).change().refusal())
+        .contains("have changed");
+    assertThat(offer("twice", swords(byId, byId), goods(1)).change().refusal())
+        .contains("named twice");
+    assertThat(offer("not theirs", goods(1), swords(byId)).change().refusal())
+        .contains("Trader 2 has no sword");
+    long tooMany = offer("both", swords(sword(11, 7), sword(12, 0)), goods(1)).trade().getId();
+    assertThat(answer(2, yes(tooMany), NOW_MS).refusal()).contains("no room for more than 2 sword");
+
+    Trade swap = offer("swap", swords(byId), swords(sword(21, 1))).trade();
+    assertThat(swap.getGive()).isEqualTo(swords(sword(11, 7)));
+    assertThat(offer("swap", swords(byId), swords(sword(21, 1))).change().status())
+        .isEqualTo(Status.REPEATED);
+    reforge(1, sword(11, 7), sword(11, 1));
+    assertThat(answer(2, yes(swap.getId()), NOW_MS).refusal()).contains("have changed");
+    reforge(2, sword(11, 1), sword(11, 7));
+    assertThat(answer(2, yes(swap.getId()), NOW_MS).status()).isEqualTo(Status.APPLIED);
+    assertThat(held(1).getUniqueItemsList()).containsExactly(sword(12, 0), sword(21, 1));
+    assertThat(held(2).getUniqueItemsList()).containsExactly(sword(11, 7));
+    assertThat(audit().total("sword", Audit.HELD)).isEqualTo(3);
+    assertThat(audit().faults()).isEmpty();
+
+    call(db -> db.execute("INSERT INTO holdings (oid, item, amount) VALUES (3, 'sword#11', 1)"));
+    assertThat(audit().faults())
+        .contains("the unique item sword#11 is held 2 times, by characters from 2 to 3");
+  }
+
+  private void reforge(long id, UniqueItem before, UniqueItem after) {
+    change(
+        LedgerChange.newBuilder()
+            .setId(id)
+            .setKey("reforge " + id)
+            .setOid(1)
+            .setKind(LedgerChange.Kind.EXCHANGE)
+            .setTake(swords(before))
+            .setGrant(swords(after)),
+        NOW_MS);
+  }
+
+  private static UniqueItem sword(long id, int damage) {
+    return UniqueItem.newBuilder()
+        .setItem("sword")
+        .setId(id)
+        .setProperties(Data.encode(damage == 0 ? Map.of() : Map.of("damage", damage)).getMap())
+        .build();
+  }
+
+  private static Goods swords(UniqueItem... copies) {
+    return Goods.newBuilder().addAllUniqueItems(List.of(copies)).build();
+  }
+
+  @Test
+  void rowsSortAlikeAndEachChangeIsMadeOnce() {
+    List<String> keys =
+        List.of("B", "a", "a\0", "a%", "a/1", "a_", "b'; --", "\u00e9", "\uffff", "\ud83d\ude00");
+    for (int i = 0; i < keys.size(); i++) {
+      change(
+          row(
+              100 + i,
+              keys.get(i),
+              RowChange.newBuilder().setValue(Data.encode(Map.of("n", i / 2 - 2, "\0", 1)))),
+          NOW_MS);
+    }
+    assertThat(keysOf(db -> RowTable.list(db, "t", "", null, 100))).isEqualTo(keys);
+    assertThat(keysOf(db -> RowTable.list(db, "t", "a", "a", 3))).isEqualTo(keys.subList(2, 5));
+    assertThat(keysOf(db -> RowTable.list(db, "t", "a%", "B", 100))).containsExactly("a%");
+    assertThat(keysOf(db -> RowTable.top(db, "t", "n", false, 3)))
+        .containsExactly(keys.get(8), keys.get(9), keys.get(6));
+
+    LedgerChange.Builder add =
+        row(200, "B", RowChange.newBuilder().setAdd(Data.encode(Map.of("n", 1.5)).getMap()));
+    assertThat(change(add, NOW_MS).status()).isEqualTo(Status.APPLIED);
+    assertThat(change(add, NOW_MS).status()).isEqualTo(Status.APPLIED);
+    change(row(201, "a", RowChange.newBuilder().setValue(Data.encode("no number"))), NOW_MS);
+    change(row(202, "a%", RowChange.newBuilder().setValue(Data.encode(null))), NOW_MS);
+    assertThat(keysOf(db -> RowTable.top(db, "t", "n", true, 3))).containsExactly("a\0", "B", "a_");
+
+    // Two days on, later changes clear the receipts away, and a repeat still adds nothing.
+    long laterMs = NOW_MS + 2 * 86_400_000;
+    for (int i = 0; i < 70; i++) {
+      change(
+          row(
+                  300 + i,
+                  "large " + i,
+                  RowChange.newBuilder().setValue(Data.encode("x".repeat(16_000))))
+              .setAskedMs(laterMs),
+          laterMs);
+    }
+    assertThat(call(db -> Rows.numbers(db, "SELECT id FROM change_receipts WHERE id < 300")).size())
+        .isZero();
+    assertThat(change(add, laterMs).refusal()).contains("more than a day");
+    assertThat(call(db -> RowTable.list(db, "t", "large", null, 100)).isWhole()).isFalse();
+  }
+
+  @Test
+  void aChangeToAnOfflineCharacterFencesItsEarlierSessionsAndGivesWayToALaterOne() {
+    long oid = create(9, "Sleeper");
+    Ticket ticket = Ticket.newBuilder().setOid(oid).build();
+    call(db -> SessionTable.open(db, ticket, NOW_MS, 9, false));
+    call(db -> ManagerWrites.pay(db, CATALOGUE, oid, 1, 10));
+    LedgerChange.Builder change =
+        LedgerChange.newBuilder().setId(400).setKind(LedgerChange.Kind.NO_GOODS).setAskedMs(NOW_MS);
+    change
+        .getCharacterBuilder()
+        .setOid(oid)
+        .putValues("paid", Data.encode(77))
+        .setExpectedDigest(ValueDigests.of(Data.encode(Map.of("paid", 10))));
+    assertThat(change(change, NOW_MS).refusal()).isEqualTo("Sleeper has logged in");
+
+    change.getCharacterBuilder().setEndedSession(1);
+    assertThat(change(change, NOW_MS).status()).isEqualTo(Status.APPLIED);
+    assertThat(change(change.setId(401), NOW_MS).refusal()).contains("have changed");
+    assertThat(store.submit("late", db -> ManagerWrites.pay(db, CATALOGUE, oid, 2, 20)).join())
+        .isFalse();
+    assertThat(store.read("read", db -> ManagerWrites.paid(db, oid)).join()).isEqualTo(77);
+  }
+
+  private static LedgerChange.Builder row(long id, String key, RowChange.Builder row) {
+    return LedgerChange.newBuilder()
+        .setId(id)
+        .setKind(LedgerChange.Kind.NO_GOODS)
+        .setAskedMs(NOW_MS)
+        .setRow(row.setTable("t").setKey(key));
+  }
+
+  private Ledger.Outcome change(LedgerChange.Builder change, long nowMs) {
+    return store
+        .submit("change", db -> ManagerWrites.change(db, CATALOGUE, change.build(), nowMs))
+        .join();
+  }
+
+  private List<String> keysOf(Function<Handle, RowTable.Listing> read) {
+    return store.read("rows", read).join().rows().stream().map(RowTable.Row::key).toList();
   }
 
   private void assertTotalsHold() {

@@ -29,10 +29,16 @@ public final class RandomTraders {
   static final Catalogue CATALOGUE =
       new Catalogue(
           Map.of(
-              "potion", item("potion").setPrice(10).build(),
-              "gem", item("gem").build(),
-              "horse", item("horse").setPrice(1).setLimit(1).build(),
-              "medal", item("medal").setTradable(false).build()),
+              "potion",
+              item("potion").setPrice(10).build(),
+              "gem",
+              item("gem").build(),
+              "sword",
+              item("sword").setUnique(true).setLimit(2).build(),
+              "horse",
+              item("horse").setPrice(1).setLimit(1).build(),
+              "medal",
+              item("medal").setTradable(false).build()),
           goods(100, "gem", 5));
 
   private RandomTraders() {}
