@@ -51,7 +51,8 @@ public final class SocialRole implements Role {
         .loop()
         .execute(
             () -> {
-              templates.start(() -> {}, change -> {});
+              templates.start(this::shareStartingInventory, change -> {});
+              shareStartingInventory();
               dispatcher.start();
               // Meanwhile the proxies say who is online.
               runWhen(
@@ -96,6 +97,10 @@ public final class SocialRole implements Role {
   /** The MBeans of its services, by plugin name. */
   public Map<String, Object> serviceBeans() {
     return serviceBeans;
+  }
+
+  private void shareStartingInventory() {
+    dispatcher.shareStartingInventory(templates.world().catalogue().starter());
   }
 
   private void runWhen(BooleanSupplier condition, Runnable action) {

@@ -7,6 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import multiverse.game.economy.Audit;
+import multiverse.protocol.Reason;
+import multiverse.protocol.SocialReply;
+import multiverse.protocol.SocialRequest;
 import multiverse.simulation.harness.ScriptedWorld;
 import multiverse.simulation.harness.SimClient;
 import multiverse.tests.harness.ScratchWorld;
@@ -21,6 +24,36 @@ class InventoryScriptTest {
   private static String example() throws IOException {
     String guide = Files.readString(ScratchWorld.HOME.resolve("docs/inventory.md"));
     return ScriptedWorld.SPAWN + StringUtils.substringBetween(guide, "```python\n", "```");
+  }
+
+  @Test
+  void aProxyReadsInventoriesWithoutTheBusAndFollowsAReload() throws IOException, SQLException {
+    try (ScriptedWorld world = new ScriptedWorld(folder, example())) {
+      world.sim.addSocial();
+      world.sim.run(2000);
+      SimClient player = world.login();
+      world.reload(example().replace("coins=100", "coins=7"));
+      world.sim.run(100);
+      world.sim.bus.down = true;
+      assertThat(read(world, player).getInventory().getGoods().getCoins()).isEqualTo(7);
+      world.sim.bus.down = false;
+
+      world.run(player, "/claim");
+      world.sim.store.down = true;
+      for (int i = 0; i < 101; i++) {
+        assertThat(read(world, player).getReason()).isEqualTo(Reason.UNAVAILABLE);
+      }
+      world.sim.store.down = false;
+      assertThat(read(world, player).getInventory().getGoods().getCoins()).isEqualTo(57);
+    }
+  }
+
+  private static SocialReply read(ScriptedWorld world, SimClient player) {
+    int before = player.all(SocialReply.class).size();
+    player.send(SocialRequest.newBuilder().setId(before + 1).setReadInventory(true).build());
+    world.sim.run(20);
+    assertThat(player.all(SocialReply.class)).hasSize(before + 1);
+    return player.last(SocialReply.class);
   }
 
   @Test

@@ -21,11 +21,14 @@ import multiverse.cluster.messages.Whereabouts;
 import multiverse.cluster.ownership.ControlledEntity;
 import multiverse.cluster.reliable.SocialStream;
 import multiverse.edge.link.Client;
+import multiverse.game.economy.Catalogue;
+import multiverse.game.economy.InventoryTable;
 import multiverse.platform.role.NamedCounters;
 import multiverse.platform.role.RoleContext;
 import multiverse.protocol.Reason;
 import multiverse.protocol.SocialReply;
 import multiverse.protocol.SocialRequest;
+import multiverse.tracing.Step;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +38,7 @@ import org.jspecify.annotations.Nullable;
 public final class SocialRelay {
   private static final int MAX_OPEN_CALLS = 100;
   private static final long LISTENING_TIMEOUT_MS = 20_000;
+  private static final String STORE_FAILED = "The database is down or overloaded";
 
   /** A player, as far as the social roles are concerned. */
   public final class Attachment {
@@ -59,6 +63,10 @@ public final class SocialRelay {
         return;
       }
       openCalls++;
+      if (request.hasReadInventory() && starter != null) {
+        readInventory(request, traceparent, starter);
+        return;
+      }
       Call call =
           new Call(
               this,
@@ -66,6 +74,26 @@ public final class SocialRelay {
               context.clock().nowMs());
       calls.put(lastCall, call);
       dispatch(call);
+    }
+
+    /** The commonest request needs only the store, so it is spared two trips on the bus. */
+    private void readInventory(SocialRequest request, String traceparent, Catalogue catalogue) {
+      Step step = context.requests().handle("proxy", request.getBodyCase(), traceparent);
+      long oid = entity.oid();
+      context.readStore(
+          "read_inventory",
+          db -> InventoryTable.read(db, catalogue, oid),
+          inventory -> {
+            openCalls--;
+            step.end(null);
+            client.send(
+                SocialReply.newBuilder().setId(request.getId()).setInventory(inventory).build());
+          },
+          failure -> {
+            openCalls--;
+            step.end(STORE_FAILED);
+            refuse(request, Reason.UNAVAILABLE, STORE_FAILED);
+          });
     }
 
     public void onTeleported() {
@@ -160,6 +188,10 @@ public final class SocialRelay {
   private final Map<Long, Call> calls = new LinkedHashMap<>();
   private final Map<String, SocialStream> streams = new TreeMap<>();
   private List<Member> serving = List.of();
+
+  /** Has only the starting inventory. Null until a social role has told of that. */
+  private @Nullable Catalogue starter;
+
   private long lastCall;
   private long lastGeneration;
 
@@ -250,6 +282,8 @@ public final class SocialRelay {
     for (SocialItem item : stream.receive(packet)) {
       if (item.hasReply()) {
         answer(item);
+      } else if (item.hasStartingInventory()) {
+        starter = new Catalogue(Map.of(), item.getStartingInventory());
       } else if (item.hasPush()) {
         push(social, item.getPush());
       } else {

@@ -15,6 +15,7 @@ import multiverse.cluster.messages.SocialPacket;
 import multiverse.cluster.messages.Topics;
 import multiverse.cluster.reliable.SocialStream;
 import multiverse.platform.role.RoleContext;
+import org.jspecify.annotations.Nullable;
 
 /** A social role's streams, one for each proxy shard that has opened one. */
 final class ShardLinks {
@@ -29,6 +30,8 @@ final class ShardLinks {
 
   /** Each shard's last closed stream. A shard that was only paused must be told of the closing. */
   private final Map<String, SocialStream> closed = new HashMap<>();
+
+  private @Nullable SocialItem greeting;
 
   ShardLinks(
       RoleContext context,
@@ -56,6 +59,12 @@ final class ShardLinks {
     open.values().forEach(link -> link.stream.send(item));
   }
 
+  /** Sends it now, and first in each stream that opens later. */
+  void greetWith(SocialItem item) {
+    greeting = item;
+    sendToAll(item);
+  }
+
   void closeStreamsOfLostProxies() {
     closeIf(link -> membership.isGone(link.member));
     // The closing is repeated, since a shard that sends nothing would never notice it.
@@ -81,6 +90,9 @@ final class ShardLinks {
               new SocialStream(
                   context, membership.id(), membership.id(), shard, packet.getGeneration()));
       open.put(shard, link);
+      if (greeting != null) {
+        link.stream.send(greeting);
+      }
     }
     if (link == null || link.stream.generation() != packet.getGeneration()) {
       return;

@@ -17,6 +17,7 @@ import multiverse.cluster.reliable.SocialStream;
 import multiverse.game.hooks.Declined;
 import multiverse.platform.role.RoleContext;
 import multiverse.platform.text.CharacterNames;
+import multiverse.protocol.Goods;
 import multiverse.protocol.Reason;
 import multiverse.protocol.SocialEvent;
 import multiverse.protocol.SocialRequest;
@@ -125,6 +126,11 @@ public final class SocialDispatcher {
     return membership.isBusUp()
         && !serving.isEmpty()
         && MemberIds.pick(serving, 0).getId().equals(membership.id());
+  }
+
+  /** Tells the proxies, which have no script, what a character owns before its first change. */
+  public void shareStartingInventory(Goods starter) {
+    links.greetWith(SocialItem.newBuilder().setStartingInventory(starter).build());
   }
 
   /** Sends an event to every proxy, which passes it to its players in that room. */

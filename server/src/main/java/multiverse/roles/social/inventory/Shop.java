@@ -34,8 +34,6 @@ public final class Shop implements Service {
   private final RoleContext context;
   private final WorldTemplates templates;
 
-  @Metric private final LongAdder readCount = new LongAdder();
-
   /** Accepted offers. */
   @Metric private final LongAdder tradeCount = new LongAdder();
 
@@ -72,10 +70,11 @@ public final class Shop implements Service {
     }
   }
 
+  /** Only until the proxy has heard of the starting inventory. From then on it reads for itself. */
   private void readInventory(Call call) {
     Catalogue catalogue = catalogue();
     long oid = call.player().oid();
-    readCount.increment();
+
     context.readStore(
         "read_inventory",
         db -> InventoryTable.read(db, catalogue, oid),
