@@ -16,7 +16,8 @@ public final class MemberIds {
   }
 
   public static String nameOf(String id) {
-    return id.substring(0, id.indexOf('-'));
+    int dash = id.indexOf('-');
+    return dash < 0 ? id : id.substring(0, dash);
   }
 
   /**

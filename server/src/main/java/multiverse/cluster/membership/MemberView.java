@@ -140,7 +140,12 @@ public final class MemberView {
   public static String describe(Member member) {
     return switch (member.getKind()) {
       case PROXY -> member.getPlayers() + " players on port " + member.getEndpoint().getPort();
-      case WORLD_MANAGER -> "territory: " + member.getTerritory();
+      case WORLD_MANAGER ->
+          "territory: %s, %d players%s"
+              .formatted(
+                  member.getTerritory(),
+                  member.getPlayers(),
+                  member.getBalancingPaused() ? ", balancing paused" : "");
       case MOB -> member.getMobs() + " mobs";
       case SOCIAL -> "serving " + member.getPlayers() + " players";
       default -> "taking logins";

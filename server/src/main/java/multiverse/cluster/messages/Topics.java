@@ -10,6 +10,7 @@ public final class Topics {
   public static final Topic<Member> MEMBERS = new Topic<>("members", Member.parser());
   public static final Topic<TerritoryRecord> TERRITORY =
       new Topic<>("territory", TerritoryRecord.parser());
+  public static final Topic<LoadReport> LOAD = new Topic<>("load", LoadReport.parser());
   public static final Topic<BlockNumbers> BLOCK_NUMBERS =
       new Topic<>("blocknumbers", BlockNumbers.parser());
   public static final Topic<CensusRequest> CENSUS_REQUESTS =

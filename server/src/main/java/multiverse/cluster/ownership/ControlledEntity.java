@@ -282,7 +282,8 @@ public final class ControlledEntity {
     phase = Phase.ADMITTING;
     epoch = Epochs.of(session, epoch.getHop() + 1);
     decidedMs = controller.nowMs();
-    BlockKey block = currentBlock();
+    Point at = currentPosition();
+    BlockKey block = blockAt(at);
     state =
         state.toBuilder()
             .setAppearance(appearance)
@@ -291,20 +292,28 @@ public final class ControlledEntity {
             .setBlock(block.toWire())
             .setStatus(status.toBuilder().clearNotices().clearScriptState())
             .build();
-    owner = hooksWaitAt.isEmpty() ? controller.territory().current().ownerOf(block) : hooksWaitAt;
+    owner =
+        hooksWaitAt.isEmpty()
+            ? controller.territory().current().ownerOf(block, at.x(), at.z())
+            : hooksWaitAt;
     hooksWaitAt = "";
     awaitAnswer();
     sendAdmit();
   }
 
-  private BlockKey currentBlock() {
+  private Point currentPosition() {
+    long timeMs = status.hasHaltMs() ? status.getHaltMs() : controller.nowMs();
+    return status.hasPlacement()
+        ? Placements.trajectory(status.getPlacement()).positionAt(timeMs)
+        : Point.ORIGIN;
+  }
+
+  private BlockKey blockAt(Point at) {
     BlockKey filed = BlockKey.fromWire(state.getBlock());
     if (!status.hasPlacement()) {
       return filed;
     }
     long instance = status.getPlacement().getInstance();
-    long timeMs = status.hasHaltMs() ? status.getHaltMs() : controller.nowMs();
-    Point at = Placements.trajectory(status.getPlacement()).positionAt(timeMs);
     return filed.holds(instance, at.x(), at.z()) ? filed : BlockKey.at(instance, at.x(), at.z());
   }
 

@@ -1,7 +1,10 @@
 package multiverse.cluster.territory;
 
 import com.google.common.base.Splitter;
+import com.google.protobuf.InvalidProtocolBufferException;
+import java.util.Base64;
 import java.util.function.UnaryOperator;
+import multiverse.cluster.messages.Assignment;
 import multiverse.cluster.messages.TerritoryRecord;
 import multiverse.store.Dialect;
 import org.jdbi.v3.core.Handle;
@@ -13,13 +16,14 @@ public final class TerritoryTable {
   private TerritoryTable() {}
 
   public static TerritoryRecord read(Handle db) {
-    return db.select("SELECT version, managers, draining FROM territory")
+    return db.select("SELECT version, managers, draining, assignment FROM territory")
         .map(
             (row, unused) ->
                 TerritoryRecord.newBuilder()
                     .setVersion(row.getLong("version"))
                     .addAllManagers(IDS.split(row.getString("managers")))
                     .addAllDraining(IDS.split(row.getString("draining")))
+                    .setAssignment(decode(row.getString("assignment")))
                     .build())
         .one();
   }
@@ -52,10 +56,22 @@ public final class TerritoryTable {
       db.execute("LOCK TABLE territory IN EXCLUSIVE MODE");
     }
     db.execute(
-        "UPDATE territory SET version = version + 1, managers = ?, draining = ? WHERE version = ?",
+        """
+        UPDATE territory SET version = version + 1, managers = ?, draining = ?, assignment = ?
+        WHERE version = ?\
+        """,
         String.join(",", after.getManagersList()),
         String.join(",", after.getDrainingList()),
+        Base64.getEncoder().encodeToString(after.getAssignment().toByteArray()),
         before.getVersion());
     return read(db);
+  }
+
+  private static Assignment decode(String stored) {
+    try {
+      return Assignment.parseFrom(Base64.getDecoder().decode(stored));
+    } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
+      throw new IllegalStateException("territory.assignment in the database is damaged", e);
+    }
   }
 }

@@ -1,4 +1,4 @@
-/** Stores and follows which world manager has which part of the terrain. */
+/** Stores, follows and balances which world manager has which part of the terrain. */
 @NullMarked
 package multiverse.cluster.territory;
 

@@ -136,8 +136,7 @@ public final class Instances {
    */
   public void destroyIfUnreserved(Instance instance, String managerId) {
     long nowMs = context.clock().nowMs();
-    long reservationMs = context.settings().get(RoleSettings.LEASE_MS) + RESERVATION_MARGIN_MS;
-    long fromMs = nowMs - reservationMs;
+    long fromMs = nowMs - reservationMs();
     // If this fails, the instance is found empty again.
     var unused =
         inStore(
@@ -148,6 +147,10 @@ public final class Instances {
                         db, instance.id(), fromMs, nowMs + CLOCK_SET_BACK_MS);
                   }
                 }));
+  }
+
+  public long reservationMs() {
+    return context.settings().get(RoleSettings.LEASE_MS) + RESERVATION_MARGIN_MS;
   }
 
   public CompletableFuture<?> destroy(Instance instance) {

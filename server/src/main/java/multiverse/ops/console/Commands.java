@@ -51,6 +51,11 @@ public final class Commands {
             bare("reload", "swap the world's script", operations::reload),
             new Command(
                 "drain", "PROCESS", "move its work to its peers, then stop it", operations::drain),
+            new Command(
+                "balance",
+                "[pause|resume]",
+                "show the world managers' shares, or hold their borders",
+                operations::balance),
             bare("save", "store every character now", operations::save),
             new Command("help", "[COMMAND]", "this text", this::help));
   }

@@ -3,6 +3,7 @@ package multiverse.ops.console;
 import com.google.common.primitives.Ints;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -17,6 +18,14 @@ public final class Operations {
   private static final int MAX_TEXT_CHARACTERS = 1000;
   private static final long STATS_WINDOW_MS = 1000;
   private static final List<String> LOG_LEVELS = List.of("trace", "debug", "info", "warn", "error");
+  private static final Map<String, AdminCommand.Balance> BALANCE_VERBS =
+      Map.of(
+          "",
+          AdminCommand.Balance.SHOW,
+          "pause",
+          AdminCommand.Balance.PAUSE,
+          "resume",
+          AdminCommand.Balance.RESUME);
 
   private final AdminCommandSender sender;
   private final Supplier<CompletableFuture<Reply>> reloader;
@@ -149,6 +158,27 @@ public final class Operations {
             AdminCommand.newBuilder().setProcess(process).setDrain(true),
             answers -> lines(answers, a -> a.getProcess() + " is draining, and will then stop"))
         : needsProcess("drain");
+  }
+
+  /** An empty verb only asks. */
+  CompletableFuture<Reply> balance(String verb) {
+    AdminCommand.Balance order = BALANCE_VERBS.get(verb.toLowerCase(Locale.ROOT));
+    if (order == null) {
+      return Reply.error("balance takes pause, resume or nothing after it").now();
+    }
+    return sender
+        .send(AdminCommand.newBuilder().setBalance(order))
+        .thenApply(
+            answers -> {
+              List<AdminReply.Share> shares =
+                  answers.executed().stream().flatMap(a -> a.getSharesList().stream()).toList();
+              if (!shares.isEmpty()) {
+                return new Reply(TextTables.shares(shares), answers.failures());
+              }
+              return answers.failures().isEmpty()
+                  ? Reply.error("no world manager is running")
+                  : new Reply("", answers.failures());
+            });
   }
 
   CompletableFuture<Reply> save() {

@@ -51,6 +51,11 @@ public final class Operator implements OperatorMXBean {
   }
 
   @Override
+  public String balance(String pauseOrResume) {
+    return run("balance", pauseOrResume);
+  }
+
+  @Override
   public String save() {
     return run("save");
   }

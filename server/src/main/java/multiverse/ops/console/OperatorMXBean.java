@@ -21,6 +21,9 @@ public interface OperatorMXBean {
 
   String drain(String process);
 
+  /** Empty text only asks. */
+  String balance(String pauseOrResume);
+
   String save();
 
   String help();

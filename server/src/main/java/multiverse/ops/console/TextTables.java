@@ -15,10 +15,11 @@ import multiverse.cluster.messages.AdminReply;
 import multiverse.cluster.messages.AdminReply.Clients;
 import multiverse.cluster.messages.AdminReply.Flow;
 
-/** Lays out the answers to {@code stats} and {@code who}. */
+/** Lays out the answers to {@code stats}, {@code who} and {@code balance}. */
 final class TextTables {
   private static final String PLAYER_ROW = "%8s  %-9s %-13s %-15s %8s %15s %9s  %s";
   private static final String FLOW_ROW = "%-9s %10s %12s %12s %12s %9s";
+  private static final String SHARE_ROW = "%-12s %8s %9s  %s";
 
   private TextTables() {}
 
@@ -75,6 +76,25 @@ final class TextTables {
                 .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
                 .map(entry -> format("%.1f ms in %s", entry.getValue(), entry.getKey()))
                 .collect(Collectors.joining(", ")));
+  }
+
+  static String shares(List<AdminReply.Share> shares) {
+    List<String> lines = new ArrayList<>();
+    lines.add(format(SHARE_ROW, "manager", "players", "instances", "territory"));
+    for (AdminReply.Share share : shares) {
+      lines.add(
+          format(
+              SHARE_ROW,
+              share.getManager(),
+              share.getPlayers(),
+              share.getInstances(),
+              share.getTerritory()));
+    }
+    lines.add(
+        shares.stream().anyMatch(AdminReply.Share::getPaused)
+            ? "Balancing is paused"
+            : "Borders and instances follow the load");
+    return String.join("\n", lines);
   }
 
   static String count(int number, String noun) {

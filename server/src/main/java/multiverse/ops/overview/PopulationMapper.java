@@ -99,8 +99,8 @@ final class PopulationMapper {
       String owner =
           territory.ownerAt(
               instance,
-              squares.minX() + column * squares.sideM(),
-              squares.minZ() + row * squares.sideM());
+              squares.minX() + (column + 0.5) * squares.sideM(),
+              squares.minZ() + (row + 0.5) * squares.sideM());
       owners[i] = indexOf(MemberIds.nameOf(owner));
     }
     population.setTerritories(squares.toWire(owners));

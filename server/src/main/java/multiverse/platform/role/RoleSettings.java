@@ -47,6 +47,8 @@ public final class RoleSettings {
   public static final Setting<Long> SAVE_INTERVAL_MS =
       Setting.secondsAsMs("multiverse.save_interval", 4, 0.1, 3600);
   public static final Setting<Long> LEASE_MS = Setting.secondsAsMs("multiverse.lease", 5, 0.5, 600);
+  public static final Setting<Long> BALANCE_INTERVAL_MS =
+      Setting.secondsAsMs("multiverse.balance_interval", 30, 1, 3600);
   public static final Setting<Long> HOOK_TIME_LIMIT_MS =
       Setting.secondsAsMs("multiverse.hook_time_limit", 0.25, 0.001, 60);
 

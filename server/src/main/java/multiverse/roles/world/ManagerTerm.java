@@ -2,6 +2,7 @@ package multiverse.roles.world;
 
 import com.google.protobuf.MessageLite;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
@@ -35,6 +36,7 @@ import multiverse.roles.world.input.SlashCommands;
 import multiverse.roles.world.metrics.WorldMetrics;
 import multiverse.roles.world.movement.PlayerMovement;
 import multiverse.roles.world.ownership.Ownership;
+import multiverse.roles.world.ownership.TerritoryBorders;
 import multiverse.roles.world.saving.EntitySaver;
 import multiverse.roles.world.saving.PeriodicSaves;
 
@@ -80,12 +82,8 @@ final class ManagerTerm implements EntitySaver.Listener {
     ticker = new Ticker(context.loop(), context.clock(), TICK_MS, this::tick);
     blocks = new BlockPublisher(context.bus(), id, ticker::request);
     reporter = new Reporter(context.bus(), context.loop(), id, territory, ticker::request);
-    registry =
-        new EntityRegistry(
-            context.clock(),
-            blocks,
-            reporter,
-            block -> territory.isUsable() && !territory.current().ownerOf(block).equals(id));
+    TerritoryBorders borders = new TerritoryBorders(id, territory, context.clock());
+    registry = new EntityRegistry(context.clock(), blocks, reporter, borders);
     saver = new EntitySaver(context, templates, metrics, this);
     periodicSaves = new PeriodicSaves(saver, metrics);
     registry.addListener(periodicSaves);
@@ -122,6 +120,7 @@ final class ManagerTerm implements EntitySaver.Listener {
             templates,
             hookDispatcher,
             registry,
+            borders,
             reporter,
             rules,
             saver,
@@ -140,7 +139,12 @@ final class ManagerTerm implements EntitySaver.Listener {
     onClose.add(hookDispatcher.remoteCalls::close);
     repeat(Timers.PERIOD_MS, hookDispatcher::runRound);
     onClose.add(ticker::stop);
-    repeat(REFILE_MS, ownership::refileMoved);
+    repeat(
+        REFILE_MS,
+        () -> {
+          ownership.refileMoved();
+          ownership.releaseDisplaced();
+        });
     repeat(SWEEP_MS, this::sweep);
     repeat(context.settings().get(RoleSettings.SAVE_INTERVAL_MS), periodicSaves::runRound);
   }
@@ -172,6 +176,10 @@ final class ManagerTerm implements EntitySaver.Listener {
 
   int playerCount() {
     return ownership.headcount.players().size();
+  }
+
+  Collection<Entity> players() {
+    return ownership.headcount.players();
   }
 
   void abandon() {

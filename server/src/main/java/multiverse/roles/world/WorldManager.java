@@ -21,6 +21,7 @@ import multiverse.platform.role.RoleContext;
 import multiverse.platform.role.RoleSettings;
 import multiverse.roles.world.metrics.WorldManagerMXBean;
 import multiverse.roles.world.metrics.WorldMetrics;
+import multiverse.roles.world.ownership.LoadSharing;
 import multiverse.roles.world.ownership.TerritoryUpdater;
 import multiverse.roles.world.saving.FencedStore;
 import org.apache.logging.log4j.LogManager;
@@ -65,6 +66,8 @@ public final class WorldManager implements Role, AdminCommandTarget {
               spawns.start();
               territory.start(context.bus());
               territory.onChange(this::onTerritoryChange);
+              new LoadSharing(context, membership, territory, updater, () -> term.players())
+                  .start();
               term.open();
               membership.start(this::onMembershipChange);
             });
@@ -103,6 +106,8 @@ public final class WorldManager implements Role, AdminCommandTarget {
     CompletableFuture<AdminReply> done = new CompletableFuture<>();
     if (command.hasSave()) {
       context.loop().execute(() -> saveNow(done));
+    } else if (command.hasBalance()) {
+      context.loop().execute(() -> balance(command.getBalance(), done));
     } else {
       done.complete(AdminReply.getDefaultInstance());
     }
@@ -135,6 +140,31 @@ public final class WorldManager implements Role, AdminCommandTarget {
     AdminReply late =
         AdminReply.newBuilder().setError("the database is away; the saves will be retried").build();
     context.loop().schedule(AdminCommandTarget.PATIENCE_MS, () -> done.complete(late));
+  }
+
+  private void balance(AdminCommand.Balance order, CompletableFuture<AdminReply> done) {
+    AdminReply failed = AdminReply.newBuilder().setError("the database is away").build();
+    if (order == AdminCommand.Balance.SHOW) {
+      done.complete(describeShare());
+    } else {
+      var unused =
+          updater
+              .setPaused(order == AdminCommand.Balance.PAUSE)
+              .thenAccept(stored -> done.complete(stored ? describeShare() : failed));
+      context.loop().schedule(AdminCommandTarget.PATIENCE_MS, () -> done.complete(failed));
+    }
+  }
+
+  private AdminReply describeShare() {
+    AdminReply.Builder reply = AdminReply.newBuilder();
+    reply
+        .addSharesBuilder()
+        .setManager(context.name())
+        .setTerritory(metrics.territory)
+        .setPlayers(term.playerCount())
+        .setInstances(metrics.instances)
+        .setPaused(metrics.balancingPaused);
+    return reply.build();
   }
 
   private void sendMap(MapQuery query) {
@@ -170,6 +200,8 @@ public final class WorldManager implements Role, AdminCommandTarget {
       return;
     }
     metrics.territory = territory.current().describe(membership.id());
+    metrics.balancingPaused = territory.current().assignment().getPaused();
+    metrics.rebalances = territory.current().assignment().getRebalances();
     updater.announce();
     if (territory.current().includes(membership.id())) {
       LOG.info(
@@ -202,6 +234,7 @@ public final class WorldManager implements Role, AdminCommandTarget {
         .setMobs(metrics.mobs)
         .setTerritory(metrics.territory)
         .setHasCreationHook(!templates.world().rules().on(Trigger.CREATE).isEmpty())
+        .setBalancingPaused(metrics.balancingPaused)
         .setHandOffs(metrics.handOffs.sum())
         .setTickMs(metrics.ticks.meanMs())
         .addAllPlayerNames(term.somePlayerNames());

@@ -2,6 +2,7 @@ package multiverse.simulation.storm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
@@ -11,11 +12,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.random.RandomGenerator;
 import multiverse.cluster.messages.Census;
+import multiverse.cluster.territory.TerritoryTable;
 import multiverse.game.instances.WorldSource;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
+import multiverse.platform.role.RoleSettings;
 import multiverse.protocol.Chat;
 import multiverse.protocol.CommandReply;
+import multiverse.settings.Settings;
 import multiverse.simulation.harness.Faults;
 import multiverse.simulation.harness.ScriptedWorld;
 import multiverse.simulation.harness.SimClient;
@@ -23,9 +27,9 @@ import multiverse.simulation.harness.SimWorld;
 import multiverse.tests.harness.ScratchWorld;
 
 /**
- * One seed's run: players walk about a border, talk and play a scripted game while the bus and the
- * database misbehave, and processes stall, die, join and are cut off. Then all is mended, and every
- * view and every count must come right.
+ * One seed's run: a crowd of players gathers here and there, so that the borders move. They talk
+ * and play a scripted game while the bus and the database misbehave, and processes stall, die, join
+ * and are cut off. Then all is mended, and every view and every count must come right.
  */
 final class Storm {
   /** The hash covers every message on the bus and to a client, and the time of each on the bus. */
@@ -35,6 +39,12 @@ final class Storm {
   private static final int DECLARED_ENTITIES = 6;
   private static final long STORM_MS = 30_000;
   private static final long MAX_WAIT_FOR_REST_MS = 600_000;
+
+  private static final long GATHERING_MS = 6000;
+
+  /** Borders may move as fast as the crowd does. */
+  private static final Settings SETTINGS =
+      ScriptedWorld.PATIENT.with(RoleSettings.BALANCE_INTERVAL_MS.key(), "2", "the storm");
 
   /** Loaded once, which is safe as the script keeps nothing in globals. */
   private static final WorldSource WORLD =
@@ -47,6 +57,7 @@ final class Storm {
   private final GameCheck game;
   private final ExpulsionCheck expulsions;
   private final Hasher trace = Hashing.murmur3_128().newHasher();
+  private Point gathering = Point.ORIGIN;
   private int lines;
 
   private Storm(SimWorld world) {
@@ -66,17 +77,19 @@ final class Storm {
   }
 
   static Outcome run(long seed) throws Exception {
-    try (SimWorld world =
-        new SimWorld(seed, () -> WORLD, ScriptedWorld.PATIENT, 1_800_000_000_000L)) {
+    try (SimWorld world = new SimWorld(seed, () -> WORLD, SETTINGS, 1_800_000_000_000L)) {
       Storm storm = new Storm(world);
       world.start(2, 2);
       storm.rage();
+      long rebalances = TerritoryTable.read(world.store.db()).getAssignment().getRebalances();
       storm.calm();
       storm.check();
       storm.clients.forEach(
           client ->
               client.received.forEach(message -> storm.trace.putBytes(message.toByteArray())));
-      return new Outcome(storm.trace.hash(), storm.game.deeds());
+      Multiset<String> deeds = HashMultiset.create(storm.game.deeds());
+      deeds.add("rebalance", (int) rebalances);
+      return new Outcome(storm.trace.hash(), deeds);
     } catch (AssertionError | RuntimeException e) {
       throw new AssertionError(
           "Seed %d failed; replay it with scripts/simulate.sh 1 %d: %s"
@@ -92,6 +105,10 @@ final class Storm {
     }
     faults.degrade();
     for (long elapsedMs = 0; elapsedMs < STORM_MS; elapsedMs += 50) {
+      if (elapsedMs % GATHERING_MS == 0) {
+        // Near enough for the borders to pass over the objects and the mobs.
+        gathering = new Point(random.nextDouble(-200, 200), 0, random.nextDouble(-200, 200));
+      }
       act(clients.get(random.nextInt(clients.size())));
       SimClient player = clients.get(random.nextInt(clients.size()));
       if (player.isPlaying() && random.nextBoolean()) {
@@ -119,11 +136,13 @@ final class Storm {
       Point at = client.position();
       // Those who stray turn back, so that most stay near the borders.
       client.walk(
-          random.nextDouble(-10, 10) - Math.signum(at.x()) * 3,
-          random.nextDouble(-10, 10) - Math.signum(at.z()) * 3);
+          random.nextDouble(-10, 10) - Math.signum(at.x() - gathering.x()) * 3,
+          random.nextDouble(-10, 10) - Math.signum(at.z() - gathering.z()) * 3);
     } else if (choice < 72) {
 
-      client.teleport(random.nextDouble(-150, 150), random.nextDouble(-150, 150));
+      client.teleport(
+          gathering.x() + random.nextDouble(-100, 100),
+          gathering.z() + random.nextDouble(-100, 100));
     } else if (choice < 90) {
       client.say(String.valueOf(++lines));
     } else if (choice < 93) {

@@ -40,7 +40,15 @@ class StormTest {
     if (SEEDS >= 20) {
       assertThat(
               List.of(
-                  "wage", "drunk", "bonus", "number", "ticket", "conjured", "banished", "event"))
+                  "wage",
+                  "drunk",
+                  "bonus",
+                  "number",
+                  "ticket",
+                  "conjured",
+                  "banished",
+                  "event",
+                  "rebalance"))
           .allSatisfy(deed -> assertThat((long) deeds.count(deed)).as(deed).isGreaterThan(SEEDS));
     }
   }

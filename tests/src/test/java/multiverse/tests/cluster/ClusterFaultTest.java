@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.Logout;
@@ -81,8 +82,13 @@ class ClusterFaultTest {
         () -> {
           assertThat(world.sum(MANAGER, "Players", MANAGERS)).isEqualTo(walkers.count());
           assertThat(world.sum(MANAGER, "Mobs", MANAGERS)).isEqualTo(mobs);
-          assertThat(Stream.of(MANAGERS).map(name -> world.beans(name).get(MANAGER, "Territory")))
-              .containsExactlyInAnyOrder("x < 0", "x >= 0");
+          assertThat(
+                  Stream.of(MANAGERS)
+                      .map(name -> (String) world.beans(name).get(MANAGER, "Territory"))
+                      .sorted()
+                      .collect(Collectors.joining("; ")))
+              .as("two sides of one border")
+              .matches("([xz]) < (-?\\d+); \\1 >= \\2");
           assertThat(world.sum(MANAGER, "HandOffCount", MANAGERS)).isGreaterThan(handOffs);
         });
   }

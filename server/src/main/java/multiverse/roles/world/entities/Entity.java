@@ -92,6 +92,9 @@ public final class Entity {
 
     public boolean propertiesUnsaved;
 
+    /** A later session stores its state, and this copy is written no more. */
+    public boolean leftToNextSession;
+
     public void notePropertyChange(boolean persistent) {
       propertiesUnsaved |= persistent;
     }

@@ -8,7 +8,6 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.Emission;
 import multiverse.cluster.messages.Notice;
@@ -36,16 +35,15 @@ public final class EntityRegistry {
   private final BlockPublisher blocks;
   private final Reporter reporter;
   private final Long2ObjectMap<Entity> byOid = new Long2ObjectLinkedOpenHashMap<>();
-  private final Predicate<BlockKey> belongsElsewhere;
+  private final Borders borders;
   private final List<EntityListener> listeners = new ArrayList<>();
   private final DeadlineQueue<Entity> refileQueue = new DeadlineQueue<>();
 
-  public EntityRegistry(
-      Clock clock, BlockPublisher blocks, Reporter reporter, Predicate<BlockKey> belongsElsewhere) {
+  public EntityRegistry(Clock clock, BlockPublisher blocks, Reporter reporter, Borders borders) {
     this.clock = clock;
     this.blocks = blocks;
     this.reporter = reporter;
-    this.belongsElsewhere = belongsElsewhere;
+    this.borders = borders;
   }
 
   public void addListener(EntityListener listener) {
@@ -216,7 +214,7 @@ public final class EntityRegistry {
       blocks.emit(
           entity,
           Emission.newBuilder().setEvent(event.extension()).setPublishedMs(clock.nowMs()).build());
-      if (entity.events.isEmpty() && belongsElsewhere(entity)) {
+      if (entity.events.isEmpty() && !borders.isWellInside(entity)) {
         // Otherwise its next owner's changes could overtake the event.
         blocks.publishChanges();
       }
@@ -336,6 +334,6 @@ public final class EntityRegistry {
   }
 
   public boolean belongsElsewhere(Entity entity) {
-    return entity.control.orphanedMs == null && belongsElsewhere.test(entity.body.block);
+    return entity.control.orphanedMs == null && borders.belongsElsewhere(entity);
   }
 }

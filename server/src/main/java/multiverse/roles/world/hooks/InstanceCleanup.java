@@ -88,8 +88,10 @@ final class InstanceCleanup {
     long nowMs = clock.nowMs();
     Territory usable = territory.isUsable() ? territory.current() : Territory.NONE;
     if (usable.version() != swept.version()) {
+      Territory before = swept;
       swept = usable;
       reviewAll();
+      awaitPlayersOfGained(before, nowMs);
     }
     changed.addAll(occupants.takeChanged());
     metrics.visits.add(changed.size());
@@ -104,6 +106,17 @@ final class InstanceCleanup {
       changed.add(id);
     }
     return own.size();
+  }
+
+  /** Their players are still with the last owner, which has yet to reserve them. */
+  private void awaitPlayersOfGained(Territory before, long nowMs) {
+    if (swept.managers().size() > 1) {
+      for (long id : changed) {
+        if (before.managers().isEmpty() || !before.ownerAt(id, 0, 0).equals(managerId)) {
+          emptySinceMs.put(id, nowMs + templates.instances().reservationMs());
+        }
+      }
+    }
   }
 
   private void update(long id, long nowMs) {

@@ -57,13 +57,13 @@ final class SearchScope implements EntityListener {
   Collection<String> managersFor(Search search) {
     Territory now = territory.current();
     List<BlockKey> blocks = now.managers().size() > 1 ? EntitySearch.blocksOf(search) : null;
-    if (blocks == null || context.clock().nowMs() < askAllUntilMs) {
+    if (blocks == null || !territory.isUsable() || context.clock().nowMs() < askAllUntilMs) {
       return now.managers();
     }
     Set<String> asked = new TreeSet<>();
     for (BlockKey block : blocks) {
       if (!block.equals(MAIN_LANDMARKS)) {
-        asked.add(now.ownerOf(block));
+        asked.addAll(now.ownersOf(block));
       } else if (search.hasKind() && search.getKind() == EntityKind.PLAYER) {
         continue;
       }
@@ -134,7 +134,7 @@ final class SearchScope implements EntityListener {
   }
 
   private boolean isUnexpected(BlockKey block) {
-    return block.equals(MAIN_LANDMARKS) || !territory.current().ownerOf(block).equals(managerId);
+    return block.equals(MAIN_LANDMARKS) || !territory.current().hasPartOf(managerId, block);
   }
 
   private static boolean isRunning(Entity entity) {

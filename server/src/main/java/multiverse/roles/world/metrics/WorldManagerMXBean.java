@@ -19,6 +19,11 @@ public interface WorldManagerMXBean {
 
   String getTerritory();
 
+  boolean isBalancingPaused();
+
+  /** How often the world's territory has changed to follow the load, since the world was made. */
+  long getRebalanceCount();
+
   double getTickTimeMs();
 
   double getSlowestTickMs();

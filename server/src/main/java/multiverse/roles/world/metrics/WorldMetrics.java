@@ -30,6 +30,9 @@ public final class WorldMetrics implements WorldManagerMXBean {
   public volatile int fences;
   public volatile int saveQueue;
   public volatile String territory = "nothing";
+  public volatile boolean balancingPaused;
+  public volatile long rebalances;
+
   private final LongSupplier failedSpawns;
 
   public WorldMetrics(LongSupplier failedSpawns) {
@@ -64,6 +67,16 @@ public final class WorldMetrics implements WorldManagerMXBean {
   @Override
   public String getTerritory() {
     return territory;
+  }
+
+  @Override
+  public boolean isBalancingPaused() {
+    return balancingPaused;
+  }
+
+  @Override
+  public long getRebalanceCount() {
+    return rebalances;
   }
 
   @Override

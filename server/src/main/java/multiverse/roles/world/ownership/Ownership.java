@@ -46,8 +46,8 @@ public final class Ownership {
 
   private final Fences fences;
   private final Departures departures;
-  private final HandOffPace pace = new HandOffPace();
-  private final SweepList sweepList = new SweepList();
+  private final TerritoryBorders borders;
+  private final SweepList sweepList;
   private final InputTimer timer;
   private final long graceMs;
 
@@ -56,6 +56,7 @@ public final class Ownership {
       WorldTemplates templates,
       HookDispatcher hookDispatcher,
       EntityRegistry registry,
+      TerritoryBorders borders,
       Reporter reporter,
       InputRules rules,
       EntitySaver saver,
@@ -66,6 +67,8 @@ public final class Ownership {
     this.templates = templates;
     this.hookDispatcher = hookDispatcher;
     this.registry = registry;
+    this.borders = borders;
+    sweepList = new SweepList(borders);
     this.reporter = reporter;
     this.rules = rules;
     this.saver = saver;
@@ -118,14 +121,25 @@ public final class Ownership {
     }
   }
 
+  /** Hands off the next of those that a change of territory has displaced. */
+  public void releaseDisplaced() {
+    for (Entity entity : borders.takeDisplaced()) {
+      if (registry.get(entity.oid()) == entity) {
+        sweepList.add(entity);
+        releaseIfAbroad(entity);
+      }
+    }
+  }
+
   /** Returns true while some entities are still leaving. */
   public boolean advanceDepartures() {
     return departures.advanceAll();
   }
 
   public void onTerritoryChange() {
-    pace.restart(context.clock().nowMs());
+    borders.onTerritoryChange(registry.all());
     registry.all().forEach(sweepList::add);
+    releaseDisplaced();
   }
 
   /** Repeats what may have been lost, and deals with entities whose controller is gone. */
@@ -140,7 +154,7 @@ public final class Ownership {
         releaseIfAbroad(entity);
         if (entity.control.frozen || !entity.notices.isEmpty()) {
           reporter.status(entity);
-        } else if (!registry.belongsElsewhere(entity)) {
+        } else if (!registry.belongsElsewhere(entity) && !mayCrossUnseen(entity, nowMs)) {
           sweepList.settle(entity);
         }
       } else if (orphanedMs == null) {
@@ -152,6 +166,11 @@ public final class Ownership {
         dropOrphan(entity);
       }
     }
+  }
+
+  /** Refiling notices only the edges of blocks, and a border may run through one. */
+  private boolean mayCrossUnseen(Entity entity, long nowMs) {
+    return !borders.isWellInside(entity) && entity.body.trajectory.legAt(nowMs).isMoving();
   }
 
   /** The store knows of a newer owner, or the character is deleted. */
@@ -235,6 +254,9 @@ public final class Ownership {
     Entity entity = new Entity(request.getAdmit(), placement, from, earlier);
     fences.raise(entity.oid(), entity.epoch, null, nowMs);
     if (earlier != null) {
+      if (earlier.epoch.getSession() < entity.epoch.getSession()) {
+        saver.onSuperseded(earlier);
+      }
       registry.confirmAll(earlier);
     }
     registry.add(entity);
@@ -299,9 +321,7 @@ public final class Ownership {
   }
 
   public void releaseIfAbroad(Entity entity) {
-    if (registry.isAbroad(entity)
-        && registry.get(entity.oid()) == entity
-        && pace.tryTake(context.clock().nowMs())) {
+    if (registry.isAbroad(entity) && registry.get(entity.oid()) == entity) {
       freeze(entity);
       metrics.handOffs.increment();
       // Otherwise one who keeps crossing could miss every owner's periodic save.

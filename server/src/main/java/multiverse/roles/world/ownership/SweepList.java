@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import multiverse.cluster.messages.BlockKey;
+import multiverse.roles.world.entities.Borders;
 import multiverse.roles.world.entities.Entity;
 import multiverse.roles.world.entities.EntityListener;
 
@@ -17,6 +18,11 @@ import multiverse.roles.world.entities.EntityListener;
 final class SweepList implements EntityListener {
   private final SetMultimap<String, Entity> byMember = LinkedHashMultimap.create();
   private final Set<Entity> listed = new LinkedHashSet<>();
+  private final Borders borders;
+
+  SweepList(Borders borders) {
+    this.borders = borders;
+  }
 
   void add(Entity entity) {
     listed.add(entity);
@@ -56,7 +62,7 @@ final class SweepList implements EntityListener {
 
   @Override
   public void onMoved(Entity entity, BlockKey from) {
-    if (!from.equals(entity.body.block)) {
+    if (!from.equals(entity.body.block) || !borders.isWellInside(entity)) {
       listed.add(entity);
     }
   }

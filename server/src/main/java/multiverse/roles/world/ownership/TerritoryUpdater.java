@@ -2,12 +2,15 @@ package multiverse.roles.world.ownership;
 
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import multiverse.cluster.membership.MemberIds;
 import multiverse.cluster.membership.Membership;
 import multiverse.cluster.messages.Member;
 import multiverse.cluster.messages.TerritoryRecord;
 import multiverse.cluster.messages.Topics;
+import multiverse.cluster.territory.Territory;
 import multiverse.cluster.territory.TerritoryTable;
 import multiverse.cluster.territory.TerritoryWatch;
 import multiverse.platform.role.RoleContext;
@@ -64,6 +67,42 @@ public final class TerritoryUpdater {
     context.bus().publish(Topics.TERRITORY, territory.current().toWire());
   }
 
+  /** Stores a plan, unless the territory has changed since the version that it was made from. */
+  void propose(Territory plan) {
+    context.inStore(
+        "keep territory",
+        db ->
+            TerritoryTable.change(
+                db, record -> record.getVersion() == plan.version() ? plan.toWire() : record),
+        territory::offer,
+        failure -> LOG.debug("Cannot change the territory", failure));
+  }
+
+  /** Stops or allows changes for the sake of the load. Completes with whether that is stored. */
+  public CompletableFuture<Boolean> setPaused(boolean paused) {
+    UnaryOperator<TerritoryRecord> edit =
+        record ->
+            record.toBuilder()
+                .setAssignment(record.getAssignment().toBuilder().setPaused(paused))
+                .build();
+    CompletableFuture<Boolean> stored = new CompletableFuture<>();
+    context.inStore(
+        "keep territory",
+        db -> {
+          TerritoryRecord record;
+          do {
+            record = TerritoryTable.change(db, edit);
+          } while (record.getAssignment().getPaused() != paused);
+          return record;
+        },
+        record -> {
+          territory.offer(record);
+          stored.complete(true);
+        },
+        failure -> stored.complete(false));
+    return stored;
+  }
+
   /** Takes this world manager out, so that nobody waits for its lease. */
   public void resign(Runnable whenDone) {
     String id = membership.id();
@@ -93,11 +132,12 @@ public final class TerritoryUpdater {
     }
     managers.removeAll(gone);
     draining.retainAll(managers);
-    return record.toBuilder()
-        .clearManagers()
-        .addAllManagers(managers)
-        .clearDraining()
-        .addAllDraining(draining)
-        .build();
+    return Territory.withPlacesForAll(
+        record.toBuilder()
+            .clearManagers()
+            .addAllManagers(managers)
+            .clearDraining()
+            .addAllDraining(draining)
+            .build());
   }
 }

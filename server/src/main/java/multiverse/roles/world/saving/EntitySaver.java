@@ -111,6 +111,14 @@ public final class EntitySaver {
     entity.saves.storedNotice = entity.script.number();
   }
 
+  /**
+   * A later session has taken this copy's state over. Ledger changes that its own controller never
+   * saw are left to that session, since the old controller could still fail over without them.
+   */
+  public void onSuperseded(Entity entity) {
+    entity.saves.leftToNextSession = !mayStoreAll(entity);
+  }
+
   /** For an entity that leaves. With {@code endsSession}, the session cannot be resumed. */
   public void saveLast(Entity entity, boolean endsSession) {
     enqueue(new Due(entity, true, endsSession));
@@ -237,7 +245,7 @@ public final class EntitySaver {
       Due due = queued.remove(oid);
       ScriptState scriptState = takeStorable(due.entity);
       if (scriptState == null) {
-        // The confirmation that it lacks will queue it again.
+        // The confirmation that it lacks, or its next session, will queue it again.
         forget(due);
       } else {
         changes += scriptState.getLedgerChangesCount();
@@ -252,11 +260,10 @@ public final class EntitySaver {
    * again. Nor may the properties that go with it be stored without it.
    */
   private static @Nullable ScriptState takeStorable(Entity entity) {
-    ScriptState confirmed = entity.script.confirmed();
-    if (entity.departure.sealed
-        || confirmed
-            .getLedgerChangesList()
-            .containsAll(entity.script.state().getLedgerChangesList())) {
+    if (entity.saves.leftToNextSession) {
+      return null;
+    }
+    if (mayStoreAll(entity)) {
       entity.saves.storedNotice = entity.script.number();
       return entity.script.state();
     }
@@ -264,7 +271,16 @@ public final class EntitySaver {
       return null;
     }
     entity.saves.storedNotice = entity.script.confirmedNumber();
-    return confirmed;
+    return entity.script.confirmed();
+  }
+
+  private static boolean mayStoreAll(Entity entity) {
+    return entity.departure.sealed
+        || entity
+            .script
+            .confirmed()
+            .getLedgerChangesList()
+            .containsAll(entity.script.state().getLedgerChangesList());
   }
 
   private Writing writing(Due due, ScriptState scriptState) {
