@@ -5,6 +5,7 @@ import { LobbyPanel } from '../social/lobby.js';
 import { MatchPanel } from '../social/match.js';
 import { PartyPanel } from '../social/party.js';
 import { ChatPanel } from '../ui/chat.js';
+import { ABILITIES, CombatPanel } from '../ui/combat.js';
 import { byId, setText, showFacts } from '../ui/dom.js';
 import { StorePanel } from '../ui/store.js';
 import { Walker } from '../ui/walker.js';
@@ -21,6 +22,7 @@ export class PlayMode {
   /** @type {Walker | undefined} */
   #walker;
   #chat = new ChatPanel();
+  #combat;
   #panels = [
     new StorePanel(),
     new LobbyPanel((name) => this.#chat.whisperTo(name)),
@@ -37,6 +39,7 @@ export class PlayMode {
   /** @param {WorldView} world */
   constructor(world) {
     this.world = world;
+    this.#combat = new CombatPanel(world.cast);
     // Far above the accounts that bots count up through.
     const accountId = 1e9 + Math.floor(Math.random() * 1e9);
     this.#account.value = localStorage.getItem('account') ?? String(accountId);
@@ -62,8 +65,10 @@ export class PlayMode {
     this.#shown = true;
     this.world.lens.pannable = false;
     this.world.onTap = (x, y) => {
+      const target = this.world.actorAt(x, y, (actor) => this.#combat.canTarget(actor));
       const goal = this.world.lens.groundAt(x, y);
-      if (goal) this.#walker?.walkTo(goal);
+      if (target) this.#combat.choose(target);
+      else if (goal) this.#walker?.walkTo(goal);
     };
     if (this.player) this.world.dismissSpectator();
     else this.#name.focus();
@@ -82,7 +87,8 @@ export class PlayMode {
     world.advance(session, elapsedS, player && oid !== undefined ? { oid, motion: player.motion } : undefined);
     const self = world.cast.find(oid);
     if (self) Object.assign(world.lens.focus, { x: self.x, z: self.z });
-    world.draw(session, self, this.#walker?.goal);
+    world.draw(session, self, this.#walker?.goal, this.#combat.target);
+    this.#combat.draw();
     this.#chat.draw();
     if (player) this.#showFacts(player);
   }
@@ -108,6 +114,7 @@ export class PlayMode {
     this.player = player;
     this.#walker = new Walker(player);
     this.#chat.listenTo(player);
+    this.#combat.listenTo(player);
     this.#panels.forEach((panel) => panel.listenTo(player));
     this.world.listenTo(player);
     this.world.dismissSpectator();
@@ -136,6 +143,6 @@ export class PlayMode {
       'Perceiver range': `${welcome.perceiverRangeM} m`,
       ...(instance ? { Instance: String(instance) } : {}),
     };
-    showFacts(byId('player-facts'), facts, properties);
+    showFacts(byId('player-facts'), facts, new Map([...properties].filter(([name]) => name !== ABILITIES)));
   }
 }

@@ -1,6 +1,6 @@
 // Entities' properties, whose values travel as Datum messages.
 
-/** @import { Datum } from './schema.js' */
+/** @import { Appearance, Datum } from './schema.js' */
 
 /**
  * @param {Map<string, Datum>} properties
@@ -21,4 +21,20 @@ export function describe({ text, integer, number, flag, blob, list, map } = {}) 
   if (list) return `[${list.items.map((item) => describe(item)).join(', ')}]`;
   if (map) return `{${[...map.fields].map(([key, value]) => `${key}: ${describe(value)}`).join(', ')}}`;
   return blob ? `${blob.length} bytes` : String(text ?? integer ?? number ?? flag ?? null);
+}
+
+/** @param {Datum} [datum] */
+export function numberOf({ integer, number } = {}) {
+  return integer === undefined ? number : Number(integer);
+}
+
+/**
+ * @param {Appearance} appearance
+ * @returns {{hp: number, maxHp: number, share: number} | undefined} if its hp and max_hp are numbers
+ */
+export function healthOf({ properties }) {
+  const hp = numberOf(properties.get('hp'));
+  const maxHp = numberOf(properties.get('max_hp'));
+  if (hp === undefined || maxHp === undefined || !(maxHp > 0)) return undefined;
+  return { hp, maxHp, share: Math.min(1, Math.max(0, hp / maxHp)) };
 }

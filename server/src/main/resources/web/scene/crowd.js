@@ -17,8 +17,8 @@ import { FIGURES, figureOf, MOBS } from './figures.js';
 /** @import { BufferGeometry, Material } from 'three' */
 /** @import { Actor } from '../ui/cast.js' */
 
-/** Per instance: place (x, y, z, yaw), pose (swing, scale), tint (r, g, b). */
-const FLOATS = 9;
+/** Per instance: place (x, y, z, yaw), pose (swing, scale, roll), tint (r, g, b). */
+const FLOATS = 10;
 const RADIANS_PER_M = 1.9;
 
 const figureMaterial = new MeshLambertMaterial({ vertexColors: true });
@@ -27,17 +27,18 @@ figureMaterial.onBeforeCompile = (/** @type {{vertexShader: string}} */ shader) 
     .replace(
       '#include <common>',
       `#include <common>
-      attribute vec4 place; attribute vec2 pose; attribute vec3 tint; attribute vec3 rig;
+      attribute vec4 place; attribute vec3 pose; attribute vec3 tint; attribute vec3 rig;
+      vec3 rolled(vec3 v) { float s = sin(pose.z), c = cos(pose.z); return vec3(c * v.x + s * v.y, c * v.y - s * v.x, v.z); }
       vec3 turned(vec3 v) { float s = sin(place.w), c = cos(place.w); return vec3(c * v.x + s * v.z, v.y, c * v.z - s * v.x); }`,
     )
     .replace('#include <color_vertex>', '#include <color_vertex>\nvColor.rgb = mix(vColor.rgb, tint, rig.z);')
-    .replace('#include <beginnormal_vertex>', 'vec3 objectNormal = turned(normal);')
+    .replace('#include <beginnormal_vertex>', 'vec3 objectNormal = turned(rolled(normal));')
     .replace(
       '#include <begin_vertex>',
       `
       float angle = pose.x * rig.y, below = rig.x - position.y;
       vec3 posed = position + vec3(0.0, below * (1.0 - cos(angle)) + 0.07 * abs(pose.x), below * sin(angle));
-      vec3 transformed = place.xyz + turned(posed) * pose.y;`,
+      vec3 transformed = place.xyz + turned(rolled(posed) + vec3(-0.6, 0.3, 0.0) * sin(pose.z)) * pose.y;`,
     );
 };
 
@@ -51,7 +52,7 @@ function footMaterial(ringed) {
     depthWrite: false,
     uniforms: { ring: { value: Number(ringed) } },
     vertexShader: `
-      attribute vec4 place; attribute vec2 pose; varying vec2 offset;
+      attribute vec4 place; attribute vec3 pose; varying vec2 offset;
       void main() {
         offset = position.xz;
         gl_Position = projectionMatrix * modelViewMatrix * vec4(place.xyz + position * pose.y + vec3(0.0, 0.06, 0.0), 1.0);
@@ -95,6 +96,7 @@ class Troop extends Group {
     floats[i++] = actor.yaw;
     floats[i++] = Math.sin(actor.strideM * RADIANS_PER_M) * Math.min(0.9, actor.speedMPerS * 0.4);
     floats[i++] = scale * actor.presence * (2 - actor.presence);
+    floats[i++] = (actor.fall * Math.PI) / 2;
     tint.toArray(floats, i);
   }
 
@@ -126,8 +128,8 @@ class Troop extends Group {
       // This frees the old buffer, and makes three.js forget its size.
       geometry.dispose();
       geometry.setAttribute('place', new InterleavedBufferAttribute(this.#buffer, 4, 0));
-      geometry.setAttribute('pose', new InterleavedBufferAttribute(this.#buffer, 2, 4));
-      geometry.setAttribute('tint', new InterleavedBufferAttribute(this.#buffer, 3, 6));
+      geometry.setAttribute('pose', new InterleavedBufferAttribute(this.#buffer, 3, 4));
+      geometry.setAttribute('tint', new InterleavedBufferAttribute(this.#buffer, 3, 7));
     }
   }
 }

@@ -44,6 +44,7 @@ export class Stage {
   #crowd = new Crowd();
   #halo = ring(0x4cc2ff);
   #goal = ring(0xffffff);
+  #target = ring(0xff4d3d);
   /** @type {Scenery | undefined} */
   #scenery;
   #size = new Vector2();
@@ -59,7 +60,7 @@ export class Stage {
     this.#renderer = new WebGLRenderer({ canvas, context });
     this.#renderer.shadowMap.enabled = true;
     this.#renderer.shadowMap.type = PCFShadowMap;
-    this.#scene.add(this.#sky, this.#ground, this.#crowd, this.#halo, this.#goal).fog = this.#sky.fog;
+    this.#scene.add(this.#sky, this.#ground, this.#crowd, this.#halo, this.#goal, this.#target).fog = this.#sky.fog;
     this.camera.position.set(-25, 25, 76);
     this.#controls = Object.assign(new OrbitControls(this.camera, canvas), {
       screenSpacePanning: false,
@@ -116,6 +117,7 @@ export class Stage {
     this.#ground.follow(this.focus, shot);
     this.#crowd.show(shot.actors, this.scaleAt);
     this.#mark(this.#halo, shot.chosen, 1.15);
+    this.#mark(this.#target, shot.target, 1.4);
     this.#mark(this.#goal, shot.goal, 0.7 + 0.12 * Math.sin(performance.now() / 120));
     this.#renderer.render(this.#scene, this.camera);
   }

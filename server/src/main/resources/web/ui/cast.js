@@ -1,6 +1,7 @@
 // Turns what is perceived into what is drawn: extrapolated, with each correction blended in.
 import { boundsOf, isWithin } from '../map/outlines.js';
 import { FACING_PER_RADIAN, legAt, positionAt } from '../protocol/motion.js';
+import { healthOf } from '../protocol/properties.js';
 
 /** @import { Trajectory } from '../protocol/motion.js' */
 /** @import { Entity } from '../protocol/perception.js' */
@@ -9,6 +10,7 @@ import { FACING_PER_RADIAN, legAt, positionAt } from '../protocol/motion.js';
 const BLEND_S = 0.15;
 const TURN_S = 0.07;
 const GROW_S = 0.3;
+const FALL_S = 0.3;
 /** A larger jump is a teleport, which should not be seen as a slide. */
 const MAX_BLEND_M = 12;
 
@@ -23,6 +25,8 @@ export class Actor {
   strideM = Math.random() * 10;
   /** From 0 to 1, as the entity comes into view. */
   presence = 0;
+  /** From 0 to 1, as an entity without hit points falls on its side. */
+  fall = 0;
   /** True for an object that is drawn from its outline on the map, and needs no figure. */
   outlined = false;
 
@@ -69,6 +73,7 @@ export class Actor {
     this.speedMPerS = speedMPerS + (this.speedMPerS - speedMPerS) * kept;
     this.strideM += this.speedMPerS * elapsedS;
     this.presence = Math.min(1, this.presence + elapsedS / GROW_S);
+    this.fall = healthOf(this.appearance)?.share === 0 ? Math.min(1, this.fall + elapsedS / FALL_S) : 0;
   }
 }
 

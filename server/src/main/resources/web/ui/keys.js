@@ -10,6 +10,15 @@ const DIRECTIONS = {
   ArrowRight: [1, 0],
 };
 
+/**
+ * False for typing, for the browser's shortcuts, and for the repeats of a key that is held.
+ * @param {KeyboardEvent} event
+ */
+export function isForTheWorld({ target, ctrlKey, metaKey, altKey, repeat }) {
+  const typing = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
+  return !typing && !ctrlKey && !metaKey && !altKey && !repeat;
+}
+
 /** The movement keys that are held down. Fires `change`. */
 export class Keys extends EventTarget {
   /** @type {Set<string>} */
@@ -18,10 +27,7 @@ export class Keys extends EventTarget {
   constructor() {
     super();
     addEventListener('keydown', (event) => {
-      const typing = event.target instanceof HTMLInputElement || event.target instanceof HTMLSelectElement;
-      const shortcut = event.ctrlKey || event.metaKey || event.altKey;
-      if (event.code in DIRECTIONS && !typing && !shortcut && !event.repeat)
-        this.#update(() => this.#held.add(event.code));
+      if (event.code in DIRECTIONS && isForTheWorld(event)) this.#update(() => this.#held.add(event.code));
     });
     addEventListener('keyup', (event) => this.#update(() => this.#held.delete(event.code)));
     // A window without the focus never hears the key go up.

@@ -5,6 +5,7 @@ import { Cast } from './cast.js';
 import { byId, formatCount, formatPlace, onTap, setText } from './dom.js';
 import { Keys } from './keys.js';
 import { Labels } from './labels.js';
+import { Vitals } from './vitals.js';
 
 /** @import { Point } from '../protocol/motion.js' */
 /** @import { WorldMap } from '../protocol/schema.js' */
@@ -18,6 +19,7 @@ import { Labels } from './labels.js';
  * @property {Actor[]} actors
  * @property {number} rangeM of perception, around the focus
  * @property {Actor} [chosen]
+ * @property {Actor} [target] of the player's abilities
  * @property {Place} [goal] where the player is walking to
  */
 
@@ -74,6 +76,7 @@ export class WorldView extends EventTarget {
     if (context) this.#minimap = new FlatView(byId('minimap', HTMLCanvasElement));
     byId('minimap').hidden = !context;
     this.labels = new Labels(byId('labels'), this.lens);
+    this.vitals = new Vitals(byId('vitals'), this.lens);
     onTap(canvas, (x, y) => this.onTap(x, y));
   }
 
@@ -117,6 +120,7 @@ export class WorldView extends EventTarget {
   /** @param {WorldSession} session */
   listenTo(session) {
     session.on('Chat', ({ sender, text }) => this.labels.say(sender, text));
+    session.on('Extension', (event) => this.vitals.hear(event));
     session.on('WorldMap', (map) => {
       if (map.instance !== this.instance) return;
       this.map = map;
@@ -141,27 +145,30 @@ export class WorldView extends EventTarget {
    * @param {WorldSession} session
    * @param {Actor} [chosen]
    * @param {Place} [goal]
+   * @param {Actor} [target]
    */
-  draw(session, chosen, goal) {
-    const shot = { actors: this.cast.actors, rangeM: session.welcome?.perceiverRangeM ?? 100, chosen, goal };
+  draw(session, chosen, goal, target) {
+    const shot = { actors: this.cast.actors, rangeM: session.welcome?.perceiverRangeM ?? 100, chosen, goal, target };
     this.lens.draw(shot);
     if (performance.now() - this.#minimapDrawnMs > MINIMAP_PERIOD_MS) {
       this.#minimapDrawnMs = performance.now();
       this.#minimap?.drawAround(this.lens, shot);
     }
     this.labels.draw(shot.actors, chosen);
+    this.vitals.draw(shot.actors, chosen, target);
     this.#showReadout(session);
   }
 
   /**
    * @param {number} x
    * @param {number} y
+   * @param {(actor: Actor) => boolean} [counts]
    * @returns {Actor | undefined} whoever is nearest to a pixel, if anyone is near
    */
-  actorAt(x, y) {
+  actorAt(x, y, counts = () => true) {
     let nearest;
     let nearestPx = PICK_RADIUS_PX;
-    for (const actor of this.cast.actors) {
+    for (const actor of this.cast.actors.filter(counts)) {
       const pixel = this.lens.project({ x: actor.x, y: this.lens.scaleAt(actor), z: actor.z });
       const distancePx = pixel ? Math.hypot(pixel.x - x, pixel.y - y) : Infinity;
       if (distancePx < nearestPx) [nearest, nearestPx] = [actor, distancePx];

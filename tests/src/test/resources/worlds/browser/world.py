@@ -35,3 +35,36 @@ def cry(crier):
 def news(player, text):
     player.tell("A crier comes")
     yield world.spawn("crier", at=player)
+
+
+world.property("hp", visibility="public")
+world.property("max_hp", visibility="public")
+world.property("abilities", visibility="private")
+world.template("wolf", shown_as="<b>Wolf</b>", properties={"hp": 30, "max_hp": 40})
+
+
+@world.on_command("arm")
+def arm(player, text):
+    player.update(hp=50, max_hp=100, abilities=["strike", "<i>wish</i>"])
+    player.teleport((300, 300))
+    world.spawn("wolf", at=(303, 296))
+
+
+@world.on_message("strike")
+def strike(player, fields):
+    if "target" not in fields:
+        raise Declined("Choose a target")
+    yield world.entity(fields["target"]).call("hurt")
+    yield {"cooldown": 600, "cast": 600}
+
+
+@world.on_call("hurt")
+def hurt(wolf):
+    wolf["hp"] -= 15
+    wolf.every(0.3, "bleed")
+
+
+@world.on_timer("bleed")
+def bleed(wolf):
+    """A hit shows for only a second, which a test on a busy machine could miss."""
+    wolf.emit("hit", damage=15)

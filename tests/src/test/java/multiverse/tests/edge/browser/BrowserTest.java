@@ -36,6 +36,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.WebElement;
 
 /** The page against a world in one process, with a bot on TCP for company. */
 class BrowserTest {
@@ -100,6 +101,42 @@ class BrowserTest {
       browser.awaitDrawnAt(oid, awaitStop(oid));
       browser.find("#leave").click();
       eventually(() -> assertThat(bot.see(oid)).isEmpty());
+    }
+  }
+
+  @Test
+  void aPlayerTargetsAndStrikesAndSeesHealthAndHits() {
+    try (Browser browser = new Browser(world, false)) {
+      browser.play(40, "Fighter");
+      assertThat(browser.text("#combat")).as("without abilities").isEmpty();
+      browser.say("/arm");
+      browser.awaitText("#own-health", "Fighter · 50 / 100");
+      assertThat(browser.text("#abilities")).containsIgnoringCase("<i>wish</i>");
+      browser.actions().sendKeys("1").perform();
+      browser.awaitText("#combat-problem", "Choose a target");
+
+      WebElement wolfsBar = browser.find("#vitals .bar.mob");
+      assertThat(wolfsBar.getDomAttribute("style")).contains("--share: 0.75;");
+      browser.actions().moveToElement(wolfsBar).click().perform();
+      browser.awaitText("#target-health", "<b>Wolf</b> · 30 / 40");
+      browser.actions().sendKeys("1").perform();
+      browser.awaitText("#target-health", "15 / 40");
+      browser.awaitText("#vitals", "15");
+      browser.awaitText("#casting", "strike");
+      assertThat(browser.find("#vitals .bar.targeted").getDomAttribute("style"))
+          .contains("--share: 0.375;");
+      assertThat(browser.find("#abilities button").getDomAttribute("style"))
+          .as("the share of the cooldown that is left")
+          .containsPattern("--share: (1|0.[5-9])");
+
+      browser.actions().sendKeys(Keys.ESCAPE).perform();
+      eventually(() -> assertThat(browser.text("#target-health")).isEmpty());
+      browser.actions().sendKeys("t").perform();
+      browser.awaitText("#target-health", "15 / 40");
+      browser.find("#chat-input").sendKeys("1", Keys.ESCAPE);
+      browser.find("#abilities button").click();
+      browser.awaitText("#target-health", "· 0 / 40");
+      browser.find("#leave").click();
     }
   }
 
@@ -320,7 +357,8 @@ class BrowserTest {
           () ->
               assertThat(
                       browser.run(
-                          "return world.cast.actors.filter((actor) => !actor.outlined).map((actor) => actor.appearance.name).sort();"))
+                          "return world.cast.actors.filter((actor) => !actor.outlined).map((actor)"
+                              + " => actor.appearance.name).sort();"))
                   .isEqualTo(List.of(BOT_NAME, "Explorer", "beacon")));
 
       browser.say("/instance cellar");
