@@ -210,6 +210,12 @@ class Bot(object):
     match = _Part("multiverse_social", "Match")
 
     @property
+    def max_speed(self):
+        """The top speed that the world's script has set, or None."""
+        limit = self._bot.speedLimitMPerS()
+        return None if limit == float("inf") else limit
+
+    @property
     def view(self):
         """The other entities that it sees now."""
         return [Entity(seen, self._bot) for seen in self._driver.view()]

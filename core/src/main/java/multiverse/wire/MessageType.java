@@ -49,6 +49,7 @@ import multiverse.protocol.SocialEvent;
 import multiverse.protocol.SocialReply;
 import multiverse.protocol.SocialRequest;
 import multiverse.protocol.Spectate;
+import multiverse.protocol.SpeedLimit;
 import multiverse.protocol.Ticket;
 import multiverse.protocol.TraceParent;
 import multiverse.protocol.WorldAccess;
@@ -79,6 +80,7 @@ public enum MessageType {
   OUTAGE(111, Outage.getDefaultInstance()),
   CENSUS_REQUEST(112, CensusRequest.getDefaultInstance()),
   CENSUS(113, Census.getDefaultInstance()),
+  SPEED_LIMIT(114, SpeedLimit.getDefaultInstance()),
   TRACE_PARENT(119, TraceParent.getDefaultInstance()),
   SIGN_IN(120, SignIn.getDefaultInstance()),
   CHARACTER_LIST(121, CharacterList.getDefaultInstance()),

@@ -84,7 +84,7 @@ export class PlayMode {
     const { world, session, player } = this;
     const oid = player?.welcome?.self?.oid;
     this.#steer();
-    world.advance(session, elapsedS, player && oid !== undefined ? { oid, motion: player.motion } : undefined);
+    world.advance(session, elapsedS, player && oid !== undefined ? { oid, motion: player.trajectory } : undefined);
     const self = world.cast.find(oid);
     if (self) Object.assign(world.lens.focus, { x: self.x, z: self.z });
     world.draw(session, self, this.#walker?.goal, this.#combat.target);

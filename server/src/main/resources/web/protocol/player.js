@@ -21,7 +21,11 @@ export class Player extends WorldSession {
 
   /** 0 is the main world. */
   instance = 0n;
+  /** @type {number | undefined} metres a second, if the world's script has set the player's speed */
+  speedLimit;
 
+  /** @type {MotionData[] | undefined} the latest push and its end, until the player moves on */
+  #push;
   #correction = 0n;
   #lastCommandId = 0;
   #lastRequestId = 0;
@@ -39,21 +43,34 @@ export class Player extends WorldSession {
     super(server);
     this.account = account;
     this.name = name;
-    this.on('LoginResponse', ({ motion, correction, instance }) => {
+    this.on('LoginResponse', ({ motion, correction, instance, speedLimit }) => {
       this.#adopt(motion, correction);
+      this.speedLimit = speedLimit?.maxSpeedMPerS;
       this.instance = instance;
       this.properties.clear();
     });
-    this.on('Correction', ({ motion, number, instance }) => {
+    this.on('Correction', ({ motion, number, instance, push }) => {
       this.#adopt(motion, number);
+      this.#push = push && [push, this.motion];
       if (instance !== this.instance) this.send('MapRequest', {});
       this.instance = instance;
     });
+    this.on('SpeedLimit', ({ maxSpeedMPerS }) => (this.speedLimit = maxSpeedMPerS));
     this.on('PropertyChange', ({ oid, values }) => oid || applyChanges(this.properties, values));
     this.on('SocialReply', (reply) => this.#unanswered.get(reply.id)?.(reply));
     this.on('status', () => {
       if (!this.live) this.#unanswered.forEach((settle, id) => settle({ ...LINK_DOWN, id }));
     });
+  }
+
+  /** Its way as it is to be drawn. During a push, `motion` is the place where that ends. */
+  get trajectory() {
+    return this.#push?.[1] === this.motion ? this.#push : this.motion;
+  }
+
+  /** The world takes no move while this is true. */
+  get isPushed() {
+    return this.#push?.[1] === this.motion && this.clock.nowMs() < this.motion.startMs;
   }
 
   /**

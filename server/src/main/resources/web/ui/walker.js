@@ -28,14 +28,15 @@ export class Walker {
     player.on('WorldMap', ({ structures }) => (this.#footprints = new Footprints(structures)));
     player.on('Correction', () => this.#forgetGoal());
     player.on('status', () => this.#forgetGoal());
+    player.on('SpeedLimit', () => this.#changePace());
   }
 
   /** @param {Place | undefined} wanted a unit vector; none stops the player, unless it has a goal */
   push(wanted) {
-    if (!wanted && this.goal) return;
+    if ((!wanted && this.goal) || this.player.isPushed) return;
     const { motion, clock } = this.player;
     const nowMs = clock.nowMs();
-    const direction = wanted && this.#freeDirection(positionAt(motion, nowMs), wanted);
+    const direction = wanted && this.#speedMPerS() > 0 && this.#freeDirection(positionAt(motion, nowMs), wanted);
     if (!direction) {
       this.#forgetGoal();
       this.player.steer(0, 0);
@@ -43,8 +44,7 @@ export class Walker {
     }
     const cosine = (direction.x * motion.vxMmPerS + direction.z * motion.vzMmPerS) / (1000 * this.#speedMPerS());
     if (!this.goal && cosine > SHARP_TURN_COSINE && nowMs - motion.startMs < MIN_TURN_PAUSE_MS) return;
-    this.#forgetGoal();
-    this.#run(direction, MAX_WALK_M, nowMs, (endMs) => this.player.steer(0, 0, endMs));
+    this.#runOn(direction, nowMs);
   }
 
   /** @param {Place} goal */
@@ -52,10 +52,39 @@ export class Walker {
     const nowMs = this.player.clock.nowMs();
     const here = positionAt(this.player.motion, nowMs);
     const { lengthM } = lineBetween(here, goal);
-    if (lengthM < 0.1 || lengthM > MAX_WALK_M) return;
+    if (lengthM < 0.1 || lengthM > MAX_WALK_M || this.player.isPushed) return;
+    this.#setOutFor(goal);
+  }
+
+  /** @param {Place} goal which a rooted player keeps until it is free */
+  #setOutFor(goal) {
+    const nowMs = this.player.clock.nowMs();
     this.#forgetGoal();
     this.goal = goal;
-    this.#follow(this.#footprints.route(here, goal), nowMs);
+    if (this.#speedMPerS() === 0) this.player.steer(0, 0);
+    else this.#follow(this.#footprints.route(positionAt(this.player.motion, nowMs), goal), nowMs);
+  }
+
+  /** This cannot wait for the next frame, since a hidden tab has none. */
+  #changePace() {
+    const { vxMmPerS, vzMmPerS } = this.player.motion;
+    const mmPerS = Math.hypot(vxMmPerS, vzMmPerS);
+    if (this.goal) {
+      this.#setOutFor(this.goal);
+    } else if (mmPerS > 0) {
+      this.push(undefined);
+      if (this.#speedMPerS() > 0)
+        this.#runOn({ x: vxMmPerS / mmPerS, z: vzMmPerS / mmPerS }, this.player.clock.nowMs());
+    }
+  }
+
+  /**
+   * @param {Place} direction
+   * @param {number} startMs
+   */
+  #runOn(direction, startMs) {
+    this.#forgetGoal();
+    this.#run(direction, MAX_WALK_M, startMs, (endMs) => this.player.steer(0, 0, endMs));
   }
 
   /**
@@ -104,7 +133,7 @@ export class Walker {
   }
 
   #speedMPerS() {
-    return Math.min(RUN_M_PER_S, this.player.welcome?.maxSpeedMPerS ?? RUN_M_PER_S);
+    return this.player.speedLimit ?? Math.min(RUN_M_PER_S, this.player.welcome?.maxSpeedMPerS ?? RUN_M_PER_S);
   }
 
   #forgetGoal() {

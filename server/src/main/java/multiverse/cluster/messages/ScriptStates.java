@@ -14,6 +14,9 @@ public final class ScriptStates {
   /** Of all of one entity's properties. */
   public static final int MAX_PROPERTY_BYTES = 16 * 1024;
 
+  /** The field of an extension that carries the answer to a call of a mob's behaviour. */
+  public static final String ANSWER_FIELD = "answer";
+
   private ScriptStates() {}
 
   /** A new entity's first properties. Its world manager looks up who may see them. */

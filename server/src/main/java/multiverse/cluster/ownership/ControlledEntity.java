@@ -250,12 +250,15 @@ public final class ControlledEntity {
           claimed.getState().getScriptState().getSerializedSize() > 0
               ? claimed.getState()
               : claimed.getState().toBuilder().setScriptState(state.getScriptState()).build();
-      status =
+      Status.Builder halting =
           Status.newBuilder()
               .setPlacement(state.getStatus().getPlacement())
               // Only a world manager knows of the walls and regions on the way.
-              .setHaltMs(controller.nowMs())
-              .build();
+              .setHaltMs(controller.nowMs());
+      if (state.getStatus().hasPushEnd()) {
+        halting.setPushEnd(state.getStatus().getPushEnd());
+      }
+      status = halting.build();
     } else if (claimed.getState().getAllowance().getTimeMs() > state.getAllowance().getTimeMs()) {
       // The save at a logout outranks this state, but the store keeps no allowance.
       state = state.toBuilder().setAllowance(claimed.getState().getAllowance()).build();

@@ -4,6 +4,7 @@ import java.util.HashMap;
 import java.util.Map;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Datum;
+import multiverse.protocol.EntityKind;
 
 /**
  * A sort of mob, or a static object.
@@ -15,6 +16,10 @@ public record Template(
     Appearance appearance, Behaviour behaviour, Map<String, Datum> properties, boolean sleeps) {
   public Template {
     properties = Map.copyOf(properties);
+    if (appearance.getKind() == EntityKind.STRUCTURE && !behaviour.equals(Behaviour.STAND)) {
+      throw new IllegalArgumentException(
+          appearance.getTemplate() + " is an object, which can have no behaviour");
+    }
   }
 
   /** The same with another name, unless that is empty, and with more properties. */

@@ -104,6 +104,7 @@ public final class WorldBuilder {
 
   public void addTemplate(
       String name,
+      EntityKind kind,
       String shownName,
       Behaviour behaviour,
       Map<String, Datum> properties,
@@ -111,7 +112,7 @@ public final class WorldBuilder {
     if (WorldDefinition.KINDS.contains(name)) {
       throw new IllegalArgumentException(name + " is a kind of entity, and cannot name a template");
     }
-    Appearance appearance = appearance(EntityKind.MOB, shownName, name).build();
+    Appearance appearance = appearance(kind, shownName, name).build();
     add(templates, "template", name, new Template(appearance, behaviour, properties, sleeps));
   }
 

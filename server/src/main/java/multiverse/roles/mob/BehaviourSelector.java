@@ -51,6 +51,15 @@ final class BehaviourSelector {
     return rank > 0 ? Math.min(dueMs, lookMs) : dueMs;
   }
 
+  /** Ends the reaction that is running. Whoever set it off still counts as dealt with. */
+  void interrupt() {
+    if (response != null) {
+      response.abandon();
+      response = null;
+      rank = reactions.size();
+    }
+  }
+
   void abandon() {
     if (response != null) {
       response.abandon();

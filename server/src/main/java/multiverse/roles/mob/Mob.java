@@ -4,6 +4,7 @@ import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.EntityState;
 import multiverse.cluster.messages.Epochs;
 import multiverse.cluster.messages.Input;
+import multiverse.cluster.messages.MobOrder;
 import multiverse.cluster.messages.Notice;
 import multiverse.cluster.messages.Placements;
 import multiverse.cluster.messages.ScriptStates;
@@ -55,6 +56,11 @@ final class Mob implements ControlledEntity.Listener {
   /** Null until the world has it. */
   private @Nullable BehaviourSelector selector;
 
+  /** Null unless a hook has given it an order. */
+  private @Nullable OrderRun order;
+
+  private long pushedUntilMs;
+
   private long unansweredSinceMs = Activity.NEVER;
 
   Mob(MobContext mobContext, SpawnSlot slot, Keeper keeper) {
@@ -63,7 +69,11 @@ final class Mob implements ControlledEntity.Listener {
     this.keeper = keeper;
     movement =
         new MobMovement(
-            slot, this::send, home -> keeper.onNewHome(this, home), mobContext.metrics().paths);
+            slot,
+            this::send,
+            home -> keeper.onNewHome(this, home),
+            this::wake,
+            mobContext.metrics().paths);
     registration = mobContext.scheduler().registration(this::think);
   }
 
@@ -124,7 +134,35 @@ final class Mob implements ControlledEntity.Listener {
     movement.instance = status.getPlacement().getInstance();
     if (selector == null && end == End.LOST) {
       movement.trajectory = Placements.trajectory(status.getPlacement());
+      onScriptState();
       startThinking();
+    }
+  }
+
+  @Override
+  public void onScriptState() {
+    if (entity == null || end != End.LOST) {
+      return;
+    }
+    long nowMs = mobContext.nowMs();
+    if (movement.adopt(entity.scriptState()) && selector != null && nowMs >= pushedUntilMs) {
+      // Whatever it is doing finds that it has been stopped, and sets out again.
+      movement.stand(
+          Motion.standing(
+              movement.at(nowMs), movement.trajectory.legAt(nowMs).yawRadians(), nowMs));
+      wake();
+    }
+    MobOrder given = entity.scriptState().getOrder();
+    boolean hasOrder = given.getBodyCase() != MobOrder.BodyCase.BODY_NOT_SET;
+    if (order == null ? hasOrder : !order.isOf(given)) {
+      order = hasOrder ? new OrderRun(movement, mobContext.perception(), given) : null;
+      if (selector != null) {
+        selector.interrupt();
+        if (!hasOrder) {
+          movement.halt(nowMs);
+        }
+      }
+      wake();
     }
   }
 
@@ -134,12 +172,17 @@ final class Mob implements ControlledEntity.Listener {
       despawn(mobContext.nowMs());
     } else if (notice.hasCorrection() && end == End.LOST) {
       execute(notice.getCorrection());
+    } else if (notice.hasExtension()) {
+      movement.calls().onAnswer(notice.getExtension());
     }
   }
 
   @Override
   public void onInDoubt(Input input) {
     // Paths are sent again, and nobody waits for a mob's words.
+    if (input.hasExtension()) {
+      movement.calls().onInDoubt(input.getExtension());
+    }
   }
 
   @Override
@@ -163,14 +206,28 @@ final class Mob implements ControlledEntity.Listener {
     return true;
   }
 
-  /** A script has teleported it, or the world manager stopped it while this role was silent. */
+  /**
+   * A script has teleported or pushed it, or the world manager stopped it while this role was
+   * silent.
+   */
   private void execute(Correction correction) {
     Motion standing = Motion.fromWire(correction.getMotion());
     if (correction.getCause().isEmpty()) {
       movement.moveHome(standing);
     }
-    movement.stand(standing);
-    registration.thinkAt(mobContext.nowMs());
+    pushedUntilMs = correction.hasPush() ? standing.startMs() : 0;
+    if (correction.hasPush()) {
+      movement.trajectory = standing;
+    } else {
+      movement.stand(standing);
+    }
+    wake();
+  }
+
+  private void wake() {
+    if (selector != null && end == End.LOST) {
+      registration.thinkAt(mobContext.nowMs());
+    }
   }
 
   private void startThinking() {
@@ -183,10 +240,21 @@ final class Mob implements ControlledEntity.Listener {
 
   private void think() {
     long nowMs = mobContext.nowMs();
+    if (nowMs < pushedUntilMs) {
+      registration.thinkAt(pushedUntilMs);
+      return;
+    }
+    if (pushedUntilMs != 0) {
+      pushedUntilMs = 0;
+      // This undoes any path that was on its way when the push came.
+      movement.stand(movement.trajectory.legAt(nowMs));
+    }
     Template template = slot.spawner().template();
     Point at = movement.at(nowMs);
     BlockKey block = BlockKey.at(movement.instance, at.x(), at.z());
-    if (template.sleeps() && !mobContext.scheduler().isAttended(block)) {
+    if (template.sleeps()
+        && (order == null || order.hasEnded())
+        && !mobContext.scheduler().isAttended(block)) {
       if (movement.isWalking(nowMs)) {
         registration.thinkAt(nowMs + DOZE_MS);
       } else {
@@ -195,7 +263,7 @@ final class Mob implements ControlledEntity.Listener {
     } else if (unansweredSinceMs < nowMs - PATIENCE_MS) {
       registration.thinkAt(nowMs + PATIENCE_MS);
     } else if (selector != null) {
-      long dueMs = selector.think(nowMs);
+      long dueMs = order == null ? selector.think(nowMs) : order.step(nowMs);
       if (end == End.LOST) {
         registration.thinkAt(dueMs);
       }

@@ -7,7 +7,9 @@ import java.util.Objects;
 import java.util.Set;
 import multiverse.cluster.messages.Input;
 import multiverse.cluster.messages.Notice;
+import multiverse.cluster.messages.ScriptState;
 import multiverse.cluster.messages.Status;
+import multiverse.cluster.messages.TopSpeed;
 import multiverse.cluster.ownership.ControlledEntity;
 import multiverse.cluster.ownership.Controller;
 import multiverse.game.characters.SessionTable;
@@ -22,10 +24,12 @@ import multiverse.protocol.Command;
 import multiverse.protocol.CommandReply;
 import multiverse.protocol.Correction;
 import multiverse.protocol.Extension;
+import multiverse.protocol.LoginResponse;
 import multiverse.protocol.Move;
 import multiverse.protocol.PropertyChange;
 import multiverse.protocol.Reason;
 import multiverse.protocol.SocialRequest;
+import multiverse.protocol.SpeedLimit;
 import multiverse.roles.proxy.limits.Capacity;
 import multiverse.roles.proxy.limits.ChatRate;
 import multiverse.roles.proxy.limits.EarlyMoves;
@@ -67,6 +71,7 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
   private final Capacity.Reservation reservation;
   private final EarlyMoves inputs;
   private Step login;
+  private SpeedLimit speedLimit = SpeedLimit.getDefaultInstance();
 
   /** What came with one status goes out in one write, once the client has been let in. */
   private final List<MessageLite> unsent = new ArrayList<>(0);
@@ -184,9 +189,18 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
 
   @Override
   public void onScriptState() {
-    PropertyChange change = entity == null ? null : properties.changeTo(entity.scriptState());
+    if (entity == null) {
+      return;
+    }
+    ScriptState scriptState = entity.scriptState();
+    PropertyChange change = properties.changeTo(scriptState);
     if (change != null) {
       tell(change);
+    }
+    SpeedLimit limit = speedLimitOf(scriptState);
+    if (recipient != null && !limit.equals(speedLimit)) {
+      speedLimit = limit;
+      tell(limit);
     }
   }
 
@@ -251,12 +265,16 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
     ProxyMetrics metrics = services.metrics;
     metrics.logins.increment();
     metrics.peakUsers.accumulateAndGet(metrics.users.get(), Math::max);
+    LoginResponse.Builder greeting = services.config.greetingAt(services.context.clock().nowMs());
+    speedLimit = speedLimitOf(Objects.requireNonNull(entity).scriptState());
+    if (speedLimit.hasMaxSpeedMPerS()) {
+      greeting.setSpeedLimit(speedLimit);
+    }
     connection.client.send(
-        services
-            .config
-            .greetingAt(services.context.clock().nowMs())
+        greeting
             .setSelf(appearance)
-            .setMotion(status.getPlacement().getMotion())
+            .setMotion(
+                status.hasPushEnd() ? status.getPushEnd() : status.getPlacement().getMotion())
             .setCorrection(status.getCorrection())
             .setInstance(status.getPlacement().getInstance())
             .build());
@@ -367,5 +385,12 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
 
   private static boolean isTooLong(String text) {
     return text.codePointCount(0, text.length()) > MAX_TEXT_CHARACTERS;
+  }
+
+  private static SpeedLimit speedLimitOf(ScriptState scriptState) {
+    TopSpeed topSpeed = scriptState.getTopSpeed();
+    return topSpeed.hasMPerS()
+        ? SpeedLimit.newBuilder().setMaxSpeedMPerS(topSpeed.getMPerS()).build()
+        : SpeedLimit.getDefaultInstance();
   }
 }

@@ -89,6 +89,7 @@ final class ManagerTerm implements EntitySaver.Listener {
     registry.addListener(periodicSaves);
     registry.addListener(occupants);
     census = new CensusResponder(context, registry);
+    movement = new PlayerMovement(context, templates, registry, metrics);
     hookDispatcher =
         new HookDispatcher(
             context,
@@ -96,6 +97,7 @@ final class ManagerTerm implements EntitySaver.Listener {
             templates,
             territory,
             registry,
+            movement,
             occupants,
             spawns,
             saver,
@@ -112,7 +114,7 @@ final class ManagerTerm implements EntitySaver.Listener {
                 membership.alive(Member.Kind.WORLD_MANAGER).stream()
                     .filter(member -> !member.getId().equals(id))
                     .toList());
-    movement = new PlayerMovement(context, templates, registry, metrics);
+
     InputRules rules = new InputRules(registry, movement, commands, hookDispatcher, metrics);
     ownership =
         new Ownership(

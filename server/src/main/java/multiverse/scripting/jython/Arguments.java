@@ -1,5 +1,6 @@
 package multiverse.scripting.jython;
 
+import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -8,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import multiverse.game.definition.Behaviour;
 import multiverse.game.definition.Spawner;
 import multiverse.geometry.Point;
@@ -31,7 +33,7 @@ import org.python.core.PyTuple;
 public final class Arguments {
   static final long FOR_EVER_MS = Spawner.NEVER;
 
-  private static final double MAX_SPEED_M_PER_S = 100;
+  static final double MAX_SPEED_M_PER_S = 100;
   private static final double MAX_DURATION_S = 365 * 86_400;
   private static final int MAX_PROPERTY_BYTES = 4000;
 
@@ -142,6 +144,23 @@ public final class Arguments {
 
   double number(String name, double min, double max, double fallback) {
     return has(name) ? number(name, min, max) : fallback;
+  }
+
+  /** An entity, or its OID. */
+  long oid(String name) {
+    return oid(get(name), () -> wrong(name, "an entity or its OID"));
+  }
+
+  static long oid(PyObject value, Supplier<PyException> wrong) {
+    Object plain = value.__tojava__(Object.class);
+    if (plain instanceof ScriptEntity entity) {
+      return entity.getOid();
+    }
+    if (plain instanceof Integer
+        || (plain instanceof BigInteger large && large.bitLength() < Long.SIZE)) {
+      return ((Number) plain).longValue();
+    }
+    throw wrong.get();
   }
 
   double distance(String name) {

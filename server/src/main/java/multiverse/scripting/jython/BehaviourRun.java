@@ -1,6 +1,8 @@
 package multiverse.scripting.jython;
 
 import java.util.function.Supplier;
+import multiverse.game.hooks.Declined;
+import multiverse.protocol.Datum;
 import multiverse.roles.mob.Activity;
 import multiverse.roles.mob.MobContext;
 import multiverse.roles.mob.MobMovement;
@@ -105,7 +107,11 @@ final class BehaviourRun implements Activity {
               ? script.function().__call__(Py.java2py(mob))
               : script.function().__call__(Py.java2py(mob), Py.java2py(mob.describe(cause))));
     }
-    PyObject yielded = coroutine.send(Py.java2py(result));
+    PyObject yielded =
+        result instanceof Declined declined
+            ? coroutine.raise(declined)
+            : coroutine.send(
+                result instanceof Datum answer ? Arguments.value(answer) : Py.java2py(result));
     if (yielded == null) {
       return until(NEVER);
     }

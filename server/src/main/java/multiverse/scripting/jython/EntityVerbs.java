@@ -16,6 +16,7 @@ import multiverse.protocol.Datum;
 import multiverse.roles.world.entities.Entity;
 import multiverse.roles.world.hooks.HookContext;
 import multiverse.roles.world.hooks.RemoteCalls;
+import org.python.core.Py;
 import org.python.core.PyList;
 
 /** The verbs that find, spawn, change, move and remove entities. */
@@ -29,6 +30,16 @@ final class EntityVerbs {
   @Verb
   static OtherEntity entity(ScriptWorld world, long oid) {
     return new OtherEntity(oid, null);
+  }
+
+  @Verb("oid")
+  static Request get(ScriptWorld world, Arguments given) {
+    HookContext hook = CurrentHook.get();
+    long oid = given.oid("oid");
+    hook.countEffect();
+    return new Request(
+        hook.services().remoteCalls().lookUp(oid),
+        matches -> matches.isEmpty() ? Py.None : Py.java2py(new OtherEntity(oid, matches.get(0))));
   }
 
   @Verb({"template", "at", "shown_as", "properties"})

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import multiverse.cluster.messages.Match;
+import multiverse.cluster.messages.ScriptState;
 import multiverse.game.hooks.Hook;
 import multiverse.game.hooks.Trigger;
 import multiverse.geometry.Motion;
@@ -59,6 +60,11 @@ public final class OtherEntity extends ScriptEntity {
   }
 
   @Override
+  ScriptState attributes() {
+    return found().getAttributes();
+  }
+
+  @Override
   public long getOid() {
     return oid;
   }
@@ -76,16 +82,22 @@ public final class OtherEntity extends ScriptEntity {
   @SuppressWarnings("DoNotCallSuggester") // Python calls it, to be told what to do instead.
   public void __setitem__(PyObject name, PyObject value) {
     throw Py.TypeError(
-        "a hook sets only its own entity's properties: use other.update(name=value), or other.call()");
+        "a hook sets only its own entity's properties: use other.update(name=value), or"
+            + " other.call()");
   }
 
   Request relay(String verb, PyObject[] values, String[] keywords) {
+    return relay(verb, values, keywords, false);
+  }
+
+  /** An entity among the values stands for its OID if {@code byOid}, and else for its position. */
+  Request relay(String verb, PyObject[] values, String[] keywords, boolean byOid) {
     List<Datum> all =
         Stream.of(values)
             .map(
                 value ->
                     value.__tojava__(ScriptEntity.class) instanceof ScriptEntity entity
-                        ? entity.getPosition()
+                        ? (byOid ? Py.newLong(entity.getOid()) : entity.getPosition())
                         : value)
             .map(Arguments::datum)
             .toList();
@@ -108,7 +120,7 @@ public final class OtherEntity extends ScriptEntity {
   private Match found() {
     if (match == null) {
       throw Py.RuntimeError(
-          "only its oid is known here: search for an entity to read it, or call() it");
+          "only its oid is known here: yield world.get(oid) to read it, or call() it");
     }
     return match;
   }

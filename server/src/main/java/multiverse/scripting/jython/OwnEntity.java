@@ -1,6 +1,7 @@
 package multiverse.scripting.jython;
 
 import java.util.Map;
+import multiverse.cluster.messages.ScriptState;
 import multiverse.cluster.messages.ScriptStates;
 import multiverse.game.instances.WorldTemplate;
 import multiverse.geometry.Point;
@@ -27,6 +28,11 @@ public final class OwnEntity extends ScriptEntity {
   @Override
   Map<String, Datum> values() {
     return ScriptStates.values(hook().entity().script.state(), property -> true);
+  }
+
+  @Override
+  ScriptState attributes() {
+    return hook().entity().script.state();
   }
 
   @Override
@@ -72,11 +78,23 @@ public final class OwnEntity extends ScriptEntity {
     return get(name);
   }
 
+  /** The hook that is about to set an attribute of the entity, which must be its own. */
+  static HookContext toSet(ScriptEntity entity, String attribute) {
+    if (entity instanceof OwnEntity own) {
+      return own.hook();
+    }
+    throw Py.TypeError(
+        "a hook sets only its own entity's "
+            + attribute
+            + ": use other.call(), and set it in that hook");
+  }
+
   /** Refuses an entity that was kept in a global, which would work only outside a cluster. */
   HookContext hook() {
     if (!CurrentHook.get().equals(hook)) {
       throw Py.RuntimeError(
-          "an entity is good only in the hook that got it: keep its oid, and use world.entity(oid)");
+          "an entity is good only in the hook that got it: keep its oid, and use"
+              + " world.entity(oid)");
     }
     return hook;
   }

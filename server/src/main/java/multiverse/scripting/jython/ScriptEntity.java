@@ -2,15 +2,14 @@ package multiverse.scripting.jython;
 
 import java.util.Map;
 import java.util.Objects;
+import multiverse.cluster.messages.ScriptState;
 import multiverse.protocol.Appearance;
-import multiverse.protocol.Datum;
 import multiverse.protocol.EntityKind;
 import org.jspecify.annotations.Nullable;
-import org.python.core.Py;
 import org.python.core.PyObject;
 
 /** What a hook can read of any entity. Its properties read like a dict. */
-public abstract class ScriptEntity implements Arguments.Placed {
+public abstract class ScriptEntity extends PropertyHolder implements Arguments.Placed {
   static final Map<EntityKind, String> KIND_NAMES =
       Map.of(EntityKind.PLAYER, "player", EntityKind.MOB, "mob", EntityKind.STRUCTURE, "object");
 
@@ -18,7 +17,10 @@ public abstract class ScriptEntity implements Arguments.Placed {
 
   abstract Appearance appearance();
 
-  abstract Map<String, Datum> values();
+  /** Its script state, or at least the parts that are not properties and that scripts may read. */
+  ScriptState attributes() {
+    return ScriptState.getDefaultInstance();
+  }
 
   public abstract long getOid();
 
@@ -38,30 +40,6 @@ public abstract class ScriptEntity implements Arguments.Placed {
 
   public PyObject getPosition() {
     return Arguments.tuple(place());
-  }
-
-  public PyObject getProperties() {
-    return Arguments.dict(values());
-  }
-
-  public PyObject __getitem__(String name) {
-    Datum value = values().get(name);
-    if (value == null) {
-      throw Py.KeyError(Py.newUnicode(name));
-    }
-    return Arguments.value(value);
-  }
-
-  public boolean __contains__(String name) {
-    return values().containsKey(name);
-  }
-
-  public PyObject get(String name) {
-    return get(name, Py.None);
-  }
-
-  public PyObject get(String name, PyObject fallback) {
-    return __contains__(name) ? __getitem__(name) : fallback;
   }
 
   @Override

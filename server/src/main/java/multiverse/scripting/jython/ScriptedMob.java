@@ -1,13 +1,16 @@
 package multiverse.scripting.jython;
 
 import java.util.List;
+import java.util.Map;
 import java.util.function.LongFunction;
 import java.util.function.Supplier;
 import multiverse.cluster.messages.Input;
+import multiverse.cluster.messages.ScriptStates;
 import multiverse.game.definition.Behaviour;
 import multiverse.game.definition.Extent;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
+import multiverse.protocol.Datum;
 import multiverse.protocol.Extension;
 import multiverse.roles.mob.Activity;
 import multiverse.roles.mob.Chase;
@@ -23,7 +26,7 @@ import org.python.core.PyList;
 import org.python.core.PyObject;
 
 /** The {@code mob} that a behaviour is handed. docs/mobs.md lists its attributes and verbs. */
-public final class ScriptedMob {
+public final class ScriptedMob extends PropertyHolder {
   private static final int MAX_ACTS_PER_TURN = 20;
 
   /** Something that takes time, and begins when it is yielded. */
@@ -60,6 +63,11 @@ public final class ScriptedMob {
 
   NoticedEntity describe(PerceivedEntity other) {
     return new NoticedEntity(other, mobContext.context().clock());
+  }
+
+  @Override
+  Map<String, Datum> values() {
+    return ScriptStates.values(movement.scriptState(), property -> true);
   }
 
   public long getOid() {
@@ -166,14 +174,15 @@ public final class ScriptedMob {
   }
 
   @Verb(value = "name", data = true)
-  void call(Arguments given) {
+  Order call(Arguments given) {
     Extension call =
         Extension.newBuilder().setType(given.text("name")).putAllFields(given.data()).build();
     if (call.getSerializedSize() > Frames.MAX_CLIENT_FRAME_BYTES) {
       throw Py.ValueError("a call has at most " + Frames.MAX_CLIENT_FRAME_BYTES + " bytes");
     }
     act();
-    movement.send(Input.newBuilder().setExtension(call));
+    Activity answer = movement.calls().send(call, mobContext.nowMs());
+    return new Order(nowMs -> answer);
   }
 
   private List<NoticedEntity> near(String whom, double withinM, long nowMs) {

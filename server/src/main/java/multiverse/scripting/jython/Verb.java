@@ -25,4 +25,12 @@ import java.lang.annotation.Target;
 
   /** True if a hook may call it on another entity too, which then runs it wherever it is. */
   boolean relayed() default false;
+
+  /**
+   * True if a relayed verb is to get an entity among its arguments as an OID, and not as a point.
+   */
+  boolean byOid() default false;
+
+  /** True if it reads an attribute of that name. With one more parameter, it sets that instead. */
+  boolean attribute() default false;
 }

@@ -59,7 +59,7 @@ public final class VerbFunction extends PyReflectedFunction {
       requireCount(0, values, keywords);
     }
     if (target instanceof OtherEntity other && receiver == OwnEntity.class) {
-      return Py.java2py(other.relay(__name__, values, keywords));
+      return Py.java2py(other.relay(__name__, values, keywords, verb.byOid()));
     } else if (target instanceof ScriptedMob mob) {
       mob.requireTurn();
     } else if (declares) {

@@ -5,6 +5,8 @@ import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
+import org.python.core.PyObject;
+import org.python.core.PyProperty;
 import org.python.core.PyType;
 
 /** Adds each {@link Verb} to the Python type of the object that gets it, once for the process. */
@@ -22,6 +24,7 @@ final class Verbs {
           CharacterVerbs.class,
           MatchVerbs.class,
           MessageVerbs.class,
+          MovementVerbs.class,
           TimerVerbs.class,
           ScriptedMob.class);
 
@@ -45,6 +48,10 @@ final class Verbs {
   private static void add(Method method) {
     String name = method.getName().intern();
     VerbFunction function = new VerbFunction(method);
+    if (function.verb.attribute()) {
+      addAttribute(name, function, method.getParameterCount() == 1);
+      return;
+    }
     PyType.fromClass(function.receiver).__setattr__(name, function);
     if (function.verb.relayed()) {
       RELAYED.add(name);
@@ -52,5 +59,12 @@ final class Verbs {
         PyType.fromClass(OtherEntity.class).__setattr__(name, function);
       }
     }
+  }
+
+  private static void addAttribute(String name, VerbFunction function, boolean reads) {
+    PyType type = PyType.fromClass(function.receiver);
+    PyObject property =
+        type.lookup(name) instanceof PyProperty half ? half : PyProperty.TYPE.__call__();
+    type.__setattr__(name, property.invoke(reads ? "getter" : "setter", function));
   }
 }

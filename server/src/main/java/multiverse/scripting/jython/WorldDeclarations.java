@@ -10,6 +10,7 @@ import multiverse.game.definition.Template;
 import multiverse.game.definition.WorldBuilder;
 import multiverse.game.definition.WorldDefinition;
 import multiverse.geometry.Point;
+import multiverse.protocol.EntityKind;
 import multiverse.scripting.mvw.WorldFiles;
 import multiverse.terrain.Area;
 import org.apache.logging.log4j.LogManager;
@@ -104,12 +105,17 @@ public class WorldDeclarations {
   }
 
   @Verb(
-      value = {"name", "behaviour", "shown_as", "properties", "sleeps"},
+      value = {"name", "behaviour", "shown_as", "properties", "sleeps", "kind"},
       declares = true)
   void template(Arguments given) {
     String name = given.text("name");
+    String kind = given.text("kind", "mob");
+    if (!kind.equals("mob") && !kind.equals("object")) {
+      throw given.wrong("kind", "mob or object");
+    }
     world.addTemplate(
         name,
+        kind.equals("mob") ? EntityKind.MOB : EntityKind.STRUCTURE,
         given.text("shown_as", name),
         given.has("behaviour") ? BehaviourDeclarations.behaviour(given) : Behaviour.STAND,
         given.properties(),

@@ -23,6 +23,7 @@ import multiverse.protocol.Move;
 import multiverse.protocol.Reason;
 import multiverse.protocol.SocialReply;
 import multiverse.protocol.SocialRequest;
+import multiverse.protocol.SpeedLimit;
 import multiverse.protocol.WorldMap;
 import multiverse.simpleclient.bot.map.MapIndex;
 import multiverse.simpleclient.measure.BotRecord;
@@ -50,6 +51,8 @@ public final class Bot {
 
   private volatile Motion motion = Motion.standing(Point.ORIGIN, 0, 0);
 
+  private volatile double speedLimitMPerS = Double.POSITIVE_INFINITY;
+  private long pushedUntilMs;
   private boolean bytesOnly;
   private long instanceId;
   private long correction;
@@ -346,6 +349,16 @@ public final class Bot {
     return motion.positionAt(motionTimeMs());
   }
 
+  /** The top speed that the world's script has set, or infinity. */
+  public double speedLimitMPerS() {
+    return speedLimitMPerS;
+  }
+
+  /** When the last push ends, before which the world takes no move. For the bot's thread. */
+  public long pushedUntilMs() {
+    return pushedUntilMs;
+  }
+
   /** Now, but never before the current motion began, which the server's clock may have stamped. */
   public long motionTimeMs() {
     return Math.max(loop.nowMs(), motion.startMs());
@@ -394,6 +407,22 @@ public final class Bot {
     motion = Motion.fromWire(response.getMotion());
     correction = response.getCorrection();
     instanceId = response.getInstance();
+    pushedUntilMs = 0;
+    speedLimitMPerS = speedOf(response.getSpeedLimit());
+  }
+
+  void onSpeedLimit(SpeedLimit limit) {
+    speedLimitMPerS = speedOf(limit);
+    journal.note("speed limit:", speedLimitMPerS);
+    if (motion.speedMPerS() > speedLimitMPerS) {
+      double share = speedLimitMPerS / motion.speedMPerS();
+      Point velocity = motion.velocity();
+      head(new Point(velocity.x() * share, velocity.y() * share, velocity.z() * share));
+    }
+  }
+
+  private static double speedOf(SpeedLimit limit) {
+    return limit.hasMaxSpeedMPerS() ? limit.getMaxSpeedMPerS() : Double.POSITIVE_INFINITY;
   }
 
   /** The server stops a character that has lost its link. */
@@ -408,7 +437,10 @@ public final class Bot {
     if (received.getCause().equals(Footprints.BLOCKED)) {
       loop.mapIndexes.forget(instanceId);
     }
-    if (received.getCause().isEmpty()) {
+    pushedUntilMs = received.hasPush() ? motion.startMs() : 0;
+    if (received.hasPush()) {
+      journal.note("pushed to", motion.position());
+    } else if (received.getCause().isEmpty()) {
       journal.note("teleported to", motion.position());
     } else {
       journal.note("corrected:", received.getCause());

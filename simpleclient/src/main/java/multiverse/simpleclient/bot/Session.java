@@ -33,6 +33,7 @@ import multiverse.protocol.PropertyChange;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
 import multiverse.protocol.SocialReply;
+import multiverse.protocol.SpeedLimit;
 import multiverse.protocol.WorldMap;
 import multiverse.tracing.Step;
 import multiverse.wire.MessageType;
@@ -268,6 +269,8 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
         settled = new CompletableFuture<>();
       }
       bot.onCorrection(correction);
+    } else if (message instanceof SpeedLimit limit) {
+      bot.onSpeedLimit(limit);
     } else if (message instanceof CommandReply reply) {
       answer(reply.getId(), reply);
     } else if (message instanceof Extension extension) {

@@ -82,7 +82,17 @@ final class Recorder implements BotListener {
       if (correction.getCause().isEmpty()) {
         track.teleportedMs = nowMs;
       }
-      add(Step.placed(bot.motion(), bot.instance(), bot.motion().startMs(), nowMs));
+      long startMs = bot.motion().startMs();
+      if (correction.hasPush()) {
+        Motion push = Motion.fromWire(correction.getPush());
+        add(Step.placed(push, bot.instance(), push.startMs(), nowMs));
+      }
+      add(
+          Step.placed(
+              bot.motion(),
+              bot.instance(),
+              startMs,
+              correction.hasPush() ? Math.max(nowMs, startMs) : nowMs));
     } else if (message instanceof PropertyChange change && change.getOid() == 0) {
       onOwnProperties(track, change);
     } else if (message instanceof Extension event

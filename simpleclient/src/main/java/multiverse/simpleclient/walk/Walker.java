@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.protocol.Correction;
+import multiverse.protocol.SpeedLimit;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotException;
 import multiverse.simpleclient.bot.BotListener;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Steers a bot round the footprints of the map. Each order replaces the last, whose future then
  * completes. An order carries on after a correction or a resume, and ends when the bot leaves. Any
- * thread may call it.
+ * thread may call it. It keeps to the speed limit that the world's script sets.
  */
 public final class Walker {
   /** A timer that is later than this no longer dates its move back to when it was planned. */
@@ -48,8 +49,7 @@ public final class Walker {
   private interface Order {
     void step(MapIndex mapIndex, long timeMs);
 
-    /** The world has moved the bot. The cause is empty for a teleport. */
-    default void onCorrection(String cause) {}
+    default void onCorrection(Correction received) {}
   }
 
   private final Bot bot;
@@ -121,7 +121,7 @@ public final class Walker {
             standAt(timeMs);
           } else {
             double stepM = Math.min(gapM, here.distanceTo(next));
-            head(here, next, Math.min(speedMPerS, stepM * 1000 / FOLLOW_STEP_MS), timeMs);
+            head(here, next, Math.min(allowed(speedMPerS), stepM * 1000 / FOLLOW_STEP_MS), timeMs);
           }
           planStep(timeMs + FOLLOW_STEP_MS);
         });
@@ -161,13 +161,7 @@ public final class Walker {
       double heading = random.nextDouble(2 * Math.PI);
       long runMs = 1 + (random.nextLong(gait.maxRunMs()) >> (2 * (draw / DRAWS)));
       Motion run =
-          bot.motion()
-              .headed(
-                  new Point(
-                      gait.speedMPerS() * Math.sin(heading),
-                      0,
-                      gait.speedMPerS() * Math.cos(heading)),
-                  timeMs);
+          bot.motion().headed(Point.ORIGIN.ahead(heading, allowed(gait.speedMPerS())), timeMs);
       long clearMs = runMs + (draw < DRAWS ? OVERRUN_MS : 0);
       if (area.contains(run.position(), run.stoppedAt(timeMs + runMs).position())
           && footprints.isOpen(run.position(), run.positionAt(timeMs + clearMs))) {
@@ -201,7 +195,7 @@ public final class Walker {
     }
     Point here = way.get(0);
     double distanceM = here.distanceTo(place);
-    long takesMs = (long) Math.ceil(distanceM / speedMPerS * 1000);
+    long takesMs = (long) Math.ceil(distanceM / allowed(speedMPerS) * 1000);
     head(here, place, distanceM * 1000 / takesMs, timeMs);
     planStep(timeMs + takesMs);
     return true;
@@ -217,6 +211,10 @@ public final class Walker {
                     (to.y() - from.y()) * scale,
                     (to.z() - from.z()) * scale),
                 timeMs));
+  }
+
+  private double allowed(double speedMPerS) {
+    return Math.min(speedMPerS, bot.speedLimitMPerS());
   }
 
   private void standAt(long timeMs) {
@@ -243,7 +241,12 @@ public final class Walker {
   }
 
   private void step(long timeMs) {
-    if (order == null) {
+    if (order == null || bot.speedLimitMPerS() == 0) {
+      cancelTimer();
+      return;
+    }
+    if (bot.loop().nowMs() < bot.pushedUntilMs()) {
+      planStep(bot.pushedUntilMs());
       return;
     }
     if (map == null || map.isCompletedExceptionally()) {
@@ -298,8 +301,12 @@ public final class Walker {
     }
 
     @Override
-    public void onCorrection(String cause) {
-      correction = cause.isEmpty() ? "a teleport" : cause;
+    public void onCorrection(Correction received) {
+      if (received.hasPush()) {
+        shortestWayM = Double.POSITIVE_INFINITY;
+      } else {
+        correction = received.getCause().isEmpty() ? "a teleport" : received.getCause();
+      }
     }
 
     @Override
@@ -355,11 +362,13 @@ public final class Walker {
     @Override
     public void onMessage(MessageLite message) {
       if (message instanceof Correction correction) {
-        map = null;
+        map = correction.hasPush() ? map : null;
         if (order != null) {
-          order.onCorrection(correction.getCause());
-          planStep(bot.motionTimeMs() + AFTER_CORRECTION_MS);
+          order.onCorrection(correction);
+          planStep(bot.motionTimeMs() + (correction.hasPush() ? 0 : AFTER_CORRECTION_MS));
         }
+      } else if (message instanceof SpeedLimit) {
+        step(bot.motionTimeMs());
       }
     }
   }

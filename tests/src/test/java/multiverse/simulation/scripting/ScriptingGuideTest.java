@@ -1,6 +1,7 @@
 package multiverse.simulation.scripting;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -12,6 +13,7 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import multiverse.protocol.Extension;
+import multiverse.protocol.SpeedLimit;
 import multiverse.simulation.harness.ScriptedWorld;
 import multiverse.simulation.harness.SimClient;
 import multiverse.tests.harness.ScratchWorld;
@@ -69,6 +71,7 @@ class ScriptingGuideTest {
         case "Messages" -> messages();
         case "Events" -> events();
         case "Other entities" -> otherEntities();
+        case "Speed and pushes" -> speedAndPushes();
         case "Instances" -> instances();
         default -> throw new AssertionError("nothing tests the example under " + heading);
       }
@@ -156,6 +159,14 @@ class ScriptingGuideTest {
     world.run(other, "/goto pond");
     world.run(other, "/banish");
     assertThat(world.withTemplate("frog")).hasSize(2);
+  }
+
+  private void speedAndPushes() {
+    world.run(player, "/freeze");
+    assertThat(other.position().x()).isCloseTo(24, within(0.01));
+    assertThat(other.last(SpeedLimit.class).getMaxSpeedMPerS()).isEqualTo(2);
+    world.sim.run(5000);
+    assertThat(other.last(SpeedLimit.class).hasMaxSpeedMPerS()).isFalse();
   }
 
   private void instances() {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import multiverse.game.definition.Behaviour;
 import multiverse.game.definition.WorldBuilder;
+import multiverse.protocol.EntityKind;
 import multiverse.scripting.mvw.WorldFiles;
 import multiverse.settings.SettingException;
 import multiverse.tests.harness.ScratchWorld;
@@ -24,7 +25,7 @@ final class WorldFileText implements Decoder {
   public void decode(byte[] input) throws IOException {
     Path file = Files.write(files.getPath("world.mvw"), input);
     WorldBuilder world = new WorldBuilder();
-    world.addTemplate("Brax", "Brax", Behaviour.STAND, Map.of(), true);
+    world.addTemplate("Brax", EntityKind.MOB, "Brax", Behaviour.STAND, Map.of(), true);
     WorldFiles reader = new WorldFiles(world, warning -> {});
     try {
       reader.load(file);

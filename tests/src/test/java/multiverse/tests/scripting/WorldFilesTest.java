@@ -15,6 +15,7 @@ import multiverse.game.definition.Behaviour;
 import multiverse.game.definition.WorldBuilder;
 import multiverse.game.definition.WorldDefinition;
 import multiverse.geometry.Point;
+import multiverse.protocol.EntityKind;
 import multiverse.scripting.mvw.WorldFiles;
 import multiverse.settings.SettingException;
 import multiverse.wire.Data;
@@ -126,7 +127,7 @@ class WorldFilesTest {
     WorldBuilder world = new WorldBuilder();
     WorldFiles files = new WorldFiles(world, warnings::add);
     files.load(folder.resolve("town.mvw"));
-    world.addTemplate("Brax", "Brax", Behaviour.STAND, Map.of(), true);
+    world.addTemplate("Brax", EntityKind.MOB, "Brax", Behaviour.STAND, Map.of(), true);
     files.addSpawners();
     return world.build();
   }

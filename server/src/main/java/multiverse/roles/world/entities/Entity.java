@@ -62,6 +62,9 @@ public final class Entity {
     public long version;
     public long correction;
 
+    /** Set while its trajectory is a push: it stands like this from the end of that. */
+    public @Nullable Motion pushEnd;
+
     /** Its appearance with its public properties. */
     Appearance shown;
 
@@ -71,6 +74,8 @@ public final class Entity {
       trajectory = Placements.trajectory(placement);
       block = BlockKey.fromWire(state.getBlock());
       correction = state.getStatus().getCorrection();
+      pushEnd =
+          state.getStatus().hasPushEnd() ? Motion.fromWire(state.getStatus().getPushEnd()) : null;
     }
   }
 
@@ -199,7 +204,9 @@ public final class Entity {
   }
 
   public Motion stoppedAt(long nowMs) {
-    return walls.footprints.stop(body.trajectory.legAt(nowMs), nowMs);
+    return body.pushEnd != null && nowMs >= body.pushEnd.startMs()
+        ? body.pushEnd
+        : walls.footprints.stop(body.trajectory.legAt(nowMs), nowMs);
   }
 
   /** True while regions have yet to see a part of its path that a new owner would not know. */
@@ -223,6 +230,9 @@ public final class Entity {
             .setCorrection(body.correction)
             .setLastNotice(lastNotice);
     addClaim(status);
+    if (body.pushEnd != null) {
+      status.setPushEnd(body.pushEnd.toWire());
+    }
     if (notices.isEmpty()) {
       return status.build();
     }

@@ -100,6 +100,7 @@ public final class EntityRegistry {
 
   public void move(Entity entity, Trajectory trajectory) {
     entity.body.trajectory = trajectory;
+    entity.body.pushEnd = null;
     entity.body.placement = Placements.of(entity.instance(), trajectory);
     entity.body.version++;
     if (entity.trail != null) {
@@ -113,16 +114,31 @@ public final class EntityRegistry {
   /** Moves an entity against its client's will, and tells the client. */
   public void correct(Entity entity, Motion motion, String cause) {
     move(entity, motion);
-    entity.body.correction++;
-    tell(
-        entity,
-        Notice.newBuilder()
-            .setCorrection(
-                Correction.newBuilder()
-                    .setMotion(motion.toWire())
-                    .setNumber(entity.body.correction)
-                    .setInstance(entity.instance())
-                    .setCause(cause)));
+    tellCorrection(entity, cause);
+  }
+
+  /**
+   * Sets an entity on a motion that lasts until {@code end} starts. Its client has yet to be told.
+   */
+  public void push(Entity entity, Motion motion, Motion end) {
+    move(entity, motion);
+    entity.body.pushEnd = end;
+    entity.allowance.onTeleport();
+  }
+
+  /** Tells its client what its trajectory is. Moves that were made before that are ignored. */
+  public void tellCorrection(Entity entity, String cause) {
+    Entity.Body body = entity.body;
+    Correction.Builder correction =
+        Correction.newBuilder()
+            .setMotion(body.placement.getMotion())
+            .setNumber(++body.correction)
+            .setInstance(entity.instance())
+            .setCause(cause);
+    if (body.pushEnd != null) {
+      correction.setPush(body.placement.getMotion()).setMotion(body.pushEnd.toWire());
+    }
+    tell(entity, Notice.newBuilder().setCorrection(correction));
   }
 
   public void teleport(Entity entity, long instance, Point to) {
@@ -137,6 +153,7 @@ public final class EntityRegistry {
   public void stopQuietly(Entity entity) {
     entity.notices.confirmThrough(entity.lastNotice);
     entity.body.placement = Placements.of(entity.instance(), entity.stoppedAt(clock.nowMs()));
+    entity.body.pushEnd = null;
   }
 
   /** Changes the script state in a way that its controller need not hear of. */

@@ -15,6 +15,7 @@ import multiverse.cluster.messages.Epoch;
 import multiverse.cluster.messages.Epochs;
 import multiverse.cluster.messages.Match;
 import multiverse.cluster.messages.RemoteAnswer;
+import multiverse.cluster.messages.ScriptState;
 import multiverse.cluster.messages.ScriptStates;
 import multiverse.cluster.messages.Search;
 import multiverse.game.instances.WorldTemplate;
@@ -195,8 +196,18 @@ final class EntitySearch {
                 .putAllProperties(ScriptStates.values(entity.script.confirmed(), property -> true)))
         .setEpoch(entity.epoch)
         .setFrozen(entity.control.frozen)
+        .setAttributes(attributesOf(entity.script.confirmed()))
         .setInstance(templates.nameOf(entity.instance()))
         .setMotion(entity.stoppedAt(nowMs).toWire())
         .build();
+  }
+
+  private static ScriptState attributesOf(ScriptState scriptState) {
+    return scriptState.hasOrder() || scriptState.hasTopSpeed()
+        ? ScriptState.newBuilder()
+            .setOrder(scriptState.getOrder())
+            .setTopSpeed(scriptState.getTopSpeed())
+            .build()
+        : ScriptState.getDefaultInstance();
   }
 }

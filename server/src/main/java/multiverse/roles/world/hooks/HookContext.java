@@ -19,6 +19,7 @@ import multiverse.geometry.Point;
 import multiverse.protocol.Datum;
 import multiverse.roles.world.entities.Entity;
 import multiverse.roles.world.entities.EntityRegistry;
+import multiverse.roles.world.movement.PlayerMovement;
 import multiverse.script.Traceback;
 import multiverse.time.Clock;
 
@@ -34,6 +35,7 @@ public final class HookContext implements Hook.Context {
       Clock clock,
       WorldTemplates templates,
       EntityRegistry registry,
+      PlayerMovement movement,
       PropertyRules properties,
       RemoteCalls remoteCalls,
       LocalCalls localCalls,

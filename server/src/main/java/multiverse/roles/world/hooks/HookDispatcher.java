@@ -7,6 +7,7 @@ import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import multiverse.cluster.messages.LedgerChange;
+import multiverse.cluster.messages.MobOrder;
 import multiverse.cluster.messages.Notice;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.ScriptState;
@@ -26,6 +27,7 @@ import multiverse.roles.world.entities.EntityRegistry;
 import multiverse.roles.world.entities.Fences;
 import multiverse.roles.world.entities.Occupants;
 import multiverse.roles.world.metrics.WorldMetrics;
+import multiverse.roles.world.movement.PlayerMovement;
 import multiverse.roles.world.saving.EntitySaver;
 import multiverse.time.Clock;
 import multiverse.wire.Data;
@@ -56,6 +58,7 @@ public final class HookDispatcher {
       WorldTemplates templates,
       TerritoryWatch territory,
       EntityRegistry registry,
+      PlayerMovement movement,
       Occupants occupants,
       SpawnOrders spawns,
       EntitySaver saver,
@@ -89,6 +92,7 @@ public final class HookDispatcher {
             clock,
             templates,
             registry,
+            movement,
             properties,
             remoteCalls,
             localCalls,
@@ -131,6 +135,25 @@ public final class HookDispatcher {
     registry.teleport(
         player, destination.getInstance(), Motion.fromWire(destination.getMotion()).position());
     cleanup.evictIfStranded(player);
+  }
+
+  /** The order may have been replaced since, and a failover may repeat the news. */
+  public void onOrderEnded(Entity mob, long number) {
+    ScriptState scriptState = mob.script.state();
+    MobOrder order = scriptState.getOrder();
+    if (order.getNumber() != number
+        || order.getArrived()
+        || order.getBodyCase() == MobOrder.BodyCase.BODY_NOT_SET) {
+      return;
+    }
+    MobOrder.Builder ended =
+        order.getWalk().getStay()
+            ? order.toBuilder().setArrived(true)
+            : MobOrder.newBuilder().setNumber(number);
+    registry.amend(mob, scriptState.toBuilder().setOrder(ended).build());
+    if (!scriptState.getDespawned()) {
+      runner.fire(mob, new Trigger(Trigger.Kind.CALL, order.getThen()), Map.of());
+    }
   }
 
   public void onLeaving(Entity entity) {
@@ -203,7 +226,7 @@ public final class HookDispatcher {
         message.getFieldsMap(),
         0,
         outcome -> {
-          if (entity.isPlayer() && (message.getId() != 0 || outcome.hasRefusal())) {
+          if (message.getId() != 0 || outcome.hasRefusal()) {
             registry.answer(
                 entity,
                 Notice.newBuilder()
@@ -211,7 +234,10 @@ public final class HookDispatcher {
                         Extension.newBuilder()
                             .setType(message.getType())
                             .setId(message.getId())
-                            .putAllFields(outcome.getAnswer().getMap().getFieldsMap())
+                            .putAllFields(
+                                entity.isPlayer()
+                                    ? outcome.getAnswer().getMap().getFieldsMap()
+                                    : Map.of(ScriptStates.ANSWER_FIELD, outcome.getAnswer()))
                             .setError(outcome.getRefusal())
                             .setDeclined(outcome.getDeclined())));
           }

@@ -20,6 +20,7 @@ import multiverse.platform.bus.Bus;
 import multiverse.platform.role.RoleContext;
 import multiverse.protocol.Datum;
 import multiverse.protocol.Extension;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Sends scripts' searches and calls to the world managers that may have the entities, and answers
@@ -68,9 +69,7 @@ public final class RemoteCalls {
         if (isBeingSpawned.test(oid)) {
           presentMs = nowMs;
         }
-        if (nowMs - presentMs >= ABSENCE_MS
-            && nowMs >= failoverEndMs
-            && request.missing().isEmpty()) {
+        if (hasBeenAbsentSince(presentMs) && request.missing().isEmpty()) {
           fail(NO_ENTITY + oid);
           return;
         }
@@ -115,6 +114,46 @@ public final class RemoteCalls {
     }
   }
 
+  /** A search for one entity, which is repeated while that may be on its way to an owner. */
+  private final class LookUp {
+    final Search search;
+    final CompletableFuture<List<Match>> result = new CompletableFuture<>();
+    final long askedMs = context.clock().nowMs();
+    long presentMs = askedMs;
+
+    LookUp(Search search) {
+      this.search = search;
+    }
+
+    void attempt() {
+      List<Match> here = entitySearch.answer(search).getMatchesList();
+      if (!here.isEmpty() && !here.get(0).getFrozen()) {
+        result.complete(here);
+      } else if (!closed) {
+        var unused =
+            CompletableFuture.completedFuture(search)
+                .thenCompose(RemoteCalls.this::search)
+                .whenComplete(this::onAnswer);
+      }
+    }
+
+    void onAnswer(List<Match> matches, @Nullable Throwable failure) {
+      long nowMs = context.clock().nowMs();
+      if (isBeingSpawned.test(search.getOnlyOids(0))) {
+        presentMs = nowMs;
+      }
+      if (failure != null) {
+        result.completeExceptionally(failure);
+      } else if (!matches.isEmpty() || hasBeenAbsentSince(presentMs)) {
+        result.complete(matches);
+      } else if (nowMs - askedMs >= LIFETIME_MS) {
+        result.completeExceptionally(new Declined(NO_ANSWER));
+      } else {
+        context.loop().schedule(RETRY_MS, this::attempt);
+      }
+    }
+  }
+
   private final RoleContext context;
   private final String managerId;
   private final TerritoryWatch territory;
@@ -127,6 +166,7 @@ public final class RemoteCalls {
   private List<String> managers;
   private long failoverEndMs;
   private long lastId;
+  private int waitingLookUps;
   private boolean closed;
 
   RemoteCalls(
@@ -166,6 +206,15 @@ public final class RemoteCalls {
     return searchOverBus(search);
   }
 
+  /** Gives no match only once the entity has been nowhere for as long as a call would wait. */
+  public CompletableFuture<List<Match>> lookUp(long oid) {
+    requireRoom(openCount());
+    LookUp lookUp = new LookUp(Search.newBuilder().addOnlyOids(oid).setLimit(1).build());
+    waitingLookUps++;
+    lookUp.attempt();
+    return lookUp.result.whenComplete((matches, failure) -> waitingLookUps--);
+  }
+
   /** Those that were found frozen are looked up again, in case they have a new owner by now. */
   private CompletableFuture<List<Match>> searchOverBus(Search search) {
     return ask(RemoteRequest.newBuilder().setSearch(search))
@@ -197,7 +246,7 @@ public final class RemoteCalls {
   }
 
   int openCount() {
-    return open.size();
+    return open.size() + waitingLookUps;
   }
 
   void sweep() {
@@ -208,6 +257,11 @@ public final class RemoteCalls {
     if (openCount >= MAX_OPEN) {
       throw new IllegalStateException(MAX_OPEN + " searches and calls await answers already");
     }
+  }
+
+  private boolean hasBeenAbsentSince(long presentMs) {
+    long nowMs = context.clock().nowMs();
+    return nowMs - presentMs >= ABSENCE_MS && nowMs >= failoverEndMs;
   }
 
   private void onRequest(RemoteRequest request) {

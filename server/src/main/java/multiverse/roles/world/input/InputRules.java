@@ -42,14 +42,18 @@ public final class InputRules {
 
   public void apply(Entity entity, Input input) {
     long receivedMs = input.getReceivedMs();
-    if (input.hasCommand() || input.hasExtension() || input.hasSay() || input.hasTravel()) {
+    if (input.hasCommand()
+        || input.hasExtension()
+        || input.hasSay()
+        || input.hasTravel()
+        || input.hasOrderEnded()) {
       movement.holdIfDue(entity);
       hookDispatcher.regions.follow(entity, receivedMs);
     }
     switch (input.getBodyCase()) {
       case MOVE -> movement.move(entity, input.getMove(), receivedMs);
-      case PATH -> registry.move(entity, Route.fromWire(input.getPath()));
-      case STAND -> registry.move(entity, Motion.fromWire(input.getStand()));
+      case PATH -> movement.moveMob(entity, Route.fromWire(input.getPath()));
+      case STAND -> movement.moveMob(entity, Motion.fromWire(input.getStand()));
       case SAY -> registry.prepareToSay(entity, input.getSay(), /* scripted= */ false).run();
       case COMMAND -> {
         metrics.commands.increment();
@@ -60,6 +64,7 @@ public final class InputRules {
       case SIGNAL -> movement.halt(entity, receivedMs);
       case EXTENSION -> hookDispatcher.onExtension(entity, input.getExtension());
       case TRAVEL -> hookDispatcher.onTravel(entity, input.getTravel());
+      case ORDER_ENDED -> hookDispatcher.onOrderEnded(entity, input.getOrderEnded());
       case BODY_NOT_SET -> {}
     }
     // Not up to now: the input may have waited, and the next may be about to turn the entity.

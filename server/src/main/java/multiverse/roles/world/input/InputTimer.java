@@ -22,7 +22,8 @@ public final class InputTimer {
           ? watch.handle(ROLE, Input.BodyCase.MOVE, "", MOVES_PER_SAMPLE)
           : Step.UNTRACED;
     }
-    boolean fromClient = !input.hasPath() && !input.hasSignal() && !input.hasTravel();
+    boolean fromClient =
+        !input.hasPath() && !input.hasSignal() && !input.hasTravel() && !input.hasOrderEnded();
     return fromClient
         ? watch.handle(ROLE, input.getBodyCase(), input.getTraceparent())
         : Step.UNTRACED;

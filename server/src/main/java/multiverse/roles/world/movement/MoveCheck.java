@@ -12,6 +12,8 @@ public final class MoveCheck {
   /** A move's start may be this long before it reached the proxy. */
   public static final long MAX_LAG_MS = 3000;
 
+  static final String TOO_FAST = "too fast";
+
   /**
    * A late move may make a player jump by the drift, and by this long at top speed. That covers
    * turning round at top speed with a delay of a quarter of a second.
@@ -24,12 +26,14 @@ public final class MoveCheck {
   /** Covers that, and the rounding of positions at each move of a long run. */
   private static final double REACH_SLACK_M_PER_S = 0.02;
 
-  private final double maxSpeedMPerS;
-  private final double jumpM;
+  private MoveCheck() {}
 
-  MoveCheck(double maxSpeedMPerS) {
-    this.maxSpeedMPerS = maxSpeedMPerS;
-    jumpM = MoveAllowance.DRIFT_BURST_M + JUMP_S * maxSpeedMPerS;
+  static boolean exceeds(Trajectory trajectory, double maxSpeedMPerS) {
+    return trajectory.speedMPerS() > maxSpeedMPerS + SPEED_SLACK_M_PER_S;
+  }
+
+  static void refill(MoveAllowance allowance, long timeMs, double maxSpeedMPerS) {
+    allowance.refill(timeMs, maxSpeedMPerS + REACH_SLACK_M_PER_S);
   }
 
   /** Keeps the start shortly before the time of arrival, and not before the motion it replaces. */
@@ -41,9 +45,9 @@ public final class MoveCheck {
   }
 
   /** Why nobody may make that move, or null. */
-  @Nullable String objection(Motion move) {
-    if (move.speedMPerS() > maxSpeedMPerS + SPEED_SLACK_M_PER_S) {
-      return "too fast";
+  static @Nullable String objection(Motion move, double maxSpeedMPerS) {
+    if (exceeds(move, maxSpeedMPerS)) {
+      return TOO_FAST;
     }
     return move.position().isInWorld() ? null : "outside the world";
   }
@@ -52,16 +56,16 @@ public final class MoveCheck {
    * Charges a move to the allowance and returns null, or says why that does not cover it.
    *
    * @param driftM how far the move starts from where the last one led
-   * @param before where the last move has the player at {@code timeMs}
+   * @param before where the last move has the player at the time up to which the allowance is
+   *     refilled
    * @param after where this one has it
    */
-  @Nullable String charge(
-      MoveAllowance allowance, double driftM, Point before, Point after, long timeMs) {
-    allowance.refill(timeMs, maxSpeedMPerS + REACH_SLACK_M_PER_S);
+  static @Nullable String charge(
+      MoveAllowance allowance, double driftM, Point before, Point after, double maxSpeedMPerS) {
     if (!allowance.coversDrift(driftM)) {
       return "too far from the last move";
     }
-    allowance.noteShownAt(before, jumpM);
+    allowance.noteShownAt(before, MoveAllowance.DRIFT_BURST_M + JUMP_S * maxSpeedMPerS);
     if (!allowance.reaches(after)) {
       return "dated too far back";
     }

@@ -36,6 +36,7 @@ class MobGuideTest {
           this::behaviours,
           this::generators,
           this::calls,
+          this::orders,
           this::worldFiles);
 
   static List<String> examples() throws IOException {
@@ -136,6 +137,14 @@ class MobGuideTest {
   private void calls() {
     world.sim.runUntil(() -> !player.heard().isEmpty());
     assertThat(player.heard()).containsExactly("A wolf bites you.");
+  }
+
+  private void orders() {
+    world.run(player, "/provoke");
+    mobs.awaitNear("boar", player.position(), 2.01);
+    world.moveTo(player, -25, 0);
+    mobs.awaitNear("boar", at(20, 0), 3);
+    assertThat(player.heard()).containsExactly("Grunt");
   }
 
   private void worldFiles() {

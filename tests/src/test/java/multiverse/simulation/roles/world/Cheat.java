@@ -6,6 +6,7 @@ import multiverse.geometry.Point;
 import multiverse.protocol.Correction;
 import multiverse.protocol.LoginResponse;
 import multiverse.protocol.Move;
+import multiverse.protocol.SpeedLimit;
 import multiverse.simulation.harness.SimClient;
 import multiverse.simulation.harness.SimWorld;
 
@@ -50,11 +51,16 @@ final class Cheat {
       case 13 -> creepAlong();
       case 14 -> startAnotherSession();
       case 15 -> world.run(random.nextInt(3000));
-      case 16, 17, 18 -> go(heading, TOP_SPEED_M_PER_S, random.nextLong(-600, 300));
-      case 19 -> go(random.nextDouble(7), TOP_SPEED_M_PER_S, -random.nextLong(600));
+      case 16, 17, 18 -> go(heading, allowedMPerS(), random.nextLong(-600, 300));
+      case 19 -> go(random.nextDouble(7), allowedMPerS(), -random.nextLong(600));
       default -> go(heading, TOP_SPEED_M_PER_S, 0);
     }
     world.run(random.nextBoolean() ? random.nextInt(20) : random.nextInt(300));
+  }
+
+  /** Runs at the usual top speed, whatever it has been told. */
+  void runOn() {
+    go(heading, TOP_SPEED_M_PER_S, 0);
   }
 
   /** Sends a move for the correction that has yet to come. */
@@ -88,7 +94,7 @@ final class Cheat {
   private void spendSavedTime() {
     go(heading, 0, 0);
     world.run(random.nextInt(3200));
-    go(heading, TOP_SPEED_M_PER_S, -random.nextLong(3200));
+    go(heading, allowedMPerS(), -random.nextLong(3200));
     go(heading, 0, 0);
   }
 
@@ -109,7 +115,7 @@ final class Cheat {
   }
 
   private void drift() {
-    Motion run = client.motion().headed(velocity(heading, TOP_SPEED_M_PER_S), nowMs());
+    Motion run = client.motion().headed(velocity(heading, allowedMPerS()), nowMs());
     Point from = run.position().ahead(heading, random.nextDouble(2));
     if (from.isInWorld()) {
       client.move(Motion.of(from, run.velocity(), 0, nowMs()));
@@ -158,6 +164,18 @@ final class Cheat {
   private void go(double towards, double speedMPerS, long leadMs) {
     long dateMs = Math.max(nowMs() + leadMs, Math.min(client.motion().startMs(), nowMs() + 250));
     client.move(client.motion().headed(velocity(towards, speedMPerS), dateMs));
+  }
+
+  private double allowedMPerS() {
+    SpeedLimit limit = SpeedLimit.getDefaultInstance();
+    for (Object message : client.received) {
+      if (message instanceof SpeedLimit latest) {
+        limit = latest;
+      } else if (message instanceof LoginResponse response) {
+        limit = response.getSpeedLimit();
+      }
+    }
+    return limit.hasMaxSpeedMPerS() ? limit.getMaxSpeedMPerS() : TOP_SPEED_M_PER_S;
   }
 
   private static Point velocity(double towards, double speedMPerS) {

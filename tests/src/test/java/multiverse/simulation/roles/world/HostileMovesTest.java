@@ -4,10 +4,12 @@ import static multiverse.simulation.harness.MobFinder.at;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.fail;
 
+import com.google.common.collect.Lists;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
+import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.protocol.CommandReply;
 import multiverse.protocol.Correction;
@@ -26,7 +28,11 @@ import org.junit.jupiter.params.provider.MethodSource;
  * managers and is paved with regions. {@code -Dcheats=N} runs that many seeds.
  */
 class HostileMovesTest {
-  private static final double MAX_JUMP_M = 12;
+  /** With the metre that an onlooker's delay adds at the usual top speed. */
+  private static final double MAX_DRIFT_M = 3;
+
+  private static final double JUMP_S = 0.45;
+  private static final long GRACE_MS = 600;
   private static final Point HOME = at(2, 1);
 
   /** The time for a change to reach an onlooker. */
@@ -69,6 +75,16 @@ class HostileMovesTest {
       @world.on_command('home')
       def home(player, text):
           player.teleport((2, 1))
+      world.property('pace', persistent=True)
+      @world.on_command('pace')
+      def pace(player, text):
+          player['pace'] = player.max_speed = float(text)
+      @world.on_login
+      def keep_pace(player):
+          player.max_speed = player.get('pace')
+      @world.on_command('shove')
+      def shove(player, text):
+          player.push(15, away_from=(float(text), 3))
       """;
 
   private record Sight(long timeMs, Point place) {}
@@ -81,6 +97,7 @@ class HostileMovesTest {
   private Area yard;
   private final List<Sight> sights = new ArrayList<>();
   private boolean inOutage;
+  private double topSpeedMPerS = Cheat.TOP_SPEED_M_PER_S;
   private int sightsChecked;
 
   static LongStream seeds() {
@@ -112,6 +129,14 @@ class HostileMovesTest {
           failOver();
         } else if (world.sim.random.nextInt(30) == 0 && cheat.client().isPlaying()) {
           teleport();
+        } else if (seed % 3 == 0
+            && world.sim.random.nextInt(15) == 0
+            && cheat.client().isPlaying()) {
+          if (world.sim.random.nextBoolean()) {
+            changePace();
+          } else {
+            shove();
+          }
         }
       }
       checkDistances();
@@ -133,12 +158,47 @@ class HostileMovesTest {
     world.sim.time.after(10, this::look);
   }
 
-  private void teleport() {
+  private void command(String text) {
     SimClient client = cheat.client();
-    int id = client.command("/home");
+    int id = client.command(text);
     cheat.guessTheNextCorrection();
     world.sim.runUntil(
         () -> client.all(CommandReply.class).stream().anyMatch(reply -> reply.getId() == id));
+  }
+
+  /** The old speed still holds during the grace. */
+  private void changePace() {
+    double nextMPerS = new double[] {0, 4, 10, 20}[world.sim.random.nextInt(4)];
+    topSpeedMPerS = Math.max(topSpeedMPerS, nextMPerS);
+    command("/pace " + nextMPerS);
+    cheat.runOn();
+    world.sim.run(GRACE_MS + SHOWN_WITHIN_MS);
+    checkDistances();
+    topSpeedMPerS = nextMPerS;
+  }
+
+  /** Whatever it tries meanwhile, it must go on from the end of the push. */
+  private void shove() {
+    SimClient client = cheat.client();
+    command("/shove " + world.sim.random.nextInt(-60, 60));
+    Correction push =
+        Lists.reverse(client.all(Correction.class)).stream()
+            .filter(Correction::hasPush)
+            .findFirst()
+            .orElseThrow();
+    Motion end = Motion.fromWire(push.getMotion());
+    sights.removeIf(sight -> sight.timeMs >= push.getPush().getStartMs());
+    checkDistances();
+    cheat.act();
+    world.sim.run(Math.max(0, end.startMs() - world.sim.time.nowMs()) + SHOWN_WITHIN_MS);
+    assertThat(yard.contains(end.position())).as("the end of a push").isTrue();
+    sights.removeIf(sight -> sight.timeMs < end.startMs() + SHOWN_WITHIN_MS);
+    sights.add(0, new Sight(end.startMs(), end.position()));
+  }
+
+  private void teleport() {
+    SimClient client = cheat.client();
+    command("/home");
     world.sim.run(SHOWN_WITHIN_MS);
     List<Correction> teleports =
         client.all(Correction.class).stream().filter(one -> one.getCause().isEmpty()).toList();
@@ -170,9 +230,10 @@ class HostileMovesTest {
       }
       for (int j = Math.max(0, i - 500); j < i; j++) {
         Sight earlier = sights.get(j);
-        double walkedM = Cheat.TOP_SPEED_M_PER_S * (sight.timeMs - earlier.timeMs) / 1000;
-        if (earlier.place.distanceTo(sight.place) > walkedM + MAX_JUMP_M) {
-          fail("seen to go from %s to %s", earlier, sight);
+        double walkedM = topSpeedMPerS * (sight.timeMs - earlier.timeMs) / 1000;
+        if (earlier.place.distanceTo(sight.place)
+            > walkedM + MAX_DRIFT_M + JUMP_S * topSpeedMPerS) {
+          fail("seen to go from %s to %s, with %s m/s allowed", earlier, sight, topSpeedMPerS);
         }
       }
     }
