@@ -2,7 +2,7 @@ import { boundsOf, centreOf } from './outlines.js';
 import { KIND_COLOURS, Palette } from './palette.js';
 import { Viewport } from './viewport.js';
 
-/** @import { Population, PopulationDots, PopulationGrid, WorldMap } from '../protocol/schema.js' */
+/** @import { Population, PopulationArea, PopulationDots, PopulationGrid, WorldMap } from '../protocol/schema.js' */
 
 const RIPPLE_MS = 1400;
 const MAX_EXTRAPOLATION_S = 1.5;
@@ -77,9 +77,9 @@ export class PopulationMap {
     if (!viewport.width) return;
     if (!viewport.movedByUser) this.#fit(elapsedS);
     const gridM = viewport.drawGround('#0c131c');
-    const { territories, density, dots, roles = [] } = this.#population ?? {};
+    const { areas = [], density, dots, roles = [] } = this.#population ?? {};
     const colours = roles.map((name) => this.palette.colourOf(name));
-    if (territories) this.#drawTerritories(territories, roles, colours);
+    for (const area of areas) this.#drawTerritory(area, roles[area.manager], colours[area.manager]);
     if (density) this.#drawDensity(density);
     viewport.drawFeatures(this.worldMap);
     if (dots) this.#drawDots(dots, colours);
@@ -103,38 +103,35 @@ export class PopulationMap {
   }
 
   /**
-   * @param {PopulationGrid} grid
-   * @param {string[]} roles
-   * @param {string[]} colours by role
+   * @param {PopulationArea} area
+   * @param {string} name of its world manager
+   * @param {string} colour
    */
-  #drawTerritories(grid, roles, colours) {
-    const { pen } = this.viewport;
-    /** @type {Map<number, {x: number, y: number}>} where each owner's first roomy square is */
-    const corners = new Map();
-    const { values, columns } = grid;
-    this.#forEachSquare(grid, (owner, i, x, y, width, height) => {
-      pen.fillStyle = `${colours[owner]}21`;
-      pen.fillRect(x, y, width, height);
-      pen.fillStyle = `${colours[owner]}b0`;
-      if (i % columns > 0 && values[i - 1] !== owner) pen.fillRect(x, y, 1, height);
-      if (i % columns < columns - 1 && values[i + 1] !== owner) pen.fillRect(x + width - 1, y, 1, height);
-      if ((values[i - columns] ?? owner) !== owner) pen.fillRect(x, y, width, 1);
-      if ((values[i + columns] ?? owner) !== owner) pen.fillRect(x, y + height - 1, width, 1);
-      const corner = { x: Math.max(x, 6) + 12, y: Math.max(y, TOOLBARS_PX) + 24 };
-      if (!corners.has(owner) && corner.x < x + width && corner.y < y + height) corners.set(owner, corner);
-    });
-    Object.assign(pen, { font: TERRITORY_FONT, textAlign: 'left' });
-    for (const [owner, { x, y }] of corners) {
-      pen.fillStyle = colours[owner];
-      pen.fillText(roles[owner], x, y);
-    }
+  #drawTerritory({ minX, maxX, minZ, maxZ }, name, colour) {
+    const { viewport } = this;
+    const { pen } = viewport;
+    // Edges that are off the screen, or infinite, end just outside it.
+    const [from, to] = [viewport.toPixel({ x: minX, z: minZ }), viewport.toPixel({ x: maxX, z: maxZ })].map(
+      ({ x, y }) => ({
+        x: Math.round(Math.max(-1, Math.min(viewport.width + 1, x))),
+        y: Math.round(Math.max(-1, Math.min(viewport.height + 1, y))),
+      }),
+    );
+    if (to.x <= from.x || to.y <= from.y) return;
+    pen.fillStyle = `${colour}21`;
+    pen.fillRect(from.x, from.y, to.x - from.x, to.y - from.y);
+    Object.assign(pen, { strokeStyle: `${colour}b0`, lineWidth: 1 });
+    pen.strokeRect(from.x + 0.5, from.y + 0.5, to.x - from.x - 1, to.y - from.y - 1);
+    const label = { x: Math.max(from.x, 6) + 12, y: Math.max(from.y, TOOLBARS_PX) + 24 };
+    Object.assign(pen, { font: TERRITORY_FONT, textAlign: 'left', fillStyle: colour });
+    if (label.x + pen.measureText(name).width < to.x && label.y < to.y) pen.fillText(name, label.x, label.y);
   }
 
   /** @param {PopulationGrid} grid */
   #drawDensity(grid) {
     const { pen } = this.viewport;
     const most = grid.values.reduce((a, b) => Math.max(a, b), 1);
-    this.#forEachSquare(grid, (count, _, x, y, width, height) => {
+    this.#forEachSquare(grid, (count, x, y, width, height) => {
       const heat = Math.sqrt(count / most);
       pen.fillStyle = `hsl(${Math.round(225 - 60 * heat)} 90% ${Math.round(45 + 35 * heat)}% / ${Math.round(15 + 80 * heat)}%)`;
       pen.fillRect(x, y, width, height);
@@ -144,7 +141,7 @@ export class PopulationMap {
   /**
    * Visits the squares that are on the screen and not zero, in whole pixels so that no seams show.
    * @param {PopulationGrid} grid
-   * @param {(value: number, index: number, x: number, y: number, width: number, height: number) => void} visit
+   * @param {(value: number, x: number, y: number, width: number, height: number) => void} visit
    */
   #forEachSquare({ minX, minZ, squareM, columns, values }, visit) {
     const { viewport } = this;
@@ -154,7 +151,7 @@ export class PopulationMap {
       const [left, top] = [corner.x + (i % columns) * sidePx, corner.y + Math.floor(i / columns) * sidePx];
       if (!value || left > viewport.width || top > viewport.height || left < -sidePx || top < -sidePx) return;
       const [x, y] = [Math.round(left), Math.round(top)];
-      visit(value, i, x, y, Math.round(left + sidePx) - x, Math.round(top + sidePx) - y);
+      visit(value, x, y, Math.round(left + sidePx) - x, Math.round(top + sidePx) - y);
     });
   }
 

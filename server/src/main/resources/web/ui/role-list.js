@@ -8,15 +8,17 @@ import { byId, create, formatCount, showRows } from './dom.js';
  * @param {Overview} overview
  * @param {Palette} palette
  */
-export function showRoles({ members, down }, palette) {
+export function showRoles({ members, down, balancingPaused }, palette) {
   const rows = [...members, ...down]
     .sort((a, b) => a.name.localeCompare(b.name, 'en', { numeric: true }))
     .map((member) => {
       const name = create('span', 'key', member.name);
       name.style.setProperty('--key', palette.assign(member.name, member.role));
       const state = down.includes(member) ? 'down' : member.silentMs ? 'silent' : '';
-      const text = state ? `${state} for ${formatAge(member.silentMs)}` : describe(member);
-      return create('li', state, name, create('span', '', text));
+      const text = state ? `${state} for ${formatAge(member.silentMs)}` : describe(member, balancingPaused);
+      const row = create('li', state, name, create('span', '', text));
+      if (member.territory) row.title = `Territory: ${member.territory}`;
+      return row;
     });
   showRows(byId('members'), rows);
 }
@@ -30,12 +32,16 @@ export function showEvents(events) {
   showRows(byId('events'), rows);
 }
 
-/** @param {OverviewMember} member */
-function describe({ phase, players, mobs }) {
+/**
+ * @param {OverviewMember} member
+ * @param {boolean} balancingPaused
+ */
+function describe({ role, phase, players, mobs }, balancingPaused) {
   const parts = [
     players && `${formatCount(players)} ${players === 1 ? 'player' : 'players'}`,
     mobs && `${formatCount(mobs)} ${mobs === 1 ? 'mob' : 'mobs'}`,
     phase !== 'serving' && phase,
+    role === 'world_manager' && balancingPaused && 'balancing paused',
   ];
   return parts.filter(Boolean).join(' · ') || phase;
 }

@@ -10,6 +10,8 @@ public final class Topics {
   public static final Topic<Member> MEMBERS = new Topic<>("members", Member.parser());
   public static final Topic<TerritoryRecord> TERRITORY =
       new Topic<>("territory", TerritoryRecord.parser());
+  public static final Topic<ProxyProbe> PROXY_PROBES =
+      new Topic<>("proxyprobes", ProxyProbe.parser());
   public static final Topic<LoadReport> LOAD = new Topic<>("load", LoadReport.parser());
   public static final Topic<BlockNumbers> BLOCK_NUMBERS =
       new Topic<>("blocknumbers", BlockNumbers.parser());
@@ -41,6 +43,10 @@ public final class Topics {
       new Topic<>("deletions", DeletionHint.parser());
 
   private Topics() {}
+
+  public static Topic<ProxyProbe> probeAnswers(String asker) {
+    return new Topic<>("probeanswers." + asker, ProxyProbe.parser());
+  }
 
   public static Topic<SocialPacket> social(String address) {
     return new Topic<>("social." + address, SocialPacket.parser());

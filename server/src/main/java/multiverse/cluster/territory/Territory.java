@@ -79,9 +79,11 @@ public final class Territory {
     return holders.contains(managerId);
   }
 
-  /** The holders' parts of the main world, by their ids. */
-  public Map<String, Rectangle> rectangles() {
-    return Collections.unmodifiableMap(rectanglesById);
+  /** The parts of the main world or of an instance, by their owners' ids. */
+  public Map<String, Rectangle> rectanglesOf(long instance) {
+    return instance == 0
+        ? Collections.unmodifiableMap(rectanglesById)
+        : Map.of(ownerAt(instance, 0, 0), Rectangle.EVERYWHERE);
   }
 
   /** The owner's id. There must be a world manager. */

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import multiverse.cluster.membership.MemberIds;
+import multiverse.cluster.messages.Assignment;
 import multiverse.cluster.messages.Member;
 import multiverse.cluster.messages.Topics;
 import multiverse.cluster.territory.Territory;
@@ -66,6 +67,7 @@ final class ClusterHealth {
         .addAllEvents(events.recent())
         .addAllTroubles(busDown ? List.of(busTrouble()) : troubles())
         .setBusDown(busDown)
+        .setBalancingPaused(known.assignment().getPaused())
         .setWorldStale(busDown || hasTerrainWithoutManager());
   }
 
@@ -144,7 +146,19 @@ final class ClusterHealth {
       }
       events.add(text);
     }
+    if (known.version() > 0) {
+      noteBalancing(known.assignment(), next.assignment());
+    }
     known = next;
+  }
+
+  private void noteBalancing(Assignment before, Assignment after) {
+    if (after.getRebalances() != before.getRebalances()) {
+      events.add("The territory has changed to share the load");
+    }
+    if (after.getPaused() != before.getPaused()) {
+      events.add("An operator has " + (after.getPaused() ? "paused" : "resumed") + " balancing");
+    }
   }
 
   private String busTrouble() {

@@ -58,6 +58,7 @@ final class Heartbeats {
           .setWebPort(member.getEndpoint().getWebPort())
           .setPlayers(member.getPlayers())
           .setMobs(member.getMobs())
+          .setTerritory(member.getTerritory())
           .setMessagesPerS(messagesPerS)
           .setTickMs(member.getTickMs())
           .setFlushIntervalMs(member.getFlushIntervalMs())

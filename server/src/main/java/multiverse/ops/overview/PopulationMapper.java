@@ -104,6 +104,17 @@ final class PopulationMapper {
       owners[i] = indexOf(MemberIds.nameOf(owner));
     }
     population.setTerritories(squares.toWire(owners));
+    territory
+        .rectanglesOf(instance)
+        .forEach(
+            (owner, area) ->
+                population
+                    .addAreasBuilder()
+                    .setManager(indexOf(MemberIds.nameOf(owner)))
+                    .setMinX(area.minX())
+                    .setMaxX(area.maxX())
+                    .setMinZ(area.minZ())
+                    .setMaxZ(area.maxZ()));
   }
 
   private void addHandOffs(CensusResult censusResult, long sinceMs) {

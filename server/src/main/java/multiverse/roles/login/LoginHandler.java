@@ -212,9 +212,20 @@ final class LoginHandler extends RequestHandler {
       reply(refusal(Reason.UNAVAILABLE, outage));
       return;
     }
-    Ticket ticket = login.draftTicket(oid);
-    long expiryMs = login.ticketExpiryMs();
-    answer(callName, db -> work.store(db, ticket, expiryMs));
+    login.proxies.choose(
+        oid,
+        proxy -> {
+          if (proxy.isEmpty()) {
+            reply(refusal(Reason.UNAVAILABLE, "no proxy answers"));
+          } else if (client.isOpen()) {
+            Ticket ticket = login.draftTicket(oid, proxy.get());
+            long expiryMs = login.ticketExpiryMs();
+            answer(callName, db -> work.store(db, ticket, expiryMs));
+          } else {
+            // It may have asked again elsewhere, and a late ticket would cancel that one.
+            reply(refusal(Reason.LINK_LOST, "the client has gone"));
+          }
+        });
   }
 
   private void answer(String callName, Function<Handle, MessageLite> work) {

@@ -3,7 +3,6 @@ package multiverse.roles.login;
 import com.google.protobuf.ByteString;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import multiverse.cluster.membership.MemberIds;
 import multiverse.cluster.membership.Membership;
 import multiverse.cluster.messages.ChangesHint;
 import multiverse.cluster.messages.DeletionHint;
@@ -35,6 +34,7 @@ public final class LoginRole implements Role, LinkAcceptor {
   final LoginContext loginContext;
   final TrustCheck trust;
   final TokenCheck tokens;
+  final ProxyChooser proxies;
   final CreationRequests creations;
 
   private final RoleContext context;
@@ -47,6 +47,7 @@ public final class LoginRole implements Role, LinkAcceptor {
     this.context = context;
     membership =
         new Membership(context, Member.Kind.LOGIN, member -> member.setEndpoint(advertised));
+    proxies = new ProxyChooser(context, membership);
     serverFigures = new FiguresRelay(context);
     creations = new CreationRequests(context, membership);
     trust = new TrustCheck(context);
@@ -61,6 +62,7 @@ public final class LoginRole implements Role, LinkAcceptor {
   @Override
   public CompletableFuture<Void> start() {
     context.loop().execute(serverFigures::start);
+    context.loop().execute(proxies::start);
     context.loop().execute(creations::start);
     context.loop().execute(loginContext.master()::start);
     context
@@ -117,9 +119,8 @@ public final class LoginRole implements Role, LinkAcceptor {
         : null;
   }
 
-  /** Needs a serving proxy. The ticket is good only once it is stored. */
-  Ticket draftTicket(long oid) {
-    Member proxy = MemberIds.pick(membership.serving(Member.Kind.PROXY), oid);
+  /** The ticket is good only once it is stored. */
+  Ticket draftTicket(long oid, Member proxy) {
     return Ticket.newBuilder()
         .setOid(oid)
         .setSecret(secret())

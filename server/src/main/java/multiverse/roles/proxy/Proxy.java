@@ -10,6 +10,8 @@ import multiverse.cluster.messages.AdminCommand;
 import multiverse.cluster.messages.AdminReply;
 import multiverse.cluster.messages.Endpoint;
 import multiverse.cluster.messages.Member;
+import multiverse.cluster.messages.ProxyProbe;
+import multiverse.cluster.messages.Topics;
 import multiverse.edge.link.LinkAcceptor;
 import multiverse.platform.role.Role;
 import multiverse.platform.role.RoleContext;
@@ -60,6 +62,7 @@ public final class Proxy implements Role, AdminCommandTarget {
     CompletableFuture<Void> shardsReady = onEachShard(Shard::start);
     first.loop().execute(() -> membership.start(this::passOnSocialRoles));
     first.loop().execute(() -> limits.capacity.start(first));
+    first.loop().execute(() -> first.bus().subscribe(Topics.PROXY_PROBES, this::answer));
     return shardsReady.thenRunAsync(() -> membership.enter(Member.Phase.SERVING), first.loop());
   }
 
@@ -101,6 +104,16 @@ public final class Proxy implements Role, AdminCommandTarget {
               first.loop().schedule(NOTICE_MS, () -> given.complete(null));
             });
     return given;
+  }
+
+  private void answer(ProxyProbe probe) {
+    if (membership.phase() == Member.Phase.SERVING) {
+      first
+          .bus()
+          .publish(
+              Topics.probeAnswers(probe.getAsker()),
+              probe.toBuilder().setProxy(membership.id()).build());
+    }
   }
 
   private void passOnSocialRoles() {

@@ -82,7 +82,7 @@ class BalancerTest {
 
   private void assertEvenInTimeAndThenAtRest(List<Player> players) {
     run(DEADLINE_S, () -> players);
-    assertThat(peakOverMean(players)).as("%s", territory.rectangles()).isLessThanOrEqualTo(1.3);
+    assertThat(peakOverMean(players)).as("%s", territory.rectanglesOf(0)).isLessThanOrEqualTo(1.3);
     run(30, () -> players);
     long before = changes();
     run(60, () -> players);

@@ -1,6 +1,7 @@
 package multiverse.ops.overview;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
 
 import com.google.protobuf.MessageLite;
 import io.netty.buffer.ByteBuf;
@@ -103,6 +104,23 @@ class OverviewFeedTest {
   }
 
   @Test
+  void tellsOfRebalancingAndOfItsPause() {
+    Page page = new Page(true).observe("sesame", false);
+    TerritoryRecord.Builder record =
+        TerritoryRecord.newBuilder().setVersion(2).addManagers("wmgr_1-a").addManagers("wmgr_2-b");
+    record.getAssignmentBuilder().setRebalances(1).setPaused(true);
+    bus.publish(Topics.TERRITORY, record.build());
+    run(1500);
+    List<Overview> overviews = page.got(Overview.class);
+    Overview last = overviews.get(overviews.size() - 1);
+    assertThat(last.getBalancingPaused()).isTrue();
+    assertThat(last.getEventsList())
+        .map(Overview.Event::getText)
+        .contains(
+            "The territory has changed to share the load", "An operator has paused balancing");
+  }
+
+  @Test
   void takesNoCensusUnlessOneIsWantedAndThenOneForAll() {
     Page idle = new Page(true).observe("sesame", false);
     run(10_000);
@@ -132,6 +150,14 @@ class OverviewFeedTest {
     assertThat(population.getDots().getManagerList())
         .map(population::getRoles)
         .containsExactly("wmgr_1", "wmgr_2", "wmgr_2");
+    assertThat(population.getAreasList())
+        .extracting(
+            area -> population.getRoles(area.getManager()),
+            Population.Area::getMinX,
+            Population.Area::getMaxX)
+        .containsExactly(
+            tuple("wmgr_1", Double.NEGATIVE_INFINITY, 0.0),
+            tuple("wmgr_2", 0.0, Double.POSITIVE_INFINITY));
     Population.Grid grid = population.getTerritories();
     int firstEast = (int) (-grid.getMinX() / grid.getSquareM());
     assertThat(grid.getValuesList().subList(firstEast - 1, firstEast + 1))
