@@ -7,7 +7,8 @@ def run(swarm):
     z = 300 + swarm.number % 200
     yield walker.login(), watcher.login()
     yield walker.teleport((-8, z))
-    yield watcher.teleport((-20, z))
+    # Half watch from each side, since the border would move away from an uneven load.
+    yield watcher.teleport((20 if swarm.number % 2 else -20, z))
     if not watcher.see(walker):
         yield watcher.once("enter", lambda entity: entity.oid == walker.oid)
 

@@ -12,6 +12,7 @@ import multiverse.game.economy.Audit;
 import multiverse.geometry.Point;
 import multiverse.protocol.CommandReply;
 import multiverse.protocol.Extension;
+import multiverse.protocol.LoginResponse;
 import multiverse.roles.world.WorldManager;
 import multiverse.simulation.harness.ScriptedWorld;
 import multiverse.simulation.harness.SimClient;
@@ -112,6 +113,29 @@ class ScriptOwnershipTest {
   void stop() throws Exception {
     assertThat(Audit.of(sim.store.db()).faults()).isEmpty();
     world.close();
+  }
+
+  @Test
+  void aWageThatAProxyNeverHeardOfIsPaidOnlyByTheNextSession() {
+    SimClient worker = world.login();
+    world.run(worker, "/work");
+    String proxy = worker.last(LoginResponse.class).getProxyName();
+    sim.proxies.forEach(node -> node.process().cutFromBus = node.name().equals(proxy));
+    sim.run(2600);
+    assertThat(held(worker, "coins")).isZero();
+
+    sim.store.maxDelayMs = 100;
+    worker.twin().login();
+    sim.runUntil(() -> held(worker, "coins") > 0);
+    // Otherwise the first proxy could still fail the worker over without it, and earn it again.
+    assertThat(
+            sim.store
+                .db()
+                .select("SELECT session - saved_session FROM characters")
+                .mapTo(long.class)
+                .one())
+        .as("sessions since the one that paid")
+        .isZero();
   }
 
   @Test

@@ -9,6 +9,8 @@ import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
+import multiverse.cluster.territory.Territory;
+import multiverse.cluster.territory.TerritoryTable;
 import multiverse.settings.Settings;
 import multiverse.store.Databases;
 import multiverse.tests.harness.ScratchWorld;
@@ -29,7 +31,8 @@ class UpgradeTest {
       return db.select(
               """
               SELECT version, name, x, hex(properties) FROM flyway_schema_history, characters
-              ORDER BY version, oid""")
+              ORDER BY version, oid\
+              """)
           .mapToMap()
           .list();
     }
@@ -68,6 +71,31 @@ class UpgradeTest {
     Files.createDirectories(folder.resolve("world.schema-4.backup/in the way"));
     assertThatThrownBy(this::open).hasMessageContainingAll("not upgraded", "world.schema-4.backup");
     assertThat(contents(file)).isEqualTo(before);
+  }
+
+  @Test
+  void theTerritoryOfAClusterThatDiedIsReadAndCanBeChanged() throws IOException {
+    Path file = Files.copy(RELEASED, folder.resolve("world.db"));
+    try (Handle db = Jdbi.open("jdbc:sqlite:" + file)) {
+      db.execute(
+          "UPDATE territory SET version = 7, managers = 'wmgr_1-a,wmgr_2-b,wmgr_3-c', draining ="
+              + " 'wmgr_3-c'");
+    }
+    open();
+    try (Handle db = Jdbi.open("jdbc:sqlite:" + file)) {
+      Territory upgraded = new Territory(TerritoryTable.read(db));
+      assertThat(upgraded.version()).isEqualTo(7);
+      assertThat(upgraded.managers())
+          .map(upgraded::describe)
+          .containsExactly("x < 0", "x >= 0", "nothing");
+      assertThat(
+              TerritoryTable.change(db, Territory::withPlacesForAll)
+                  .getAssignment()
+                  .getTerrain()
+                  .getHigh()
+                  .getManager())
+          .isEqualTo("wmgr_2");
+    }
   }
 
   @Test
