@@ -47,6 +47,12 @@ class StormTest {
                   "ticket",
                   "conjured",
                   "banished",
+                  "grabbed",
+                  "stashed",
+                  "fetched",
+                  "tallied",
+                  "signed",
+                  "praised",
                   "event",
                   "rebalance"))
           .allSatisfy(deed -> assertThat((long) deeds.count(deed)).as(deed).isGreaterThan(SEEDS));
@@ -90,7 +96,17 @@ class StormTest {
             "multiverse.roles.world.hooks.CallReceiver",
             "replyWhenConfirmed",
             MethodCall.invoke(Runnable.class.getMethod("run")).onArgument(1),
-            "a number was told twice"));
+            "a number was told twice"),
+        Arguments.of(
+            "multiverse.game.changes.ReceiptTable",
+            "add",
+            StubMethod.INSTANCE,
+            "each addition to be made once"),
+        Arguments.of(
+            "multiverse.game.changes.ValueDigests",
+            "add",
+            StubMethod.INSTANCE,
+            "each update to be made once"));
   }
 
   @ParameterizedTest(name = "{0}.{1}")
