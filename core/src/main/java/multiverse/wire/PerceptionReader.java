@@ -157,6 +157,27 @@ public final class PerceptionReader {
     }
   }
 
+  /**
+   * Reads past the records and keeps nothing. Returns true if one says that the view is complete.
+   */
+  public static boolean skip(ByteBuf payload) {
+    boolean settled = false;
+    while (payload.isReadable()) {
+      int kind = (int) Varint.read(payload) & KIND_MASK;
+      switch (kind) {
+        case PerceptionRecords.ENTER -> {
+          int length = (int) Varint.read(payload);
+          require(payload, length).skipBytes(length);
+        }
+        case PerceptionRecords.SETTLED -> settled = true;
+        case PerceptionRecords.LEAVE -> {}
+        case PerceptionRecords.STEP -> readStep(payload, AT_TIME_ZERO);
+        default -> readTrajectory(payload, kind);
+      }
+    }
+    return settled;
+  }
+
   private void enter(ByteBuf in, int handle) {
     Appearance appearance = readMessage(in, Appearance.parser());
     add(handle, new Seen(appearance, readTrajectory(in, (int) Varint.read(in) & KIND_MASK)));

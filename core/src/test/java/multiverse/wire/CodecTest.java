@@ -83,8 +83,11 @@ class CodecTest {
       PerceptionRecords.writeChange(records, handle, series.get(i - 1), series.get(i));
     }
     Recorder recorder = new Recorder();
-    new PerceptionReader(recorder).read(records);
+    new PerceptionReader(recorder).read(records.duplicate());
     assertThat(recorder.seen).isEqualTo(series);
+    assertThat(PerceptionReader.skip(records.duplicate())).isFalse();
+    PerceptionRecords.writeSettled(records);
+    assertThat(PerceptionReader.skip(records)).isTrue();
   }
 
   @Property(seed = "1", tries = 2000)

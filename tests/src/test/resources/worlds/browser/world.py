@@ -9,7 +9,6 @@ cellar.marker("spawn", (70, 0))
 cellar.marker("racks", (70, 20))
 
 world.item("map", price=30, shown_as="<b>Map</b>")
-world.item("sword", shown_as="Sword", unique=True)
 world.starting_inventory(coins=50)
 world.match_mode("duel", size=2, teams=2, instance="cellar", winner_reward={"coins": 7})
 
@@ -69,8 +68,3 @@ def hurt(wolf):
 def bleed(wolf):
     """A hit shows for only a second, which a test on a busy machine could miss."""
     wolf.emit("hit", damage=15)
-
-
-@world.on_command("forge")
-def forge(player, text):
-    yield player.grant({"sword": {"damage": 7, "edge": text}})

@@ -1,5 +1,6 @@
 package multiverse.cluster.ownership;
 
+import com.google.common.primitives.Longs;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -144,6 +145,11 @@ public final class ControlledEntity {
       }
     }
     return true;
+  }
+
+  /** True while its world manager cannot keep up, so that work which can be refused should be. */
+  public boolean isOwnerOverloaded() {
+    return controller.answerDelayOf(owner).isOverloaded(controller.nowMs());
   }
 
   /** Always accepted. */
@@ -388,7 +394,9 @@ public final class ControlledEntity {
   }
 
   private void awaitAnswer() {
-    retryPauseMs = FIRST_RETRY_MS;
+    // Repeating what a busy world manager has yet to reach would make it busier still.
+    long usualMs = controller.answerDelayOf(owner).latestMs(controller.nowMs());
+    retryPauseMs = Longs.constrainToRange(2 * usualMs, FIRST_RETRY_MS, LAST_RETRY_MS);
     retryAtMs = controller.nowMs() + retryPauseMs;
     controller.setWaiting(this, true);
   }

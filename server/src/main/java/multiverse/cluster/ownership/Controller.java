@@ -3,6 +3,7 @@ package multiverse.cluster.ownership;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -43,6 +44,7 @@ public final class Controller {
   private final Set<ControlledEntity> waiting = new LinkedHashSet<>();
   private final Map<String, List<Request>> outboxes = new TreeMap<>();
   private final List<Request> confirmations = new ArrayList<>();
+  private final Map<String, AnswerDelay> answerDelays = new HashMap<>();
   private boolean retryScheduled;
   private boolean flushDue;
   private long flushedMs;
@@ -58,7 +60,10 @@ public final class Controller {
   public void start() {
     context.bus().subscribe(Topics.reports(id), this::onReports);
     territory.onChange(
-        () -> List.copyOf(entities.values()).forEach(ControlledEntity::onTerritoryChange));
+        () -> {
+          List.copyOf(entities.values()).forEach(ControlledEntity::onTerritoryChange);
+          answerDelays.keySet().retainAll(territory.current().managers());
+        });
     context
         .loop()
         .every(PROBE_PERIOD_MS, () -> entities.values().forEach(ControlledEntity::probeIfQuiet));
@@ -101,6 +106,16 @@ public final class Controller {
     return waiting.size();
   }
 
+  /** How long the slowest world manager takes to acknowledge an input at present. */
+  public long answerDelayMs() {
+    long nowMs = nowMs();
+    return answerDelays.values().stream().mapToLong(delay -> delay.latestMs(nowMs)).max().orElse(0);
+  }
+
+  AnswerDelay answerDelayOf(String manager) {
+    return answerDelays.computeIfAbsent(manager, unused -> new AnswerDelay());
+  }
+
   TerritoryWatch territory() {
     return territory;
   }
@@ -138,6 +153,7 @@ public final class Controller {
   }
 
   void send(String manager, Request request) {
+    answerDelayOf(manager).onSent(request, nowMs());
     outboxes.computeIfAbsent(manager, unused -> new ArrayList<>()).add(request);
     if (!flushDue) {
       flushDue = true;
@@ -189,7 +205,10 @@ public final class Controller {
     if (!territory.current().includes(manager)) {
       return;
     }
+    long nowMs = nowMs();
+    AnswerDelay answerDelay = answerDelayOf(manager);
     for (Report report : reports.getReportsList()) {
+      answerDelay.onReport(report, nowMs);
       ControlledEntity entity = entities.get(report.getOid());
       if (entity != null) {
         entity.onReport(manager, report, reports.getTerritoryVersion());

@@ -95,10 +95,7 @@ public final class Client {
 
   public void send(MessageLite message) {
     if (open) {
-      ByteBuf frame = link.newBuffer(Frames.MAX_HEADER_BYTES + message.getSerializedSize());
-      Frames.write(frame, message);
-      sent.count(MessageType.of(message), 1, frame.readableBytes());
-      sent.countPackets(frame.readableBytes(), link.transport().headerBytes());
+      ByteBuf frame = encode(List.of(message));
       if (Datagram.suits(message)) {
         link.sendUnreliably(frame);
       } else {
@@ -109,22 +106,26 @@ public final class Client {
 
   /** Sends them in one write, except for those that may go as datagrams. */
   public void sendAll(List<MessageLite> messages) {
-    if (messages.size() == 1 || messages.stream().anyMatch(Datagram::suits)) {
+    if (messages.stream().anyMatch(Datagram::suits)) {
       messages.forEach(this::send);
     } else if (open) {
-      int bytes = 0;
-      for (MessageLite message : messages) {
-        bytes += Frames.MAX_HEADER_BYTES + message.getSerializedSize();
-      }
-      ByteBuf frames = link.newBuffer(bytes);
-      for (MessageLite message : messages) {
-        int start = frames.writerIndex();
-        Frames.write(frames, message);
-        sent.count(MessageType.of(message), 1, frames.writerIndex() - start);
-      }
-      sent.countPackets(frames.readableBytes(), link.transport().headerBytes());
-      link.send(frames);
+      link.send(encode(messages));
     }
+  }
+
+  private ByteBuf encode(List<MessageLite> messages) {
+    int bytes = 0;
+    for (MessageLite message : messages) {
+      bytes += Frames.MAX_HEADER_BYTES + message.getSerializedSize();
+    }
+    ByteBuf frames = link.newBuffer(bytes);
+    for (MessageLite message : messages) {
+      int start = frames.writerIndex();
+      Frames.write(frames, message);
+      sent.count(MessageType.of(message), 1, frames.writerIndex() - start);
+    }
+    sent.countPackets(frames.readableBytes(), link.transport().headerBytes());
+    return frames;
   }
 
   public static Refusal refusal(Reason reason, String text) {

@@ -1,12 +1,10 @@
 package multiverse.roles.proxy;
 
-import com.google.common.primitives.Doubles;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.util.ReferenceCountUtil;
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.util.List;
-import java.util.function.IntSupplier;
 import multiverse.cluster.messages.Placement;
 import multiverse.edge.link.Link;
 import multiverse.platform.role.RoleContext;
@@ -27,29 +25,11 @@ final class Flusher {
   /** Clients that are due within this time are served together, and reading goes on in between. */
   private static final long TICK_MS = 10;
 
-  private static final double MIN_INTERVAL_MS = 10;
-
-  /** While there are cores to spare, this and a collector's pause stay under a quarter second. */
-  private static final double MAX_INTERVAL_MS = 175;
-
-  /** A write costs the same whatever its size, so the interval grows with the root of the load. */
-  private static final double INTERVAL_MS_PER_ROOT_CLIENT = 2;
-
-  private static final double SPREAD_OUT_INTERVAL_MS_PER_CLIENT = 0.065;
-
   /** Every second flush looks for those who have walked into or out of range. */
   private static final double SCAN_INTERVALS = 1.5;
 
-  /** In a dense crowd something close by changes all the time, and writes would multiply. */
-  private static final double EARLY_FLUSHES_PER_CLIENT_S = 4;
-
-  private static final double EARLY_BURST_S = 0.25;
-
   /** A shard whose flushes are this share of an interval late is short of CPU. */
   private static final double MAX_LATE_SHARE = 0.1;
-
-  /** It then allows only so many, which is enough for players who are spread out. */
-  private static final double EARLY_FLUSHES_PER_CLIENT_S_IF_LATE = 1.2;
 
   private static final int SPARE_BYTES = 2048;
 
@@ -70,7 +50,7 @@ final class Flusher {
     @Override
     public void onWake() {
       caughtUpMs = context.clock().nowMs();
-      servedNs = context.loop().nanoTime() - (long) (intervalMs() * 1e6);
+      servedNs = context.loop().nanoTime() - (long) (pace.intervalMs() * 1e6);
       awake.addAndMoveToFirst(this);
       if (!running) {
         running = true;
@@ -80,8 +60,8 @@ final class Flusher {
 
     @Override
     public void onNearChange() {
-      if (awake.contains(this) && early.add(this)) {
-        earlyAllowance--;
+      if (awake.contains(this) && !early.contains(this) && pace.admitNearChange()) {
+        early.add(this);
       }
     }
   }
@@ -90,42 +70,31 @@ final class Flusher {
   private final Scene scene;
   private final ViewWriter writer;
   private final ProxyLimits limits;
-  private final IntSupplier proxyUsers;
+  private final FlushPace pace;
   private final ShardMetrics metrics;
   private final int bytesPerS;
   private final long slowTimeoutMs;
-  private final long fixedIntervalMs;
 
   /** In the order of their deadlines. */
   private final ObjectLinkedOpenHashSet<Recipient> awake = new ObjectLinkedOpenHashSet<>();
 
   private final ObjectLinkedOpenHashSet<Recipient> early = new ObjectLinkedOpenHashSet<>();
   private @Nullable ByteBuf spare;
-  private double earlyAllowance;
-
-  /** More clients have changes close by than can be served early. */
-  private boolean crowded;
-
   private long tickedNs;
   private boolean running;
 
   Flusher(
-      RoleContext context,
-      Scene scene,
-      ProxyLimits limits,
-      IntSupplier proxyUsers,
-      ShardMetrics metrics) {
+      RoleContext context, Scene scene, ProxyLimits limits, FlushPace pace, ShardMetrics metrics) {
     this.context = context;
     this.scene = scene;
     this.limits = limits;
-    this.proxyUsers = proxyUsers;
     this.metrics = metrics;
     writer =
         new ViewWriter(
             scene, context.settings().get(RoleSettings.PERCEIVER_RANGE_M), metrics.sent::count);
     bytesPerS = context.settings().get(RoleSettings.CLIENT_BYTES_PER_S);
     slowTimeoutMs = context.settings().get(RoleSettings.SLOW_READER_TIMEOUT_MS);
-    fixedIntervalMs = context.settings().get(RoleSettings.FLUSH_INTERVAL_MS);
+    this.pace = pace;
     tickedNs = context.loop().nanoTime();
   }
 
@@ -147,19 +116,6 @@ final class Flusher {
     return awake.stream().map(recipient -> recipient.viewer).toList();
   }
 
-  private double intervalMs() {
-    if (fixedIntervalMs > 0) {
-      return fixedIntervalMs;
-    }
-    int users = proxyUsers.getAsInt();
-    double intervalMs = INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(users);
-    if (!crowded) {
-      // Those who are near are served early, so the rest can wait longer.
-      intervalMs = Math.max(intervalMs, users * SPREAD_OUT_INTERVAL_MS_PER_CLIENT);
-    }
-    return Doubles.constrainToRange(intervalMs, MIN_INTERVAL_MS, MAX_INTERVAL_MS);
-  }
-
   private void tick() {
     if (awake.isEmpty()) {
       running = false;
@@ -167,7 +123,7 @@ final class Flusher {
       return;
     }
     long startNs = context.loop().nanoTime();
-    double intervalMs = intervalMs();
+    double intervalMs = pace.intervalMs();
     try {
       chooseEarly(startNs, intervalMs);
       serveUntil(startNs + TICK_MS * 1_000_000, intervalMs);
@@ -175,20 +131,20 @@ final class Flusher {
       long endNs = context.loop().nanoTime();
       metrics.ticks.record(startNs, endNs);
       // On overrun the interval stretches. The loop still does all other work between two ticks.
-      context.loop().schedule(Math.max(0, TICK_MS - (endNs - startNs) / 1_000_000), this::tick);
+      long busyMs = (endNs - startNs) / 1_000_000;
+      double restMs =
+          awake.isEmpty()
+              ? 0
+              : pace.restMs((double) Math.min(busyMs, TICK_MS), waitedMs(awake.first(), endNs));
+      context.loop().schedule(Math.max((long) restMs, TICK_MS - busyMs), this::tick);
     }
   }
 
   private void chooseEarly(long nowNs, double intervalMs) {
     boolean late = waitedMs(awake.first(), nowNs) > intervalMs * (1 + MAX_LATE_SHARE) + TICK_MS;
-    double perS =
-        awake.size() * (late ? EARLY_FLUSHES_PER_CLIENT_S_IF_LATE : EARLY_FLUSHES_PER_CLIENT_S);
-    earlyAllowance =
-        Math.min(perS * EARLY_BURST_S, earlyAllowance + perS * (nowNs - tickedNs) / 1e9);
+    pace.startTick((nowNs - tickedNs) / 1e9, awake.size(), late);
     tickedNs = nowNs;
-    scene.near.tellViewers(() -> earlyAllowance > 0);
-    // It stays set until the allowance has had time to build up again.
-    crowded = earlyAllowance <= (crowded ? perS * EARLY_BURST_S / 2 : 0);
+    scene.near.tellViewers(pace::wantsNearChanges);
     scene.near.restart(intervalMs > 2 * TICK_MS);
   }
 

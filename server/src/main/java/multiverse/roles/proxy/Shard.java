@@ -17,6 +17,7 @@ import multiverse.game.accounts.TokenCheck;
 import multiverse.game.accounts.TrustCheck;
 import multiverse.platform.role.Loop;
 import multiverse.platform.role.RoleContext;
+import multiverse.platform.role.RoleSettings;
 import multiverse.protocol.Reason;
 import multiverse.roles.proxy.limits.ProxyLimits;
 import multiverse.roles.proxy.relay.CensusRelay;
@@ -73,7 +74,12 @@ final class Shard implements LinkAcceptor {
     social = new SocialRelay(context, memberId, memberId + "-" + index, proxyMetrics.refusals);
     feed = new BlockFeed(context, territory);
     scene = new Scene(feed, context.clock());
-    flusher = new Flusher(context, scene, limits, proxyMetrics.users::get, metrics);
+    FlushPace pace =
+        new FlushPace(
+            proxyMetrics.users::get,
+            controller::answerDelayMs,
+            context.settings().get(RoleSettings.FLUSH_INTERVAL_MS));
+    flusher = new Flusher(context, scene, limits, pace, metrics);
     CensusRelay census = new CensusRelay(context, territory);
     Player.Services forPlayers =
         new Player.Services(

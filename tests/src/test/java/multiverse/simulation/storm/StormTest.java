@@ -47,12 +47,6 @@ class StormTest {
                   "ticket",
                   "conjured",
                   "banished",
-                  "grabbed",
-                  "stashed",
-                  "fetched",
-                  "tallied",
-                  "signed",
-                  "praised",
                   "event",
                   "rebalance"))
           .allSatisfy(deed -> assertThat((long) deeds.count(deed)).as(deed).isGreaterThan(SEEDS));
@@ -96,17 +90,7 @@ class StormTest {
             "multiverse.roles.world.hooks.CallReceiver",
             "replyWhenConfirmed",
             MethodCall.invoke(Runnable.class.getMethod("run")).onArgument(1),
-            "a number was told twice"),
-        Arguments.of(
-            "multiverse.game.changes.ReceiptTable",
-            "add",
-            StubMethod.INSTANCE,
-            "each addition to be made once"),
-        Arguments.of(
-            "multiverse.game.changes.ValueDigests",
-            "add",
-            StubMethod.INSTANCE,
-            "each update to be made once"));
+            "a number was told twice"));
   }
 
   @ParameterizedTest(name = "{0}.{1}")

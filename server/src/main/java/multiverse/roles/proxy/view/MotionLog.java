@@ -6,6 +6,7 @@ import it.unimi.dsi.fastutil.ints.IntArrayList;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import multiverse.geometry.Trajectory;
 import multiverse.wire.PerceptionRecords;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The latest change of motion of each entity in one block, encoded end to end. A viewer that sees
@@ -13,7 +14,10 @@ import multiverse.wire.PerceptionRecords;
  */
 final class MotionLog {
   /** Stands for the handle in an entry that a later one has replaced. */
-  private static final int REPLACED = -1;
+  static final int REPLACED = -1;
+
+  /** Fewer changes are looked at one by one sooner than two sets of handles are compared. */
+  private static final int MIN_CHANGES_TO_SHARE = 48;
 
   private final ChangeList handles = new ChangeList();
 
@@ -24,6 +28,7 @@ final class MotionLog {
   private final IntArrayList starts = IntArrayList.of(0);
 
   private final ByteBuf records = Unpooled.buffer(0);
+  private @Nullable LastRead lastRead;
 
   /** Call it before the entity takes on the new trajectory. */
   void addChange(ReplicatedEntity entity, Trajectory next, long version) {
@@ -37,6 +42,9 @@ final class MotionLog {
   }
 
   void remove(ReplicatedEntity entity) {
+    if (lastRead != null) {
+      lastRead.forget();
+    }
     int index = handles.firstAfter(entity.listedVersion) - 1;
     if (index >= 0 && handles.versionAt(index) == entity.listedVersion) {
       handles.ids.set(index, REPLACED);
@@ -45,6 +53,21 @@ final class MotionLog {
 
   /** Writes what the viewer has not had of the entities in its view. */
   void write(Viewer viewer, Scene scene, ByteBuf out) {
+    int sharedFrom = handles.size() - MIN_CHANGES_TO_SHARE;
+    if (sharedFrom < 0 || handles.versionAt(sharedFrom) <= viewer.servedVersion) {
+      writeEach(viewer, scene, out);
+      return;
+    }
+    if (lastRead == null) {
+      lastRead = new LastRead();
+    }
+    if (!lastRead.suits(viewer, handles)) {
+      writeEach(viewer, scene, lastRead.records.clear());
+    }
+    out.writeBytes(lastRead.records, 0, lastRead.records.writerIndex());
+  }
+
+  private void writeEach(Viewer viewer, Scene scene, ByteBuf out) {
     long since = viewer.servedVersion;
     int[] ids = handles.ids.elements();
     long[] bases = baseVersions.elements();

@@ -130,7 +130,7 @@ final class RangeScan {
     leaving.clear();
     for (int handle = inView.nextSetBit(0); handle >= 0; handle = inView.nextSetBit(handle + 1)) {
       ReplicatedEntity entity = scene.withHandle(handle);
-      if (entity.vanished || !viewer.watches(entity.block) || !isWithin(entity, LEAVE_FACTOR)) {
+      if (entity.vanished || !viewer.watches(entity.block.key) || !isWithin(entity, LEAVE_FACTOR)) {
         leaving.add(handle);
       }
     }

@@ -152,6 +152,9 @@ public final class Scene implements FeedListener {
       }
       block.updated.dropFirst(count);
       block.updates.subList(0, count).clear();
+      count = block.exits.firstAfter(served);
+      block.exits.dropFirst(count);
+      block.exitsTo.subList(0, count).clear();
       blocks.dropIfUnused(block);
     }
     while (!departures.isEmpty() && departures.getFirst().version <= served) {
@@ -208,7 +211,8 @@ public final class Scene implements FeedListener {
     BlockKey key = entity.blockKey();
     if (!key.equals(entity.block.key)) {
       // A viewer may have only one of the two blocks, so both list what it could miss.
-      listRefiling(entity);
+      entity.block.exits.add(listRefiling(entity), entity.handle);
+      entity.block.exitsTo.add(key);
       entity.block.remove(entity);
       blocks.get(key).add(entity);
       entity.block.motions.addArrival(entity, listRefiling(entity));
@@ -224,7 +228,10 @@ public final class Scene implements FeedListener {
   }
 
   private long listRefiling(ReplicatedEntity entity) {
-    entity.block.list(change(entity.block), entity, null);
+    change(entity.block);
+    if (!entity.updates.isEmpty()) {
+      entity.block.list(version, entity, null);
+    }
     return version;
   }
 

@@ -19,11 +19,19 @@ final class SceneBlock {
 
   final MotionLog motions = new MotionLog();
 
-  /** The handles of entities that have had a property change or an event here, or have left. */
+  /**
+   * The handles of entities that have had a property change or an event here, or came or left with
+   * one.
+   */
   final ChangeList updated = new ChangeList();
 
   /** For each entry of {@link #updated}, its update, or null if the entity came or left. */
   final List<@Nullable Update> updates = new ArrayList<>(0);
+
+  /** The handles of entities that have left for another block, and those blocks. */
+  final ChangeList exits = new ChangeList();
+
+  final List<BlockKey> exitsTo = new ArrayList<>(0);
 
   /** The numbers of the lines that were said here. */
   final ChangeList lines = new ChangeList();
@@ -68,6 +76,8 @@ final class SceneBlock {
   }
 
   boolean isUnused() {
-    return viewerCount == 0 && entities.isEmpty() && updated.size() == 0 && lines.size() == 0;
+    return viewerCount == 0
+        && entities.isEmpty()
+        && updated.size() + exits.size() + lines.size() == 0;
   }
 }

@@ -38,11 +38,14 @@ final class UpdateWriter {
         if (update != null && update.filedVersion <= viewer.servedVersion) {
           write(update, viewer);
         } else {
-          ReplicatedEntity entity = scene.withHandle(handle);
-          writeOfRefiled(entity, viewer, updated.versionAt(i));
-          viewer.mustScan |= !viewer.watches(entity.block);
+          writeOfRefiled(scene.withHandle(handle), viewer, updated.versionAt(i));
         }
       }
+    }
+    for (int i = block.exits.firstUnread(viewer.servedVersion); i < block.exits.size(); i++) {
+      // It must leave the view before it can change unheard.
+      viewer.mustScan |=
+          viewer.inView.get(block.exits.ids.getInt(i)) && !viewer.watches(block.exitsTo.get(i));
     }
   }
 

@@ -19,7 +19,10 @@ public final class ViewWriter {
   /** Blocks are watched this much further out, so that their entities are known in time. */
   private static final double LOOKAHEAD_M = 12;
 
-  private static final int MAX_ENTERS_PER_FLUSH = 400;
+  private static final int ENTERS_PER_FLUSH = 400;
+
+  /** Each flush ranks all who have yet to enter, so a larger view comes in larger parts. */
+  private static final int FLUSHES_TO_FILL_VIEW = 5;
 
   /** Counts a frame that is sent. */
   @FunctionalInterface
@@ -136,7 +139,7 @@ public final class ViewWriter {
     }
     if (moved) {
       for (SceneBlock block : before) {
-        if (!viewer.watches(block)) {
+        if (!viewer.watches(block.key)) {
           updates.writeListed(block, viewer);
         }
       }
@@ -179,8 +182,9 @@ public final class ViewWriter {
     long[] heap = candidates.elements();
     int size = candidates.size();
     LongHeaps.makeHeap(heap, size, null);
+    int maxEnters = Math.max(ENTERS_PER_FLUSH, (viewer.inViewCount + size) / FLUSHES_TO_FILL_VIEW);
     for (int enters = 0;
-        size > 0 && enters < MAX_ENTERS_PER_FLUSH && records.readableBytes() < allowanceBytes; ) {
+        size > 0 && enters < maxEnters && records.readableBytes() < allowanceBytes; ) {
       ReplicatedEntity entity = scene.withHandle((int) heap[0]);
       heap[0] = heap[--size];
       if (size > 0) {

@@ -1,7 +1,7 @@
 package multiverse.roles.proxy.view;
 
-import java.util.Arrays;
 import java.util.BitSet;
+import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Placements;
 import multiverse.geometry.Motion;
@@ -57,7 +57,7 @@ public final class Viewer {
 
   boolean settled;
 
-  /** The blocks around a place that it was recently near. */
+  /** The blocks around a place that it was recently near, row by row, and then the landmarks. */
   SceneBlock[] blocks = new SceneBlock[0];
 
   double anchorX = Double.POSITIVE_INFINITY;
@@ -137,8 +137,15 @@ public final class Viewer {
     return timeMs >= joinedMs - CLOCK_SKEW_MS;
   }
 
-  boolean watches(SceneBlock wanted) {
-    return Arrays.asList(blocks).contains(wanted);
+  boolean watches(BlockKey wanted) {
+    BlockKey first = blocks[0].key;
+    BlockKey last = blocks[blocks.length - 2].key;
+    return wanted.equals(blocks[blocks.length - 1].key)
+        || (wanted.instance() == first.instance()
+            && wanted.x() >= first.x()
+            && wanted.x() <= last.x()
+            && wanted.z() >= first.z()
+            && wanted.z() <= last.z());
   }
 
   /** Call it before the scene takes the change that wakes the viewer. */

@@ -11,6 +11,7 @@ import multiverse.cluster.messages.Census;
 import multiverse.game.definition.Spawner;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
+import multiverse.platform.role.RoleSettings;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Correction;
 import multiverse.protocol.LoginResponse;
@@ -223,6 +224,48 @@ class PerceptionTest {
               client ->
                   client.view.assertMatches(truth, client.position(), 100, world.time.nowMs()));
     }
+  }
+
+  @Test
+  void inACrowdThoseWhoShareTheirUpdatesAndThoseWhoDoNotSeeTheTruth() {
+    Settings settings = Settings.DEFAULTS.with(RoleSettings.FLUSH_INTERVAL_MS.key(), "0.5", "test");
+    world = new SimWorld(1, SimWorld.EMPTY, settings).start(1, 1);
+    // Those in the middle see everyone, and those at the ends do not.
+    List<SimClient> crowd =
+        Stream.generate(() -> world.clientAt(world.random.nextDouble(130, 270), 50))
+            .limit(100)
+            .toList();
+    for (int turn = 0; turn < 1500; turn++) {
+      SimClient actor = crowd.get(world.random.nextInt(crowd.size()));
+      if (!actor.wantsToPlay()) {
+        actor.login();
+      } else if (turn % 100 == 0) {
+        actor.logout();
+      } else if (actor.isPlaying()) {
+        actor.walk(world.random.nextDouble(-6, 6), world.random.nextDouble(-6, 6));
+      }
+      world.run(3);
+    }
+    world.run(500);
+    crowd.stream().filter(SimClient::isPlaying).forEach(client -> client.walk(0, 0));
+    world.run(2000);
+
+    Map<Long, Census.Entry> truth = world.truth();
+    assertThat(crowd)
+        .filteredOn(SimClient::isPlaying)
+        .hasSizeGreaterThan(90)
+        .allSatisfy(
+            client -> client.view.assertMatches(truth, client.position(), 100, world.time.nowMs()));
+  }
+
+  @Test
+  void aLargeViewFillsInAFewFlushes() {
+    Spawner crowd = SimWorld.wanderers("Sheep", 6000, new Point(1000, 0, 0), 90, 0.01, 86_400);
+    world = new SimWorld(1, SimWorld.definition(List.of(crowd)), Settings.DEFAULTS).start(1, 1);
+    SimClient jumper = world.clientAt(1000, 0);
+    world.run(1000);
+    assertThat(jumper.view.oids()).hasSize(6001);
+    assertThat(jumper.view.entersByFrame).filteredOn(enters -> enters > 1).hasSizeLessThan(9);
   }
 
   private double anywhere() {

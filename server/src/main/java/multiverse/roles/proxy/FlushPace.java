@@ -1,0 +1,107 @@
+package multiverse.roles.proxy;
+
+import com.google.common.primitives.Doubles;
+import java.util.function.IntSupplier;
+import java.util.function.LongSupplier;
+
+/** Decides how often a shard's clients are flushed, and how many of them may be flushed early. */
+final class FlushPace {
+  private static final double MIN_INTERVAL_MS = 10;
+
+  /** While there are cores to spare, this and a collector's pause stay under a quarter second. */
+  private static final double MAX_INTERVAL_MS = 175;
+
+  /** A write costs the same whatever its size, so the interval grows with the root of the load. */
+  private static final double INTERVAL_MS_PER_ROOT_CLIENT = 1.7;
+
+  private static final double SPREAD_OUT_INTERVAL_MS_PER_CLIENT = 0.05;
+
+  /** With more near changes than this, early flushes would only shorten the interval unevenly. */
+  private static final double CROWDED_CHANGES_PER_CLIENT_S = 4;
+
+  /** While the shard is short of CPU. It is enough for players who are spread out. */
+  private static final double EARLY_FLUSHES_PER_CLIENT_S_IF_LATE = 1.2;
+
+  private static final double BURST_S = 0.25;
+
+  /** World managers that take longer than this to answer are short of CPU too. */
+  private static final double PROMPT_ANSWER_MS = 60;
+
+  private static final double MAX_REST_PER_BUSY_TIME = 3;
+
+  /** Views must not be a second late. */
+  private static final double MAX_RESTED_WAIT_MS = 600;
+
+  private final IntSupplier proxyUsers;
+  private final LongSupplier answerDelayMs;
+  private final long fixedIntervalMs;
+  private double nearChangesLeft;
+  private double earlyFlushesLeft;
+  private boolean crowded;
+  private boolean late;
+
+  /** With a fixed interval of 0, the interval follows the load. */
+  FlushPace(IntSupplier proxyUsers, LongSupplier answerDelayMs, long fixedIntervalMs) {
+    this.answerDelayMs = answerDelayMs;
+    this.proxyUsers = proxyUsers;
+    this.fixedIntervalMs = fixedIntervalMs;
+  }
+
+  double intervalMs() {
+    if (fixedIntervalMs > 0) {
+      return fixedIntervalMs;
+    }
+    int users = proxyUsers.getAsInt();
+    double intervalMs = INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(users);
+    if (!crowded) {
+      // Those who are near are served early, so the rest can wait longer.
+      intervalMs = Math.max(intervalMs, users * SPREAD_OUT_INTERVAL_MS_PER_CLIENT);
+    }
+    return Doubles.constrainToRange(intervalMs, MIN_INTERVAL_MS, MAX_INTERVAL_MS);
+  }
+
+  void startTick(double elapsedS, int clients, boolean isLate) {
+    late = isLate;
+    double changesPerS = clients * CROWDED_CHANGES_PER_CLIENT_S;
+    // It stays set until the allowance has had time to build up again.
+    crowded = nearChangesLeft < (crowded ? changesPerS * BURST_S / 2 : 0);
+    nearChangesLeft = refilled(nearChangesLeft, changesPerS, elapsedS);
+    earlyFlushesLeft =
+        refilled(earlyFlushesLeft, clients * EARLY_FLUSHES_PER_CLIENT_S_IF_LATE, elapsedS);
+  }
+
+  /** False once this tick has met enough of them to know that the clients stand in a crowd. */
+  boolean wantsNearChanges() {
+    return nearChangesLeft >= 0;
+  }
+
+  /** Counts a change near a client, and returns true if that client is to be flushed early. */
+  boolean admitNearChange() {
+    nearChangesLeft--;
+    if (crowded && fixedIntervalMs == 0) {
+      return false;
+    }
+    if (earlyFlushesLeft < 1) {
+      return !late;
+    }
+    earlyFlushesLeft--;
+    return true;
+  }
+
+  /**
+   * How long to pause after a tick. Views can wait and lose nothing, while a world manager that
+   * shares the cores only falls further behind.
+   */
+  double restMs(double busyMs, double longestWaitMs) {
+    if (!late || longestWaitMs > MAX_RESTED_WAIT_MS) {
+      return 0;
+    }
+    return busyMs
+        * Doubles.constrainToRange(
+            answerDelayMs.getAsLong() / PROMPT_ANSWER_MS - 1, 0, MAX_REST_PER_BUSY_TIME);
+  }
+
+  private static double refilled(double left, double perS, double elapsedS) {
+    return Math.min(perS * BURST_S, left + perS * elapsedS);
+  }
+}
