@@ -10,6 +10,7 @@ import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
 import java.util.HashMap;
 import java.util.Map;
+import multiverse.protocol.Audience;
 import multiverse.protocol.Authenticate;
 import multiverse.protocol.Census;
 import multiverse.protocol.CensusRequest;
@@ -81,6 +82,7 @@ public enum MessageType {
   CENSUS_REQUEST(112, CensusRequest.getDefaultInstance()),
   CENSUS(113, Census.getDefaultInstance()),
   SPEED_LIMIT(114, SpeedLimit.getDefaultInstance()),
+  AUDIENCE(115, Audience.getDefaultInstance()),
   TRACE_PARENT(119, TraceParent.getDefaultInstance()),
   SIGN_IN(120, SignIn.getDefaultInstance()),
   CHARACTER_LIST(121, CharacterList.getDefaultInstance()),

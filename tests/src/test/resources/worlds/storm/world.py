@@ -1,4 +1,5 @@
 """The storm's game. Each rule leaves a trace that GameCheck can count."""
+import spells
 import stored
 
 world.marker("spawn", (0, 0))

@@ -168,7 +168,7 @@ public final class BlockFeed implements BlockSource {
                 && watched.containsKey(BlockKey.fromWire(delisting.getDestination()));
         replicas.delist(stream, delisting.getOid(), expected);
       } else if (event.hasEmitted()) {
-        replicas.listener().onEvent(event.getEmitted());
+        replicas.emit(event.getEmitted());
       } else {
         replicas.listener().onSpeech(block.instance(), event.getSpeech());
       }

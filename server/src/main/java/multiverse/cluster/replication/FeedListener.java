@@ -4,10 +4,14 @@ import multiverse.cluster.messages.Emission;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Speech;
 import multiverse.protocol.Appearance;
+import multiverse.protocol.Audience;
 
 /** Hears of entities in the watched blocks. Crossing a block or a border is only a change. */
 public interface FeedListener {
-  void onAppear(Appearance appearance, Placement placement);
+  void onAppear(Appearance appearance, Placement placement, Audience audience);
+
+  /** It only narrows before the changes that came with it, and only widens after them. */
+  void onAudience(long oid, Audience audience);
 
   void onMove(long oid, Placement placement);
 

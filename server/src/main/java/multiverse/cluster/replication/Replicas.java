@@ -6,12 +6,15 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.util.Objects;
 import java.util.function.BooleanSupplier;
+import multiverse.cluster.messages.Emission;
 import multiverse.cluster.messages.EntityUpdate;
 import multiverse.cluster.messages.Epoch;
 import multiverse.cluster.messages.Epochs;
 import multiverse.cluster.messages.Placement;
 import multiverse.protocol.Appearance;
+import multiverse.protocol.Audience;
 import multiverse.time.Clock;
+import multiverse.wire.Audiences;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -34,6 +37,7 @@ final class Replicas {
     long version;
     Placement placement;
     Appearance appearance;
+    Audience audience;
 
     Replica(BlockStream stream, EntityUpdate first) {
       this.stream = stream;
@@ -41,6 +45,7 @@ final class Replicas {
       version = first.getVersion();
       placement = first.getPlacement();
       appearance = first.getAppearance();
+      audience = first.getAudience();
     }
   }
 
@@ -69,7 +74,7 @@ final class Replicas {
       if (update.hasAppearance()) {
         byOid.put(oid, new Replica(stream, update));
         stream.oids.add(oid);
-        listener().onAppear(update.getAppearance(), update.getPlacement());
+        listener().onAppear(update.getAppearance(), update.getPlacement(), update.getAudience());
       }
       return update.hasAppearance();
     }
@@ -88,6 +93,9 @@ final class Replicas {
     replica.epoch = update.getEpoch();
     replica.version = update.getVersion();
     replica.placement = update.getPlacement();
+    if (update.hasAudience()) {
+      setAudience(oid, replica, Audiences.intersection(replica.audience, update.getAudience()));
+    }
     if (update.hasAppearance()
         && !update
             .getAppearance()
@@ -99,7 +107,25 @@ final class Replicas {
     if (moved) {
       listener().onMove(oid, update.getPlacement());
     }
+    if (update.hasAppearance()) {
+      setAudience(oid, replica, update.getAudience());
+    }
     return true;
+  }
+
+  /** Drops the event if the update that hid its entity was lost. */
+  void emit(Emission emission) {
+    Replica replica = emission.hasAudience() ? byOid.get(emission.getEvent().getSubject()) : null;
+    if (replica == null || Audiences.isWithin(replica.audience, emission.getAudience())) {
+      listener().onEvent(emission);
+    }
+  }
+
+  private void setAudience(long oid, Replica replica, Audience audience) {
+    if (!audience.equals(replica.audience)) {
+      replica.audience = audience;
+      listener().onAudience(oid, audience);
+    }
   }
 
   void delist(BlockStream stream, long oid, boolean arrivalExpected) {

@@ -13,6 +13,7 @@ import multiverse.cluster.reliable.GroupRequest;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.platform.role.RoleContext;
+import multiverse.protocol.Audience;
 import multiverse.protocol.Datum;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
@@ -44,7 +45,12 @@ public final class SpawnOrders {
    * for the template's. Throws IllegalStateException if too many orders are waiting.
    */
   public SpawnOrder prepare(
-      long instance, String template, Point at, String name, Map<String, Datum> properties) {
+      long instance,
+      String template,
+      Point at,
+      String name,
+      Map<String, Datum> properties,
+      Audience audience) {
     if (pending.size() >= MAX_PENDING) {
       failures.increment();
       throw new IllegalStateException(MAX_PENDING + " spawns are waiting for a mob role already");
@@ -56,6 +62,7 @@ public final class SpawnOrders {
         .setHome(Motion.standing(at, 0, 0).toWire())
         .setName(name)
         .putAllProperties(properties)
+        .setAudience(audience)
         .setDeadlineMs(context.clock().nowMs() + LIFETIME_MS)
         .build();
   }
@@ -107,7 +114,8 @@ public final class SpawnOrders {
 
   private void logLosses() {
     LOG.warn(
-        "{} spawned mobs may be lost: for {} s no mob role had their template, their instance, room and the database",
+        "{} spawned mobs may be lost: for {} s no mob role had their template, their instance, room"
+            + " and the database",
         unloggedLosses,
         LIFETIME_MS / 1000);
     unloggedLosses = 0;

@@ -7,7 +7,6 @@ import multiverse.cluster.messages.Input;
 import multiverse.cluster.messages.MobOrder;
 import multiverse.cluster.messages.Notice;
 import multiverse.cluster.messages.Placements;
-import multiverse.cluster.messages.ScriptStates;
 import multiverse.cluster.messages.Status;
 import multiverse.cluster.ownership.ControlledEntity;
 import multiverse.game.definition.Template;
@@ -97,7 +96,7 @@ final class Mob implements ControlledEntity.Listener {
     EntityState.Builder state =
         EntityState.newBuilder()
             .setAppearance(movement.appearance)
-            .setScriptState(ScriptStates.of(slot.spawner().template().properties()))
+            .setScriptState(slot.firstScriptState())
             .setEpoch(Epochs.of(firstSession, 0))
             .setStatus(
                 Status.newBuilder()

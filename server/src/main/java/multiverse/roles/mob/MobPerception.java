@@ -19,6 +19,7 @@ import multiverse.cluster.replication.FeedListener;
 import multiverse.game.definition.Behaviour;
 import multiverse.geometry.Point;
 import multiverse.protocol.Appearance;
+import multiverse.protocol.Audience;
 import multiverse.time.Clock;
 import org.jspecify.annotations.Nullable;
 
@@ -91,7 +92,7 @@ public final class MobPerception implements FeedListener {
     return near;
   }
 
-  /** Where an entity is, or null if it is not in that range of the mob. */
+  /** Where an entity is, or null if it is hidden from the mob or not in that range. */
   @Nullable Point locate(MobMovement movement, long oid, double withinM, long nowMs) {
     Point here = movement.at(nowMs);
     watch(movement.instance, here, withinM, nowMs);
@@ -118,12 +119,17 @@ public final class MobPerception implements FeedListener {
   }
 
   @Override
-  public void onAppear(Appearance appearance, Placement placement) {
-    PerceivedEntity entity = new PerceivedEntity(appearance, placement);
+  public void onAppear(Appearance appearance, Placement placement, Audience audience) {
+    PerceivedEntity entity = new PerceivedEntity(appearance, placement, audience);
     byOid.put(entity.oid(), entity);
     if (clock.nowMs() < sortAgainMs) {
       file(entity, clock.nowMs());
     }
+  }
+
+  @Override
+  public void onAudience(long oid, Audience audience) {
+    byOid.get(oid).audience = audience;
   }
 
   @Override
@@ -151,7 +157,9 @@ public final class MobPerception implements FeedListener {
   private static @Nullable Point placeIfWithin(
       MobMovement movement, Point here, PerceivedEntity other, double withinM, long nowMs) {
     Point there = other.trajectory.positionAt(nowMs);
-    return other.instance == movement.instance && here.groundDistanceTo(there) <= withinM
+    return other.instance == movement.instance
+            && other.isVisibleTo(movement.appearance.getOid())
+            && here.groundDistanceTo(there) <= withinM
         ? there
         : null;
   }

@@ -16,6 +16,7 @@ import multiverse.game.spawning.SpawnOrders;
 import multiverse.geometry.Motion;
 import multiverse.platform.role.Loop;
 import multiverse.roles.mob.MobTable.Row;
+import multiverse.wire.Audiences;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -56,7 +57,7 @@ final class MobRegistry implements Mob.Keeper {
     for (Spawner spawner : world.spawners()) {
       for (int copy = 0; copy < spawner.count(); copy++) {
         long oid = MobOids.ofSpawner(instance, spawner.key(), copy);
-        pasture.slots.put(oid, new SpawnSlot(oid, instance, spawner, world));
+        pasture.slots.put(oid, new SpawnSlot(oid, instance, spawner, world, Audiences.EVERYONE));
       }
     }
     storedMobs.in(instance).forEach(row -> addSpawned(row, pasture));
@@ -263,6 +264,6 @@ final class MobRegistry implements Mob.Keeper {
             Extent.POINT,
             1,
             Spawner.NEVER);
-    return new SpawnSlot(order.getOid(), order.getInstance(), single, world);
+    return new SpawnSlot(order.getOid(), order.getInstance(), single, world, order.getAudience());
   }
 }

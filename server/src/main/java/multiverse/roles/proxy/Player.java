@@ -18,6 +18,7 @@ import multiverse.geometry.Point;
 import multiverse.platform.role.Loop;
 import multiverse.platform.role.RoleContext;
 import multiverse.protocol.Appearance;
+import multiverse.protocol.Audience;
 import multiverse.protocol.CensusRequest;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Command;
@@ -36,6 +37,7 @@ import multiverse.roles.proxy.limits.EarlyMoves;
 import multiverse.roles.proxy.relay.CensusRelay;
 import multiverse.roles.proxy.relay.SocialRelay;
 import multiverse.tracing.Step;
+import multiverse.wire.Audiences;
 import multiverse.wire.Data;
 import org.jspecify.annotations.Nullable;
 
@@ -72,6 +74,7 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
   private final EarlyMoves inputs;
   private Step login;
   private SpeedLimit speedLimit = SpeedLimit.getDefaultInstance();
+  private Audience audience = Audiences.EVERYONE;
 
   /** What came with one status goes out in one write, once the client has been let in. */
   private final List<MessageLite> unsent = new ArrayList<>(0);
@@ -202,6 +205,10 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
       speedLimit = limit;
       tell(limit);
     }
+    if (recipient != null && !scriptState.getAudience().equals(audience)) {
+      audience = scriptState.getAudience();
+      tell(audience);
+    }
   }
 
   @Override
@@ -269,6 +276,10 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
     speedLimit = speedLimitOf(Objects.requireNonNull(entity).scriptState());
     if (speedLimit.hasMaxSpeedMPerS()) {
       greeting.setSpeedLimit(speedLimit);
+    }
+    audience = entity.scriptState().getAudience();
+    if (audience.getRestricted()) {
+      greeting.setAudience(audience);
     }
     connection.client.send(
         greeting
@@ -357,7 +368,7 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
     if (entity == null || !entity.isTrusted()) {
       services.metrics.refusals.add(Reason.NOT_TRUSTED);
       CensusRelay.refuse(connection.client, id, "a census is for trusted logins");
-    } else if (!services.census.ask(connection.client, id, entity.placement())) {
+    } else if (!services.census.ask(connection.client, id, entity.oid(), entity.placement())) {
       services.metrics.refusals.add(Reason.TOO_FAST);
     }
   }

@@ -195,11 +195,15 @@ final class ManagerTerm implements EntitySaver.Listener {
     return registry.all().stream().anyMatch(entity -> entity.control.orphanedMs == null);
   }
 
-  List<String> somePlayerNames() {
-    return ownership.headcount.players().stream()
-        .limit(SlashCommands.MAX_NAMES)
-        .map(entity -> entity.appearance.getName())
-        .toList();
+  /** For /who on the other world managers. */
+  void listVisiblePlayers(Member.Builder heartbeat) {
+    int count = 0;
+    for (Entity player : ownership.headcount.players()) {
+      if (!player.audience().getRestricted() && ++count <= SlashCommands.MAX_NAMES) {
+        heartbeat.addPlayerNames(player.appearance.getName());
+      }
+    }
+    heartbeat.setVisiblePlayers(count);
   }
 
   List<Census.Entry> owned() {

@@ -236,7 +236,7 @@ public final class WorldManager implements Role, AdminCommandTarget {
         .setHasCreationHook(!templates.world().rules().on(Trigger.CREATE).isEmpty())
         .setBalancingPaused(metrics.balancingPaused)
         .setHandOffs(metrics.handOffs.sum())
-        .setTickMs(metrics.ticks.meanMs())
-        .addAllPlayerNames(term.somePlayerNames());
+        .setTickMs(metrics.ticks.meanMs());
+    term.listVisiblePlayers(member);
   }
 }

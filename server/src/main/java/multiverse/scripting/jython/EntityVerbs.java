@@ -1,9 +1,11 @@
 package multiverse.scripting.jython;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import multiverse.cluster.messages.Match;
 import multiverse.cluster.messages.Notice;
 import multiverse.cluster.messages.Search;
@@ -12,18 +14,28 @@ import multiverse.game.hooks.Declined;
 import multiverse.game.spawning.SpawnOrders;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
+import multiverse.protocol.Audience;
 import multiverse.protocol.Datum;
 import multiverse.roles.world.entities.Entity;
 import multiverse.roles.world.hooks.HookContext;
 import multiverse.roles.world.hooks.RemoteCalls;
+import multiverse.wire.Audiences;
+import multiverse.wire.Data;
+import org.python.core.BaseSet;
 import org.python.core.Py;
+import org.python.core.PyException;
 import org.python.core.PyList;
+import org.python.core.PyObject;
+import org.python.core.PySequenceList;
 
-/** The verbs that find, spawn, change, move and remove entities. */
+/** The verbs that find, spawn, change, hide, move and remove entities. */
 final class EntityVerbs {
   private static final String ANY_INSTANCE = "*";
   private static final int DEFAULT_MATCHES = 100;
   private static final int MAX_MATCHES = 5000;
+
+  /** The list travels with each change of the entity. */
+  private static final int MAX_AUDIENCE = 100;
 
   private EntityVerbs() {}
 
@@ -32,17 +44,28 @@ final class EntityVerbs {
     return new OtherEntity(oid, null);
   }
 
-  @Verb("oid")
+  @Verb({"oid", "hidden"})
   static Request get(ScriptWorld world, Arguments given) {
     HookContext hook = CurrentHook.get();
     long oid = given.oid("oid");
+    boolean withHidden = given.flag("hidden");
+    long viewerOid = hook.entity().oid();
     hook.countEffect();
     return new Request(
         hook.services().remoteCalls().lookUp(oid),
-        matches -> matches.isEmpty() ? Py.None : Py.java2py(new OtherEntity(oid, matches.get(0))));
+        matches ->
+            matches.stream()
+                .filter(
+                    match ->
+                        withHidden
+                            || Audiences.admits(
+                                match.getAttributes().getAudience(), oid, viewerOid))
+                .map(match -> Py.java2py(new OtherEntity(oid, match)))
+                .findAny()
+                .orElse(Py.None));
   }
 
-  @Verb({"template", "at", "shown_as", "properties"})
+  @Verb({"template", "at", "shown_as", "properties", "visible_to"})
   static OtherEntity spawn(ScriptWorld world, Arguments given) {
     HookContext hook = CurrentHook.get();
     String template = given.text("template");
@@ -55,7 +78,13 @@ final class EntityVerbs {
     }
     SpawnOrders spawns = hook.services().spawns();
     SpawnOrder order =
-        spawns.prepare(hook.instanceId(), template, at, MessageVerbs.line(name), properties);
+        spawns.prepare(
+            hook.instanceId(),
+            template,
+            at,
+            MessageVerbs.line(name),
+            properties,
+            given.has("visible_to") ? audience(given.get("visible_to")) : Audiences.EVERYONE);
     hook.answerAfter(hook.request(() -> spawns.place(order)));
     return new OtherEntity(order.getOid(), null);
   }
@@ -80,13 +109,40 @@ final class EntityVerbs {
     hook.registry().teleport(hook.withRoomForNotice(), hook.instanceId(), to);
   }
 
+  @Verb(attribute = true)
+  static PyObject visible_to(ScriptEntity entity) {
+    Audience audience = entity.attributes().getAudience();
+    return audience.getRestricted()
+        ? Arguments.value(Data.encode(audience.getOidsList()))
+        : Py.None;
+  }
+
+  @Verb(attribute = true)
+  static void visible_to(ScriptEntity entity, PyObject value) {
+    HookContext hook = OwnEntity.toSet(entity, "visible_to");
+    Audience audience = Py.None.equals(value) ? Audiences.EVERYONE : audience(value);
+    hook.countEffect();
+    hook.registry().setAudience(hook.present(), audience);
+  }
+
   @Verb("to")
   static double distance_to(ScriptEntity entity, Arguments given) {
     return entity.place().groundDistanceTo(given.point("to", CurrentHook.get()));
   }
 
   /** The result lists the nearest first. */
-  @Verb({"within", "of", "region", "kind", "template", "name", "properties", "instance", "limit"})
+  @Verb({
+    "within",
+    "of",
+    "region",
+    "kind",
+    "template",
+    "name",
+    "properties",
+    "instance",
+    "limit",
+    "hidden"
+  })
   static Request search(ScriptWorld world, Arguments given) {
     HookContext hook = CurrentHook.get();
     Search.Builder search =
@@ -97,6 +153,9 @@ final class EntityVerbs {
             .setName(given.text("name", ""))
             .putAllProperties(given.properties())
             .setLimit((int) given.number("limit", 1, MAX_MATCHES, DEFAULT_MATCHES));
+    if (!given.flag("hidden")) {
+      search.setViewerOid(hook.entity().oid());
+    }
     if (given.has("within")) {
       search.setRangeM(given.distance("within"));
     }
@@ -140,5 +199,22 @@ final class EntityVerbs {
 
   private static Point where(HookContext hook, Arguments given, String name) {
     return given.has(name) ? given.point(name, hook) : hook.position();
+  }
+
+  private static Audience audience(PyObject value) {
+    Supplier<PyException> wrong =
+        () ->
+            Py.ValueError(
+                "visible_to must be None or a list of up to %d entities or OIDs, not %.80s"
+                    .formatted(MAX_AUDIENCE, value.__repr__()));
+    if (!(value instanceof PySequenceList || value instanceof BaseSet)
+        || value.__len__() > MAX_AUDIENCE) {
+      throw wrong.get();
+    }
+    List<Long> oids = new ArrayList<>();
+    value.asIterable().forEach(item -> oids.add(Arguments.oid(item, wrong)));
+    // A script's "no one" is often 0, which is also what spectators go by.
+    oids.removeIf(oid -> oid == 0);
+    return Audiences.only(oids);
   }
 }

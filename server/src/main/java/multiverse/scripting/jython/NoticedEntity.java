@@ -2,6 +2,7 @@ package multiverse.scripting.jython;
 
 import java.util.Objects;
 import multiverse.geometry.Point;
+import multiverse.protocol.Appearance;
 import multiverse.roles.mob.PerceivedEntity;
 import multiverse.time.Clock;
 import org.jspecify.annotations.Nullable;
@@ -12,9 +13,25 @@ public final class NoticedEntity implements Arguments.Placed {
   private final PerceivedEntity entity;
   private final Clock clock;
 
-  NoticedEntity(PerceivedEntity entity, Clock clock) {
+  private final long viewerOid;
+
+  // As the mob last found them, which is all that it knows while the entity is hidden.
+  private Point lastPlace;
+  private Appearance lastAppearance;
+
+  NoticedEntity(PerceivedEntity entity, long viewerOid, Clock clock) {
     this.entity = entity;
+    this.viewerOid = viewerOid;
     this.clock = clock;
+    lastPlace = entity.trajectory.positionAt(clock.nowMs());
+    lastAppearance = entity.appearance;
+  }
+
+  private void look() {
+    if (entity.isVisibleTo(viewerOid)) {
+      lastPlace = entity.trajectory.positionAt(clock.nowMs());
+      lastAppearance = entity.appearance;
+    }
   }
 
   public long getOid() {
@@ -39,12 +56,14 @@ public final class NoticedEntity implements Arguments.Placed {
 
   /** The public ones. */
   public PyObject getProperties() {
-    return Arguments.dict(entity.appearance.getPropertiesMap());
+    look();
+    return Arguments.dict(lastAppearance.getPropertiesMap());
   }
 
   @Override
   public Point place() {
-    return entity.trajectory.positionAt(clock.nowMs());
+    look();
+    return lastPlace;
   }
 
   @Override

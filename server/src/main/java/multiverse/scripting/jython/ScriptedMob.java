@@ -62,7 +62,7 @@ public final class ScriptedMob extends PropertyHolder {
   }
 
   NoticedEntity describe(PerceivedEntity other) {
-    return new NoticedEntity(other, mobContext.context().clock());
+    return new NoticedEntity(other, getOid(), mobContext.context().clock());
   }
 
   @Override

@@ -83,8 +83,12 @@ final class ChatCheck {
     speaker.last = line;
     Step mouth = track.at(line.saidMs);
     Step ear = self.at(line.saidMs);
+    AudienceSpan audience = track.audienceAround(line.saidMs);
     Supplier<@Nullable Fault> leak =
-        () -> new ChatRange(line.saidMs, nowMs, mouth, ear).faultIfHeard(rangeM);
+        () ->
+            audience.mustHide(self, nowMs)
+                ? Fault.LINE_HIDDEN
+                : new ChatRange(line.saidMs, nowMs, mouth, ear).faultIfHeard(rangeM);
     if (leak.get() != null) {
       onMismatch.accept(
           new PendingMismatch(track.oid, track, self, line.saidMs, nowMs, leak, text));
@@ -189,6 +193,7 @@ final class ChatCheck {
     boolean listened = line.saidMs > listeningSinceMs;
     Step mouth = track.at(line.saidMs);
     Step ear = self.at(line.saidMs);
+    AudienceSpan audience = track.audienceAround(line.saidMs);
     return new PendingMismatch(
         track.oid,
         track,
@@ -198,6 +203,7 @@ final class ChatCheck {
         () ->
             listened
                     && !line.mayBeRefused
+                    && !audience.mayHide(self, untilMs)
                     && new ChatRange(line.saidMs, untilMs, mouth, ear).mustHear(rangeM)
                 ? Fault.LINE_LOST
                 : null,

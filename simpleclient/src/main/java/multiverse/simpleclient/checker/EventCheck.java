@@ -136,8 +136,12 @@ final class EventCheck {
     Step eye = self.at(fromMs);
     double rangeM = bot.welcome().getPerceiverRangeM();
     boolean knowsView = !sight.isPartial();
+    AudienceSpan audience = track == null ? null : track.audienceAround(nowMs);
     Supplier<@Nullable Fault> leak =
         () -> {
+          if (audience != null && audience.mustHide(self, nowMs)) {
+            return Fault.EVENT_HIDDEN;
+          }
           Fault asLine =
               source == null
                   ? null

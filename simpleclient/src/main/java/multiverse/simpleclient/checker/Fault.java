@@ -8,6 +8,7 @@ enum Fault {
   LEFT_OVER("is out of range, but in the view"),
   GHOST("is not in the world, but in the view"),
   OTHER_INSTANCE("is in another instance, but in the view"),
+  HIDDEN_SEEN("is hidden, but in the view"),
   SEEN_TWICE("is in the view twice"),
   MISPLACED("is more than 0.5 m from its true place in the view"),
   LATE("has moved, and the view is over a second late"),
@@ -20,12 +21,14 @@ enum Fault {
   LINE_UNSAID("was heard to say a line that it had not just said"),
   LINE_OTHER_INSTANCE("was heard from another instance"),
   LINE_OUT_OF_RANGE("was heard from beyond the range"),
+  LINE_HIDDEN("is hidden, but was heard"),
   EVENT_LOST("emitted an event that was lost"),
   EVENT_DOUBLED("emitted an event that came more often than to its own client"),
   EVENT_REORDERED("emitted an event that came out of order"),
   EVENT_PROPERTY_ORDER("emitted an event that changed places with a change of its properties"),
   EVENT_UNSENT("was seen to emit an event that its own client did not get"),
   EVENT_UNSEEN("is not in the view, but its event came"),
+  EVENT_HIDDEN("is hidden, but its event came"),
   EVENT_OTHER_INSTANCE("is in another instance, but its event came"),
   EVENT_OUT_OF_RANGE("is beyond the range, but its event came");
 

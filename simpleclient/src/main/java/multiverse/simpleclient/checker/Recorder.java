@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import multiverse.geometry.Motion;
+import multiverse.protocol.Audience;
 import multiverse.protocol.Correction;
 import multiverse.protocol.Datum;
 import multiverse.protocol.Extension;
@@ -102,6 +103,8 @@ final class Recorder implements BotListener {
         groundTruth.hasEvents = true;
       }
       track.addEvent(event.toByteString(), bot.loop().nowMs());
+    } else if (message instanceof Audience audience) {
+      track.add(audience, bot.loop().nowMs());
     } else if (message instanceof Refusal) {
       Track.Line line = track.lineBefore(bot.loop().nowMs() - REFUSAL_MS).next;
       for (; line != null; line = line.next) {
@@ -124,6 +127,7 @@ final class Recorder implements BotListener {
     own.droppedLink.close(nowMs);
     own.lostLink.close(nowMs);
     own.add(new Track.Properties(Map.of(), nowMs));
+    own.add(bot.welcome().getAudience(), nowMs);
     add(Step.placed(bot.motion(), bot.instance(), askedInMs(nowMs), nowMs));
   }
 

@@ -2,6 +2,7 @@ package multiverse.simpleclient.checker;
 
 import com.google.protobuf.ByteString;
 import java.util.Map;
+import multiverse.protocol.Audience;
 import multiverse.protocol.Datum;
 import org.jspecify.annotations.Nullable;
 
@@ -94,8 +95,22 @@ final class Track {
   private volatile Properties oldestProperties = new Properties(null, Long.MIN_VALUE);
   private volatile Properties properties = oldestProperties;
 
+  private volatile AudienceSpan oldestAudience;
+  private AudienceSpan audience;
+
   Track(long oid) {
     this.oid = oid;
+    audience = new AudienceSpan(oid);
+    oldestAudience = audience;
+  }
+
+  void add(Audience changed, long nowMs) {
+    audience = audience.followedBy(changed, nowMs);
+    oldestAudience = oldestAudience.around(nowMs - KEPT_FOR_LINES_MS);
+  }
+
+  AudienceSpan audienceAround(long timeMs) {
+    return oldestAudience.around(timeMs);
   }
 
   void add(Step step) {

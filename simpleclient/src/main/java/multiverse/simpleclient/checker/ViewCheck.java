@@ -175,6 +175,22 @@ final class ViewCheck {
       long nowMs,
       long windowMs,
       Consumer<PendingMismatch> onMismatch) {
+    AudienceSpan audience = other.audienceAround(nowMs);
+    if (observed == null && audience.mayHide(self, nowMs)) {
+      return;
+    }
+    if (observed != null && audience.mustHide(self, nowMs)) {
+      onMismatch.accept(
+          new PendingMismatch(
+              other.oid,
+              other,
+              self,
+              nowMs - BotChecker.WINDOW_MS,
+              nowMs,
+              () -> audience.mustHide(self, nowMs) ? Fault.HIDDEN_SEEN : null,
+              ""));
+      return;
+    }
     // What the server does of its own accord can come at any time, so it always has the window.
     Step latest = other.latest();
     boolean justPlaced = !latest.sent && latest.fromMs > nowMs - BotChecker.WINDOW_MS;
@@ -211,7 +227,9 @@ final class ViewCheck {
               if (fault == Fault.MISPLACED) {
                 return offPlace;
               }
-              return seen == null && !wouldBeKnown(step) ? null : fault;
+              return seen == null && (!wouldBeKnown(step) || audience.mayHide(self, nowMs))
+                  ? null
+                  : fault;
             },
             new Discrepancy(nowMs, seen, truth)));
   }

@@ -169,7 +169,8 @@ public final class ScriptedWorld implements AutoCloseable {
   public void assertViewIsRight(SimClient client) {
     long instance = instanceOf(client);
     client.view.assertMatches(
-        Maps.filterValues(sim.truth(), entry -> entry.getInstance() == instance),
+        Maps.filterValues(
+            sim.truth(), entry -> entry.getInstance() == instance && client.maySee(entry)),
         client.position(),
         100,
         sim.time.nowMs());

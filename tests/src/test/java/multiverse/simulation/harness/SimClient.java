@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import java.util.Map;
 import multiverse.app.simulation.SimPlayer;
+import multiverse.cluster.messages.Census;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.protocol.CommandReply;
 import multiverse.protocol.Extension;
 import multiverse.protocol.Spectate;
+import multiverse.wire.Audiences;
 import multiverse.wire.Data;
 import multiverse.wire.Frames;
 
@@ -84,5 +86,9 @@ public final class SimClient extends SimPlayer {
 
   public Map<String, Object> propertiesOf(long other) {
     return Data.decodeFields(view.entity(other).appearance().getPropertiesMap());
+  }
+
+  public boolean maySee(Census.Entry entry) {
+    return Audiences.admits(entry.getAudience(), entry.getAppearance().getOid(), oid());
   }
 }

@@ -6,6 +6,7 @@ import io.netty.buffer.ByteBuf;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import multiverse.app.simulation.ClientView;
 import multiverse.cluster.messages.Census;
 import multiverse.geometry.Motion;
@@ -17,6 +18,10 @@ public final class SimView extends ClientView {
   public final List<Long> enters = new ArrayList<>();
   public final List<Long> leaves = new ArrayList<>();
   public final List<Integer> entersByFrame = new ArrayList<>();
+
+  /** Is shown each entity that enters or moves. */
+  public Consumer<PerceptionReader.Seen> onSight = seen -> {};
+
   public int settledCount;
   public long bytes;
 
@@ -56,6 +61,12 @@ public final class SimView extends ClientView {
     assertThat(entity(entity.oid())).as("an entity in view twice").isNull();
     super.onEnter(entity);
     enters.add(entity.oid());
+    onSight.accept(entity);
+  }
+
+  @Override
+  public void onChange(PerceptionReader.Seen entity) {
+    onSight.accept(entity);
   }
 
   @Override

@@ -72,6 +72,7 @@ class ScriptingGuideTest {
         case "Events" -> events();
         case "Other entities" -> otherEntities();
         case "Speed and pushes" -> speedAndPushes();
+        case "Hidden entities" -> hiddenEntities();
         case "Instances" -> instances();
         default -> throw new AssertionError("nothing tests the example under " + heading);
       }
@@ -167,6 +168,17 @@ class ScriptingGuideTest {
     assertThat(other.last(SpeedLimit.class).getMaxSpeedMPerS()).isEqualTo(2);
     world.sim.run(5000);
     assertThat(other.last(SpeedLimit.class).hasMaxSpeedMPerS()).isFalse();
+  }
+
+  private void hiddenEntities() {
+    world.run(player, "/sneak");
+    assertThat(other.last(Extension.class).getType()).isEqualTo("smoke");
+    world.logout(player);
+    world.login(player);
+    assertThat(other.view.enters).containsOnlyOnce(player.oid());
+    assertThat(other.sees(player)).isFalse();
+    world.run(player, "/sneak");
+    assertThat(other.sees(player)).isTrue();
   }
 
   private void instances() {

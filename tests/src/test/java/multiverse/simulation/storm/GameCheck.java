@@ -158,6 +158,7 @@ final class GameCheck {
             lines(clients).map(line -> line.split(" ")[0]),
             clients.stream()
                 .flatMap(client -> client.all(Extension.class).stream())
+                .filter(event -> event.getType().equals("wage"))
                 .map(event -> "event"))
         .collect(ImmutableMultiset.toImmutableMultiset());
   }
@@ -199,7 +200,7 @@ final class GameCheck {
   private void assertWageEventsCameOnce(long oid, long stored) {
     for (SimClient client : clients) {
       assertThat(client.all(Extension.class))
-          .filteredOn(event -> event.getSubject() == oid)
+          .filteredOn(event -> event.getSubject() == oid && event.getType().equals("wage"))
           .extracting(event -> event.getFieldsOrThrow("number").getInteger())
           .as("events of %d at %d, none beyond the %d stored", oid, client.oid(), stored)
           .doesNotHaveDuplicates()

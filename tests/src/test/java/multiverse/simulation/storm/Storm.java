@@ -3,6 +3,7 @@ package multiverse.simulation.storm;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.HashMultiset;
+import com.google.common.collect.Maps;
 import com.google.common.collect.Multiset;
 import com.google.common.hash.HashCode;
 import com.google.common.hash.Hasher;
@@ -36,7 +37,7 @@ final class Storm {
   record Outcome(HashCode traceHash, Multiset<String> deeds) {}
 
   private static final int PLAYERS = 10;
-  private static final int DECLARED_ENTITIES = 6;
+  private static final int DECLARED_ENTITIES = 7;
   private static final long STORM_MS = 30_000;
   private static final long MAX_WAIT_FOR_REST_MS = 600_000;
 
@@ -55,6 +56,7 @@ final class Storm {
   private final List<SimClient> clients = new ArrayList<>();
   private final Faults faults;
   private final GameCheck game;
+  private final SpellCheck spells;
   private final ExpulsionCheck expulsions;
   private final Hasher trace = Hashing.murmur3_128().newHasher();
   private Point gathering = Point.ORIGIN;
@@ -65,6 +67,7 @@ final class Storm {
     random = world.random;
     faults = new Faults(world);
     game = new GameCheck(world, clients);
+    spells = new SpellCheck(world, clients);
     expulsions = new ExpulsionCheck(world);
     world.bus.tap =
         (topic, message) -> {
@@ -73,6 +76,7 @@ final class Storm {
               .putUnencodedChars(topic.subject())
               .putBytes(message.toByteArray());
           game.hear(topic, message);
+          spells.hear(message);
         };
   }
 
@@ -100,7 +104,7 @@ final class Storm {
 
   private void rage() {
     for (int i = 0; i < PLAYERS; i++) {
-      clients.add(world.client());
+      clients.add(spells.watch(world.client()));
       clients.get(i).login();
     }
     faults.degrade();
@@ -113,6 +117,8 @@ final class Storm {
       SimClient player = clients.get(random.nextInt(clients.size()));
       if (player.isPlaying() && random.nextBoolean()) {
         game.play(player);
+      } else if (player.isPlaying() && random.nextInt(4) == 0) {
+        spells.play(player);
       }
       if (random.nextInt(70) == 0) {
         faults.breakSomething();
@@ -152,7 +158,7 @@ final class Storm {
     } else if (choice < 98) {
       client.logout();
     } else {
-      SimClient rival = client.twin();
+      SimClient rival = spells.watch(client.twin());
       clients.add(rival);
       rival.login();
     }
@@ -184,6 +190,7 @@ final class Storm {
   }
 
   private void check() {
+    spells.checkEnd();
     Map<Long, Census.Entry> truth = world.truth();
     List<SimClient> playing = clients.stream().filter(SimClient::isPlaying).toList();
     assertThat(clients)
@@ -197,7 +204,8 @@ final class Storm {
       assertThat(Motion.fromWire(truth.get(client.oid()).getMotion()).position())
           .as("%s's own position", client.name)
           .isEqualTo(client.position());
-      client.view.assertMatches(truth, client.position(), 100, world.time.nowMs());
+      client.view.assertMatches(
+          Maps.filterValues(truth, client::maySee), client.position(), 100, world.time.nowMs());
     }
     for (SimClient client : clients) {
       assertThat(client.all(CommandReply.class))

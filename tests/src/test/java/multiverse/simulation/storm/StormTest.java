@@ -48,6 +48,10 @@ class StormTest {
                   "conjured",
                   "banished",
                   "event",
+                  "cloaked",
+                  "slowed",
+                  "blasted",
+                  "ordered",
                   "rebalance"))
           .allSatisfy(deed -> assertThat((long) deeds.count(deed)).as(deed).isGreaterThan(SEEDS));
     }
@@ -90,7 +94,17 @@ class StormTest {
             "multiverse.roles.world.hooks.CallReceiver",
             "replyWhenConfirmed",
             MethodCall.invoke(Runnable.class.getMethod("run")).onArgument(1),
-            "a number was told twice"));
+            "a number was told twice"),
+        Arguments.of(
+            "multiverse.roles.proxy.view.HidingLog",
+            "hasNewsFor",
+            FixedValue.value(false),
+            "a hidden entity leaked"),
+        Arguments.of(
+            "multiverse.roles.world.movement.SpeedLimits",
+            "limitAt",
+            FixedValue.value(20.0),
+            "above the speed limit"));
   }
 
   @ParameterizedTest(name = "{0}.{1}")

@@ -40,7 +40,7 @@ public final class CensusRelay {
   }
 
   /** Returns false if the census was refused, which the client is told. */
-  public boolean ask(Client client, int id, Placement around) {
+  public boolean ask(Client client, int id, long viewerOid, Placement around) {
     long nowMs = context.clock().nowMs();
     if (!allowance.tryTake(1, nowMs)) {
       refuse(client, id, "at most " + CENSUSES_PER_S + " censuses a second");
@@ -58,6 +58,7 @@ public final class CensusRelay {
                 .setArea(
                     CensusRequest.Area.newBuilder()
                         .setInstance(around.getInstance())
+                        .setViewerOid(viewerOid)
                         .setX(at.x())
                         .setZ(at.z())
                         .setRadiusM(

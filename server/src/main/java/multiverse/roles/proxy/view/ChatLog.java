@@ -6,12 +6,21 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
 import multiverse.cluster.messages.Speech;
+import multiverse.protocol.Audience;
+import multiverse.wire.Audiences;
 import multiverse.wire.Frames;
 
 /** The lines that some viewer has yet to hear, as frames end to end: a run of them is one copy. */
 public final class ChatLog {
   /** The start counts all bytes that the log has ever had. */
-  private record Line(long version, long saidMs, double x, double z, long start) {}
+  private record Line(
+      long version,
+      long saidMs,
+      double x,
+      double z,
+      long start,
+      long speakerOid,
+      Audience audience) {}
 
   private final List<Line> lines = new ArrayList<>();
   private ByteBuf frames = Unpooled.buffer();
@@ -44,7 +53,15 @@ public final class ChatLog {
   int add(long version, Speech speech) {
     long start = droppedBytes + frames.writerIndex();
     Frames.write(frames, speech.getChat());
-    lines.add(new Line(version, speech.getSaidMs(), speech.getX(), speech.getZ(), start));
+    lines.add(
+        new Line(
+            version,
+            speech.getSaidMs(),
+            speech.getX(),
+            speech.getZ(),
+            start,
+            speech.getChat().getSender(),
+            speech.getAudience()));
     return firstNumber + lines.size() - 1;
   }
 
@@ -62,7 +79,9 @@ public final class ChatLog {
         Line line = lines.get(index);
         double dx = line.x - x;
         double dz = line.z - z;
-        if (viewer.hadJoinedBy(line.saidMs) && dx * dx + dz * dz <= rangeM * rangeM) {
+        if (viewer.hadJoinedBy(line.saidMs)
+            && dx * dx + dz * dz <= rangeM * rangeM
+            && Audiences.admits(line.audience, line.speakerOid, viewer.oid)) {
           selected.set(index);
           selectedBytes += offsetOf(index + 1) - offsetOf(index);
           count++;

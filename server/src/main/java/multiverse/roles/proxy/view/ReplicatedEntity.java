@@ -15,8 +15,10 @@ import multiverse.geometry.Motion;
 import multiverse.geometry.Route;
 import multiverse.geometry.Trajectory;
 import multiverse.protocol.Appearance;
+import multiverse.protocol.Audience;
 import multiverse.protocol.Datum;
 import multiverse.protocol.PropertyChange;
+import multiverse.wire.Audiences;
 import multiverse.wire.Frames;
 import multiverse.wire.PerceptionRecords;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +29,7 @@ final class ReplicatedEntity {
   final boolean landmark;
   Appearance appearance;
   long instance;
+  Audience audience = Audiences.EVERYONE;
   Trajectory trajectory;
 
   /** The version at which it got its trajectory. */
@@ -35,7 +38,7 @@ final class ReplicatedEntity {
   /** The version of its entry in its block's {@link MotionLog}. */
   long listedVersion;
 
-  /** When it last appeared or was teleported, and how it looked then. */
+  /** When it last appeared, was revealed or was teleported, and how it looked then. */
   long arrivedVersion;
 
   private Appearance arrivedAs;
@@ -85,6 +88,10 @@ final class ReplicatedEntity {
     trajectory = Placements.trajectory(placement);
     locate(nowMs);
     block = blocks.get(blockKey());
+  }
+
+  boolean isVisibleTo(Viewer viewer) {
+    return !audience.getRestricted() || Audiences.admits(audience, appearance.getOid(), viewer.oid);
   }
 
   void locate(long nowMs) {

@@ -18,7 +18,9 @@ import multiverse.cluster.replication.FeedListener;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Trajectory;
 import multiverse.protocol.Appearance;
+import multiverse.protocol.Audience;
 import multiverse.time.Clock;
+import multiverse.wire.Audiences;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,6 +49,7 @@ public final class Scene implements FeedListener {
   private final List<@Nullable ReplicatedEntity> byHandle = new ArrayList<>();
   private final BitSet handlesInUse = new BitSet();
   final ArrayDeque<Departure> departures = new ArrayDeque<>();
+  final HidingLog hidings = new HidingLog();
 
   public Scene(BlockSource source, Clock clock) {
     this.clock = clock;
@@ -54,7 +57,7 @@ public final class Scene implements FeedListener {
   }
 
   @Override
-  public void onAppear(Appearance appearance, Placement placement) {
+  public void onAppear(Appearance appearance, Placement placement, Audience audience) {
     int handle = handlesInUse.nextClearBit(0);
     handlesInUse.set(handle);
     ReplicatedEntity entity =
@@ -62,12 +65,27 @@ public final class Scene implements FeedListener {
     if (handle == byHandle.size()) {
       byHandle.add(null);
     }
+    entity.audience = audience;
     byHandle.set(handle, entity);
     byOid.put(appearance.getOid(), entity);
     entity.viewer = viewersByOid.get(appearance.getOid());
     entity.block.add(entity);
     entity.movedVersion = changeAbruptly(entity.block);
     entity.noteArrival(version);
+    near.add(entity);
+  }
+
+  @Override
+  public void onAudience(long oid, Audience audience) {
+    ReplicatedEntity entity = byOid.get(oid);
+    changeAbruptly(entity.block);
+    if (Audiences.isWithin(entity.audience, audience)) {
+      // Those who see it from now on get nothing from before.
+      entity.noteArrival(version);
+    } else {
+      hidings.add(entity, audience, version);
+    }
+    entity.audience = audience;
     near.add(entity);
   }
 
@@ -162,6 +180,7 @@ public final class Scene implements FeedListener {
       handlesInUse.clear(handle);
       byHandle.set(handle, null);
     }
+    hidings.dropThrough(served);
     chat.dropThrough(heard);
   }
 

@@ -65,8 +65,7 @@ final class UpdateWriter {
   }
 
   /** Writes those of one entity, after one version and up to another. */
-  private void writeBetween(
-      ReplicatedEntity entity, Viewer viewer, long afterVersion, long lastVersion) {
+  void writeBetween(ReplicatedEntity entity, Viewer viewer, long afterVersion, long lastVersion) {
     List<Update> updates = entity.updates;
     for (int i = entity.firstUpdateAfter(afterVersion);
         i < updates.size() && updates.get(i).version <= lastVersion;

@@ -83,6 +83,9 @@ public final class ViewWriter {
     frames.clear();
     records.clear();
     candidates.clear();
+    if (scene.hidings.hasNewsFor(viewer)) {
+      scene.hidings.forEachAffecting(viewer, hiding -> hide(viewer, hiding));
+    }
     writeUpdates(viewer, nowMs);
     double allowanceBytes = viewer.budgetBytes.available(nowMs) - frames.readableBytes();
     if (isScanDue(viewer, nowMs, scanIntervalMs)) {
@@ -91,7 +94,9 @@ public final class ViewWriter {
         leave(viewer, scan.leaving.getInt(i));
       }
       for (int i = 0; i < scan.entering.size(); i++) {
-        nominate(scan.entering.getInt(i), nowMs);
+        if (scene.withHandle(scan.entering.getInt(i)).isVisibleTo(viewer)) {
+          nominate(scan.entering.getInt(i), nowMs);
+        }
       }
     }
     writeMotions(viewer, allowanceBytes, nowMs);
@@ -214,6 +219,13 @@ public final class ViewWriter {
     float distanceSquared = entity.landmark ? 0 : (float) entity.distanceSquared(x, z, nowMs);
     // The bits of a float that is not negative sort as the number does.
     candidates.add((long) Float.floatToRawIntBits(distanceSquared) << Integer.SIZE | handle);
+  }
+
+  private void hide(Viewer viewer, HidingLog.Hiding hiding) {
+    updates.writeBetween(
+        hiding.entity(), viewer, viewer.servedVersion, hiding.lastVersionFor(viewer));
+    leave(viewer, hiding.entity().handle);
+    viewer.mustScan = true;
   }
 
   private void leave(Viewer viewer, int handle) {

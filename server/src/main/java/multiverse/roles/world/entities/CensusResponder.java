@@ -71,6 +71,7 @@ public final class CensusResponder {
         .filter(
             entity ->
                 entity.instance() == area.getInstance()
+                    && entity.isVisibleTo(area.getViewerOid())
                     && entity.positionAt(nowMs).groundDistanceTo(centre) <= area.getRadiusM())
         .map(
             entity ->
@@ -92,6 +93,9 @@ public final class CensusResponder {
             .setMotion(entity.body.trajectory.legAt(context.clock().nowMs()).toWire())
             .setFrozen(entity.control.frozen)
             .setController(MemberIds.nameOf(entity.control.member));
+    if (entity.audience().getRestricted()) {
+      entry.setAudience(entity.audience());
+    }
     return entity.body.placement.hasPath() ? entry.setPath(entity.body.placement.getPath()) : entry;
   }
 }

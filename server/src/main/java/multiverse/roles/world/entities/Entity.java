@@ -16,8 +16,10 @@ import multiverse.geometry.Point;
 import multiverse.geometry.Trajectory;
 import multiverse.platform.role.DeadlineQueue;
 import multiverse.protocol.Appearance;
+import multiverse.protocol.Audience;
 import multiverse.protocol.EntityKind;
 import multiverse.terrain.Footprints;
+import multiverse.wire.Audiences;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,6 +133,7 @@ public final class Entity {
   public final Walls walls = new Walls();
   public final Notices notices = new Notices();
   public final ScriptVersions script;
+  public final Concealment concealment;
   public final OpenRuns runs;
   public final Saves saves = new Saves();
   public final Departure departure = new Departure();
@@ -153,6 +156,7 @@ public final class Entity {
     trusted = state.getTrusted();
     control = new Control(from, state.getStatus());
     script = new ScriptVersions(state.getScriptState());
+    concealment = new Concealment(state.getScriptState());
     body = new Body(state, placement, withPublicProperties(script.confirmed()));
     allowance = new MoveAllowance(state);
     runs = earlier == null ? new OpenRuns() : earlier.runs;
@@ -178,6 +182,15 @@ public final class Entity {
   /** Empty for a player. */
   public String template() {
     return isPlayer() ? "" : appearance.getTemplate();
+  }
+
+  /** Those who may see it now, and to whom it has been shown. */
+  public Audience audience() {
+    return Audiences.intersection(concealment.published(), script.state().getAudience());
+  }
+
+  public boolean isVisibleTo(long viewerOid) {
+    return Audiences.admits(audience(), oid(), viewerOid);
   }
 
   Appearance withPublicProperties(ScriptState scriptState) {
@@ -260,7 +273,10 @@ public final class Entity {
             .setOid(oid())
             .setEpoch(epoch)
             .setVersion(body.version)
-            .setPlacement(body.placement);
+            .setPlacement(concealment.shownPlacement(this));
+    if (concealment.published().getRestricted()) {
+      update.setAudience(concealment.published());
+    }
     return (withAppearance ? update.setAppearance(body.shown) : update).build();
   }
 

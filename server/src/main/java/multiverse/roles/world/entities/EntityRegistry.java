@@ -20,6 +20,7 @@ import multiverse.geometry.Trajectory;
 import multiverse.platform.role.DeadlineQueue;
 import multiverse.platform.text.OneLine;
 import multiverse.protocol.Appearance;
+import multiverse.protocol.Audience;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Correction;
 import multiverse.protocol.Extension;
@@ -172,6 +173,22 @@ public final class EntityRegistry {
     notifyListeners(entity, listener -> listener.onNotice(entity));
   }
 
+  public void setAudience(Entity entity, Audience audience) {
+    if (!audience.equals(entity.script.state().getAudience())) {
+      amend(entity, entity.script.state().toBuilder().setAudience(audience).build());
+      if (entity.concealment.onChange(entity)) {
+        republish(entity);
+      }
+    }
+  }
+
+  /** Hides it from everyone, or stops doing so. Call it before {@link #add} to leave no glimpse. */
+  public void setVeiled(Entity entity, boolean veiled) {
+    if (entity.concealment.setVeiled(veiled) && byOid.get(entity.oid()) == entity) {
+      republish(entity);
+    }
+  }
+
   /**
    * Runs the action once the controller holds the script state as it is now, which may be at once.
    */
@@ -228,9 +245,15 @@ public final class EntityRegistry {
         event = entity.events.takeThrough(confirmedNumber)) {
       // Even if it is frozen, since its next owner shows only the state after the last event.
       publishProperties(entity, event.scriptState());
-      blocks.emit(
-          entity,
-          Emission.newBuilder().setEvent(event.extension()).setPublishedMs(clock.nowMs()).build());
+      Emission.Builder emission =
+          Emission.newBuilder().setEvent(event.extension()).setPublishedMs(clock.nowMs());
+      if (entity.concealment.published().getRestricted()) {
+        emission.setAudience(entity.concealment.published());
+      }
+      blocks.emit(entity, emission.build());
+      if (entity.concealment.onEvents(entity)) {
+        republish(entity);
+      }
       if (entity.events.isEmpty() && !borders.isWellInside(entity)) {
         // Otherwise its next owner's changes could overtake the event.
         blocks.publishChanges();
@@ -246,11 +269,16 @@ public final class EntityRegistry {
 
   private void publishProperties(Entity entity, ScriptState scriptState) {
     Appearance shown = entity.withPublicProperties(scriptState);
-    if (!shown.getPropertiesMap().equals(entity.body.shown.getPropertiesMap())) {
+    boolean audienceChanges = entity.concealment.follow(entity, scriptState.getAudience());
+    if (audienceChanges || !shown.getPropertiesMap().equals(entity.body.shown.getPropertiesMap())) {
       entity.body.shown = shown;
-      entity.body.version++;
-      blocks.list(entity);
+      republish(entity);
     }
+  }
+
+  private void republish(Entity entity) {
+    entity.body.version++;
+    blocks.list(entity);
   }
 
   /** Tells its controller how it stands, without waiting for the tick. */
@@ -296,6 +324,9 @@ public final class EntityRegistry {
             .setFromMob(!speaker.isPlayer())
             .setText(OneLine.of(text));
     Speech.Builder speech = Speech.newBuilder().setChat(chat).setX(at.x()).setZ(at.z());
+    if (speaker.script.state().getAudience().getRestricted()) {
+      speech.setAudience(speaker.script.state().getAudience());
+    }
     return () -> blocks.say(speaker.oid(), block, speech.setSaidMs(clock.nowMs()).build());
   }
 

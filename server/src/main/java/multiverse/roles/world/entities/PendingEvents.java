@@ -19,6 +19,10 @@ final class PendingEvents {
     return events.isEmpty();
   }
 
+  boolean hasAnyThrough(long noticeNumber) {
+    return !isEmpty() && events.getFirst().noticeNumber <= noticeNumber;
+  }
+
   /** Describes an event that is about to be added. */
   Notice.Event.Builder toNotice(Extension extension, ScriptState scriptState) {
     Map<String, ScriptState.Property> before =
@@ -39,6 +43,6 @@ final class PendingEvents {
 
   /** Removes the oldest, if its notice is among those up to that number. */
   @Nullable Event takeThrough(long noticeNumber) {
-    return isEmpty() || events.getFirst().noticeNumber > noticeNumber ? null : events.removeFirst();
+    return hasAnyThrough(noticeNumber) ? events.removeFirst() : null;
   }
 }

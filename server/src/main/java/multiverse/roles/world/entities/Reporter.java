@@ -85,8 +85,9 @@ public final class Reporter {
     for (Entity entity : statusDue) {
       boolean due = entity.statusDue;
       entity.statusDue = false;
-      // A client is let in only once its login hooks have had their turn.
-      if (due && (entity.ready || entity.control.frozen || !entity.isPlayer())) {
+      // A client is let in, and a mob acts, only once its first hooks have had their turn.
+      boolean waitsForHooks = !entity.ready && (entity.isPlayer() || entity.concealment.isVeiled());
+      if (due && (!waitsForHooks || entity.control.frozen)) {
         entity.script.noteSent();
         Report.Builder report = Report.newBuilder().setOid(entity.oid()).setEpoch(entity.epoch);
         add(

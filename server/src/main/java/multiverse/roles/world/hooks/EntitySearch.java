@@ -168,6 +168,8 @@ final class EntitySearch {
     long instance = entity.instance();
     if (entity.script.state().getDespawned()
         || who.getOid() == search.getExceptOid()
+        || entity.concealment.isVeiled()
+        || (search.hasViewerOid() && !entity.isVisibleTo(search.getViewerOid()))
         || (search.hasInstance() && instance != search.getInstance())
         || (search.hasKind() && who.getKind() != search.getKind())
         || !(search.getTemplate().isEmpty()
@@ -196,17 +198,19 @@ final class EntitySearch {
                 .putAllProperties(ScriptStates.values(entity.script.confirmed(), property -> true)))
         .setEpoch(entity.epoch)
         .setFrozen(entity.control.frozen)
-        .setAttributes(attributesOf(entity.script.confirmed()))
+        .setAttributes(attributesOf(entity))
         .setInstance(templates.nameOf(entity.instance()))
         .setMotion(entity.stoppedAt(nowMs).toWire())
         .build();
   }
 
-  private static ScriptState attributesOf(ScriptState scriptState) {
-    return scriptState.hasOrder() || scriptState.hasTopSpeed()
+  private static ScriptState attributesOf(Entity entity) {
+    ScriptState scriptState = entity.script.confirmed();
+    return scriptState.hasOrder() || scriptState.hasTopSpeed() || entity.audience().getRestricted()
         ? ScriptState.newBuilder()
             .setOrder(scriptState.getOrder())
             .setTopSpeed(scriptState.getTopSpeed())
+            .setAudience(entity.audience())
             .build()
         : ScriptState.getDefaultInstance();
   }

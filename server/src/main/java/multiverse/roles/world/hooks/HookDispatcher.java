@@ -111,6 +111,11 @@ public final class HookDispatcher {
         new InstanceCleanup(managerId, clock, templates, registry, occupants, territory, metrics);
   }
 
+  /** Call it before the entity is added. Nobody sees it until its login or spawn hooks have run. */
+  public void beforeAdmission(Entity entity) {
+    registry.setVeiled(entity, awaitsFirstHooks(entity));
+  }
+
   public void onAdmitted(Entity entity) {
     cleanup.evictIfStranded(entity);
     properties.restamp(entity);
@@ -308,16 +313,26 @@ public final class HookDispatcher {
       return;
     }
     inventory.resume(entity);
-    ScriptState scriptState = entity.script.state();
-    Trigger trigger = new Trigger(Trigger.Kind.START, "", entity.template());
-    if (!scriptState.getStarted()
-        && !scriptState.getDespawned()
-        && !scriptState.getEnded()
-        && !world.rules().on(trigger).isEmpty()) {
-      registry.amend(entity, scriptState.toBuilder().setStarted(true).build());
-      runner.fire(entity, trigger, Map.of());
+    if (awaitsFirstHooks(entity)) {
+      registry.amend(entity, entity.script.state().toBuilder().setStarted(true).build());
+      runner.fire(entity, firstTrigger(entity), Map.of());
+    }
+    if (entity.concealment.isVeiled()) {
+      runner.afterDueRuns(entity, () -> registry.setVeiled(entity, false));
     }
     runner.stepSoon();
     registry.report(entity);
+  }
+
+  private boolean awaitsFirstHooks(Entity entity) {
+    ScriptState scriptState = entity.script.state();
+    return !scriptState.getStarted()
+        && !scriptState.getDespawned()
+        && !scriptState.getEnded()
+        && !world.rules().on(firstTrigger(entity)).isEmpty();
+  }
+
+  private static Trigger firstTrigger(Entity entity) {
+    return new Trigger(Trigger.Kind.START, "", entity.template());
   }
 }

@@ -102,6 +102,24 @@ final class HookRunner {
     }
   }
 
+  /** Runs the action once the entity's runs that are due now have each taken a step. */
+  void afterDueRuns(Entity entity, Runnable action) {
+    if (entity.runs.due.isEmpty()) {
+      action.run();
+      return;
+    }
+    entity.runs.due.addLast(
+        new OpenRuns.Run() {
+          @Override
+          public void step() {
+            action.run();
+          }
+
+          @Override
+          public void abandon(boolean isFault) {}
+        });
+  }
+
   /** True if a hook that started now would run at once. */
   boolean isFree(Entity entity) {
     return entity.runs.due.isEmpty() && mayStep(entity);

@@ -109,6 +109,9 @@ final class PropertyRestorer {
       if (admitted.hasOrigin()) {
         // Its timers and ledger changes may have been dealt with since, so it starts afresh.
         scriptState.clear().setDespawned(admitted.getDespawned());
+        if (admitted.getAudience().getRestricted()) {
+          registry.setVeiled(entity, true);
+        }
       }
       scriptState
           .clearProperties()

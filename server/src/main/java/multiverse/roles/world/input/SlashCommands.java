@@ -62,7 +62,7 @@ public final class SlashCommands {
 
   private String answer(Entity player, String name, List<String> arguments) {
     return switch (name) {
-      case "/who" -> who();
+      case "/who" -> who(player);
       case "/goto" -> teleport(player, templateOf(player).marker(String.join(" ", arguments)));
       case "/setloc" -> teleport(player, millimetres(arguments));
       case "/getregion" -> region(templateOf(player), arguments);
@@ -84,13 +84,16 @@ public final class SlashCommands {
     return templates.require(player.instance());
   }
 
-  private String who() {
+  private String who(Entity asker) {
     List<Entity> here =
         registry.all().stream()
             .filter(entity -> entity.isPlayer() && !entity.control.frozen)
+            // Even from its audience, since the other world managers tell only of those that all
+            // may see.
+            .filter(entity -> entity == asker || !entity.audience().getRestricted())
             .toList();
     List<Member> others = otherManagers.get();
-    int count = here.size() + others.stream().mapToInt(Member::getPlayers).sum();
+    int count = here.size() + others.stream().mapToInt(Member::getVisiblePlayers).sum();
     List<String> names =
         Stream.concat(
                 here.stream().map(entity -> entity.appearance.getName()),

@@ -259,6 +259,7 @@ public final class Ownership {
       }
       registry.confirmAll(earlier);
     }
+    hookDispatcher.beforeAdmission(entity);
     registry.add(entity);
     rules.admit(entity, status);
     census.noteAdmission(entity);

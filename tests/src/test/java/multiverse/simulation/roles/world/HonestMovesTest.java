@@ -96,7 +96,7 @@ class HonestMovesTest {
         runners.add(new Runner(world.sim, world.login(), i % 2 == 0 ? 19.99 : 7));
       }
       runners.forEach(Runner::turn);
-      world.sim.run(60_000);
+      world.sim.run(100_000);
       runners.forEach(runner -> runner.tired = true);
       world.sim.run(5000);
 

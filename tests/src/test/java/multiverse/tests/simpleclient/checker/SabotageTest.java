@@ -2,6 +2,7 @@ package multiverse.tests.simpleclient.checker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.base.Preconditions;
 import com.google.gson.JsonObject;
 import io.netty.channel.EventLoopGroup;
 import java.io.IOException;
@@ -62,6 +63,13 @@ class SabotageTest {
           player.emit("wave", round=fields["round"])
           player.emit("bow", round=fields["round"])
           player["arms"] = "down"
+
+      @world.on_message("spell")
+      def spell(player, fields):
+          player.visible_to = fields.get("audience")
+          player.max_speed = fields.get("speed")
+          if "push" in fields:
+              player.push(fields["push"], away_from=(0, 0))
 
       @world.on_message("sneeze")
       def sneeze(player, fields):
@@ -152,6 +160,14 @@ class SabotageTest {
       trials.put(harm.name(), new Trial(harm.saboteurs).until(harm.inCause));
     }
     trials.put("unharmed", new Trial(Saboteur::new).with(CENSUS).playing(SabotageTest::everything));
+    trials.put("spells", new Trial(Saboteur::new).with(CENSUS).playing(SabotageTest::castSpells));
+    Map.<String, Supplier<Saboteur>>of(
+            "hidden, but in the view", () -> Sabotages.lostLeave(CheckedBots.ROAMER),
+            "hidden, but was heard", () -> Sabotages.leakedLine(CheckedBots.ROAMER),
+            "hidden, but its event", () -> Sabotages.leakedEvent(CheckedBots.ROAMER))
+        .forEach(
+            (cause, saboteurs) ->
+                trials.put(cause, new Trial(saboteurs).until(cause).playing(SabotageTest::sneak)));
     trials.put("edge", new Trial(Saboteur::new).playing(SabotageTest::talkAtTheEdge));
     trials.put("unobserved", new Trial(Saboteur::new).observers(0).playing(CheckedBots::round));
     trials.put("expected", new Trial(() -> Sabotages.frozenWorld(true)).with(EXPECT_OUTAGES));
@@ -248,6 +264,22 @@ class SabotageTest {
   }
 
   @Test
+  void botsThatHideAndAreSlowedRootedAndPushedPassUncorrected() {
+    Result result = assertPassed("spells");
+    // A thread that is late cannot slow down in time.
+    if (!excuses(result).contains("late_bots")) {
+      assertThat(result.summary().figure("corrections")).isZero();
+    }
+  }
+
+  @Test
+  void whatLeaksOfAHiddenBotFailsTheRun() {
+    assertFailed("hidden, but in the view", "hidden_seen", "hidden, but in the view");
+    assertFailed("hidden, but was heard", "line_hidden", "hidden, but was heard");
+    assertFailed("hidden, but its event", "event_hidden", "hidden, but its event");
+  }
+
+  @Test
   void aLineThatIsOutOfRangeWhenItIsSaidIsNotLostForTheSpeakersComingNear() {
     assertPassed("edge");
   }
@@ -339,6 +371,38 @@ class SabotageTest {
       roamer.login().join();
     }
     checkedBots.round();
+  }
+
+  private static void castSpells(CheckedBots checkedBots) {
+    Bot talker = checkedBots.talker;
+    checkedBots.startWalking();
+    for (Map<String, ?> spell :
+        List.<Map<String, ?>>of(
+            Map.of("audience", List.of(checkedBots.watcher.oid()), "speed", 2),
+            Map.of("speed", 0),
+            Map.of("push", 25),
+            Map.of("audience", List.of(), "push", 3),
+            Map.of())) {
+      talker.request("spell", spell).join();
+      talker.say("spell").join();
+      talker.request("wave", Map.of("round", 1)).join();
+      checkedBots.pause(2_500);
+      Preconditions.checkState(
+          talker.motion().speedMPerS() < talker.speedLimitMPerS() + 0.01, "it is too fast");
+    }
+    Preconditions.checkState(
+        talker.position().groundDistanceTo(checkedBots.place) < 22,
+        "it has not walked back after the pushes");
+  }
+
+  private static void sneak(CheckedBots checkedBots) {
+    Bot roamer = checkedBots.roamer;
+    roamer.request("spell", Map.of("audience", List.of())).join();
+    for (int i = 0; i < 30 && !checkedBots.isHalted(); i++) {
+      roamer.say("psst " + i).join();
+      roamer.request("wave", Map.of("round", i)).join();
+      checkedBots.pause(1_000);
+    }
   }
 
   /**
