@@ -122,8 +122,9 @@ final class TableVerbs {
     return Request.whenYielded(
         "update()",
         () -> {
+          HookContext hook = CurrentHook.get();
           ScriptTables.Turn turn =
-              CurrentHook.get().services().tables().queueFor(row.getTable(), row.getKey());
+              hook.services().tables().queueFor(hook, row.getTable(), row.getKey());
           return tryUpdate(row, function, turn);
         });
   }

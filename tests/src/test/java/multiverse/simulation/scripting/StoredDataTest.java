@@ -229,6 +229,20 @@ class StoredDataTest {
   }
 
   @Test
+  void updatesWhosePlayersHaveLeftHoldNobodyUp() throws IOException {
+    start("");
+    world.moveTo(bob, 9, 0);
+    world.sim.store.maxDelayMs = 100;
+    String count = "/do scores.update(7, lambda count: (count or 0) + 1)";
+    IntStream.range(0, 300).forEach(i -> bob.command(count));
+    world.logout(bob);
+    long startMs = world.sim.time.nowMs();
+    world.sim.store.maxDelayMs = 2;
+    assertThat(Long.valueOf(ann.ask(count).getText())).isLessThan(200);
+    assertThat(world.sim.time.nowMs() - startMs).isLessThan(1000);
+  }
+
+  @Test
   void mailAndPropertiesReachThoseWhoAreOffline() throws IOException {
     start("");
     world.run(ann, "/praise " + bob.name);

@@ -127,6 +127,10 @@ public final class HookContext implements Hook.Context {
     closed = true;
   }
 
+  boolean isClosed() {
+    return closed;
+  }
+
   /** If the hook never waits for this request, its failure is a fault of the hook. */
   public void track(CompletableFuture<?> request, Traceback madeAt) {
     tracked.put(request, madeAt);

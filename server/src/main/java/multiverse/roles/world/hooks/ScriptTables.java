@@ -25,8 +25,8 @@ public final class ScriptTables {
     }
   }
 
-  /** So that a hook that has been paused or stopped does not hold the others up. */
-  private static final long MAX_TURN_MS = 1000;
+  /** So that a hook that has been paused does not hold the others up. */
+  private static final long MAX_TURN_MS = 250;
 
   private final RoleContext context;
   private final Map<List<String>, Turn> lastTurns = new HashMap<>();
@@ -49,7 +49,7 @@ public final class ScriptTables {
     return listing(db -> RowTable.top(db, table, field, lowest, limit));
   }
 
-  public Turn queueFor(String table, String key) {
+  public Turn queueFor(HookContext hook, String table, String key) {
     List<String> row = List.of(table, key);
     Turn last = lastTurns.get(row);
     Turn turn =
@@ -60,7 +60,8 @@ public final class ScriptTables {
     var unused =
         turn.begun.thenCompose(
             begun -> {
-              Loop.Timer limit = context.loop().schedule(MAX_TURN_MS, turn::end);
+              Loop.Timer limit =
+                  context.loop().schedule(hook.isClosed() ? 0 : MAX_TURN_MS, turn::end);
               return turn.ended.thenRun(
                   () -> {
                     limit.cancel();
