@@ -1,5 +1,6 @@
 package multiverse.platform.bus;
 
+import com.google.common.primitives.Longs;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -13,11 +14,10 @@ final class Inbox {
 
   private static final Logger LOG = LogManager.getLogger(Inbox.class);
 
-  /** After this many, the loop's sockets and timers get a turn. */
-  private static final int DELIVERIES_PER_TURN = 256;
+  /** After this long, the loop's sockets and timers get a turn. */
+  private static final long MIN_TURN_NS = 5_000_000;
 
-  /** A turn grows with the backlog, so that busy sockets cannot crowd the bus out. */
-  private static final int MAX_TURNS_BEHIND = 16;
+  private static final long MAX_TURN_NS = 50_000_000;
 
   private final OwnerThread loop;
   private final Queue<Runnable> deliveries = new ConcurrentLinkedQueue<>();
@@ -34,7 +34,7 @@ final class Inbox {
     }
     deliveries.add(delivery);
     if (size.getAndIncrement() == 0) {
-      loop.execute(this::takeTurn);
+      loop.execute(() -> takeTurn(MIN_TURN_NS));
     }
     return true;
   }
@@ -43,18 +43,26 @@ final class Inbox {
     return size.get();
   }
 
-  private void takeTurn() {
-    int count = Math.min(size.get(), Math.max(DELIVERIES_PER_TURN, size.get() / MAX_TURNS_BEHIND));
-    for (int i = 0; i < count; i++) {
+  private void takeTurn(long turnNs) {
+    long startNs = System.nanoTime();
+    int waiting = size.get();
+    int count = 0;
+    do {
+      count++;
       try {
         deliveries.remove().run();
       } catch (RuntimeException | Error e) {
         OutOfMemory.exitIfCause(e);
         LOG.error("A message could not be handled", e);
       }
-    }
+    } while (count < waiting && System.nanoTime() - startNs < turnNs);
     if (size.addAndGet(-count) > 0) {
-      loop.executeAfterOthers(this::takeTurn);
+      long endNs = System.nanoTime();
+      // The next turn is as long as the others' was, so that busy sockets cannot crowd the bus out.
+      loop.executeAfterOthers(
+          () ->
+              takeTurn(
+                  Longs.constrainToRange(System.nanoTime() - endNs, MIN_TURN_NS, MAX_TURN_NS)));
     }
   }
 }

@@ -30,7 +30,7 @@ final class FlushPace {
   private static final double MAX_REST_PER_BUSY_TIME = 3;
 
   /** Views must not be a second late. */
-  private static final double MAX_RESTED_WAIT_MS = 600;
+  private static final double OVERDUE_MS = 450;
 
   private final IntSupplier proxyUsers;
   private final LongSupplier answerDelayMs;
@@ -88,12 +88,19 @@ final class FlushPace {
     return true;
   }
 
+  /** How long a tick may take. Overdue views get as much of the loop as all its other work. */
+  double workMs(double usualMs, double sinceLastTickMs, double longestWaitMs) {
+    return longestWaitMs > OVERDUE_MS
+        ? Doubles.constrainToRange(sinceLastTickMs, usualMs, MAX_INTERVAL_MS)
+        : usualMs;
+  }
+
   /**
    * How long to pause after a tick. Views can wait and lose nothing, while a world manager that
    * shares the cores only falls further behind.
    */
   double restMs(double busyMs, double longestWaitMs) {
-    if (!late || longestWaitMs > MAX_RESTED_WAIT_MS) {
+    if (!late || longestWaitMs > OVERDUE_MS) {
       return 0;
     }
     return busyMs

@@ -81,6 +81,7 @@ final class Flusher {
   private final ObjectLinkedOpenHashSet<Recipient> early = new ObjectLinkedOpenHashSet<>();
   private @Nullable ByteBuf spare;
   private long tickedNs;
+  private long tickEndedNs;
   private boolean running;
 
   Flusher(
@@ -126,10 +127,13 @@ final class Flusher {
     double intervalMs = pace.intervalMs();
     try {
       chooseEarly(startNs, intervalMs);
-      serveUntil(startNs + TICK_MS * 1_000_000, intervalMs);
+      double allowedMs =
+          pace.workMs(TICK_MS, (startNs - tickEndedNs) / 1e6, waitedMs(awake.first(), startNs));
+      serveUntil(startNs + (long) (allowedMs * 1e6), intervalMs);
     } finally {
       long endNs = context.loop().nanoTime();
       metrics.ticks.record(startNs, endNs);
+      tickEndedNs = endNs;
       // On overrun the interval stretches. The loop still does all other work between two ticks.
       long busyMs = (endNs - startNs) / 1_000_000;
       double restMs =

@@ -45,6 +45,7 @@ import org.jspecify.annotations.Nullable;
 final class Player implements ConnectionState, ControlledEntity.Listener {
   private static final int MAX_TEXT_CHARACTERS = 1000;
   private static final int MAX_TYPE_CHARACTERS = 100;
+  private static final String OVERLOADED = "The world is overloaded, so try again";
 
   /** After these the character leaves at once; after any other, it waits to be resumed. */
   private static final Set<Reason> FINAL =
@@ -127,11 +128,17 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
       if (isTooLong(command.getText())) {
         services.metrics.refusals.add(Reason.BAD_REQUEST);
         fail(command, "A command has at most " + MAX_TEXT_CHARACTERS + " characters");
+      } else if (refusesForOverload()) {
+        fail(command, OVERLOADED);
       } else {
         offer(Input.newBuilder().setCommand(command));
       }
     } else if (message instanceof Extension extension) {
-      pass(extension);
+      if (refusesForOverload()) {
+        fail(extension, OVERLOADED);
+      } else {
+        pass(extension);
+      }
     } else if (message instanceof CensusRequest request && recipient != null) {
       askCensus(request.getId());
     } else if (message instanceof SocialRequest request && attachment != null) {
@@ -362,6 +369,15 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
     } else {
       offer(Input.newBuilder().setSay(text));
     }
+  }
+
+  /** A quick refusal keeps everyone else's moves and answers prompt. */
+  private boolean refusesForOverload() {
+    boolean overloaded = entity != null && entity.isOwnerOverloaded();
+    if (overloaded) {
+      services.metrics.refusals.add(Reason.UNAVAILABLE);
+    }
+    return overloaded;
   }
 
   private void askCensus(int id) {
