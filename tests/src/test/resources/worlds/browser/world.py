@@ -68,3 +68,9 @@ def hurt(wolf):
 def bleed(wolf):
     """A hit shows for only a second, which a test on a busy machine could miss."""
     wolf.emit("hit", damage=15)
+
+
+@world.on_command("slow")
+def slow(player, text):
+    player.max_speed = 2
+    player.push(10, towards=(100, player.position[2]))

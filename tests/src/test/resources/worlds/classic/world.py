@@ -10,3 +10,10 @@ cave.marker("spawn", (70, 0))
 @world.on_message("echo")
 def echo(player, fields):
     player.send("echoed", action=fields["word"])
+
+
+@world.on_command("vanish")
+def vanish(player, text):
+    player.visible_to = []
+    player.say("unheard")
+    player.push(3, towards=(1000, 0))

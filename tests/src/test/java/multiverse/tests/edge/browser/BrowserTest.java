@@ -99,6 +99,18 @@ class BrowserTest {
                   .as("to the camera's right")
                   .isGreaterThan(stopped.x() + 3));
       browser.awaitDrawnAt(oid, awaitStop(oid));
+      Point before = seenByBot(oid);
+      browser.say("/slow");
+      browser.awaitDrawnAt(oid, new Point(before.x() + 10, 0, before.z()));
+      browser.find("#chat-input").sendKeys(Keys.ESCAPE);
+      browser.actions().keyDown("w").perform();
+      eventually(
+          () ->
+              assertThat(bot.see(oid).orElseThrow().trajectory().speedMPerS())
+                  .as("the slowed pace")
+                  .isBetween(1.99, 2.0));
+      browser.actions().keyUp("w").perform();
+
       browser.find("#leave").click();
       eventually(() -> assertThat(bot.see(oid)).isEmpty());
     }

@@ -144,6 +144,27 @@ class ClassicPortTest {
   }
 
   @Test
+  void anOldBotLosesOneWhoHidesAndIsPutAtTheEndOfAPush() throws IOException {
+    try (OldBot rogue = new OldBot(port, 30, "Old-30");
+        OldBot old = new OldBot(port, 31, "Old-31")) {
+      rogue.command("/setloc 900000 0 0");
+      old.command("/setloc 900000 0 0");
+      old.await(old.oid + " moves 0,0,0 from 900000,0,0");
+      rogue.await(rogue.oid + " moves 0,0,0 from 900000,0,0");
+      rogue.proxy.send(rogue.oid, 3, 1, "here");
+      old.await(rogue.oid + " says 1 here");
+      old.heard.clear();
+      rogue.command("/vanish");
+      rogue.await(rogue.oid + " moves 0,0,0 from 903000,0,0");
+      rogue.await(rogue.oid + " says 1 unheard");
+      old.await(old.oid + " loses " + rogue.oid);
+      old.proxy.send(old.oid, 3, 1, "anyone?");
+      old.await(old.oid + " says 1 anyone?");
+      assertThat(old.heard).noneMatch(line -> line.startsWith(rogue.oid + " "));
+    }
+  }
+
+  @Test
   void inAClusterWithoutCertificatesAllFourTransportsMeet() throws IOException {
     InetSocketAddress web = new InetSocketAddress("127.0.0.1", world.port("webport"));
     try (BotGroup tcp = new BotGroup(new BotOptions(world.loginAddress()));
