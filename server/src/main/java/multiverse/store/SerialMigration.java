@@ -3,31 +3,13 @@ package multiverse.store;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import org.flywaydb.core.api.MigrationVersion;
 import org.flywaydb.core.api.migration.Context;
-import org.flywaydb.core.api.migration.JavaMigration;
 import org.postgresql.PGConnection;
 
 /** On PostgreSQL, carries the counter 'social' on in a sequence, which takes no lock. */
-final class SerialMigration implements JavaMigration {
-  @Override
-  public MigrationVersion getVersion() {
-    return MigrationVersion.fromVersion("11.1");
-  }
-
-  @Override
-  public String getDescription() {
-    return "serial numbers";
-  }
-
-  @Override
-  public Integer getChecksum() {
-    return 0;
-  }
-
-  @Override
-  public boolean canExecuteInTransaction() {
-    return true;
+final class SerialMigration extends CodedMigration {
+  SerialMigration() {
+    super("11.1", "serial numbers");
   }
 
   @Override

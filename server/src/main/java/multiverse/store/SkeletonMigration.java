@@ -5,32 +5,14 @@ import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import multiverse.platform.text.CharacterNames;
-import org.flywaydb.core.api.MigrationVersion;
 import org.flywaydb.core.api.migration.Context;
-import org.flywaydb.core.api.migration.JavaMigration;
 
 /** Gives the stored characters' names their skeletons, which SQL cannot work out. */
-final class SkeletonMigration implements JavaMigration {
+final class SkeletonMigration extends CodedMigration {
   private static final int BATCH_ROWS = 1000;
 
-  @Override
-  public MigrationVersion getVersion() {
-    return MigrationVersion.fromVersion("5.1");
-  }
-
-  @Override
-  public String getDescription() {
-    return "name skeletons";
-  }
-
-  @Override
-  public Integer getChecksum() {
-    return 0;
-  }
-
-  @Override
-  public boolean canExecuteInTransaction() {
-    return true;
+  SkeletonMigration() {
+    super("5.1", "name skeletons");
   }
 
   @Override

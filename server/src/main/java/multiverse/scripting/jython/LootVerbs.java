@@ -41,7 +41,10 @@ final class LootVerbs {
       relayed = true)
   static Request _hand_over(OwnEntity loot, Arguments given) {
     HookContext hook = loot.hook();
-    if (hook.entity().isPlayer() || !loot.__contains__(LOOT)) {
+    long player = given.get("player").asLong();
+    if (hook.entity().isPlayer()
+        || !loot.__contains__(LOOT)
+        || !hook.entity().isVisibleTo(player)) {
       throw nothingLeft();
     }
     if (given.get("instance").asLong() != hook.instanceId()
@@ -54,7 +57,7 @@ final class LootVerbs {
     LedgerChange change =
         LedgerChange.newBuilder()
             .setKind(LedgerChange.Kind.LOOT)
-            .setOid(given.get("player").asLong())
+            .setOid(player)
             .setLootOid(loot.getOid())
             // What a spawner makes has the same OID in each of its lives, so it takes a new key.
             .setKey(MobOids.isOfSpawner(loot.getOid()) ? "" : "once")

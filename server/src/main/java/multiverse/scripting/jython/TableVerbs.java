@@ -132,11 +132,7 @@ final class TableVerbs {
   /** Reads the row, calls the function, and starts again if the row has changed meanwhile. */
   private static Request tryUpdate(RowChange row, PyObject function, ScriptTables.Turn turn) {
     return Request.then(
-        endOnFailure(
-            turn,
-            read(
-                tables ->
-                    turn.begun().thenCompose(begun -> tables.get(row.getTable(), row.getKey())))),
+        endOnFailure(turn, read(tables -> turn.read())),
         before -> {
           Datum after;
           CompletableFuture<Boolean> written;

@@ -129,7 +129,13 @@ class StoredDataTest {
     assertThat(world.withTemplate("bag")).isEmpty();
     assertThat(held(ann).getUniqueItemsCount() + held(bob).getUniqueItemsCount()).isEqualTo(1);
 
-    world.run(ann, "/dig");
+    world.run(
+        ann,
+        "/do world.spawn('bag', properties={'loot': {'coins': 5}},"
+            + " visible_to=[player]).say('Mine')");
+    long hidden = world.withTemplate("bag").get(0).getAppearance().getOid();
+    assertThat(world.declined(bob, "/do player.pick_up(%d, 50)".formatted(hidden)))
+        .contains("nothing to pick up");
     assertThat(world.run(ann, "/loot")).isEqualTo("You found 5 coins");
     String openChest =
         "/do player.pick_up(%d)"

@@ -19,14 +19,46 @@ public final class ScriptTables {
    * One hook's time to update a row. Without turns, n updates at once would need n² tries. They
    * only save work: the store itself refuses a change to a row that is no longer as it was read.
    */
-  public record Turn(CompletableFuture<?> begun, CompletableFuture<Boolean> ended) {
+  public final class Turn {
+    private final CompletableFuture<Boolean> ended = new CompletableFuture<>();
+    private final HookContext hook;
+    private final List<String> row;
+    private final CompletableFuture<?> begun;
+    private Loop.@Nullable Timer limit;
+
+    private Turn(HookContext hook, List<String> row, CompletableFuture<?> begun) {
+      this.hook = hook;
+      this.row = row;
+      this.begun = begun;
+    }
+
+    /** Reads the row once the turn has begun. Each try renews the turn. */
+    public CompletableFuture<Datum> read() {
+      return begun.thenCompose(
+          unused -> {
+            renew();
+            return get(row.get(0), row.get(1));
+          });
+    }
+
     public void end() {
+      if (limit != null) {
+        limit.cancel();
+      }
+      lastTurns.remove(row, this);
       ended.complete(true);
+    }
+
+    private void renew() {
+      if (limit != null) {
+        limit.cancel();
+      }
+      limit = context.loop().schedule(hook.isClosed() ? 0 : MAX_TRY_MS, this::end);
     }
   }
 
   /** So that a hook that has been paused does not hold the others up. */
-  private static final long MAX_TURN_MS = 250;
+  private static final long MAX_TRY_MS = 500;
 
   private final RoleContext context;
   private final Map<List<String>, Turn> lastTurns = new HashMap<>();
@@ -53,21 +85,9 @@ public final class ScriptTables {
     List<String> row = List.of(table, key);
     Turn last = lastTurns.get(row);
     Turn turn =
-        new Turn(
-            last == null ? CompletableFuture.completedFuture(true) : last.ended,
-            new CompletableFuture<>());
+        new Turn(hook, row, last == null ? CompletableFuture.completedFuture(true) : last.ended);
     lastTurns.put(row, turn);
-    var unused =
-        turn.begun.thenCompose(
-            begun -> {
-              Loop.Timer limit =
-                  context.loop().schedule(hook.isClosed() ? 0 : MAX_TURN_MS, turn::end);
-              return turn.ended.thenRun(
-                  () -> {
-                    limit.cancel();
-                    lastTurns.remove(row, turn);
-                  });
-            });
+    var unused = turn.begun.thenRun(turn::renew);
     return turn;
   }
 
