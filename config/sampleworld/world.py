@@ -187,3 +187,16 @@ def reach_shrine(player):
     match = yield world.match()
     if len(match["teams"]) > 1:
         yield world.end_match(winner=player)
+
+
+# The hunt is a small action game, far from the village and on the line x = 0, where two world
+# managers meet. Its rules are in the modules beside this file. docs/sample-game.md explains them.
+
+world.marker("camp", (0, -522))
+world.region("camp", box(0, -525, 30, 24))
+world.region("hunting ground", box(0, -665, 240, 170))
+
+import abilities  # noqa: E402
+import camp  # noqa: E402
+import hunters  # noqa: E402
+import wolves  # noqa: E402

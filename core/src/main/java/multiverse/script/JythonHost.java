@@ -22,6 +22,8 @@ import org.python.core.ParserFacade;
 import org.python.core.Py;
 import org.python.core.PyCode;
 import org.python.core.PyException;
+import org.python.core.PyList;
+import org.python.core.PyObject;
 import org.python.core.PyStringMap;
 import org.python.core.PySystemState;
 import org.python.core.codecs;
@@ -37,7 +39,7 @@ public final class JythonHost {
 
   public JythonHost() {
     start();
-    Py.getSystemState().meta_path.insert(0, Py.java2py(importer));
+    putImporterFirst();
   }
 
   /** Throws ScriptException. The script may import the .py files that lie beside it. */
@@ -117,8 +119,21 @@ public final class JythonHost {
    */
   public PyStringMap runAfresh(Path file, Map<String, ?> globals, TimeLimit limit) {
     importer.startAfresh(globals);
+    putImporterFirst();
     Script script = compile(file);
     return limit.run(() -> script.run(globals));
+  }
+
+  /** Another host of this process may know a module of the same name, and lacks our globals. */
+  private void putImporterFirst() {
+    PyList finders = Py.getSystemState().meta_path;
+    PyObject own = Py.java2py(importer);
+    synchronized (JythonHost.class) {
+      if (finders.__contains__(own)) {
+        finders.remove(own);
+      }
+      finders.insert(0, own);
+    }
   }
 
   private static byte[] read(Path file) {

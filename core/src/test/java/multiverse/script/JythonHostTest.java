@@ -34,13 +34,13 @@ class JythonHostTest {
             write(
                 "a.py",
                 """
-        from java.lang import *
-        from multiverse.server.util import *
-        import random, json
-        assert 'seen' not in globals()
-        seen = Math.abs(n)
-        Log.debug("done")
-        """));
+                from java.lang import *
+                from multiverse.server.util import *
+                import random, json
+                assert 'seen' not in globals()
+                seen = Math.abs(n)
+                Log.debug("done")
+                """));
     assertThat(script.run(Map.of("n", -1)).__finditem__("seen").asInt()).isEqualTo(1);
     assertThat(script.run(Map.of("n", -2)).__finditem__("seen").asInt()).isEqualTo(2);
   }
@@ -67,11 +67,11 @@ class JythonHostTest {
         write(
             "raises.py",
             """
-        import random
-        def python(): raise ValueError("né")
-        def java(): point.requireInWorld()
-        def library(): random.choice([])
-        """);
+            import random
+            def python(): raise ValueError("né")
+            def java(): point.requireInWorld()
+            def library(): random.choice([])
+            """);
     PyStringMap script = HOST.compile(file).run(Map.of("point", new Point(Double.NaN, 0, 0)));
     assertThatThrownBy(() -> Script.call(script.__finditem__("python")))
         .hasMessage(file + ":2: ValueError: né");
@@ -100,6 +100,19 @@ class JythonHostTest {
             .formatted(TEXT);
     HOST.compile(write("text.py", start + source)).run(Map.of("heard", heard));
     assertThat(heard).containsExactly(TEXT, TEXT, TEXT);
+  }
+
+  @Test
+  void aModuleGetsItsScriptsGlobalsThoughALaterHostKnowsItsFolder() throws IOException {
+    write("doubling.py", "twice = 2 * given\n");
+    Path script = write("main.py", "from doubling import twice\n");
+    JythonHost first = new JythonHost();
+    new JythonHost().compile(script);
+    assertThat(
+            first
+                .runAfresh(script, Map.of("given", 4), new TimeLimit(60_000))
+                .__finditem__("twice"))
+        .hasToString("8");
   }
 
   @Test

@@ -7,7 +7,7 @@ import { create, setText } from './dom.js';
 
 const MAX_BARS = 60;
 const MAX_HITS = 30;
-const RANGE_M = 60;
+const RANGE_M = 40;
 const HIT_MS = 1000;
 const HIT_RISE_PX = 36;
 /** Names end at this height, and bars hang below it. */

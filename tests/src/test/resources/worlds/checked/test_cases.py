@@ -61,6 +61,15 @@ def test_error_behaviour_fault(game):
     game.advance(5)
 
 
+def test_ok_a_choice_reaches_on_create(game):
+    assert game.login(chosen={"class": "mage"})["class"] == "Mage"
+
+
+def test_error_fault_in_on_create_is_no_refusal(game):
+    with game.declined():
+        game.login(chosen={"class": "unknown"})
+
+
 def test_error_yields(game):
     yield game.login()
 

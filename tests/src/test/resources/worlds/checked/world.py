@@ -20,3 +20,11 @@ world.on_message("wave")(lambda player, fields: player.emit("wave", **fields))
 @world.on_command("refuse")
 def refuse(player, text):
     raise Declined(text)
+
+
+world.property("class", persistent=True)
+
+
+@world.on_create
+def create(character, chosen):
+    character["class"] = {"": None, "mage": "Mage"}[chosen.get("class", "")]

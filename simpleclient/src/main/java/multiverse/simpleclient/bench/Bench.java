@@ -97,7 +97,8 @@ public final class Bench implements Callable<Integer> {
       names = "--agents",
       paramLabel = "N",
       description =
-          "Processes of bots (default: as few as the limit on open files allows). More than one means a cluster, by default with as many proxies.")
+          "Processes of bots (default: as few as the limit on open files allows). More than one"
+              + " means a cluster, by default with as many proxies.")
   private int agents = 1;
 
   @Option(
@@ -167,7 +168,7 @@ public final class Bench implements Callable<Integer> {
 
   private int measureIn(String script, Setup.Part part) throws IOException {
     try (BenchWorld world = new BenchWorld()) {
-      world.start(script, worldFlags());
+      world.start(script, workload.shippedWorld(), worldFlags());
       int exitCode = measure(world, part);
       return !workload.trades() || world.audit() ? exitCode : 1;
     }

@@ -38,8 +38,8 @@ final class BenchWorld implements AutoCloseable {
 
   BenchWorld() throws IOException {}
 
-  /** {@code script} is the text of its world.py, or empty for a world with nothing in it. */
-  void start(String script, List<String> flags) throws IOException {
+  /** {@code script} is the text of its world.py, or empty to run the shipped world. */
+  void start(String script, String shippedWorld, List<String> flags) throws IOException {
     Path own = Files.createDirectory(folder.resolve("benchworld"));
     Files.writeString(own.resolve("world.py"), script);
     List<String> arguments =
@@ -47,7 +47,7 @@ final class BenchWorld implements AutoCloseable {
             List.of(
                 "start",
                 "-w",
-                script.isEmpty() ? "emptyworld" : own.toString(),
+                script.isEmpty() ? shippedWorld : own.toString(),
                 "-Pworldmgrport=" + loginPort,
                 "-Pmsgsvr_port=" + (loginPort + 2 * PORTS_PER_KIND + 1),
                 "-Pproxyport=" + (loginPort + 1),

@@ -34,11 +34,16 @@ enum Workload {
       world.starting_inventory(coins=1000000)
       """;
 
-  /** The text of its world's script, or empty for a world with nothing in it. */
+  /** The world in config that it runs in, unless it has a script of its own. */
+  String shippedWorld() {
+    return this == REHEARSAL ? "sampleworld" : "emptyworld";
+  }
+
+  /** The text of its world's script, or empty for {@link #shippedWorld}. */
   String script() throws IOException {
     return switch (this) {
       case ONLINE -> STORE_SCRIPT;
-      case REHEARSAL -> Files.readString(Folders.home().resolve("config/sampleworld/world.py"));
+
       case FIGHT -> Files.readString(benchmarkFile("fight_world.py"));
       case INSTANCES -> Files.readString(benchmarkFile("instances_world.py"));
       default -> "";

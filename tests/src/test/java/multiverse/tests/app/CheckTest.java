@@ -44,6 +44,11 @@ class CheckTest {
   }
 
   @Test
+  void theSampleWorldPassesItsTests() {
+    assertThat(scratch.multiverse("check").succeeds()).contains("test_a_wolf_dies_once");
+  }
+
+  @Test
   void whateverGoesWrongIsReportedWithItsCause() throws Exception {
     PathUtils.copyDirectory(
         ScratchWorld.HOME.resolve("tests/src/test/resources/worlds/checked"), world);
@@ -68,9 +73,9 @@ class CheckTest {
             "still running after 10.0 s",
             "in test_error_hangs",
             "test_twice.py:2: a second test_a hides the first",
-            "2 of 20 passed");
+            "3 of 22 passed");
     assertThat(results())
-        .hasSize(20)
+        .hasSize(22)
         .allSatisfy(
             (test, result) ->
                 assertThat(result)

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import multiverse.game.economy.Audit;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.Logout;
 import multiverse.protocol.Reason;
@@ -24,14 +25,20 @@ import multiverse.tests.harness.Run;
 import multiverse.tests.harness.ScratchWorld;
 import multiverse.tests.harness.Walkers;
 import multiverse.wire.Frames;
+import org.jdbi.v3.core.Handle;
+import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /**
  * Two proxies and two world managers on PostgreSQL, with bots walking across the border while
  * processes are killed and frozen. The tests share the cluster, and each leaves it whole.
  */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class ClusterFaultTest {
   private static final String MANAGER = "plugin=WorldManager";
   private static final String[] MANAGERS = {"wmgr_1", "wmgr_2"};
@@ -113,11 +120,54 @@ class ClusterFaultTest {
     visitor.send(Logout.getDefaultInstance()).await(Goodbye.class);
   }
 
+  private static long granted(String item) {
+    try (Handle db = Jdbi.open(postgres.url(), Postgres.USER, Postgres.PASSWORD)) {
+      return Audit.of(db).total(item, "grant").longValueExact();
+    }
+  }
+
+  /** It comes first, while the border still runs through the hunting ground. */
+  @Test
+  @Order(1)
+  void huntersHoldWhatTheyWonAndTheAuditBalancesThoughAWorldManagerIsKilled() {
+    int count = Needs.size(24, 500);
+    Run bots =
+        world.client(
+            "multisimple.sh",
+            "" + count,
+            "-a=70000",
+            "--scenario=" + ScratchWorld.HOME.resolve("scripts/scenarios/hunt.py"),
+            "--set=seconds=" + Needs.size(25, 60),
+            "--expect-outages",
+            "--threshold=outages>0",
+            "--threshold=scenarios_passed>=" + count,
+            "--max-lag=600000");
+    Run.eventually(
+        () -> {
+          assertThat(world.sum(MANAGER, "Players", MANAGERS)).as(bots::output).isEqualTo(count);
+          assertThat(world.sum(MANAGER, "Players", "wmgr_1")).isBetween(count / 5L, count * 4L / 5);
+          assertThat(granted("pelt")).as(bots::output).isGreaterThan(count / 10);
+        });
+
+    world.signal("wmgr_1", "KILL");
+    Run.eventually(
+        () -> assertThat(world.beans("wmgr_2").get(MANAGER, "Territory")).isEqualTo("everywhere"));
+    long peltsAtTheTakeover = granted("pelt");
+
+    System.out.println(bots.succeeds());
+    assertThat(granted("pelt")).as("as the hunt goes on").isGreaterThan(peltsAtTheTakeover);
+    assertThat(world.multiverse("audit").succeeds())
+        .as("every pelt that was looted has been sold")
+        .containsPattern("pelt +0 +(\\d+) +-\\1 +0 +0\n");
+    world.multiverse("start").succeeds();
+  }
+
   @Test
   void aSecondSocialProcessSharesTheLoadAndCarriesOnWhenTheFirstIsKilled() throws IOException {
     assertThat(world.multiverse("social").succeeds()).contains("social_2");
     Path scenarios = ScratchWorld.HOME.resolve("scripts/scenarios");
     int each = Needs.size(12, 100);
+    long coinsBefore = granted("coins");
     Run bots =
         world.client(
             "multisimple.sh",
@@ -143,7 +193,7 @@ class ClusterFaultTest {
 
     assertThat(bots.succeeds()).contains("PASSED");
     assertThat(world.multiverse("audit").succeeds())
-        .containsPattern("coins +\\d+ +" + 3 * each / 2 * (5 + 5 + 20) + " ");
+        .containsPattern("coins +\\d+ +" + (coinsBefore + 3 * each / 2 * (5 + 5 + 20)) + " ");
     world.multiverse("start").succeeds();
     world.multiverse("drain", "social_2").succeeds();
   }

@@ -4,10 +4,10 @@ import static multiverse.simulation.harness.MobFinder.at;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import multiverse.cluster.messages.Census;
+import multiverse.game.instances.WorldSource;
 import multiverse.geometry.Point;
 import multiverse.platform.role.RoleSettings;
 import multiverse.protocol.EntityKind;
@@ -25,6 +25,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class MobTest {
+  /** They keep out of the sight of bots that walk round the village. */
+  private static final List<String> HUNT_TEMPLATES = List.of("dire wolf", "camp guard", "merchant");
+
   @TempDir Path folder;
   private ScriptedWorld world;
   private MobFinder mobs;
@@ -47,11 +50,11 @@ class MobTest {
 
   @Test
   void theVillageIsLivelyAndItsMobsKeepOutOfItsBuildings() throws Exception {
-    world =
-        new ScriptedWorld(
-            folder, Files.readString(ScratchWorld.HOME.resolve("config/sampleworld/world.py")));
+    Path sample = ScratchWorld.HOME.resolve("config/sampleworld");
+    WorldSource source = ScriptedWorld.load(sample);
+    world = new ScriptedWorld(sample, () -> source, ScriptedWorld.PATIENT, 1);
     mobs = new MobFinder(world);
-    Footprints footprints = ScriptedWorld.load(folder).current().main().definition().footprints();
+    Footprints footprints = source.current().main().definition().footprints();
     SimClient player = world.login();
     world.moveTo(player, 80, 40);
     world.sim.runUntil(
@@ -67,7 +70,8 @@ class MobTest {
       world.sim.run(200);
       for (Census.Entry entry : world.sim.truth().values()) {
         Point at = mobs.place(entry);
-        assertThat(at.groundDistanceTo(Point.ORIGIN)).isLessThan(200);
+        boolean ofTheHunt = HUNT_TEMPLATES.contains(entry.getAppearance().getTemplate());
+        assertThat(at.groundDistanceTo(Point.ORIGIN)).matches(m -> ofTheHunt ? m > 500 : m < 200);
         assertThat(
                 entry.getAppearance().getKind() != EntityKind.MOB
                     || footprints.nearestOpen(at).groundDistanceTo(at) < 0.1)
