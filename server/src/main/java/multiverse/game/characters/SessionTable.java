@@ -123,7 +123,7 @@ public final class SessionTable {
             """
             UPDATE characters SET ticket_hash = NULL, used_resume_hash = NULL
             WHERE oid = ? AND ticket_hash = ? AND ticket_proxy = ? AND ticket_expiry_ms >= ?
-            RETURNING\s\
+            RETURNING
             """
                 + ADMISSION_COLUMNS,
             request.getOid(),

@@ -111,7 +111,7 @@ public final class RowTable {
             """
             SELECT r.row_key, r.value FROM script_row_numbers n
             JOIN script_rows r ON r.table_name = n.table_name AND r.row_key = n.row_key
-            WHERE n.table_name = ? AND n.field = ? ORDER BY\s\
+            WHERE n.table_name = ? AND n.field = ? ORDER BY
             """
                 + (lowest ? "n.negated DESC, n.row_key DESC" : "n.negated, n.row_key")
                 + " LIMIT ?",
