@@ -124,7 +124,12 @@ final class EventCheck {
                             self,
                             timeMs - BotChecker.WINDOW_MS,
                             timeMs + BotChecker.WINDOW_MS,
-                            () -> fault,
+                            // The leave may come later than the event came to the bot's own client.
+                            () ->
+                                fault == Fault.EVENT_LOST
+                                        && track.audienceAround(timeMs).mayHide(self, timeMs)
+                                    ? null
+                                    : fault,
                             new Evidence(content)))));
   }
 

@@ -122,7 +122,7 @@ class HostileMovesTest {
       oid = cheat.client().oid();
       look();
 
-      for (int trick = 0; trick < 400; trick++) {
+      for (int trick = 0; trick < 400 || (trick < 2000 && !hasGotAbout()); trick++) {
         cheat.act();
         if (trick == 200) {
           checkDistances();
@@ -147,6 +147,13 @@ class HostileMovesTest {
       assertThat(world.sum(WorldManagerMXBean::getHandOffCount)).isPositive();
       assertThat(world.sum(WorldManagerMXBean::getHookCount)).isGreaterThan(20);
     }
+  }
+
+  /** Some seeds keep the cheat in a corner, or rooted, for most of its tricks. */
+  private boolean hasGotAbout() {
+    return world.sum(WorldManagerMXBean::getMoveCount) > 40
+        && world.sum(WorldManagerMXBean::getHandOffCount) > 0
+        && world.sum(WorldManagerMXBean::getHookCount) > 40;
   }
 
   private void look() {
