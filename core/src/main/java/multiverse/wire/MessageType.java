@@ -53,6 +53,7 @@ import multiverse.protocol.Spectate;
 import multiverse.protocol.SpeedLimit;
 import multiverse.protocol.Ticket;
 import multiverse.protocol.TraceParent;
+import multiverse.protocol.Transfer;
 import multiverse.protocol.WorldAccess;
 import multiverse.protocol.WorldMap;
 import org.jspecify.annotations.Nullable;
@@ -83,6 +84,7 @@ public enum MessageType {
   CENSUS(113, Census.getDefaultInstance()),
   SPEED_LIMIT(114, SpeedLimit.getDefaultInstance()),
   AUDIENCE(115, Audience.getDefaultInstance()),
+  TRANSFER(118, Transfer.getDefaultInstance()),
   TRACE_PARENT(119, TraceParent.getDefaultInstance()),
   SIGN_IN(120, SignIn.getDefaultInstance()),
   CHARACTER_LIST(121, CharacterList.getDefaultInstance()),

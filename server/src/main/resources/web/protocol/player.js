@@ -1,4 +1,4 @@
-import { Refused } from './connection.js';
+import { Connection, Refused } from './connection.js';
 import { headed, standing } from './motion.js';
 import { applyChanges } from './properties.js';
 import { PROTOCOL_VERSION } from './schema.js';
@@ -10,6 +10,15 @@ import { WorldSession } from './world-session.js';
 
 /** @type {SocialReply} */
 const LINK_DOWN = { id: 0, reason: 'UNAVAILABLE', error: 'The link to the world is down' };
+
+/** A player that has done nothing for this long will hardly notice a change of proxy. */
+const QUIET_MS = 1000;
+const TRANSFER_POLL_MS = 100;
+const TRANSFER_RETRY_MS = 5000;
+const LONGEST_TICKET_WAIT_MS = 20_000;
+
+/** @param {number} durationMs */
+const pause = (durationMs) => new Promise((resolve) => setTimeout(resolve, durationMs));
 
 /** A character in the world: logs in, moves, talks, and resumes after a lost link. */
 export class Player extends WorldSession {
@@ -33,6 +42,12 @@ export class Player extends WorldSession {
   #unanswered = new Map();
   /** @type {Ticket | undefined} */
   #ticket;
+  /** The ticket has yet to be shown. */
+  #ticketIsFresh = false;
+  #transferring = false;
+  /** @type {Set<number>} */
+  #openCommands = new Set();
+  #saidMs = -Infinity;
 
   /**
    * @param {Server} server
@@ -48,6 +63,7 @@ export class Player extends WorldSession {
       this.speedLimit = speedLimit?.maxSpeedMPerS;
       this.instance = instance;
       this.properties.clear();
+      this.#openCommands.clear();
     });
     this.on('Correction', ({ motion, number, instance, push }) => {
       this.#adopt(motion, number);
@@ -57,6 +73,8 @@ export class Player extends WorldSession {
     });
     this.on('SpeedLimit', ({ maxSpeedMPerS }) => (this.speedLimit = maxSpeedMPerS));
     this.on('PropertyChange', ({ oid, values }) => oid || applyChanges(this.properties, values));
+    this.on('CommandReply', ({ id }) => this.#openCommands.delete(id));
+    this.on('Transfer', () => void this.#transfer());
     this.on('SocialReply', (reply) => this.#unanswered.get(reply.id)?.(reply));
     this.on('status', () => {
       if (!this.live) this.#unanswered.forEach((settle, id) => settle({ ...LINK_DOWN, id }));
@@ -109,9 +127,10 @@ export class Player extends WorldSession {
    * @param {string} text
    */
   say(text) {
-    return text.startsWith('/')
-      ? this.send('Command', { id: ++this.#lastCommandId, text })
-      : this.send('Chat', { text });
+    this.#saidMs = performance.now();
+    if (!text.startsWith('/')) return this.send('Chat', { text });
+    this.#openCommands.add(++this.#lastCommandId);
+    return this.send('Command', { id: this.#lastCommandId, text });
   }
 
   logOut() {
@@ -121,10 +140,56 @@ export class Player extends WorldSession {
 
   /** @protected @override */
   async handshake() {
-    const ticket = (await this.#resume()) ?? (await this.#signIn());
+    const fresh = this.#ticketIsFresh ? this.#ticket : undefined;
+    this.#ticketIsFresh = false;
+    const ticket = fresh ?? (await this.#resume()) ?? (await this.#signIn());
     this.#ticket = ticket;
-    const request = { protocolVersion: PROTOCOL_VERSION, oid: ticket.oid, ticketSecret: ticket.secret };
+    const { oid, secret: ticketSecret } = ticket;
+    const request = { protocolVersion: PROTOCOL_VERSION, oid, ticketSecret, acceptsTransfer: true };
     return this.enter(ticket.proxyHost, ticket.proxyWebPort, 'LoginRequest', request);
+  }
+
+  /** Goes to another proxy at a quiet moment. It plays on here until it has a ticket. */
+  async #transfer() {
+    if (this.#transferring) return;
+    this.#transferring = true;
+    const { welcome } = this;
+    const stays = () => this.live && this.welcome === welcome;
+    while (stays()) {
+      const tried = this.#isQuiet();
+      const ticket = tried ? await this.#askForTicket() : undefined;
+      if (ticket && stays()) {
+        this.#ticket = ticket;
+        this.#ticketIsFresh = true;
+        // It may have set off meanwhile, but the ticket does not last.
+        const deadlineMs = performance.now() + LONGEST_TICKET_WAIT_MS;
+        while (stays() && !this.#isQuiet() && performance.now() < deadlineMs) await pause(TRANSFER_POLL_MS);
+        if (stays()) this.reconnect();
+        break;
+      }
+      await pause(tried ? TRANSFER_RETRY_MS : TRANSFER_POLL_MS);
+    }
+    this.#transferring = false;
+  }
+
+  #isQuiet() {
+    const { vxMmPerS, vzMmPerS, startMs } = this.motion;
+    const stands = !vxMmPerS && !vzMmPerS && this.clock.nowMs() - startMs > QUIET_MS;
+    return stands && !this.#unanswered.size && !this.#openCommands.size && performance.now() - this.#saidMs > QUIET_MS;
+  }
+
+  /** Over a connection beside the one to the proxy. */
+  async #askForTicket() {
+    const { oid, resumeToken } = this.#ticket ?? {};
+    const login = new Connection(`${this.server.url}/login`);
+    try {
+      return await login.ask('Resume', { protocolVersion: PROTOCOL_VERSION, oid, resumeToken }, 'Ticket');
+    } catch (error) {
+      if (error instanceof Refused) return undefined;
+      throw error;
+    } finally {
+      login.close();
+    }
   }
 
   async #resume() {

@@ -89,6 +89,14 @@ export class Session {
   }
 
   /**
+   * Ends the link in order to come back at once.
+   * @protected
+   */
+  reconnect() {
+    this.#connection?.close(new Refused('LINK_LOST', 'moving to another proxy'));
+  }
+
+  /**
    * Gets in, by way of {@link dial}.
    * @protected
    * @abstract

@@ -28,6 +28,7 @@ import multiverse.protocol.Resume;
 import multiverse.protocol.SelectCharacter;
 import multiverse.protocol.SignIn;
 import multiverse.protocol.Ticket;
+import multiverse.protocol.Transfer;
 import multiverse.wire.Data;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
@@ -42,6 +43,7 @@ public class SimPlayer {
 
   public final long accountId;
   public boolean resumes = true;
+  public boolean acceptsTransfer;
   public boolean onLoopback = true;
   public String botKey = "";
 
@@ -91,6 +93,7 @@ public class SimPlayer {
             .setProtocolVersion(Frames.PROTOCOL_VERSION)
             .setOid(shown.getOid())
             .setTicketSecret(shown.getSecret())
+            .setAcceptsTransfer(acceptsTransfer)
             .build());
   }
 
@@ -197,11 +200,15 @@ public class SimPlayer {
                 .setToken(token)
                 .setBotKey(botKey)
                 .build()
-            : Resume.newBuilder()
-                .setProtocolVersion(Frames.PROTOCOL_VERSION)
-                .setOid(ticket.getOid())
-                .setResumeToken(ticket.getResumeToken())
-                .build());
+            : resumeRequest(ticket));
+  }
+
+  private static Resume resumeRequest(Ticket ticket) {
+    return Resume.newBuilder()
+        .setProtocolVersion(Frames.PROTOCOL_VERSION)
+        .setOid(ticket.getOid())
+        .setResumeToken(ticket.getResumeToken())
+        .build();
   }
 
   private void abandonSocket() {
@@ -254,6 +261,8 @@ public class SimPlayer {
       view.reset();
     } else if (message instanceof PropertyChange change) {
       view.apply(change);
+    } else if (message instanceof Transfer) {
+      new TransferRequest().start();
     } else if (message instanceof Correction corrected) {
       motion = Motion.fromWire(corrected.getMotion());
       correction = corrected.getNumber();
@@ -263,6 +272,27 @@ public class SimPlayer {
     } else if (message instanceof Goodbye goodbye) {
       wantsToPlay &= goodbye.getReason() != Reason.SUPERSEDED;
     }
+  }
+
+  /** Asks login for a ticket, and plays on unless it gets one. */
+  private final class TransferRequest implements SimSocket.Peer {
+    private final @Nullable SimSocket playing = socket;
+    private final SimSocket login = world.connectToLogin(onLoopback, this);
+
+    void start() {
+      login.write(resumeRequest(Objects.requireNonNull(ticket)));
+    }
+
+    @Override
+    public void onFrame(MessageType type, ByteBuf payload) {
+      login.hangUp();
+      if (type == MessageType.TICKET && socket == playing && wantsToPlay) {
+        handle(type.parse(payload));
+      }
+    }
+
+    @Override
+    public void onClosed() {}
   }
 
   protected final class Receiver implements SimSocket.Peer {

@@ -19,6 +19,7 @@ import multiverse.protocol.Ping;
 import multiverse.protocol.Pong;
 import multiverse.protocol.Reason;
 import multiverse.protocol.TraceParent;
+import multiverse.protocol.Transfer;
 import multiverse.roles.proxy.limits.ProxyLimits;
 import multiverse.roles.proxy.relay.MapCache;
 import multiverse.wire.MessageType;
@@ -28,6 +29,9 @@ import org.apache.logging.log4j.Logger;
 /** One client's link to a shard: its limits, heartbeats and end, whatever state it is in. */
 final class Connection implements LinkHandler {
   private static final Logger LOG = LogManager.getLogger();
+
+  /** A client is asked to transfer only this long after it came, or was last asked. */
+  private static final long TRANSFER_PAUSE_MS = 10_000;
 
   final Client client;
   final long openedMs;
@@ -44,6 +48,8 @@ final class Connection implements LinkHandler {
   private long activeMs;
   private String traceparent = "";
   private long handshakeFromMs;
+  private long transferableFromMs = Long.MAX_VALUE;
+  private boolean askedToTransfer;
 
   Connection(
       RoleContext context,
@@ -114,7 +120,7 @@ final class Connection implements LinkHandler {
 
   @Override
   public void onClosed() {
-    close(Reason.LINK_LOST);
+    close(askedToTransfer ? Reason.TRANSFERRED : Reason.LINK_LOST);
   }
 
   ConnectionState state() {
@@ -127,6 +133,22 @@ final class Connection implements LinkHandler {
 
   void setTrusted(boolean trusted) {
     traceLimit.setTrusted(trusted);
+  }
+
+  void allowTransfers() {
+    transferableFromMs = context.clock().nowMs() + TRANSFER_PAUSE_MS;
+  }
+
+  /** The client resumes when it suits it, and is served here until then. */
+  void offerTransfer(TransferRound round) {
+    if (context.clock().nowMs() >= transferableFromMs
+        && state instanceof Player player
+        && player.isAdmitted()
+        && round.tryTake(player.appearance().getOid())) {
+      allowTransfers();
+      askedToTransfer = true;
+      client.send(Transfer.getDefaultInstance());
+    }
   }
 
   void whenClosed(Runnable action) {

@@ -73,6 +73,9 @@ final class Handshake implements ConnectionState {
             .context
             .requests()
             .handle("proxy", MessageType.LOGIN_REQUEST, connection.traceparent());
+    if (request.getAcceptsTransfer()) {
+      connection.allowTransfers();
+    }
     String proxyName = services.context.name();
     long nowMs = services.context.clock().nowMs();
     services.context.inStore(

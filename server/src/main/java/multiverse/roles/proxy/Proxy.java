@@ -45,6 +45,7 @@ public final class Proxy implements Role, AdminCommandTarget {
                 member
                     .setEndpoint(advertised)
                     .setPlayers(bean.getCurrentUsers())
+                    .setFreePlaces(limits.capacity.freePlaces())
                     .setMessages(bean.messageCount())
                     .setTickMs(bean.getTickTimeMs())
                     .setFlushIntervalMs(bean.getFlushIntervalMs()));
@@ -62,6 +63,7 @@ public final class Proxy implements Role, AdminCommandTarget {
     CompletableFuture<Void> shardsReady = onEachShard(Shard::start);
     first.loop().execute(() -> membership.start(this::passOnSocialRoles));
     first.loop().execute(() -> limits.capacity.start(first));
+    first.loop().execute(() -> first.loop().every(TransferRound.PERIOD_MS, this::evenOutShares));
     first.loop().execute(() -> first.bus().subscribe(Topics.PROXY_PROBES, this::answer));
     return shardsReady.thenRunAsync(() -> membership.enter(Member.Phase.SERVING), first.loop());
   }
@@ -113,6 +115,18 @@ public final class Proxy implements Role, AdminCommandTarget {
           .publish(
               Topics.probeAnswers(probe.getAsker()),
               probe.toBuilder().setProxy(membership.id()).build());
+    }
+  }
+
+  private void evenOutShares() {
+    // A drain keeps the others busy enough.
+    if (membership.isBusUp()
+        && membership.alive(Member.Kind.PROXY).stream()
+            .noneMatch(proxy -> proxy.getPhase() == Member.Phase.DRAINING)) {
+      TransferRound.among(membership.serving(Member.Kind.PROXY), membership.id())
+          .ifPresent(
+              round ->
+                  shards.forEach(shard -> shard.loop().execute(() -> shard.offerTransfers(round))));
     }
   }
 

@@ -162,6 +162,11 @@ final class Shard implements LinkAcceptor {
     social.onMembership(alive, serving);
   }
 
+  void offerTransfers(TransferRound round) {
+    // A copy, since a send may end a connection.
+    List.copyOf(connections).forEach(connection -> connection.offerTransfer(round));
+  }
+
   /** Players and spectators. */
   private List<Connection> admitted() {
     return connections.stream().filter(connection -> connection.state().isAdmitted()).toList();

@@ -1,5 +1,7 @@
 package multiverse.simpleclient.bot;
 
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ThreadLocalRandom;
@@ -16,6 +18,9 @@ final class Actions {
   private final Account account;
   private final Journal journal;
   private Step acting = Step.UNTRACED;
+
+  /** The actions that wait for a transfer to end, or null if none is under way. */
+  private @Nullable List<Runnable> held;
 
   Actions(BotLoop loop, int botId, Account account, Journal journal) {
     this.loop = loop;
@@ -68,11 +73,31 @@ final class Actions {
     if (!loop.isCurrent()) {
       return loop.call(() -> onLoop(action)).thenCompose(Function.identity());
     }
+    if (held != null) {
+      CompletableFuture<Boolean> released = new CompletableFuture<>();
+      held.add(() -> released.complete(true));
+      return released.thenCompose(unused -> onLoop(action));
+    }
     try {
       return action.get();
     } catch (BotException e) {
       return CompletableFuture.failedFuture(e);
     }
+  }
+
+  /** New actions wait from now on. */
+  void hold() {
+    if (held == null) {
+      held = new ArrayList<>();
+    }
+  }
+
+  /** Runs {@code first}, and then the actions that have waited. */
+  void release(Runnable first) {
+    List<Runnable> waited = held == null ? List.of() : held;
+    held = null;
+    first.run();
+    waited.forEach(Runnable::run);
   }
 
   Step sampleTrace(String action, long dueNanos) {

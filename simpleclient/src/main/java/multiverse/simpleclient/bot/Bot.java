@@ -375,6 +375,11 @@ public final class Bot {
         && lifecycle.session.settled().isDone();
   }
 
+  /** True while it resumes because its proxy asked it to. For the bot's thread. */
+  public boolean isTransferring() {
+    return lifecycle.transferring;
+  }
+
   /** The earliest time at which the last link may have died. */
   public long linkDownSinceMs() {
     return lifecycle.linkDownSinceMs;

@@ -22,6 +22,10 @@ final class BotLifecycle {
   Ticket ticket = Ticket.getDefaultInstance();
   @Nullable Session session;
   long linkDownSinceMs;
+
+  /** It is resuming because its proxy asked it to, and has lost nothing. */
+  boolean transferring;
+
   final LoginTarget loginTarget;
 
   private final Bot bot;
@@ -36,6 +40,7 @@ final class BotLifecycle {
   private long lossMs;
 
   private @Nullable LoginFlow loginFlow;
+  private @Nullable ProxyTransfer transfer;
   private @Nullable Future<?> deadline;
 
   /** The login, resume or logout that is under way. */
@@ -108,8 +113,28 @@ final class BotLifecycle {
     bot.onWelcome(response);
     session = new Session(bot, link, response);
     bot.journal().note("entered through", response.getProxyName());
-    change(BotState.IN_WORLD, "");
-    bot.tell(listener -> listener.onMessage(response));
+    bot.actions.release(
+        () -> {
+          change(BotState.IN_WORLD, "");
+          bot.tell(listener -> listener.onMessage(response));
+        });
+  }
+
+  void onTransferAsked(Session asking) {
+    if (transfer == null && state == BotState.IN_WORLD) {
+      transfer = new ProxyTransfer(bot, asking, this::changeProxy);
+      transfer.start();
+    }
+  }
+
+  private void changeProxy(Ticket next) {
+    if (state == BotState.IN_WORLD) {
+      linkDownSinceMs = loop.nowMs();
+      loop.meter().count(Names.TRANSFERS);
+      transferring = true;
+      disconnect("the bot moved to another proxy");
+      begin(BotState.RESUMING, LoginFlow.toResume(bot)).present(next);
+    }
   }
 
   /** A bot stays in a queue for as long as that moves. */
@@ -188,13 +213,17 @@ final class BotLifecycle {
     cancelDeadline();
     disconnect(reason);
     transition.completeExceptionally(new BotException(reason));
-    change(next, reason);
+    bot.actions.release(() -> change(next, reason));
   }
 
   private void disconnect(String reason) {
     if (loginFlow != null) {
       loginFlow.cancel();
       loginFlow = null;
+    }
+    if (transfer != null) {
+      transfer.cancel();
+      transfer = null;
     }
     Session last = session;
     session = null;
@@ -208,6 +237,7 @@ final class BotLifecycle {
     BotState previous = state;
     if (next != BotState.RESUMING) {
       lossCause = "";
+      transferring = false;
     }
     cause = reason;
     state = next;

@@ -93,21 +93,21 @@ final class LoginFlow implements BotConnection.Handler {
     return new LoginFlow(bot, bot.account().playing(characterName, Map.of()), false, deleted);
   }
 
+  static Resume resumeRequest(Ticket last) {
+    return Resume.newBuilder()
+        .setProtocolVersion(Frames.PROTOCOL_VERSION)
+        .setOid(last.getOid())
+        .setResumeToken(last.getResumeToken())
+        .build();
+  }
+
   void start() {
     cancel();
     action.startOver();
     awaitAnswer();
     Credentials credentials = account.credentials();
     if (resumes) {
-      Ticket last = bot.lifecycle.ticket;
-      connect(
-          Service.LOGIN,
-          loginTarget.login(),
-          Resume.newBuilder()
-              .setProtocolVersion(Frames.PROTOCOL_VERSION)
-              .setOid(last.getOid())
-              .setResumeToken(last.getResumeToken())
-              .build());
+      connect(Service.LOGIN, loginTarget.login(), resumeRequest(bot.lifecycle.ticket));
     } else if (credentials != null && !loginTarget.hasFreshToken()) {
       authenticate(credentials);
     } else {
@@ -294,10 +294,15 @@ final class LoginFlow implements BotConnection.Handler {
 
   private void onTicket(Ticket ticket) {
     Objects.requireNonNull(link).close();
-    // Starting over would repeat the handshakes that made a busy server slow.
-    awaitAnswer();
     bot.lifecycle.ticket = ticket;
     ticketTripNanos = System.nanoTime() - requestedNanos;
+    present(ticket);
+  }
+
+  /** Goes to the ticket's proxy. */
+  void present(Ticket ticket) {
+    // Starting over would repeat the handshakes that made a busy server slow.
+    awaitAnswer();
     String host =
         ticket.getProxyHost().isEmpty()
             ? loginTarget.login().getHostString()
@@ -311,6 +316,7 @@ final class LoginFlow implements BotConnection.Handler {
             .setProtocolVersion(Frames.PROTOCOL_VERSION)
             .setOid(ticket.getOid())
             .setTicketSecret(ticket.getSecret())
+            .setAcceptsTransfer(true)
             .build());
   }
 
@@ -322,7 +328,8 @@ final class LoginFlow implements BotConnection.Handler {
     }
     // A wait in the queue is no part of the round trip, so the one to login stands in.
     loop.time.observe(
-        queued ? System.nanoTime() - ticketTripNanos : requestedNanos, response.getWorldTimeMs());
+        queued && ticketTripNanos > 0 ? System.nanoTime() - ticketTripNanos : requestedNanos,
+        response.getWorldTimeMs());
     BotConnection admitted = Objects.requireNonNull(link);
     link = null;
     cancel();

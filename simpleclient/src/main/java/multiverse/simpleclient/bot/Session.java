@@ -34,6 +34,7 @@ import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
 import multiverse.protocol.SocialReply;
 import multiverse.protocol.SpeedLimit;
+import multiverse.protocol.Transfer;
 import multiverse.protocol.WorldMap;
 import multiverse.tracing.Step;
 import multiverse.wire.MessageType;
@@ -153,6 +154,11 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
     return reader == null || oid == self
         ? Optional.empty()
         : reader.entities().stream().filter(entity -> entity.oid() == oid).findFirst();
+  }
+
+  /** True if nothing that the bot has asked for is still to come. */
+  boolean isIdle() {
+    return pending.isEmpty() && unheard.isEmpty() && settled.isDone();
   }
 
   /** The link may have been dead for this long. */
@@ -285,6 +291,8 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
       onRefusal(refusal);
     } else if (message instanceof Goodbye goodbye) {
       onGoodbye(goodbye);
+    } else if (message instanceof Transfer) {
+      bot.lifecycle.onTransferAsked(this);
     }
     bot.tell(listener -> listener.onMessage(message));
   }

@@ -141,10 +141,10 @@ final class Recorder implements BotListener {
     } else if (previous == BotState.LOGGING_OUT && next == BotState.LOGGED_OUT) {
       add(Step.leaving(bot.motion(), bot.instance(), nowMs, nowMs, nowMs));
     } else if (previous == BotState.IN_WORLD && next == BotState.RESUMING) {
-      resumesLostLink = true;
+      resumesLostLink = !bot.isTransferring();
       own.lostLink.add(bot.linkDownSinceMs(), UncertainSpans.OPEN);
       add(Step.placed(bot.motion(), bot.instance(), nowMs, nowMs));
-      if (!groundTruth.expectsOutages) {
+      if (resumesLostLink && !groundTruth.expectsOutages) {
         reportUnexpected(
             Names.UNEXPECTED_LOST_LINKS, "outage: a link was lost, and the bot had to resume");
       }

@@ -29,6 +29,9 @@ public final class Names {
 
   public static final String RESUMES = "resumes";
 
+  /** Moves to another proxy that a proxy asked for. */
+  public static final String TRANSFERS = "transfers";
+
   /** The timing from the loss of a link until its bot resumed or gave up. */
   public static final String LOST_LINK = "lost_link";
 

@@ -20,6 +20,7 @@ import multiverse.geometry.Point;
 import multiverse.platform.role.RoleSettings;
 import multiverse.protocol.Chat;
 import multiverse.protocol.CommandReply;
+import multiverse.protocol.Transfer;
 import multiverse.settings.Settings;
 import multiverse.simulation.harness.Faults;
 import multiverse.simulation.harness.ScriptedWorld;
@@ -93,6 +94,7 @@ final class Storm {
               client.received.forEach(message -> storm.trace.putBytes(message.toByteArray())));
       Multiset<String> deeds = HashMultiset.create(storm.game.deeds());
       deeds.add("rebalance", (int) rebalances);
+      storm.clients.forEach(client -> deeds.add("transfer", client.all(Transfer.class).size()));
       return new Outcome(storm.trace.hash(), deeds);
     } catch (AssertionError | RuntimeException e) {
       throw new AssertionError(
@@ -105,6 +107,7 @@ final class Storm {
   private void rage() {
     for (int i = 0; i < PLAYERS; i++) {
       clients.add(spells.watch(world.client()));
+      clients.get(i).acceptsTransfer = true;
       clients.get(i).login();
     }
     faults.degrade();

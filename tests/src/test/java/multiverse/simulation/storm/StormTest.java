@@ -38,6 +38,7 @@ class StormTest {
     }
     assertThat(failures).isEmpty();
     if (SEEDS >= 20) {
+      assertThat(deeds).contains("transfer");
       assertThat(
               List.of(
                   "wage",

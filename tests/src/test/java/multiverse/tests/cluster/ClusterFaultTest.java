@@ -7,6 +7,7 @@ import com.google.common.collect.ObjectArrays;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -114,6 +115,13 @@ class ClusterFaultTest {
             assertThatThrownBy(() -> BlockingClient.ticket(world, 1))
                 .hasMessageContainingAll("UNAVAILABLE", reason));
     Run.eventually(() -> assertThat(world.get("login", "/health")).startsWith("503"));
+  }
+
+  private static Map<String, Long> disconnectsButForTransfers(String proxy) {
+    Map<String, Long> counts =
+        new HashMap<>(world.beans(proxy).counts("plugin=Proxy", "DisconnectsByReason"));
+    counts.remove("transferred");
+    return counts;
   }
 
   private static void logOut(BlockingClient visitor) throws IOException {
@@ -335,23 +343,23 @@ class ClusterFaultTest {
 
   @Test
   void aRestartedProxysBotsResumeWithoutDisturbingTheOthers() throws IOException {
-    int count = Needs.size(200, 3000);
-    // The field's density. With 500 in each view, this cluster fills two cores before the restart.
-    long sideMm = Math.round(25_000 * Math.sqrt(count));
-    Walkers walkers = walk(count, "-X", "--position (0,0,0) --square_side " + sideMm);
+    Walkers walkers = walk(Needs.size(200, 3000));
     long moved = world.sum("plugin=Proxy", "CurrentUsers", "proxy_1");
     long resumes = world.sum("plugin=Login", "ResumeCount", "login");
-    Map<String, Long> disconnects =
-        world.beans("proxy_2").counts("plugin=Proxy", "DisconnectsByReason");
+    Map<String, Long> disconnects = disconnectsButForTransfers("proxy_2");
     assertThat(moved).isPositive();
 
     world.multiverse("restart", "proxy_1").succeeds();
+    Run.eventually(
+        () ->
+            assertThat(world.sum("plugin=Proxy", "CurrentUsers", "proxy_1"))
+                .as("players who have drifted back")
+                .isGreaterThanOrEqualTo(Math.min(moved, walkers.count() * 48L / 100)));
     awaitWhole(walkers);
     assertThat(world.sum("plugin=Login", "ResumeCount", "login") - resumes)
         .as("resumes")
         .isBetween(moved, 3 * moved);
-    assertThat(world.beans("proxy_2").counts("plugin=Proxy", "DisconnectsByReason"))
-        .isEqualTo(disconnects);
+    assertThat(disconnectsButForTransfers("proxy_2")).isEqualTo(disconnects);
     assertThat(walkers.finish().get("resumes").getAsLong()).as("links lost").isEqualTo(moved);
   }
 }

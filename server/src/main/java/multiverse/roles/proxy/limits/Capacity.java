@@ -122,6 +122,10 @@ public final class Capacity {
     }
   }
 
+  public synchronized int freePlaces() {
+    return Math.max(0, maxUsers - holders.elementSet().size() - line.size());
+  }
+
   public synchronized int waiting() {
     return line.size();
   }

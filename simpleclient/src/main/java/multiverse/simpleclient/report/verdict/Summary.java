@@ -46,7 +46,8 @@ public final class Summary {
     put("near_delay_samples", measured.timing(Names.NEAR_DELAY).getTotalCount());
     ViewMetrics views = new ViewMetrics(outcome);
     views.addTo(this);
-    for (String counter : List.of(Names.ERRORS, Names.RESUMES, Names.CORRECTIONS)) {
+    for (String counter :
+        List.of(Names.ERRORS, Names.RESUMES, Names.TRANSFERS, Names.CORRECTIONS)) {
       put(counter, total.counter(counter));
     }
     put("declined", total.counter(Names.REQUESTS_DECLINED));

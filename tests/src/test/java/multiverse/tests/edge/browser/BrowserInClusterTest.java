@@ -4,8 +4,13 @@ import static multiverse.tests.harness.Run.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
+import multiverse.cluster.membership.MemberIds;
+import multiverse.cluster.messages.Member;
 import multiverse.geometry.Point;
 import multiverse.simpleclient.bot.Account;
 import multiverse.simpleclient.bot.Bot;
@@ -80,9 +85,44 @@ class BrowserInClusterTest {
     }
   }
 
-  /** Comes last, since it leaves the cluster in ruins. */
   @Test
   @Order(2)
+  void aPlayerMovesToANewProxyAndPlaysOn() {
+    List<Member> proxies =
+        Stream.of("proxy_1", "proxy_2")
+            .map(name -> Member.newBuilder().setName(name).build())
+            .toList();
+    try (BotGroup bots = new BotGroup(Browser.botOptions(world.port("webport")));
+        Browser browser = new Browser(world, false)) {
+      // Characters get consecutive OIDs. Two bots that stay make the first proxy the fuller one.
+      List<Bot> staying = new ArrayList<>();
+      long account = 10;
+      for (long nextOid = 0;
+          staying.size() < 2 || !MemberIds.pick(proxies, nextOid).equals(proxies.get(1));
+          account++) {
+        Bot bot = bots.bot(new Account(account, "Stayer" + account, Map.of()));
+        bot.login().join();
+        nextOid = bot.oid() + 1;
+        if (MemberIds.pick(proxies, bot.oid()).equals(proxies.get(0))) {
+          staying.add(bot);
+        } else {
+          bot.logout().join();
+        }
+      }
+      long oid = browser.play(account, "Mover");
+      browser.awaitText("#player-facts", "proxy_1");
+
+      world.multiverse("proxy").succeeds();
+      browser.awaitText("#player-facts", "proxy_2", String.valueOf(oid));
+      assertThat(staying.get(0).see(oid)).isPresent();
+      browser.say("/setloc -905000 0 0");
+      eventually(() -> assertThat(staying.get(0).see(oid)).isEmpty());
+    }
+  }
+
+  /** Comes last, since it leaves the cluster in ruins. */
+  @Test
+  @Order(3)
   void itSaysWhatIsDownAndWhatTookOver() {
     try (Browser browser = new Browser(world, false)) {
       browser.awaitText("#map-caption", "entities");
