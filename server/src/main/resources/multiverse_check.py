@@ -29,6 +29,7 @@ class Game(object):
     def __init__(self, cluster):
         self._cluster = cluster
         self._players = []
+        self._unentered = set()
 
     now = property(lambda self: self._cluster.nowMs() / 1000.0)
 
@@ -77,7 +78,7 @@ class Game(object):
 
     def declined(self, text=""):
         """For a with block that the world's rules must refuse, with that text in the reason."""
-        return _MustBeDeclined(text)
+        return _MustBeDeclined(text, self._unentered)
 
     def crash(self, entity):
         """Kills the entity's world manager, and waits until another has the entity."""
@@ -147,6 +148,16 @@ class Seen(_Readable):
         return "<%s %r>" % (self.kind, self.name)
 
 
+def _only_in_hooks(name):
+    """Without this, an assignment would succeed and change nothing in the world."""
+    def read(entity):
+        raise AttributeError("a test cannot read %s directly: use entity.run(function)" % name)
+
+    def write(entity, value):
+        raise AttributeError("a test cannot set %s directly: use entity.run(function)" % name)
+    return property(read, write)
+
+
 class Entity(_Readable):
     """An entity as its world manager has it at each moment."""
 
@@ -156,6 +167,8 @@ class Entity(_Readable):
 
     exists = property(lambda self: self._find() is not None)
     instance = property(lambda self: self._match().getInstance())
+    max_speed = _only_in_hooks("max_speed")
+    visible_to = _only_in_hooks("visible_to")
 
     @property
     def position(self):
@@ -335,11 +348,13 @@ class Player(Entity):
 
 
 class _MustBeDeclined(object):
-    def __init__(self, text):
+    def __init__(self, text, unentered):
         self._text = text
+        self._unentered = unentered
+        unentered.add(self)
 
     def __enter__(self):
-        pass
+        self._unentered.discard(self)
 
     def __exit__(self, kind, error, traceback):
         if kind is None:
@@ -365,6 +380,8 @@ def run_test(function, cluster):
         raise TypeError("a test does not yield: its calls wait by themselves")
     if result is not None:
         raise TypeError("a test returns nothing: check %r with assert" % (result,))
+    if game._unentered:
+        raise TypeError("game.declined() checks nothing without a with block")
     # Hooks that the test has set off may yet fail.
     game.advance(1)
 

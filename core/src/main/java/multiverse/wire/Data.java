@@ -45,6 +45,14 @@ public final class Data {
     };
   }
 
+  /** Turns 2.0 into 2, for comparing values as scripts do. It leaves lists and maps as they are. */
+  public static Datum wholeIfExact(Datum datum) {
+    double number = datum.getNumber();
+    return datum.hasNumber() && number == Math.rint(number) && Math.abs(number) < 0x1p63
+        ? Datum.newBuilder().setInteger((long) number).build()
+        : datum;
+  }
+
   private static Map<String, Datum> encodeFields(Map<?, ?> fields, int depth) {
     Map<String, Datum> encoded = new LinkedHashMap<>();
     for (Map.Entry<?, ?> field : fields.entrySet()) {

@@ -70,6 +70,15 @@ def test_error_fault_in_on_create_is_no_refusal(game):
         game.login(chosen={"class": "unknown"})
 
 
+def test_error_declined_without_with(game):
+    game.declined("this")
+    game.login().command("/who")
+
+
+def test_error_assignment_that_would_change_nothing(game):
+    game.login().visible_to = []
+
+
 def test_error_yields(game):
     yield game.login()
 

@@ -7,12 +7,13 @@ import java.util.Collection;
 import java.util.Map;
 import java.util.TreeMap;
 import multiverse.protocol.Datum;
+import multiverse.wire.Data;
 
 /** Lets a change say which value it expects to find, without carrying that value. */
 public final class ValueDigests {
   private ValueDigests() {}
 
-  /** It does not depend on the order of a map's entries. */
+  /** It does not depend on the order of a map's entries, and is the same for 2 and 2.0. */
   public static ByteString of(Datum value) {
     Hasher hasher = Hashing.sha256().newHasher();
     add(hasher, value);
@@ -30,7 +31,8 @@ public final class ValueDigests {
     return of(chosen.build());
   }
 
-  private static void add(Hasher hasher, Datum value) {
+  private static void add(Hasher hasher, Datum given) {
+    Datum value = Data.wholeIfExact(given);
     hasher.putInt(value.getKindCase().getNumber());
     switch (value.getKindCase()) {
       case MAP -> {

@@ -43,7 +43,7 @@ final class LootVerbs {
     HookContext hook = loot.hook();
     long player = given.get("player").asLong();
     if (hook.entity().isPlayer()
-        || !loot.__contains__(LOOT)
+        || Py.None.equals(loot.get(LOOT))
         || !hook.entity().isVisibleTo(player)) {
       throw nothingLeft();
     }

@@ -105,6 +105,9 @@ final class PythonHook implements Hook {
           () -> coroutine.close(finish -> guarded(hook, () -> done(finish.get()))));
     }
     coroutine.close(finish -> done(finish.get()));
+    if (yielded instanceof PyGenerator) {
+      throw fault("it yielded a generator, which a hook cannot run: yield each request itself");
+    }
     if (!kind.isAnswered() || Py.None.equals(yielded)) {
       throw fault("it yielded " + yielded.__repr__() + ", which is not a request");
     }

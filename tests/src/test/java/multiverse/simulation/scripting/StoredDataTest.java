@@ -150,6 +150,57 @@ class StoredDataTest {
   }
 
   @Test
+  void aMobWhoseLootIsNoneCannotBePickedUp() throws IOException {
+    start("world.template('rat', properties={'loot': {'coins': 1}})\n");
+    world.run(ann, "/do world.spawn('rat', properties={'loot': None}).say('Squeak')");
+    long rat = world.withTemplate("rat").get(0).getAppearance().getOid();
+    assertThat(world.declined(ann, "/do player.pick_up(%d)".formatted(rat)))
+        .contains("nothing to pick up");
+    assertThat(world.withTemplate("rat")).hasSize(1);
+  }
+
+  @Test
+  void replaceAndSearchCompareNumbersAsPythonDoes() throws IOException {
+    start("");
+    world.run(ann, "/do scores.put('a', {'gold': 2.0, 'kills': [1]})");
+    assertThat(world.run(ann, "/do scores.replace('a', {'gold': 2.5, 'kills': [1]}, 0)"))
+        .isEqualTo("False");
+    assertThat(world.run(ann, "/do scores.replace('a', {'gold': 2, 'kills': [1.0]}, 1e30)"))
+        .isEqualTo("True");
+    assertThat(world.run(ann, "/do scores.replace('a', 2e30, 0)")).isEqualTo("False");
+
+    world.run(bob, "/do player.exchange(grant={'coins': 1}, set={'hp': 0.0})");
+    assertThat(world.run(ann, "/do world.search(properties={'hp': 0.5})")).isEqualTo("[]");
+    assertThat(world.run(ann, "/do world.search(properties={'hp': 0})"))
+        .contains(Long.toString(bob.oid()));
+  }
+
+  @Test
+  void aGeneratorIsNoAnswerToACommand() throws IOException {
+    start(
+        """
+        def pay(player):
+            yield player.take(coins=10)
+        @world.on_command("return")
+        def hand_on(player, text):
+            return pay(player)
+        """);
+    assertEachIsAFault("pay(player)");
+    world.run(ann, "/return");
+    assertThat(held(ann).getCoins()).isEqualTo(90);
+  }
+
+  @Test
+  void theExamplesDeclineANameThatCannotBeAKey() throws IOException {
+    start("");
+    for (String command : List.of("/join", "/found", "/send", "/praise")) {
+      world.declined(ann, command);
+      world.declined(ann, command + " " + "x".repeat(201));
+    }
+    assertThat(world.faults()).isEmpty();
+  }
+
+  @Test
   void lootThatDoesNotFitStaysAndLootThatComesBackIsEmpty() throws IOException {
     start("");
     world.run(ann, "/do player.grant(coins=10**12 - 100)");

@@ -73,9 +73,11 @@ class CheckTest {
             "still running after 10.0 s",
             "in test_error_hangs",
             "test_twice.py:2: a second test_a hides the first",
-            "3 of 22 passed");
+            "game.declined() checks nothing without a with block",
+            "a test cannot set visible_to",
+            "3 of 24 passed");
     assertThat(results())
-        .hasSize(22)
+        .hasSize(24)
         .allSatisfy(
             (test, result) ->
                 assertThat(result)

@@ -27,6 +27,7 @@ import multiverse.roles.world.entities.Entity;
 import multiverse.roles.world.entities.EntityRegistry;
 import multiverse.roles.world.entities.Fences;
 import multiverse.time.Clock;
+import multiverse.wire.Data;
 import org.jspecify.annotations.Nullable;
 
 /** Answers a search from the entities that are here. */
@@ -187,8 +188,9 @@ final class EntitySearch {
         || search.getPropertiesMap().entrySet().stream()
             .allMatch(
                 wanted ->
-                    ScriptStates.value(entity.script.confirmed(), wanted.getKey())
-                        .equals(wanted.getValue()));
+                    Data.wholeIfExact(
+                            ScriptStates.value(entity.script.confirmed(), wanted.getKey()))
+                        .equals(Data.wholeIfExact(wanted.getValue())));
   }
 
   private Match match(Entity entity, long nowMs) {
