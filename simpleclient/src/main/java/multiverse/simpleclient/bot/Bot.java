@@ -286,10 +286,7 @@ public final class Bot {
         .join();
   }
 
-  /**
-   * Before login: past its first view, the bot will count perception and chat without decoding
-   * them.
-   */
+  /** Before login: the bot will count perception and chat without decoding them. */
   public void setBytesOnly(boolean bytesOnly) {
     this.bytesOnly = bytesOnly;
   }

@@ -65,7 +65,10 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
   private final Int2ObjectMap<CompletableFuture<MessageLite>> pending =
       new Int2ObjectOpenHashMap<>(2);
   private final Deque<Line> unheard = new ArrayDeque<>(1);
-  private @Nullable PerceptionReader reader = new PerceptionReader(this);
+
+  /** Null for a bot that only counts bytes. */
+  private final @Nullable PerceptionReader reader;
+
   private CompletableFuture<@Nullable Void> settled = new CompletableFuture<>();
   private Future<?> heartbeat;
   private int lastId;
@@ -79,6 +82,7 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
     this.loop = bot.loop();
     this.link = link;
     self = welcome.getSelf().getOid();
+    reader = bot.isBytesOnly() ? null : new PerceptionReader(this);
     ownLineStart = Unpooled.wrappedBuffer(Chat.newBuilder().setSender(self).build().toByteArray());
     heartbeatMs = Math.max(MIN_HEARTBEAT_MS, welcome.getHeartbeatMs());
     link.handOverTo(this);
@@ -180,6 +184,10 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
     silentBeats = 0;
     if (type == MessageType.PERCEPTION && reader != null) {
       reader.read(payload);
+    } else if (type == MessageType.PERCEPTION && !settled.isDone()) {
+      if (PerceptionReader.skip(payload)) {
+        onSettled();
+      }
     } else if (!bot.isBytesOnly() || !isAboutOthers(type, payload)) {
       onMessage(type.parse(payload));
     } else {
@@ -226,9 +234,7 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
 
   @Override
   public void onSettled() {
-    if (bot.isBytesOnly()) {
-      reader = null;
-    }
+
     bot.tell(BotListener::onSettled);
     bot.lifecycle.onSettled();
     settled.complete(null);
@@ -256,7 +262,7 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
   }
 
   private boolean isNews(Seen entity) {
-    return !bot.isBytesOnly() && entity.oid() != self;
+    return entity.oid() != self;
   }
 
   private void onMessage(MessageLite message) {
