@@ -95,7 +95,7 @@ final class WorldCheck {
 
   private List<Path> testFiles() throws IOException {
     try (Stream<Path> all = Files.walk(folder, FileVisitOption.FOLLOW_LINKS)) {
-      return all.filter(file -> String.valueOf(file.getFileName()).matches("test_.*\\.py"))
+      return all.filter(file -> String.valueOf(file.getFileName()).matches("(?i)test_.*\\.py"))
           .filter(file -> !("/" + folder.relativize(file)).contains("/."))
           .sorted()
           .toList();

@@ -8,6 +8,8 @@ import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import multiverse.tests.harness.Needs;
@@ -24,6 +26,9 @@ import org.junit.jupiter.params.provider.MethodSource;
 class StormTest {
   private static final long FIRST_SEED = Long.getLong("firstSeed", 1);
   private static final long SEEDS = Long.getLong("seeds", Needs.size(30, 2000));
+
+  /** Tried first, to save a long search. A change to the roles can make any of them miss. */
+  private static final Map<String, Long> LIKELY_SEEDS = Map.of();
 
   @Test
   void everySeedKeepsOneOwnerLosesNothingAndConverges() throws Exception {
@@ -113,9 +118,14 @@ class StormTest {
   void withoutASafeguardSomeSeedFindsItsFault(
       String type, String method, Implementation body, String finding) throws Exception {
     try (Sabotage unused = new Sabotage(type, method, body)) {
-      assertThat(LongStream.rangeClosed(1, 400).anyMatch(seed -> finds(seed, finding)))
-          .as("a seed with: %s", finding)
-          .isTrue();
+      OptionalLong found =
+          LongStream.concat(
+                  LongStream.of(LIKELY_SEEDS.getOrDefault(method, 0L)),
+                  LongStream.rangeClosed(1, 400))
+              .filter(seed -> finds(seed, finding))
+              .findFirst();
+      assertThat(found).as("a seed with: %s", finding).isPresent();
+      System.out.printf("Without %s, seed %d finds the fault%n", method, found.getAsLong());
     }
   }
 

@@ -55,7 +55,7 @@ class CheckTest {
     Map<String, String> badFiles =
         Map.of(
             "test_empty", "def check(game): pass",
-            "test_syntax", "def test_a(game) pass",
+            "Test_syntax", "def test_a(game) pass",
             "test_twice", "def test_a(game): assert False\ndef test_a(game): pass",
             "test_class", "class Rules:\n  def test_a(self): assert False\ndef test_b(game): pass",
             "test_tuple", "def test_a(game): assert (False, 'why')");
