@@ -1,5 +1,6 @@
 package multiverse.scripting.jython;
 
+import com.google.common.base.Throwables;
 import com.google.protobuf.ByteString;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
@@ -15,6 +16,7 @@ import multiverse.game.hooks.Declined;
 import multiverse.game.hooks.Rules;
 import multiverse.protocol.Datum;
 import multiverse.roles.world.hooks.HookContext;
+import multiverse.roles.world.hooks.RemoteCalls;
 import org.jdbi.v3.core.Handle;
 import org.python.core.Py;
 import org.python.core.PyBaseString;
@@ -45,7 +47,7 @@ final class CharacterVerbs {
     ByteString expected = ValueDigests.of(character.values, values.keySet());
     CompletableFuture<?> made =
         character.isOnline()
-            ? updateOnline(hook, character.getOid(), values, expected)
+            ? updateOnline(hook, character, values, expected)
             : hook.changeLedger(
                 LedgerChange.newBuilder()
                     .setKind(LedgerChange.Kind.NO_GOODS)
@@ -94,12 +96,20 @@ final class CharacterVerbs {
   }
 
   private static CompletableFuture<?> updateOnline(
-      HookContext hook, long oid, Map<String, Datum> values, ByteString expected) {
+      HookContext hook, StoredCharacter character, Map<String, Datum> values, ByteString expected) {
     PyObject[] arguments = {Arguments.dict(values), Py.newString(hex(expected))};
     Request call =
-        new OtherEntity(oid, null).relay("_update_if_unchanged", arguments, Py.NoKeywords);
+        new OtherEntity(character.getOid(), null)
+            .relay("_update_if_unchanged", arguments, Py.NoKeywords);
     hook.untrack(call.result);
-    return call.result;
+    return call.result.exceptionallyCompose(
+        failure ->
+            CompletableFuture.failedFuture(
+                Throwables.getRootCause(failure).toString().startsWith(RemoteCalls.NO_ENTITY)
+                    ? new Declined(
+                        character.getName()
+                            + " is on the way into or out of the world: try again later")
+                    : failure));
   }
 
   private static Function<Handle, Optional<OfflineCharacters.Row>> query(Arguments given) {

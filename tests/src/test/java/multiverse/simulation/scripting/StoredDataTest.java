@@ -348,7 +348,7 @@ class StoredDataTest {
 
     world.restart(ann, bob);
     ann = world.login(ann.twin());
-    world.declined(ann, "/praise " + bob.name);
+    assertThat(world.declined(ann, "/praise " + bob.name)).endsWith("try again later");
     world.sim.run(3 * SessionTable.RENEWAL_MS + 15_000);
     world.run(ann, "/praise " + bob.name);
     assertThat(world.login(bob.twin()).properties()).containsEntry("fame", 1L);

@@ -41,7 +41,7 @@ public final class RemoteCalls {
   private static final int MAX_OPEN = 10_000;
 
   static final String NO_ANSWER = "No answer came in " + LIFETIME_MS / 1000 + " s";
-  static final String NO_ENTITY = "There is no entity with the OID ";
+  public static final String NO_ENTITY = "There is no entity with the OID ";
 
   /** One search or call, until it is answered. */
   private final class Open {
