@@ -28,9 +28,7 @@ public final class Balancer {
   /** An overload must show in the average of these, which evens out the comings and goings. */
   private static final int AVERAGED_ROUNDS = 20;
 
-  /**
-   * A change must take this many players off the busiest world manager, and a twentieth of them.
-   */
+  /** A change must take this many players off the overloaded, and a twentieth of the busiest's. */
   private static final int MIN_GAIN_PLAYERS = 2;
 
   private static final double MIN_GAIN_SHARE = 0.05;
@@ -102,10 +100,24 @@ public final class Balancer {
     }
     overloadedRounds = 0;
     Territory planned = new Planner(territory, load, new ArrayList<>(earlier)).plan();
-    int gain = Load.peak(players) - Load.peak(load.playersUnder(planned));
-    return gain >= Math.max(MIN_GAIN_PLAYERS, MIN_GAIN_SHARE * Load.peak(players))
+    return isWorthwhile(players, load.playersUnder(planned))
         ? Optional.of(planned)
         : Optional.empty();
+  }
+
+  /** The busiest may have what cannot be divided, which must not keep the others overloaded. */
+  private boolean isWorthwhile(Multiset<String> before, Multiset<String> after) {
+    double leastGain = Math.max(MIN_GAIN_PLAYERS, MIN_GAIN_SHARE * Load.peak(before));
+    int gain = Load.peak(before) - Load.peak(after);
+    return gain >= leastGain || (gain > -leastGain && excess(before) - excess(after) >= leastGain);
+  }
+
+  /** The players that the overloaded have too many, in all. */
+  private double excess(Multiset<String> players) {
+    double limit = overloadLimit(players);
+    return players.entrySet().stream()
+        .mapToDouble(name -> Math.max(0, name.getCount() - limit))
+        .sum();
   }
 
   private Multiset<String> recentSum() {
@@ -115,6 +127,10 @@ public final class Balancer {
   }
 
   private boolean isOverloaded(Multiset<String> players) {
-    return Load.peak(players) > OVERLOAD_RATIO * players.size() / territory.holders().size();
+    return Load.peak(players) > overloadLimit(players);
+  }
+
+  private double overloadLimit(Multiset<String> players) {
+    return OVERLOAD_RATIO * players.size() / territory.holders().size();
   }
 }

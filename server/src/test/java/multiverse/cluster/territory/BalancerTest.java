@@ -155,6 +155,27 @@ class BalancerTest {
     assertEvenInTimeAndThenAtRest(players);
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {5, 8, 20})
+  void aCrowdIsSharedThoughTheBusiestHasAnInstanceThatCannotBe(int managers) {
+    adopt(TerritoryTest.of(managers));
+    long raid = 1;
+    while (territory.ownerAt(raid, 0, 0).equals(territory.ownerAt(0, 3000, 3000))) {
+      raid++;
+    }
+    List<Player> crowd = square(290, 3000, 3000, 600);
+    List<Player> players = new ArrayList<>(crowd);
+    players.addAll(Collections.nCopies(300, new Player(raid, 0, 0)));
+
+    run(DEADLINE_S, () -> players);
+
+    assertThat(Load.peak(HashMultiset.create(crowd.stream().map(this::ownerOf).toList())))
+        .isLessThanOrEqualTo((int) (1.3 * players.size() / managers));
+    long before = changes();
+    run(120, () -> players);
+    assertThat(changes()).isEqualTo(before);
+  }
+
   @Test
   void nothingMovesForWhatCannotBeDivided() {
     adopt(TerritoryTest.of(4));
