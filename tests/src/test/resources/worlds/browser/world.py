@@ -9,6 +9,7 @@ cellar.marker("spawn", (70, 0))
 cellar.marker("racks", (70, 20))
 
 world.item("map", price=30, shown_as="<b>Map</b>")
+world.item("sword", shown_as="Sword", unique=True)
 world.starting_inventory(coins=50)
 world.match_mode("duel", size=2, teams=2, instance="cellar", winner_reward={"coins": 7})
 
@@ -74,3 +75,8 @@ def bleed(wolf):
 def slow(player, text):
     player.max_speed = 2
     player.push(10, towards=(100, player.position[2]))
+
+
+@world.on_command("forge")
+def forge(player, text):
+    yield player.grant({"sword": {"damage": 7, "edge": text}})

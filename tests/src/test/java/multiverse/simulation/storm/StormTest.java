@@ -53,6 +53,12 @@ class StormTest {
                   "ticket",
                   "conjured",
                   "banished",
+                  "grabbed",
+                  "stashed",
+                  "fetched",
+                  "tallied",
+                  "signed",
+                  "praised",
                   "event",
                   "cloaked",
                   "slowed",
@@ -110,7 +116,17 @@ class StormTest {
             "multiverse.roles.world.movement.SpeedLimits",
             "limitAt",
             FixedValue.value(20.0),
-            "above the speed limit"));
+            "above the speed limit"),
+        Arguments.of(
+            "multiverse.game.changes.ReceiptTable",
+            "add",
+            StubMethod.INSTANCE,
+            "each addition to be made once"),
+        Arguments.of(
+            "multiverse.game.changes.ValueDigests",
+            "add",
+            StubMethod.INSTANCE,
+            "each update to be made once"));
   }
 
   @ParameterizedTest(name = "{0}.{1}")
@@ -120,7 +136,7 @@ class StormTest {
     try (Sabotage unused = new Sabotage(type, method, body)) {
       OptionalLong found =
           LongStream.concat(
-                  LongStream.of(LIKELY_SEEDS.getOrDefault(method, 0L)),
+                  LongStream.of(LIKELY_SEEDS.getOrDefault(finding, 0L)),
                   LongStream.rangeClosed(1, 400))
               .filter(seed -> finds(seed, finding))
               .findFirst();

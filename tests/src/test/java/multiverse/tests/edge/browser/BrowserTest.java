@@ -228,6 +228,21 @@ class BrowserTest {
       browser.awaitText("#coins", "64 coins");
       assertThat(shopper.inventory().join().getGoods())
           .isEqualTo(map.toBuilder().setCoins(6).build());
+
+      bot.command("/forge <i>keen</i>").join();
+      Goods sword =
+          Goods.newBuilder()
+              .addUniqueItems(shopper.inventory().join().getGoods().getUniqueItems(0))
+              .build();
+      shopper.offer("trader", sword, Goods.getDefaultInstance(), "sword").join();
+      browser.awaitText(
+          "#trades", BOT_NAME + " offers Sword (damage 7, edge <i>keen</i>) for nothing");
+      browser.find("#trades button").click();
+      browser.awaitText("#items", "Sword (damage 7, edge <i>keen</i>)");
+      browser.find("#give-item option:last-child").click();
+      browser.find("#offer button").click();
+      browser.awaitText("#trades", "You offer " + BOT_NAME + " Sword (damage 7");
+      assertThat(shopper.trades().join().getTrades(3).getGive()).isEqualTo(sword);
     }
   }
 
