@@ -40,9 +40,12 @@ class ClusterLaunchTest {
     assertThat(world.multiverse("proxy").succeeds()).contains("proxy_2");
     Run.eventually(
         () -> assertThat(world.sum("plugin=WorldManager", "Players", "wmgr_2")).isPositive());
+    Run.eventually(
+        () -> assertThat(world.sum("plugin=Proxy", "CurrentUsers", "proxy_2")).isPositive());
+    walkers.awaitAllOn(world, "proxy_1", "proxy_2");
     assertThat(world.multiverse("status").succeeds())
         .containsPattern("wmgr_1 .*x < 0")
-        .containsPattern("proxy_1 .*" + walkers.count() + " players");
+        .containsPattern("proxy_1 .*[1-9]\\d* players");
 
     long before = world.pid("wmgr_2");
     world.multiverse("restart", "--rolling").succeeds();

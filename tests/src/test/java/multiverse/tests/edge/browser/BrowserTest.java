@@ -119,10 +119,10 @@ class BrowserTest {
   @Test
   void aPlayerTargetsAndStrikesAndSeesHealthAndHits() {
     try (Browser browser = new Browser(world, false)) {
-      browser.play(40, "Fighter");
+      browser.play(42, "Duellist");
       assertThat(browser.text("#combat")).as("without abilities").isEmpty();
       browser.say("/arm");
-      browser.awaitText("#own-health", "Fighter · 50 / 100");
+      browser.awaitText("#own-health", "Duellist · 50 / 100");
       assertThat(browser.text("#abilities")).containsIgnoringCase("<i>wish</i>");
       browser.actions().sendKeys("1").perform();
       browser.awaitText("#combat-problem", "Choose a target");
