@@ -106,7 +106,7 @@ public final class Controller {
     return waiting.size();
   }
 
-  /** How long the slowest world manager takes to acknowledge an input at present. */
+  /** How long the slowest world manager takes to answer at present. */
   public long answerDelayMs() {
     long nowMs = nowMs();
     return answerDelays.values().stream().mapToLong(delay -> delay.latestMs(nowMs)).max().orElse(0);
@@ -153,7 +153,7 @@ public final class Controller {
   }
 
   void send(String manager, Request request) {
-    answerDelayOf(manager).onSent(request, nowMs());
+
     outboxes.computeIfAbsent(manager, unused -> new ArrayList<>()).add(request);
     if (!flushDue) {
       flushDue = true;
@@ -187,6 +187,7 @@ public final class Controller {
               Requests.newBuilder()
                   .setController(id)
                   .setMember(memberId)
+                  .setSentMs(nowMs())
                   .setTerritoryVersion(territory.highestVersion())
                   .addAllRequests(part)
                   .build());
@@ -205,10 +206,11 @@ public final class Controller {
     if (!territory.current().includes(manager)) {
       return;
     }
-    long nowMs = nowMs();
-    AnswerDelay answerDelay = answerDelayOf(manager);
+    if (reports.hasAnsweredSentMs()) {
+      answerDelayOf(manager).onAnswer(reports.getAnsweredSentMs(), nowMs());
+    }
     for (Report report : reports.getReportsList()) {
-      answerDelay.onReport(report, nowMs);
+
       ControlledEntity entity = entities.get(report.getOid());
       if (entity != null) {
         entity.onReport(manager, report, reports.getTerritoryVersion());

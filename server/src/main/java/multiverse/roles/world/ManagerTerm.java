@@ -255,6 +255,7 @@ final class ManagerTerm implements EntitySaver.Listener {
     for (int i = 0; i < requests.getRequestsCount(); i++) {
       ownership.handle(requests, requests.getRequests(i));
     }
+    reporter.noteHandled(requests);
     reporter.sendIfUrgent();
     ticker.request();
   }

@@ -28,7 +28,14 @@ class StormTest {
   private static final long SEEDS = Long.getLong("seeds", Needs.size(30, 2000));
 
   /** Tried first, to save a long search. A change to the roles can make any of them miss. */
-  private static final Map<String, Long> LIKELY_SEEDS = Map.of();
+  private static final Map<String, Long> LIKELY_SEEDS =
+      Map.of(
+          "each wage to be paid once",
+          22L,
+          "a number was told twice",
+          17L,
+          "after it was given up",
+          12L);
 
   @Test
   void everySeedKeepsOneOwnerLosesNothingAndConverges() throws Exception {

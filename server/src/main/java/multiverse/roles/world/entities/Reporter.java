@@ -1,6 +1,7 @@
 package multiverse.roles.world.entities;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,6 +11,7 @@ import multiverse.cluster.messages.MessageParts;
 import multiverse.cluster.messages.Report;
 import multiverse.cluster.messages.Reports;
 import multiverse.cluster.messages.Request;
+import multiverse.cluster.messages.Requests;
 import multiverse.cluster.messages.Topics;
 import multiverse.cluster.territory.TerritoryWatch;
 import multiverse.platform.bus.Bus;
@@ -25,6 +27,7 @@ public final class Reporter {
   private final Runnable requestTick;
   private final List<Entity> statusDue = new ArrayList<>();
   private final Map<String, List<Report>> outboxes = new LinkedHashMap<>();
+  private final Map<String, Long> sentMsByController = new HashMap<>();
   private boolean urgent;
 
   public Reporter(
@@ -74,6 +77,11 @@ public final class Reporter {
             .setClaimed(state == null ? claimed : claimed.setState(state)));
   }
 
+  /** The next reports let the controller time the answer to these. */
+  public void noteHandled(Requests requests) {
+    sentMsByController.put(requests.getController(), requests.getSentMs());
+  }
+
   public void sendIfUrgent() {
     if (urgent) {
       send();
@@ -101,9 +109,14 @@ public final class Reporter {
     outboxes.forEach(
         (controller, reports) -> {
           for (List<Report> part : MessageParts.of(reports, Reporter::largeBytes)) {
+            Reports.Builder batch = Reports.newBuilder();
+            Long sentMs = sentMsByController.get(controller);
+            if (sentMs != null) {
+              batch.setAnsweredSentMs(sentMs);
+            }
             bus.publish(
                 Topics.reports(controller),
-                Reports.newBuilder()
+                batch
                     .setManager(managerId)
                     .setTerritoryVersion(territory.highestVersion())
                     .addAllReports(part)
@@ -111,6 +124,7 @@ public final class Reporter {
           }
         });
     outboxes.clear();
+    sentMsByController.clear();
   }
 
   private static int largeBytes(Report report) {
