@@ -8,7 +8,7 @@ const running = headed(standing(0, 0, 0), 7000, 0, 0);
 
 /** Where a runner is drawn in each 10 ms frame, when news of a change comes after one second. */
 function framesAfter(change) {
-  const actor = new Actor({ appearance: { oid: 1n }, properties: new Map(), trajectory: running }, 0);
+  const actor = new Actor({ appearance: { oid: 1n, properties: new Map() }, trajectory: running }, 0);
   return Array.from({ length: 201 }, (_, frame) => {
     actor.advance(frame <= 100 ? running : change, frame * 10, 0.01);
     return actor.x;
