@@ -162,6 +162,8 @@ final class Mob implements ControlledEntity.Listener {
         }
       }
       wake();
+    } else if (order != null) {
+      order.follow(given);
     }
   }
 

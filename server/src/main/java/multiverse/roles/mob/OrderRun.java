@@ -7,11 +7,14 @@ import multiverse.geometry.Motion;
 
 /** Carries out a hook's order, says so, and then stands until the world manager takes it back. */
 final class OrderRun implements Activity {
+  private static final long REPEAT_MS = 1000;
+
   private final MobMovement movement;
   private final MobPerception perception;
   private final MobOrder order;
   private final Activity activity;
   private boolean ended;
+  private boolean acknowledged;
 
   OrderRun(MobMovement movement, MobPerception perception, MobOrder order) {
     this.movement = movement;
@@ -43,14 +46,24 @@ final class OrderRun implements Activity {
         && other.getGivenMs() == order.getGivenMs();
   }
 
+  /**
+   * An order to stay remains after its end, with a note that the world manager has heard of that.
+   */
+  void follow(MobOrder latest) {
+    acknowledged = latest.getArrived();
+  }
+
   boolean hasEnded() {
-    return ended;
+    return acknowledged;
   }
 
   @Override
   public long step(long nowMs) {
-    if (ended) {
+    if (acknowledged) {
       return NEVER;
+    }
+    if (ended) {
+      return reportEnd(nowMs);
     }
     // Until the blocks around have come, the other would seem to be gone.
     if (order.hasChase() && !perception.prepare(movement, nowMs)) {
@@ -61,7 +74,11 @@ final class OrderRun implements Activity {
       return dueMs;
     }
     ended = true;
+    return reportEnd(nowMs);
+  }
+
+  private long reportEnd(long nowMs) {
     movement.send(Input.newBuilder().setOrderEnded(order.getNumber()));
-    return NEVER;
+    return nowMs + REPEAT_MS;
   }
 }

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import multiverse.cluster.messages.Epoch;
+import multiverse.cluster.messages.MobOrder;
 import multiverse.cluster.messages.Placements;
 import multiverse.cluster.messages.Report;
 import multiverse.cluster.messages.Reports;
@@ -84,6 +85,20 @@ final class SpellCheck {
                       limitOf(request.getAdmit().getScriptState())));
     } else if (message instanceof Reports reports) {
       reports.getReportsList().stream().filter(Report::hasStatus).forEach(this::checkSpeed);
+      reports
+          .getReportsList()
+          .forEach(report -> checkHooksRan(report.getStatus().getScriptState()));
+    }
+  }
+
+  /** A failover starts from this state, so it must not say that a hook has run which has not. */
+  private void checkHooksRan(ScriptState state) {
+    if (state.containsProperties("errand")
+        && state.getOrder().getBodyCase() == MobOrder.BodyCase.BODY_NOT_SET) {
+      findings.add("an order ended without its hook");
+    }
+    if (state.getStarted() && state.containsProperties("born") && !state.containsTimers("wage")) {
+      findings.add("a login was noted without its hooks");
     }
   }
 

@@ -142,11 +142,15 @@ public final class HookDispatcher {
     cleanup.evictIfStranded(player);
   }
 
-  /** The order may have been replaced since, and a failover may repeat the news. */
+  /**
+   * The order may have been replaced since. The mob role repeats the news until the order is gone,
+   * so it can be ignored while the order's hook could not begin at once.
+   */
   public void onOrderEnded(Entity mob, long number) {
     ScriptState scriptState = mob.script.state();
     MobOrder order = scriptState.getOrder();
-    if (order.getNumber() != number
+    if (!runner.isFree(mob)
+        || order.getNumber() != number
         || order.getArrived()
         || order.getBodyCase() == MobOrder.BodyCase.BODY_NOT_SET) {
       return;
@@ -314,14 +318,20 @@ public final class HookDispatcher {
     }
     inventory.resume(entity);
     if (awaitsFirstHooks(entity)) {
-      registry.amend(entity, entity.script.state().toBuilder().setStarted(true).build());
-      runner.fire(entity, firstTrigger(entity), Map.of());
+      runner.whenFree(entity, this::fireFirstHooks);
     }
     if (entity.concealment.isVeiled()) {
       runner.afterDueRuns(entity, () -> registry.setVeiled(entity, false));
     }
     runner.stepSoon();
     registry.report(entity);
+  }
+
+  private void fireFirstHooks(Entity entity) {
+    if (!entity.script.state().getStarted()) {
+      registry.amend(entity, entity.script.state().toBuilder().setStarted(true).build());
+      runner.fire(entity, firstTrigger(entity), Map.of());
+    }
   }
 
   private boolean awaitsFirstHooks(Entity entity) {

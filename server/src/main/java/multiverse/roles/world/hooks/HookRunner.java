@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -108,6 +109,30 @@ final class HookRunner {
       action.run();
       return;
     }
+    enqueue(entity, action);
+  }
+
+  /**
+   * Runs the action when the hooks that it fires can begin at once. Had it noted earlier that they
+   * have run, a failover could start from that note.
+   */
+  void whenFree(Entity entity, Consumer<Entity> action) {
+    if (isFree(entity)) {
+      action.accept(entity);
+      return;
+    }
+    enqueue(
+        entity,
+        () -> {
+          List<OpenRuns.Run> later = List.copyOf(entity.runs.due);
+          entity.runs.due.clear();
+          action.accept(Objects.requireNonNull(registry.get(entity.oid())));
+          entity.runs.due.addAll(later);
+        });
+  }
+
+  private void enqueue(Entity entity, Runnable action) {
+    due.add(entity.oid());
     entity.runs.due.addLast(
         new OpenRuns.Run() {
           @Override
