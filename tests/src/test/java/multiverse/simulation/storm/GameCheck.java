@@ -18,16 +18,16 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import multiverse.cluster.messages.Census;
 import multiverse.cluster.messages.EntityState;
+import multiverse.cluster.messages.Epoch;
+import multiverse.cluster.messages.Epochs;
 import multiverse.cluster.messages.Report;
 import multiverse.cluster.messages.Reports;
 import multiverse.cluster.messages.Request;
 import multiverse.cluster.messages.Requests;
 import multiverse.cluster.messages.ScriptState;
 import multiverse.cluster.messages.ScriptStates;
-import multiverse.cluster.messages.Topics;
 import multiverse.cluster.territory.TerritoryTable;
 import multiverse.game.economy.Audit;
-import multiverse.platform.bus.Topic;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.CommandReply;
 import multiverse.protocol.Extension;
@@ -39,7 +39,8 @@ import multiverse.simulation.harness.SimWorld;
 final class GameCheck {
   private static final int POTIONS = 1000;
 
-  private record Holder(long session, String owner) {}
+  /** An admit may be lost, so the owner is the one that has answered. */
+  private record Owner(Epoch epoch, String manager) {}
 
   private final SimWorld world;
   private final List<SimClient> clients;
@@ -51,7 +52,8 @@ final class GameCheck {
   /** Imps whose owner and controller were both lost before the database heard of the despawn. */
   private final Set<Long> forgottenDespawns = new HashSet<>();
 
-  private final Map<Long, Holder> holders = new HashMap<>();
+  private final Map<Long, Owner> owners = new HashMap<>();
+  private final Map<Long, Long> sessions = new HashMap<>();
   private final StoredDataCheck storedData;
   private long highestNumber;
 
@@ -78,16 +80,22 @@ final class GameCheck {
   }
 
   /** The counter's number is not stored: it is lost if its owner and its controller both change. */
-  void hear(Topic<?> topic, MessageLite message) {
+  void hear(MessageLite message) {
     if (message instanceof Reports reports) {
       for (Report report : reports.getReportsList()) {
+        if (report.hasStatus() || report.hasReleased()) {
+          owners.merge(
+              report.getOid(),
+              new Owner(report.getEpoch(), reports.getManager()),
+              (last, next) -> Epochs.compare(next.epoch, last.epoch) > 0 ? next : last);
+        }
         ScriptState state = report.getStatus().getScriptState();
         highestNumber = Math.max(highestNumber, ScriptStates.value(state, "number").getInteger());
       }
     } else if (message instanceof Requests requests) {
       for (Request request : requests.getRequestsList()) {
         if (request.hasAdmit()) {
-          onAdmitted(topic, request.getAdmit());
+          onAdmitted(request.getAdmit());
         }
       }
     }
@@ -163,16 +171,15 @@ final class GameCheck {
         .collect(ImmutableMultiset.toImmutableMultiset());
   }
 
-  private void onAdmitted(Topic<?> topic, EntityState state) {
+  private void onAdmitted(EntityState state) {
     long oid = state.getAppearance().getOid();
-    Holder next = new Holder(state.getEpoch().getSession(), topic.subject());
-    Holder last = holders.getOrDefault(oid, next);
-    if (next.session >= last.session) {
-      holders.put(oid, next);
-    }
-    if (next.session <= last.session
-        || TerritoryTable.read(world.store.db()).getManagersList().stream()
-            .anyMatch(id -> Topics.requests(id).subject().equals(last.owner))) {
+    long session = state.getEpoch().getSession();
+    long lastSession = sessions.getOrDefault(oid, session);
+    sessions.put(oid, Math.max(session, lastSession));
+    Owner owner = owners.get(oid);
+    if (session <= lastSession
+        || owner == null
+        || TerritoryTable.read(world.store.db()).getManagersList().contains(owner.manager)) {
       return;
     }
     if (state.getAppearance().getName().equals("counter")) {

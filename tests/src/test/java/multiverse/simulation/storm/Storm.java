@@ -76,7 +76,7 @@ final class Storm {
               .putLong(world.time.nowMs())
               .putUnencodedChars(topic.subject())
               .putBytes(message.toByteArray());
-          game.hear(topic, message);
+          game.hear(message);
           spells.hear(message);
         };
   }
