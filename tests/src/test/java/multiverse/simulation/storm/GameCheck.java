@@ -20,6 +20,7 @@ import multiverse.cluster.messages.Census;
 import multiverse.cluster.messages.EntityState;
 import multiverse.cluster.messages.Epoch;
 import multiverse.cluster.messages.Epochs;
+import multiverse.cluster.messages.RemoteAnswer;
 import multiverse.cluster.messages.Report;
 import multiverse.cluster.messages.Reports;
 import multiverse.cluster.messages.Request;
@@ -55,7 +56,12 @@ final class GameCheck {
   private final Map<Long, Owner> owners = new HashMap<>();
   private final Map<Long, Long> sessions = new HashMap<>();
   private final StoredDataCheck storedData;
+  private long counterOid;
+
+  /** The highest that has been sent to the counter's controller. */
   private long highestNumber;
+
+  private boolean toldEarly;
 
   GameCheck(SimWorld world, List<SimClient> clients) {
     this.world = world;
@@ -89,9 +95,16 @@ final class GameCheck {
               new Owner(report.getEpoch(), reports.getManager()),
               (last, next) -> Epochs.compare(next.epoch, last.epoch) > 0 ? next : last);
         }
-        ScriptState state = report.getStatus().getScriptState();
-        highestNumber = Math.max(highestNumber, ScriptStates.value(state, "number").getInteger());
+        if (report.getOid() == counterOid) {
+          noteNumber(report.getStatus().getScriptState());
+          noteNumber(report.getReleased().getScriptState());
+          noteNumber(report.getClaimed().getState().getScriptState());
+        }
       }
+    } else if (message instanceof RemoteAnswer answer) {
+      String text = answer.getOutcome().getAnswer().getText();
+      toldEarly |=
+          text.startsWith("number ") && Long.parseLong(text.split(" ", -1)[1]) > highestNumber;
     } else if (message instanceof Requests requests) {
       for (Request request : requests.getRequestsList()) {
         if (request.hasAdmit()) {
@@ -99,6 +112,10 @@ final class GameCheck {
         }
       }
     }
+  }
+
+  private void noteNumber(ScriptState state) {
+    highestNumber = Math.max(highestNumber, ScriptStates.value(state, "number").getInteger());
   }
 
   /** What must hold in the database at every moment. */
@@ -143,6 +160,8 @@ final class GameCheck {
                 .entrySet())
         .as("a number was told twice")
         .allMatch(told -> told.getCount() == 1);
+    // A number is told twice only if a crash falls into this gap, which few seeds bring about.
+    assertThat(toldEarly).as("a number was told before it would survive a failover").isFalse();
     List<Long> imps =
         truth.values().stream()
             .map(Census.Entry::getAppearance)
@@ -173,6 +192,9 @@ final class GameCheck {
 
   private void onAdmitted(EntityState state) {
     long oid = state.getAppearance().getOid();
+    if (state.getAppearance().getName().equals("counter")) {
+      counterOid = oid;
+    }
     long session = state.getEpoch().getSession();
     long lastSession = sessions.getOrDefault(oid, session);
     sessions.put(oid, Math.max(session, lastSession));
@@ -182,7 +204,7 @@ final class GameCheck {
         || TerritoryTable.read(world.store.db()).getManagersList().contains(owner.manager)) {
       return;
     }
-    if (state.getAppearance().getName().equals("counter")) {
+    if (oid == counterOid) {
       long kept = ScriptStates.value(state.getScriptState(), "number").getInteger();
       LongStream.rangeClosed(kept + 1, highestNumber)
           .mapToObj(String::valueOf)

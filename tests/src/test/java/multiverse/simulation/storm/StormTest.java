@@ -29,13 +29,7 @@ class StormTest {
 
   /** Tried first, to save a long search. A change to the roles can make any of them miss. */
   private static final Map<String, Long> LIKELY_SEEDS =
-      Map.of(
-          "each wage to be paid once",
-          22L,
-          "a number was told twice",
-          17L,
-          "after it was given up",
-          12L);
+      Map.of("a second owner", 32L, "each wage to be paid once", 22L);
 
   @Test
   void everySeedKeepsOneOwnerLosesNothingAndConverges() throws Exception {
@@ -113,7 +107,7 @@ class StormTest {
             "multiverse.roles.world.hooks.CallReceiver",
             "replyWhenConfirmed",
             MethodCall.invoke(Runnable.class.getMethod("run")).onArgument(1),
-            "a number was told twice"),
+            "a number was told"),
         Arguments.of(
             "multiverse.roles.proxy.view.HidingLog",
             "hasNewsFor",
