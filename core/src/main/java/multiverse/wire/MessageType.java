@@ -1,5 +1,7 @@
 package multiverse.wire;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
@@ -8,107 +10,68 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Locale;
 import java.util.Map;
-import multiverse.protocol.Audience;
-import multiverse.protocol.Authenticate;
-import multiverse.protocol.Census;
-import multiverse.protocol.CensusRequest;
-import multiverse.protocol.Challenge;
-import multiverse.protocol.ChallengeRequest;
-import multiverse.protocol.CharacterList;
-import multiverse.protocol.Chat;
-import multiverse.protocol.Command;
-import multiverse.protocol.CommandReply;
-import multiverse.protocol.Correction;
-import multiverse.protocol.CreateCharacter;
-import multiverse.protocol.DeleteCharacter;
-import multiverse.protocol.Extension;
-import multiverse.protocol.Figures;
-import multiverse.protocol.FiguresRequest;
-import multiverse.protocol.FindEntities;
-import multiverse.protocol.FoundEntities;
-import multiverse.protocol.Goodbye;
-import multiverse.protocol.LoginRequest;
-import multiverse.protocol.LoginResponse;
-import multiverse.protocol.Logout;
-import multiverse.protocol.MapRequest;
-import multiverse.protocol.Move;
-import multiverse.protocol.Observe;
-import multiverse.protocol.Outage;
-import multiverse.protocol.Overview;
-import multiverse.protocol.Ping;
-import multiverse.protocol.Pong;
-import multiverse.protocol.Population;
-import multiverse.protocol.PropertyChange;
-import multiverse.protocol.QueuePlace;
-import multiverse.protocol.Refusal;
-import multiverse.protocol.Resume;
-import multiverse.protocol.SelectCharacter;
-import multiverse.protocol.SignIn;
-import multiverse.protocol.SocialEvent;
-import multiverse.protocol.SocialReply;
-import multiverse.protocol.SocialRequest;
-import multiverse.protocol.Spectate;
-import multiverse.protocol.SpeedLimit;
-import multiverse.protocol.Ticket;
-import multiverse.protocol.TraceParent;
-import multiverse.protocol.Transfer;
-import multiverse.protocol.WorldAccess;
-import multiverse.protocol.WorldMap;
+import multiverse.protocol.FrameType;
 import org.jspecify.annotations.Nullable;
 
-/** Every frame type. Where Multiverse had the same message, the number is Multiverse's. */
+/**
+ * The values of FrameType in frames.proto, under short names for Java's switches. Each takes its
+ * number and its message from there.
+ */
 public enum MessageType {
-  CHAT(3, Chat.getDefaultInstance()),
-  COMMAND(13, Command.getDefaultInstance()),
-  PROPERTY_CHANGE(62, PropertyChange.getDefaultInstance()),
-  MOVE(79, Move.getDefaultInstance()),
-  LOGIN_REQUEST(80, LoginRequest.getDefaultInstance()),
-  LOGIN_RESPONSE(81, LoginResponse.getDefaultInstance()),
-  EXTENSION(83, Extension.getDefaultInstance()),
+  CHAT,
+  COMMAND,
+  PROPERTY_CHANGE,
+  MOVE,
+  LOGIN_REQUEST,
+  LOGIN_RESPONSE,
+  EXTENSION,
   /** Packed by hand: see {@link PerceptionRecords}. */
-  PERCEPTION(100, null),
-  PING(101, Ping.getDefaultInstance()),
-  PONG(102, Pong.getDefaultInstance()),
-  GOODBYE(103, Goodbye.getDefaultInstance()),
-  REFUSAL(104, Refusal.getDefaultInstance()),
-  CORRECTION(105, Correction.getDefaultInstance()),
-  COMMAND_REPLY(106, CommandReply.getDefaultInstance()),
-  LOGOUT(107, Logout.getDefaultInstance()),
-  MAP_REQUEST(108, MapRequest.getDefaultInstance()),
-  WORLD_MAP(109, WorldMap.getDefaultInstance()),
-  SPECTATE(110, Spectate.getDefaultInstance()),
-  OUTAGE(111, Outage.getDefaultInstance()),
-  CENSUS_REQUEST(112, CensusRequest.getDefaultInstance()),
-  CENSUS(113, Census.getDefaultInstance()),
-  SPEED_LIMIT(114, SpeedLimit.getDefaultInstance()),
-  AUDIENCE(115, Audience.getDefaultInstance()),
-  TRANSFER(118, Transfer.getDefaultInstance()),
-  TRACE_PARENT(119, TraceParent.getDefaultInstance()),
-  SIGN_IN(120, SignIn.getDefaultInstance()),
-  CHARACTER_LIST(121, CharacterList.getDefaultInstance()),
-  CREATE_CHARACTER(122, CreateCharacter.getDefaultInstance()),
-  DELETE_CHARACTER(123, DeleteCharacter.getDefaultInstance()),
-  SELECT_CHARACTER(124, SelectCharacter.getDefaultInstance()),
-  RESUME(125, Resume.getDefaultInstance()),
-  TICKET(126, Ticket.getDefaultInstance()),
-  FIGURES_REQUEST(127, FiguresRequest.getDefaultInstance()),
-  FIGURES(128, Figures.getDefaultInstance()),
-  AUTHENTICATE(140, Authenticate.getDefaultInstance()),
-  WORLD_ACCESS(141, WorldAccess.getDefaultInstance()),
-  QUEUE_PLACE(142, QueuePlace.getDefaultInstance()),
-  CHALLENGE_REQUEST(143, ChallengeRequest.getDefaultInstance()),
-  CHALLENGE(144, Challenge.getDefaultInstance()),
-  OBSERVE(130, Observe.getDefaultInstance()),
-  OVERVIEW(131, Overview.getDefaultInstance()),
-  POPULATION(132, Population.getDefaultInstance()),
-  FIND_ENTITIES(133, FindEntities.getDefaultInstance()),
-  FOUND_ENTITIES(134, FoundEntities.getDefaultInstance()),
-  SOCIAL_REQUEST(150, SocialRequest.getDefaultInstance()),
-  SOCIAL_REPLY(151, SocialReply.getDefaultInstance()),
-  SOCIAL_EVENT(152, SocialEvent.getDefaultInstance());
+  PERCEPTION,
+  PING,
+  PONG,
+  GOODBYE,
+  REFUSAL,
+  CORRECTION,
+  COMMAND_REPLY,
+  LOGOUT,
+  MAP_REQUEST,
+  WORLD_MAP,
+  SPECTATE,
+  OUTAGE,
+  CENSUS_REQUEST,
+  CENSUS,
+  SPEED_LIMIT,
+  AUDIENCE,
+  TRANSFER,
+  TRACE_PARENT,
+  SIGN_IN,
+  CHARACTER_LIST,
+  CREATE_CHARACTER,
+  DELETE_CHARACTER,
+  SELECT_CHARACTER,
+  RESUME,
+  TICKET,
+  FIGURES_REQUEST,
+  FIGURES,
+  OBSERVE,
+  OVERVIEW,
+  POPULATION,
+  FIND_ENTITIES,
+  FOUND_ENTITIES,
+  AUTHENTICATE,
+  WORLD_ACCESS,
+  QUEUE_PLACE,
+  CHALLENGE_REQUEST,
+  CHALLENGE,
+  SOCIAL_REQUEST,
+  SOCIAL_REPLY,
+  SOCIAL_EVENT;
 
+  private static final String PREFIX = "FRAME_TYPE_";
   private static final Int2ObjectMap<MessageType> BY_NUMBER = new Int2ObjectOpenHashMap<>();
   private static final Map<Class<?>, MessageType> BY_CLASS = new HashMap<>();
 
@@ -119,6 +82,11 @@ public enum MessageType {
         BY_CLASS.put(type.prototype.getClass(), type);
       }
     }
+    for (var value : FrameType.getDescriptor().getValues()) {
+      if (value.getNumber() != 0 && !BY_NUMBER.containsKey(value.getNumber())) {
+        throw new IllegalStateException("MessageType lacks " + value.getName());
+      }
+    }
   }
 
   private final int number;
@@ -126,9 +94,22 @@ public enum MessageType {
   @SuppressWarnings("ImmutableEnumChecker") // Protobuf messages are immutable.
   private final @Nullable MessageLite prototype;
 
-  MessageType(int number, @Nullable MessageLite prototype) {
-    this.number = number;
-    this.prototype = prototype;
+  MessageType() {
+    FrameType type = FrameType.valueOf(PREFIX + name());
+    number = type.getNumber();
+    prototype = type == FrameType.FRAME_TYPE_PERCEPTION ? null : prototypeNamed(name());
+  }
+
+  private static MessageLite prototypeNamed(String constant) {
+    String name =
+        Arrays.stream(constant.split("_", -1))
+            .map(word -> word.charAt(0) + word.substring(1).toLowerCase(Locale.ROOT))
+            .collect(joining("", FrameType.class.getPackageName() + ".", ""));
+    try {
+      return (MessageLite) Class.forName(name).getMethod("getDefaultInstance").invoke(null);
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(PREFIX + constant + " needs the message " + name, e);
+    }
   }
 
   public int number() {
