@@ -1,4 +1,3 @@
-import { Account } from '../protocol/account.js';
 import { Player } from '../protocol/player.js';
 import { FriendsPanel } from '../social/friends.js';
 import { LobbyPanel } from '../social/lobby.js';
@@ -7,9 +6,11 @@ import { PartyPanel } from '../social/party.js';
 import { ChatPanel } from '../ui/chat.js';
 import { ABILITIES, CombatPanel } from '../ui/combat.js';
 import { byId, setText, showFacts } from '../ui/dom.js';
+import { SignInScreen } from '../ui/sign-in.js';
 import { StorePanel } from '../ui/store.js';
 import { Walker } from '../ui/walker.js';
 
+/** @import { Account } from '../protocol/account.js' */
 /** @import { WorldView } from '../ui/world-view.js' */
 
 const CAMERA_DISTANCE_M = 24;
@@ -30,27 +31,14 @@ export class PlayMode {
     new PartyPanel(),
     new MatchPanel(),
   ];
-  #name = byId('name', HTMLInputElement);
-  #account = byId('account', HTMLInputElement);
-  #username = byId('username', HTMLInputElement);
-  #password = byId('password', HTMLInputElement);
+  #signIn;
   #shown = false;
 
   /** @param {WorldView} world */
   constructor(world) {
     this.world = world;
     this.#combat = new CombatPanel(world.cast);
-    // Far above the accounts that bots count up through.
-    const accountId = 1e9 + Math.floor(Math.random() * 1e9);
-    this.#account.value = localStorage.getItem('account') ?? String(accountId);
-    this.#name.value = localStorage.getItem('name') ?? `Visitor${accountId % 10_000}`;
-    this.#username.value = localStorage.getItem('username') ?? '';
-    this.#username.addEventListener('input', () => this.#chooseFields());
-    this.#chooseFields();
-    byId('join').addEventListener('submit', (event) => {
-      event.preventDefault();
-      this.#join();
-    });
+    this.#signIn = new SignInScreen(world.server, (account, name) => this.#join(account, name));
     byId('leave').addEventListener('click', () => this.player?.logOut());
     // Key presses are acted on at once, since a short one may begin and end between two frames.
     world.keys.addEventListener('change', () => this.#steer());
@@ -71,7 +59,7 @@ export class PlayMode {
       else if (goal) this.#walker?.walkTo(goal);
     };
     if (this.player) this.world.dismissSpectator();
-    else this.#name.focus();
+    else this.#signIn.open();
   }
 
   leave() {
@@ -97,19 +85,11 @@ export class PlayMode {
     if (this.#shown) this.#walker?.push(obeyKeys ? this.world.keys.direction(this.world.lens.yaw) : undefined);
   }
 
-  #chooseFields() {
-    const hasName = this.#username.value.trim() !== '';
-    this.#password.required = this.#account.disabled = hasName;
-    this.#account.required = !hasName;
-  }
-
-  #join() {
-    const [accountId, username, name] = [this.#account, this.#username, this.#name].map(({ value }) => value.trim());
-    localStorage.setItem('account', accountId);
-    localStorage.setItem('username', username);
-    localStorage.setItem('name', name);
-    const account = username ? new Account(username, this.#password.value) : BigInt(accountId);
-    this.#password.value = '';
+  /**
+   * @param {Account | bigint} account
+   * @param {string} name
+   */
+  #join(account, name) {
     const player = new Player(this.world.server, account, name);
     this.player = player;
     this.#walker = new Walker(player);
@@ -128,9 +108,8 @@ export class PlayMode {
   #showStatus({ status, welcome }) {
     const ended = status.phase === 'ended';
     if (ended) this.player = this.#walker = undefined;
-    byId('join').hidden = !ended;
     byId('playing').hidden = ended || !welcome;
-    setText(byId('join-problem'), status.cause?.message ?? '');
+    if (ended) this.#signIn.reopen(status.cause, welcome !== undefined);
   }
 
   /** @param {Player} player */

@@ -1,5 +1,6 @@
-import { Account } from '../protocol/account.js';
+import { Account, signInOptions } from '../protocol/account.js';
 import { byId, setText } from './dom.js';
+import { goToProvider, labelProviderButton, takeProviderAnswer } from './provider.js';
 
 /** @import { Server, Status } from '../protocol/session.js' */
 
@@ -20,6 +21,8 @@ export function takeKeyFromAddress() {
 /** Asks who wants to watch, when the server does not let just anyone. */
 export class Gate {
   #server;
+  #askedForProvider = false;
+  #providerProblem = '';
 
   /**
    * @param {Server} server
@@ -27,11 +30,17 @@ export class Gate {
    */
   constructor(server, reconnect) {
     this.#server = server;
+    const { account, problem = '' } = takeProviderAnswer('watch') ?? {};
+    server.operator = account;
+    this.#providerProblem = problem;
+    byId('gate-provider').addEventListener('click', () => {
+      goToProvider(server, 'watch').catch((error) => (this.#providerProblem = error.message));
+    });
     byId('operator-form').addEventListener('submit', (event) => {
       event.preventDefault();
       const password = byId('operator-password', HTMLInputElement);
       server.operator = new Account(byId('operator-name', HTMLInputElement).value, password.value);
-      password.value = '';
+      password.value = this.#providerProblem = '';
       reconnect();
     });
     /** @param {string} key */
@@ -60,7 +69,17 @@ export class Gate {
     const refused = cause !== undefined && REFUSALS.includes(cause.reason);
     const hasTried = this.#server.operator || this.#server.botKey;
     byId('gate').toggleAttribute('hidden', !refused);
-    setText(byId('gate-problem'), refused && hasTried ? `Refused: ${cause.message}` : '');
+    setText(byId('gate-problem'), this.#providerProblem || (refused && hasTried ? `Refused: ${cause.message}` : ''));
+    if (refused && !this.#askedForProvider) this.#offerProvider();
     return refused;
+  }
+
+  #offerProvider() {
+    this.#askedForProvider = true;
+    signInOptions(this.#server).then(
+      ({ provider }) => labelProviderButton(byId('gate-provider'), provider),
+      // The gate's other ways in remain, and say what is wrong when they are tried.
+      () => {},
+    );
   }
 }

@@ -7,6 +7,7 @@ import com.google.protobuf.MessageLite;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import multiverse.cluster.messages.CreationRequest;
@@ -78,6 +79,16 @@ final class LoginHandler extends RequestHandler {
           MessageType.of(message)
               + " is not expected here: this is the login port, and SIGN_IN comes first");
     }
+  }
+
+  @Override
+  void judgeAddress(Consumer<Boolean> onVerdict) {
+    login.trust.check(
+        client,
+        "",
+        ByteString.EMPTY,
+        () -> onVerdict.accept(true),
+        cause -> onVerdict.accept(false));
   }
 
   private void signIn(SignIn request) {

@@ -3,6 +3,7 @@ package multiverse.roles.login;
 import static multiverse.edge.link.Client.refusal;
 
 import com.google.protobuf.MessageLite;
+import java.util.function.Consumer;
 import multiverse.edge.link.Client;
 import multiverse.edge.link.Handshakes;
 import multiverse.edge.link.Link;
@@ -16,6 +17,8 @@ import multiverse.protocol.FiguresRequest;
 import multiverse.protocol.QueuePlace;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
+import multiverse.protocol.SignInOptions;
+import multiverse.protocol.SignInOptionsRequest;
 import multiverse.protocol.Ticket;
 import multiverse.protocol.TraceParent;
 import multiverse.protocol.WorldAccess;
@@ -64,6 +67,11 @@ abstract class RequestHandler implements LinkHandler {
   /** Takes any request but the first Authenticate. It must reply, or dismiss the client. */
   abstract void handle(MessageLite request);
 
+  /** Says, at once or later, whether the client may sign in by number without the bot key. */
+  void judgeAddress(Consumer<Boolean> onVerdict) {
+    onVerdict.accept(false);
+  }
+
   @Override
   public final void onMessage(MessageLite message, int frameBytes) {
     if (!client.isOpen()) {
@@ -85,6 +93,8 @@ abstract class RequestHandler implements LinkHandler {
       }
       if (authentication == null && message instanceof Authenticate request) {
         authenticate(request);
+      } else if (message instanceof SignInOptionsRequest request) {
+        sendOptions(request);
       } else {
         handle(message);
       }
@@ -144,6 +154,13 @@ abstract class RequestHandler implements LinkHandler {
                   + version));
     }
     return version == Frames.PROTOCOL_VERSION;
+  }
+
+  private void sendOptions(SignInOptionsRequest request) {
+    if (speaksOurVersion(request.getProtocolVersion())) {
+      served = true;
+      judgeAddress(trusted -> reply(SignInOptions.newBuilder().setTrustsAddress(trusted).build()));
+    }
   }
 
   private void authenticate(Authenticate request) {

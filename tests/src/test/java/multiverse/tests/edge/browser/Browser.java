@@ -113,7 +113,7 @@ public final class Browser implements AutoCloseable {
     show("play");
     type("#account", String.valueOf(accountId));
     type("#name", name);
-    find("#join button").click();
+    find("#enter").click();
   }
 
   /** Returns the character's OID. */

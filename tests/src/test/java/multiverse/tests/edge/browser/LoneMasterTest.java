@@ -99,13 +99,14 @@ class LoneMasterTest {
       world.beans("world").set("plugin=Proxy", "MaxConcurrentUsers", 0);
       try {
         signInToPlay(browser, "ann's secret");
+        browser.type("#new-character", "Annie");
+        browser.find("#create-character").click();
         browser.awaitText("#notice", "You are number 1 of 1: the world is full");
       } finally {
         world.beans("world").set("plugin=Proxy", "MaxConcurrentUsers", 10);
       }
       browser.awaitText("#player-name", "Annie");
       assertThat((String) browser.run("return JSON.stringify([localStorage, sessionStorage]);"))
-          .contains("Annie")
           .doesNotContain("secret");
       world.multiverse("account", "signout", "ann").succeeds();
       browser.awaitText("#join-problem", "signed the account out");
@@ -125,10 +126,9 @@ class LoneMasterTest {
   }
 
   private static void signInToPlay(Browser browser, String password) {
-    browser.type("#name", "Annie");
     browser.type("#username", "ann");
     browser.type("#password", password);
-    browser.find("#join button").click();
+    browser.find("#sign-in").click();
   }
 
   private static Run bot(String transport, String... lines) throws IOException {
