@@ -166,7 +166,7 @@ def go_home(player):
 
 
 # Matches. Each is played in a fresh arena, and whoever reaches the shrine wins it for their team.
-# A drill has no opponents, and simply runs out its time.
+# An errand is for a party of two, with nobody to wait for. A drill simply runs out its time.
 
 arena = world.instance_template("arena")
 arena.marker("spawn", (0, -30))
@@ -175,17 +175,21 @@ arena.marker("team 2", (30, 0))
 arena.object("well", at=(0, 30), size=(3, 3), height=1.2)
 arena.region("shrine", box(0, 30, 8, 8))
 
-world.match_mode("duel", size=2, teams=2, instance="arena", duration=120,
+RACE = "Be the first to reach the shrine."
+world.match_mode("duel", size=2, teams=2, instance="arena", duration=120, goal=RACE,
                  reward={"coins": 5}, winner_reward={"coins": 20})
-world.match_mode("skirmish", size=8, teams=2, instance="arena", duration=60,
+world.match_mode("skirmish", size=8, teams=2, instance="arena", duration=60, goal=RACE,
                  reward={"coins": 10}, winner_reward={"coins": 20, "potion": 1})
-world.match_mode("drill", size=4, instance="arena", duration=10, reward={"coins": 10})
+world.match_mode("errand", size=2, instance="arena", duration=30, goal="Reach the shrine in time.",
+                 winner_reward={"coins": 10})
+world.match_mode("drill", size=4, instance="arena", duration=10, goal="Stay until the time is up.",
+                 reward={"coins": 10})
 
 
 @world.on_enter("shrine")
 def reach_shrine(player):
     match = yield world.match()
-    if len(match["teams"]) > 1:
+    if match["mode"] != "drill":
         yield world.end_match(winner=player)
 
 

@@ -6,6 +6,7 @@ import { Health } from './protocol/health.js';
 import { Observer } from './protocol/observer.js';
 import { byId } from './ui/dom.js';
 import { Gate, takeKeyFromAddress } from './ui/gate.js';
+import { releaseFocusAfterUse } from './ui/keys.js';
 import { showNotice } from './ui/notice.js';
 import { WorldView } from './ui/world-view.js';
 
@@ -14,6 +15,8 @@ import { WorldView } from './ui/world-view.js';
 /**
  * @typedef {object} Mode
  * @property {Session} session whose state the page reports
+ * @property {boolean} [showsStatus] it reports that state itself
+ * @property {() => void} [cancel] gives up waiting for the session
  * @property {() => void} [enter]
  * @property {() => void} [leave]
  * @property {(elapsedS: number) => void} frame
@@ -75,13 +78,14 @@ function frame(frameMs) {
   requestAnimationFrame(frame);
   mode?.frame(Math.max(0, frameMs - lastFrameMs) / 1000);
   const status = mode?.session.status;
-  showNotice(status && gate.explains(status) ? undefined : status);
+  showNotice((status && gate.explains(status)) || mode?.showsStatus ? undefined : status, mode?.cancel);
   lastFrameMs = frameMs;
 }
 
 byId('world-name').textContent = site.world;
 document.title = `${site.world} · Multiverse`;
 void observer.run();
+releaseFocusAfterUse();
 addEventListener('hashchange', switchMode);
 switchMode();
 requestAnimationFrame(frame);

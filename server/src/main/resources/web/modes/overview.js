@@ -4,6 +4,7 @@ import { byId, create, formatCount, formatPlace, onTap, setText } from '../ui/do
 import { InstancePicker } from '../ui/instance-picker.js';
 import { showEvents, showRoles } from '../ui/role-list.js';
 import { showTroubles } from '../ui/troubles.js';
+import { counted } from '../ui/words.js';
 
 /** @import { Health } from '../protocol/health.js' */
 /** @import { Observer } from '../protocol/observer.js' */
@@ -115,7 +116,7 @@ export class OverviewMode {
     }
     this.#map.setPopulation(population);
     const parts = [
-      `${formatCount(entities)} ${entities === 1 ? 'entity' : 'entities'}` +
+      counted(entities, 'entity', 'entities') +
         (density ? `, shown as density in squares of ${density.squareM} m` : ''),
       entitiesElsewhere && `${formatCount(entitiesElsewhere)} in other instances`,
       incomplete ? 'not every world manager answers' : 'drag to pan · scroll to zoom · click to watch there',

@@ -1,13 +1,7 @@
 import { Player } from '../protocol/player.js';
-import { FriendsPanel } from '../social/friends.js';
-import { LobbyPanel } from '../social/lobby.js';
-import { MatchPanel } from '../social/match.js';
-import { PartyPanel } from '../social/party.js';
-import { ChatPanel } from '../ui/chat.js';
-import { ABILITIES, CombatPanel } from '../ui/combat.js';
-import { byId, setText, showFacts } from '../ui/dom.js';
+import { Hud } from '../ui/hud.js';
+import { LinkWatch } from '../ui/link-watch.js';
 import { SignInScreen } from '../ui/sign-in.js';
-import { StorePanel } from '../ui/store.js';
 import { Walker } from '../ui/walker.js';
 
 /** @import { Account } from '../protocol/account.js' */
@@ -20,26 +14,15 @@ export class PlayMode {
   /** @type {Player | undefined} */
   player;
 
-  /** @type {Walker | undefined} */
-  #walker;
-  #chat = new ChatPanel();
-  #combat;
-  #panels = [
-    new StorePanel(),
-    new LobbyPanel((name) => this.#chat.whisperTo(name)),
-    new FriendsPanel((name) => this.#chat.whisperTo(name)),
-    new PartyPanel(),
-    new MatchPanel(),
-  ];
+  /** @type {{hud: Hud, walker: Walker, link: LinkWatch} | undefined} what lasts as long as that player */
+  #login;
   #signIn;
   #shown = false;
 
   /** @param {WorldView} world */
   constructor(world) {
     this.world = world;
-    this.#combat = new CombatPanel(world.cast);
     this.#signIn = new SignInScreen(world.server, (account, name) => this.#join(account, name));
-    byId('leave').addEventListener('click', () => this.player?.logOut());
     // Key presses are acted on at once, since a short one may begin and end between two frames.
     world.keys.addEventListener('change', () => this.#steer());
   }
@@ -49,15 +32,19 @@ export class PlayMode {
     return this.player ?? this.world.spectator;
   }
 
+  get showsStatus() {
+    return this.#login?.hud.isShown;
+  }
+
+  get cancel() {
+    const { player } = this;
+    return player && (() => player.logOut());
+  }
+
   enter() {
     this.#shown = true;
     this.world.lens.pannable = false;
-    this.world.onTap = (x, y) => {
-      const target = this.world.actorAt(x, y, (actor) => this.#combat.canTarget(actor));
-      const goal = this.world.lens.groundAt(x, y);
-      if (target) this.#combat.choose(target);
-      else if (goal) this.#walker?.walkTo(goal);
-    };
+    this.world.onTap = (x, y) => this.#onTap(x, y);
     if (this.player) this.world.dismissSpectator();
     else this.#signIn.open();
   }
@@ -75,14 +62,28 @@ export class PlayMode {
     world.advance(session, elapsedS, player && oid !== undefined ? { oid, motion: player.trajectory } : undefined);
     const self = world.cast.find(oid);
     if (self) Object.assign(world.lens.focus, { x: self.x, z: self.z });
-    world.draw(session, self, this.#walker?.goal, this.#combat.target);
-    this.#combat.draw();
-    this.#chat.draw();
-    if (player) this.#showFacts(player);
+    world.draw(session, self, this.#login?.walker.goal, this.#login?.hud.combat.target);
+    this.#login?.hud.draw();
   }
 
-  #steer(obeyKeys = true) {
-    if (this.#shown) this.#walker?.push(obeyKeys ? this.world.keys.direction(this.world.lens.yaw) : undefined);
+  /**
+   * @param {number} x
+   * @param {number} y
+   */
+  #onTap(x, y) {
+    if (!this.#login) return;
+    const { hud, walker, link } = this.#login;
+    const target = this.world.actorAt(x, y, (actor) => hud.combat.canTarget(actor));
+    const goal = this.world.lens.groundAt(x, y);
+    if (target) hud.combat.choose(target);
+    else if (goal && !link.isSilent) walker.walkTo(goal);
+  }
+
+  #steer(obey = true) {
+    if (!this.#shown || !this.#login) return;
+    const { hud, walker, link } = this.#login;
+    const { keys, lens } = this.world;
+    walker.push(obey && !link.isSilent ? (keys.direction(lens.yaw) ?? hud.stick.direction(lens.yaw)) : undefined);
   }
 
   /**
@@ -91,37 +92,25 @@ export class PlayMode {
    */
   #join(account, name) {
     const player = new Player(this.world.server, account, name);
+    const hud = new Hud(player, this.world.cast);
+    const walker = new Walker(player);
     this.player = player;
-    this.#walker = new Walker(player);
-    this.#chat.listenTo(player);
-    this.#combat.listenTo(player);
-    this.#panels.forEach((panel) => panel.listenTo(player));
+    this.#login = { hud, walker, link: new LinkWatch(player, hud.messages, () => walker.stop()) };
+    hud.stick.addEventListener('change', () => this.#steer());
     this.world.listenTo(player);
     this.world.dismissSpectator();
     this.world.lens.distanceM = CAMERA_DISTANCE_M;
-    player.on('status', () => this.#showStatus(player));
-    this.#showStatus(player);
+    player.on('status', () => this.#closeIfEnded(player));
     void player.run();
   }
 
   /** @param {Player} player */
-  #showStatus({ status, welcome }) {
-    const ended = status.phase === 'ended';
-    if (ended) this.player = this.#walker = undefined;
-    byId('playing').hidden = ended || !welcome;
-    if (ended) this.#signIn.reopen(status.cause, welcome !== undefined);
-  }
-
-  /** @param {Player} player */
-  #showFacts({ welcome, instance, properties }) {
-    if (!welcome?.self) return;
-    setText(byId('player-name'), welcome.self.name);
-    const facts = {
-      OID: String(welcome.self.oid),
-      Proxy: welcome.proxyName,
-      'Perceiver range': `${welcome.perceiverRangeM} m`,
-      ...(instance ? { Instance: String(instance) } : {}),
-    };
-    showFacts(byId('player-facts'), facts, new Map([...properties].filter(([name]) => name !== ABILITIES)));
+  #closeIfEnded(player) {
+    const { phase, cause } = player.status;
+    if (player !== this.player || phase !== 'ended') return;
+    this.#login?.hud.close();
+    this.world.labels.forgetSpeech();
+    this.player = this.#login = undefined;
+    this.#signIn.reopen(cause, player.welcome !== undefined);
   }
 }

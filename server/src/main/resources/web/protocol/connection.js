@@ -19,6 +19,9 @@ export class Refused extends Error {
 
 /** One WebSocket that carries frames. */
 export class Connection {
+  /** How many WebSocket messages have come. */
+  receivedCount = 0;
+
   #socket;
   #silentBeats = 0;
   /** @type {Uint8Array[]} sent before the socket opened */
@@ -59,6 +62,7 @@ export class Connection {
     this.#socket.onclose = () => this.close();
     this.#socket.onmessage = ({ data }) => {
       this.#silentBeats = 0;
+      this.receivedCount++;
       try {
         decodeFrames(data, dispatcher);
       } catch (error) {

@@ -4,12 +4,14 @@ import { applyChanges } from './properties.js';
 import { PROTOCOL_VERSION } from './schema.js';
 import { WorldSession } from './world-session.js';
 
-/** @import { Datum, MotionData, SocialReply, SocialRequest, Ticket } from './schema.js' */
+/** @import { CommandReply, Datum, MotionData, SocialReply, SocialRequest, Ticket } from './schema.js' */
 /** @import { Account } from './account.js' */
 /** @import { Server } from './session.js' */
 
 /** @type {SocialReply} */
-const LINK_DOWN = { id: 0, reason: 'UNAVAILABLE', error: 'The link to the world is down' };
+const LINK_DOWN = { id: 0, reason: 'UNAVAILABLE', error: 'Not sent, since the link to the world was down' };
+/** @type {SocialReply} */
+const LINK_LOST = { ...LINK_DOWN, error: 'The link to the world went down before the answer came' };
 
 /** A player that has done nothing for this long will hardly notice a change of proxy. */
 const QUIET_MS = 1000;
@@ -45,8 +47,8 @@ export class Player extends WorldSession {
   /** The ticket has yet to be shown. */
   #ticketIsFresh = false;
   #transferring = false;
-  /** @type {Set<number>} */
-  #openCommands = new Set();
+  /** @type {Map<number, (reply: CommandReply) => void>} */
+  #openCommands = new Map();
   #saidMs = -Infinity;
 
   /**
@@ -63,7 +65,6 @@ export class Player extends WorldSession {
       this.speedLimit = speedLimit?.maxSpeedMPerS;
       this.instance = instance;
       this.properties.clear();
-      this.#openCommands.clear();
     });
     this.on('Correction', ({ motion, number, instance, push }) => {
       this.#adopt(motion, number);
@@ -73,11 +74,13 @@ export class Player extends WorldSession {
     });
     this.on('SpeedLimit', ({ maxSpeedMPerS }) => (this.speedLimit = maxSpeedMPerS));
     this.on('PropertyChange', ({ oid, values }) => oid || applyChanges(this.properties, values));
-    this.on('CommandReply', ({ id }) => this.#openCommands.delete(id));
+    this.on('CommandReply', (reply) => this.#openCommands.get(reply.id)?.(reply));
     this.on('Transfer', () => void this.#transfer());
     this.on('SocialReply', (reply) => this.#unanswered.get(reply.id)?.(reply));
     this.on('status', () => {
-      if (!this.live) this.#unanswered.forEach((settle, id) => settle({ ...LINK_DOWN, id }));
+      if (this.live) return;
+      this.#unanswered.forEach((settle, id) => settle({ ...LINK_LOST, id }));
+      this.#openCommands.forEach((settle, id) => settle({ id, ok: false, text: LINK_LOST.error, declined: false }));
     });
   }
 
@@ -129,8 +132,27 @@ export class Player extends WorldSession {
   say(text) {
     this.#saidMs = performance.now();
     if (!text.startsWith('/')) return this.send('Chat', { text });
-    this.#openCommands.add(++this.#lastCommandId);
-    return this.send('Command', { id: this.#lastCommandId, text });
+    void this.command(text);
+    return this.live;
+  }
+
+  /**
+   * Gives a slash command. If the link is lost first, the reply is not ok, and says so.
+   * @param {string} text
+   * @returns {Promise<CommandReply>}
+   */
+  command(text) {
+    const id = ++this.#lastCommandId;
+    this.#saidMs = performance.now();
+    return new Promise((resolve) => {
+      /** @param {CommandReply} reply */
+      const settle = (reply) => {
+        this.#openCommands.delete(id);
+        resolve(reply);
+      };
+      this.#openCommands.set(id, settle);
+      if (!this.send('Command', { id, text })) settle({ id, ok: false, text: LINK_DOWN.error, declined: false });
+    });
   }
 
   logOut() {

@@ -43,6 +43,11 @@ export class Session {
     return this.status.phase === 'live';
   }
 
+  /** Grows whenever anything comes on the present connection. */
+  get receivedCount() {
+    return this.#connection?.receivedCount ?? 0;
+  }
+
   /**
    * Hears every message of a type, or `status`.
    * @template {keyof Events} T

@@ -36,7 +36,7 @@ export class WorldSession extends Session {
       if (entity) applyChanges(entity.appearance.properties, values);
     });
     this.on('Pong', ({ id, worldTimeMs }) => {
-      if (id !== this.#ping.id) return;
+      if (!id || id !== this.#ping.id) return;
       this.clock.sample(this.#ping.sentMs, performance.now(), worldTimeMs);
       if (id < FIRST_PINGS) this.#sendPing();
     });

@@ -1,18 +1,16 @@
-import { byId, showRows } from '../ui/dom.js';
 import { SocialPanel, STATUS } from './panel.js';
 
 /** @import { Friend, SocialEvent } from '../protocol/schema.js' */
+/** @import { Hud } from '../ui/hud.js' */
 
 /** The player's friends, and requests in both directions. */
 export class FriendsPanel extends SocialPanel {
   /** @type {Friend[]} */
   #friends = [];
-  #whisperTo;
 
-  /** @param {(name: string) => void} whisperTo */
-  constructor(whisperTo) {
-    super('friends');
-    this.#whisperTo = whisperTo;
+  /** @param {Hud} hud */
+  constructor(hud) {
+    super('friends', hud);
     this.onSubmit((addFriend) => ({ addFriend }));
   }
 
@@ -30,11 +28,11 @@ export class FriendsPanel extends SocialPanel {
     this.#friends = (friends?.friends ?? this.#friends).map((friend) =>
       friend.oid === friendPresence?.oid ? { ...friend, ...friendPresence } : friend,
     );
-    const asking = this.#friends.filter(({ bond }) => bond === 'ASKING').length;
+    const asking = this.#friends.filter(({ bond }) => bond === 'ASKING').map(({ name }) => name);
     const online = this.#friends.filter(({ availability }) => availability !== 'OFFLINE').length;
-    this.write('summary', asking ? `${asking} asking` : online ? `${online} online` : '');
-    const rows = this.#friends.map((friend) => this.#friendRow(friend));
-    showRows(byId('friends-list'), rows);
+    this.showSummary(online ? `${online} online` : '');
+    this.showAsking(asking, 'wants to be your friend');
+    this.showRows(this.#friends.map((friend) => this.#friendRow(friend)));
   }
 
   /** @param {Friend} friend */
@@ -43,7 +41,7 @@ export class FriendsPanel extends SocialPanel {
     if (bond === 'ASKING') return this.row(name, 'asks', { Accept: { addFriend: name }, No: remove });
     if (bond === 'ASKED') return this.row(name, 'asked', { Withdraw: remove });
     return this.row(name, STATUS[availability], {
-      ...(availability === 'OFFLINE' ? {} : { Whisper: () => this.#whisperTo(name) }),
+      ...(availability === 'OFFLINE' ? {} : { Whisper: () => this.hud.chat.whisperTo(name) }),
       Remove: remove,
     });
   }

@@ -1,41 +1,31 @@
-import { byId, formatCount, showRows } from '../ui/dom.js';
+import { byId, formatCount } from '../ui/dom.js';
 import { SocialPanel, STATUS } from './panel.js';
 
-/** @import { Player } from '../protocol/player.js' */
 /** @import { Availability, SocialEvent } from '../protocol/schema.js' */
+/** @import { Hud } from '../ui/hud.js' */
 
 const MAX_ROWS = 100;
 
 /** The player's room and who is in it, or else the rooms that there are. */
 export class LobbyPanel extends SocialPanel {
   #away = byId('lobby-away', HTMLInputElement);
+  #leave = byId('lobby-leave');
   #room = '';
   /** @type {Map<bigint, {name: string, availability: Availability}>} */
   #players = new Map();
-  #whisperTo;
 
-  /** @param {(name: string) => void} whisperTo */
-  constructor(whisperTo) {
-    super('lobby');
-    this.#whisperTo = whisperTo;
+  /** @param {Hud} hud */
+  constructor(hud) {
+    super('lobby', hud);
+    const { player } = this;
     this.onSubmit((joinRoom) => ({ joinRoom }));
-    this.element.addEventListener('toggle', () => void this.#show());
+    this.element.addEventListener('open', () => void this.#show());
     this.#away.addEventListener('change', () => void this.ask({ setAway: this.#away.checked }));
-    byId('lobby-leave').addEventListener('click', async () => {
+    this.#leave.addEventListener('click', async () => {
       if (!(await this.ask({ leaveRoom: true }))) return;
       this.#room = '';
       this.reset();
     });
-  }
-
-  /**
-   * @override
-   * @param {Player} player
-   */
-  listenTo(player) {
-    super.listenTo(player);
-    this.#room = '';
-    this.#away.checked = false;
     // A room belongs to a connection, so a resumed player goes back in.
     player.on('status', () => {
       if (player.live && this.#away.checked) void this.ask({ setAway: true });
@@ -67,15 +57,15 @@ export class LobbyPanel extends SocialPanel {
   }
 
   async #show() {
-    this.write('summary', this.#room && `${this.#room}, ${formatCount(this.#players.size)}`);
-    byId('lobby-leave').hidden = !this.#room;
-    if (!this.element.open) return;
+    this.showSummary(this.#room && `${this.#room}, ${formatCount(this.#players.size)}`);
+    this.#leave.hidden = !this.#room;
+    if (this.element.hidden) return;
     if (this.#room) {
-      showRows(byId('lobby-list'), this.#playerRows());
-    } else if (this.player?.live) {
+      this.showRows(this.#playerRows());
+    } else if (this.player.live) {
       const rooms = (await this.ask({ listRooms: true }))?.rooms?.rooms ?? [];
       const rows = rooms.map(({ name, players }) => this.row(name, formatCount(players), { Join: { joinRoom: name } }));
-      if (!this.#room) showRows(byId('lobby-list'), rows);
+      if (!this.#room) this.showRows(rows);
     }
   }
 
@@ -83,7 +73,11 @@ export class LobbyPanel extends SocialPanel {
     const rows = [...this.#players]
       .slice(0, MAX_ROWS)
       .map(([oid, { name, availability }]) =>
-        this.row(name, STATUS[availability], oid === this.ownOid ? {} : { Whisper: () => this.#whisperTo(name) }),
+        this.row(
+          name,
+          STATUS[availability],
+          oid === this.ownOid ? {} : { Whisper: () => this.hud.chat.whisperTo(name) },
+        ),
       );
     const unlisted = this.#players.size - rows.length;
     return unlisted ? [...rows, this.row('', `and ${formatCount(unlisted)} more`, {})] : rows;

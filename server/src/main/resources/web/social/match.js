@@ -1,7 +1,10 @@
-import { byId, showRows } from '../ui/dom.js';
+import { byId, setText } from '../ui/dom.js';
+import { bannerOf, describeMode, fitsParty } from './match-words.js';
 import { SocialPanel } from './panel.js';
 
-/** @import { MatchMode, MatchResult, MatchState, SocialEvent } from '../protocol/schema.js' */
+/** @import { MatchMode, MatchState, SocialEvent } from '../protocol/schema.js' */
+/** @import { Hud } from '../ui/hud.js' */
+/** @import { Shop } from '../ui/shop.js' */
 
 /** @type {MatchState} */
 const IDLE = { phase: 'IDLE', queuedFor: '' };
@@ -15,15 +18,22 @@ const OUTCOMES = {
 
 /** The kinds of match, the player's place in a queue or a match, and its last result. */
 export class MatchPanel extends SocialPanel {
-  /** @type {MatchMode[]} */
-  #modes = [];
+  #banner = { box: byId('match-banner'), title: byId('match-title'), goal: byId('match-goal') };
+  #result = byId('match-result');
+  /** @type {MatchMode[] | undefined} */
+  #modes;
   #state = IDLE;
+  #partySize = 0;
 
-  constructor() {
-    super('match');
+  /**
+   * @param {Hud} hud
+   * @param {Shop} shop
+   */
+  constructor(hud, shop) {
+    super('match', hud);
+    this.shop = shop;
     // The world's script may have been reloaded since the modes were read.
-    this.element.addEventListener('toggle', async () => {
-      if (!this.element.open) return;
+    this.element.addEventListener('open', async () => {
       this.#modes = (await this.ask({ listModes: true }))?.modes?.modes ?? this.#modes;
       this.#show();
     });
@@ -31,7 +41,7 @@ export class MatchPanel extends SocialPanel {
 
   /** @override */
   reset() {
-    this.write('result', '');
+    this.#partySize = 0;
     this.hear({ match: IDLE });
   }
 
@@ -39,22 +49,34 @@ export class MatchPanel extends SocialPanel {
    * @override
    * @param {SocialEvent} event
    */
-  hear({ match, result }) {
-    if (match) {
-      this.#state = match;
-      if (match.phase === 'STARTING') this.write('result', '');
-      this.#show();
+  hear({ match, party, result }) {
+    if (party) this.#partySize = party.members.length;
+    if (match) this.#state = match;
+    if (match?.phase === 'STARTING') {
+      setText(this.#result, '');
+      this.hud.messages.clear('match');
+      if (!this.element.hidden && this.hud.menu.coversControls) this.hud.menu.open('');
     }
+    if (match || party) this.#show();
     if (result) {
-      this.write('result', describeResult(result));
-      this.element.open = true;
+      const gain = this.shop.describe(result.reward, '');
+      const text = OUTCOMES[result.outcome] + (gain && `: ${gain}`);
+      setText(this.#result, text);
+      this.hud.messages.show('match', 'news', text);
     }
+  }
+
+  draw() {
+    const banner = bannerOf(this.#state, this.ownOid, this.player.clock.nowMs());
+    this.#banner.box.toggleAttribute('hidden', !banner);
+    setText(this.#banner.title, banner?.title ?? '');
+    setText(this.#banner.goal, banner?.goal ?? '');
   }
 
   #show() {
     const { phase } = this.#state;
-    this.write('summary', phase === 'IDLE' ? '' : phase.toLowerCase());
-    showRows(byId('match-list'), this.#rows());
+    this.showSummary(phase === 'IDLE' ? '' : phase.toLowerCase());
+    this.showRows(this.#rows());
   }
 
   #rows() {
@@ -62,17 +84,17 @@ export class MatchPanel extends SocialPanel {
     if (match) {
       return [
         this.row(match.mode?.name ?? '', `match ${match.id}`, { Leave: { leaveMatch: true } }),
-        ...match.players.map(({ name, team }) => this.row(name, `team ${team}`, {})),
+        ...match.players.map(({ name, team }) => this.row(`${name} · team ${team}`, '', {})),
       ];
     }
     if (queuedFor) return [this.row(queuedFor, 'waiting for players', { Cancel: { leaveQueue: true } })];
-    if (!this.#modes.length) return [this.row('', 'This world has no matches', {})];
-    return this.#modes.map(({ name, size }) => this.row(name, `${size} players`, { Queue: { joinQueue: name } }));
+    if (this.#modes?.length === 0) return [this.row('', 'This world has no matches', {})];
+    return (this.#modes ?? []).map((mode) =>
+      fitsParty(mode, this.#partySize)
+        ? this.row(mode.name, [describeMode(mode), mode.goal].filter(Boolean).join('. '), {
+            Queue: { joinQueue: mode.name },
+          })
+        : this.row(mode.name, `${describeMode(mode)}. Your party is too large for it`, {}),
+    );
   }
-}
-
-/** @param {MatchResult} result */
-function describeResult({ outcome, reward }) {
-  const gains = [...(reward?.coins ? [['coins', reward.coins]] : []), ...(reward?.items ?? [])];
-  return [OUTCOMES[outcome], gains.map(([name, count]) => `${count} ${name}`).join(', ')].filter(Boolean).join(': ');
 }

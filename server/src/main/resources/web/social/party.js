@@ -1,15 +1,21 @@
-import { byId, showRows } from '../ui/dom.js';
+import { byId } from '../ui/dom.js';
+import { counted } from '../ui/words.js';
 import { SocialPanel } from './panel.js';
 
 /** @import { SocialEvent } from '../protocol/schema.js' */
+/** @import { Hud } from '../ui/hud.js' */
 
 /** The party's roster, and invitations to others. */
 export class PartyPanel extends SocialPanel {
-  #invitationCount = 0;
+  #form = byId('party-form');
 
-  constructor() {
-    super('party');
-    this.onSubmit((invite) => ({ invite }));
+  /** @param {Hud} hud */
+  constructor(hud) {
+    super('party', hud);
+    this.onSubmit(
+      (invite) => ({ invite }),
+      (name) => `You invited ${name}`,
+    );
   }
 
   /** @override */
@@ -25,9 +31,13 @@ export class PartyPanel extends SocialPanel {
     if (!party) return;
     const { members, invitations } = party;
     const leads = !members.length || members[0].oid === this.ownOid;
-    byId('party-form').hidden = !leads;
-    this.write('summary', members.length ? `${members.length} members` : invitations.length ? 'invited' : '');
-    showRows(byId('party-list'), [
+    this.#form.hidden = !leads;
+    this.showSummary(members.length ? counted(members.length, 'member') : '');
+    this.showAsking(
+      invitations.map(({ senderName }) => senderName),
+      'invites you to a party',
+    );
+    this.showRows([
       ...members.map(({ oid, name }, place) => {
         const note = place ? '' : 'leader';
         if (oid === this.ownOid) return this.row(name, note, { Leave: { leaveParty: true } });
@@ -40,7 +50,5 @@ export class PartyPanel extends SocialPanel {
         }),
       ),
     ]);
-    if (invitations.length > this.#invitationCount) this.element.open = true;
-    this.#invitationCount = invitations.length;
   }
 }

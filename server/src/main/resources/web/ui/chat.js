@@ -1,104 +1,101 @@
-import { Refused } from '../protocol/connection.js';
+import { Conversation } from './conversation.js';
 import { byId, create } from './dom.js';
+import { isTyping } from './keys.js';
 
-/** @import { Player } from '../protocol/player.js' */
+/** @import { ChatView } from './conversation.js' */
+/** @import { Hud } from './hud.js' */
 
 const MAX_LINES = 200;
-const SERVER_CHANNEL = 2;
 
-/** The chat log, and the line in which to talk and give commands. */
+/**
+ * The chat log, and the line in which to talk and give commands.
+ * @implements {ChatView}
+ */
 export class ChatPanel {
   #log = byId('chat-log');
   #input = byId('chat-input', HTMLInputElement);
   #channel = byId('chat-channel', HTMLSelectElement);
+  #whisperChoice = byId('chat-whisper');
   #listener = '';
   /** @type {{style: string, text: string, speaker: string}[]} heard since the last frame */
   #waiting = [];
-  /** @type {Player | undefined} */
-  #player;
+  /** The player has not scrolled back. */
+  #atEnd = true;
+  #scrollTop = 0;
 
-  constructor() {
+  /** @param {Hud} hud */
+  constructor({ player, signal }) {
+    const conversation = new Conversation(player, this);
+    const log = this.#log;
     byId('chat').addEventListener('submit', (event) => {
       event.preventDefault();
-      const text = this.#input.value.trim();
-      // While the link is down, the line stays where it was typed.
-      if (text && !this.#send(text)) return;
-      if (text.startsWith('/')) this.#add('information', text);
+      const line = this.#input.value.trim();
       this.#input.value = '';
       this.#input.blur();
+      this.#atEnd = true;
+      if (line) void conversation.send(line, this.#channel.value, this.#listener);
     });
     this.#channel.addEventListener('change', () => this.#input.focus());
-    addEventListener('keydown', (event) => {
-      if (event.key === 'Escape') this.#input.blur();
-      const busy = event.target instanceof HTMLInputElement || event.target instanceof HTMLButtonElement;
-      if (busy || !this.#input.offsetParent || (event.key !== 'Enter' && event.key !== '/')) return;
-      if (event.key === 'Enter') event.preventDefault();
-      this.#input.focus();
-    });
-  }
-
-  /** @param {Player} player */
-  listenTo(player) {
-    this.#player = player;
-    player.on('Chat', ({ channel, senderName, text, fromMob }) => {
-      // No new name has square brackets, and no player's line has these styles.
-      if (channel === SERVER_CHANNEL) this.#add('information', text, '[server]');
-      else if (fromMob) this.#add('mob', text, `[mob] ${senderName}`);
-      else this.#add('', text, senderName);
-    });
-    player.on('CommandReply', ({ ok, text }) => text && this.#add(ok ? 'information' : 'problem', text));
-    player.on('Refusal', ({ text }) => player.live && this.#add('problem', text));
-    player.on('SocialEvent', ({ lines }) => {
-      for (const { channel, senderName, text } of lines?.lines ?? []) {
-        this.#add('', text, `[${channel.toLowerCase()}] ${senderName}`);
-      }
-    });
+    addEventListener('keydown', (event) => this.#onKey(event), { signal });
+    log.addEventListener('scroll', () => this.#onScroll());
+    // On a phone the log gives up room to messages.
+    new ResizeObserver(() => this.#showEnd()).observe(log);
   }
 
   /** @param {string} name */
   whisperTo(name) {
     this.#listener = name;
-    Object.assign(byId('chat-whisper'), { hidden: false, selected: true, textContent: `To ${name}` });
+    Object.assign(this.#whisperChoice, { hidden: false, selected: true, textContent: `To ${name}` });
     this.#input.focus();
   }
 
-  /**
-   * @param {string} text
-   * @returns {boolean} false if the link is down
-   */
-  #send(text) {
-    const to = this.#listener;
-    const requests = { room: { roomSay: text }, party: { partySay: text }, whisper: { whisper: { to, text } } };
-    const request = requests[/** @type {keyof requests} */ (this.#channel.value)];
-    if (!this.#player?.live) return false;
-    if (!request || text.startsWith('/')) return this.#player.say(text);
-    this.#player.ask(request).then(
-      () => 'whisper' in request && this.#add('own', text, `[whisper] To ${to}`),
-      (error) => {
-        if (!(error instanceof Refused)) throw error;
-        this.#add('problem', error.message);
-      },
-    );
+  /** @param {string} line */
+  restore(line) {
+    if (this.#input.value) return false;
+    this.#input.value = line;
+    // Selected, so that the player can as easily type something else.
+    this.#input.setSelectionRange(0, line.length);
     return true;
-  }
-
-  /** Lines are added once a frame, since a thousand bots may be talking. */
-  draw() {
-    if (!this.#waiting.length) return;
-    const log = this.#log;
-    const atEnd = log.scrollHeight - log.scrollTop - log.clientHeight < 30;
-    for (const { style, text, speaker } of this.#waiting.splice(0)) {
-      log.append(create('li', style, create('b', '', speaker && `${speaker}: `), text));
-    }
-    while (log.children.length > MAX_LINES) log.firstChild?.remove();
-    if (atEnd) log.scrollTop = log.scrollHeight;
   }
 
   /**
    * @param {string} style
    * @param {string} text
    */
-  #add(style, text, speaker = '') {
+  add(style, text, speaker = '') {
     if (this.#waiting.push({ style, text, speaker }) > MAX_LINES) this.#waiting.shift();
+  }
+
+  /** Lines are added once a frame, since a thousand bots may be talking. */
+  draw() {
+    if (!this.#waiting.length) return;
+    const log = this.#log;
+    for (const { style, text, speaker } of this.#waiting.splice(0)) {
+      log.append(create('li', style, create('b', '', speaker && `${speaker}: `), text));
+    }
+    while (log.children.length > MAX_LINES) log.firstChild?.remove();
+    this.#showEnd();
+  }
+
+  #showEnd() {
+    if (this.#atEnd) this.#log.scrollTop = this.#log.scrollHeight;
+    this.#scrollTop = this.#log.scrollTop;
+  }
+
+  /** The event comes late, so the page's own scrolling is told from the player's by where it led. */
+  #onScroll() {
+    const { scrollHeight, scrollTop, clientHeight } = this.#log;
+    if (scrollTop !== this.#scrollTop) this.#atEnd = scrollHeight - scrollTop - clientHeight < 10;
+  }
+
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    const { key, target } = event;
+    if (key === 'Escape' && target instanceof HTMLElement) target.blur();
+    // Only the keyboard leaves the focus on a button or a link, and then Enter is for that.
+    const busy = isTyping(target) || (key === 'Enter' && target instanceof Element && target.matches('button, a'));
+    if (busy || !this.#input.offsetParent || (key !== 'Enter' && key !== '/')) return;
+    if (key === 'Enter') event.preventDefault();
+    this.#input.focus();
   }
 }

@@ -1,10 +1,10 @@
 import { healthOf, numberOf } from '../protocol/properties.js';
-import { byId, create, setText } from './dom.js';
+import { byId, create, onPress, setText } from './dom.js';
 import { isForTheWorld } from './keys.js';
 
-/** @import { Player } from '../protocol/player.js' */
 /** @import { Datum, Extension } from '../protocol/schema.js' */
-/** @import { Actor, Cast } from './cast.js' */
+/** @import { Actor } from './cast.js' */
+/** @import { Hud } from './hud.js' */
 /** @typedef {{startMs: number, seconds: number}} Countdown */
 
 /** The property that lists what a player can do. */
@@ -16,7 +16,6 @@ const TARGETS_TO_CYCLE = 5;
 
 /** The player's health, its target and its abilities. It shows only while the world gives it abilities. */
 export class CombatPanel {
-  /** @type {Player | undefined} */
   #player;
   /** @type {bigint | undefined} */
   #targetOid;
@@ -31,28 +30,18 @@ export class CombatPanel {
   #buttons = byId('abilities');
   #shownAbilities = '';
 
-  /** @param {Cast} cast */
-  constructor(cast) {
+  /** @param {Hud} hud */
+  constructor({ player, cast, signal }) {
+    this.#player = player;
     this.cast = cast;
-    addEventListener('keydown', (event) => {
-      if (!this.#panel.offsetParent || !isForTheWorld(event)) return;
-      const digit = /^Digit([1-9])$/.exec(event.code);
-      if (digit) this.#use(this.#abilities()[Number(digit[1]) - 1]);
-      else if (event.code === 'KeyT') this.#targetNext();
-      else if (event.key === 'Escape') this.#targetOid = undefined;
-    });
+    player.on('Extension', (message) => message.id && this.#onAnswer(message));
+    addEventListener('keydown', (event) => this.#onKey(event), { signal });
+    onPress(byId('target-health'), () => this.#targetNext());
+    onPress(byId('clear-target'), () => (this.#targetOid = undefined));
   }
 
   get target() {
     return this.#abilities().length ? this.cast.find(this.#targetOid) : undefined;
-  }
-
-  /** @param {Player} player */
-  listenTo(player) {
-    this.#player = player;
-    this.#targetOid = undefined;
-    this.#cooldowns.clear();
-    player.on('Extension', (message) => message.id && this.#onAnswer(message));
   }
 
   /** @param {Actor} actor */
@@ -81,12 +70,21 @@ export class CombatPanel {
     setText(byId('combat-problem'), shareLeft(this.#problem) ? (this.#problem?.text ?? '') : '');
   }
 
+  /** @param {KeyboardEvent} event */
+  #onKey(event) {
+    if (this.#panel.hidden || !this.#panel.parentElement?.offsetParent || !isForTheWorld(event)) return;
+    const digit = /^Digit([1-9])$/.exec(event.code);
+    if (digit) this.#use(this.#abilities()[Number(digit[1]) - 1]);
+    else if (event.code === 'KeyT') this.#targetNext();
+    else if (event.key === 'Escape') this.#targetOid = undefined;
+  }
+
   #selfOid() {
-    return this.#player?.welcome?.self?.oid;
+    return this.#player.welcome?.self?.oid;
   }
 
   #abilities() {
-    const listed = this.#player?.properties.get(ABILITIES)?.list?.items ?? [];
+    const listed = this.#player.properties.get(ABILITIES)?.list?.items ?? [];
     return listed.flatMap(({ text }) => text || []).slice(0, MAX_ABILITIES);
   }
 
@@ -96,11 +94,7 @@ export class CombatPanel {
     this.#buttons.replaceChildren(
       ...abilities.map((name, i) => {
         const button = create('button', '', create('kbd', '', String(i + 1)), name);
-        button.addEventListener('click', (event) => {
-          this.#use(name);
-          // Otherwise Enter would press it again, and not open the chat.
-          if (event.detail) button.blur();
-        });
+        onPress(button, () => this.#use(name));
         return button;
       }),
     );
@@ -112,7 +106,7 @@ export class CombatPanel {
     /** @type {Map<string, Datum>} */
     const fields = new Map();
     if (this.target) fields.set('target', { integer: this.target.appearance.oid });
-    this.#player?.send('Extension', { type: ability, id: ++this.#lastId, fields });
+    this.#player.send('Extension', { type: ability, id: ++this.#lastId, fields });
   }
 
   /** @param {Extension} answer */

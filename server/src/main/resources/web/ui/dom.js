@@ -41,13 +41,21 @@ export function setText(element, text) {
 }
 
 /**
- * Leaves an unchanged list alone, so that a click under way is not lost.
+ * Leaves unchanged rows alone, so that a click under way is not lost, and nor is the focus.
  * @param {HTMLElement} list
  * @param {HTMLElement[]} rows
  */
 export function showRows(list, rows) {
-  const same = rows.length === list.children.length && rows.every((row, i) => row.isEqualNode(list.children[i]));
-  if (!same) list.replaceChildren(...rows);
+  const identity = (/** @type {Element} */ row) =>
+    JSON.stringify([row.className, row.getAttribute('data-key'), row.textContent]);
+  const old = new Map([...list.children].map((row) => [identity(row), row]));
+  const wanted = rows.map((row) => {
+    const same = old.get(identity(row));
+    old.delete(identity(row));
+    return same ?? row;
+  });
+  for (const row of [...list.children]) if (!wanted.includes(row)) row.remove();
+  wanted.forEach((row, i) => list.children[i] === row || list.insertBefore(row, list.children[i] ?? null));
 }
 
 /**
@@ -81,6 +89,17 @@ export function onTap(element, listener) {
   });
 }
 
+/**
+ * Hears a button at once when a finger lands on it, since a browser makes no click while another finger is down.
+ * @param {HTMLElement} button
+ * @param {() => void} listener
+ */
+export function onPress(button, listener) {
+  let touched = false;
+  button.addEventListener('pointerdown', ({ pointerType }) => (touched = pointerType === 'touch') && listener());
+  button.addEventListener('click', ({ detail }) => (touched && detail) || listener());
+}
+
 /** @param {number} count */
 export function formatCount(count) {
   return Math.round(count).toLocaleString('en');
@@ -89,4 +108,22 @@ export function formatCount(count) {
 /** @param {{x: number, z: number}} place */
 export function formatPlace({ x, z }) {
   return `${Math.round(x)}, ${Math.round(z)} m`;
+}
+
+/**
+ * A row of a panel's list.
+ * @param {string} key what the row is about, which is part of its buttons' meaning
+ * @param {string} text
+ * @param {string} note
+ * @param {Record<string, () => unknown>} [actions] by their buttons' labels
+ */
+export function createRow(key, text, note, actions = {}) {
+  const buttons = Object.entries(actions).map(([label, action]) => {
+    const button = create('button', '', label);
+    button.addEventListener('click', action);
+    return button;
+  });
+  const row = create('li', '', create('span', '', text, ' ', create('small', '', note)), ...buttons);
+  row.dataset.key = key;
+  return row;
 }

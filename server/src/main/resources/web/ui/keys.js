@@ -15,8 +15,25 @@ const DIRECTIONS = {
  * @param {KeyboardEvent} event
  */
 export function isForTheWorld({ target, ctrlKey, metaKey, altKey, repeat }) {
-  const typing = target instanceof HTMLInputElement || target instanceof HTMLSelectElement;
-  return !typing && !ctrlKey && !metaKey && !altKey && !repeat;
+  return !isTyping(target) && !(target instanceof HTMLSelectElement) && !ctrlKey && !metaKey && !altKey && !repeat;
+}
+
+/** @param {EventTarget | null} target of a key */
+export function isTyping(target) {
+  return target instanceof HTMLInputElement && target.type !== 'checkbox';
+}
+
+/**
+ * Gives the keys back to the world after a click on a button or a link, and after a panel's form is sent.
+ * Otherwise Enter would do the same again, and not open the chat.
+ */
+export function releaseFocusAfterUse() {
+  const release = () => document.activeElement instanceof HTMLElement && document.activeElement.blur();
+  const isIn = (/** @type {Event} */ { target }, /** @type {string} */ selector) =>
+    target instanceof Element && target.closest(selector);
+  // Before the control's own listener, which may put the focus somewhere.
+  addEventListener('click', (event) => event.detail && isIn(event, 'button, a') && release(), { capture: true });
+  addEventListener('submit', (event) => isIn(event, '#player-panels') && release(), { capture: true });
 }
 
 /** The movement keys that are held down. Fires `change`. */

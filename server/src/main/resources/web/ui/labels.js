@@ -60,6 +60,10 @@ export class Labels {
     if (this.#speech.size > MAX_SPEAKERS) this.#speech.delete(oldest);
   }
 
+  forgetSpeech() {
+    this.#speech.clear();
+  }
+
   /**
    * @param {Actor[]} actors
    * @param {Actor} [chosen] the player, or whoever is followed

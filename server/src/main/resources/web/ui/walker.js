@@ -47,6 +47,11 @@ export class Walker {
     this.#runOn(direction, nowMs);
   }
 
+  stop() {
+    this.#forgetGoal();
+    this.player.steer(0, 0);
+  }
+
   /** @param {Place} goal */
   walkTo(goal) {
     const nowMs = this.player.clock.nowMs();

@@ -2,10 +2,11 @@ import { FlatView } from '../map/flat-view.js';
 import { Spectator } from '../protocol/spectator.js';
 import { Stage } from '../scene/stage.js';
 import { Cast } from './cast.js';
-import { byId, formatCount, formatPlace, onTap, setText } from './dom.js';
+import { byId, formatPlace, onTap, setText } from './dom.js';
 import { Keys } from './keys.js';
 import { Labels } from './labels.js';
 import { Vitals } from './vitals.js';
+import { counted } from './words.js';
 
 /** @import { Point } from '../protocol/motion.js' */
 /** @import { WorldMap } from '../protocol/schema.js' */
@@ -196,7 +197,7 @@ export class WorldView extends EventTarget {
     cost.totalMs += nowMs - cost.frameStartMs;
     if (nowMs - cost.sinceMs < READOUT_PERIOD_MS) return;
     const count = (/** @type {string} */ kind) =>
-      formatCount(this.cast.actors.filter(({ appearance }) => appearance.kind === kind).length);
+      counted(this.cast.actors.filter(({ appearance }) => appearance.kind === kind).length, kind.toLowerCase());
     setText(byId('players-in-view'), count('PLAYER'));
     setText(byId('mobs-in-view'), count('MOB'));
     setText(byId('place'), formatPlace(this.lens.focus));

@@ -26,6 +26,7 @@ final class MatchVerbs {
 
   private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{M}\\p{N} _.:-]{1,64}");
   private static final int MAX_MODES = 100;
+  private static final int MAX_GOAL_CHARACTERS = 120;
   private static final double DEFAULT_DURATION_S = 600;
   private static final double MAX_DURATION_S = 86_400;
 
@@ -37,7 +38,7 @@ final class MatchVerbs {
   private MatchVerbs() {}
 
   @Verb(
-      value = {"name", "size", "instance", "teams", "duration", "reward", "winner_reward"},
+      value = {"name", "size", "instance", "teams", "duration", "reward", "winner_reward", "goal"},
       declares = true)
   static void match_mode(ScriptWorld world, Arguments given) {
     String name = given.text("name").strip().toLowerCase(Locale.ROOT);
@@ -53,9 +54,14 @@ final class MatchVerbs {
       throw given.wrong("teams", "a number that divides the size");
     }
     double durationS = given.number("duration", 1, MAX_DURATION_S, DEFAULT_DURATION_S);
+    String goal = given.text("goal", "").strip();
+    if (goal.codePointCount(0, goal.length()) > MAX_GOAL_CHARACTERS) {
+      throw given.wrong("goal", "a text of up to " + MAX_GOAL_CHARACTERS + " characters");
+    }
     MatchMode terms =
         MatchMode.newBuilder()
             .setName(name)
+            .setGoal(goal)
             .setSize(size)
             .setTeams(teams)
             .setDurationMs(Math.round(1000 * durationS))

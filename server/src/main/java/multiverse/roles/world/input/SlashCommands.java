@@ -66,18 +66,19 @@ public final class SlashCommands {
       case "/goto" -> teleport(player, templateOf(player).marker(String.join(" ", arguments)));
       case "/setloc" -> teleport(player, millimetres(arguments));
       case "/getregion" -> region(templateOf(player), arguments);
-      default ->
-          throw new Declined(
-              "Unknown command "
-                  + name
-                  + ". Try "
-                  + hookDispatcher
-                      .commandNames()
-                      .limit(MAX_NAMES)
-                      .map(own -> own + ", ")
-                      .collect(Collectors.joining())
-                  + "/who, /goto MARKER, /setloc X Y Z or /getregion -pxz NAME");
+      case "/help" -> "The world's commands: " + commandsFor(player);
+      default -> throw new Declined("Unknown command " + name + ". Try " + commandsFor(player));
     };
+  }
+
+  private String commandsFor(Entity player) {
+    return hookDispatcher
+            .commandNames()
+            .limit(MAX_NAMES)
+            .map(own -> own + ", ")
+            .collect(Collectors.joining())
+        + (player.trusted ? "/who, /goto MARKER, /setloc X Y Z" : "/who")
+        + " or /getregion -pxz NAME";
   }
 
   private WorldTemplate templateOf(Entity player) {

@@ -258,6 +258,7 @@ class MatchTest {
     Map.of(
             "size=3, teams=2, instance='main')", "divides the size",
             "size=2.5, instance='main')", "whole number",
+            "size=2, instance='main', goal='x' * 121)", "up to 120 characters",
             "size=2, instance='moon')", "template named moon",
             "size=2, instance='main', reward={'gem': 1})", "no item \"gem\"")
         .forEach(

@@ -162,6 +162,7 @@ class AuthorityTest {
     assertThat(east.ask("/getregion field").getText())
         .isEqualTo("POINTS: 0,0,0,10500,0,0,10500,0,-20000");
     assertThat(east.ask("/goto nowhere").getText()).contains("no marker \"nowhere\"", "spawn, far");
+    assertThat(east.ask("/help").getText()).contains("/who", "/goto MARKER");
     assertThat(east.ask("/dance").getText()).startsWith("Unknown command /dance");
     assertThat(east.ask("/" + "x".repeat(1000)).getText()).contains("at most 1000");
   }
