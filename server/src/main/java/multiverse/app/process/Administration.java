@@ -26,6 +26,7 @@ import multiverse.metrics.MetricsServer;
 import multiverse.ops.console.Commands;
 import multiverse.ops.console.Console;
 import multiverse.ops.console.ConsoleSettings;
+import multiverse.ops.console.Moderation;
 import multiverse.ops.console.Operations;
 import multiverse.ops.console.Operator;
 import multiverse.ops.console.RemoteJmx;
@@ -64,7 +65,10 @@ final class Administration {
     reloader = new Reloader(loop, bus, memberView);
     AdminCommandSender sender =
         new AdminCommandSender(loop, bus, new SecureRandom(), () -> live(memberView));
-    commands = new Commands(new Operations(sender, this::reload));
+    commands =
+        new Commands(
+            new Operations(sender, this::reload),
+            new Moderation(sender, contexts.store(), contexts.clock()));
     localTrust =
         name.runs(Kind.LOGIN) ? new TrustCheck(contexts.on(Kind.LOGIN, loop.eventLoop())) : null;
     loop.execute(() -> loop.every(1000, engine::sampleCpu));

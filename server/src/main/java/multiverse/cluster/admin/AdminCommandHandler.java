@@ -45,7 +45,7 @@ public final class AdminCommandHandler {
       CompletableFuture<AdminReply> answer = carryOut(command);
       answersById.put(command.getId(), answer);
       // Asking again does no harm, so such an answer, which may be long, is not kept.
-      boolean onlyAsks = command.hasWho() || command.hasStats();
+      boolean onlyAsks = command.hasWho() || command.hasInspect() || command.hasStats();
       var unused =
           answer.thenAcceptAsync(
               done -> {

@@ -89,6 +89,7 @@ public final class ControlledEntity {
   private @Nullable Runnable forgetRelease;
 
   private boolean leaving;
+  private long mutedUntilMs;
   private long noticesSeen;
   private long claimedMs;
   private long decidedMs;
@@ -131,7 +132,9 @@ public final class ControlledEntity {
 
   /** Queues an input, to be applied once and in order. False if the world is too far behind. */
   public boolean offer(Input.Builder input) {
-    if (inputs.window.size() >= InputQueue.LIMIT && !input.hasSignal()) {
+    if (inputs.window.size() >= InputQueue.LIMIT
+        && !input.hasSignal()
+        && !input.hasMutedUntilMs()) {
       return false;
     }
     if (phase != Phase.ENDED && !leaving) {
@@ -150,6 +153,14 @@ public final class ControlledEntity {
   /** True while its world manager cannot keep up, so that work which can be refused should be. */
   public boolean isOwnerOverloaded() {
     return controller.answerDelayOf(owner).isOverloaded(controller.nowMs());
+  }
+
+  /** Tells its present and later owners. Zero is for a player who is not muted. */
+  public void muteUntil(long timeMs) {
+    if (timeMs != mutedUntilMs) {
+      mutedUntilMs = timeMs;
+      offer(Input.newBuilder().setMutedUntilMs(timeMs));
+    }
   }
 
   /** Always accepted. */
@@ -298,6 +309,7 @@ public final class ControlledEntity {
             .setAppearance(appearance)
             .setEpoch(epoch)
             .setTrusted(trusted)
+            .setMutedUntilMs(mutedUntilMs)
             .setBlock(block.toWire())
             .setStatus(status.toBuilder().clearNotices().clearScriptState())
             .build();

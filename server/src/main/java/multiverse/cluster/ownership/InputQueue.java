@@ -18,7 +18,9 @@ final class InputQueue {
 
   final SendWindow<Input> window = new SendWindow<>(WINDOW, input -> 1);
 
-  /** Commands and messages that the owner has applied, and whose hooks have yet to answer. */
+  /**
+   * Commands, messages and lines that the owner has applied, and whose hooks have yet to answer.
+   */
   private final ArrayDeque<Input> unanswered = new ArrayDeque<>(0);
 
   /** Returns true if that acknowledged anything new. */
@@ -28,10 +30,7 @@ final class InputQueue {
 
   void noteAnswer(Notice notice) {
     for (Iterator<Input> oldestFirst = unanswered.iterator(); oldestFirst.hasNext(); ) {
-      Input input = oldestFirst.next();
-      if (input.hasCommand()
-          ? notice.hasReply() && notice.getReply().getId() == input.getCommand().getId()
-          : notice.getExtension().getId() == input.getExtension().getId()) {
+      if (answers(notice, oldestFirst.next())) {
         oldestFirst.remove();
         return;
       }
@@ -44,12 +43,25 @@ final class InputQueue {
     unanswered.clear();
     inDoubt.addAll(
         window.rewindWithout(
-            input -> input.hasCommand() || input.hasSay() || input.hasExtension()));
+            input ->
+                input.hasCommand() || input.hasSay() || input.hasLine() || input.hasExtension()));
     return inDoubt;
   }
 
+  private static boolean answers(Notice notice, Input input) {
+    return switch (input.getBodyCase()) {
+      case COMMAND -> notice.hasReply() && notice.getReply().getId() == input.getCommand().getId();
+      case LINE ->
+          notice.hasChatVerdict()
+              && notice.getChatVerdict().getChannel() == input.getLine().getChannel()
+              && notice.getChatVerdict().getId() == input.getLine().getId();
+      default -> notice.getExtension().getId() == input.getExtension().getId();
+    };
+  }
+
   private void onApplied(Input input) {
-    if ((input.hasCommand() || input.getExtension().getId() != 0) && unanswered.size() < LIMIT) {
+    if ((input.hasCommand() || input.hasLine() || input.getExtension().getId() != 0)
+        && unanswered.size() < LIMIT) {
       unanswered.add(input);
     }
   }

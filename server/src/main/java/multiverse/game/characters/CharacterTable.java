@@ -1,11 +1,11 @@
 package multiverse.game.characters;
 
-import com.google.common.collect.Sets;
+import com.google.common.collect.ImmutableSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
-import java.util.Set;
 import multiverse.game.changes.ChangeTable;
 import multiverse.game.changes.Locks;
+import multiverse.game.chat.BlockedTable;
 import multiverse.game.friends.FriendTable;
 import multiverse.platform.text.CharacterNames;
 import multiverse.protocol.CharacterList;
@@ -105,7 +105,15 @@ public final class CharacterTable {
         db, "SELECT oid FROM characters WHERE oid = ? AND account_id = ?", oid, accountId)) {
       return false;
     }
-    Locks.takeAllOf(db, () -> Sets.union(Set.of(oid), Set.copyOf(FriendTable.listing(db, oid))));
+    Locks.takeAllOf(
+        db,
+        () ->
+            ImmutableSet.<Long>builder()
+                .add(oid)
+                .addAll(FriendTable.listing(db, oid))
+                .addAll(BlockedTable.blockersOf(db, oid))
+                .build());
+    ChangeTable.mark(db, BlockedTable.SUBJECT, BlockedTable.blockersOf(db, oid));
     ChangeTable.mark(db, FriendTable.SUBJECT, FriendTable.listing(db, oid));
     StarterTable.returnUnused(db, oid);
     db.execute("DELETE FROM character_properties WHERE oid = ?", oid);

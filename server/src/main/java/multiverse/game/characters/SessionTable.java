@@ -12,6 +12,7 @@ import multiverse.cluster.messages.EntityState;
 import multiverse.cluster.messages.Epochs;
 import multiverse.cluster.messages.Placements;
 import multiverse.cluster.messages.Status;
+import multiverse.game.chat.ChatRecord;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.protocol.Appearance;
@@ -31,7 +32,8 @@ public final class SessionTable {
    *
    * @param signOutNumber a later sign-out of the account ends the session
    */
-  public record Redeemed(EntityState stored, long session, long accountId, long signOutNumber) {}
+  public record Redeemed(
+      EntityState stored, long session, long accountId, long signOutNumber, ChatRecord chat) {}
 
   /** How often a proxy notes that a session goes on. */
   public static final long RENEWAL_MS = 60_000;
@@ -39,7 +41,8 @@ public final class SessionTable {
   private static final String ADMISSION_COLUMNS =
       "oid, account_id, name, x, y, z, yaw, instance, properties, saved_session, saved_hop,"
           + " session, trusted, (SELECT value FROM counters WHERE counters.name = 'sign_outs') AS"
-          + " sign_out_number";
+          + " sign_out_number, "
+          + ChatRecord.COLUMNS;
 
   private static final String RAISE =
       "UPDATE characters SET session = session + 1, ticket_hash = ?, ticket_proxy = ?,"
@@ -130,7 +133,7 @@ public final class SessionTable {
             hash(request.getTicketSecret()),
             proxyName,
             nowMs)
-        .map((row, unused) -> redeemed(row, nowMs))
+        .map((row, unused) -> redeemed(db, row, nowMs))
         .findOne();
   }
 
@@ -140,16 +143,17 @@ public final class SessionTable {
             "SELECT " + ADMISSION_COLUMNS + " FROM characters WHERE oid = ? AND session = ?",
             oid,
             session)
-        .map((row, unused) -> redeemed(row, nowMs))
+        .map((row, unused) -> redeemed(db, row, nowMs))
         .findOne();
   }
 
-  private static Redeemed redeemed(ResultSet row, long nowMs) throws SQLException {
+  private static Redeemed redeemed(Handle db, ResultSet row, long nowMs) throws SQLException {
     return new Redeemed(
         stored(row, nowMs),
         row.getLong("session"),
         row.getLong("account_id"),
-        row.getLong("sign_out_number"));
+        row.getLong("sign_out_number"),
+        ChatRecord.of(db, row));
   }
 
   private static EntityState stored(ResultSet row, long nowMs) throws SQLException {

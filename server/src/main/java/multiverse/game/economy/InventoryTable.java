@@ -24,7 +24,7 @@ public final class InventoryTable {
   }
 
   /** Its version is 0 until the first change. */
-  static Inventory readStored(Handle db, long oid) {
+  public static Inventory readStored(Handle db, long oid) {
     SortedMap<String, Long> held = new TreeMap<>();
     SortedMap<Long, UniqueItem> copies = new TreeMap<>();
     // One statement, so that the version and the holdings belong together.

@@ -11,6 +11,7 @@ import java.util.function.Supplier;
 import multiverse.game.changes.ChangeTable;
 import multiverse.game.changes.Locks;
 import multiverse.game.changes.Serials;
+import multiverse.game.chat.BlockedTable;
 import multiverse.platform.text.CharacterNames;
 import multiverse.protocol.Goods;
 import multiverse.protocol.Inventory;
@@ -152,6 +153,17 @@ public final class Trades {
         : new Outcome(swap, end(db, trade, wanted));
   }
 
+  /** Closes the open offers between two characters, whose locks the transaction must hold. */
+  public static void closeBetween(Handle db, long one, long other, long nowMs) {
+    for (long sender : List.of(one, other)) {
+      for (Trade open : openOnes(db, "sender", sender, nowMs)) {
+        if (open.getRecipient() == one || open.getRecipient() == other) {
+          tellBoth(db, end(db, open, Trade.State.CLOSED));
+        }
+      }
+    }
+  }
+
   private static Outcome add(
       Handle db, String key, Trade.Builder trade, Inventory own, long nowMs) {
     long sender = trade.getSender();
@@ -159,6 +171,10 @@ public final class Trades {
 
     if (trade.getRecipient() == sender) {
       return Outcome.refused("You cannot trade with yourself");
+    }
+    String objection = BlockedTable.objection(db, sender, trade.getRecipient());
+    if (objection != null) {
+      return Outcome.refused(objection);
     }
     if (give.byItem().isEmpty() && Amounts.of(trade.getWant()).byItem().isEmpty()) {
       return Outcome.refused("An offer must give or want something");

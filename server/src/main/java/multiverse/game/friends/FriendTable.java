@@ -5,6 +5,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import multiverse.game.changes.Locks;
+import multiverse.game.hooks.Declined;
 import multiverse.platform.text.CharacterNames;
 import multiverse.protocol.Availability;
 import multiverse.protocol.Friend;
@@ -23,6 +25,13 @@ public final class FriendTable {
     return key.chars().anyMatch(Character::isISOControl)
         ? Optional.empty()
         : Rows.numbers(db, "SELECT oid FROM characters WHERE name_key = ?", key).stream().findAny();
+  }
+
+  /** Locks a character and the one with that name, and returns the latter. Throws Declined. */
+  public static long lockWithNamed(Handle db, long oid, String name) {
+    Locks.takeAllOf(db, () -> List.of(oid, characterNamed(db, name).orElse(oid)));
+    return characterNamed(db, name)
+        .orElseThrow(() -> new Declined("No character is named \"%.40s\"".formatted(name)));
   }
 
   /** By name, with everyone offline. Players with empty lists are left out. */

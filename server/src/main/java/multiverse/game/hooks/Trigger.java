@@ -20,15 +20,18 @@ public record Trigger(Kind kind, String name, String template) {
     TIMER,
     COMMAND,
     MESSAGE,
+    /** A player says a line, on any channel. */
+    CHAT,
     CALL;
 
     /** Such an occasion has one hook, whose answer goes to whoever asked. */
     public boolean isAnswered() {
-      return this == COMMAND || this == MESSAGE || this == CALL;
+      return this == COMMAND || this == MESSAGE || this == CHAT || this == CALL;
     }
   }
 
   public static final Trigger CREATE = new Trigger(Kind.CREATE, "");
+  public static final Trigger CHAT = new Trigger(Kind.CHAT, "");
 
   public Trigger(Kind kind, String name) {
     this(kind, name, "");

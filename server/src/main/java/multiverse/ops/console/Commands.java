@@ -19,14 +19,16 @@ public final class Commands {
       String purpose,
       Function<String, CompletableFuture<Reply>> run) {
     String help() {
-      return "%-27s %s".formatted(name + " " + operands, purpose);
+      return "%-28s %s".formatted(name + " " + operands, purpose);
     }
   }
 
   private final Operations operations;
+  private final Moderation moderation;
   private final List<Command> all;
 
-  public Commands(Operations operations) {
+  public Commands(Operations operations, Moderation moderation) {
+    this.moderation = moderation;
     this.operations = operations;
     all =
         List.of(
@@ -38,7 +40,15 @@ public final class Commands {
                 "kick",
                 "PLAYER [-- REASON]",
                 "log out the player with that name or OID, or with oid:OID",
-                rest -> operations.kick(KickTarget.readings(rest))),
+                rest -> operations.kick(PlayerTarget.readings(rest))),
+            new Command(
+                "inspect", "PLAYER", "describe a character, online or not", moderation::inspect),
+            new Command(
+                "mute",
+                "PLAYER TIME [-- REASON]",
+                "silence its account for a time, " + Durations.FORM,
+                moderation::mute),
+            new Command("unmute", "PLAYER", "let its account chat again", moderation::unmute),
             new Command("say", "TEXT", "tell every client", operations::say),
             new Command(
                 "loglevel",
@@ -60,7 +70,7 @@ public final class Commands {
             new Command("help", "[COMMAND]", "this text", this::help));
   }
 
-  CompletableFuture<Reply> run(String line, String operator) {
+  public CompletableFuture<Reply> run(String line, String operator) {
     String[] parts = splitOnce(line.strip(), "\\s");
     String name = parts[0].toLowerCase(Locale.ROOT).replaceFirst("^/", "");
     Command command = all.stream().filter(known -> known.name.equals(name)).findAny().orElse(null);
@@ -77,9 +87,15 @@ public final class Commands {
   }
 
   /** For a caller that has the player and the reason apart. */
-  CompletableFuture<Reply> kick(KickTarget target, String operator) {
+  CompletableFuture<Reply> kick(PlayerTarget target, String operator) {
     LOG.info("{} ordered: kick {} -- {}", operator, target.player(), target.reason());
     return operations.kick(List.of(target));
+  }
+
+  /** For a caller that has the player, the duration and the reason apart. */
+  CompletableFuture<Reply> mute(PlayerTarget target, String duration, String operator) {
+    LOG.info("{} ordered: mute {} {} -- {}", operator, target.player(), duration, target.reason());
+    return moderation.mute(target, duration);
   }
 
   private CompletableFuture<Reply> help(String name) {

@@ -56,8 +56,8 @@ public final class Operations {
   }
 
   /** Kicks nobody unless the readings, of which there is at least one, agree on the player. */
-  CompletableFuture<Reply> kick(List<KickTarget> readings) {
-    KickTarget first = readings.get(0);
+  CompletableFuture<Reply> kick(List<PlayerTarget> readings) {
+    PlayerTarget first = readings.get(0);
     if (first.player().isEmpty()) {
       return Reply.error("kick needs a player's name or OID").now();
     }
@@ -71,10 +71,10 @@ public final class Operations {
         .thenCompose(found -> kick(readings, found));
   }
 
-  private CompletableFuture<Reply> kick(List<KickTarget> readings, Answers found) {
-    KickTarget first = readings.get(0);
+  private CompletableFuture<Reply> kick(List<PlayerTarget> readings, Answers found) {
+    PlayerTarget first = readings.get(0);
     List<AdminReply.Player> players = playersIn(found);
-    String advice = "say which with kick " + KickTarget.OID_PREFIX + "OID";
+    String advice = "say which with kick " + PlayerTarget.OID_PREFIX + "OID";
     if (players.stream().map(AdminReply.Player::getOid).distinct().count() > 1) {
       return Reply.error(
               "that is ambiguous: it fits "
@@ -96,7 +96,7 @@ public final class Operations {
           .now();
     }
     AdminReply.Player player = players.get(0);
-    KickTarget meant =
+    PlayerTarget meant =
         readings.stream().filter(reading -> reading.fits(player)).findFirst().orElse(first);
     return sender
         .send(
@@ -112,7 +112,7 @@ public final class Operations {
                     : new Reply("Kicked " + named(player), answers.failures()));
   }
 
-  private static Reply notOnline(KickTarget target, Answers answers) {
+  private static Reply notOnline(PlayerTarget target, Answers answers) {
     return answers.failures().isEmpty()
         ? Reply.error(target.player() + " is not online; who lists those who are")
         : new Reply("", answers.failures());

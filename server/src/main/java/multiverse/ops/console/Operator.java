@@ -26,8 +26,26 @@ public final class Operator implements OperatorMXBean {
 
   @Override
   public String kick(String nameOrOid, String reason) {
-    KickTarget target = new KickTarget(nullToEmpty(nameOrOid).strip(), nullToEmpty(reason).strip());
+    PlayerTarget target =
+        new PlayerTarget(nullToEmpty(nameOrOid).strip(), nullToEmpty(reason).strip());
     return commands.kick(target, "JMX").join().orThrow();
+  }
+
+  @Override
+  public String inspect(String nameOrOid) {
+    return run("inspect", nameOrOid);
+  }
+
+  @Override
+  public String mute(String nameOrOid, String duration, String reason) {
+    PlayerTarget target =
+        new PlayerTarget(nullToEmpty(nameOrOid).strip(), nullToEmpty(reason).strip());
+    return commands.mute(target, nullToEmpty(duration), "JMX").join().orThrow();
+  }
+
+  @Override
+  public String unmute(String nameOrOid) {
+    return run("unmute", nameOrOid);
   }
 
   @Override

@@ -12,6 +12,13 @@ public interface OperatorMXBean {
 
   String kick(String nameOrOid, String reason);
 
+  String inspect(String nameOrOid);
+
+  /** The duration is such as 30s, 10m, 1h30m or 7d, or forever. */
+  String mute(String nameOrOid, String duration, String reason);
+
+  String unmute(String nameOrOid);
+
   String say(String text);
 
   /** An empty level only asks, and an empty process means all. */

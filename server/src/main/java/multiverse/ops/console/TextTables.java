@@ -97,12 +97,16 @@ final class TextTables {
     return String.join("\n", lines);
   }
 
+  static String elapsed(long durationMs) {
+    Duration time = Duration.ofMillis(durationMs);
+    return format("%d:%02d:%02d", time.toHours(), time.toMinutesPart(), time.toSecondsPart());
+  }
+
   static String count(int number, String noun) {
     return number + " " + noun + (number == 1 ? "" : "s");
   }
 
   private static String row(AdminReply.Player player) {
-    Duration online = Duration.ofMillis(player.getOnlineMs());
     return format(
         PLAYER_ROW,
         player.getOid(),
@@ -111,7 +115,7 @@ final class TextTables {
         player.getAddress(),
         player.getInstance(),
         Math.round(player.getX()) + ", " + Math.round(player.getZ()),
-        format("%d:%02d:%02d", online.toHours(), online.toMinutesPart(), online.toSecondsPart()),
+        elapsed(player.getOnlineMs()),
         player.getName());
   }
 

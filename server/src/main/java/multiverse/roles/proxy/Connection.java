@@ -9,8 +9,6 @@ import multiverse.edge.link.LinkHandler;
 import multiverse.platform.role.NamedCounters;
 import multiverse.platform.role.RoleContext;
 import multiverse.platform.role.TraceLimit;
-import multiverse.platform.text.OneLine;
-import multiverse.protocol.Chat;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.LoginResponse;
 import multiverse.protocol.Logout;
@@ -90,10 +88,6 @@ final class Connection implements LinkHandler {
       dismiss(Reason.LOGGED_OUT, "");
     } else if (message instanceof MapRequest && state.isAdmitted()) {
       map.sendTo(client, state.instance());
-    } else if (message instanceof Chat chat
-        && state instanceof Player
-        && !OneLine.is(chat.getText())) {
-      refuse(Reason.BAD_REQUEST, "a " + OneLine.RULE);
     } else if (state.handle(message)) {
       activeMs = heardMs;
     } else {

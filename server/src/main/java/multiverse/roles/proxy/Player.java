@@ -17,8 +17,10 @@ import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.platform.role.Loop;
 import multiverse.platform.role.RoleContext;
+import multiverse.platform.text.OneLine;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Audience;
+import multiverse.protocol.BlockedList;
 import multiverse.protocol.CensusRequest;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Command;
@@ -32,10 +34,12 @@ import multiverse.protocol.Reason;
 import multiverse.protocol.SocialRequest;
 import multiverse.protocol.SpeedLimit;
 import multiverse.roles.proxy.limits.Capacity;
-import multiverse.roles.proxy.limits.ChatRate;
 import multiverse.roles.proxy.limits.EarlyMoves;
+import multiverse.roles.proxy.limits.ProxyLimits;
 import multiverse.roles.proxy.relay.CensusRelay;
+import multiverse.roles.proxy.relay.MuteWatch;
 import multiverse.roles.proxy.relay.SocialRelay;
+import multiverse.roles.proxy.view.Viewer;
 import multiverse.tracing.Step;
 import multiverse.wire.Audiences;
 import multiverse.wire.Data;
@@ -43,7 +47,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Joins a client to its character: input goes to the world, and notices come back. */
 final class Player implements ConnectionState, ControlledEntity.Listener {
-  private static final int MAX_TEXT_CHARACTERS = 1000;
   private static final int MAX_TYPE_CHARACTERS = 100;
   private static final String OVERLOADED = "The world is overloaded, so try again";
 
@@ -62,7 +65,8 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
       RoleContext context,
       ProxyConfig config,
       ProxyMetrics metrics,
-      ChatRate chatRate,
+      ProxyLimits limits,
+      MuteWatch mutes,
       Controller controller,
       Flusher flusher,
       SocialRelay social,
@@ -82,6 +86,8 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
 
   private final OwnProperties properties = new OwnProperties();
   private @Nullable ControlledEntity entity;
+  private @Nullable PlayerChat chat;
+  private BlockedList blockedAtLogin = BlockedList.getDefaultInstance();
   private Flusher.@Nullable Recipient recipient;
   private SocialRelay.@Nullable Attachment attachment;
   private Loop.@Nullable Timer grace;
@@ -105,7 +111,21 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
     entity = services.controller.take(redeemed.stored(), redeemed.session(), this);
     if (entity == null) {
       onEnded(Reason.SUPERSEDED);
+    } else {
+      chat = new PlayerChat(services, connection, entity, redeemed, this::offer);
+      blockedAtLogin = redeemed.chat().blocked();
     }
+  }
+
+  void onMutesChange() {
+    if (chat != null) {
+      chat.onMutesChange();
+    }
+  }
+
+  /** As its world manager last reported it. */
+  ScriptState scriptState() {
+    return entity == null ? ScriptState.getDefaultInstance() : entity.scriptState();
   }
 
   Appearance appearance() {
@@ -122,12 +142,12 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
   public boolean handle(MessageLite message) {
     if (message instanceof Move move) {
       offer(Input.newBuilder().setMove(move));
-    } else if (message instanceof Chat chat) {
-      say(chat.getText());
+    } else if (message instanceof Chat line && chat != null) {
+      chat.say(line);
     } else if (message instanceof Command command) {
-      if (isTooLong(command.getText())) {
+      if (OneLine.isTooLong(command.getText())) {
         services.metrics.refusals.add(Reason.BAD_REQUEST);
-        fail(command, "A command has at most " + MAX_TEXT_CHARACTERS + " characters");
+        fail(command, "A command has at most " + OneLine.MAX_CHARACTERS + " characters");
       } else if (refusesForOverload()) {
         fail(command, OVERLOADED);
       } else {
@@ -141,8 +161,8 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
       }
     } else if (message instanceof CensusRequest request && recipient != null) {
       askCensus(request.getId());
-    } else if (message instanceof SocialRequest request && attachment != null) {
-      attachment.ask(request, connection.traceparent());
+    } else if (message instanceof SocialRequest request && attachment != null && chat != null) {
+      chat.ask(attachment, request);
     } else {
       return false;
     }
@@ -169,6 +189,9 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
     }
     if (attachment != null) {
       attachment.leave(FINAL.contains(reason));
+    }
+    if (chat != null) {
+      chat.close();
     }
     inputs.close();
     ControlledEntity character = entity;
@@ -234,6 +257,11 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
       case REPLY -> tell(notice.getReply());
       case CHAT -> tell(notice.getChat());
       case EXTENSION -> tell(notice.getExtension());
+      case CHAT_VERDICT -> {
+        // What the hook has told the player comes before the refusal or the reply.
+        sendUnsent();
+        Objects.requireNonNull(chat).onVerdict(notice.getChatVerdict());
+      }
       case DESPAWN -> {
         sendUnsent();
         connection.dismiss(Reason.KICKED, "the world has taken the character out");
@@ -251,8 +279,7 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
     } else if (input.hasExtension()) {
       fail(input.getExtension(), "A world manager failed, and the message may not have arrived");
     } else {
-      connection.refuse(
-          Reason.UNAVAILABLE, "a world manager failed, and a line of chat may be lost");
+      Objects.requireNonNull(chat).onInDoubt(input.getLine());
     }
   }
 
@@ -298,9 +325,15 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
             .build());
     recipient =
         services.flusher.addRecipient(connection, appearance.getOid(), status.getPlacement());
+    Viewer viewer = recipient.viewer;
     attachment =
         services.social.admit(
-            connection.client, Objects.requireNonNull(entity), appearance.getName());
+            connection.client,
+            Objects.requireNonNull(entity),
+            appearance.getName(),
+            blockedAtLogin,
+            oids -> viewer.blocked = oids);
+    blockedAtLogin = BlockedList.getDefaultInstance();
     login.end(null);
     login = Step.UNTRACED;
     onScriptState();
@@ -359,18 +392,6 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
             .build());
   }
 
-  private void say(String text) {
-    if (isTooLong(text)) {
-      connection.refuse(
-          Reason.BAD_REQUEST, "a line of chat has at most " + MAX_TEXT_CHARACTERS + " characters");
-    } else if (!services.chatRate.tryLine(appearance.getOid(), services.context.clock().nowMs())) {
-      connection.refuse(
-          Reason.TOO_FAST, "at most " + ChatRate.LINES_PER_S + " lines of chat a second");
-    } else {
-      offer(Input.newBuilder().setSay(text));
-    }
-  }
-
   /** A quick refusal keeps everyone else's moves and answers prompt. */
   private boolean refusesForOverload() {
     boolean overloaded = entity != null && entity.isOwnerOverloaded();
@@ -408,10 +429,6 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
 
   private void fail(Command command, String text) {
     connection.client.send(CommandReply.newBuilder().setId(command.getId()).setText(text).build());
-  }
-
-  private static boolean isTooLong(String text) {
-    return text.codePointCount(0, text.length()) > MAX_TEXT_CHARACTERS;
   }
 
   private static SpeedLimit speedLimitOf(ScriptState scriptState) {

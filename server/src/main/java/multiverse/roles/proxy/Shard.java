@@ -22,6 +22,7 @@ import multiverse.protocol.Reason;
 import multiverse.roles.proxy.limits.ProxyLimits;
 import multiverse.roles.proxy.relay.CensusRelay;
 import multiverse.roles.proxy.relay.MapCache;
+import multiverse.roles.proxy.relay.MuteWatch;
 import multiverse.roles.proxy.relay.OutageWatch;
 import multiverse.roles.proxy.relay.SessionRenewal;
 import multiverse.roles.proxy.relay.SocialRelay;
@@ -50,6 +51,7 @@ final class Shard implements LinkAcceptor {
   private final SessionRenewal renewal;
   private final Controller controller;
   private final MapCache map;
+  private final MuteWatch mutes;
   private final SocialRelay social;
   private final BlockFeed feed;
   private final Scene scene;
@@ -71,6 +73,7 @@ final class Shard implements LinkAcceptor {
     renewal = new SessionRenewal(context);
     controller = new Controller(context, memberId, territory);
     map = new MapCache(context);
+    mutes = new MuteWatch(context, this::onMutesChange);
     social = new SocialRelay(context, memberId, memberId + "-" + index, proxyMetrics.refusals);
     feed = new BlockFeed(context, territory);
     scene = new Scene(feed, context.clock());
@@ -83,7 +86,7 @@ final class Shard implements LinkAcceptor {
     CensusRelay census = new CensusRelay(context, territory);
     Player.Services forPlayers =
         new Player.Services(
-            context, config, proxyMetrics, limits.chatRate, controller, flusher, social, census);
+            context, config, proxyMetrics, limits, mutes, controller, flusher, social, census);
     Admission admission = new Admission(forPlayers, limits.capacity, renewal);
     forHandshakes =
         new Handshake.Services(
@@ -99,13 +102,14 @@ final class Shard implements LinkAcceptor {
     map.start();
     social.start();
     renewal.start();
+    mutes.start();
     new OutageWatch(
             context,
             territory,
             outage -> connections.forEach(connection -> connection.tellIfAdmitted(outage)))
         .start();
     context.loop().every(SWEEP_MS, this::sweep);
-    return ready;
+    return CompletableFuture.allOf(ready, mutes.loaded);
   }
 
   /** Sends every client to another proxy. Their players stand still until they arrive there. */
@@ -155,7 +159,7 @@ final class Shard implements LinkAcceptor {
   }
 
   ShardCommands commands() {
-    return new ShardCommands(context, metrics, this::admitted);
+    return new ShardCommands(context, metrics, mutes, this::admitted);
   }
 
   void onSocialRoles(List<Member> alive, List<Member> serving) {
@@ -165,6 +169,14 @@ final class Shard implements LinkAcceptor {
   void offerTransfers(TransferRound round) {
     // A copy, since a send may end a connection.
     List.copyOf(connections).forEach(connection -> connection.offerTransfer(round));
+  }
+
+  private void onMutesChange() {
+    for (Connection connection : List.copyOf(connections)) {
+      if (connection.state() instanceof Player player) {
+        player.onMutesChange();
+      }
+    }
   }
 
   /** Players and spectators. */
@@ -203,7 +215,8 @@ final class Shard implements LinkAcceptor {
         .filter(connection -> connection.isOverdue(nowMs))
         .toList()
         .forEach(connection -> connection.timeOut(nowMs));
-    limits.chatRate.forgetEarned(nowMs);
+    limits.nearbyChatRate.forgetEarned(nowMs);
+    limits.socialChatRate.forgetEarned(nowMs);
     scene.tidy(flusher.awakeViewers());
     feed.announceAttention();
     metrics.sessions = controller.size();

@@ -8,21 +8,29 @@ import java.util.function.Supplier;
 import multiverse.cluster.admin.AdminCommandTarget;
 import multiverse.cluster.messages.AdminCommand;
 import multiverse.cluster.messages.AdminReply;
+import multiverse.cluster.messages.ScriptState;
+import multiverse.cluster.messages.ScriptStates;
 import multiverse.edge.link.Link;
 import multiverse.geometry.Point;
 import multiverse.platform.role.RoleContext;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Reason;
+import multiverse.roles.proxy.relay.MuteWatch;
 import multiverse.wire.Traffic;
 
 /** What an operator may ask of a shard's clients. */
-record ShardCommands(RoleContext context, ShardMetrics metrics, Supplier<List<Connection>> admitted)
+record ShardCommands(
+    RoleContext context, ShardMetrics metrics, MuteWatch mutes, Supplier<List<Connection>> admitted)
     implements AdminCommandTarget {
   private static final int SERVER_CHANNEL = 2;
 
   @Override
   public CompletableFuture<AdminReply> execute(AdminCommand command) {
+    if (command.hasRefreshMutes()) {
+      return CompletableFuture.supplyAsync(mutes::refresh, context.loop())
+          .thenCompose(refreshed -> refreshed.thenApply(unused -> AdminReply.getDefaultInstance()));
+    }
     return CompletableFuture.supplyAsync(() -> carryOut(command), context.loop());
   }
 
@@ -34,6 +42,7 @@ record ShardCommands(RoleContext context, ShardMetrics metrics, Supplier<List<Co
         yield describe(players(who -> who.getName().toLowerCase(Locale.ROOT).contains(part)));
       }
       case FIND -> find(command.getFind());
+      case INSPECT -> inspect(command.getInspect());
       case KICK -> kick(command.getKick());
       case SAY -> say(command.getSay());
       default -> AdminReply.getDefaultInstance();
@@ -58,6 +67,17 @@ record ShardCommands(RoleContext context, ShardMetrics metrics, Supplier<List<Co
             who ->
                 find.getOidsList().contains(who.getOid())
                     || find.getNamesList().stream().anyMatch(who.getName()::equalsIgnoreCase)));
+  }
+
+  private AdminReply inspect(long oid) {
+    AdminReply.Builder reply = AdminReply.newBuilder();
+    for (Connection connection : players(who -> who.getOid() == oid)) {
+      ScriptState scriptState = ((Player) connection.state()).scriptState();
+      reply.addPlayers(
+          describe(connection).toBuilder()
+              .putAllProperties(ScriptStates.values(scriptState, property -> true)));
+    }
+    return reply.build();
   }
 
   private AdminReply kick(AdminCommand.Kick kick) {

@@ -9,6 +9,7 @@ import multiverse.game.instances.WorldSource;
 import multiverse.game.instances.WorldTemplates;
 import multiverse.platform.role.Role;
 import multiverse.platform.role.RoleContext;
+import multiverse.roles.social.blocking.Blocking;
 import multiverse.roles.social.dispatch.SocialDispatcher;
 import multiverse.roles.social.friends.Friends;
 import multiverse.roles.social.inventory.Shop;
@@ -39,6 +40,7 @@ public final class SocialRole implements Role {
     serviceBeans.put("Inventory", shop);
     serviceBeans.put("Lobby", new Lobby(dispatcher).mbean());
     serviceBeans.put("Friends", new Friends(dispatcher));
+    serviceBeans.put("Blocking", new Blocking(dispatcher));
     serviceBeans.put("Parties", new Parties(dispatcher));
     serviceBeans.put("Matches", new Matchmaking(dispatcher, templates).mbean());
     dispatcher.add(new AbsenceSweep(dispatcher, templates));

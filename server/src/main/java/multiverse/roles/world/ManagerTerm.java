@@ -115,7 +115,7 @@ final class ManagerTerm implements EntitySaver.Listener {
                     .filter(member -> !member.getId().equals(id))
                     .toList());
 
-    InputRules rules = new InputRules(registry, movement, commands, hookDispatcher, metrics);
+    InputRules rules = new InputRules(movement, commands, hookDispatcher, metrics);
     ownership =
         new Ownership(
             context,

@@ -61,6 +61,11 @@ final class HookDeclarations {
     return add(world, "on_logout", new Trigger(Kind.END, ""), function, false);
   }
 
+  @Verb(declares = true)
+  static PyObject on_chat(ScriptWorld world, PyObject function) {
+    return add(world, "on_chat", Trigger.CHAT, function, false);
+  }
+
   @Verb(value = "template", declares = true)
   static PyObject on_spawn(ScriptWorld world, Arguments given) {
     return decorator(world, given, new Trigger(Kind.START, "", given.text("template")));
@@ -160,7 +165,8 @@ final class HookDeclarations {
     checkParameters(call, trigger.kind(), function);
     List<Hook> declared = world.hooks.computeIfAbsent(trigger, unused -> new ArrayList<>());
     if (trigger.kind().isAnswered() && !declared.isEmpty()) {
-      throw Py.ValueError(call + "(): " + trigger.name() + " has a hook already");
+      String occasion = trigger.equals(Trigger.CHAT) ? "chat" : trigger.name();
+      throw Py.ValueError(call + "(): " + occasion + " has a hook already");
     }
     String name =
         String.join(" ", call, trigger.name(), trigger.template()).strip().replace("  ", " ");
@@ -172,6 +178,7 @@ final class HookDeclarations {
     List<String> passed =
         switch (kind) {
           case COMMAND -> List.of("player", "text");
+          case CHAT -> List.of("player", "channel", "text");
           case CREATE -> List.of("character", "chosen");
           case MESSAGE -> List.of("player", "fields");
           default -> List.of("entity");

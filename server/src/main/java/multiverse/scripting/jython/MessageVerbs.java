@@ -1,6 +1,7 @@
 package multiverse.scripting.jython;
 
 import java.util.Map;
+import java.util.function.Consumer;
 import multiverse.cluster.messages.Notice;
 import multiverse.game.hooks.Trigger;
 import multiverse.protocol.Chat;
@@ -30,8 +31,13 @@ final class MessageVerbs {
   @Verb(relayed = true)
   static void say(OwnEntity entity, PyObject text) {
     HookContext hook = entity.hook();
-    String said = text.__unicode__().getString();
-    hook.hold(hook.registry().prepareToSay(hook.present(), line(said), /* scripted= */ true));
+    Chat.Builder chat =
+        Chat.newBuilder().setScripted(true).setText(line(text.__unicode__().getString()));
+    Consumer<Chat.Builder> publisher = hook.registry().prepareToSay(hook.present());
+    // Otherwise a command such as /emote would be a way round a mute.
+    if (!entity.isMuted()) {
+      hook.hold(() -> publisher.accept(chat));
+    }
   }
 
   @Verb(value = "type", data = true, relayed = true)

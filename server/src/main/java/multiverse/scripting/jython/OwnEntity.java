@@ -54,6 +54,10 @@ public final class OwnEntity extends ScriptEntity {
     return hook.entity().trusted;
   }
 
+  public boolean isMuted() {
+    return hook().nowMs() < hook.entity().mutedUntilMs;
+  }
+
   public PyList getRegions() {
     WorldTemplate template = hook().templates().of(hook.instanceId());
     Point at = hook.position();

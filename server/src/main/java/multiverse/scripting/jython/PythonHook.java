@@ -20,6 +20,7 @@ import org.python.core.PyException;
 import org.python.core.PyFunction;
 import org.python.core.PyGenerator;
 import org.python.core.PyObject;
+import org.python.core.PyString;
 
 /** A Python function as a hook. A generator is run up to each request that it yields. */
 final class PythonHook implements Hook {
@@ -86,7 +87,7 @@ final class PythonHook implements Hook {
     PyObject[] values =
         Stream.concat(Stream.of(entity), data.values().stream().map(Arguments::value))
             .toArray(PyObject[]::new);
-    return kind == Trigger.Kind.COMMAND
+    return kind == Trigger.Kind.COMMAND || kind == Trigger.Kind.CHAT
         ? function.__call__(values)
         : function.__call__(
             values, data.keySet().stream().map(String::intern).toArray(String[]::new));
@@ -141,6 +142,9 @@ final class PythonHook implements Hook {
     }
     if (kind == Trigger.Kind.MESSAGE && !(answer.__tojava__(Object.class) instanceof Map)) {
       throw fault("the answer to a message must be a dict or None");
+    }
+    if (kind == Trigger.Kind.CHAT && !(answer instanceof PyString)) {
+      throw fault("on_chat must return text or None, or raise Declined to refuse the line");
     }
     return new Done(Arguments.datum(kind == Trigger.Kind.COMMAND ? answer.__unicode__() : answer));
   }

@@ -14,6 +14,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import multiverse.protocol.Availability;
+import multiverse.protocol.BlockedList;
 import multiverse.protocol.Friend;
 import multiverse.protocol.FriendPresence;
 import multiverse.protocol.Goods;
@@ -64,6 +65,7 @@ public final class SocialWorld implements AutoCloseable {
     private final Map<Integer, SocialReply> replies = new HashMap<>();
     private PartyState party = PartyState.getDefaultInstance();
     private MatchState match = MatchState.getDefaultInstance();
+    private BlockedList blocked = BlockedList.getDefaultInstance();
     private int read;
     private int lastId;
 
@@ -120,6 +122,10 @@ public final class SocialWorld implements AutoCloseable {
           .toList();
     }
 
+    public List<String> blocked() {
+      return catchUp().blocked.getEntriesList().stream().map(BlockedList.Entry::getName).toList();
+    }
+
     public List<String> heard() {
       return catchUp().lines.stream()
           .map(line -> line.getChannel() + " " + line.getText())
@@ -145,6 +151,7 @@ public final class SocialWorld implements AutoCloseable {
         MessageLite message = client.received.get(read);
         if (message instanceof LoginResponse) {
           room.clear();
+          blocked = BlockedList.getDefaultInstance();
           friends.clear();
           party = PartyState.getDefaultInstance();
           match = MatchState.getDefaultInstance();
@@ -170,6 +177,7 @@ public final class SocialWorld implements AutoCloseable {
           Friend.Builder friend = friends.get(news.getOid()).toBuilder();
           friends.put(news.getOid(), friend.setAvailability(news.getAvailability()).build());
         }
+        case BLOCKED -> blocked = event.getBlocked();
         case PARTY -> party = event.getParty();
         case MATCH -> match = event.getMatch();
         case RESULT -> results.put(event.getResult().getMatch().getId(), event.getResult());
@@ -182,7 +190,11 @@ public final class SocialWorld implements AutoCloseable {
   public final SimWorld sim;
 
   public SocialWorld(Path folder, Settings settings, long seed) {
-    scripted = new ScriptedWorld(folder, SCRIPT, settings, seed);
+    this(folder, SCRIPT, settings, seed);
+  }
+
+  public SocialWorld(Path folder, String script, Settings settings, long seed) {
+    scripted = new ScriptedWorld(folder, script, settings, seed);
     sim = scripted.sim;
     sim.addSocial();
     sim.addSocial();

@@ -8,7 +8,11 @@ import multiverse.settings.Settings;
 public final class ProxyLimits {
   public final Handshakes handshakes;
   public final Capacity capacity;
-  public final ChatRate chatRate = new ChatRate();
+  public final ChatRate nearbyChatRate = new ChatRate();
+
+  /** For rooms, whispers and parties together. */
+  public final ChatRate socialChatRate = new ChatRate();
+
   public volatile long silenceTimeoutMs;
   public volatile long idleTimeoutMs;
   public volatile int maxBacklogBytes;

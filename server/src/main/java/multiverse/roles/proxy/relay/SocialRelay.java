@@ -2,6 +2,9 @@ package multiverse.roles.proxy.relay;
 
 import com.google.common.collect.LinkedHashMultimap;
 import com.google.common.collect.SetMultimap;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import it.unimi.dsi.fastutil.longs.LongSets;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,6 +13,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import multiverse.cluster.membership.MemberIds;
 import multiverse.cluster.messages.Input;
 import multiverse.cluster.messages.Member;
@@ -25,7 +29,11 @@ import multiverse.game.economy.Catalogue;
 import multiverse.game.economy.InventoryTable;
 import multiverse.platform.role.NamedCounters;
 import multiverse.platform.role.RoleContext;
+import multiverse.protocol.BlockedList;
+import multiverse.protocol.Line;
+import multiverse.protocol.Lines;
 import multiverse.protocol.Reason;
+import multiverse.protocol.SocialEvent;
 import multiverse.protocol.SocialReply;
 import multiverse.protocol.SocialRequest;
 import multiverse.tracing.Step;
@@ -36,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  * requests to one, its home. If that role dies, its unanswered requests go to the next home.
  */
 public final class SocialRelay {
-  private static final int MAX_OPEN_CALLS = 100;
+  public static final int MAX_OPEN_CALLS = 100;
   private static final long LISTENING_TIMEOUT_MS = 20_000;
   private static final String STORE_FAILED = "The database is down or overloaded";
 
@@ -51,7 +59,14 @@ public final class SocialRelay {
     private boolean travelling;
     private int openCalls;
 
-    private Attachment(Client client, ControlledEntity entity, String name) {
+    /** The OIDs of those whom the player has blocked. */
+    private LongSet blocked = LongSets.EMPTY_SET;
+
+    private final Consumer<LongSet> onBlocked;
+
+    private Attachment(
+        Client client, ControlledEntity entity, String name, Consumer<LongSet> onBlocked) {
+      this.onBlocked = onBlocked;
       this.client = client;
       this.entity = entity;
       this.name = name;
@@ -130,7 +145,29 @@ public final class SocialRelay {
       }
     }
 
-    private void refuse(SocialRequest request, Reason reason, String error) {
+    /** Passes an event on, without the lines of those whom the player has blocked. */
+    private void show(SocialEvent event) {
+      if (event.hasBlocked()) {
+        blocked =
+            LongOpenHashSet.toSet(
+                event.getBlocked().getEntriesList().stream().mapToLong(BlockedList.Entry::getOid));
+        onBlocked.accept(blocked);
+      }
+      if (blocked.isEmpty() || !event.hasLines()) {
+        client.send(event);
+        return;
+      }
+      List<Line> wanted =
+          event.getLines().getLinesList().stream()
+              .filter(line -> !blocked.contains(line.getSender()))
+              .toList();
+      if (!wanted.isEmpty()) {
+        client.send(
+            SocialEvent.newBuilder().setLines(Lines.newBuilder().addAllLines(wanted)).build());
+      }
+    }
+
+    public void refuse(SocialRequest request, Reason reason, String error) {
       refusals.add(reason);
       client.send(
           SocialReply.newBuilder()
@@ -207,8 +244,21 @@ public final class SocialRelay {
     context.loop().every(SocialStream.TICK_MS, this::tick);
   }
 
-  public Attachment admit(Client client, ControlledEntity entity, String name) {
-    Attachment attachment = new Attachment(client, entity, name);
+  /**
+   * {@code onBlocked} hears whom the player has blocked: at first, if anyone, and at each change.
+   */
+  public Attachment admit(
+      Client client,
+      ControlledEntity entity,
+      String name,
+      BlockedList blocked,
+      Consumer<LongSet> onBlocked) {
+    Attachment attachment = new Attachment(client, entity, name, onBlocked);
+    if (blocked.getEntriesCount() > 0) {
+      // So its home will send the list even if that has become empty since it was read.
+      attachment.fresh = false;
+      attachment.show(SocialEvent.newBuilder().setBlocked(blocked).build());
+    }
     attachments.put(entity.oid(), attachment);
     attachment.home = homeOf(entity.oid());
     streams.keySet().forEach(attachment::announceTo);
@@ -303,12 +353,12 @@ public final class SocialRelay {
   private void push(String social, SocialItem.Push push) {
     // A copy, since a send may end a connection.
     for (Attachment attachment : List.copyOf(byRoom.get(push.getRoom()))) {
-      attachment.client.send(push.getEvent());
+      attachment.show(push.getEvent());
     }
     for (int i = 0; i < push.getOidsCount(); i++) {
       Attachment attachment = attachments.get(push.getOids(i));
       if (attachment != null && (!push.getFromHome() || attachment.home.equals(social))) {
-        attachment.client.send(push.getEvent());
+        attachment.show(push.getEvent());
       }
     }
   }

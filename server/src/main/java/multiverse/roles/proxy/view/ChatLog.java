@@ -73,6 +73,7 @@ public final class ChatLog {
       return 0;
     }
     int count = 0;
+    boolean hearsAll = viewer.blocked.isEmpty();
     for (SceneBlock block : viewer.blocks) {
       for (int i = block.lines.firstUnread(viewer.heardVersion); i < block.lines.size(); i++) {
         int index = block.lines.ids.getInt(i) - firstNumber;
@@ -81,7 +82,8 @@ public final class ChatLog {
         double dz = line.z - z;
         if (viewer.hadJoinedBy(line.saidMs)
             && dx * dx + dz * dz <= rangeM * rangeM
-            && Audiences.admits(line.audience, line.speakerOid, viewer.oid)) {
+            && Audiences.admits(line.audience, line.speakerOid, viewer.oid)
+            && (hearsAll || !viewer.blocked.contains(line.speakerOid))) {
           selected.set(index);
           selectedBytes += offsetOf(index + 1) - offsetOf(index);
           count++;

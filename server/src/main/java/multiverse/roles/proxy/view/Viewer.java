@@ -1,5 +1,7 @@
 package multiverse.roles.proxy.view;
 
+import it.unimi.dsi.fastutil.longs.LongSet;
+import it.unimi.dsi.fastutil.longs.LongSets;
 import java.util.BitSet;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.Placement;
@@ -26,6 +28,9 @@ public final class Viewer {
 
   /** Of its own entity, or 0 for a spectator. */
   final long oid;
+
+  /** The OIDs of those whose lines it does not hear. */
+  public LongSet blocked = LongSets.EMPTY_SET;
 
   /** The handles in the client's view. */
   final BitSet inView = new BitSet(0);

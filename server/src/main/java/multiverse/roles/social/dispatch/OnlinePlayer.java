@@ -7,8 +7,6 @@ import multiverse.cluster.messages.Whereabouts;
 import multiverse.cluster.reliable.SocialStream;
 import multiverse.protocol.Availability;
 import multiverse.protocol.SocialEvent;
-import multiverse.time.TokenBucket;
-import org.jspecify.annotations.Nullable;
 
 /** One connection of a player who is online. Every social role knows all of them. */
 public final class OnlinePlayer {
@@ -20,7 +18,6 @@ public final class OnlinePlayer {
   Whereabouts whereabouts;
   boolean home;
   boolean fresh;
-  @Nullable TokenBucket lines;
 
   OnlinePlayer(SocialItem item, SocialStream stream) {
     this.stream = stream;

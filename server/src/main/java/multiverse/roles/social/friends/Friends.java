@@ -9,7 +9,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Predicate;
 import multiverse.game.changes.ChangeTable;
-import multiverse.game.changes.Locks;
+import multiverse.game.chat.BlockedTable;
 import multiverse.game.friends.FriendTable;
 import multiverse.game.hooks.Declined;
 import multiverse.metrics.Metric;
@@ -88,11 +88,7 @@ public final class Friends implements Service {
     cache.change(
         call,
         db -> {
-          Locks.takeAllOf(db, () -> List.of(oid, FriendTable.characterNamed(db, name).orElse(oid)));
-          long other =
-              FriendTable.characterNamed(db, name)
-                  .orElseThrow(
-                      () -> new Declined("No character is named \"%.40s\"".formatted(name)));
+          long other = FriendTable.lockWithNamed(db, oid, name);
           if (adds) {
             add(db, oid, other);
           } else {
@@ -106,6 +102,10 @@ public final class Friends implements Service {
   private static void add(Handle db, long oid, long other) {
     if (oid == other) {
       throw new Declined("You cannot add yourself");
+    }
+    String objection = BlockedTable.objection(db, oid, other);
+    if (objection != null) {
+      throw new Declined(objection);
     }
     Map<Long, List<Friend>> lists = FriendTable.read(db, List.of(oid, other));
     List<Friend> own = lists.getOrDefault(oid, List.of());

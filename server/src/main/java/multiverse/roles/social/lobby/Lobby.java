@@ -18,7 +18,7 @@ import multiverse.protocol.SocialReply;
 import multiverse.protocol.SocialRequest.BodyCase;
 import multiverse.protocol.Whisper;
 import multiverse.roles.social.dispatch.Call;
-import multiverse.roles.social.dispatch.ChatLimits;
+import multiverse.roles.social.dispatch.ChatLines;
 import multiverse.roles.social.dispatch.OnlinePlayer;
 import multiverse.roles.social.dispatch.Service;
 import multiverse.roles.social.dispatch.SocialDispatcher;
@@ -133,26 +133,22 @@ public final class Lobby implements Service {
 
   private void say(Call call) {
     Room room = requireRoom(call.player());
-    Line line = ChatLimits.line(dispatcher, call, Line.Channel.ROOM, call.request().getRoomSay());
-    if (line != null) {
-      room.say(call, line);
-      flushSoon(room);
-    }
+    Line line = ChatLines.of(call, Line.Channel.ROOM, call.request().getRoomSay());
+    room.say(call, line);
+    flushSoon(room);
   }
 
   private void whisper(Call call) {
     Whisper whisper = call.request().getWhisper();
-    Line line = ChatLimits.line(dispatcher, call, Line.Channel.WHISPER, whisper.getText());
-    if (line != null) {
-      dispatcher.withNamed(
-          call,
-          whisper.getTo(),
-          listener -> {
-            listener.tell(ChatLimits.event(List.of(line)));
-            metrics.linesByChannel.add(line.getChannel());
-            call.reply();
-          });
-    }
+    Line line = ChatLines.of(call, Line.Channel.WHISPER, whisper.getText());
+    dispatcher.withNamed(
+        call,
+        whisper.getTo(),
+        listener -> {
+          listener.tell(ChatLines.event(List.of(line)));
+          metrics.linesByChannel.add(line.getChannel());
+          call.reply();
+        });
   }
 
   private Room requireRoom(OnlinePlayer player) {

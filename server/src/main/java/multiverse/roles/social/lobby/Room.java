@@ -14,7 +14,7 @@ import multiverse.protocol.Reason;
 import multiverse.protocol.RoomUpdate;
 import multiverse.protocol.SocialEvent;
 import multiverse.roles.social.dispatch.Call;
-import multiverse.roles.social.dispatch.ChatLimits;
+import multiverse.roles.social.dispatch.ChatLines;
 import multiverse.roles.social.dispatch.OnlinePlayer;
 import multiverse.roles.social.dispatch.SocialDispatcher;
 
@@ -92,7 +92,7 @@ final class Room {
     sendChanges();
     sendList();
     if (!lines.isEmpty()) {
-      dispatcher.tellRoom(name, ChatLimits.event(lines));
+      dispatcher.tellRoom(name, ChatLines.event(lines));
       lines.clear();
       lineBytes = 0;
     }

@@ -14,7 +14,7 @@ import multiverse.protocol.PartyState;
 import multiverse.protocol.SocialEvent;
 import multiverse.protocol.SocialRequest.BodyCase;
 import multiverse.roles.social.dispatch.Call;
-import multiverse.roles.social.dispatch.ChatLimits;
+import multiverse.roles.social.dispatch.ChatLines;
 import multiverse.roles.social.dispatch.PeriodicJob;
 import multiverse.roles.social.dispatch.Service;
 import multiverse.roles.social.dispatch.SocialDispatcher;
@@ -109,10 +109,7 @@ public final class Parties implements Service {
 
   /** The members are read from the store, so that a kicked player can neither speak nor listen. */
   private void say(Call call) {
-    Line line = ChatLimits.line(dispatcher, call, Line.Channel.PARTY, call.request().getPartySay());
-    if (line == null) {
-      return;
-    }
+    Line line = ChatLines.of(call, Line.Channel.PARTY, call.request().getPartySay());
     call.inStore(
         "party_say",
         db -> PartyTable.members(db, oid(call)),
@@ -122,7 +119,7 @@ public final class Parties implements Service {
           }
           dispatcher.tell(
               members.stream().flatMap(oid -> Stream.ofNullable(dispatcher.online(oid))).toList(),
-              ChatLimits.event(List.of(line)));
+              ChatLines.event(List.of(line)));
           actionsByType.add(BodyCase.PARTY_SAY);
           call.reply();
         });

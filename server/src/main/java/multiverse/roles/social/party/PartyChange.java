@@ -7,6 +7,7 @@ import java.util.Set;
 import multiverse.game.changes.ChangeTable;
 import multiverse.game.changes.Locks;
 import multiverse.game.changes.Serials;
+import multiverse.game.chat.BlockedTable;
 import multiverse.game.hooks.Declined;
 import multiverse.game.matches.QueueTable;
 import multiverse.game.matches.SeatTable;
@@ -37,6 +38,13 @@ public final class PartyChange {
     retractInvitations(oid);
   }
 
+  /** The transaction must hold the locks of both. */
+  public void dropInvitationsBetween(long one, long other) {
+    PartyTable.dropInvitation(db, one, other);
+    PartyTable.dropInvitation(db, other, one);
+    mark(List.of(one, other));
+  }
+
   void invite(long sender, long recipient, String name, int maxMembers, long expiryMs) {
     if (sender == recipient) {
       throw new Declined("You cannot invite yourself");
@@ -45,6 +53,10 @@ public final class PartyChange {
     List<Long> members = requireLead(sender);
     if (members.contains(recipient)) {
       return;
+    }
+    String objection = BlockedTable.objection(db, sender, recipient);
+    if (objection != null) {
+      throw new Declined(objection);
     }
     PartyState theirs = PartyTable.read(db, recipient);
     if (theirs.getId() != 0) {

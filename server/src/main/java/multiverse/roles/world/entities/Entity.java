@@ -141,6 +141,9 @@ public final class Entity {
   /** False while its stored properties are being read. Written by HookDispatcher. */
   public boolean ready;
 
+  /** A player's account is muted before this time. Written by InputRules. */
+  public long mutedUntilMs;
+
   /** Null unless regions have hooks for it. Written by RegionTriggers. */
   public @Nullable Trail trail;
 
@@ -154,6 +157,7 @@ public final class Entity {
     appearance = state.getAppearance();
     epoch = state.getEpoch();
     trusted = state.getTrusted();
+    mutedUntilMs = state.getMutedUntilMs();
     control = new Control(from, state.getStatus());
     script = new ScriptVersions(state.getScriptState());
     concealment = new Concealment(state.getScriptState());

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
 import multiverse.cluster.messages.BlockKey;
+import multiverse.cluster.messages.ChatVerdict;
 import multiverse.cluster.messages.Emission;
 import multiverse.cluster.messages.Notice;
 import multiverse.cluster.messages.Placements;
@@ -24,6 +25,7 @@ import multiverse.protocol.Audience;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Correction;
 import multiverse.protocol.Extension;
+import multiverse.protocol.Reason;
 import multiverse.time.Clock;
 import org.jspecify.annotations.Nullable;
 
@@ -286,7 +288,7 @@ public final class EntityRegistry {
     reporter.urgentStatus(entity);
   }
 
-  /** Answers a command or a message, unless the session that sent it has ended. */
+  /** Answers a command, a message or a line, unless the session that sent it has ended. */
   public void answer(Entity asker, Notice.Builder notice) {
     Entity entity = running(asker.oid());
     if (entity == null || entity.epoch.getSession() != asker.epoch.getSession()) {
@@ -296,6 +298,15 @@ public final class EntityRegistry {
       String excuse = "Too many answers at once";
       if (notice.hasReply()) {
         notice.getReplyBuilder().setOk(false).setText(excuse);
+      } else if (notice.hasChatVerdict()) {
+        // A verdict without an outcome is small, and its line may have been published.
+        if (notice.getChatVerdict().getOutcomeCase() != ChatVerdict.OutcomeCase.OUTCOME_NOT_SET) {
+          notice
+              .getChatVerdictBuilder()
+              .getRefusalBuilder()
+              .setReason(Reason.TOO_FAST)
+              .setText(excuse);
+        }
       } else {
         notice.getExtensionBuilder().clearFields().setError(excuse);
       }
@@ -310,24 +321,24 @@ public final class EntityRegistry {
   }
 
   /**
-   * Returns what publishes the line. It is heard where the speaker is now, wherever it is by then.
+   * Returns what publishes a line, given its text and flags. It is heard where the speaker is now,
+   * wherever it is by then.
    */
-  public Runnable prepareToSay(Entity speaker, String text, boolean scripted) {
+  public Consumer<Chat.Builder> prepareToSay(Entity speaker) {
     BlockKey block = speaker.body.block;
     Point at = speaker.positionAt(clock.nowMs());
-    Chat.Builder chat =
-        Chat.newBuilder()
-            .setSender(speaker.oid())
-            .setSenderName(speaker.appearance.getName())
-            .setChannel(1)
-            .setScripted(scripted)
-            .setFromMob(!speaker.isPlayer())
-            .setText(OneLine.of(text));
-    Speech.Builder speech = Speech.newBuilder().setChat(chat).setX(at.x()).setZ(at.z());
+    Speech.Builder speech = Speech.newBuilder().setX(at.x()).setZ(at.z());
     if (speaker.script.state().getAudience().getRestricted()) {
       speech.setAudience(speaker.script.state().getAudience());
     }
-    return () -> blocks.say(speaker.oid(), block, speech.setSaidMs(clock.nowMs()).build());
+    return chat -> {
+      chat.setSender(speaker.oid())
+          .setSenderName(speaker.appearance.getName())
+          .setChannel(1)
+          .setFromMob(!speaker.isPlayer())
+          .setText(OneLine.of(chat.getText()));
+      blocks.say(speaker.oid(), block, speech.setChat(chat).setSaidMs(clock.nowMs()).build());
+    };
   }
 
   /** Files an entity under the block that it has walked into. Returns true if that is a new one. */

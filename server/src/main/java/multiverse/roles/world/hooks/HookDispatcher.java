@@ -37,6 +37,7 @@ public final class HookDispatcher {
   public final RemoteCalls remoteCalls;
   public final RegionTriggers regions;
   public final CreationHooks creations;
+  public final ChatHooks chat;
 
   private final WorldTemplates templates;
   private final EntityRegistry registry;
@@ -103,6 +104,7 @@ public final class HookDispatcher {
             new ScriptMatches(context, templates));
     runner = new HookRunner(context, metrics, holdsLease, services, handOffIfAbroad);
     creations = new CreationHooks(context, templates, runner.limits, holdsLease);
+    chat = new ChatHooks(templates, registry, runner);
     timers = new Timers(context, templates, registry, runner, metrics);
     regions = new RegionTriggers(context, templates, registry, runner, metrics, handOffIfAbroad);
     registry.addListener(timers);
@@ -119,6 +121,7 @@ public final class HookDispatcher {
   public void onAdmitted(Entity entity) {
     cleanup.evictIfStranded(entity);
     properties.restamp(entity);
+    chat.announce(entity);
     if (entity.script.state().getDespawned()) {
       // A new controller has not been told.
       registry.tell(entity, Notice.newBuilder().setDespawn(true));
@@ -134,6 +137,7 @@ public final class HookDispatcher {
 
   public void onGone(Entity entity) {
     runner.abandon(entity);
+    chat.onGone(entity);
   }
 
   public void onTravel(Entity player, Placement destination) {
@@ -265,6 +269,7 @@ public final class HookDispatcher {
     for (Entity entity : registry.all()) {
       if (!entity.control.frozen) {
         properties.restamp(entity);
+        chat.announce(entity);
         start(entity);
       }
       evictIfStranded(entity);

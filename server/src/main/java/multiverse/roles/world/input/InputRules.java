@@ -8,26 +8,22 @@ import multiverse.geometry.Route;
 import multiverse.platform.text.OneLine;
 import multiverse.protocol.Command;
 import multiverse.roles.world.entities.Entity;
-import multiverse.roles.world.entities.EntityRegistry;
 import multiverse.roles.world.hooks.HookDispatcher;
 import multiverse.roles.world.metrics.WorldMetrics;
 import multiverse.roles.world.movement.PlayerMovement;
 
 /** What each kind of input does to the entity that sent it. */
 public final class InputRules {
-  private final EntityRegistry registry;
   private final PlayerMovement movement;
   private final SlashCommands commands;
   private final HookDispatcher hookDispatcher;
   private final WorldMetrics metrics;
 
   public InputRules(
-      EntityRegistry registry,
       PlayerMovement movement,
       SlashCommands commands,
       HookDispatcher hookDispatcher,
       WorldMetrics metrics) {
-    this.registry = registry;
     this.movement = movement;
     this.commands = commands;
     this.hookDispatcher = hookDispatcher;
@@ -45,6 +41,7 @@ public final class InputRules {
     if (input.hasCommand()
         || input.hasExtension()
         || input.hasSay()
+        || input.hasLine()
         || input.hasTravel()
         || input.hasOrderEnded()) {
       movement.holdIfDue(entity);
@@ -54,7 +51,9 @@ public final class InputRules {
       case MOVE -> movement.move(entity, input.getMove(), receivedMs);
       case PATH -> movement.moveMob(entity, Route.fromWire(input.getPath()));
       case STAND -> movement.moveMob(entity, Motion.fromWire(input.getStand()));
-      case SAY -> registry.prepareToSay(entity, input.getSay(), /* scripted= */ false).run();
+      case SAY -> hookDispatcher.chat.onSay(entity, input.getSay());
+      case LINE -> hookDispatcher.chat.onLine(entity, input.getLine());
+      case MUTED_UNTIL_MS -> entity.mutedUntilMs = input.getMutedUntilMs();
       case COMMAND -> {
         metrics.commands.increment();
         // A script may pass its text on to other players.

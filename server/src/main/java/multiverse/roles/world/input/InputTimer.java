@@ -23,7 +23,11 @@ public final class InputTimer {
           : Step.UNTRACED;
     }
     boolean fromClient =
-        !input.hasPath() && !input.hasSignal() && !input.hasTravel() && !input.hasOrderEnded();
+        !input.hasPath()
+            && !input.hasSignal()
+            && !input.hasTravel()
+            && !input.hasOrderEnded()
+            && !input.hasMutedUntilMs();
     return fromClient
         ? watch.handle(ROLE, input.getBodyCase(), input.getTraceparent())
         : Step.UNTRACED;

@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import multiverse.cluster.admin.AdminCommandHandler;
 import multiverse.cluster.admin.AdminCommandSender;
 import multiverse.cluster.admin.AdminCommandTarget;
@@ -22,14 +23,25 @@ import multiverse.cluster.messages.AdminReply;
 import multiverse.edge.transport.NettyLoop;
 import multiverse.ops.console.Commands;
 import multiverse.ops.console.Console;
+import multiverse.ops.console.Moderation;
 import multiverse.ops.console.Operations;
 import multiverse.ops.console.Reply;
 import multiverse.platform.bus.MemoryBus;
 import multiverse.platform.role.Loop;
 import multiverse.settings.Settings;
+import multiverse.store.Store;
+import org.jdbi.v3.core.Handle;
 
 /** A console without sockets, on a clock that the test steps. Its one process notes each order. */
 public final class EmbeddedConsole {
+  private static final Store NO_STORE =
+      new Store() {
+        @Override
+        public <T> CompletableFuture<T> submit(String callName, Function<Handle, T> work) {
+          return CompletableFuture.failedFuture(new IllegalStateException("there is none"));
+        }
+      };
+
   final List<AdminCommand> executed = new ArrayList<>();
   final Console console;
   AdminReply answer = AdminReply.getDefaultInstance();
@@ -53,7 +65,8 @@ public final class EmbeddedConsole {
             Settings.DEFAULTS.with("multiverse.console_password", password, "test"),
             InetAddress.getLoopbackAddress(),
             new Commands(
-                new Operations(sender, () -> CompletableFuture.completedFuture(Reply.of("Done")))),
+                new Operations(sender, () -> CompletableFuture.completedFuture(Reply.of("Done"))),
+                new Moderation(sender, NO_STORE, () -> 0)),
             "",
             (onTrusted, onRefusal) -> onTrusted.run());
     run(0);

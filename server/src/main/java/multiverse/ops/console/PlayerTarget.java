@@ -9,10 +9,8 @@ import multiverse.cluster.messages.AdminCommand;
 import multiverse.cluster.messages.AdminReply;
 import org.jspecify.annotations.Nullable;
 
-/**
- * One way to read whom an operator wants to kick, and why. A name may be digits, or hold " -- ".
- */
-record KickTarget(String player, String reason) {
+/** One way to read whom an operator means, and why. A name may be digits, or hold " -- ". */
+record PlayerTarget(String player, String reason) {
   /** No new name has a colon. */
   static final String OID_PREFIX = "oid:";
 
@@ -22,16 +20,16 @@ record KickTarget(String player, String reason) {
   private static final int MAX_NAME_CHARS = 80;
 
   /** Every reading of PLAYER [-- REASON], with the shortest player first. */
-  static List<KickTarget> readings(String text) {
-    List<KickTarget> all = new ArrayList<>();
+  static List<PlayerTarget> readings(String text) {
+    List<PlayerTarget> all = new ArrayList<>();
     for (Matcher separator = SEPARATOR.matcher(text); separator.find(); ) {
       all.add(
-          new KickTarget(
+          new PlayerTarget(
               text.substring(0, separator.start()).strip(),
               text.substring(separator.end()).strip()));
     }
-    all.add(new KickTarget(text, ""));
-    KickTarget first = all.get(0);
+    all.add(new PlayerTarget(text, ""));
+    PlayerTarget first = all.get(0);
     all.removeIf(
         other ->
             !other.equals(first) && (first.isOnlyOid() || other.player.length() > MAX_NAME_CHARS));
@@ -59,7 +57,7 @@ record KickTarget(String player, String reason) {
         || (!isOnlyOid() && player.equalsIgnoreCase(who.getName()));
   }
 
-  private boolean isOnlyOid() {
+  boolean isOnlyOid() {
     return hasPrefix() && oid() != null;
   }
 
@@ -67,7 +65,7 @@ record KickTarget(String player, String reason) {
     return player.regionMatches(true, 0, OID_PREFIX, 0, OID_PREFIX.length());
   }
 
-  private @Nullable Long oid() {
+  @Nullable Long oid() {
     return Longs.tryParse(hasPrefix() ? player.substring(OID_PREFIX.length()) : player);
   }
 }
