@@ -620,6 +620,33 @@ class ScriptOwnershipTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(ints = {5200, 5500, 5800, 6100})
+  void aLogoutThatReachesAWorldManagerWithoutItsLeaseRunsItsHookAfterAFailover(int outageMs) {
+    extend(
+        """
+        @world.on_logout
+        def depart(player):
+            player["wages"] = player.get("wages", 0) + 1
+        """);
+    SimClient player = world.login();
+    SimProcess manager = world.ownerOf(player.oid()).process();
+    sim.bus.down = true;
+    sim.run(outageMs);
+    player.logout();
+    sim.bus.tap =
+        (topic, message) -> {
+          if (message.toString().contains("ended: true")) {
+            sim.time.after(0, manager::kill);
+            sim.bus.tap = (later, unused) -> {};
+          }
+        };
+    sim.bus.down = false;
+    sim.run(20_000);
+    assertThat(manager.isDead()).isTrue();
+    assertThat(stored(player, "wages")).isEqualTo(1);
+  }
+
   private void extend(String more) {
     world.reload(SCRIPT + more);
     sim.run(1000);

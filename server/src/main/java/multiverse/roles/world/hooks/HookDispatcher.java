@@ -169,6 +169,14 @@ public final class HookDispatcher {
     }
   }
 
+  /** True if a hook of the entity would begin at once. */
+  public boolean isFree(Entity entity) {
+    return runner.isFree(entity);
+  }
+
+  /**
+   * Wait until it is free, or a failover could start from the note that its last hooks have run.
+   */
   public void onLeaving(Entity entity) {
     if (entity.ready && !entity.script.state().getEnded()) {
       regions.leaveAll(entity);

@@ -66,7 +66,7 @@ final class Departures {
     }
     long nowMs = clock.nowMs();
     if (!departure.lastHooksStarted) {
-      if ((entity.isBusy() || !entity.ready) && nowMs < departure.deadlineMs) {
+      if ((entity.isBusy() || !hookDispatcher.isFree(entity)) && nowMs < departure.deadlineMs) {
         return false;
       }
       departure.lastHooksStarted = true;
