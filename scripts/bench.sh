@@ -9,10 +9,10 @@ mv_help bench "$@"
 mv_skip_user_flags=true
 
 # The bots' own pauses would count as the server's delay. Among 10,000 walkers they run over 100 ms
-# late at p99 with their usual collector, and under 30 ms with ZGC, which takes a gigabyte more.
+# late at p99 with their usual collector, and under 30 ms with ZGC, which takes two gigabytes more.
 # A crowd's large views make those pauses longer still. In the fight, ZGC did not help.
 if [[ " $* " =~ \ (field|crowd)\  ]]; then
-  mv_jvm_flags+=(-XX:+UseZGC -Xms1g -XX:-ZProactive -XX:MetaspaceSize=128m -XX:+ExitOnOutOfMemoryError)
+  mv_jvm_flags+=(-XX:+UseZGC -Xms2g -XX:-ZProactive -XX:MetaspaceSize=128m -XX:+ExitOnOutOfMemoryError)
   mv_jvm_flags+=(-Dio.netty.leakDetection.level=disabled)
   [[ ! -t 1 ]] || mv_jvm_flags+=(-Dmultiverse.terminal=true)
   mv_exec simpleclient multiverse.simpleclient.bench.Bench "$@"

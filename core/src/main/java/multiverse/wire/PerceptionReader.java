@@ -47,16 +47,20 @@ public final class PerceptionReader {
 
   /** An entity in view. */
   public static final class Seen {
+    /** A copy, since a crowd's appearances do not fit the CPU's cache. */
+    private final long oid;
+
     private Appearance appearance;
     private Trajectory trajectory;
 
     public Seen(Appearance appearance, Trajectory trajectory) {
+      oid = appearance.getOid();
       this.appearance = appearance;
       this.trajectory = trajectory;
     }
 
     public long oid() {
-      return appearance.getOid();
+      return oid;
     }
 
     /** With its public properties as they are now. */
@@ -161,6 +165,12 @@ public final class PerceptionReader {
    * Reads past the records and keeps nothing. Returns true if one says that the view is complete.
    */
   public static boolean skip(ByteBuf payload) {
+    // That record is a frame's last, so most frames need not be read.
+    if (!payload.isReadable()
+        || payload.getByte(payload.writerIndex() - 1) != PerceptionRecords.SETTLED) {
+      payload.skipBytes(payload.readableBytes());
+      return false;
+    }
     boolean settled = false;
     while (payload.isReadable()) {
       int kind = (int) Varint.read(payload) & KIND_MASK;

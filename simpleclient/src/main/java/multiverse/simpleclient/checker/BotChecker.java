@@ -268,7 +268,8 @@ final class BotChecker implements BotListener {
     sample.count(Names.CHECKED_MS, Math.round(WINDOW_MS * current.sight.knownShare()));
     if (observesThroughout()) {
       sample.count(Names.VIEWS_COUNTED, 1);
-      current.sight.view.values().forEach(seen -> countInView(seen.appearance().getKind(), sample));
+      sample.count(Names.IN_VIEW, current.sight.observedBots().size());
+      current.sight.strangers().forEach(seen -> countInView(seen.appearance().getKind(), sample));
       current.census.tick();
       groundTruth.rotation.startTurns(current.sight.view.size());
     }

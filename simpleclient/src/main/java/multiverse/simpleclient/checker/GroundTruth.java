@@ -29,6 +29,9 @@ public final class GroundTruth {
   /** False for as long as no bot has got an event of its own. */
   volatile boolean hasEvents;
 
+  /** False for as long as no bot has been hidden from anyone. */
+  volatile boolean hasHiding;
+
   private final Map<Integer, Track> tracksByBotId = new ConcurrentHashMap<>();
   private final Map<BotLoop, Stalls> stalls = new ConcurrentHashMap<>();
   private final Set<BotChecker> checkers = ConcurrentHashMap.newKeySet();

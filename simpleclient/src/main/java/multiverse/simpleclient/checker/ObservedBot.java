@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import multiverse.geometry.Motion;
+import multiverse.protocol.Appearance;
 import multiverse.protocol.Datum;
 import multiverse.simpleclient.measure.Names;
 import multiverse.simpleclient.measure.Sample;
@@ -34,23 +35,32 @@ final class ObservedBot {
   long leftMs = Long.MAX_VALUE;
   private Step lastStep;
   private boolean showsTrueStep;
+
+  /** The step whose very motion is in the view, if that is known. */
+  @Nullable Step shownStep;
+
   private Map<String, Datum> propertiesBefore;
   private Set<String> wrongBefore = Set.of();
+
+  // What was compared last, if nothing differed.
+  private @Nullable Appearance agreedAppearance;
+  private Track.@Nullable Properties agreedProperties;
 
   ObservedBot(Seen seen, Track track, long enteredMs) {
     this.seen = seen;
     this.track = track;
     this.enteredMs = enteredMs;
-    Step shown = find(track.oldest());
-    showsTrueStep = shown != null;
+    shownStep = find(track.oldest());
+    showsTrueStep = shownStep != null;
     // A motion of the server's own, such as the halt of a lost link, says nothing of earlier moves.
-    lastStep = Objects.requireNonNullElse(shown, track.latest());
+    lastStep = Objects.requireNonNullElse(shownStep, track.latest());
     propertiesBefore = seen.appearance().getPropertiesMap();
   }
 
   /** Times the change that was just decoded, and every change that it replaced. */
   void onChange(Track observer, Sample sample) {
     Step reached = find(lastStep);
+    shownStep = reached;
     showsTrueStep = reached != null;
     long nowNanos = System.nanoTime();
     while (reached != null && lastStep != reached) {
@@ -73,6 +83,7 @@ final class ObservedBot {
   /** Stops waiting for what was sent before that time, so that a deaf observer holds no history. */
   void giveUp(long beforeMs) {
     lastStep = lastStep.at(beforeMs);
+    shownStep = shownStep == lastStep ? shownStep : null;
   }
 
   /**
@@ -80,9 +91,16 @@ final class ObservedBot {
    * counts only if the view has held the value since the last call, or was wrong then too.
    */
   void checkProperties(Track observer, long nowMs, Consumer<PendingMismatch> onMismatch) {
+    Track.Properties truth = track.properties();
+    if (areAsAgreed(truth)) {
+      return;
+    }
     Map<String, Datum> shown = seen.appearance().getPropertiesMap();
+    Set<String> differing = differing(shown);
+    agreedAppearance = differing.isEmpty() ? seen.appearance() : null;
+    agreedProperties = truth;
     Set<String> wrong = Set.of();
-    for (String name : differing(shown)) {
+    for (String name : differing) {
       PendingMismatch mismatch = mismatch(observer, name, nowMs - BotChecker.WINDOW_MS, nowMs);
       if (mismatch.fault().get() != null) {
         wrong = wrong.isEmpty() ? new HashSet<>() : wrong;
@@ -104,6 +122,11 @@ final class ObservedBot {
       differing(seen.appearance().getPropertiesMap())
           .forEach(name -> onMismatch.accept(mismatch(observer, name, nowMs, nowMs)));
     }
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Both are replaced at each change.
+  private boolean areAsAgreed(Track.Properties truth) {
+    return seen.appearance() == agreedAppearance && truth == agreedProperties;
   }
 
   /** By where both really were when the step was sent. */

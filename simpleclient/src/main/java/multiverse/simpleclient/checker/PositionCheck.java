@@ -51,7 +51,34 @@ final class PositionCheck {
   }
 
   /**
-   * The same for any other entity.
+   * A short cut for most of a crowd: true if a step that is seen exactly was still the bot's latest
+   * within the span, and in range then. If it is false, {@link #ofBot} decides.
+   */
+  static boolean isPlainlyRight(
+      long fromMs, long untilMs, Track observer, Step seen, double rangeM) {
+    Step next = seen.next;
+    long timeMs = next == null ? untilMs : Math.min(untilMs, next.fromMs - 1);
+    return timeMs >= Math.max(fromMs, seen.fromMs)
+        && isInRange(timeMs, observer.at(timeMs), seen, rangeM);
+  }
+
+  /** True if both steps are in the world for certain at that time, and within range. */
+  static boolean isInRange(long timeMs, Step observer, Step subject, double rangeM) {
+    Motion eye = observer.motion;
+    Motion other = subject.motion;
+    if (eye == null
+        || other == null
+        || observer.instance != subject.instance
+        || timeMs >= subject.mayBeOutMs) {
+      return false;
+    }
+    double dx = eye.xAt(timeMs) - other.xAt(timeMs);
+    double dz = eye.zAt(timeMs) - other.zAt(timeMs);
+    return dx * dx + dz * dz < rangeM * rangeM;
+  }
+
+  /**
+   * What {@link #ofBot} is for a bot, for any other entity.
    *
    * @param truth null if the world managers do not know of it near the observer
    */

@@ -104,7 +104,7 @@ final class Recorder implements BotListener {
       }
       track.addEvent(event.toByteString(), bot.loop().nowMs());
     } else if (message instanceof Audience audience) {
-      track.add(audience, bot.loop().nowMs());
+      add(track, audience, bot.loop().nowMs());
     } else if (message instanceof Refusal) {
       Track.Line line = track.lineBefore(bot.loop().nowMs() - REFUSAL_MS).next;
       for (; line != null; line = line.next) {
@@ -127,8 +127,15 @@ final class Recorder implements BotListener {
     own.droppedLink.close(nowMs);
     own.lostLink.close(nowMs);
     own.add(new Track.Properties(Map.of(), nowMs));
-    own.add(bot.welcome().getAudience(), nowMs);
+    add(own, bot.welcome().getAudience(), nowMs);
     add(Step.placed(bot.motion(), bot.instance(), askedInMs(nowMs), nowMs));
+  }
+
+  private void add(Track own, Audience audience, long nowMs) {
+    if (audience.getRestricted()) {
+      groundTruth.hasHiding = true;
+    }
+    own.add(audience, nowMs);
   }
 
   private void leave(Track own, BotState previous, BotState next, long nowMs) {

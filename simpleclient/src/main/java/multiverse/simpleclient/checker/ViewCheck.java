@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows one bot's view for as long as its link lasts, and compares it with the truth. */
 final class ViewCheck {
+  /** Giving up only frees memory, and takes a pass over the whole view. */
+  private static final long GIVE_UP_PERIOD_MS = 5_000;
 
   final Long2ObjectMap<Seen> view = new Long2ObjectOpenHashMap<>();
 
@@ -33,6 +35,7 @@ final class ViewCheck {
   private final List<Seen> doubles = new ArrayList<>(0);
 
   private long changedMs;
+  private long gaveUpBeforeMs = Long.MIN_VALUE;
   private int unknownCount;
 
   ViewCheck(Bot bot, GroundTruth groundTruth, Track self, @Nullable PartialView partial) {
@@ -56,6 +59,13 @@ final class ViewCheck {
 
   Collection<ObservedBot> observedBots() {
     return observedBots.values();
+  }
+
+  /** Those in view that are not known as bots of the run. */
+  List<Seen> strangers() {
+    return view.size() == observedBots.size()
+        ? List.of()
+        : view.values().stream().filter(seen -> !observedBots.containsKey(seen.oid())).toList();
   }
 
   void onEnter(Seen entity) {
@@ -86,7 +96,10 @@ final class ViewCheck {
   }
 
   void giveUp(long beforeMs) {
-    observedBots.values().forEach(observed -> observed.giveUp(beforeMs));
+    if (beforeMs >= gaveUpBeforeMs + GIVE_UP_PERIOD_MS) {
+      gaveUpBeforeMs = beforeMs;
+      observedBots.values().forEach(observed -> observed.giveUp(beforeMs));
+    }
   }
 
   /** Judges an entity as it enters, since a leak may be over before the next comparison. */
@@ -96,7 +109,15 @@ final class ViewCheck {
 
   /** The view must be as the world was at some moment of the last {@code windowMs}. */
   void checkPlaces(long nowMs, long windowMs, Consumer<PendingMismatch> onMismatch) {
-    view.values().forEach(entity -> checkPlace(entity, nowMs, windowMs, onMismatch));
+    for (ObservedBot observed : observedBots.values()) {
+      Step shown = observed.shownStep;
+      if (shown == null
+          || groundTruth.hasHiding
+          || !PositionCheck.isPlainlyRight(nowMs - windowMs, nowMs, self, shown, rangeM)) {
+        checkBot(observed.track, observed, nowMs, windowMs, onMismatch);
+      }
+    }
+    strangers().forEach(entity -> checkPlace(entity, nowMs, windowMs, onMismatch));
     for (Seen entity : doubles) {
       Track track = groundTruth.tracks.get(entity.oid());
       onMismatch.accept(
@@ -176,7 +197,7 @@ final class ViewCheck {
       long windowMs,
       Consumer<PendingMismatch> onMismatch) {
     AudienceSpan audience = other.audienceAround(nowMs);
-    if (observed == null && audience.mayHide(self, nowMs)) {
+    if (observed == null && groundTruth.hasHiding && audience.mayHide(self, nowMs)) {
       return;
     }
     if (observed != null && audience.mustHide(self, nowMs)) {
@@ -199,8 +220,7 @@ final class ViewCheck {
     Step step = other.at(fromMs);
     Trajectory seen = observed == null ? null : observed.seen.trajectory();
     if (observed == null && !wouldBeKnown(step)) {
-      boolean inRange = PositionCheck.ofBot(nowMs, nowMs, eye, step, null, rangeM) != null;
-      unknownCount += inRange ? 1 : 0;
+      unknownCount += PositionCheck.isInRange(nowMs, eye.at(nowMs), step.at(nowMs), rangeM) ? 1 : 0;
       return;
     }
     if (PositionCheck.ofBot(fromMs, nowMs, eye, step, seen, rangeM) == null) {
