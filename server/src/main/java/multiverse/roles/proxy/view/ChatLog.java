@@ -74,7 +74,7 @@ public final class ChatLog {
     }
     int count = 0;
     boolean hearsAll = viewer.blocked.isEmpty();
-    for (SceneBlock block : viewer.blocks) {
+    for (SceneBlock block : viewer.usedBlocks()) {
       for (int i = block.lines.firstUnread(viewer.heardVersion); i < block.lines.size(); i++) {
         int index = block.lines.ids.getInt(i) - firstNumber;
         Line line = lines.get(index);

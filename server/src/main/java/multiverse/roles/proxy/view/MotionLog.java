@@ -17,7 +17,10 @@ final class MotionLog {
   static final int REPLACED = -1;
 
   /** Fewer changes are looked at one by one sooner than two sets of handles are compared. */
-  private static final int MIN_CHANGES_TO_SHARE = 48;
+  private static final int MIN_CHANGES_TO_SHARE = 12;
+
+  /** Those with a smaller view are not in a crowd, and seldom see the same as their neighbour. */
+  private static final int MIN_VIEW_TO_SHARE = 256;
 
   private final ChangeList handles = new ChangeList();
 
@@ -54,7 +57,9 @@ final class MotionLog {
   /** Writes what the viewer has not had of the entities in its view. */
   void write(Viewer viewer, Scene scene, ByteBuf out) {
     int sharedFrom = handles.size() - MIN_CHANGES_TO_SHARE;
-    if (sharedFrom < 0 || handles.versionAt(sharedFrom) <= viewer.servedVersion) {
+    if (sharedFrom < 0
+        || viewer.inViewCount < MIN_VIEW_TO_SHARE
+        || handles.versionAt(sharedFrom) <= viewer.servedVersion) {
       writeEach(viewer, scene, out);
       return;
     }

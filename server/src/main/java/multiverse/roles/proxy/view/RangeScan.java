@@ -48,7 +48,7 @@ final class RangeScan {
     entering.clear();
     leaving.clear();
     viewer.scannedMovers = false;
-    for (SceneBlock block : viewer.blocks) {
+    for (SceneBlock block : viewer.usedBlocks()) {
       viewer.scannedMovers |= block.cells.isMoving();
       scanBlock(block);
     }

@@ -41,6 +41,9 @@ public final class Scene implements FeedListener {
   final SceneBlocks blocks;
   long version;
 
+  /** The last version at which something happened in a block for the first time. */
+  long firstUseVersion;
+
   public final ChatLog chat = new ChatLog();
   public final NearChanges near = new NearChanges(this);
 
@@ -264,7 +267,11 @@ public final class Scene implements FeedListener {
     if (!block.sleepers.isEmpty()) {
       List.copyOf(block.sleepers).forEach(Viewer::wake);
     }
-    block.changedVersion = ++version;
+    version++;
+    if (block.changedVersion == 0) {
+      firstUseVersion = version;
+    }
+    block.changedVersion = version;
     return version;
   }
 }

@@ -45,7 +45,7 @@ final class UpdateWriter {
     for (int i = block.exits.firstUnread(viewer.servedVersion); i < block.exits.size(); i++) {
       // It must leave the view before it can change unheard.
       viewer.mustScan |=
-          viewer.inView.get(block.exits.ids.getInt(i)) && !viewer.watches(block.exitsTo.get(i));
+          !viewer.watches(block.exitsTo.get(i)) && viewer.inView.get(block.exits.ids.getInt(i));
     }
   }
 

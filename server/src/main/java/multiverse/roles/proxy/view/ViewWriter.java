@@ -63,9 +63,9 @@ public final class ViewWriter {
       return false;
     }
     SceneBlock[] before = viewer.blocks;
-    viewer.blocks =
+    viewer.watch(
         scene.blocks.acquire(
-            viewer.instance, x, z, leaveM + ANCHOR_SLACK_M + BlockKey.PAD_M + LOOKAHEAD_M);
+            viewer.instance, x, z, leaveM + ANCHOR_SLACK_M + BlockKey.PAD_M + LOOKAHEAD_M));
     SceneBlocks.release(before);
     viewer.anchorX = x;
     viewer.anchorZ = z;
@@ -95,11 +95,11 @@ public final class ViewWriter {
       }
       for (int i = 0; i < scan.entering.size(); i++) {
         if (scene.withHandle(scan.entering.getInt(i)).isVisibleTo(viewer)) {
-          nominate(scan.entering.getInt(i), nowMs);
+          nominate(scan.entering.getInt(i));
         }
       }
     }
-    writeMotions(viewer, allowanceBytes, nowMs);
+    writeMotions(viewer, allowanceBytes);
     boolean servedFully = candidates.isEmpty() || sendNearest(viewer, allowanceBytes);
     viewer.mustScan = !servedFully;
     if (!viewer.settled && servedFully && scene.blocks.areComplete(viewer.blocks)) {
@@ -135,11 +135,11 @@ public final class ViewWriter {
     boolean moved = watchAround(viewer, nowMs);
     for (boolean rebuilt = true; rebuilt; ) {
       rebuilt = false;
-      for (SceneBlock block : viewer.blocks) {
+      for (SceneBlock block : viewer.usedBlocks()) {
         rebuilt |= scene.refresh(block, nowMs);
       }
     }
-    for (SceneBlock block : viewer.blocks) {
+    for (SceneBlock block : viewer.usedBlocks()) {
       updates.writeListed(block, viewer);
     }
     if (moved) {
@@ -157,7 +157,7 @@ public final class ViewWriter {
         || Math.abs(x - viewer.scannedX) + Math.abs(z - viewer.scannedZ) > Scene.TELEPORT_M) {
       return true;
     }
-    for (SceneBlock block : viewer.blocks) {
+    for (SceneBlock block : viewer.usedBlocks()) {
       if (block.abruptVersion > viewer.scannedVersion) {
         return true;
       }
@@ -165,9 +165,9 @@ public final class ViewWriter {
     return Math.abs(nowMs - viewer.scannedMs) >= scanIntervalMs && viewer.mayNeedScan(nowMs);
   }
 
-  private void writeMotions(Viewer viewer, double allowanceBytes, long nowMs) {
+  private void writeMotions(Viewer viewer, double allowanceBytes) {
     boolean affordsAll = allowanceBytes > 0 && viewer.stale.isEmpty();
-    for (SceneBlock block : viewer.blocks) {
+    for (SceneBlock block : viewer.usedBlocks()) {
       if (block.changedVersion <= viewer.servedVersion) {
         continue;
       }
@@ -178,7 +178,7 @@ public final class ViewWriter {
       }
     }
     if (!affordsAll) {
-      viewer.stale.stream().forEach(handle -> nominate(handle, nowMs));
+      viewer.stale.stream().forEach(this::nominate);
     }
   }
 
@@ -213,10 +213,13 @@ public final class ViewWriter {
     return size == 0;
   }
 
-  private void nominate(int handle, long nowMs) {
+  private void nominate(int handle) {
     ReplicatedEntity entity = scene.withHandle(handle);
+    // Where its block's index has it is exact enough for ranking.
+    double dx = entity.x - x;
+    double dz = entity.z - z;
     // Landmarks are few, and would otherwise wait behind a whole crowd.
-    float distanceSquared = entity.landmark ? 0 : (float) entity.distanceSquared(x, z, nowMs);
+    float distanceSquared = entity.landmark ? 0 : (float) (dx * dx + dz * dz);
     // The bits of a float that is not negative sort as the number does.
     candidates.add((long) Float.floatToRawIntBits(distanceSquared) << Integer.SIZE | handle);
   }

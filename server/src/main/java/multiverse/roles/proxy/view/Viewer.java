@@ -3,6 +3,7 @@ package multiverse.roles.proxy.view;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import it.unimi.dsi.fastutil.longs.LongSets;
 import java.util.BitSet;
+import java.util.stream.Stream;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Placements;
@@ -65,6 +66,9 @@ public final class Viewer {
   /** The blocks around a place that it was recently near, row by row, and then the landmarks. */
   SceneBlock[] blocks = new SceneBlock[0];
 
+  private SceneBlock[] usedBlocks = blocks;
+  private long usedAsOfVersion;
+
   double anchorX = Double.POSITIVE_INFINITY;
   double anchorZ;
 
@@ -120,7 +124,22 @@ public final class Viewer {
     stopSleeping();
     scene.removeViewer(this);
     SceneBlocks.release(blocks);
-    blocks = new SceneBlock[0];
+    watch(new SceneBlock[0]);
+  }
+
+  void watch(SceneBlock[] around) {
+    blocks = around;
+    usedAsOfVersion = -1;
+  }
+
+  /** Those of its blocks in which anything has ever happened. A long range has many others. */
+  SceneBlock[] usedBlocks() {
+    if (usedAsOfVersion != scene.firstUseVersion) {
+      usedAsOfVersion = scene.firstUseVersion;
+      usedBlocks =
+          Stream.of(blocks).filter(block -> block.changedVersion > 0).toArray(SceneBlock[]::new);
+    }
+    return usedBlocks;
   }
 
   /** False if the last scan certainly still holds. */
@@ -129,7 +148,7 @@ public final class Viewer {
     if (mustScan || scannedMovers || leg.xAt(nowMs) != scannedX || leg.zAt(nowMs) != scannedZ) {
       return true;
     }
-    for (SceneBlock block : blocks) {
+    for (SceneBlock block : usedBlocks()) {
       if (block.changedVersion > scannedVersion) {
         return true;
       }
@@ -145,12 +164,12 @@ public final class Viewer {
   boolean watches(BlockKey wanted) {
     BlockKey first = blocks[0].key;
     BlockKey last = blocks[blocks.length - 2].key;
-    return wanted.equals(blocks[blocks.length - 1].key)
-        || (wanted.instance() == first.instance()
+    return (wanted.instance() == first.instance()
             && wanted.x() >= first.x()
             && wanted.x() <= last.x()
             && wanted.z() >= first.z()
-            && wanted.z() <= last.z());
+            && wanted.z() <= last.z())
+        || wanted.equals(blocks[blocks.length - 1].key);
   }
 
   /** Call it before the scene takes the change that wakes the viewer. */
