@@ -11,7 +11,9 @@ cellar.marker("racks", (70, 20))
 world.item("map", price=30, shown_as="<b>Map</b>")
 world.item("sword", shown_as="Sword", unique=True)
 world.starting_inventory(coins=50)
-world.match_mode("duel", size=2, teams=2, instance="cellar", winner_reward={"coins": 7})
+world.match_mode("duel", size=2, teams=2, instance="cellar", winner_reward={"coins": 7},
+                 goal="Empty the <b>racks</b>.")
+world.match_mode("errand", size=2, instance="cellar")
 
 world.property("title", visibility="public")
 world.property("gold", visibility="private")
@@ -46,9 +48,18 @@ world.template("wolf", shown_as="<b>Wolf</b>", properties={"hp": 30, "max_hp": 4
 
 @world.on_command("arm")
 def arm(player, text):
-    player.update(hp=50, max_hp=100, abilities=["strike", "<i>wish</i>"])
-    player.teleport((300, 300))
-    world.spawn("wolf", at=(303, 296))
+    """Each test has its own text, and so its own wolf, far from the others."""
+    more = ["firebolt %d" % n for n in range(7)] if "teeth" in text else []
+    player.update(hp=50, max_hp=100, abilities=["strike", "<i>wish</i>"] + more)
+    x = 300 + 300 * len(text)
+    player.teleport((x, 300))
+    world.spawn("wolf", at=(x + 3, 296))
+
+
+@world.on_command("flood")
+def flood(player, text):
+    for line in range(40):
+        player.tell("Line %d is so long that it takes up more than one row of the log." % line)
 
 
 @world.on_message("strike")

@@ -20,8 +20,11 @@ import multiverse.tests.harness.Needs;
 import multiverse.tests.harness.ScratchWorld;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
+import org.openqa.selenium.NoSuchElementException;
 import org.openqa.selenium.OutputType;
+import org.openqa.selenium.StaleElementReferenceException;
 import org.openqa.selenium.WebElement;
+import org.openqa.selenium.WindowType;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
@@ -34,14 +37,27 @@ public final class Browser implements AutoCloseable {
   /** Selenium warns that it has no typed DevTools bindings, which these tests do not use. */
   private static final Logger SELENIUM_LOG = Logger.getLogger("org.openqa.selenium");
 
+  /** Drawing in software would take a whole core from the page's script and from the server. */
+  private static final String FEWER_FRAMES =
+      """
+      const request = requestAnimationFrame;
+      window.requestAnimationFrame = (draw) => setTimeout(() => request(draw), %d);
+      """;
+
   private final ChromeDriver driver;
+  private final int framePauseMs;
 
   /** WebGL is drawn in software, which is slow, so only the tests of the 3D view ask for it. */
   Browser(ScratchWorld world, boolean webGl) {
-    this("http://localhost:" + world.port("webport") + "/", webGl);
+    this(addressOf(world), webGl);
   }
 
   public Browser(String address, boolean webGl) {
+    this(address, webGl, webGl ? 250 : 50);
+  }
+
+  Browser(String address, boolean webGl, int framePauseMs) {
+    this.framePauseMs = framePauseMs;
     SELENIUM_LOG.setLevel(Level.SEVERE);
     ChromeOptions options =
         new ChromeOptions()
@@ -66,7 +82,38 @@ public final class Browser implements AutoCloseable {
                 .usingDriverExecutable(new File(Needs.program("chromedriver")))
                 .build(),
             options);
+    limitFrames();
+    open(address);
+  }
+
+  static String addressOf(ScratchWorld world) {
+    return "http://localhost:" + world.port("webport") + "/";
+  }
+
+  void open(String address) {
     driver.get(address);
+  }
+
+  /** Leaves a blank tab. It fails if the page in the last one logged an error. */
+  void replaceTab() {
+    try {
+      assertNoErrors();
+    } finally {
+      driver.resetInputState();
+      String old = driver.getWindowHandle();
+      String fresh = driver.switchTo().newWindow(WindowType.TAB).getWindowHandle();
+      driver.switchTo().window(old).close();
+      driver.switchTo().window(fresh);
+      limitFrames();
+    }
+  }
+
+  private void limitFrames() {
+    if (framePauseMs > 0) {
+      devTools(
+          "Page.addScriptToEvaluateOnNewDocument",
+          Map.of("source", FEWER_FRAMES.formatted(framePauseMs)));
+    }
   }
 
   /** For bots that come in as the page does. */
@@ -84,13 +131,44 @@ public final class Browser implements AutoCloseable {
     return driver.findElement(By.cssSelector(selector));
   }
 
+  /** A button that has just taken another's place does not work yet. */
+  WebElement findEnabled(String selector) {
+    eventually(
+        () ->
+            assertThat(driver.findElements(By.cssSelector(selector + ":not([aria-disabled])")))
+                .as(selector)
+                .first()
+                .isEqualTo(find(selector)));
+    return driver.findElement(By.cssSelector(selector));
+  }
+
+  /** Clicks a button of a panel, and takes the pointer away as a player would. */
+  void press(String selector) {
+    findEnabled(selector).click();
+    devTools("Input.dispatchMouseEvent", Map.of("type", "mouseMoved", "x", 1, "y", 1));
+  }
+
+  void openPanel(String id) {
+    WebElement tab = find("#" + id + "-tab");
+    if (!"true".equals(tab.getDomAttribute("aria-expanded"))) {
+      tab.click();
+    }
+  }
+
   /** What the user can read there, which is nothing if it is hidden. */
   String text(String selector) {
     return driver.findElement(By.cssSelector(selector)).getText();
   }
 
   void awaitText(String selector, String... parts) {
-    eventually(() -> assertThat(text(selector)).contains(parts));
+    eventually(
+        () -> {
+          try {
+            assertThat(text(selector)).as(selector).contains(parts);
+          } catch (NoSuchElementException | StaleElementReferenceException e) {
+            throw new AssertionError("the page has no " + selector, e);
+          }
+        });
   }
 
   Actions actions() {
@@ -134,6 +212,10 @@ public final class Browser implements AutoCloseable {
         "return import('/main.js').then(async ({world, modes}) => {" + body + "})", arguments);
   }
 
+  double number(String body) {
+    return ((Number) run(body)).doubleValue();
+  }
+
   /** Where the page draws an entity, or null. */
   Point drawnAt(long oid) {
     Object place =
@@ -164,14 +246,18 @@ public final class Browser implements AutoCloseable {
   @Override
   public void close() {
     try {
-      assertThat(driver.manage().logs().get(LogType.BROWSER).getAll())
-          .filteredOn(entry -> entry.getLevel().equals(Level.SEVERE))
-          .map(LogEntry::getMessage)
-          .filteredOn(message -> !message.contains("WebSocket connection to"))
-          .as("errors in the page's console")
-          .isEmpty();
+      assertNoErrors();
     } finally {
       driver.quit();
     }
+  }
+
+  private void assertNoErrors() {
+    assertThat(driver.manage().logs().get(LogType.BROWSER).getAll())
+        .filteredOn(entry -> entry.getLevel().equals(Level.SEVERE))
+        .map(LogEntry::getMessage)
+        .filteredOn(message -> !message.contains("WebSocket connection to"))
+        .as("errors in the page's console")
+        .isEmpty();
   }
 }

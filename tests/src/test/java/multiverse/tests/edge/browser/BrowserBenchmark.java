@@ -40,7 +40,7 @@ class BrowserBenchmark {
           () ->
               assertThat(world.beans("world").count("plugin=Proxy", "CurrentUsers"))
                   .isEqualTo(BOTS));
-      try (Browser browser = new Browser(world, true)) {
+      try (Browser browser = new Browser(Browser.addressOf(world), true, 0)) {
         browser.run(EMPTY_DRAW_CALLS);
         eventually(() -> assertThat(inView(browser)).isGreaterThanOrEqualTo(BOTS));
         Files.writeString(Path.of("target/browser-benchmark.json"), measure(browser) + "\n");

@@ -102,6 +102,9 @@ class LoneMasterTest {
         browser.type("#new-character", "Annie");
         browser.find("#create-character").click();
         browser.awaitText("#notice", "You are number 1 of 1: the world is full");
+        browser.find("#notice-cancel").click();
+        browser.find("#characters .primary").click();
+        browser.awaitText("#notice", "You are number 1 of 1");
       } finally {
         world.beans("world").set("plugin=Proxy", "MaxConcurrentUsers", 10);
       }

@@ -1,0 +1,118 @@
+package multiverse.tests.edge.browser;
+
+import static multiverse.tests.harness.Run.eventually;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import multiverse.geometry.Point;
+import multiverse.simpleclient.walk.Walker;
+import multiverse.tests.harness.Needs;
+import org.junit.jupiter.api.Test;
+
+/** What the player is told while the link is down, silent or waiting, and how it comes back. */
+abstract class LinkChecks extends PageChecks {
+  @Test
+  void aFrozenTabStaysOnOrComesBackWithTheRightView() throws InterruptedException {
+    long oid = play(4, "Sleeper");
+    seenByBot(oid);
+
+    setLifecycle("frozen");
+    new Walker(bot).walkTo(new Point(-10, 0, 7), 7).join();
+    thawAndAwaitView();
+
+    setLifecycle("frozen");
+    Thread.sleep(Needs.size(0, 300_000));
+    eventually(() -> assertThat(bot.see(oid)).as("the server gives the player up").isEmpty());
+    bot.teleport(new Point(30, 0, -20)).join();
+    long rightAfterMs = thawAndAwaitView();
+    seenByBot(oid);
+    if (Needs.FULL) {
+      assertThat(rightAfterMs).isLessThan(1000);
+    }
+  }
+
+  @Test
+  void saysWhenTheServerIsAwayAndResumesWhenItReturns() {
+    long oid = play(5, "Patient");
+    world.multiverse("stop").succeeds();
+    browser.awaitText("#messages", "Disconnected", "Trying again");
+
+    startWorld();
+    eventually(() -> assertThat(browser.text("#messages")).isEmpty());
+    browser.awaitDrawnAt(oid, seenByBot(oid));
+    browser.awaitDrawnAt(bot.oid(), bot.position());
+  }
+
+  @Test
+  void aPurchaseWhoseAnswerIsLostIsMadeOnceAndSaidToBeMade() {
+    play(56, "Unlucky");
+    browser.openPanel("store");
+    browser.awaitText("#coins", "50 coins");
+    browser.run(
+        """
+        const { send } = WebSocket.prototype;
+        WebSocket.prototype.send = function (frame) {
+          send.call(this, frame);
+          if (!new TextDecoder().decode(frame).includes('map')) return;
+          WebSocket.prototype.send = send;
+          window.linkWasCut = true;
+          this.close();
+        };
+        """);
+    browser.press("#items button");
+    eventually(() -> assertThat(browser.text("#messages")).isEqualTo("You bought 1 <b>Map</b>"));
+    assertThat(browser.run("return window.linkWasCut;")).isEqualTo(true);
+    assertThat(browser.text("#store")).contains("20 coins", "× 1");
+  }
+
+  @Test
+  void aSilentLinkIsAnnouncedAndStopsTheCharacter() {
+    long oid = play(57, "Runner");
+    Point start = seenByBot(oid);
+    browser.run(
+        """
+        const { send } = WebSocket.prototype;
+        const held = [];
+        WebSocket.prototype.send = function (frame) { held.push(() => send.call(this, frame)); };
+        window.release = () => { WebSocket.prototype.send = send; held.forEach((go) => go()); };
+        """);
+    browser.actions().keyDown("d").perform();
+    browser.awaitText("#messages", "The world does not answer");
+    assertThat(browser.number("return modes.play.player.motion.vxMmPerS;")).isZero();
+    assertThat(browser.drawnAt(oid).distanceTo(start)).as("it had set off").isGreaterThan(5);
+
+    browser.actions().keyUp("d").perform();
+    browser.run("release();");
+    eventually(() -> assertThat(browser.text("#messages")).isEmpty());
+    eventually(() -> assertThat(browser.drawnAt(oid).distanceTo(seenByBot(oid))).isLessThan(0.05));
+  }
+
+  private static void setLifecycle(String state) {
+    browser.devTools("Page.setWebLifecycleState", Map.of("state", state));
+  }
+
+  /** A thawed tab is still hidden and draws nothing, so this reads what the page perceives. */
+  private long thawAndAwaitView() {
+    long startNanos = System.nanoTime();
+    setLifecycle("active");
+    browser.run(
+        """
+        const { positionAt } = await import('/protocol/motion.js');
+        const [oid, x, z] = arguments;
+        const { player } = modes.play;
+        const isRight = ({ appearance, trajectory }) => {
+          const seen = positionAt(trajectory, player.clock.nowMs());
+          return String(appearance.oid) === oid && Math.hypot(seen.x - x, seen.z - z) < 0.05;
+        };
+        // A hidden tab's timers are slowed to one a second, but its messages are not.
+        const { port1, port2 } = new MessageChannel();
+        while (!player.live || ![...player.perception.entities.values()].some(isRight)) {
+          await new Promise((resolve) => { port1.onmessage = resolve; port2.postMessage(0); });
+        }
+        """,
+        String.valueOf(bot.oid()),
+        bot.position().x(),
+        bot.position().z());
+    return (System.nanoTime() - startNanos) / 1_000_000;
+  }
+}
