@@ -2,6 +2,7 @@ package multiverse.tests.cluster;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.within;
 
 import com.google.common.collect.ObjectArrays;
 import java.io.IOException;
@@ -88,7 +89,9 @@ class ClusterFaultTest {
     long handOffs = world.sum(MANAGER, "HandOffCount", MANAGERS);
     Run.eventually(
         () -> {
-          assertThat(world.sum(MANAGER, "Players", MANAGERS)).isEqualTo(walkers.count());
+          // The two count at different moments, and of thousands some are always crossing.
+          assertThat(world.sum(MANAGER, "Players", MANAGERS))
+              .isCloseTo(walkers.count(), within(walkers.count() / 1000L));
           assertThat(world.sum(MANAGER, "Mobs", MANAGERS)).isEqualTo(mobs);
           assertThat(
                   Stream.of(MANAGERS)
