@@ -274,8 +274,11 @@ class Player(Entity):
         self._game._await("the logout", lambda: not self.exists and not self._client.isPlaying())
 
     def say(self, text):
+        start = len(self._client.received)
         self._playing().say(text)
         self._game.advance(SETTLE)
+        for refusal in self._since(start, Refusal):
+            _raise_if(refusal.getText(), refusal.getReason().name() == "DECLINED")
 
     def command(self, text):
         reply = self._answer(CommandReply, self._playing().command(text))

@@ -89,6 +89,18 @@ class Friends(_Module):
         """Also turns a request down, or takes one back."""
         return self._ask(_request().setRemoveFriend(_name(who)))
 
+    @property
+    def blocked(self):
+        """The names of those whom the bot has blocked."""
+        return [entry.getName() for entry in self._view.blocked().getEntriesList()]
+
+    def block(self, who):
+        """The bot gets no more chat or requests from that character."""
+        return self._ask(_request().setBlock(_name(who)))
+
+    def unblock(self, who):
+        return self._ask(_request().setUnblock(_name(who)))
+
 
 class Party(_Module):
     """A party forms when an invitation is accepted, and ends when one member is left."""

@@ -1,4 +1,5 @@
 """The storm's game. Each rule leaves a trace that GameCheck can count."""
+import chat
 import spells
 import stored
 

@@ -56,6 +56,7 @@ public final class Bot {
   private boolean bytesOnly;
   private long instanceId;
   private long correction;
+  private int lastLineId;
 
   public Bot(BotLoop loop, int id, Account account) {
     this.loop = loop;
@@ -210,7 +211,11 @@ public final class Bot {
                 .thenApply(SocialReply.class::cast)
                 .thenApply(
                     reply ->
-                        unless(reply.getError(), reply.getReason() == Reason.BAD_REQUEST, reply)));
+                        unless(
+                            reply.getError(),
+                            reply.getReason() == Reason.BAD_REQUEST
+                                || Session.isDeclined(reply.getReason()),
+                            reply)));
   }
 
   /** Asks the world managers who is near. Only trusted bots may. */
@@ -480,6 +485,12 @@ public final class Bot {
 
   private static Extension.Builder extension(String type, Map<?, ?> fields) {
     return Extension.newBuilder().setType(type).putAllFields(Data.encodeFields(fields));
+  }
+
+  /** The numbers go on across links, so that a listener can tell any two of its lines apart. */
+  int nextLineId() {
+    lastLineId = lastLineId % Integer.MAX_VALUE + 1;
+    return lastLineId;
   }
 
   private static <T> T unless(String error, T answer) {

@@ -2,6 +2,7 @@ package multiverse.simpleclient.bot;
 
 import com.google.protobuf.MessageLite;
 import multiverse.geometry.Motion;
+import multiverse.protocol.Chat;
 import multiverse.wire.PerceptionReader.Seen;
 
 /** Hears what happens to a bot, on its thread. A listener that throws fails the bot. */
@@ -12,7 +13,7 @@ public interface BotListener {
   default void onMove(Motion motion) {}
 
   /** The bot is about to send a line. */
-  default void onSay(String text) {}
+  default void onSay(Chat line) {}
 
   /**
    * A message from the proxy, after the bot has acted on it. Bots that only count bytes get no

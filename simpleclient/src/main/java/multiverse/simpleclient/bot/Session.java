@@ -52,7 +52,7 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
   /** A map request has no id of its own, so this stands in. */
   private static final int MAP_ID = -1;
 
-  private record Line(String text, CompletableFuture<@Nullable Void> heard) {}
+  private record Line(int id, CompletableFuture<@Nullable Void> heard) {}
 
   @Nullable FrameTap tap;
 
@@ -100,6 +100,11 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
     };
   }
 
+  /** True if a line was refused by the world's rules, and nothing is broken. */
+  static boolean isDeclined(Reason reason) {
+    return reason == Reason.DECLINED || reason == Reason.MUTED;
+  }
+
   static String describe(Reason reason, String text) {
     return text.isEmpty() ? reason.name() : text + " (" + reason + ")";
   }
@@ -109,13 +114,16 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
   }
 
   void send(MessageLite message, Step step) {
+    MessageLite sent = message;
     if (message instanceof Chat chat) {
+      Chat numbered = chat.getId() == 0 ? chat.toBuilder().setId(bot.nextLineId()).build() : chat;
       // Told first, since a bot on another thread may hear the line at once.
-      BotConnection.requireFits(chat);
-      bot.tell(listener -> listener.onSay(chat.getText()));
+      BotConnection.requireFits(numbered);
+      bot.tell(listener -> listener.onSay(numbered));
+      sent = numbered;
     }
     sentSinceBeat = true;
-    link.send(message, step);
+    link.send(sent, step);
   }
 
   /** Sends the request that is built for a fresh id, and gives the answer with that id. */
@@ -131,9 +139,10 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
   /** Completes when the bot hears its own line. */
   CompletableFuture<@Nullable Void> say(String text) {
     requireRoom();
-    send(Chat.newBuilder().setText(text).build());
+    int id = bot.nextLineId();
+    send(Chat.newBuilder().setId(id).setText(text).build());
 
-    Line line = new Line(text, new CompletableFuture<>());
+    Line line = new Line(id, new CompletableFuture<>());
     unheard.addLast(line);
     line.heard.whenComplete((unused, failure) -> unheard.remove(line));
     return loop.within(loop.options.timeoutMs, "the line was not heard", line.heard);
@@ -319,8 +328,18 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
   private void onRefusal(Refusal refusal) {
     String cause = "refused: " + describe(refusal.getReason(), refusal.getText());
     bot.journal().note(cause, "");
-    if (!unheard.isEmpty()) {
-      unheard.getLast().heard.completeExceptionally(new BotException(cause));
+    Line line =
+        refusal.getChatId() == 0
+            ? unheard.peekLast()
+            : unheard.stream()
+                .filter(each -> each.id == refusal.getChatId())
+                .findAny()
+                .orElse(null);
+    if (line != null) {
+      line.heard.completeExceptionally(
+          isDeclined(refusal.getReason())
+              ? new BotException.Declined(refusal.getText())
+              : new BotException(cause));
     }
   }
 

@@ -150,7 +150,7 @@ final class BotChecker implements BotListener {
     if (message instanceof Chat chat && chat.getChannel() == SAY_CHANNEL && !chat.getScripted()) {
       Track speaker = groundTruth.tracks.get(chat.getSender());
       if (speaker != null) {
-        checks.chatCheck.onHeard(speaker, chat.getText());
+        checks.chatCheck.onHeard(speaker, chat);
       }
     } else if (message instanceof Extension event && EventCheck.isEvent(event)) {
       checks.eventCheck.onEvent(event);

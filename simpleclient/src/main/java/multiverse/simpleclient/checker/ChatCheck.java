@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import multiverse.protocol.Chat;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.checker.Track.Line;
 import multiverse.simpleclient.measure.Names;
@@ -65,13 +66,19 @@ final class ChatCheck {
     }
   }
 
-  void onHeard(Track track, String text) {
+  void onHeard(Track track, Chat heard) {
+    String text = heard.getText();
     long nowMs = bot.loop().nowMs();
     Speaker speaker = speaker(track, nowMs);
     bot.loop().meter().count(Names.LINE_CHECKS);
-    Line line = awaited(speaker, text, nowMs);
+    if (self.blocked.includes(track.oid)) {
+      onMismatch.accept(
+          new PendingMismatch(
+              track.oid, track, self, nowMs, nowMs, () -> Fault.LINE_BLOCKED, text));
+    }
+    Line line = awaited(speaker, heard, nowMs);
     if (line == null) {
-      onUnawaited(speaker, text, nowMs);
+      onUnawaited(speaker, heard, nowMs);
       return;
     }
     if (track != self) {
@@ -127,10 +134,10 @@ final class ChatCheck {
   }
 
   /** Of several lines with that text, the first that must be heard, or else the likeliest. */
-  private @Nullable Line awaited(Speaker speaker, String text, long nowMs) {
+  private @Nullable Line awaited(Speaker speaker, Chat heard, long nowMs) {
     Line likeliest = null;
     for (Line line = speaker.last.next; line != null; line = line.next) {
-      if (reads(line, text)) {
+      if (reads(line, heard) && !line.isRefused) {
         if ((likeliest == null && line.next == null)
             || lost(speaker.track, line).fault().get() != null) {
           return line;
@@ -145,13 +152,16 @@ final class ChatCheck {
     return likeliest;
   }
 
-  private void onUnawaited(Speaker speaker, String text, long nowMs) {
+  private void onUnawaited(Speaker speaker, Chat heard, long nowMs) {
     Line overtaken =
-        speaker.skipped.stream().filter(line -> reads(line, text)).findFirst().orElse(null);
+        speaker.skipped.stream()
+            .filter(line -> reads(line, heard) && !line.isRefused)
+            .findFirst()
+            .orElse(null);
     Fault fault = Fault.LINE_UNSAID;
     if (overtaken != null) {
       speaker.skipped.remove(overtaken);
-      if (reads(speaker.last, text)) {
+      if (reads(speaker.last, heard)) {
         // Two lines of one text were taken for each other.
         return;
       }
@@ -159,7 +169,9 @@ final class ChatCheck {
     } else {
       Line line = speaker.track.lineBefore(nowMs - LINE_WAIT_MS).next;
       for (; line != null; line = line.next) {
-        fault = reads(line, text) ? Fault.LINE_DOUBLED : fault;
+        if (reads(line, heard)) {
+          fault = line.isRefused ? Fault.LINE_REFUSED : Fault.LINE_DOUBLED;
+        }
       }
     }
     Fault found = fault;
@@ -172,7 +184,7 @@ final class ChatCheck {
             fault == Fault.LINE_DOUBLED ? nowMs - BotChecker.WINDOW_MS : fromMs,
             nowMs,
             () -> found,
-            text));
+            heard.getText()));
   }
 
   private void giveUpSkipped(Speaker speaker, long beforeMs) {
@@ -203,6 +215,7 @@ final class ChatCheck {
         () ->
             listened
                     && !line.mayBeRefused
+                    && !self.blocked.includedSince(track.oid, line.saidMs)
                     && !audience.mayHide(self, untilMs)
                     && new ChatRange(line.saidMs, untilMs, mouth, ear).mustHear(rangeM)
                 ? Fault.LINE_LOST
@@ -214,7 +227,11 @@ final class ChatCheck {
     return new ChatRange(line.saidMs, untilMs, track.at(line.saidMs), self.at(line.saidMs));
   }
 
-  private static boolean reads(Line line, String heard) {
-    return line.text.equals(heard) || line.text.strip().equals(heard.strip());
+  /** Only the world's script knows what a changed line should say, so its id must do. */
+  private static boolean reads(Line line, Chat heard) {
+    String text = heard.getText();
+    return heard.getChanged()
+        ? line.id == heard.getId()
+        : line.text.equals(text) || line.text.strip().equals(text.strip());
   }
 }

@@ -22,6 +22,8 @@ enum Fault {
   LINE_OTHER_INSTANCE("was heard from another instance"),
   LINE_OUT_OF_RANGE("was heard from beyond the range"),
   LINE_HIDDEN("is hidden, but was heard"),
+  LINE_BLOCKED("is blocked, but was heard"),
+  LINE_REFUSED("said a line that was refused, but heard"),
   EVENT_LOST("emitted an event that was lost"),
   EVENT_DOUBLED("emitted an event that came more often than to its own client"),
   EVENT_REORDERED("emitted an event that came out of order"),

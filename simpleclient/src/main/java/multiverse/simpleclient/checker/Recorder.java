@@ -6,12 +6,16 @@ import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import multiverse.geometry.Motion;
 import multiverse.protocol.Audience;
+import multiverse.protocol.BlockedList;
+import multiverse.protocol.Chat;
 import multiverse.protocol.Correction;
 import multiverse.protocol.Datum;
 import multiverse.protocol.Extension;
 import multiverse.protocol.Outage;
 import multiverse.protocol.PropertyChange;
+import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
+import multiverse.protocol.SocialEvent;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotListener;
 import multiverse.simpleclient.bot.BotState;
@@ -24,7 +28,7 @@ final class Recorder implements BotListener {
   /** How far from the resume grace's end, by the bot's count, the server's may be. */
   private static final long GRACE_SLACK_MS = 2_000;
 
-  /** A refusal does not say which line it is for, so it may be for any of this long a past. */
+  /** A refusal that names no line may be for any of this long a past. */
   private static final long REFUSAL_MS = 3_000;
 
   private final Bot bot;
@@ -66,10 +70,10 @@ final class Recorder implements BotListener {
   }
 
   @Override
-  public void onSay(String text) {
+  public void onSay(Chat line) {
     if (track != null) {
       groundTruth.hasLines = true;
-      track.add(new Track.Line(text, bot.loop().nowMs()));
+      track.add(new Track.Line(line.getId(), line.getText(), bot.loop().nowMs()));
     }
   }
 
@@ -105,16 +109,34 @@ final class Recorder implements BotListener {
       track.addEvent(event.toByteString(), bot.loop().nowMs());
     } else if (message instanceof Audience audience) {
       add(track, audience, bot.loop().nowMs());
-    } else if (message instanceof Refusal) {
-      Track.Line line = track.lineBefore(bot.loop().nowMs() - REFUSAL_MS).next;
-      for (; line != null; line = line.next) {
-        line.mayBeRefused = true;
-      }
-      track.lastLine().mayBeRefused = true;
+    } else if (message instanceof Refusal refusal) {
+      onRefusal(track, refusal);
+    } else if (message instanceof SocialEvent event && event.hasBlocked()) {
+      track.blocked.set(event.getBlocked(), bot.loop().nowMs());
     } else if (message instanceof Outage outage
         && groundTruth.outages.add(outage, bot.loop().nowMs())
         && !groundTruth.expectsOutages) {
       reportUnexpected(Names.UNEXPECTED_OUTAGES, "outage: the server says: " + outage.getText());
+    }
+  }
+
+  private void onRefusal(Track own, Refusal refusal) {
+    Track.Line refused = own.lineWithId(refusal.getChatId());
+    if (refused != null) {
+      // After UNAVAILABLE the line may have been heard.
+      refused.isRefused = refusal.getReason() != Reason.UNAVAILABLE;
+      for (Track.Line line = refused; line != null; line = line.next) {
+        // A listener may have taken a later line of the same text for this one.
+        if (line.text.equals(refused.text)) {
+          line.mayBeRefused = true;
+        }
+      }
+    } else if (refusal.getChatId() == 0) {
+      Track.Line line = own.lineBefore(bot.loop().nowMs() - REFUSAL_MS).next;
+      for (; line != null; line = line.next) {
+        line.mayBeRefused = true;
+      }
+      own.lastLine().mayBeRefused = true;
     }
   }
 
@@ -124,6 +146,7 @@ final class Recorder implements BotListener {
     signer = groundTruth.signatures.signer(own);
     resumesLostLink = false;
     own.linkedSinceMs = nowMs;
+    own.blocked.set(BlockedList.getDefaultInstance(), nowMs);
     own.droppedLink.close(nowMs);
     own.lostLink.close(nowMs);
     own.add(new Track.Properties(Map.of(), nowMs));

@@ -19,13 +19,16 @@ final class Track {
   private static final long EVENTS_KEPT_MS = 2 * EventMatcher.WAIT_MS;
 
   static final class Line {
+    final int id;
     final String text;
     final long saidMs;
     final long nanos = System.nanoTime();
     volatile boolean mayBeRefused;
+    volatile boolean isRefused;
     volatile @Nullable Line next;
 
-    Line(String text, long saidMs) {
+    Line(int id, String text, long saidMs) {
+      this.id = id;
       this.text = text;
       this.saidMs = saidMs;
     }
@@ -71,6 +74,8 @@ final class Track {
   /** When its bot had closed its link without a logout. */
   final UncertainSpans droppedLink = new UncertainSpans();
 
+  final BlockedSpeakers blocked = new BlockedSpeakers();
+
   /** When its link had failed. */
   final UncertainSpans lostLink = new UncertainSpans();
 
@@ -88,7 +93,7 @@ final class Track {
   private long keptMs = KEPT_MS;
   private volatile Step oldest = Step.absent();
   private volatile Step latest = oldest;
-  private volatile Line oldestLine = new Line("", Long.MIN_VALUE);
+  private volatile Line oldestLine = new Line(0, "", Long.MIN_VALUE);
   private volatile Line lastLine = oldestLine;
   private volatile Event oldestEvent = new Event(ByteString.EMPTY, Map.of(), 0, Long.MIN_VALUE);
   private volatile Event lastEvent = oldestEvent;
@@ -165,6 +170,15 @@ final class Track {
     Line line = oldestLine;
     for (Line later = line.next; later != null && later.saidMs < timeMs; later = later.next) {
       line = later;
+    }
+    return line;
+  }
+
+  /** Null if it is not kept. */
+  @Nullable Line lineWithId(int id) {
+    Line line = oldestLine.next;
+    while (line != null && line.id != id) {
+      line = line.next;
     }
     return line;
   }

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import multiverse.protocol.BlockedList;
 import multiverse.protocol.Friend;
 import multiverse.protocol.FriendPresence;
 import multiverse.protocol.LoginResponse;
@@ -29,6 +30,7 @@ public final class SocialView implements BotListener {
   private final Map<Long, Friend> friends = new LinkedHashMap<>();
   private PartyState party = PartyState.getDefaultInstance();
   private MatchState match = MatchState.getDefaultInstance();
+  private BlockedList blocked = BlockedList.getDefaultInstance();
   private String wantedRoom = "";
   private boolean away;
   private long lastStartedId;
@@ -52,6 +54,10 @@ public final class SocialView implements BotListener {
 
   public List<Friend> friends() {
     return List.copyOf(friends.values());
+  }
+
+  public BlockedList blocked() {
+    return blocked;
   }
 
   public PartyState party() {
@@ -115,6 +121,7 @@ public final class SocialView implements BotListener {
   private void onNewConnection() {
     room.clear();
     friends.clear();
+    blocked = BlockedList.getDefaultInstance();
     party = PartyState.getDefaultInstance();
     match = MatchState.getDefaultInstance();
     // A failure of these is counted as any action's is.
@@ -142,6 +149,7 @@ public final class SocialView implements BotListener {
             news.getOid(),
             (oid, friend) -> friend.toBuilder().setAvailability(news.getAvailability()).build());
       }
+      case BLOCKED -> blocked = event.getBlocked();
       case PARTY -> party = event.getParty();
       case MATCH -> {
         match = event.getMatch();

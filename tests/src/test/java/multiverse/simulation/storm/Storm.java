@@ -49,7 +49,7 @@ final class Storm {
       ScriptedWorld.PATIENT.with(RoleSettings.BALANCE_INTERVAL_MS.key(), "2", "the storm");
 
   /** Loaded once, which is safe as the script keeps nothing in globals. */
-  private static final WorldSource WORLD =
+  static final WorldSource WORLD =
       ScriptedWorld.load(ScratchWorld.HOME.resolve("tests/src/test/resources/worlds/storm"));
 
   private final SimWorld world;
@@ -58,10 +58,10 @@ final class Storm {
   private final Faults faults;
   private final GameCheck game;
   private final SpellCheck spells;
+  private final ChatCheck chat;
   private final ExpulsionCheck expulsions;
   private final Hasher trace = Hashing.murmur3_128().newHasher();
   private Point gathering = Point.ORIGIN;
-  private int lines;
 
   private Storm(SimWorld world) {
     this.world = world;
@@ -69,6 +69,7 @@ final class Storm {
     faults = new Faults(world);
     game = new GameCheck(world, clients);
     spells = new SpellCheck(world, clients);
+    chat = new ChatCheck(world, clients);
     expulsions = new ExpulsionCheck(world);
     world.bus.tap =
         (topic, message) -> {
@@ -93,6 +94,7 @@ final class Storm {
           client ->
               client.received.forEach(message -> storm.trace.putBytes(message.toByteArray())));
       Multiset<String> deeds = HashMultiset.create(storm.game.deeds());
+      deeds.addAll(storm.chat.checkEnd());
       deeds.add("rebalance", (int) rebalances);
       storm.clients.forEach(client -> deeds.add("transfer", client.all(Transfer.class).size()));
       return new Outcome(storm.trace.hash(), deeds);
@@ -153,7 +155,7 @@ final class Storm {
           gathering.x() + random.nextDouble(-100, 100),
           gathering.z() + random.nextDouble(-100, 100));
     } else if (choice < 90) {
-      client.say(String.valueOf(++lines));
+      chat.say(client);
     } else if (choice < 93) {
       client.dropLink();
     } else if (choice < 95) {

@@ -44,7 +44,7 @@ class StormTest {
     }
     assertThat(failures).isEmpty();
     if (SEEDS >= 20) {
-      assertThat(deeds).contains("transfer");
+      assertThat(deeds).contains("transfer", "muted", "heard say");
       assertThat(
               List.of(
                   "wage",

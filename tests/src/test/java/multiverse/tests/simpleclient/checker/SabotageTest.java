@@ -1,6 +1,7 @@
 package multiverse.tests.simpleclient.checker;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.google.common.base.Preconditions;
 import com.google.gson.JsonObject;
@@ -17,10 +18,13 @@ import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.net.Sockets;
+import multiverse.protocol.SocialRequest;
 import multiverse.simpleclient.bot.Bot;
+import multiverse.simpleclient.bot.BotException;
 import multiverse.simpleclient.cli.Setup;
 import multiverse.simpleclient.measure.Failure;
 import multiverse.simpleclient.report.verdict.Result;
@@ -71,6 +75,11 @@ class SabotageTest {
           if "push" in fields:
               player.push(fields["push"], away_from=(0, 0))
 
+      @world.on_chat
+      def moderate(player, channel, text):
+          if text.startswith("buy"):
+              raise Declined("No advertising")
+          return text.replace("darn", "****")
       @world.on_message("sneeze")
       def sneeze(player, fields):
           player.say("Atchoo")
@@ -101,6 +110,7 @@ class SabotageTest {
     DOUBLED_LINE("line_doubled", "heard twice", Sabotages::doubledLine),
     REORDERED_LINE("line_reordered", "out of order", Sabotages::reorderedLine),
     FORGED_LINE("line_unsaid", "had not just said", Sabotages::forgedLine),
+    BLOCKED_LINE("line_blocked", "is blocked, but was heard", Sabotages::ignoredBlock),
     SEEN_FROM_ANOTHER_INSTANCE(
         "other_instance",
         "in another instance",
@@ -168,6 +178,17 @@ class SabotageTest {
         .forEach(
             (cause, saboteurs) ->
                 trials.put(cause, new Trial(saboteurs).until(cause).playing(SabotageTest::sneak)));
+    trials.put("moderated", new Trial(Saboteur::new).playing(SabotageTest::misbehave));
+    trials.put(
+        "refused line",
+        new Trial(Sabotages::refusedLineHeard)
+            .until("refused, but heard")
+            .playing(SabotageTest::advertise));
+    trials.put(
+        "changed line",
+        new Trial(Sabotages::lostChangedLine)
+            .until("line that was lost")
+            .playing(SabotageTest::advertise));
     trials.put("edge", new Trial(Saboteur::new).playing(SabotageTest::talkAtTheEdge));
     trials.put("unobserved", new Trial(Saboteur::new).observers(0).playing(CheckedBots::round));
     trials.put("expected", new Trial(() -> Sabotages.frozenWorld(true)).with(EXPECT_OUTAGES));
@@ -252,6 +273,13 @@ class SabotageTest {
   @EnumSource
   void aSabotageFailsTheRunWithACauseThatNamesIt(Harm harm) {
     assertFailed(harm.name(), harm.inVerdict, harm.inCause);
+  }
+
+  @Test
+  void linesThatAreChangedDeclinedOrBlockedAreCheckedAsSuch() {
+    assertThat(assertPassed("moderated").outcome().endedBy()).isEqualTo("the play was over");
+    assertFailed("refused line", "line_refused", "refused, but heard");
+    assertFailed("changed line", "line_lost", "line that was lost");
   }
 
   @Test
@@ -425,6 +453,34 @@ class SabotageTest {
     checkedBots.pause(2_000);
     speaker.stop();
     speaker.say("near").join();
+  }
+
+  /** Lines are changed, declined and blocked, several at a time. */
+  private static void misbehave(CheckedBots checkedBots) {
+    Bot talker = checkedBots.talker;
+    for (int round = 0; round < 3; round++) {
+      List<CompletableFuture<Void>> lines =
+          Stream.of("darn", "buy gold", "darn it", "fine", "darn").map(talker::say).toList();
+      assertThat(lines.stream().map(line -> catchThrowable(line::join)))
+          .extracting(
+              failure -> failure != null && failure.getCause() instanceof BotException.Declined)
+          .containsExactly(false, true, false, false, false);
+      SocialRequest.Builder request = SocialRequest.newBuilder();
+      String name = talker.welcome().getSelf().getName();
+      checkedBots
+          .watcher
+          .ask(round == 0 ? request.setBlock(name) : request.setUnblock(name))
+          .join();
+      checkedBots.pause(1_200);
+    }
+  }
+
+  private static void advertise(CheckedBots checkedBots) {
+    for (int i = 0; i < 30 && !checkedBots.isHalted(); i++) {
+      checkedBots.talker.say("darn " + i).join();
+      checkedBots.talker.say("buy gold").exceptionally(declined -> null).join();
+      checkedBots.pause(1_000);
+    }
   }
 
   private static void headTogether(List<Bot> bots, Point velocity) {

@@ -14,6 +14,8 @@ import multiverse.protocol.EntityKind;
 import multiverse.protocol.Extension;
 import multiverse.protocol.Outage;
 import multiverse.protocol.PropertyChange;
+import multiverse.protocol.Refusal;
+import multiverse.protocol.SocialEvent;
 import multiverse.wire.Data;
 import multiverse.wire.PerceptionReader.Seen;
 
@@ -170,6 +172,34 @@ final class Sabotages {
           saboteur.send(line);
           saboteur.send(line.toBuilder().setText("words put in its mouth").build());
         });
+  }
+
+  static Saboteur lostChangedLine() {
+    return onTalk(Chat::getChanged, (saboteur, line) -> {});
+  }
+
+  /** The bot is told that it has blocked the speaker, and hears it all the same. */
+  static Saboteur ignoredBlock() {
+    return onTalk(
+        line -> true,
+        (saboteur, line) -> {
+          SocialEvent.Builder event = SocialEvent.newBuilder();
+          event.getBlockedBuilder().addEntriesBuilder().setOid(line.getSender());
+          saboteur.send(event.build());
+          saboteur.send(line);
+        });
+  }
+
+  static Saboteur refusedLineHeard() {
+    return new Saboteur() {
+      @Override
+      void pass(MessageLite message) {
+        send(message);
+        if (message instanceof Refusal) {
+          send(Chat.newBuilder().setSender(self.oid()).setChannel(1).setText("buy gold").build());
+        }
+      }
+    };
   }
 
   static Saboteur lostEvent() {
