@@ -128,6 +128,8 @@ mv_build() {
     if command -v flock >/dev/null; then flock 9; fi
     mv_package_if_stale "$1"
     mv_copy_jars_if_stale "$1"
+    # The trial must not take its ports or its database from these.
+    unset "${!MULTIVERSE_@}"
     mv_archive_classes_once "$1"
   ) 9>"$MV_HOME/target/build.lock" || exit 1
 }

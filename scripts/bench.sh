@@ -5,6 +5,9 @@ source "$(dirname "$(readlink -f "$0")")/../bin/common.sh"
 
 mv_help bench "$@"
 
+# These may name a real world's database, which the scratch world must not touch.
+unset "${!MULTIVERSE_@}"
+
 # JAVA_FLAGS are for the world.
 mv_skip_user_flags=true
 

@@ -58,10 +58,10 @@ public final class MetricsServer {
   /**
    * Listens until the loop ends. Blocks, so call it off the loop.
    *
-   * @param chosen false for a default port, which gives way to a free one, so that a second process
-   *     on the host still starts
+   * @param required false to take a free port if that one is in use
    */
-  public void listen(EventLoop loop, InetSocketAddress address, boolean chosen) throws IOException {
+  public void listen(EventLoop loop, InetSocketAddress address, boolean required)
+      throws IOException {
     ServerBootstrap server =
         new ServerBootstrap()
             .group(loop)
@@ -75,7 +75,7 @@ public final class MetricsServer {
                   }
                 });
     ChannelFuture bound = server.bind(address).awaitUninterruptibly();
-    if (!bound.isSuccess() && !chosen) {
+    if (!bound.isSuccess() && !required) {
       bound = server.bind(address.getAddress(), 0).awaitUninterruptibly();
     }
     if (!bound.isSuccess()) {

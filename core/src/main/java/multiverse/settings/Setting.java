@@ -14,8 +14,15 @@ import java.util.stream.Stream;
 public record Setting<T>(
     String key, String defaultText, String allowed, Function<String, T> parser) {
 
+  private static final String PATH = "the path of a file or folder";
+
   public static Setting<String> text(String key, String defaultText) {
     return new Setting<>(key, defaultText, "text", text -> text);
+  }
+
+  /** It is empty by default. A key or certificate that is given in place of its path is refused. */
+  public static Setting<String> path(String key) {
+    return matching(key, PATH, "(?!.*-----BEGIN).*");
   }
 
   /** Text that is empty by default, and must match the pattern. */
@@ -80,6 +87,15 @@ public record Setting<T>(
     return Stream.of(holder.getFields())
         .filter(field -> field.getType() == Setting.class)
         .map(Setting::valueOf);
+  }
+
+  boolean isPath() {
+    return allowed.equals(PATH);
+  }
+
+  /** True if no message may show its value. */
+  boolean isSecret() {
+    return key.matches(".*(password|secret|_key)");
   }
 
   private static Setting<?> valueOf(Field constant) {

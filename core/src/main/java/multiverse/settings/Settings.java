@@ -25,7 +25,8 @@ import org.apache.commons.text.similarity.LevenshteinDistance;
 public final class Settings {
   public static final Settings DEFAULTS = new Settings(Map.of());
 
-  private record Value(String text, String source) {}
+  /** A secret's text is in no message. */
+  private record Value(String text, String source, boolean secret) {}
 
   private final Map<String, Value> values;
 
@@ -56,8 +57,17 @@ public final class Settings {
 
   /** Sets one key. Messages name {@code source}, such as a file or a flag. */
   public Settings with(String key, String text, String source) {
+    return with(key, new Value(text.strip(), source, false));
+  }
+
+  /** As {@link #with}, for a value that no message may show. */
+  Settings withSecret(String key, String text, String source) {
+    return with(key, new Value(text.strip(), source, true));
+  }
+
+  private Settings with(String key, Value value) {
     Map<String, Value> layered = new LinkedHashMap<>(values);
-    layered.put(key.strip().toLowerCase(Locale.ROOT), new Value(text.strip(), source));
+    layered.put(key.strip().toLowerCase(Locale.ROOT), value);
     return new Settings(layered);
   }
 
@@ -75,6 +85,10 @@ public final class Settings {
     try {
       return setting.parser().apply(value.text);
     } catch (IllegalArgumentException e) {
+      if (value.secret || setting.isSecret()) {
+        throw new SettingException(
+            "%s: %s must be %s".formatted(value.source, setting.key(), setting.allowed()));
+      }
       boolean isUrl = setting.key().endsWith("_url") || value.text.contains("://");
       String shown = isUrl ? Urls.withoutSecrets(value.text) : value.text;
       throw new SettingException(
@@ -91,15 +105,18 @@ public final class Settings {
     values.forEach(
         (key, value) -> {
           if (!keys.contains(key) && !ignoredKey.test(key)) {
-            String nearest =
-                Collections.min(
-                    keys,
-                    Comparator.comparing(
-                        other -> LevenshteinDistance.getDefaultInstance().apply(key, other)));
             warnings.add(
-                "%s: unknown key %s; the nearest is %s".formatted(value.source, key, nearest));
+                "%s: unknown key %s; the nearest is %s"
+                    .formatted(value.source, key, nearest(key, keys)));
           }
         });
     return warnings;
+  }
+
+  static String nearest(String misspelt, Collection<String> names) {
+    return Collections.min(
+        names,
+        Comparator.comparing(
+            name -> LevenshteinDistance.getDefaultInstance().apply(misspelt, name)));
   }
 }

@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Option;
 
-/** The flags that choose a world and its settings. A process's are recorded, for later commands. */
+/**
+ * The flags and variables that choose a world and its settings. A process's are recorded, for later
+ * commands.
+ */
 final class WorldOptions {
   @Option(
       names = "-w",
@@ -41,6 +44,9 @@ final class WorldOptions {
 
   @Option(names = "-M", description = "Open remote JMX: one port for each process, from 5400.")
   private boolean jmx;
+
+  @Option(names = "--recorded-variable", hidden = true)
+  private Map<String, String> recordedVariables = new LinkedHashMap<>();
 
   /** These choices, laid over those that a process was launched with. */
   WorldOptions over(RunFiles process) {
@@ -72,6 +78,9 @@ final class WorldOptions {
     }
     files.forEach(file -> arguments.add("-p=" + file.toAbsolutePath()));
     overrides.forEach((key, value) -> arguments.add("-P=" + fullKey(key) + "=" + value));
+    // Otherwise a restart from another shell would open another database.
+    variables()
+        .forEach((name, value) -> arguments.add("--recorded-variable=" + name + "=" + value));
     PrivateFiles.write(
         process.arguments(),
         arguments.stream().map(WorldOptions::quoted).collect(Collectors.joining()));
@@ -83,6 +92,7 @@ final class WorldOptions {
         files.isEmpty() ? List.of(Folders.commonFile("multiverse.properties")) : files) {
       settings = settings.withFile(file);
     }
+    settings = ProcessSettings.environment(variables()).layOver(settings);
     if (world != null) {
       Path folder = Path.of(world).toAbsolutePath().normalize();
       settings =
@@ -100,6 +110,10 @@ final class WorldOptions {
       settings = settings.with(fullKey(override.getKey()), override.getValue(), "-P");
     }
     return settings;
+  }
+
+  private Map<String, String> variables() {
+    return ProcessSettings.environment(System.getenv()).over(recordedVariables);
   }
 
   private static String fullKey(String key) {

@@ -86,7 +86,9 @@ final class Administration {
       portDescriptions.add(
           "checking passwords on port " + settings.get(AccountSettings.MASTER_PORT));
     }
-    int metricsPlace = portDescriptions.size();
+    MetricsServer metrics = new MetricsServer(name.text(), trouble);
+    listeners.listenToPrometheus(loop.eventLoop(), metrics);
+    portDescriptions.add("metrics on port " + metrics.getPort());
     if (localTrust != null && settings.get(ConsoleSettings.PORT) != 0) {
       int port = listeners.listenAsConsole(loop.eventLoop(), newConsole(localTrust));
       portDescriptions.add("console on port " + port);
@@ -96,10 +98,6 @@ final class Administration {
       serveJmx(port);
       portDescriptions.add("JMX on port " + port);
     }
-    // Bound last, since its default port gives way to any that is in use.
-    MetricsServer metrics = new MetricsServer(name.text(), trouble);
-    listeners.listenToPrometheus(loop.eventLoop(), metrics);
-    portDescriptions.add(metricsPlace, "metrics on port " + metrics.getPort());
   }
 
   List<String> describePorts() {

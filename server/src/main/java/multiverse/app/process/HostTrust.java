@@ -38,6 +38,10 @@ final class HostTrust {
     }
     return Trust.firstSet(
         settings,
+        ProcessSettings.PUBLIC_LOGIN_PORT,
+        ProcessSettings.PUBLIC_PROXY_PORT,
+        ProcessSettings.PUBLIC_WEB_PORT,
+        ProcessSettings.PUBLIC_PROXY_WEB_PORT,
         TransportSettings.CERTIFICATE,
         WebSettings.HOSTS,
         AccountSettings.LOGIN_HOST,

@@ -28,6 +28,7 @@ import multiverse.ops.console.ConsoleSettings;
 import multiverse.ops.metrics.Engine;
 import multiverse.platform.role.Trust;
 import multiverse.settings.Setting;
+import multiverse.settings.SettingException;
 import multiverse.settings.Settings;
 import multiverse.time.SyncedClock;
 import org.jspecify.annotations.Nullable;
@@ -85,11 +86,7 @@ final class Listeners {
   void listenAsMaster(EventLoopGroup loop) throws IOException {
     listen(loop, AccountSettings.MASTER_PORT, 0, loginBinding::admit);
     listenToQuic(loop, AccountSettings.MASTER_PORT, loginBinding);
-    WebServer web =
-        new WebServer(
-            settings,
-            settings.get(ProcessSettings.WEB_PORT),
-            Map.of("/master", loginBinding::admit));
+    WebServer web = new WebServer(settings, toldPagePort(), Map.of("/master", loginBinding::admit));
     MBeans.register("type=Web", web);
     listen(loop, AccountSettings.MASTER_WEB_PORT, 0, web::accept);
   }
@@ -107,7 +104,7 @@ final class Listeners {
           new InetSocketAddress(
               ProcessSettings.address(settings, ProcessSettings.METRICS_ADDRESS),
               portOfProcess(ProcessSettings.METRICS_PORT)),
-          settings.isSet(ProcessSettings.METRICS_PORT));
+          /* required= */ true);
     } catch (IOException e) {
       throw new IOException(
           e.getMessage() + " (see " + ProcessSettings.METRICS_PORT.key() + ")", e);
@@ -121,8 +118,8 @@ final class Listeners {
   Endpoint loginEndpoint() {
     return Endpoint.newBuilder()
         .setHost(advertisedHost(AccountSettings.LOGIN_HOST))
-        .setPort(loginPort())
-        .setWebPort(name.servesPage() ? webPort : 0)
+        .setPort(told(ProcessSettings.PUBLIC_LOGIN_PORT, loginPort()))
+        .setWebPort(name.servesPage() ? toldPagePort() : 0)
         .build();
   }
 
@@ -147,7 +144,7 @@ final class Listeners {
     if (name.runs(Kind.PROXY)) {
       sockets.put("/play", proxyBinding::admit);
     }
-    WebServer web = new WebServer(settings, settings.get(ProcessSettings.WEB_PORT), sockets);
+    WebServer web = new WebServer(settings, toldPagePort(), sockets);
     MBeans.register("type=Web", web);
     return listen(
         loops, ProcessSettings.WEB_PORT, name.servesPage() ? 0 : name.number(), web::accept);
@@ -157,12 +154,20 @@ final class Listeners {
     int port = listen(loops, ProcessSettings.PROXY_PORT, name.number() - 1, proxyBinding::admit);
     return Endpoint.newBuilder()
         .setHost(advertisedHost(ProcessSettings.PROXY_HOST))
-        .setPort(port)
-        .setWebPort(webPort)
-        .setQuicPort(listenToQuic(loops, ProcessSettings.PROXY_PORT, proxyBinding))
+        .setPort(told(ProcessSettings.PUBLIC_PROXY_PORT, port))
+        .setWebPort(
+            told(
+                ProcessSettings.PUBLIC_PROXY_WEB_PORT,
+                name.servesPage() ? toldPagePort() : webPort))
+        .setQuicPort(
+            told(
+                ProcessSettings.PUBLIC_PROXY_PORT,
+                listenToQuic(loops, ProcessSettings.PROXY_PORT, proxyBinding)))
         .setClassicPort(
-            listenToClassic(
-                loops, ClassicSettings.PROXY_PORT, ClassicGateway::adaptProxy, proxyBinding))
+            told(
+                ProcessSettings.PUBLIC_CLASSIC_PROXY_PORT,
+                listenToClassic(
+                    loops, ClassicSettings.PROXY_PORT, ClassicGateway::adaptProxy, proxyBinding)))
         .build();
   }
 
@@ -200,6 +205,19 @@ final class Listeners {
         firstPort,
         name.number() - 1,
         channel -> binding.admit(adapt.apply(gateway, channel)));
+  }
+
+  /**
+   * The port that clients are told for one that is bound. Zero, for one that is off, stays zero.
+   */
+  private int told(Setting<Integer> firstPublicPort, int bound) {
+    int given = port(firstPublicPort, name.number() - 1);
+    return given == 0 || bound == 0 ? bound : given;
+  }
+
+  private int toldPagePort() {
+    int given = settings.get(ProcessSettings.PUBLIC_WEB_PORT);
+    return given == 0 ? settings.get(ProcessSettings.WEB_PORT) : given;
   }
 
   /** A cluster's process that listens on one address may be on another host than the rest. */
@@ -245,6 +263,10 @@ final class Listeners {
   /** Numbered processes take the ports after the first. Zero, for any free port, stays zero. */
   private int port(Setting<Integer> firstPort, int offset) {
     int first = settings.get(firstPort);
+    if (first + offset > 65_535) {
+      throw new SettingException(
+          "%s is too high: %s would take port %d".formatted(firstPort.key(), name, first + offset));
+    }
     return first == 0 ? 0 : first + offset;
   }
 }

@@ -7,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import multiverse.edge.classic.ClassicSettings;
 import multiverse.edge.link.HostNames;
@@ -17,6 +18,7 @@ import multiverse.ops.console.ConsoleSettings;
 import multiverse.platform.bus.BusSettings;
 import multiverse.platform.role.RoleSettings;
 import multiverse.roles.social.dispatch.SocialSettings;
+import multiverse.settings.Environment;
 import multiverse.settings.Folders;
 import multiverse.settings.Setting;
 import multiverse.settings.SettingException;
@@ -26,8 +28,8 @@ import multiverse.tracing.Tracing;
 
 /** The keys that say how processes are put together. */
 public final class ProcessSettings {
-  public static final Setting<String> WORLD_FOLDER = Setting.text("multiverse.world_folder", "");
-  public static final Setting<String> WORLD_FILE = Setting.text("multiverse.mvwfile", "");
+  public static final Setting<String> WORLD_FOLDER = Setting.path("multiverse.world_folder");
+  public static final Setting<String> WORLD_FILE = Setting.path("multiverse.mvwfile");
   public static final Setting<String> BIND_ADDRESS =
       Setting.text("multiverse.bind_address", "127.0.0.1");
   public static final Setting<String> PROXY_HOST =
@@ -38,6 +40,13 @@ public final class ProcessSettings {
       Setting.integer("multiverse.proxyport", 5050, 0, 65_535);
   public static final Setting<Integer> WEB_PORT =
       Setting.integer("multiverse.webport", 5080, 1, 65_535);
+  // What clients are told in place of the ports above. Zero is for the port that is bound.
+  public static final Setting<Integer> PUBLIC_LOGIN_PORT = publicPort("worldmgrport");
+  public static final Setting<Integer> PUBLIC_PROXY_PORT = publicPort("proxyport");
+  public static final Setting<Integer> PUBLIC_WEB_PORT = publicPort("webport");
+  public static final Setting<Integer> PUBLIC_PROXY_WEB_PORT = publicPort("proxy_webport");
+  public static final Setting<Integer> PUBLIC_CLASSIC_PROXY_PORT = publicPort("classic_proxy_port");
+
   public static final Setting<Integer> PRIVATE_BUS_PORT =
       Setting.integer("multiverse.msgsvr_port", 20_374, 1, 65_535);
   public static final Setting<String> METRICS_ADDRESS =
@@ -74,15 +83,23 @@ public final class ProcessSettings {
 
   private ProcessSettings() {}
 
-  /** Throws SettingException for a bad value, and returns warnings of keys that nothing reads. */
+  /**
+   * Throws SettingException for a bad value, and returns warnings of keys and variables that
+   * nothing reads.
+   */
   public static List<String> check(Settings settings) {
     List<String> obsolete = new ArrayList<>();
     List<String> warnings =
         new ArrayList<>(settings.check(ALL, key -> ObsoleteKeys.contain(key) && obsolete.add(key)));
+    warnings.addAll(environment(System.getenv()).warnings());
     if (!obsolete.isEmpty()) {
       warnings.add("these keys of Multiverse have no effect here: " + String.join(", ", obsolete));
     }
     return warnings;
+  }
+
+  public static Environment environment(Map<String, String> variables) {
+    return new Environment(variables, ALL);
   }
 
   public static Path worldFolder(Settings settings) {
@@ -122,6 +139,10 @@ public final class ProcessSettings {
         + ":"
         + settings.get(WEB_PORT)
         + "/";
+  }
+
+  private static Setting<Integer> publicPort(String name) {
+    return Setting.integer("multiverse.public_" + name, 0, 0, 65_535);
   }
 
   private static String checkHost(String host) {

@@ -7,8 +7,8 @@ import multiverse.settings.Settings;
 
 /** The keys for TLS and QUIC. */
 public final class TransportSettings {
-  public static final Setting<String> CERTIFICATE = Setting.text("multiverse.tls_certificate", "");
-  public static final Setting<String> KEY = Setting.text("multiverse.tls_key", "");
+  public static final Setting<String> CERTIFICATE = Setting.path("multiverse.tls_certificate");
+  public static final Setting<String> KEY = Setting.path("multiverse.tls_key");
   public static final Setting<Boolean> QUIC = Setting.flag("multiverse.quic", true);
 
   private TransportSettings() {}

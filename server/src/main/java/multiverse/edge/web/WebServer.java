@@ -38,7 +38,6 @@ import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.handler.stream.ChunkedStream;
 import io.netty.handler.stream.ChunkedWriteHandler;
 import java.io.ByteArrayInputStream;
-import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ForkJoinPool;
@@ -88,6 +87,7 @@ public final class WebServer {
   private final Map<String, Consumer<Channel>> sockets;
   private final OriginCheck originCheck;
   private final Assets assets = new Assets();
+  private final int pagePort;
   private final String worldName;
   private final String masterUrl;
   private final long timeoutMs;
@@ -107,12 +107,13 @@ public final class WebServer {
   @Metric final AtomicLong badRequests = new AtomicLong();
 
   /**
-   * @param pagePort where login serves the page, whose scripts may open sockets here
+   * @param pagePort where browsers find the page, whose scripts may open sockets here
    * @param sockets by path, what takes over a channel once it carries frames as ByteBufs. The page
    *     is served only beside {@code /login}, which it needs.
    */
   public WebServer(Settings settings, int pagePort, Map<String, Consumer<Channel>> sockets) {
     this.sockets = Map.copyOf(sockets);
+    this.pagePort = pagePort;
     originCheck = new OriginCheck(settings, pagePort);
     worldName = settings.get(RoleSettings.WORLD_NAME);
     masterUrl = settings.get(WebSettings.MASTER_URL);
@@ -258,10 +259,9 @@ public final class WebServer {
       }
       if (path.equals("/site.json")) {
         // Behind a tunnel the page's own address does not tell it which port it is talking to.
-        int webPort = ((InetSocketAddress) channel.localAddress()).getPort();
         String site =
             JSONObjectUtils.toJSONString(
-                Map.of("webPort", webPort, "world", worldName, "masterUrl", masterUrl));
+                Map.of("webPort", pagePort, "world", worldName, "masterUrl", masterUrl));
         send(response(OK, "application/json", site.getBytes(UTF_8)));
         return;
       }

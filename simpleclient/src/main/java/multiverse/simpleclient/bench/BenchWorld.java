@@ -50,6 +50,7 @@ final class BenchWorld implements AutoCloseable {
                 script.isEmpty() ? shippedWorld : own.toString(),
                 "-Pworldmgrport=" + loginPort,
                 "-Pmsgsvr_port=" + (loginPort + 2 * PORTS_PER_KIND + 1),
+                "-Pmetrics_port=0",
                 "-Pproxyport=" + (loginPort + 1),
                 "-Pwebport=" + (loginPort + 1 + PORTS_PER_KIND)));
     arguments.addAll(flags);

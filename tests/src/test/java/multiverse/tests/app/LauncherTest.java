@@ -34,16 +34,24 @@ class LauncherTest {
   @Test
   void aWorldStartsServesShowsItsBeansRestartsAndStops() throws Exception {
     assertThat(world.multiverse("status").exitsWith(1)).contains("not running");
+    Files.writeString(world.folder().resolve("jmx secret"), "kept in a file\n");
+    world
+        .environment("MULTIVERSE_RESUME_GRACE", "31")
+        .environment("MULTIVERSE_WORLDMGRPORT", "1")
+        .environment("MULTIVERSE_MAX_SPED", "5")
+        .environment("MULTIVERSE_JMX_PASSWORD_FILE", "jmx secret");
     assertThat(
             world
                 .multiverse(
                     "-v", "-M", "-w", "sampleworld", "-P", "multiverse.percever_range=5", "start")
                 .succeeds())
-        .contains("the nearest is multiverse.perceiver_range", "Ready for logins");
+        .contains("the nearest is multiverse.perceiver_range", "Ready for logins")
+        .contains("MULTIVERSE_MAX_SPED; the nearest is MULTIVERSE_MAX_SPEED");
+    assertThat(world.var().resolve("run/world.args")).content().doesNotContain("kept in a file");
     assertThat(world.multiverse("start").exitsWith(1)).contains("already running");
 
-    // Later commands remember the flags of the start, and find their home through a link.
-    world.environment("MV_HOME", "");
+    // Later commands remember the start's flags and variables, and find their home through a link.
+    world.environment("MV_HOME", "").environment("MULTIVERSE_RESUME_GRACE", "");
     String link =
         Files.createSymbolicLink(
                 world.folder().resolve("link"), ScratchWorld.HOME.resolve("bin/multiverse.sh"))
@@ -67,6 +75,7 @@ class LauncherTest {
     }
     try (BlockingClient visitor = BlockingClient.enter(world, 7)) {
       assertThat(visitor.welcome().getMotion().getZMm()).isEqualTo(-34_000);
+      assertThat(visitor.welcome().getResumeGraceMs()).isEqualTo(31_000);
     }
     world.launch(link, "backup", "it's a/copy.db").succeeds();
     assertThat(world.launch(link, "backup", "it's a/copy.db").exitsWith(1))
@@ -127,6 +136,16 @@ class LauncherTest {
         new ServerSocket(world.port("proxyport"), 1, InetAddress.getLoopbackAddress())) {
       assertThat(world.multiverse("start").exitsWith(1))
           .contains(":" + taken.getLocalPort(), "in use", "multiverse.proxyport");
+    }
+    // The default port itself is tested, on an address of loopback that no other test uses.
+    try (ServerSocket taken = new ServerSocket(5200, 1, InetAddress.getByName("127.0.52.1"))) {
+      assertThat(
+              world
+                  .unset("metrics_port")
+                  .multiverse("-P", "metrics_address=127.0.52.1", "start")
+                  .exitsWith(1))
+          .contains(":" + taken.getLocalPort(), "in use", "multiverse.metrics_port");
+      world.set("metrics_port", 0);
     }
     Files.writeString(
         Files.createDirectory(world.folder().resolve("my world")).resolve("world.py"),

@@ -59,6 +59,12 @@ public final class ScratchWorld implements AutoCloseable {
     return this;
   }
 
+  /** Leaves {@code multiverse.KEY} to the environment, the files or its default. */
+  public ScratchWorld unset(String key) {
+    settings.remove("multiverse." + key);
+    return this;
+  }
+
   public ScratchWorld environment(String variable, String value) {
     environment.put(variable, value);
     return this;
@@ -130,6 +136,7 @@ public final class ScratchWorld implements AutoCloseable {
   public Run launch(String script, String... arguments) {
     ProcessBuilder builder =
         new ProcessBuilder(with(List.of(with(prefix, HOME.resolve(script).toString())), arguments));
+    builder.environment().keySet().removeIf(variable -> variable.startsWith("MULTIVERSE_"));
     builder.directory(folder.toFile()).environment().putAll(environment);
     builder.environment().merge("JAVA_FLAGS", " -ea:multiverse...", String::concat);
     Run run = new Run(builder.redirectInput(input));
