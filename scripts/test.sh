@@ -40,7 +40,7 @@ needs=(
   "faketime faketime the test of agents whose clocks differ"
   "chromium chromium the browser tests"
   "chromedriver chromium-driver the browser tests"
-  "npm npm the lint and type check of JavaScript"
+  "npm npm the checks of JavaScript and of the npm package"
 )
 
 has() {
@@ -89,8 +89,10 @@ if has shellcheck; then shellcheck --external-sources bin/*.sh scripts/*.sh .ci/
 # It reads tokens, so it takes Python 2. JythonFilesTest has Jython itself check the syntax.
 if has pycodestyle; then pycodestyle --max-line-length=100 config scripts {server,simpleclient,tests}/src; fi
 
+# Before Maven, since a test builds the npm package.
+if has npm; then (cd server && npm ci --no-audit --no-fund); fi
 # Without clean, classes that the launchers compiled would pass the linters unread.
 mvn -B -ntp -Plint -Dfull="$full" -Dforks="$forks" -Dstrict="$strict" clean verify
 # After Maven, which writes the types that the browser client is checked against.
-if has npm; then (cd server && npm ci --no-audit --no-fund && npm run lint && npm test); fi
+if has npm; then (cd server && npm run lint && npm test); fi
 name_what_is_skipped || true

@@ -22,5 +22,5 @@ export default [
   { files: ['src/main/**'], ignores: ['**/protocol/**'], languageOptions: { globals: globals.browser } },
   // The protocol module may use only what browsers and Node.js share, which keeps it free of the DOM.
   { files: ['**/protocol/**'], languageOptions: { globals: globals['shared-node-browser'] } },
-  { files: ['src/test/**'], languageOptions: { globals: globals.node } },
+  { files: ['src/test/**', 'client-package/build.js'], languageOptions: { globals: globals.node } },
 ];

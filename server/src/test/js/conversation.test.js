@@ -91,9 +91,9 @@ test('of several lines to those nearby, it is the refused one that comes back', 
   const { player, box, type } = start();
   await type('one');
   await type('two');
-  await player.emit('Chat', { sender: 1n, senderName: 'Ann', channel: 1, text: 'one' });
-  await player.emit('Refusal', { reason: 'TOO_FAST', text: 'Too fast' });
-  assert.deepEqual([box.log, box.draft], [['Ann: one', 'Too fast'], 'two']);
+  await player.emit('Refusal', { reason: 'BAD_REQUEST', text: 'Not about chat', chatId: 0 });
+  await player.emit('Refusal', { reason: 'DECLINED', text: 'No', chatId: player.sent[0].id });
+  assert.deepEqual([box.log, box.draft], [['Not about chat', 'No'], 'one']);
 });
 
 test('of two commands, it is the one that failed that comes back', async () => {

@@ -4,6 +4,7 @@ import { PlayMode } from './modes/play.js';
 import { WatchMode } from './modes/watch.js';
 import { Health } from './protocol/health.js';
 import { Observer } from './protocol/observer.js';
+import { serverAt } from './protocol/server.js';
 import { byId } from './ui/dom.js';
 import { Gate, takeKeyFromAddress } from './ui/gate.js';
 import { releaseFocusAfterUse } from './ui/keys.js';
@@ -24,16 +25,13 @@ import { WorldView } from './ui/world-view.js';
 
 /** @type {{webPort: number, world: string, masterUrl: string}} */
 const site = await (await fetch('site.json')).json();
-const scheme = location.protocol === 'https:' ? 'wss' : 'ws';
+const direct = serverAt(location.origin);
 
 /** @type {Server} */
 const server = {
-  url: `${scheme}://${location.host}`,
-  proxyUrl(host, webPort) {
-    // The page's own port may be reached through a tunnel, under another name and number.
-    if (webPort === site.webPort && !host) return this.url;
-    return `${scheme}://${host.includes(':') ? `[${host}]` : host || location.hostname}:${webPort}`;
-  },
+  url: direct.url,
+  // The page's own port may be reached through a tunnel, under another name and number.
+  proxyUrl: (host, webPort) => (webPort === site.webPort && !host ? direct.url : direct.proxyUrl(host, webPort)),
   masterUrl: site.masterUrl,
   worldId: site.world,
   botKey: takeKeyFromAddress() ?? sessionStorage.getItem('botKey') ?? '',

@@ -56,6 +56,10 @@ export class Connection {
         else if (type === this.#asked?.type) this.#asked.resolve(message);
       },
     };
+    if (typeof WebSocket === 'undefined')
+      throw new TypeError(
+        'there is no WebSocket here: use Node.js 22, or start Node.js 20 with --experimental-websocket',
+      );
     this.#socket = new WebSocket(url);
     this.#socket.binaryType = 'arraybuffer';
     this.#socket.onopen = () => this.#early.splice(0).forEach((frame) => this.#socket.send(frame));

@@ -128,10 +128,11 @@ export class Player extends WorldSession {
   /**
    * Sends a line of chat, or a command if it starts with a slash.
    * @param {string} text
+   * @param {number} [id] for the line, which a `Refusal` of it has as its `chatId`
    */
-  say(text) {
+  say(text, id = 0) {
     this.#saidMs = performance.now();
-    if (!text.startsWith('/')) return this.send('Chat', { text });
+    if (!text.startsWith('/')) return this.send('Chat', { text, id });
     void this.command(text);
     return this.live;
   }

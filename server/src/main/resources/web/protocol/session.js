@@ -69,6 +69,17 @@ export class Session {
     return this.live;
   }
 
+  /**
+   * Calls {@link run}, and resolves once the session is live. It rejects with a {@link Refused} if it ends first.
+   * @returns {Promise<void>}
+   */
+  start() {
+    return new Promise((resolve, reject) => {
+      this.on('status', ({ phase }) => phase === 'live' && resolve());
+      this.run().then(() => reject(this.status.cause ?? new Refused('LOGGED_OUT', '')), reject);
+    });
+  }
+
   /** Resolves when the session was stopped, or refused for good. */
   async run() {
     if (!this.#stopped) this.status = { phase: 'connecting' };

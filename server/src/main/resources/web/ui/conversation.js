@@ -11,13 +11,15 @@ import { COMMANDS } from './chat-commands.js';
  */
 
 const SERVER_CHANNEL = 2;
+const KEPT_LINES = 100;
 
 /** What a player says and hears, on every channel. A line that is refused goes back to the player. */
 export class Conversation {
   lastWhisperer = '';
 
-  /** @type {string[]} said to those nearby, and neither heard back nor refused yet */
-  #unconfirmed = [];
+  /** @type {Map<number, string>} the latest lines to those nearby, by id. Only a refusal answers one. */
+  #said = new Map();
+  #lastId = 0;
 
   /**
    * @param {Player} player
@@ -26,15 +28,13 @@ export class Conversation {
   constructor(player, view) {
     this.player = player;
     this.view = view;
-    player.on('Chat', ({ channel, sender, senderName, text, fromMob, scripted }) => {
+    player.on('Chat', ({ channel, senderName, text, fromMob }) => {
       // No new name has square brackets, and no player's line has these styles.
       if (channel === SERVER_CHANNEL) view.add('information', text, '[server]');
       else if (fromMob) view.add('mob', text, `[mob] ${senderName}`);
       else view.add('', text, senderName);
-      if (sender === player.welcome?.self?.oid && channel !== SERVER_CHANNEL && !scripted) this.#confirm(text);
     });
-    player.on('Refusal', ({ text }) => player.live && this.#refuse(this.#unconfirmed.pop(), text));
-    player.on('status', () => (this.#unconfirmed = []));
+    player.on('Refusal', ({ text, chatId }) => player.live && this.#refuse(this.#said.get(chatId), text));
     player.on('SocialEvent', ({ lines }) => {
       for (const { channel, senderName, text } of lines?.lines ?? []) {
         if (channel === 'WHISPER') this.lastWhisperer = senderName;
@@ -58,7 +58,7 @@ export class Conversation {
       else if (channel === 'whisper') await this.whisper(listener, line);
       else if (channel === 'room') await this.player.ask({ roomSay: line });
       else if (channel === 'party') await this.player.ask({ partySay: line });
-      else if (this.player.say(line)) this.#unconfirmed.push(line);
+      else this.#sayNearby(line);
     } catch (error) {
       if (!(error instanceof Refused)) throw error;
       this.#refuse(line, error.message);
@@ -86,12 +86,10 @@ export class Conversation {
     this.view.add('information', text);
   }
 
-  /**
-   * The world's script may have changed the line, which is then taken for the oldest.
-   * @param {string} heard
-   */
-  #confirm(heard) {
-    this.#unconfirmed.splice(0, Math.max(0, this.#unconfirmed.indexOf(heard)) + 1);
+  /** @param {string} line */
+  #sayNearby(line) {
+    this.#said.set(++this.#lastId, line).delete(this.#lastId - KEPT_LINES);
+    this.player.say(line, this.#lastId);
   }
 
   /**

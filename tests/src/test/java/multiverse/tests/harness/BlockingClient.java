@@ -128,12 +128,7 @@ public final class BlockingClient implements AutoCloseable {
   /** The next frame that is not perception. */
   public MessageLite next() throws IOException {
     while (true) {
-      int first = in.read();
-      if (first < 0) {
-        throw new EOFException("the server closed the connection");
-      }
-      ByteBuf frame =
-          Unpooled.wrappedBuffer(in.readNBytes(CodedInputStream.readRawVarint32(first, in)));
+      ByteBuf frame = nextFrame();
       MessageType type =
           MessageType.withNumber(
               CodedInputStream.readRawVarint32(
@@ -142,6 +137,15 @@ public final class BlockingClient implements AutoCloseable {
         return type.parse(frame);
       }
     }
+  }
+
+  /** The next frame's type number and payload. */
+  public ByteBuf nextFrame() throws IOException {
+    int first = in.read();
+    if (first < 0) {
+      throw new EOFException("the server closed the connection");
+    }
+    return Unpooled.wrappedBuffer(in.readNBytes(CodedInputStream.readRawVarint32(first, in)));
   }
 
   @Override
