@@ -41,10 +41,6 @@ public final class Traffic {
     return headerBytes;
   }
 
-  public long frameCount() {
-    return IntStream.range(0, frames.length()).mapToLong(frames::get).sum();
-  }
-
   public long frameBytes() {
     return IntStream.range(0, bytes.length()).mapToLong(bytes::get).sum();
   }

@@ -16,14 +16,6 @@ final class FlushPace {
 
   private static final double SPREAD_OUT_INTERVAL_MS_PER_CLIENT = 0.05;
 
-  /** A little more than a walker sends. A client who sends more counts as more than one. */
-  private static final double USUAL_MESSAGES_PER_CLIENT_S = 0.85;
-
-  /** Bounds what a few who flood can do to everyone's interval. */
-  private static final double MAX_ACTIVITY = 2;
-
-  private static final double ACTIVITY_SMOOTHING = 0.25;
-
   /** With more near changes than this, early flushes would only shorten the interval unevenly. */
   private static final double CROWDED_CHANGES_PER_CLIENT_S = 4;
 
@@ -47,7 +39,6 @@ final class FlushPace {
   private double earlyFlushesLeft;
   private boolean crowded;
   private boolean late;
-  private double messagesPerClientS;
 
   /** With a fixed interval of 0, the interval follows the load. */
   FlushPace(IntSupplier proxyUsers, LongSupplier answerDelayMs, long fixedIntervalMs) {
@@ -64,17 +55,9 @@ final class FlushPace {
     double intervalMs = INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(users);
     if (!crowded) {
       // Those who are near are served early, so the rest can wait longer.
-      double activity =
-          Doubles.constrainToRange(
-              messagesPerClientS / USUAL_MESSAGES_PER_CLIENT_S, 1, MAX_ACTIVITY);
-      intervalMs = Math.max(intervalMs, users * activity * SPREAD_OUT_INTERVAL_MS_PER_CLIENT);
+      intervalMs = Math.max(intervalMs, users * SPREAD_OUT_INTERVAL_MS_PER_CLIENT);
     }
     return Doubles.constrainToRange(intervalMs, MIN_INTERVAL_MS, MAX_INTERVAL_MS);
-  }
-
-  /** Call it at a steady pace, with what the shard's clients have sent since the last call. */
-  void noteMessages(double perClientS) {
-    messagesPerClientS += ACTIVITY_SMOOTHING * (perClientS - messagesPerClientS);
   }
 
   void startTick(double elapsedS, int clients, boolean isLate) {

@@ -32,6 +32,32 @@ final class PositionCheck {
       Step subject,
       @Nullable Trajectory seen,
       double rangeM) {
+    Fault fault = ofSteps(fromMs, untilMs, observer, subject, seen, rangeM);
+    // A turn reaches a view sooner than a leave, so the two may be right at different moments.
+    boolean isAboutToLeave =
+        fault == Fault.LEFT_OVER
+            && ofSteps(fromMs, untilMs, observer, subject, seen, Double.POSITIVE_INFINITY) == null
+            && wasWithin(fromMs, untilMs, observer, subject, rangeM * LEAVE_RANGES);
+    return isAboutToLeave ? null : fault;
+  }
+
+  private static boolean wasWithin(
+      long fromMs, long untilMs, Step observer, Step subject, double rangeM) {
+    for (long timeMs = untilMs; timeMs >= fromMs; timeMs -= MOMENT_MS) {
+      if (isInRange(timeMs, observer.at(timeMs), subject.at(timeMs), rangeM)) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static @Nullable Fault ofSteps(
+      long fromMs,
+      long untilMs,
+      Step observer,
+      Step subject,
+      @Nullable Trajectory seen,
+      double rangeM) {
     return atBestMoment(
         fromMs,
         untilMs,

@@ -2,9 +2,12 @@ package multiverse.simpleclient.checker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Random;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class PositionCheckTest {
   private static final Motion STANDING = Motion.standing(new Point(10, 0, 0), 0, 0);
@@ -33,6 +36,49 @@ class PositionCheckTest {
     assertThat(PositionCheck.ofBot(4_000, 5_000, observer, subject, arrived, 100)).isNull();
     assertThat(PositionCheck.ofBot(3_000, 4_000, observer, subject, arrived, 100))
         .isEqualTo(Fault.OTHER_INSTANCE);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"4700,", "3900, LEFT_OVER"})
+  void aBotThatTurnsJustOutOfRangeHasTheWholeWindowToLeave(long outOfRangeMs, Fault fault) {
+    Step observer = Step.sent(Motion.standing(Point.ORIGIN, 0, 0), 0, 0);
+    Motion away =
+        Motion.standing(new Point(105, 0, 0), 0, outOfRangeMs)
+            .headed(new Point(7, 0, 0), outOfRangeMs);
+    Motion turned = away.headed(new Point(0, 0, 7), 4_980);
+    Step subject = Step.sent(away, 0, 0);
+    subject.next = Step.sent(turned, 0, 4_980);
+    assertThat(PositionCheck.ofBot(4_000, 5_000, observer, subject, turned, 100)).isEqualTo(fault);
+  }
+
+  @Test
+  void theShortCutPassesOnlyWhatTheFullCheckPasses() {
+    Random random = new Random(1);
+    int passed = 0;
+    for (int i = 0; i < 5_000; i++) {
+      Track observer = walk(random);
+      Step oldest = walk(random).oldest();
+      Step seen = oldest.at(3_000 + random.nextInt(2_000));
+      if (PositionCheck.isPlainlyRight(4_000, 5_000, observer, seen, 100)) {
+        passed++;
+        assertThat(
+                PositionCheck.ofBot(
+                    4_000, 5_000, observer.at(4_000), oldest.at(4_000), seen.motion, 100))
+            .isNull();
+      }
+    }
+    assertThat(passed).isBetween(500, 4_500);
+  }
+
+  /** It turns on the moments that the full check tries, and now and then is in another instance. */
+  private static Track walk(Random random) {
+    Track track = new Track(1);
+    Motion motion = Motion.standing(new Point(random.nextInt(200), 0, 0), 0, 0);
+    for (long timeMs = 2_500; timeMs < 5_200; timeMs += 10 + 10 * random.nextInt(100)) {
+      motion = motion.headed(new Point(random.nextInt(15) - 7, 0, random.nextInt(15) - 7), timeMs);
+      track.add(Step.sent(motion, random.nextInt(10) / 9, timeMs));
+    }
+    return track;
   }
 
   @Test
