@@ -14,7 +14,7 @@ final class FlushPace {
   /** A write costs the same whatever its size, so the interval grows with the root of the load. */
   private static final double INTERVAL_MS_PER_ROOT_CLIENT = 1.7;
 
-  private static final double SPREAD_OUT_INTERVAL_MS_PER_CLIENT = 0.05;
+  private static final double SPREAD_OUT_INTERVAL_MS_PER_CLIENT = 0.06;
 
   /** With more near changes than this, early flushes would only shorten the interval unevenly. */
   private static final double CROWDED_CHANGES_PER_CLIENT_S = 4;

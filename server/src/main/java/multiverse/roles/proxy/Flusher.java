@@ -26,7 +26,7 @@ final class Flusher {
   private static final long TICK_MS = 10;
 
   /** Every second flush looks for those who have walked into or out of range. */
-  private static final double SCAN_INTERVALS = 1.5;
+  private static final double SCAN_INTERVALS = 1.1;
 
   /** A shard whose flushes are this share of an interval late is short of CPU. */
   private static final double MAX_LATE_SHARE = 0.1;
@@ -187,8 +187,8 @@ final class Flusher {
     long backlogBytes = recipient.link.backlogBytes();
     if (backlogBytes == 0) {
       recipient.caughtUpMs = nowMs;
-      return flush(
-          recipient, writer.perceive(recipient.viewer, nowMs, SCAN_INTERVALS * intervalMs), nowMs);
+      double scanIntervalMs = SCAN_INTERVALS * intervalMs + TICK_MS;
+      return flush(recipient, writer.perceive(recipient.viewer, nowMs, scanIntervalMs), nowMs);
     }
     if (backlogBytes > limits.maxBacklogBytes || nowMs - recipient.caughtUpMs > slowTimeoutMs) {
       recipient.connection.dismiss(Reason.SLOW_READER, "the client did not read what it was sent");

@@ -55,11 +55,9 @@ final class Shard implements LinkAcceptor {
   private final SocialRelay social;
   private final BlockFeed feed;
   private final Scene scene;
-  private final FlushPace pace;
   private final Flusher flusher;
   private final Handshake.Services forHandshakes;
   private boolean closing;
-  private long messagesAtLastSweep;
 
   Shard(
       RoleContext context,
@@ -79,7 +77,7 @@ final class Shard implements LinkAcceptor {
     social = new SocialRelay(context, memberId, memberId + "-" + index, proxyMetrics.refusals);
     feed = new BlockFeed(context, territory);
     scene = new Scene(feed, context.clock());
-    pace =
+    FlushPace pace =
         new FlushPace(
             proxyMetrics.users::get,
             controller::answerDelayMs,
@@ -221,10 +219,6 @@ final class Shard implements LinkAcceptor {
     limits.socialChatRate.forgetEarned(nowMs);
     scene.tidy(flusher.awakeViewers());
     feed.announceAttention();
-    long messages = metrics.received.frameCount();
-    pace.noteMessages(
-        (messages - messagesAtLastSweep) * 1000.0 / SWEEP_MS / Math.max(1, connections.size()));
-    messagesAtLastSweep = messages;
     metrics.sessions = controller.size();
     metrics.waiting = controller.waitingCount();
     metrics.entities = scene.entityCount();
