@@ -2,6 +2,9 @@
 # docs/scripting.md explains hooks and properties, and docs/mobs.md objects and mobs.
 # After an edit, run: bin/multiverse.sh reload
 
+# The ground is flat. docs/terrain.md says how to give it hills from a height map.
+world.terrain()
+
 world.marker("spawn", (0, 0))
 world.region("meadow", [(10, -15), (40, -15), (40, 15), (10, 15)])
 world.object("house", at=(-15, 15), size=(10, 8), height=5)

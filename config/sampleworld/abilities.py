@@ -24,6 +24,8 @@ def require_foe(player, target, reach):
         raise Declined("You cannot attack that.")
     if player.distance_to(target) > reach:
         raise Declined("It is too far away.")
+    if not world.line_of_sight(player, target):
+        raise Declined("You cannot see it from here.")
 
 
 def begin(player, ability, cooldown):

@@ -10,6 +10,11 @@ def box(x, z, width, depth):
     return [(west, south), (east, south), (east, north), (west, north)]
 
 
+# The ground is level in the village and at the hunters' camp, with gentle hills all round.
+# scripts/make_hills.py makes the height map, and docs/terrain.md explains it.
+
+world.terrain("hills.png", size=2048, height=80)
+
 # Places
 
 world.marker("spawn", (0, 0))
@@ -32,10 +37,31 @@ for x in (-14, 14):
     for z in (38, 52):
         world.object("stall", at=(x, z), size=(4, 3), height=2.8)
 for x in (-50, 50):
-    for z in (-90, 90):
-        world.object("wall", at=(x, z), size=(80, 1.5), height=3)
+    world.object("wall", at=(x, -90), size=(80, 1.5), height=3)
+for x in (-47, 47):
+    world.object("wall", at=(x, 90), size=(86, 1.5), height=3)
 world.object("well", at=(10, 12), size=(3, 3), height=1.2)
 world.object("tower", at=(68, -68), size=(8, 8), height=24, perception_radius=600)
+
+# The gate behind the market. It is solid until someone opens it.
+
+world.marker("gate", (0, 84))
+world.object("gate", at=(0, 90), size=(8, 1), height=4)
+
+
+@world.on_command("gate")
+def use_gate(player, text):
+    gates = yield world.search(template="gate", within=15)
+    if not gates:
+        raise Declined("Go to the gate, behind the market.")
+    yield (yield gates[0].call("swing"))
+
+
+@world.on_call("swing")
+def swing(gate):
+    gate.solid = not gate.solid
+    return "The gate is shut." if gate.solid else "The gate is open."
+
 
 # Guards walk the bounds, and challenge whoever they meet.
 
@@ -144,6 +170,7 @@ world.object("portal", at=(-16, 20))
 world.region("portal", box(-16, 20, 4, 4))
 
 glade = world.instance_template("glade")
+glade.terrain()
 glade.marker("spawn", (0, 0))
 glade.object("portal", at=(0, -12))
 glade.region("way home", box(0, -12, 4, 4))
@@ -169,6 +196,7 @@ def go_home(player):
 # An errand is for a party of two, with nobody to wait for. A drill simply runs out its time.
 
 arena = world.instance_template("arena")
+arena.terrain()
 arena.marker("spawn", (0, -30))
 arena.marker("team 1", (-30, 0))
 arena.marker("team 2", (30, 0))

@@ -169,10 +169,14 @@ class Entity(_Readable):
     instance = property(lambda self: self._match().getInstance())
     max_speed = _only_in_hooks("max_speed")
     visible_to = _only_in_hooks("visible_to")
+    solid = _only_in_hooks("solid")
+    can_fly = _only_in_hooks("can_fly")
 
     @property
     def position(self):
-        return _position(Motion.fromWire(self._match().getMotion()).position())
+        match = self._match()
+        point = Motion.fromWire(match.getMotion()).position()
+        return _position(point.withY(match.getTrueY()) if match.hasTrueY() else point)
 
     def run(self, function):
         """Runs function(entity) as a hook of this entity, and gives its answer."""

@@ -4,6 +4,7 @@ import { positionAt, standing } from '../../../target/classes/web/protocol/motio
 import { Player } from '../../../target/classes/web/protocol/player.js';
 import { Walker } from '../../../target/classes/web/ui/walker.js';
 
+const EMPTY_MAP = { instance: 0n, tiles: [] };
 const HOUSE = [-5, 10, 5, 10, 5, 20, -5, 20];
 const HOUSE_THE_OTHER_WAY_ROUND = [-5, 20, 5, 20, 5, 10, -5, 10, -5, 20];
 
@@ -19,12 +20,12 @@ class OfflinePlayer extends Player {
 }
 
 /** Walks from the origin for ten seconds, in steps of 5 ms, and returns every place on the way. */
-function walk(context, corners, onStart, onFrame = () => {}) {
+function walk(context, corners, onStart, onFrame = () => {}, map = {}) {
   context.mock.timers.enable({ apis: ['setTimeout'] });
   let nowMs = 0;
   const player = Object.assign(new OfflinePlayer({}, 1n, 'Ann'), { clock: { nowMs: () => nowMs }, send: () => true });
   const walker = new Walker(player);
-  player.emit('WorldMap', { structures: [{ corners }] });
+  player.emit('WorldMap', { ...EMPTY_MAP, structures: [{ name: 'house', height: 3, corners }], ...map });
   onStart(walker);
   return Array.from({ length: 2000 }, () => {
     nowMs += 5;
@@ -125,4 +126,69 @@ test('a held key waits for the end of a push', (context) => {
   );
   assertEndsAt(places.slice(0, 100), -7.5, 0);
   assertEndsAt(places, -15, -63);
+});
+
+const changeOfHouse = (change) => ({
+  instance: 0n,
+  changes: [{ oid: 7n, declared: { name: 'house', height: 3, corners: HOUSE }, ...change }],
+  droppedOids: [],
+});
+
+test('a run goes through a door that is open, and stops at one that shuts', (context) => {
+  const open = changeOfHouse({ current: { name: 'house', height: 3, corners: HOUSE }, passable: true });
+  const places = walk(
+    context,
+    HOUSE,
+    (walker) => {
+      walker.player.emit('FootprintUpdate', open);
+      walker.walkTo({ x: 0, z: 28 });
+    },
+    (walker, nowMs) => {
+      if (nowMs === 5000) walker.push({ x: 0, z: -1 });
+      if (nowMs === 5500) walker.player.emit('FootprintUpdate', { instance: 0n, changes: [], droppedOids: [7n] });
+    },
+  );
+  assertEndsAt(places.slice(0, 900), 0, 28);
+  assert.ok(places.every(({ x }) => Math.abs(x) < 0.01));
+  assertEndsAt(places, 0, 20.45);
+});
+
+/** Cells of 10 m. The ground rises gently to x = 10, and as a cliff from there. */
+const CLIFF = {
+  terrain: { samples: 5, size: 40, height: 65.535, base: 0, steepAbove: 1e8, jump: 1.5 },
+  tiles: [{ digest: 1n, hasHeights: true, minX: -20, minZ: -20, maxX: 20, maxZ: 20 }],
+  structures: [],
+};
+
+function fetchCliff({ player }) {
+  const samples = new Uint8Array(Uint16Array.from(Array(5).fill([0, 0, 0, 2000, 30_000]).flat()).buffer);
+  player.ground.lookAround({ x: 0, z: 0 });
+  player.emit('MapTile', { digest: 1n, firstColumn: 0, firstRow: 0, columns: 5, samples, structures: [] });
+}
+
+test('a click beyond a cliff leads up to its foot', (context) => {
+  let terrain;
+  const start = (walker) => {
+    fetchCliff(walker);
+    terrain = walker.player.ground.terrain;
+    walker.walkTo({ x: 30, z: 0 });
+  };
+  assertEndsAt(walk(context, HOUSE, start, undefined, CLIFF), 9.8, 0);
+  assert.deepEqual(
+    [-500, 5, 15, 500].map((x) => Math.round(terrain.heightAt(x, 900))),
+    [0, 1, 16, 30],
+  );
+});
+
+test('a jump keeps its course through a turn, stays within its height, and lands', (context) => {
+  const start = (walker) => {
+    fetchCliff(walker);
+    walker.walkTo({ x: 0, z: 9 });
+    walker.jump();
+  };
+  const turn = (walker, nowMs) => nowMs === 200 && walker.walkTo({ x: -9, z: 0 });
+  const places = walk(context, HOUSE, start, turn, CLIFF);
+  assert.equal(Math.max(...places.map(({ y }) => y)).toFixed(1), '1.2');
+  assert.ok(places.slice(130).every(({ y }) => y === 0));
+  assertEndsAt(places, -9, 0);
 });

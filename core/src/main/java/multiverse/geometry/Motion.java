@@ -135,6 +135,18 @@ public record Motion(
     return Point.ORIGIN.distanceTo(velocity());
   }
 
+  /** The speed without its vertical part. */
+  public double groundSpeedMPerS() {
+    return Point.ORIGIN.groundDistanceTo(velocity());
+  }
+
+  /** The same course over the ground, from another height and with another rate of climb. */
+  public Motion withVertical(int otherYMm, int otherVyMmPerS) {
+    return otherYMm == yMm && otherVyMmPerS == vyMmPerS
+        ? this
+        : new Motion(xMm, otherYMm, zMm, vxMmPerS, otherVyMmPerS, vzMmPerS, facing, startMs);
+  }
+
   public double yawRadians() {
     return facing / FACING_PER_RADIAN;
   }

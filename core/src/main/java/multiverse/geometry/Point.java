@@ -24,6 +24,10 @@ public record Point(double x, double y, double z) {
     return this;
   }
 
+  public Point withY(double otherY) {
+    return new Point(x, otherY, z);
+  }
+
   /** The point that far along the ground. A yaw of 0 faces +Z, and one of π/2 faces +X. */
   public Point ahead(double yawRadians, double distanceM) {
     return new Point(x + distanceM * Math.sin(yawRadians), y, z + distanceM * Math.cos(yawRadians));

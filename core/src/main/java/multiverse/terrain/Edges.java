@@ -2,50 +2,23 @@ package multiverse.terrain;
 
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import org.locationtech.jts.algorithm.Distance;
 import org.locationtech.jts.algorithm.Orientation;
+import org.locationtech.jts.algorithm.RayCrossingCounter;
 import org.locationtech.jts.geom.Coordinate;
-import org.locationtech.jts.geom.Envelope;
 import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.LineSegment;
 import org.locationtech.jts.geom.LineString;
 import org.locationtech.jts.geom.util.LinearComponentExtracter;
-import org.locationtech.jts.index.strtree.STRtree;
 
-/** The outlines of some solids. An edge stops only what goes in, so that nobody can be trapped. */
+/** The outline of a solid. An edge stops only what goes in, so that nobody can be trapped. */
 final class Edges {
-  /** A way enters the solid with that index after this fraction of its length. */
-  record Entry(int solid, double fraction) {}
+  /** Closed, and each with the solid to its right. */
+  private final List<Coordinate[]> rings;
 
-  /** The solid lies to its right. */
-  private record Edge(int solid, Coordinate start, Coordinate end) {
-    boolean isEnteredBy(Coordinate from, Coordinate to) {
-      return Orientation.index(start, end, from) > Orientation.index(start, end, to)
-          && Orientation.index(from, to, start) * Orientation.index(from, to, end) <= 0;
-    }
-
-    double distanceTimesLength(Coordinate point) {
-      return Math.abs(
-          (end.x - start.x) * (point.y - start.y) - (end.y - start.y) * (point.x - start.x));
-    }
-  }
-
-  private static final double FIRST_PIECE_M = 32;
-  private static final double PIECE_GROWTH = 1.25;
-
-  private final STRtree index = new STRtree();
-  private final Envelope extent = new Envelope();
-
-  Edges(List<Geometry> solids) {
-    for (int solid = 0; solid < solids.size(); solid++) {
-      extent.expandToInclude(solids.get(solid).getEnvelopeInternal());
-      for (Coordinate[] ring : rings(solids.get(solid))) {
-        for (int i = 1; i < ring.length; i++) {
-          index.insert(new Envelope(ring[i - 1], ring[i]), new Edge(solid, ring[i - 1], ring[i]));
-        }
-      }
-    }
-    index.build();
+  Edges(Geometry solid) {
+    rings = rings(solid);
   }
 
   /** Closed rings, each with the solid to its right. */
@@ -57,36 +30,72 @@ final class Edges {
     return rings;
   }
 
-  /** No edge is further than this from the point. */
-  double reachFrom(Coordinate point) {
-    return extent.isNull() ? 0 : point.distance(extent.centre()) + extent.getDiameter() / 2;
-  }
-
-  /** A long way is searched piece by piece, since most that are blocked are blocked early. */
-  @Nullable Entry firstEntry(Coordinate from, Coordinate to) {
-    if (!extent.intersects(from, to)) {
-      return null;
-    }
-    LineSegment way = new LineSegment(from, to);
-    double piece = FIRST_PIECE_M / way.getLength();
-    Entry first = null;
-    for (double searched = 0;
-        searched < 1 && (first == null || first.fraction > searched);
-        piece *= PIECE_GROWTH) {
-      Envelope bounds = new Envelope(way.pointAlong(searched));
-      searched = Math.min(1, searched + piece);
-      bounds.expandToInclude(searched == 1 ? to : way.pointAlong(searched));
-      for (Object near : index.query(bounds)) {
-        Edge edge = (Edge) near;
-        if (edge.isEnteredBy(from, to)) {
-          double before = edge.distanceTimesLength(from);
-          double fraction = before == 0 ? 0 : before / (before + edge.distanceTimesLength(to));
-          if (first == null || fraction < first.fraction) {
-            first = new Entry(edge.solid, fraction);
+  /** The fraction of the way after which it first enters at a place that counts, or infinity. */
+  double firstEntry(LineSegment way, Predicate<Coordinate> counts) {
+    double first = Double.POSITIVE_INFINITY;
+    for (Coordinate[] ring : rings) {
+      for (int i = 1; i < ring.length; i++) {
+        if (enters(way, ring[i - 1], ring[i])) {
+          double fraction = fractionTo(way, ring[i - 1], ring[i]);
+          if (fraction < first && counts.test(way.pointAlong(fraction))) {
+            first = fraction;
           }
         }
       }
     }
     return first;
+  }
+
+  /** The fractions after which the way goes in or out, except by an edge so near to its ends. */
+  List<Double> crossings(LineSegment way, double sparedM) {
+    LineSegment back = new LineSegment(way.p1, way.p0);
+    List<Double> fractions = new ArrayList<>(2);
+    for (Coordinate[] ring : rings) {
+      for (int i = 1; i < ring.length; i++) {
+        Coordinate start = ring[i - 1];
+        Coordinate end = ring[i];
+        if ((enters(way, start, end) || enters(back, start, end))
+            && Distance.pointToSegment(way.p0, start, end) > sparedM
+            && Distance.pointToSegment(way.p1, start, end) > sparedM) {
+          fractions.add(fractionTo(way, start, end));
+        }
+      }
+    }
+    return fractions;
+  }
+
+  /** True for a point that is inside or on the outline. */
+  boolean covers(Coordinate point) {
+    RayCrossingCounter counter = new RayCrossingCounter(point);
+    for (Coordinate[] ring : rings) {
+      for (int i = 1; i < ring.length; i++) {
+        counter.countSegment(ring[i - 1], ring[i]);
+      }
+    }
+    return counter.isPointInPolygon();
+  }
+
+  boolean hasEdgeWithin(Coordinate point, double distanceM) {
+    for (Coordinate[] ring : rings) {
+      if (ring.length > 0 && Distance.pointToSegmentString(point, ring) <= distanceM) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  private static boolean enters(LineSegment way, Coordinate start, Coordinate end) {
+    return Orientation.index(start, end, way.p0) > Orientation.index(start, end, way.p1)
+        && Orientation.index(way.p0, way.p1, start) * Orientation.index(way.p0, way.p1, end) <= 0;
+  }
+
+  private static double fractionTo(LineSegment way, Coordinate start, Coordinate end) {
+    double before = distanceTimesLength(way.p0, start, end);
+    return before == 0 ? 0 : before / (before + distanceTimesLength(way.p1, start, end));
+  }
+
+  private static double distanceTimesLength(Coordinate point, Coordinate start, Coordinate end) {
+    return Math.abs(
+        (end.x - start.x) * (point.y - start.y) - (end.y - start.y) * (point.x - start.x));
   }
 }

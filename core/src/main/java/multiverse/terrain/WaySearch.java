@@ -2,14 +2,17 @@ package multiverse.terrain;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.PriorityQueue;
+import java.util.Set;
 import multiverse.geometry.Point;
 import org.jspecify.annotations.Nullable;
 import org.locationtech.jts.geom.Coordinate;
+import org.locationtech.jts.geom.LineSegment;
 
 /**
  * A* over obstacles' corners. It learns of an obstacle only when that blocks the best step so far,
@@ -23,16 +26,22 @@ final class WaySearch {
   private static final int MAX_STEPS_TRIED = 50_000;
   private static final int MAX_STEPS_WEIGHED = 1_000_000;
 
+  /** From here on a second search starts at the end, which soon shows if that is walled in. */
+  private static final int STEPS_BEFORE_SECOND_SEARCH = 200;
+
+  /** Of footprints that adjoin each other, only so many corners are learnt at a time. */
+  private static final int CORNERS_AT_A_TIME = 64;
+
   private static final class Node {
     final Coordinate at;
 
     /** Null for the start and the end. */
-    final Obstacles.@Nullable Corner corner;
+    final Footprint.@Nullable Corner corner;
 
     @Nullable Node previous;
     double walkedM = Double.POSITIVE_INFINITY;
 
-    Node(Coordinate at, Obstacles.@Nullable Corner corner) {
+    Node(Coordinate at, Footprint.@Nullable Corner corner) {
       this.at = at;
       this.corner = corner;
     }
@@ -44,62 +53,95 @@ final class WaySearch {
 
   private record Step(Node from, Node to, double walkedM, double leftM) {}
 
-  private final Obstacles obstacles;
+  private final Footprints footprints;
   private final Point from;
   private final Point to;
   private final Node end;
   private final List<Node> known = new ArrayList<>();
   private final List<Node> reached = new ArrayList<>();
-  private final BitSet knownSolids = new BitSet();
+  private final Set<Footprint> learnt = new HashSet<>();
+
+  /** They adjoin those that are learnt, and are looked at if nothing else leads anywhere. */
+  private final Deque<Footprint> postponed = new ArrayDeque<>();
+
   private PriorityQueue<Step> steps = queue(1);
   private int weighed;
+  private int tried;
 
-  /** Both points must be open. */
-  WaySearch(Obstacles obstacles, Point from, Point to) {
-    this.obstacles = obstacles;
+  private WaySearch(Footprints footprints, Point from, Point to) {
+    this.footprints = footprints;
     this.from = from;
     this.to = to;
     end = new Node(Area.coordinate(to), null);
+    known.add(end);
+    reach(new Node(Area.coordinate(from), null), 0);
   }
 
-  List<Point> run() {
-    Node start = new Node(Area.coordinate(from), null);
-    if (obstacles.separates(start.at, end.at)) {
-      return List.of();
+  /** Both points must be open. Empty if it finds no way. */
+  static List<Point> find(Footprints footprints, Point from, Point to) {
+    WaySearch forward = new WaySearch(footprints, from, to);
+    WaySearch backward = new WaySearch(footprints, to, from);
+    boolean goesOn = true;
+    while (goesOn) {
+      goesOn =
+          forward.advance() && (forward.tried < STEPS_BEFORE_SECOND_SEARCH || backward.advance());
     }
-    known.add(end);
-    reach(start, 0);
-    int tried = 0;
-    while (!steps.isEmpty() && tried < MAX_STEPS_TRIED && weighed < MAX_STEPS_WEIGHED) {
-      Step step = steps.remove();
-      if (!step.to.isReached()) {
-        if (++tried == STEPS_BEFORE_HURRY) {
-          PriorityQueue<Step> hurried = queue(HURRY);
-          hurried.addAll(steps);
-          steps = hurried;
-        }
-        tryStep(step);
-        if (end.isReached()) {
-          return way();
-        }
+    if (backward.end.isReached()) {
+      List<Point> way = new ArrayList<>(backward.way());
+      Collections.reverse(way);
+      return way;
+    }
+    return forward.end.isReached() ? forward.way() : List.of();
+  }
+
+  /** Returns false once it has reached the end, or cannot. */
+  private boolean advance() {
+    Step step = steps.poll();
+    while (step != null && step.to.isReached()) {
+      step = steps.poll();
+    }
+    if (step != null) {
+      if (++tried == STEPS_BEFORE_HURRY) {
+        PriorityQueue<Step> hurried = queue(HURRY);
+        hurried.addAll(steps);
+        steps = hurried;
       }
+      tryStep(step);
+    } else if (postponed.isEmpty()) {
+      return false;
+    } else {
+      learn(postponed.remove());
     }
-    return List.of();
+    return !end.isReached() && tried < MAX_STEPS_TRIED && weighed < MAX_STEPS_WEIGHED;
   }
 
   private void tryStep(Step step) {
-    Edges.Entry entry = obstacles.firstEntry(step.from.at, step.to.at);
-    if (entry == null) {
+    Footprint obstacle = footprints.firstObstacle(new LineSegment(step.from.at, step.to.at));
+    if (obstacle == null) {
       step.to.previous = step.from;
       reach(step.to, step.walkedM);
-    } else if (!knownSolids.get(entry.solid())) {
-      knownSolids.set(entry.solid());
-      for (Obstacles.Corner corner : obstacles.cornersOf(entry.solid())) {
-        Node node = new Node(corner.at(), corner);
-        known.add(node);
-        reached.forEach(earlier -> weigh(earlier, node));
+    } else {
+      learn(obstacle);
+    }
+  }
+
+  /** Those that adjoin it come along, since a way round it must go round them too. */
+  private void learn(Footprint obstacle) {
+    Deque<Footprint> due = new ArrayDeque<>(List.of(obstacle));
+    for (int corners = 0; corners < CORNERS_AT_A_TIME && !due.isEmpty(); ) {
+      Footprint next = due.remove();
+      if (learnt.add(next)) {
+        Footprint.Surroundings surroundings = footprints.surroundingsOf(next);
+        due.addAll(surroundings.adjoining());
+        for (Footprint.Corner corner : surroundings.corners()) {
+          Node node = new Node(corner.at(), corner);
+          known.add(node);
+          reached.forEach(earlier -> weigh(earlier, node));
+          corners++;
+        }
       }
     }
+    postponed.addAll(due);
   }
 
   private void reach(Node node, double walkedM) {

@@ -1,4 +1,4 @@
-/** Areas and footprints on the ground, and the ways round them. Y is ignored throughout. */
+/** The ground: its heights, areas and footprints, the ways over it, and what it hides. */
 @NullMarked
 package multiverse.terrain;
 

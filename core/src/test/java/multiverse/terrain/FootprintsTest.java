@@ -118,8 +118,8 @@ class FootprintsTest {
 
   /** Floyd and Warshall over every corner, with JTS deciding who sees whom. */
   private static double[][] allShortest(List<Point> places, Geometry solid) {
-    Geometry skirt = Footprints.grown(solid, 0.52);
-    PreparedGeometry blocked = PreparedGeometryFactory.prepare(Footprints.grown(skirt, -0.02));
+    Geometry skirt = Footprint.grown(solid, 0.52);
+    PreparedGeometry blocked = PreparedGeometryFactory.prepare(Footprint.grown(skirt, -0.02));
     List<Point> nodes = new ArrayList<>(places);
     Arrays.stream(skirt.getCoordinates()).forEach(corner -> nodes.add(Area.point(corner, 0)));
     double[][] metres = new double[nodes.size()][nodes.size()];

@@ -1,6 +1,8 @@
 import { KIND_COLOURS } from './palette.js';
+import { Relief } from './relief.js';
 import { Viewport } from './viewport.js';
 
+/** @import { Ground } from '../protocol/ground.js' */
 /** @import { WorldMap } from '../protocol/schema.js' */
 /** @import { Lens, Place, Shot } from '../ui/world-view.js' */
 
@@ -18,9 +20,16 @@ export class FlatView extends Viewport {
   /** @type {WorldMap | undefined} */
   #map;
 
-  /** @param {WorldMap} map */
-  setMap(map) {
-    this.#map = map;
+  /** @type {Relief | undefined} */
+  #relief;
+
+  /**
+   * @param {WorldMap} map
+   * @param {Ground} ground
+   */
+  setMap(map, { structures, terrain }) {
+    this.#map = { ...map, structures: structures.filter(({ passable }) => !passable) };
+    this.#relief = terrain && !terrain.isFlat ? new Relief(terrain) : undefined;
   }
 
   /** @param {Place} place */
@@ -33,6 +42,7 @@ export class FlatView extends Viewport {
   draw({ actors, rangeM, chosen, goal }) {
     const { pen } = this;
     this.drawGround('#16261f');
+    this.#relief?.draw(this);
     pen.fillStyle = '#9fe08a17';
     pen.strokeStyle = '#bfeaff99';
     pen.beginPath();

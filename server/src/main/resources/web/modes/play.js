@@ -25,6 +25,7 @@ export class PlayMode {
     this.#signIn = new SignInScreen(world.server, (account, name) => this.#join(account, name));
     // Key presses are acted on at once, since a short one may begin and end between two frames.
     world.keys.addEventListener('change', () => this.#steer());
+    world.keys.addEventListener('jump', () => this.#shown && !this.#login?.link.isSilent && this.#login?.walker.jump());
   }
 
   /** Until there is a player, the world goes on behind the form. */

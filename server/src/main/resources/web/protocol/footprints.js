@@ -1,6 +1,7 @@
-// The server stops a player who walks into a structure. These keep a client from trying.
+// The server stops a player who walks into a structure or steep ground. These keep a client from trying.
 
 /** @import { WorldMapOutline } from './schema.js' */
+/** @import { Terrain } from './terrain.js' */
 /** @typedef {{x: number, z: number}} Place */
 /** @typedef {{start: Place, along: Place, outward: Place, lengthM: number}} Edge `along` and `outward` are unit vectors */
 
@@ -8,6 +9,8 @@ const CLEARANCE_M = 0.45;
 const DETOUR_CLEARANCE_M = 0.9;
 const CORNER_SLACK_M = 0.02;
 const MAX_DETOUR_CORNERS = 120;
+const SLOPE_CLEARANCE_M = 0.2;
+const SLOPE_LOOKAHEAD_M = 1000;
 
 /** @type {(a: Place, b: Place) => number} */
 const dot = (a, b) => a.x * b.x + a.z * b.z;
@@ -27,8 +30,14 @@ export class Footprints {
   /** @type {Place[]} */
   #detourCorners = [];
 
-  /** @param {Pick<WorldMapOutline, 'corners'>[]} structures */
-  constructor(structures) {
+  #terrain;
+
+  /**
+   * @param {Pick<WorldMapOutline, 'corners'>[]} structures
+   * @param {Terrain} [terrain]
+   */
+  constructor(structures, terrain) {
+    this.#terrain = terrain;
     for (const { corners } of structures) {
       const edges = edgesOf(corners.flatMap((x, i) => (i % 2 ? [] : [{ x, z: corners[i + 1] }])));
       this.#edges.push(...edgesOf(grown(edges, CLEARANCE_M)));
@@ -42,9 +51,8 @@ export class Footprints {
    * @param {Place} direction a unit vector
    * @returns {{distanceM: number, along?: Place}} how far the way is free, and how the wall there runs
    */
-  ahead(from, direction) {
-    /** @type {{distanceM: number, along?: Place}} */
-    let nearest = { distanceM: Infinity };
+  ahead(from, direction, withinM = SLOPE_LOOKAHEAD_M) {
+    let nearest = this.#slopeAhead(from, direction, withinM);
     for (const { start, along, outward, lengthM } of this.#edges) {
       const closing = -dot(direction, outward);
       if (closing < 1e-6) continue;
@@ -81,7 +89,7 @@ export class Footprints {
       for (const next of open) {
         const { along, lengthM } = lineBetween(here.place, next.place);
         const walkedM = here.walkedM + lengthM;
-        if (lengthM && walkedM < next.walkedM && this.ahead(here.place, along).distanceM >= lengthM) {
+        if (lengthM && walkedM < next.walkedM && this.ahead(here.place, along, lengthM).distanceM >= lengthM) {
           Object.assign(next, { walkedM, path: [...here.path, next.place] });
         }
       }
@@ -90,6 +98,24 @@ export class Footprints {
       open.splice(open.indexOf(here), 1);
     }
     return here.path;
+  }
+
+  /**
+   * It looks along both shoulders too, since a move's rounded velocity leads a little off the line.
+   * @param {Place} from
+   * @param {Place} direction
+   * @param {number} withinM
+   */
+  #slopeAhead(from, direction, withinM) {
+    /** @type {{distanceM: number, along?: Place}} */
+    let nearest = { distanceM: Infinity };
+    for (const asideM of [0, -SLOPE_CLEARANCE_M, SLOPE_CLEARANCE_M]) {
+      const start = { x: from.x + asideM * direction.z, z: from.z - asideM * direction.x };
+      const edge = this.#terrain?.ahead(start, direction, withinM + SLOPE_CLEARANCE_M);
+      const distanceM = Math.max(0, (edge?.distanceM ?? Infinity) - SLOPE_CLEARANCE_M);
+      if (distanceM < nearest.distanceM) nearest = { distanceM, along: edge?.along };
+    }
+    return nearest;
   }
 }
 

@@ -31,21 +31,21 @@ export function standing(x, z, startMs) {
 }
 
 /**
- * Follows a motion up to a time, and takes a new level velocity there, facing the way it goes.
+ * Follows a motion up to a time, and takes a new velocity there, facing the way it goes.
  * @param {MotionData} from
  * @param {number} vxMmPerS
  * @param {number} vzMmPerS
  * @param {number} startMs
  * @returns {MotionData}
  */
-export function headed(from, vxMmPerS, vzMmPerS, startMs) {
+export function headed(from, vxMmPerS, vzMmPerS, startMs, vyMmPerS = 0) {
   const elapsedMs = startMs - from.startMs;
   return {
     xMm: from.xMm + Math.floor((from.vxMmPerS * elapsedMs) / 1000),
     yMm: from.yMm + Math.floor((from.vyMmPerS * elapsedMs) / 1000),
     zMm: from.zMm + Math.floor((from.vzMmPerS * elapsedMs) / 1000),
     vxMmPerS,
-    vyMmPerS: 0,
+    vyMmPerS,
     vzMmPerS,
     facing: vxMmPerS || vzMmPerS ? facingAlong(vxMmPerS, vzMmPerS) : from.facing,
     startMs,

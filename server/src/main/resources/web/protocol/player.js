@@ -120,9 +120,22 @@ export class Player extends WorldSession {
    */
   steer(vx, vz, atMs = this.clock.nowMs()) {
     const startMs = Math.max(Math.round(atMs), this.motion.startMs);
-    const motion = headed(this.motion, Math.trunc(vx * 1000), Math.trunc(vz * 1000), startMs);
+    const motion = headed(this.motion, Math.trunc(vx * 1000), Math.trunc(vz * 1000), startMs, this.motion.vyMmPerS);
     const changed = motion.vxMmPerS !== this.motion.vxMmPerS || motion.vzMmPerS !== this.motion.vzMmPerS;
     if (changed && this.send('Move', { motion, correction: this.#correction })) this.motion = motion;
+  }
+
+  /**
+   * Rises or sinks from a height above the ground, and keeps its course.
+   * @param {number} fromM
+   * @param {number} vy metres a second
+   */
+  climb(fromM, vy) {
+    const { vxMmPerS, vzMmPerS, startMs } = this.motion;
+    const nowMs = Math.max(Math.round(this.clock.nowMs()), startMs);
+    const motion = headed(this.motion, vxMmPerS, vzMmPerS, nowMs, Math.trunc(vy * 1000));
+    motion.yMm = Math.round(fromM * 1000);
+    if (this.send('Move', { motion, correction: this.#correction })) this.motion = motion;
   }
 
   /**

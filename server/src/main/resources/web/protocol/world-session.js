@@ -1,5 +1,6 @@
 import { WorldClock } from './clock.js';
 import { Refused } from './connection.js';
+import { Ground } from './ground.js';
 import { Perception } from './perception.js';
 import { applyChanges } from './properties.js';
 import { Session } from './session.js';
@@ -18,6 +19,8 @@ export class WorldSession extends Session {
   welcome;
   /** @type {WorldMap | undefined} of the instance that the session is in */
   map;
+  /** Call its `lookAround` to have the map's tiles fetched. */
+  ground = new Ground((digests) => this.send('TileRequest', { digests }));
 
   #ping = { id: 0, sentMs: 0 };
 
@@ -30,7 +33,13 @@ export class WorldSession extends Session {
       this.#sendPing();
       this.send('MapRequest', {});
     });
-    this.on('WorldMap', (map) => (this.map = map));
+    this.on('LoginResponse', () => this.ground.onNewLink());
+    this.on('WorldMap', (map) => {
+      this.map = map;
+      this.ground.setMap(map);
+    });
+    this.on('MapTile', (tile) => this.ground.addTile(tile));
+    this.on('FootprintUpdate', (update) => this.ground.applyChanges(update));
     this.on('PropertyChange', ({ oid, values }) => {
       const entity = this.perception.byOid.get(oid);
       if (entity) applyChanges(entity.appearance.properties, values);

@@ -2,6 +2,7 @@
 import { BoxGeometry, ExtrudeGeometry, Shape, Vector2 } from 'three';
 import { centreOf, placesOf, sidesOf } from '../map/outlines.js';
 
+/** @import { Structure } from '../protocol/ground.js' */
 /** @import { WorldMapOutline } from '../protocol/schema.js' */
 /** @import { Parts } from './parts.js' */
 
@@ -15,7 +16,7 @@ const AWNINGS = [0xe0483a, 0xf2c14e, 0x3f8fd0, 0xf6ead0];
 
 /**
  * @param {Parts} parts
- * @param {WorldMapOutline} structure
+ * @param {Structure} structure
  * @param {number} variant varies the colours
  */
 export function addStructure(parts, structure, variant) {
@@ -26,6 +27,7 @@ export function addStructure(parts, structure, variant) {
   const rectangular =
     sides.length === 4 && sides.every(({ yaw }, i) => Math.abs(Math.cos(yaw - sides[(i + 1) % 4].yaw)) < 0.05);
   if (/\bwell\b/i.test(name.replace(/[_\d]/g, ' '))) addWell(parts, structure);
+  else if (rectangular && /\b(gate|door)\b/i.test(name.replace(/[_\d]/g, ' '))) addGate(parts, structure);
   else if (/tower/i.test(name)) addTower(parts, structure);
   else if (/fence/i.test(name)) addFence(parts, structure);
   else if (rectangular && /stall/i.test(name)) addStall(parts, structure, variant);
@@ -44,6 +46,39 @@ function addPrism(parts, colour, corners, heightM) {
   parts
     .at({ x: 0, z: 0 })
     .add(colour, new ExtrudeGeometry(shape, { depth: heightM, bevelEnabled: false }).rotateX(-Math.PI / 2));
+}
+
+/**
+ * What a structure stands on where the ground falls away. Its top is at the parts' own ground.
+ * @param {Parts} parts
+ * @param {number[]} corners
+ * @param {number} depthM
+ */
+export function addFoundation(parts, corners, depthM) {
+  const shape = new Shape(placesOf(corners).map(({ x, z }) => new Vector2(x, -z)));
+  const prism = new ExtrudeGeometry(shape, { depth: depthM, bevelEnabled: false });
+  parts.at({ x: 0, z: 0 }).add(DARK_STONE, prism.rotateX(-Math.PI / 2).translate(0, -depthM, 0));
+}
+
+/**
+ * Two leaves between posts, which stand open while it is passable.
+ * @param {Parts} parts
+ * @param {Structure} structure
+ */
+function addGate(parts, { corners, height, passable }) {
+  const [, , , { lengthM, yaw }] = sidesOf(corners).sort((a, b) => a.lengthM - b.lengthM);
+  const centre = centreOf(corners);
+  const leafM = lengthM / 2;
+  parts.at({ ...centre, yaw }).box(TIMBER, [0.5, 0.4, lengthM], [0, height * 1.15, 0]);
+  addRoof(parts, ROOFS[0], TIMBER, { widthM: 1.6, lengthM: lengthM + 1, eavesM: height * 1.15 + 0.2, riseM: 0.6 });
+  for (const side of [-1, 1]) {
+    const hinge = { x: centre.x + side * leafM * Math.sin(yaw), z: centre.z + side * leafM * Math.cos(yaw) };
+    parts.at({ ...hinge, yaw }).box(DARK_STONE, [1.8, height * 1.2, 1], [0, height * 0.6, side * 0.5]);
+    parts.at({ ...hinge, yaw: yaw + (passable ? side * 1.45 : 0) });
+    parts.box(0x8a5a30, [0.2, height * 0.9, leafM - 0.06], [0, height * 0.47, (-side * leafM) / 2]);
+    for (const level of [0.22, 0.72])
+      parts.box(TIMBER, [0.3, 0.24, leafM - 0.06], [0, height * level, (-side * leafM) / 2]);
+  }
 }
 
 /**

@@ -17,8 +17,8 @@ import { FIGURES, figureOf, MOBS } from './figures.js';
 /** @import { BufferGeometry, Material } from 'three' */
 /** @import { Actor } from '../ui/cast.js' */
 
-/** Per instance: place (x, y, z, yaw), pose (swing, scale, roll), tint (r, g, b). */
-const FLOATS = 10;
+/** Per instance: place (x, y, z, yaw), pose (swing, scale, roll), tint (r, g, b), floor (y, rise along x and z). */
+const FLOATS = 13;
 const RADIANS_PER_M = 1.9;
 
 const figureMaterial = new MeshLambertMaterial({ vertexColors: true });
@@ -52,10 +52,12 @@ function footMaterial(ringed) {
     depthWrite: false,
     uniforms: { ring: { value: Number(ringed) } },
     vertexShader: `
-      attribute vec4 place; attribute vec3 pose; varying vec2 offset;
+      attribute vec4 place; attribute vec3 pose; attribute vec3 floorPlane; varying vec2 offset;
       void main() {
         offset = position.xz;
-        gl_Position = projectionMatrix * modelViewMatrix * vec4(place.xyz + position * pose.y + vec3(0.0, 0.06, 0.0), 1.0);
+        vec2 aside = offset * pose.y;
+        vec3 onFloor = vec3(place.x + aside.x, floorPlane.x + dot(aside, floorPlane.yz) + 0.08, place.z + aside.y);
+        gl_Position = projectionMatrix * modelViewMatrix * vec4(onFloor, 1.0);
       }`,
     fragmentShader: `
       uniform float ring; varying vec2 offset;
@@ -85,19 +87,24 @@ class Troop extends Group {
    * @param {Actor} actor
    * @param {Color} tint
    * @param {number} scale
+   * @param {(x: number, z: number) => number} heightAt
    */
-  put(actor, tint, scale) {
+  put(actor, tint, scale, heightAt) {
+    const floorM = heightAt(actor.x, actor.z);
     if (this.#count === this.#buffer.count) this.#grow();
     const floats = this.#buffer.array;
     let i = FLOATS * this.#count++;
     floats[i++] = actor.x;
-    floats[i++] = 0;
+    floats[i++] = floorM + actor.y;
     floats[i++] = actor.z;
     floats[i++] = actor.yaw;
     floats[i++] = Math.sin(actor.strideM * RADIANS_PER_M) * Math.min(0.9, actor.speedMPerS * 0.4);
     floats[i++] = scale * actor.presence * (2 - actor.presence);
     floats[i++] = (actor.fall * Math.PI) / 2;
     tint.toArray(floats, i);
+    floats[i + 3] = floorM;
+    floats[i + 4] = heightAt(actor.x + 1, actor.z) - floorM;
+    floats[i + 5] = heightAt(actor.x, actor.z + 1) - floorM;
   }
 
   /** Hands the GPU what was put since the last call. */
@@ -130,6 +137,7 @@ class Troop extends Group {
       geometry.setAttribute('place', new InterleavedBufferAttribute(this.#buffer, 4, 0));
       geometry.setAttribute('pose', new InterleavedBufferAttribute(this.#buffer, 3, 4));
       geometry.setAttribute('tint', new InterleavedBufferAttribute(this.#buffer, 3, 7));
+      geometry.setAttribute('floorPlane', new InterleavedBufferAttribute(this.#buffer, 3, 10));
     }
   }
 }
@@ -143,12 +151,13 @@ export class Crowd extends Group {
   /**
    * @param {Actor[]} actors
    * @param {(actor: Actor) => number} scaleAt
+   * @param {(x: number, z: number) => number} heightAt
    */
-  show(actors, scaleAt) {
+  show(actors, scaleAt, heightAt) {
     for (const actor of actors) {
       if (actor.outlined) continue;
       const { troop, tint } = this.#costumes.get(actor) ?? this.#dress(actor);
-      troop.put(actor, tint, actor.appearance.kind === 'STRUCTURE' ? 1 : scaleAt(actor));
+      troop.put(actor, tint, actor.appearance.kind === 'STRUCTURE' ? 1 : scaleAt(actor), heightAt);
     }
     for (const troop of this.#troops.values()) troop.commit();
   }

@@ -1,5 +1,6 @@
 // The endless meadow, with trodden earth around buildings, the server's cells, and the perceiver's ring.
 import {
+  BufferGeometry,
   CanvasTexture,
   DataTexture,
   LinearFilter,
@@ -7,17 +8,19 @@ import {
   MathUtils,
   Mesh,
   MeshLambertMaterial,
-  PlaneGeometry,
   RepeatWrapping,
   Vector3,
   Vector4,
 } from 'three';
 import { boundsOf, centreOf, trace } from '../map/outlines.js';
+import { finestSpacingM, groundGrid } from './ground-grid.js';
 
 /** @import { WorldMap } from '../protocol/schema.js' */
+/** @import { Terrain } from '../protocol/terrain.js' */
 /** @import { Place, Shot } from '../ui/world-view.js' */
 
-const SIDE_M = 12_000;
+/** The grid is laid out again when the focus has moved by so many of its finest cells. */
+const REGRID_CELLS = 8;
 const NOISE_PX = 128;
 const EARTH_PX = 1024;
 const EARTH_MARGIN_M = 40;
@@ -29,6 +32,10 @@ const SURFACE = `
   float fine = texture2D(noise, mat2(0.8, 0.6, -0.6, 0.8) * p / 130.0).b * 0.6 + texture2D(noise, p / 37.0).a * 0.4;
   float shade = broad + 0.1 * (fine - 0.5);
   vec3 colour = mix(vec3(0.13, 0.31, 0.075), vec3(0.31, 0.47, 0.11), smoothstep(0.2, 0.8, shade));
+  // Slopes are drier than the flat, and bare where they are too steep to walk on.
+  float slope = length(groundNormal.xz) / groundNormal.y;
+  colour = mix(colour, vec3(0.4, 0.46, 0.12), 0.5 * smoothstep(0.08, 0.6, slope + 0.25 * (fine - 0.5)));
+  colour = mix(colour, vec3(0.34, 0.3, 0.26), smoothstep(0.8, 1.0, slope / steepest + 0.1 * (fine - 0.5)));
   colour *= 0.92 + 0.16 * fine;
   float trodden = texture2D(earth, (p - earthBounds.xy) / earthBounds.zw).r + 0.3 * (fine - 0.5);
   colour = mix(colour, vec3(0.56, 0.43, 0.24) * (0.9 + 0.2 * fine), smoothstep(0.36, 0.5, trodden));
@@ -47,22 +54,27 @@ export class Ground extends Mesh {
     earth: { value: new CanvasTexture(document.createElement('canvas')) },
     earthBounds: { value: new Vector4(0, 0, 1, 1) },
     perceiver: { value: new Vector3() },
+    steepest: { value: 1 },
   };
+  /** @type {Terrain | undefined} */
+  #terrain;
+  #laidOut = false;
 
   constructor() {
-    // It is drawn first and writes no depth, so nothing that lies on it can flicker.
-    const material = new MeshLambertMaterial({ depthWrite: false });
-    super(new PlaneGeometry(SIDE_M, SIDE_M, 24, 24).rotateX(-Math.PI / 2), material);
+    // It is pushed back a little, so that nothing that lies on it flickers.
+    const material = new MeshLambertMaterial({ polygonOffset: true, polygonOffsetFactor: 2, polygonOffsetUnits: 4 });
+    super(new BufferGeometry(), material);
+    this.frustumCulled = false;
     this.receiveShadow = true;
     this.renderOrder = -1;
     material.onBeforeCompile = (shader) => {
       Object.assign(shader.uniforms, this.#uniforms);
-      shader.vertexShader = `varying vec2 groundPlace;\n${shader.vertexShader}`.replace(
+      shader.vertexShader = `varying vec2 groundPlace; varying vec3 groundNormal;\n${shader.vertexShader}`.replace(
         '#include <begin_vertex>',
-        '#include <begin_vertex>\ngroundPlace = (modelMatrix * vec4(position, 1.0)).xz;',
+        '#include <begin_vertex>\ngroundPlace = (modelMatrix * vec4(position, 1.0)).xz; groundNormal = normal;',
       );
       shader.fragmentShader =
-        `varying vec2 groundPlace; uniform sampler2D noise, earth; uniform vec4 earthBounds; uniform vec3 perceiver;\n${shader.fragmentShader}`.replace(
+        `varying vec2 groundPlace; varying vec3 groundNormal; uniform float steepest; uniform sampler2D noise, earth; uniform vec4 earthBounds; uniform vec3 perceiver;\n${shader.fragmentShader}`.replace(
           '#include <color_fragment>',
           SURFACE,
         );
@@ -74,8 +86,22 @@ export class Ground extends Mesh {
    * @param {Shot} shot
    */
   follow({ x, z }, { rangeM }) {
-    this.position.set(x, 0, z);
+    const movedM = Math.hypot(x - this.position.x, z - this.position.z);
+    if (!this.#laidOut || movedM > Math.min(500, REGRID_CELLS * finestSpacingM(this.#terrain))) {
+      this.#laidOut = true;
+      this.position.set(x, 0, z);
+      this.geometry.dispose();
+      this.geometry = groundGrid({ x, z }, this.#terrain);
+    }
     this.#uniforms.perceiver.value.set(x, z, rangeM);
+  }
+
+  /** @param {Terrain | undefined} terrain */
+  setTerrain(terrain) {
+    if (terrain === this.#terrain) return;
+    this.#terrain = terrain;
+    this.#laidOut = false;
+    this.#uniforms.steepest.value = terrain?.maxSlope ?? 1;
   }
 
   /** @param {WorldMap} map */

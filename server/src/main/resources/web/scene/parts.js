@@ -21,13 +21,19 @@ export class Parts {
   /** @type {BufferGeometry[]} */
   #solids = [];
   #frame = new Matrix4();
+  #groundAt;
+
+  /** @param {(x: number, z: number) => number} groundAt the height that things are placed at */
+  constructor(groundAt = () => 0) {
+    this.#groundAt = groundAt;
+  }
 
   /**
    * Places what follows relative to a point of the ground, with +Z turned by `yaw`.
    * @param {{x: number, z: number, yaw?: number}} origin
    */
   at({ x, z, yaw = 0 }) {
-    this.#frame.makeRotationY(yaw).setPosition(x, 0, z);
+    this.#frame.makeRotationY(yaw).setPosition(x, this.#groundAt(x, z), z);
     return this;
   }
 

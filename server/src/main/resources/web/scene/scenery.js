@@ -1,5 +1,6 @@
-// Everything that stands still: a WorldMap's structures, markers and regions, and trees for company.
+// What never changes: a WorldMap's markers and regions, and trees for company.
 import {
+  BoxGeometry,
   Color,
   Group,
   InstancedMesh,
@@ -12,11 +13,11 @@ import {
   Vector3,
 } from 'three';
 import { boundsOf, isWithin, sidesOf } from '../map/outlines.js';
-import { addStructure } from './buildings.js';
 import { Parts } from './parts.js';
 
 /** @import { BufferGeometry } from 'three' */
 /** @import { WorldMap } from '../protocol/schema.js' */
+/** @import { Terrain } from '../protocol/terrain.js' */
 /** @import { Place } from '../ui/world-view.js' */
 
 const WOODS_RADIUS_M = 420;
@@ -30,12 +31,15 @@ export class Scenery extends Group {
   /** @type {BufferGeometry[]} */
   #geometries = [];
 
-  /** @param {WorldMap} map */
-  constructor(map) {
+  /**
+   * @param {WorldMap} map
+   * @param {Terrain} [terrain]
+   */
+  constructor(map, terrain) {
     super();
-    const solids = new Parts();
-    const signs = new Parts();
-    map.structures.forEach((structure, i) => addStructure(solids, structure, i));
+    const heightAt = (/** @type {number} */ x, /** @type {number} */ z) => terrain?.heightAt(x, z) ?? 0;
+    const solids = new Parts(heightAt);
+    const signs = new Parts(heightAt);
     for (const marker of map.markers) {
       solids.at(marker).column(0x8d8a82, [0.5, 0.35, 0.3], [0, 0, 0], 6).box(0xf5f5f0, [0.1, 2.6, 0.1], [0, 1.3, 0]);
       signs.at(marker).add(0xffffff, new OctahedronGeometry(0.42).scale(1, 1.5, 1).translate(0, 3.3, 0));
@@ -43,13 +47,23 @@ export class Scenery extends Group {
     for (const side of map.regions.flatMap(({ corners }) => sidesOf(corners))) {
       const dashes = MathUtils.clamp(Math.round(side.lengthM / 4), 1, 150);
       const pitchM = side.lengthM / dashes;
-      for (let i = 0; i < dashes; i++)
-        signs.at(side).box(0xfff3cf, [0.3, 0.08, pitchM * 0.55], [0, 0.04, (i + 0.5) * pitchM - side.lengthM / 2]);
+      const along = (/** @type {number} */ pitches) => {
+        const offsetM = pitches * pitchM - side.lengthM / 2;
+        return { x: side.x + offsetM * Math.sin(side.yaw), z: side.z + offsetM * Math.cos(side.yaw), yaw: side.yaw };
+      };
+      for (let i = 0; i < dashes; i++) {
+        const [from, to] = [along(i), along(i + 1)].map(({ x, z }) => heightAt(x, z));
+        const dash = new BoxGeometry(0.3, 0.08, pitchM * 0.55).rotateX(Math.atan2(from - to, pitchM));
+        signs.at(along(i + 0.5)).add(0xfff3cf, dash.translate(0, 0.06, 0));
+      }
     }
     if (!solids.isEmpty)
       this.#place(Object.assign(new Mesh(solids.build(), lit), { castShadow: true, receiveShadow: true }));
     if (!signs.isEmpty) this.#place(new Mesh(signs.build(), glowing));
-    this.#plantTrees(map);
+    this.#plantTrees(
+      treePlaces(map).filter((place) => !terrain?.isSteepAt(place)),
+      heightAt,
+    );
   }
 
   dispose() {
@@ -64,8 +78,11 @@ export class Scenery extends Group {
     this.add(mesh);
   }
 
-  /** @param {WorldMap} map */
-  #plantTrees(map) {
+  /**
+   * @param {Place[]} places
+   * @param {(x: number, z: number) => number} heightAt
+   */
+  #plantTrees(places, heightAt) {
     const pine = new Parts()
       .column(0x6b4a2e, [0.35, 0.25, 1.6], [0, 0, 0], 4)
       .column(0x2f7a4d, [2.5, 0, 4], [0, 1.4, 0], 6)
@@ -74,7 +91,6 @@ export class Scenery extends Group {
       .column(0x6b4a2e, [0.42, 0.28, 2.8], [0, 0, 0], 4)
       .lump(0x67ab45, [2.7, 2.3, 2.7], [0, 4.3, 0])
       .lump(0x7cbb4d, [1.7, 1.5, 1.7], [1.5, 3.4, 0.9]);
-    const places = treePlaces(map);
     [pine, oak].forEach((shape, species) => {
       const own = places.filter(
         ({ x, z }, i) => Number(Math.sin(x / 90 + 1) + Math.cos(z / 70) + Math.sin(i) > 0.3) === species,
@@ -87,7 +103,7 @@ export class Scenery extends Group {
           new Matrix4()
             .makeRotationY(i)
             .scale(new Vector3(size, size, size))
-            .setPosition(x, 0, z),
+            .setPosition(x, heightAt(x, z) - 0.2, z),
         );
         trees.setColorAt(
           i,

@@ -12,7 +12,6 @@ import {
 } from 'three';
 
 /** @import { Camera } from 'three' */
-/** @import { Place } from '../ui/world-view.js' */
 
 const HAZE = 0xd5e6ea;
 const ZENITH = 0x5c9fe0;
@@ -57,7 +56,7 @@ export class Sky extends Group {
 
   /**
    * @param {Camera} camera
-   * @param {Place} focus
+   * @param {Vector3} focus
    * @param {number} distanceM
    */
   follow(camera, focus, distanceM) {
@@ -66,12 +65,8 @@ export class Sky extends Group {
     this.fog.far = 420 + 3.2 * distanceM;
     const { shadow, target, position } = this.#sun;
     const reachM = distanceM < 40 ? 130 : distanceM < 130 ? 220 : 450;
-    if (
-      reachM === shadow.camera.right &&
-      Math.hypot(focus.x - target.position.x, focus.z - target.position.z) < reachM / 6
-    )
-      return;
-    target.position.set(focus.x, 0, focus.z);
+    if (reachM === shadow.camera.right && focus.distanceTo(target.position) < reachM / 6) return;
+    target.position.copy(focus);
     position.copy(target.position).addScaledVector(TO_SUN, 2 * reachM);
     Object.assign(shadow.camera, {
       left: -reachM,

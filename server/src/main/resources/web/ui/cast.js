@@ -3,6 +3,7 @@ import { boundsOf, isWithin } from '../map/outlines.js';
 import { FACING_PER_RADIAN, legAt, positionAt } from '../protocol/motion.js';
 import { healthOf } from '../protocol/properties.js';
 
+/** @import { Ground } from '../protocol/ground.js' */
 /** @import { Trajectory } from '../protocol/motion.js' */
 /** @import { Entity } from '../protocol/perception.js' */
 /** @import { WorldMap, WorldMapOutline } from '../protocol/schema.js' */
@@ -17,6 +18,7 @@ const MAX_BLEND_M = 12;
 /** One entity as it is drawn. */
 export class Actor {
   x = 0;
+  /** Above the ground. */
   y = 0;
   z = 0;
   yaw = 0;
@@ -87,8 +89,14 @@ export class Cast {
   /** @type {WorldMapOutline[]} */
   #structures = [];
 
-  /** @param {WorldMap} map */
-  setMap({ structures }) {
+  #hasTerrain = false;
+
+  /**
+   * @param {WorldMap} map
+   * @param {Ground} ground
+   */
+  setMap({ terrain }, { structures }) {
+    this.#hasTerrain = terrain !== undefined;
     this.#structures = structures;
     for (const actor of this.actors) actor.outlined = this.#isOutlined(actor);
   }
@@ -104,6 +112,8 @@ export class Cast {
     for (const entity of entities) {
       const actor = this.#byEntity.get(entity) ?? this.#add(entity, nowMs);
       actor.advance(entity.appearance.oid === self?.oid ? self.motion : entity.trajectory, nowMs, elapsedS);
+      // Without terrain, a height says nothing about where the ground is.
+      actor.y = this.#hasTerrain ? Math.max(0, actor.y) : 0;
       this.actors[count++] = actor;
     }
     this.actors.length = count;

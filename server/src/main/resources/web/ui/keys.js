@@ -36,7 +36,7 @@ export function releaseFocusAfterUse() {
   addEventListener('submit', (event) => isIn(event, '#player-panels') && release(), { capture: true });
 }
 
-/** The movement keys that are held down. Fires `change`. */
+/** The movement keys that are held down. Fires `change`, and `jump` for the space bar. */
 export class Keys extends EventTarget {
   /** @type {Set<string>} */
   #held = new Set();
@@ -44,6 +44,9 @@ export class Keys extends EventTarget {
   constructor() {
     super();
     addEventListener('keydown', (event) => {
+      // On a button, the space bar presses that.
+      if (event.code === 'Space' && event.target === document.body && isForTheWorld(event))
+        this.dispatchEvent(new Event('jump'));
       if (event.code in DIRECTIONS && isForTheWorld(event)) this.#update(() => this.#held.add(event.code));
     });
     addEventListener('keyup', (event) => this.#update(() => this.#held.delete(event.code)));

@@ -87,11 +87,11 @@ export class Labels {
    * @param {Actor} actor
    * @param {string} style
    */
-  #name({ x, z, appearance: { oid, name, kind } }, style) {
+  #name({ x, y, z, appearance: { oid, name, kind } }, style) {
     const speech = this.#speech.get(oid);
     if (speech && speech.untilMs < performance.now()) this.#speech.delete(oid);
     this.#put(
-      { x, y: 2.35 * this.lens.scaleAt({ x, z }), z },
+      { x, y: y + 2.35 * this.lens.scaleAt({ x, z }), z },
       speech ? `${name}: ${speech.text}` : name,
       speech ? `speech ${kind.toLowerCase()}` : style,
     );

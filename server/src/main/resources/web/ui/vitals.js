@@ -90,7 +90,8 @@ export class Vitals {
    * @param {Actor | undefined} actor
    */
   #place(element, actor, rightPx = 0, downPx = 0) {
-    const pixel = actor && this.lens.project({ x: actor.x, y: HEAD_M * this.lens.scaleAt(actor), z: actor.z });
+    const pixel =
+      actor && this.lens.project({ x: actor.x, y: actor.y + HEAD_M * this.lens.scaleAt(actor), z: actor.z });
     element.toggleAttribute('hidden', !pixel);
     if (!pixel) return false;
     element.style.transform = `translate(${Math.round(pixel.x + rightPx)}px, ${Math.round(pixel.y + downPx)}px) translateX(-50%)`;

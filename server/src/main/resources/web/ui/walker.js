@@ -12,23 +12,45 @@ const SHARP_TURN_COSINE = 0.9;
 const TOUCHING_M = 0.05;
 /** Someone who runs at a wall more squarely than this stops, and does not slide along it. */
 const MIN_SLIDE_COSINE = 0.25;
+const MAX_JUMP_M = 1.2;
+/** A jump is sent as straight legs between these shares of its height. */
+const JUMP_SHARES = [0, 0.75, 1, 0.75, 0];
+const JUMP_LEG_MS = 160;
 
-/** Moves a player, in a direction or to a place, and keeps it out of footprints. */
+/** Moves a player, in a direction or to a place, and keeps it out of footprints and steep ground. */
 export class Walker {
   /** @type {Place | undefined} */
   goal;
 
-  #footprints = new Footprints([]);
+  #known = { version: -1, footprints: new Footprints([]) };
+  /** @type {ReturnType<typeof setTimeout> | undefined} set during a jump */
+  #jumpLegEnd;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #legEnd;
 
   /** @param {Player} player */
   constructor(player) {
     this.player = player;
-    player.on('WorldMap', ({ structures }) => (this.#footprints = new Footprints(structures)));
-    player.on('Correction', () => this.#forgetGoal());
-    player.on('status', () => this.#forgetGoal());
-    player.on('SpeedLimit', () => this.#changePace());
+    player.on('Correction', () => this.#interrupt());
+    player.on('status', () => this.#interrupt());
+    player.on('SpeedLimit', () => this.#planAgain());
+    player.on('FootprintUpdate', () => player.isPushed || this.#planAgain());
+  }
+
+  get #footprints() {
+    const { version, structures, terrain } = this.player.ground;
+    if (version !== this.#known.version) {
+      const solid = structures.filter(({ passable }) => !passable);
+      this.#known = { version, footprints: new Footprints(solid, terrain) };
+    }
+    return this.#known.footprints;
+  }
+
+  /** Only a world with terrain has gravity. */
+  jump() {
+    const { ground, motion, isPushed } = this.player;
+    const heightM = Math.min(MAX_JUMP_M, ground.terrain?.description.jump ?? 0);
+    if (heightM > 0 && !this.#jumpLegEnd && !motion.yMm && !isPushed) this.#jumpOn(heightM, JUMP_SHARES);
   }
 
   /** @param {Place | undefined} wanted a unit vector; none stops the player, unless it has a goal */
@@ -71,7 +93,7 @@ export class Walker {
   }
 
   /** This cannot wait for the next frame, since a hidden tab has none. */
-  #changePace() {
+  #planAgain() {
     const { vxMmPerS, vzMmPerS } = this.player.motion;
     const mmPerS = Math.hypot(vxMmPerS, vzMmPerS);
     if (this.goal) {
@@ -139,6 +161,21 @@ export class Walker {
 
   #speedMPerS() {
     return this.player.speedLimit ?? Math.min(RUN_M_PER_S, this.player.welcome?.maxSpeedMPerS ?? RUN_M_PER_S);
+  }
+
+  /**
+   * @param {number} heightM
+   * @param {number[]} shares
+   */
+  #jumpOn(heightM, [share, ...rest]) {
+    this.player.climb(heightM * share, (1000 * heightM * ((rest[0] ?? share) - share)) / JUMP_LEG_MS);
+    this.#jumpLegEnd = rest.length ? setTimeout(() => this.#jumpOn(heightM, rest), JUMP_LEG_MS) : undefined;
+  }
+
+  #interrupt() {
+    clearTimeout(this.#jumpLegEnd);
+    this.#jumpLegEnd = undefined;
+    this.#forgetGoal();
   }
 
   #forgetGoal() {

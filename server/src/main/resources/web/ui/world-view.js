@@ -8,6 +8,7 @@ import { Labels } from './labels.js';
 import { Vitals } from './vitals.js';
 import { counted } from './words.js';
 
+/** @import { Ground } from '../protocol/ground.js' */
 /** @import { Point } from '../protocol/motion.js' */
 /** @import { WorldMap } from '../protocol/schema.js' */
 /** @import { Server } from '../protocol/session.js' */
@@ -31,9 +32,10 @@ import { counted } from './words.js';
  * @property {number} yaw the way that is up the screen, in radians from +Z towards +X
  * @property {number} distanceM how far off the view is
  * @property {(place: Place) => number} scaleAt how much larger than life a figure is drawn there
- * @property {(map: WorldMap) => void} setMap
+ * @property {(map: WorldMap, ground: Ground) => void} setMap
  * @property {(shot: Shot) => void} draw
- * @property {(point: Point) => {x: number, y: number} | undefined} project to pixels, if it is on the screen
+ * @property {(point: Point) => {x: number, y: number} | undefined} project to pixels, if it is on the screen.
+ *   Its y is the height above the ground.
  * @property {(x: number, y: number) => Place | undefined} groundAt from pixels
  */
 
@@ -62,7 +64,7 @@ export class WorldView extends EventTarget {
   /** @type {Spectator | undefined} */
   #spectator;
   #minimapDrawnMs = 0;
-  /** @type {{map?: WorldMap, text?: string}} */
+  /** @type {{ground?: Ground, version?: number}} */
   #shown = {};
   #cost = { sinceMs: 0, frameStartMs: 0, frames: 0, totalMs: 0 };
 
@@ -137,7 +139,8 @@ export class WorldView extends EventTarget {
    */
   advance(session, elapsedS, self) {
     this.#cost.frameStartMs = performance.now();
-    if (session.map && session.map !== this.#shown.map) this.#showMap(session.map);
+    session.ground.lookAround(this.lens.focus);
+    if (session.map) this.#showMap(session.map, session.ground);
     this.cast.advance(session.live ? session.perception.entities.values() : [], session.clock.nowMs(), elapsedS, self);
   }
 
@@ -170,7 +173,7 @@ export class WorldView extends EventTarget {
     let nearest;
     let nearestPx = PICK_RADIUS_PX;
     for (const actor of this.cast.actors.filter(counts)) {
-      const pixel = this.lens.project({ x: actor.x, y: this.lens.scaleAt(actor), z: actor.z });
+      const pixel = this.lens.project({ x: actor.x, y: actor.y + this.lens.scaleAt(actor), z: actor.z });
       const distancePx = pixel ? Math.hypot(pixel.x - x, pixel.y - y) : Infinity;
       if (distancePx < nearestPx) [nearest, nearestPx] = [actor, distancePx];
     }
@@ -178,15 +181,14 @@ export class WorldView extends EventTarget {
   }
 
   /**
-   * Building scenery is slow, and each reconnection brings the same map again.
    * @param {WorldMap} map
+   * @param {Ground} ground
    */
-  #showMap(map) {
-    const text = JSON.stringify([map.markers, map.regions, map.structures]);
-    if (text !== this.#shown.text) {
-      for (const part of [this.lens, this.#minimap, this.labels, this.cast]) part?.setMap(map);
-    }
-    this.#shown = { map, text };
+  #showMap(map, ground) {
+    if (ground === this.#shown.ground && ground.version === this.#shown.version) return;
+    this.#shown = { ground, version: ground.version };
+    for (const part of [this.lens, this.#minimap, this.cast]) part?.setMap(map, ground);
+    this.labels.setMap(map);
   }
 
   /** @param {WorldSession} session */

@@ -96,7 +96,7 @@ public final class PlayerClient {
   private CompletableFuture<?> goToStart(MapIndex mapIndex) {
     Optional<Point> home = options.home(mapIndex);
     Point centre = home.orElseGet(bot::position);
-    double y = options.zeroY ? 0 : centre.y();
+    double y = options.zeroY || mapIndex.ground().hasTerrain() ? 0 : centre.y();
     Area area = options.area(mapIndex, centre);
     Point start =
         options.randomStart

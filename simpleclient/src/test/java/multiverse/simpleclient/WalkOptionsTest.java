@@ -9,7 +9,7 @@ import multiverse.geometry.Point;
 import multiverse.protocol.WorldMap;
 import multiverse.simpleclient.bot.map.MapIndex;
 import multiverse.simpleclient.walk.Gait;
-import multiverse.terrain.Footprints;
+import multiverse.terrain.Ground;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -25,7 +25,7 @@ class WalkOptionsTest {
             notices::add);
 
     assertThat(options.gait).isEqualTo(new Gait(3.5, 5_000, 600));
-    assertThat(options.home(new MapIndex(WorldMap.getDefaultInstance(), Footprints.NONE)))
+    assertThat(options.home(new MapIndex(WorldMap.getDefaultInstance(), Ground.NONE)))
         .contains(new Point(63.505, 0, -300.303));
     assertThat(notices).isEmpty();
   }

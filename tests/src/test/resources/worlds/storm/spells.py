@@ -5,10 +5,12 @@ world.property("ended_twice", "public")
 
 
 def cloak(entity, audience, line):
-    """A hidden entity shows it in every way: it floats, and has, emits and says a secret."""
+    """A hidden entity shows it in every way: it flies, and has, emits and says a secret."""
     x, _, z = entity.position
     entity.visible_to = audience
-    entity.teleport((x, 5, z))
+    if entity.kind == "player":
+        entity.can_fly = True
+    entity.teleport((x, world.height_at((x, z)) + 20, z))
     entity["secret"] = world.now
     entity.emit("secret")
     entity.say("secret " + line)
@@ -27,8 +29,9 @@ def toggle_cloak(player, text):
 @world.on_login
 def uncloak(player):
     x, y, z = player.position
-    if y:
-        player.teleport((x, 0, z))
+    player.can_fly = False
+    if y > world.height_at(player):
+        player.teleport((x, z))
     player["secret"] = None
     player.visible_to = None
 

@@ -1,5 +1,6 @@
 """The storm's game. Each rule leaves a trace that GameCheck can count."""
 import chat
+import ground
 import spells
 import stored
 
@@ -11,7 +12,7 @@ for name in ("wages", "drunk", "bonus", "serial"):
     world.property(name, "private", persistent=True)
 world.object("counter", at=(-30, 5))
 world.object("printer", at=(30, -5))
-world.template("imp")
+world.template("imp", kind="object", size=(3, 3), height=1)
 # Wolves rest for so long that most stand still at the final check.
 world.template("wolf", behaviour=world.wander(radius=30, speed=8, rest=10))
 world.spawner("wolves", "wolf", at=(0, 0), count=4, radius=30)

@@ -2,6 +2,7 @@ package multiverse.cluster.messages;
 
 import multiverse.platform.bus.Topic;
 import multiverse.protocol.FiguresRequest;
+import multiverse.protocol.MapTile;
 import multiverse.protocol.ProcessFigures;
 import multiverse.protocol.WorldMap;
 
@@ -25,6 +26,12 @@ public final class Topics {
   public static final Topic<ReloadAnswer> RELOAD_ANSWERS =
       new Topic<>("reloadanswers", ReloadAnswer.parser());
   public static final Topic<WorldMap> MAP = new Topic<>("map", WorldMap.parser());
+  public static final Topic<TileQuery> TILE_REQUESTS =
+      new Topic<>("tilerequests", TileQuery.parser());
+  public static final Topic<FootprintBatch> FOOTPRINTS =
+      new Topic<>("footprints", FootprintBatch.parser());
+  public static final Topic<FootprintQuery> FOOTPRINT_REQUESTS =
+      new Topic<>("footprintrequests", FootprintQuery.parser());
   public static final Topic<Attention> ATTENTION = new Topic<>("attention", Attention.parser());
   public static final Topic<SpawnOrder> SPAWN_ORDERS =
       new Topic<>("spawnorders", SpawnOrder.parser());
@@ -87,6 +94,10 @@ public final class Topics {
 
   public static Topic<SnapshotChunk> snapshots(String replyTo) {
     return new Topic<>("snapshots." + replyTo, SnapshotChunk.parser());
+  }
+
+  public static Topic<MapTile> tiles(String replyTo) {
+    return new Topic<>("tiles." + replyTo, MapTile.parser());
   }
 
   public static Topic<Census> census(String replyTo) {

@@ -21,7 +21,7 @@ public record Behaviour(List<Reaction> reactions, Routine routine) {
   public sealed interface Response {}
 
   /** {@code whom} is {@code player}, {@code mob} or a template's name. */
-  public record Reaction(String whom, double withinM, Response response) {}
+  public record Reaction(String whom, double withinM, boolean needsSight, Response response) {}
 
   /** Keeps to its home. */
   public record Stand() implements Routine {}

@@ -3,7 +3,7 @@ package multiverse.game.definition;
 import java.util.random.RandomGenerator;
 import multiverse.geometry.Point;
 import multiverse.terrain.Area;
-import multiverse.terrain.Footprints;
+import multiverse.terrain.Ground;
 import org.jspecify.annotations.Nullable;
 
 /** Some ground: a region if there is one, or else a circle round whichever centre is given. */
@@ -18,15 +18,18 @@ public record Extent(double radiusM, @Nullable Area region) {
         : point.isInWorld() && centre.groundDistanceTo(point) <= radiusM;
   }
 
-  /** A point that is clear of footprints, unless there is next to none: then the centre. */
-  public Point randomPoint(Point centre, Footprints footprints, RandomGenerator random) {
+  /**
+   * A point that is clear of footprints and steep ground, unless there is next to none: then the
+   * centre.
+   */
+  public Point randomPoint(Point centre, Ground ground, RandomGenerator random) {
     if (region != null) {
-      return region.randomPoint(random, centre.y(), footprints::isOpen).orElse(centre);
+      return region.randomPoint(random, centre.y(), ground::isOpen).orElse(centre);
     }
     for (int draw = 0; draw < DRAWS && radiusM > 0; draw++) {
       Point point =
           centre.ahead(random.nextDouble(2 * Math.PI), radiusM * Math.sqrt(random.nextDouble()));
-      if (point.isInWorld() && footprints.isOpen(point)) {
+      if (point.isInWorld() && ground.isOpen(point)) {
         return point;
       }
     }

@@ -5,6 +5,7 @@ import java.util.Map;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Datum;
 import multiverse.protocol.EntityKind;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A sort of mob, or a static object.
@@ -13,7 +14,11 @@ import multiverse.protocol.EntityKind;
  * @param sleeps true if it does nothing while nobody is near
  */
 public record Template(
-    Appearance appearance, Behaviour behaviour, Map<String, Datum> properties, boolean sleeps) {
+    Appearance appearance,
+    Behaviour behaviour,
+    Map<String, Datum> properties,
+    boolean sleeps,
+    @Nullable ObjectFootprint footprint) {
   public Template {
     properties = Map.copyOf(properties);
     if (appearance.getKind() == EntityKind.STRUCTURE && !behaviour.equals(Behaviour.STAND)) {
@@ -30,10 +35,11 @@ public record Template(
         name.isEmpty() ? appearance : appearance.toBuilder().setName(name).build(),
         behaviour,
         all,
-        sleeps);
+        sleeps,
+        footprint);
   }
 
   public Template with(Behaviour other) {
-    return new Template(appearance, other, properties, sleeps);
+    return new Template(appearance, other, properties, sleeps, footprint);
   }
 }

@@ -15,6 +15,9 @@ import multiverse.protocol.EntityKind;
 import multiverse.protocol.WorldMap;
 import multiverse.terrain.Area;
 import multiverse.terrain.Footprints;
+import multiverse.terrain.Ground;
+import multiverse.terrain.Terrain;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Collects what a script and its world files declare. What breaks a rule or a limit throws
@@ -27,7 +30,7 @@ public final class WorldBuilder {
   /** Each is tested for each viewer at each flush. */
   private static final int MAX_LANDMARKS = 1000;
 
-  /** The map travels in one message on the bus. */
+  /** The map travels in one message on the bus. Footprints that it has no room for go in tiles. */
   private static final int MAX_MAP_BYTES = 900_000;
 
   private static final int MAX_NAME_CHARACTERS = 100;
@@ -38,6 +41,8 @@ public final class WorldBuilder {
   private final Map<String, Template> templates = new LinkedHashMap<>();
   private final Map<String, Spawner> spawners = new LinkedHashMap<>();
   private final Multiset<String> objectNames = HashMultiset.create();
+  private final List<WorldMap.Outline> structures = new ArrayList<>();
+  private @Nullable Terrain terrain;
   private int entities;
   private int landmarks;
 
@@ -64,12 +69,32 @@ public final class WorldBuilder {
     map.addRegions(outline);
   }
 
-  public void addFootprint(String name, List<Point> corners, double heightM) {
+  public @Nullable Terrain terrain() {
+    return terrain;
+  }
+
+  /** Without samples the ground is flat. */
+  public void setTerrain(
+      WorldMap.Terrain.Builder description,
+      HeightMapFile.@Nullable Samples samples,
+      double maxSlopeDegrees) {
+    if (terrain != null) {
+      throw new IllegalArgumentException("there is a terrain already");
+    }
+    if (samples != null) {
+      description.setSamples(samples.side);
+      description.setSteepAbove(Terrain.steepAbove(description, maxSlopeDegrees));
+    }
+    terrain = new Terrain(description.build(), samples == null ? new short[0] : samples.values);
+    map.setTerrain(terrain.description());
+  }
+
+  public static WorldMap.Outline footprint(String name, List<Point> corners, double heightM) {
     WorldMap.Outline.Builder outline = outline(name, corners).setHeight(heightM);
     if (!Footprints.isSolid(Area.polygon(outline.getCornersList()))) {
       throw new IllegalArgumentException("a footprint must be at least 5 cm thick");
     }
-    map.addStructures(outline);
+    return outline.build();
   }
 
   /** Objects may share a name. A perception radius of zero means the perceiver range. */
@@ -79,7 +104,8 @@ public final class WorldBuilder {
       Point at,
       double yawRadians,
       double perceptionRadiusM,
-      Map<String, Datum> properties) {
+      Map<String, Datum> properties,
+      WorldMap.@Nullable Outline footprint) {
     if (perceptionRadiusM > 0 && ++landmarks > MAX_LANDMARKS) {
       throw new IllegalArgumentException(
           "at most " + MAX_LANDMARKS + " objects can have a perception radius");
@@ -90,11 +116,19 @@ public final class WorldBuilder {
             .build();
     String key = "object " + name + " " + objectNames.add(name, 1);
     count(1);
+    if (footprint != null) {
+      structures.add(footprint);
+    }
     spawners.put(
         key,
         new Spawner(
             key,
-            new Template(appearance, Behaviour.STAND, properties, true),
+            new Template(
+                appearance,
+                Behaviour.STAND,
+                properties,
+                true,
+                footprint == null ? null : new ObjectFootprint(footprint, at)),
             at.requireInWorld(),
             yawRadians,
             Extent.POINT,
@@ -108,12 +142,22 @@ public final class WorldBuilder {
       String shownName,
       Behaviour behaviour,
       Map<String, Datum> properties,
-      boolean sleeps) {
+      boolean sleeps,
+      WorldMap.@Nullable Outline footprint) {
     if (WorldDefinition.KINDS.contains(name)) {
       throw new IllegalArgumentException(name + " is a kind of entity, and cannot name a template");
     }
     Appearance appearance = appearance(kind, shownName, name).build();
-    add(templates, "template", name, new Template(appearance, behaviour, properties, sleeps));
+    add(
+        templates,
+        "template",
+        name,
+        new Template(
+            appearance,
+            behaviour,
+            properties,
+            sleeps,
+            footprint == null ? null : new ObjectFootprint(footprint, null)));
   }
 
   public void inheritTemplates(WorldBuilder parent) {
@@ -127,13 +171,27 @@ public final class WorldBuilder {
   }
 
   public WorldDefinition build() {
-    WorldMap built = map.build();
+    if (terrain != null) {
+      map.getMarkersBuilderList().forEach(WorldMap.Marker.Builder::clearY);
+    }
+    MapTiles tiles = terrain == null ? MapTiles.NONE : new MapTiles(terrain, List.of());
+    WorldMap built = map.clone().addAllStructures(structures).addAllTiles(tiles.listed()).build();
+    if (built.getSerializedSize() > MAX_MAP_BYTES) {
+      tiles = new MapTiles(terrain, structures);
+      built = map.addAllTiles(tiles.listed()).build();
+    }
     if (built.getSerializedSize() > MAX_MAP_BYTES) {
       throw new IllegalArgumentException(
-          "markers, regions and footprints take %d bytes, and the limit is %d"
+          "markers, regions and the list of tiles take %d bytes, and the limit is %d"
               .formatted(built.getSerializedSize(), MAX_MAP_BYTES));
     }
-    WorldDefinition world = new WorldDefinition(built, List.copyOf(spawners.values()), templates);
+    WorldDefinition world =
+        new WorldDefinition(
+            built,
+            List.copyOf(spawners.values()),
+            templates,
+            Ground.of(terrain, structures),
+            tiles);
     List<Template> used = new ArrayList<>(templates.values());
     spawners.values().forEach(spawner -> used.add(spawner.template()));
     for (Template template : used) {

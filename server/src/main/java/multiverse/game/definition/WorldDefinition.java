@@ -5,11 +5,19 @@ import java.util.Map;
 import java.util.Optional;
 import multiverse.geometry.Point;
 import multiverse.protocol.WorldMap;
-import multiverse.terrain.Footprints;
+import multiverse.terrain.Ground;
 
-/** A world's fixed features and its spawners. Immutable, and the same in every process. */
+/**
+ * A world's fixed features and its spawners. Immutable, and the same in every process.
+ *
+ * @param ground as it is declared, without the changes that footprints have had since
+ */
 public record WorldDefinition(
-    WorldMap map, List<Spawner> spawners, Map<String, Template> templates, Footprints footprints) {
+    WorldMap map,
+    List<Spawner> spawners,
+    Map<String, Template> templates,
+    Ground ground,
+    MapTiles tiles) {
   /** Where new characters start. Every world has this marker. */
   public static final String SPAWN_MARKER = "spawn";
 
@@ -21,7 +29,7 @@ public record WorldDefinition(
   }
 
   public WorldDefinition(WorldMap map, List<Spawner> spawners, Map<String, Template> templates) {
-    this(map, spawners, templates, Footprints.of(map.getStructuresList()));
+    this(map, spawners, templates, Ground.of(null, map.getStructuresList()), MapTiles.NONE);
   }
 
   public Optional<Point> marker(String name) {
@@ -43,6 +51,12 @@ public record WorldDefinition(
         || templates.containsKey(whom)
         || spawners.stream()
             .anyMatch(spawner -> spawner.template().appearance().getTemplate().equals(whom));
+  }
+
+  /** True if any of its objects has a footprint, or one that a script could spawn. */
+  public boolean hasFootprints() {
+    return !ground.footprints().isEmpty()
+        || templates.values().stream().anyMatch(template -> template.footprint() != null);
   }
 
   public Point spawnPoint() {

@@ -11,7 +11,6 @@ import multiverse.cluster.messages.Topics;
 import multiverse.game.hooks.Declined;
 import multiverse.game.instances.InstanceTable.Instance;
 import multiverse.platform.role.RoleContext;
-import multiverse.terrain.Footprints;
 import org.jspecify.annotations.Nullable;
 
 /** Tells one role what each instance is made of, as scripts are reloaded and instances change. */
@@ -19,6 +18,7 @@ public final class WorldTemplates {
   private final RoleContext context;
   private final WorldSource source;
   private final Instances instances;
+  private final Grounds grounds;
   private LoadedWorld world;
   private WorldTemplate main;
   private Runnable onReload = () -> {};
@@ -30,6 +30,7 @@ public final class WorldTemplates {
     this.context = context;
     this.source = source;
     instances = new Instances(context, change -> onInstancesChange.accept(change));
+    grounds = new Grounds(context, this);
     world = source.current();
     main = world.main();
   }
@@ -63,9 +64,8 @@ public final class WorldTemplates {
     return Optional.ofNullable(of(id)).orElseThrow(() -> new Declined("The instance is not open"));
   }
 
-  public Footprints footprints(long id) {
-    WorldTemplate template = of(id);
-    return template == null ? Footprints.NONE : template.definition().footprints();
+  public Grounds grounds() {
+    return grounds;
   }
 
   /** Empty where it is not known. */

@@ -11,7 +11,6 @@ import multiverse.cluster.messages.SpawnReceipt;
 import multiverse.cluster.messages.Topics;
 import multiverse.cluster.reliable.GroupRequest;
 import multiverse.geometry.Motion;
-import multiverse.geometry.Point;
 import multiverse.platform.role.RoleContext;
 import multiverse.protocol.Audience;
 import multiverse.protocol.Datum;
@@ -47,7 +46,7 @@ public final class SpawnOrders {
   public SpawnOrder prepare(
       long instance,
       String template,
-      Point at,
+      Motion home,
       String name,
       Map<String, Datum> properties,
       Audience audience) {
@@ -59,7 +58,7 @@ public final class SpawnOrders {
         .setOid(MobOids.fresh(context.random()))
         .setInstance(instance)
         .setTemplate(template)
-        .setHome(Motion.standing(at, 0, 0).toWire())
+        .setHome(home.toWire())
         .setName(name)
         .putAllProperties(properties)
         .setAudience(audience)

@@ -89,6 +89,10 @@ final class BehaviourSelector {
             perception.locate(movement, oid, reaction.withinM() * SIGHT_FACTOR, nowMs) == null);
     for (PerceivedEntity other :
         perception.near(movement, reaction.whom(), reaction.withinM(), nowMs)) {
+      if (reaction.needsSight()
+          && !movement.sees(movement.ground().toTrue(other.trajectory.positionAt(nowMs)), nowMs)) {
+        continue;
+      }
       boolean beyondLeash =
           reaction.response() instanceof Behaviour.Follow follow
               && !Chase.isWithinLeash(movement, follow, other.trajectory.positionAt(nowMs));

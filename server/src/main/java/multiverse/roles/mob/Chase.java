@@ -48,7 +48,7 @@ public final class Chase implements Activity {
       return DONE;
     }
     if (!movement.trajectory.equals(own) || aim.groundDistanceTo(target) > SLACK_M) {
-      List<Point> way = movement.footprints().plan(movement.at(nowMs), target);
+      List<Point> way = movement.ground().plan(movement.at(nowMs), target);
       if (way.isEmpty()) {
         movement.halt(nowMs);
         return DONE;

@@ -43,12 +43,12 @@ public final class Flee implements Activity {
       return DONE;
     }
     Point here = movement.at(nowMs);
-    Point start = movement.footprints().nearestOpen(here);
+    Point start = movement.ground().nearestOpen(here);
     double fullM = Math.min(MAX_DASH_M, safeM - here.groundDistanceTo(threat) + MIN_DASH_M);
     for (double dashM : new double[] {fullM, MIN_DASH_M}) {
       for (int turn : TURNS_DEGREES) {
         Point refuge = start.ahead(threat.yawTowards(here) + Math.toRadians(turn), dashM);
-        if (refuge.isInWorld() && movement.footprints().isOpen(start, refuge)) {
+        if (refuge.isInWorld() && movement.ground().isOpen(start, refuge)) {
           dash = movement.walk(List.of(here, start, refuge), speedMPerS, nowMs);
           return dash.endMs();
         }

@@ -9,12 +9,15 @@ import multiverse.cluster.messages.Notice;
 import multiverse.cluster.messages.Placements;
 import multiverse.cluster.messages.Status;
 import multiverse.cluster.ownership.ControlledEntity;
+import multiverse.game.definition.ObjectFootprint;
 import multiverse.game.definition.Template;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.protocol.Correction;
+import multiverse.protocol.FootprintChange;
 import multiverse.protocol.Reason;
 import org.jspecify.annotations.Nullable;
+import org.locationtech.jts.geom.Envelope;
 
 /** One mob or static object, from its claim to its end. */
 final class Mob implements ControlledEntity.Listener {
@@ -72,6 +75,7 @@ final class Mob implements ControlledEntity.Listener {
             this::send,
             home -> keeper.onNewHome(this, home),
             this::wake,
+            mobContext.grounds(),
             mobContext.metrics().paths);
     registration = mobContext.scheduler().registration(this::think);
   }
@@ -104,6 +108,7 @@ final class Mob implements ControlledEntity.Listener {
     if (movement.appearance.getPerceptionRadiusM() > 0) {
       state.setBlock(BlockKey.landmarks(slot.instance()).toWire());
     }
+    mobContext.footprints().await(slot);
     entity = mobContext.controller().take(state.build(), session, this);
   }
 
@@ -111,10 +116,33 @@ final class Mob implements ControlledEntity.Listener {
   void redefine(SpawnSlot reloaded) {
     slot = reloaded;
     movement.world = slot.world();
+    movement.home = slot.world().ground().landed(movement.home);
     if (selector != null && end == End.LOST) {
       movement.halt(mobContext.nowMs());
       startThinking();
     }
+  }
+
+  /** Has it plan again if a new footprint within these bounds is in its way. */
+  void avoid(Envelope bounds) {
+    long nowMs = mobContext.nowMs();
+    if (end == End.LOST && movement.isBlockedWithin(bounds, nowMs)) {
+      movement.halt(nowMs);
+      wake();
+    }
+  }
+
+  /** How its footprint differs from the map, or null until the world has told. */
+  FootprintChange.@Nullable Builder footprintChange(ObjectFootprint footprint) {
+    if (end == End.DESPAWNED) {
+      return footprint.whileGone();
+    }
+    return selector == null
+        ? null
+        : footprint.whileAt(
+            movement.trajectory.legAt(mobContext.nowMs()),
+            movement.appearance.getName(),
+            movement.scriptState().getPassable());
   }
 
   void retire() {
@@ -124,6 +152,7 @@ final class Mob implements ControlledEntity.Listener {
   void despawn(long timeMs) {
     if (leave(End.DESPAWNED)) {
       keeper.onDespawned(this, timeMs);
+      mobContext.footprints().review(slot);
     }
   }
 
@@ -144,6 +173,10 @@ final class Mob implements ControlledEntity.Listener {
       return;
     }
     long nowMs = mobContext.nowMs();
+    if (selector != null
+        && entity.scriptState().getPassable() != movement.scriptState().getPassable()) {
+      mobContext.footprints().review(slot);
+    }
     if (movement.adopt(entity.scriptState()) && selector != null && nowMs >= pushedUntilMs) {
       // Whatever it is doing finds that it has been stopped, and sets out again.
       movement.stand(
@@ -194,6 +227,7 @@ final class Mob implements ControlledEntity.Listener {
       selector.abandon();
     }
     keeper.onEnd(this);
+    mobContext.footprints().review(slot);
   }
 
   /** Returns false if it is leaving already. */
@@ -215,6 +249,7 @@ final class Mob implements ControlledEntity.Listener {
     Motion standing = Motion.fromWire(correction.getMotion());
     if (correction.getCause().isEmpty()) {
       movement.moveHome(standing);
+      mobContext.footprints().review(slot);
     }
     pushedUntilMs = correction.hasPush() ? standing.startMs() : 0;
     if (correction.hasPush()) {
@@ -235,6 +270,12 @@ final class Mob implements ControlledEntity.Listener {
     if (selector != null) {
       selector.abandon();
     }
+    Motion leg = movement.trajectory.legAt(mobContext.nowMs());
+    if (!leg.equals(slot.world().ground().landed(leg))) {
+      // A reload has given the world terrain.
+      movement.stand(leg.stoppedAt(mobContext.nowMs()));
+    }
+    mobContext.footprints().review(slot);
     selector = new BehaviourSelector(movement, mobContext, slot.spawner().template().behaviour());
     registration.thinkAt(mobContext.nowMs());
   }

@@ -1,6 +1,7 @@
 package multiverse.roles.mob;
 
 import multiverse.cluster.ownership.Controller;
+import multiverse.game.instances.Grounds;
 import multiverse.platform.role.RoleContext;
 
 /** What all the mobs of a role share. */
@@ -9,6 +10,8 @@ public record MobContext(
     Controller controller,
     ThinkScheduler scheduler,
     MobPerception perception,
+    Grounds grounds,
+    FootprintPublisher footprints,
     ScriptGuard scripts,
     MobMetrics metrics) {
   public long nowMs() {

@@ -7,19 +7,22 @@ import multiverse.cluster.messages.Input;
 import multiverse.cluster.messages.ScriptState;
 import multiverse.cluster.messages.TopSpeed;
 import multiverse.game.definition.WorldDefinition;
+import multiverse.game.instances.Grounds;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.geometry.Route;
 import multiverse.geometry.Trajectory;
 import multiverse.protocol.Appearance;
-import multiverse.terrain.Footprints;
+import multiverse.terrain.Ground;
 import org.jspecify.annotations.Nullable;
+import org.locationtech.jts.geom.Envelope;
 
 /** Where a mob is by its own paths, which the world hears of a moment later. */
 public final class MobMovement {
   private final Consumer<Input.Builder> toWorld;
   private final Consumer<Motion> onNewHome;
   private final LongAdder paths;
+  private final Grounds grounds;
 
   public final Appearance appearance;
   long instance;
@@ -40,7 +43,9 @@ public final class MobMovement {
       Consumer<Input.Builder> toWorld,
       Consumer<Motion> onNewHome,
       Runnable wake,
+      Grounds grounds,
       LongAdder paths) {
+    this.grounds = grounds;
     this.wake = wake;
     this.onNewHome = onNewHome;
     this.toWorld = toWorld;
@@ -75,8 +80,26 @@ public final class MobMovement {
     return topSpeed.hasMPerS() ? topSpeed.getMPerS() : Double.POSITIVE_INFINITY;
   }
 
-  public Footprints footprints() {
-    return world.footprints();
+  public Ground ground() {
+    return grounds.of(instance);
+  }
+
+  /** True if nothing stands between it and a place whose y is true. */
+  public boolean sees(Point place, long nowMs) {
+    return ground().hasLineOfSight(ground().toTrue(at(nowMs)), place);
+  }
+
+  /** True if the rest of its route leads into a footprint within these bounds. */
+  boolean isBlockedWithin(Envelope bounds, long nowMs) {
+    for (long fromMs = nowMs; isWalking(fromMs); fromMs = trajectory.legEndMs(fromMs)) {
+      Point from = at(fromMs);
+      Point to = at(trajectory.legEndMs(fromMs));
+      if (bounds.intersects(new Envelope(from.x(), to.x(), from.z(), to.z()))
+          && ground().footprints().contact(from, to).isPresent()) {
+        return true;
+      }
+    }
+    return false;
   }
 
   public Point at(long nowMs) {
@@ -105,13 +128,14 @@ public final class MobMovement {
   }
 
   public void moveHome(Motion standing) {
-    home = standing;
-    onNewHome.accept(standing);
+    home = ground().landed(standing);
+    onNewHome.accept(home);
   }
 
   public void stand(Motion standing) {
-    trajectory = standing;
-    send(Input.newBuilder().setStand(standing.toWire()));
+    Motion landed = ground().landed(standing);
+    trajectory = landed;
+    send(Input.newBuilder().setStand(landed.toWire()));
   }
 
   public void halt(long nowMs) {

@@ -1,13 +1,20 @@
 package multiverse.roles.mob;
 
+import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.SetMultimap;
+import com.google.common.math.LongMath;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.LongPredicate;
+import multiverse.cluster.messages.FootprintBatch;
 import multiverse.cluster.messages.SpawnOrder;
+import multiverse.cluster.replication.FootprintFeed;
 import multiverse.game.definition.Extent;
+import multiverse.game.definition.ObjectFootprint;
 import multiverse.game.definition.Spawner;
 import multiverse.game.definition.Template;
 import multiverse.game.definition.WorldDefinition;
@@ -15,9 +22,12 @@ import multiverse.game.spawning.MobOids;
 import multiverse.game.spawning.SpawnOrders;
 import multiverse.geometry.Motion;
 import multiverse.platform.role.Loop;
+import multiverse.protocol.EntityKind;
+import multiverse.protocol.FootprintChange;
 import multiverse.roles.mob.MobTable.Row;
 import multiverse.wire.Audiences;
 import org.jspecify.annotations.Nullable;
+import org.locationtech.jts.geom.Envelope;
 
 /**
  * The entities that should be in the world, by the script and the stored list, and this role's
@@ -38,6 +48,9 @@ final class MobRegistry implements Mob.Keeper {
   private final LongPredicate isOwnShare;
   private final Map<Long, Pasture> pastures = new LinkedHashMap<>();
   private final Long2ObjectMap<Mob> mobs = new Long2ObjectLinkedOpenHashMap<>();
+
+  /** The mobs that can walk, by instance. */
+  private final SetMultimap<Long, Mob> walkers = LinkedHashMultimap.create();
 
   /** Slots that stay empty until their timers run. */
   private final Long2ObjectMap<Loop.Timer> vacant = new Long2ObjectOpenHashMap<>();
@@ -61,6 +74,7 @@ final class MobRegistry implements Mob.Keeper {
       }
     }
     storedMobs.in(instance).forEach(row -> addSpawned(row, pasture));
+    mobContext.footprints().onOpened(world);
     Pasture before = pastures.put(instance, pasture);
     if (before != null) {
       mobContext.metrics().faults.onReload();
@@ -113,6 +127,42 @@ final class MobRegistry implements Mob.Keeper {
     }
   }
 
+  void onFootprintsChange(long instance, List<FootprintFeed.Located> touched) {
+    Envelope bounds = new Envelope();
+    touched.forEach(each -> bounds.expandToInclude(each.bounds()));
+    List.copyOf(walkers.get(instance)).forEach(mob -> mob.avoid(bounds));
+  }
+
+  /** As {@link FootprintPublisher.Source} asks. */
+  FootprintBatch.@Nullable Entry footprintOf(long instance, long oid) {
+    Pasture pasture = pastures.get(instance);
+    SpawnSlot slot = pasture == null ? null : pasture.slots.get(oid);
+    ObjectFootprint footprint = slot == null ? null : slot.footprint();
+    Mob mob = mobs.get(oid);
+    Row death = storedMobs.get(instance, oid);
+    FootprintChange.Builder change = null;
+    long session = mob != null ? mob.session() : death != null ? death.session() : 0;
+    if (footprint == null) {
+      change = FootprintChange.newBuilder();
+    } else if (mob != null) {
+      change = mob.footprintChange(footprint);
+    } else if (death != null
+        && death.absentUntilMs() > mobContext.nowMs()
+        && isOwnShare.test(oid)) {
+      change = footprint.whileGone();
+    }
+    if (change == null) {
+      return null;
+    }
+    // Whoever has taken it later knows better, and a despawn ends a session.
+    boolean gone = mob == null || mob.end() != Mob.End.LOST;
+    return FootprintBatch.Entry.newBuilder()
+        .setInstance(instance)
+        .setRank(LongMath.saturatedAdd(LongMath.saturatedMultiply(session, 2), gone ? 1 : 0))
+        .setChange(change.setOid(oid))
+        .build();
+  }
+
   boolean isEmpty() {
     return mobs.isEmpty();
   }
@@ -150,6 +200,7 @@ final class MobRegistry implements Mob.Keeper {
     long instance = slot.instance();
     long oid = slot.oid();
     mobs.remove(oid);
+    walkers.remove(instance, mob);
     count(slot, -1);
     if (mob.end() == Mob.End.LOST) {
       // Whoever has had it meanwhile may have despawned it.
@@ -222,9 +273,15 @@ final class MobRegistry implements Mob.Keeper {
     if (death == null || death.absentUntilMs() <= nowMs) {
       Mob mob = new Mob(mobContext, slot, this);
       mobs.put(oid, mob);
+      if (slot.spawner().template().appearance().getKind() == EntityKind.MOB) {
+        walkers.put(instance, mob);
+      }
       count(slot, 1);
       mob.spawn(Math.max(afresh ? nowMs : 0, death == null ? 0 : death.session() + 1));
-    } else if (death.absentUntilMs() < Spawner.NEVER) {
+      return;
+    }
+    mobContext.footprints().review(slot);
+    if (death.absentUntilMs() < Spawner.NEVER) {
       vacate(oid, death.absentUntilMs() - nowMs, () -> refill(instance, oid, false));
     }
   }
@@ -260,7 +317,7 @@ final class MobRegistry implements Mob.Keeper {
             order.getTemplate(),
             template.with(order.getName(), order.getPropertiesMap()),
             Motion.fromWire(order.getHome()).position(),
-            0,
+            Motion.fromWire(order.getHome()).yawRadians(),
             Extent.POINT,
             1,
             Spawner.NEVER);

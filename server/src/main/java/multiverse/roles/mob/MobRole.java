@@ -62,6 +62,8 @@ public final class MobRole implements Role {
             new Controller(context, membership.id(), territory),
             new ThinkScheduler(context, metrics),
             new MobPerception(context.clock(), feed),
+            templates.grounds(),
+            new FootprintPublisher(context, membership.id(), templates.grounds().feed()),
             new ScriptGuard(context, metrics.faults),
             metrics);
     storedMobs = new StoredMobs(context, this::onNews, this::onStored);
@@ -80,6 +82,8 @@ public final class MobRole implements Role {
               mobContext.controller().start();
               mobContext.scheduler().start();
               feed.start(mobContext.perception());
+              templates.grounds().followChanges(registry::onFootprintsChange);
+              mobContext.footprints().start(registry::footprintOf);
               context.bus().subscribe(Topics.SPAWN_ORDERS, this::onOrder);
               context.loop().every(SWEEP_MS, this::sweep);
               templates.start(this::followAllInstances, this::onInstancesChange);
@@ -154,6 +158,7 @@ public final class MobRole implements Role {
     if (membership.phase() != Member.Phase.SERVING || !ids(serving).contains(membership.id())) {
       sharers = List.of();
       nextSharers = List.of();
+      mobContext.footprints().setSharers(nextSharers);
     } else if (!ids(serving).equals(nextSharers)) {
       nextSharers = ids(serving);
       storedMobs.whenCurrent(() -> shareWith(serving));
@@ -164,6 +169,7 @@ public final class MobRole implements Role {
     if (ids(serving).equals(nextSharers)) {
       sharers = serving;
       registry.takeShare();
+      mobContext.footprints().setSharers(nextSharers);
       ready.complete(null);
     }
   }

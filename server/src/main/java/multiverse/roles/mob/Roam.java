@@ -85,8 +85,8 @@ final class Roam implements Activity {
     List<Point> way = new ArrayList<>(List.of(here));
     for (Point stop : stopsFrom.apply(here)) {
       Point last = way.get(way.size() - 1);
-      if (last.distanceTo(stop) > 0.01 && way.size() < Route.MAX_POINTS) {
-        movement.footprints().plan(last, stop).stream().skip(1).forEach(way::add);
+      if (last.distanceTo(movement.ground().landed(stop)) > 0.01 && way.size() < Route.MAX_POINTS) {
+        movement.ground().plan(last, stop).stream().skip(1).forEach(way::add);
       }
     }
     return way;
@@ -97,11 +97,11 @@ final class Roam implements Activity {
     Point home = movement.home.position();
     for (int draw = 0; draw < STRIDE_DRAWS && wander.strideM() > 0; draw++) {
       Point stop = here.ahead(random.nextDouble(2 * Math.PI), random.nextDouble(wander.strideM()));
-      if (wander.extent().contains(home, stop) && movement.footprints().isOpen(stop)) {
+      if (wander.extent().contains(home, stop) && movement.ground().isOpen(stop)) {
         return stop;
       }
     }
-    return wander.extent().randomPoint(home, movement.footprints(), random);
+    return wander.extent().randomPoint(home, movement.ground(), random);
   }
 
   private static List<Point> lap(List<Point> loop, Point here) {

@@ -3,11 +3,13 @@ package multiverse.roles.mob;
 import java.util.SplittableRandom;
 import multiverse.cluster.messages.ScriptState;
 import multiverse.cluster.messages.ScriptStates;
+import multiverse.game.definition.ObjectFootprint;
 import multiverse.game.definition.Spawner;
 import multiverse.game.definition.WorldDefinition;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.protocol.Audience;
+import org.jspecify.annotations.Nullable;
 
 /** An entity that should be in the world. */
 record SpawnSlot(
@@ -15,8 +17,12 @@ record SpawnSlot(
   /** Follows from the OID, so that a role which takes the mob over gives it the same. */
   Motion home() {
     Point at =
-        spawner.extent().randomPoint(spawner.at(), world.footprints(), new SplittableRandom(oid));
-    return Motion.standing(at, spawner.yawRadians(), 0);
+        spawner.extent().randomPoint(spawner.at(), world.ground(), new SplittableRandom(oid));
+    return Motion.standing(world.ground().landed(at), spawner.yawRadians(), 0);
+  }
+
+  @Nullable ObjectFootprint footprint() {
+    return spawner.template().footprint();
   }
 
   ScriptState firstScriptState() {

@@ -8,6 +8,9 @@ final class StayHome implements Activity {
   private static final double SPEED_M_PER_S = 2;
   private static final double AT_HOME_M = 0.1;
 
+  /** A door that shuts it out may open again. */
+  private static final long NO_WAY_REST_MS = 10_000;
+
   private final MobMovement movement;
   private @Nullable Walk wayHome;
 
@@ -28,8 +31,12 @@ final class StayHome implements Activity {
     if (dueMs != DONE) {
       return dueMs;
     }
-    // It may have stopped short of a footprint, and tries no further.
+    boolean foundWay = wayHome.result();
     wayHome = null;
+    if (!foundWay) {
+      return nowMs + NO_WAY_REST_MS;
+    }
+    // It may have stopped short of a footprint, and tries no further.
     movement.home = Motion.standing(movement.at(nowMs), movement.home.yawRadians(), nowMs);
     movement.stand(movement.home);
     return NEVER;

@@ -5,7 +5,7 @@ import multiverse.geometry.Point;
 import multiverse.geometry.Route;
 import org.jspecify.annotations.Nullable;
 
-/** Goes round footprints to a place. The result is false if there is no way. */
+/** Goes round footprints and steep ground to a place. The result is false if there is no way. */
 public final class Walk implements Activity {
   private final MobMovement movement;
   private final Point goal;
@@ -29,7 +29,7 @@ public final class Walk implements Activity {
         return DONE;
       }
     }
-    List<Point> way = movement.footprints().plan(movement.at(nowMs), goal);
+    List<Point> way = movement.ground().plan(movement.at(nowMs), goal);
     routeReachesGoal = !way.isEmpty() && way.size() <= Route.MAX_POINTS;
     if (way.isEmpty()) {
       movement.halt(nowMs);

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.function.Function;
 import multiverse.edge.link.Client;
 import multiverse.edge.link.LinkHandler;
+import multiverse.geometry.Point;
 import multiverse.platform.role.NamedCounters;
 import multiverse.platform.role.RoleContext;
 import multiverse.platform.role.TraceLimit;
@@ -16,16 +17,18 @@ import multiverse.protocol.MapRequest;
 import multiverse.protocol.Ping;
 import multiverse.protocol.Pong;
 import multiverse.protocol.Reason;
+import multiverse.protocol.TileRequest;
 import multiverse.protocol.TraceParent;
 import multiverse.protocol.Transfer;
 import multiverse.roles.proxy.limits.ProxyLimits;
+import multiverse.roles.proxy.relay.FootprintRelay;
 import multiverse.roles.proxy.relay.MapCache;
 import multiverse.wire.MessageType;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 
 /** One client's link to a shard: its limits, heartbeats and end, whatever state it is in. */
-final class Connection implements LinkHandler {
+final class Connection implements LinkHandler, FootprintRelay.Watcher {
   private static final Logger LOG = LogManager.getLogger();
 
   /** A client is asked to transfer only this long after it came, or was last asked. */
@@ -88,6 +91,11 @@ final class Connection implements LinkHandler {
       dismiss(Reason.LOGGED_OUT, "");
     } else if (message instanceof MapRequest && state.isAdmitted()) {
       map.sendTo(client, state.instance());
+    } else if (message instanceof TileRequest request && state.isAdmitted()) {
+      String objection = map.sendTiles(client, request);
+      if (objection != null) {
+        refuse(Reason.TOO_FAST, objection);
+      }
     } else if (state.handle(message)) {
       activeMs = heardMs;
     } else {
@@ -115,6 +123,21 @@ final class Connection implements LinkHandler {
   @Override
   public void onClosed() {
     close(askedToTransfer ? Reason.TRANSFERRED : Reason.LINK_LOST);
+  }
+
+  @Override
+  public Client client() {
+    return client;
+  }
+
+  @Override
+  public long instance() {
+    return state.instance();
+  }
+
+  @Override
+  public Point positionAt(long nowMs) {
+    return state.positionAt(nowMs);
   }
 
   ConnectionState state() {

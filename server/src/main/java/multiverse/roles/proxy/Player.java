@@ -132,7 +132,8 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
     return appearance;
   }
 
-  Point positionAt(long nowMs) {
+  @Override
+  public Point positionAt(long nowMs) {
     return entity == null
         ? Point.ORIGIN
         : Motion.fromWire(entity.placement().getMotion()).positionAt(nowMs);
@@ -308,7 +309,7 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
     metrics.peakUsers.accumulateAndGet(metrics.users.get(), Math::max);
     LoginResponse.Builder greeting = services.config.greetingAt(services.context.clock().nowMs());
     speedLimit = speedLimitOf(Objects.requireNonNull(entity).scriptState());
-    if (speedLimit.hasMaxSpeedMPerS()) {
+    if (speedLimit.hasMaxSpeedMPerS() || speedLimit.getMayFly()) {
       greeting.setSpeedLimit(speedLimit);
     }
     audience = entity.scriptState().getAudience();
@@ -433,8 +434,10 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
 
   private static SpeedLimit speedLimitOf(ScriptState scriptState) {
     TopSpeed topSpeed = scriptState.getTopSpeed();
-    return topSpeed.hasMPerS()
-        ? SpeedLimit.newBuilder().setMaxSpeedMPerS(topSpeed.getMPerS()).build()
-        : SpeedLimit.getDefaultInstance();
+    if (!scriptState.hasTopSpeed()) {
+      return SpeedLimit.getDefaultInstance();
+    }
+    SpeedLimit.Builder limit = SpeedLimit.newBuilder().setMayFly(topSpeed.getMayFly());
+    return (topSpeed.hasMPerS() ? limit.setMaxSpeedMPerS(topSpeed.getMPerS()) : limit).build();
   }
 }

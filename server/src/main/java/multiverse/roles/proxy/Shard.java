@@ -21,6 +21,7 @@ import multiverse.platform.role.RoleSettings;
 import multiverse.protocol.Reason;
 import multiverse.roles.proxy.limits.ProxyLimits;
 import multiverse.roles.proxy.relay.CensusRelay;
+import multiverse.roles.proxy.relay.FootprintRelay;
 import multiverse.roles.proxy.relay.MapCache;
 import multiverse.roles.proxy.relay.MuteWatch;
 import multiverse.roles.proxy.relay.OutageWatch;
@@ -72,7 +73,7 @@ final class Shard implements LinkAcceptor {
     config = ProxyConfig.of(context);
     renewal = new SessionRenewal(context);
     controller = new Controller(context, memberId, territory);
-    map = new MapCache(context);
+    map = new MapCache(context, territory, memberId + "-" + index);
     mutes = new MuteWatch(context, this::onMutesChange);
     social = new SocialRelay(context, memberId, memberId + "-" + index, proxyMetrics.refusals);
     feed = new BlockFeed(context, territory);
@@ -100,6 +101,7 @@ final class Shard implements LinkAcceptor {
     controller.start();
     feed.start(scene);
     map.start();
+    new FootprintRelay(context, this::admitted).start();
     social.start();
     renewal.start();
     mutes.start();

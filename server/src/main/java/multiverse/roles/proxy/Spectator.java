@@ -4,6 +4,7 @@ import com.google.protobuf.MessageLite;
 import java.util.concurrent.atomic.AtomicInteger;
 import multiverse.cluster.messages.Placement;
 import multiverse.geometry.Motion;
+import multiverse.geometry.Point;
 import multiverse.protocol.MotionData;
 import multiverse.protocol.Move;
 import multiverse.protocol.Reason;
@@ -21,6 +22,7 @@ final class Spectator implements ConnectionState {
   private final Connection connection;
   private final long instance;
   private final Flusher.Recipient recipient;
+  private MotionData camera;
 
   Spectator(
       Clock clock,
@@ -34,6 +36,7 @@ final class Spectator implements ConnectionState {
     this.flusher = flusher;
     this.connection = connection;
     instance = request.getInstance();
+    camera = request.getCamera();
     count.incrementAndGet();
     connection.client.send(config.greetingAt(clock.nowMs()).setMotion(request.getCamera()).build());
     recipient = flusher.addRecipient(connection, 0, placementOf(request.getCamera()));
@@ -58,7 +61,8 @@ final class Spectator implements ConnectionState {
     if (message instanceof Move move) {
       String objection = objection(move.getMotion(), clock.nowMs());
       if (objection == null) {
-        recipient.viewer.place(placementOf(move.getMotion()));
+        camera = move.getMotion();
+        recipient.viewer.place(placementOf(camera));
       } else {
         connection.refuse(Reason.BAD_REQUEST, objection);
       }
@@ -77,6 +81,11 @@ final class Spectator implements ConnectionState {
   }
 
   @Override
+  public Point positionAt(long nowMs) {
+    return Motion.fromWire(camera).positionAt(nowMs);
+  }
+
+  @Override
   public void onEnd(Reason reason) {
     count.decrementAndGet();
     flusher.removeRecipient(recipient);
@@ -87,7 +96,7 @@ final class Spectator implements ConnectionState {
     return "A spectator";
   }
 
-  private Placement placementOf(MotionData camera) {
-    return Placement.newBuilder().setInstance(instance).setMotion(camera).build();
+  private Placement placementOf(MotionData motion) {
+    return Placement.newBuilder().setInstance(instance).setMotion(motion).build();
   }
 }

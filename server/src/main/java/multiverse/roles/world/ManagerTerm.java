@@ -13,6 +13,7 @@ import multiverse.cluster.messages.LedgerChange;
 import multiverse.cluster.messages.Member;
 import multiverse.cluster.messages.Requests;
 import multiverse.cluster.messages.Topics;
+import multiverse.cluster.replication.FootprintFeed;
 import multiverse.cluster.territory.TerritoryWatch;
 import multiverse.game.economy.Ledger;
 import multiverse.game.instances.InstanceChange;
@@ -229,6 +230,11 @@ final class ManagerTerm implements EntitySaver.Listener {
     }
     movement.onPlacesChange(occupants.in(ids));
     hookDispatcher.onInstancesChange(ids);
+  }
+
+  void onFootprintsChange(long instance, List<FootprintFeed.Located> touched) {
+    movement.onFootprintsChange(
+        instance == 0 ? players() : occupants.in(Set.of(instance)), instance, touched);
   }
 
   void onTerritoryChange() {

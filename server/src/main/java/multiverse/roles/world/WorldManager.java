@@ -7,18 +7,14 @@ import multiverse.cluster.membership.Membership;
 import multiverse.cluster.messages.AdminCommand;
 import multiverse.cluster.messages.AdminReply;
 import multiverse.cluster.messages.Census;
-import multiverse.cluster.messages.MapQuery;
 import multiverse.cluster.messages.Member;
-import multiverse.cluster.messages.Topics;
 import multiverse.cluster.territory.TerritoryWatch;
 import multiverse.game.hooks.Trigger;
 import multiverse.game.instances.WorldSource;
-import multiverse.game.instances.WorldTemplate;
 import multiverse.game.instances.WorldTemplates;
 import multiverse.game.spawning.SpawnOrders;
 import multiverse.platform.role.Role;
 import multiverse.platform.role.RoleContext;
-import multiverse.platform.role.RoleSettings;
 import multiverse.roles.world.metrics.WorldManagerMXBean;
 import multiverse.roles.world.metrics.WorldMetrics;
 import multiverse.roles.world.ownership.LoadSharing;
@@ -61,7 +57,10 @@ public final class WorldManager implements Role, AdminCommandTarget {
         .loop()
         .execute(
             () -> {
-              context.bus().subscribe(Topics.MAP_REQUESTS, this::sendMap);
+              new MapResponder(context, templates, membership::id).start();
+              templates
+                  .grounds()
+                  .followChanges((instance, touched) -> term.onFootprintsChange(instance, touched));
               templates.start(() -> term.onReload(), change -> term.onInstancesChange(change));
               spawns.start();
               territory.start(context.bus());
@@ -165,20 +164,6 @@ public final class WorldManager implements Role, AdminCommandTarget {
         .setInstances(metrics.instances)
         .setPaused(metrics.balancingPaused);
     return reply.build();
-  }
-
-  private void sendMap(MapQuery query) {
-    WorldTemplate template = templates.of(query.getInstance());
-    if (template != null) {
-      context
-          .bus()
-          .publish(
-              Topics.MAP,
-              template.definition().map().toBuilder()
-                  .setName(context.settings().get(RoleSettings.WORLD_NAME))
-                  .setInstance(query.getInstance())
-                  .build());
-    }
   }
 
   private void onMembershipChange() {

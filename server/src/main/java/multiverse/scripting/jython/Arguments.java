@@ -15,6 +15,7 @@ import multiverse.game.definition.Spawner;
 import multiverse.geometry.Point;
 import multiverse.protocol.Datum;
 import multiverse.roles.world.hooks.HookContext;
+import multiverse.terrain.Ground;
 import multiverse.wire.Data;
 import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
@@ -93,9 +94,27 @@ public final class Arguments {
     return data;
   }
 
-  /** A marker is looked up in the hook's instance, and (x, z) is at its entity's height. */
+  /** A marker is looked up in the hook's instance. */
   Point point(String name, HookContext hook) {
-    return point(name, marker -> Optional.of(hook.template().marker(marker)), hook.position().y());
+    return point(
+        name,
+        marker -> Optional.of(hook.template().marker(marker)),
+        hook.ground(),
+        hook.position());
+  }
+
+  /**
+   * With terrain the y is true, and markers, (x, z) and whatever is below the ground are on it.
+   * Without, (x, z) is at the height of {@code own}.
+   */
+  Point point(String name, Function<String, Optional<Point>> markers, Ground ground, Point own) {
+    if (!ground.hasTerrain()) {
+      return point(name, markers, own.y());
+    }
+    double lowestM = -Point.WORLD_EDGE_M;
+    Point place =
+        point(name, marker -> markers.apply(marker).map(at -> at.withY(lowestM)), lowestM);
+    return place.withY(Math.max(place.y(), ground.heightAt(place)));
   }
 
   int wholeNumber(String name, int min, int max) {

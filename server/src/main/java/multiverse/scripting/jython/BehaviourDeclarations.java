@@ -50,17 +50,17 @@ final class BehaviourDeclarations {
         given.durationMs("rest", 0));
   }
 
-  @Verb({"whom", "within", "distance", "speed", "leash", "give_up"})
+  @Verb({"whom", "within", "distance", "speed", "leash", "give_up", "sight"})
   static Reaction follow(WorldDeclarations declared, Arguments given) {
     return reaction(given, following(given));
   }
 
-  @Verb({"whom", "within", "speed"})
+  @Verb({"whom", "within", "speed", "sight"})
   static Reaction flee(WorldDeclarations declared, Arguments given) {
     return reaction(given, new Behaviour.Flee(given.speed(RUN_M_PER_S)));
   }
 
-  @Verb({"whom", "within", "run"})
+  @Verb({"whom", "within", "run", "sight"})
   static Reaction react(WorldDeclarations declared, Arguments given) {
     if (!given.get("run").isCallable()) {
       throw given.wrong("run", "a function of the mob and the other");
@@ -116,6 +116,6 @@ final class BehaviourDeclarations {
   }
 
   private static Reaction reaction(Arguments given, Behaviour.Response response) {
-    return new Reaction(given.text("whom"), given.sight(), response);
+    return new Reaction(given.text("whom"), given.sight(), given.flag("sight"), response);
   }
 }

@@ -65,7 +65,7 @@ final class EntityVerbs {
                 .orElse(Py.None));
   }
 
-  @Verb({"template", "at", "shown_as", "properties", "visible_to"})
+  @Verb({"template", "at", "shown_as", "properties", "visible_to", "facing"})
   static OtherEntity spawn(ScriptWorld world, Arguments given) {
     HookContext hook = CurrentHook.get();
     String template = given.text("template");
@@ -81,7 +81,7 @@ final class EntityVerbs {
         spawns.prepare(
             hook.instanceId(),
             template,
-            at,
+            Motion.standing(hook.ground().landed(at), WorldDeclarations.facing(given), 0),
             MessageVerbs.line(name),
             properties,
             given.has("visible_to") ? audience(given.get("visible_to")) : Audiences.EVERYONE);
@@ -105,7 +105,7 @@ final class EntityVerbs {
   @Verb(value = "to", relayed = true)
   static void teleport(OwnEntity entity, Arguments given) {
     HookContext hook = entity.hook();
-    Point to = given.point("to", hook);
+    Point to = hook.services().movement().arrivalAt(hook.entity(), given.point("to", hook));
     hook.registry().teleport(hook.withRoomForNotice(), hook.instanceId(), to);
   }
 

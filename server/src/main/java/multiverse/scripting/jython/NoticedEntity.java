@@ -4,6 +4,7 @@ import java.util.Objects;
 import multiverse.geometry.Point;
 import multiverse.protocol.Appearance;
 import multiverse.roles.mob.PerceivedEntity;
+import multiverse.terrain.Ground;
 import multiverse.time.Clock;
 import org.jspecify.annotations.Nullable;
 import org.python.core.PyObject;
@@ -14,12 +15,14 @@ public final class NoticedEntity implements Arguments.Placed {
   private final Clock clock;
 
   private final long viewerOid;
+  private final Ground ground;
 
   // As the mob last found them, which is all that it knows while the entity is hidden.
   private Point lastPlace;
   private Appearance lastAppearance;
 
-  NoticedEntity(PerceivedEntity entity, long viewerOid, Clock clock) {
+  NoticedEntity(PerceivedEntity entity, long viewerOid, Clock clock, Ground ground) {
+    this.ground = ground;
     this.entity = entity;
     this.viewerOid = viewerOid;
     this.clock = clock;
@@ -63,7 +66,7 @@ public final class NoticedEntity implements Arguments.Placed {
   @Override
   public Point place() {
     look();
-    return lastPlace;
+    return ground.toTrue(lastPlace);
   }
 
   @Override

@@ -76,7 +76,8 @@ public final class OtherEntity extends ScriptEntity {
 
   @Override
   public Point place() {
-    return Motion.fromWire(found().getMotion()).position();
+    Point position = Motion.fromWire(found().getMotion()).position();
+    return found().hasTrueY() ? position.withY(found().getTrueY()) : position;
   }
 
   @SuppressWarnings("DoNotCallSuggester") // Python calls it, to be told what to do instead.

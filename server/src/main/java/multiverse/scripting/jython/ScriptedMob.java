@@ -20,13 +20,16 @@ import multiverse.roles.mob.MobContext;
 import multiverse.roles.mob.MobMovement;
 import multiverse.roles.mob.PerceivedEntity;
 import multiverse.roles.mob.Walk;
+import multiverse.terrain.Ground;
 import multiverse.wire.Frames;
+import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
 import org.python.core.PyList;
 import org.python.core.PyObject;
 
 /** The {@code mob} that a behaviour is handed. docs/mobs.md lists its attributes and verbs. */
-public final class ScriptedMob extends PropertyHolder {
+public final class ScriptedMob extends PropertyHolder implements Arguments.Placed {
+  private static final ThreadLocal<@Nullable ScriptedMob> ACTING = new ThreadLocal<>();
   private static final int MAX_ACTS_PER_TURN = 20;
 
   /** Something that takes time, and begins when it is yielded. */
@@ -54,15 +57,37 @@ public final class ScriptedMob extends PropertyHolder {
   <T> T whileActing(Supplier<T> script) {
     acting = true;
     acts = 0;
+    ACTING.set(this);
     try {
       return script.get();
     } finally {
       acting = false;
+      ACTING.set(null);
     }
   }
 
+  /** The one whose behaviour this thread is running. */
+  static @Nullable ScriptedMob acting() {
+    return ACTING.get();
+  }
+
+  Ground ground() {
+    return movement.ground();
+  }
+
+  Point point(Arguments given, String name) {
+    return given.point(name, movement.world::marker, ground(), here());
+  }
+
+  @Override
+  public Point place() {
+    // A hook on another thread may have found this object, so only what never changes is read.
+    return movement.world.ground().toTrue(here());
+  }
+
   NoticedEntity describe(PerceivedEntity other) {
-    return new NoticedEntity(other, getOid(), mobContext.context().clock());
+    return new NoticedEntity(
+        other, getOid(), mobContext.context().clock(), movement.world.ground());
   }
 
   @Override
@@ -79,11 +104,11 @@ public final class ScriptedMob extends PropertyHolder {
   }
 
   public PyObject getPosition() {
-    return Arguments.tuple(here());
+    return Arguments.tuple(place());
   }
 
   public PyObject getHome() {
-    return Arguments.tuple(movement.home.position());
+    return Arguments.tuple(movement.world.ground().toTrue(movement.home.position()));
   }
 
   @Verb("place")
@@ -93,27 +118,28 @@ public final class ScriptedMob extends PropertyHolder {
 
   @Verb("radius")
   PyObject random_point(Arguments given) {
-    return Arguments.tuple(
+    Point point =
         new Extent(given.distance("radius"), null)
-            .randomPoint(
-                movement.home.position(), movement.footprints(), mobContext.context().random()));
+            .randomPoint(movement.home.position(), ground(), mobContext.context().random());
+    return Arguments.tuple(ground().toTrue(point));
   }
 
-  @Verb({"whom", "within"})
+  @Verb({"whom", "within", "sight"})
   PyObject near(Arguments given) {
-    return new PyList(near(whom(given), given.sight(), mobContext.nowMs()));
+    return new PyList(near(whom(given), given.sight(), given.flag("sight"), mobContext.nowMs()));
   }
 
-  @Verb({"whom", "within", "timeout"})
+  @Verb({"whom", "within", "timeout", "sight"})
   Order notice(Arguments given) {
     String whom = whom(given);
     double withinM = given.sight();
+    boolean needsSight = given.flag("sight");
     long timeoutMs = given.durationMs("timeout", Arguments.FOR_EVER_MS);
     return new Order(
         startMs ->
             new LookFor(
                 movement,
-                nowMs -> near(whom, withinM, nowMs).stream().findFirst().orElse(null),
+                nowMs -> near(whom, withinM, needsSight, nowMs).stream().findFirst().orElse(null),
                 startMs + timeoutMs));
   }
 
@@ -185,9 +211,10 @@ public final class ScriptedMob extends PropertyHolder {
     return new Order(nowMs -> answer);
   }
 
-  private List<NoticedEntity> near(String whom, double withinM, long nowMs) {
+  private List<NoticedEntity> near(String whom, double withinM, boolean needsSight, long nowMs) {
     return mobContext.perception().near(movement, whom, withinM, nowMs).stream()
         .map(this::describe)
+        .filter(other -> !needsSight || movement.sees(other.place(), nowMs))
         .toList();
   }
 
@@ -196,7 +223,7 @@ public final class ScriptedMob extends PropertyHolder {
   }
 
   private Point place(Arguments given) {
-    return given.point("place", movement.world::marker, here().y());
+    return point(given, "place");
   }
 
   private String whom(Arguments given) {

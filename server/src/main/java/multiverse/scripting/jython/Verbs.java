@@ -17,6 +17,7 @@ final class Verbs {
           BehaviourDeclarations.class,
           HookDeclarations.class,
           EntityVerbs.class,
+          GroundVerbs.class,
           InstanceVerbs.class,
           InventoryVerbs.class,
           LootVerbs.class,

@@ -3,6 +3,7 @@ package multiverse.scripting.jython;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Supplier;
 import multiverse.game.definition.Behaviour;
 import multiverse.game.definition.Extent;
 import multiverse.game.definition.Spawner;
@@ -11,9 +12,11 @@ import multiverse.game.definition.WorldBuilder;
 import multiverse.game.definition.WorldDefinition;
 import multiverse.geometry.Point;
 import multiverse.protocol.EntityKind;
+import multiverse.protocol.WorldMap;
 import multiverse.scripting.mvw.WorldFiles;
 import multiverse.terrain.Area;
 import org.apache.logging.log4j.LogManager;
+import org.jspecify.annotations.Nullable;
 import org.python.core.Py;
 import org.python.core.PyBoolean;
 import org.python.core.PyObject;
@@ -83,16 +86,7 @@ public class WorldDeclarations {
       declares = true)
   void object(Arguments given) {
     String name = given.text("name");
-    if (given.has("size") && given.has("footprint")) {
-      throw given.wrong("size", "left out when there is a footprint");
-    }
-    List<Point> corners =
-        given.has("footprint")
-            ? given.points("footprint", world::marker, 3, MAX_CORNERS)
-            : given.has("size") ? rectangle(given) : List.of();
-    if (!corners.isEmpty()) {
-      world.addFootprint(name, corners, given.number("height", 0.01, 1000, HEIGHT_M));
-    }
+    List<Point> corners = corners(given, () -> given.point("at", world::marker, 0), facing(given));
     world.addObject(
         name,
         given.text("template", name),
@@ -101,11 +95,22 @@ public class WorldDeclarations {
             : Area.around(corners).centre(0),
         facing(given),
         given.number("perception_radius", 0, WorldBuilder.MAX_PERCEPTION_RADIUS_M, 0),
-        given.properties());
+        given.properties(),
+        footprint(name, corners, given));
   }
 
   @Verb(
-      value = {"name", "behaviour", "shown_as", "properties", "sleeps", "kind"},
+      value = {
+        "name",
+        "behaviour",
+        "shown_as",
+        "properties",
+        "sleeps",
+        "kind",
+        "size",
+        "height",
+        "footprint"
+      },
       declares = true)
   void template(Arguments given) {
     String name = given.text("name");
@@ -113,13 +118,18 @@ public class WorldDeclarations {
     if (!kind.equals("mob") && !kind.equals("object")) {
       throw given.wrong("kind", "mob or object");
     }
+    List<Point> corners = corners(given, () -> Point.ORIGIN, 0);
+    if (!corners.isEmpty() && kind.equals("mob")) {
+      throw Py.ValueError("template(): only kind=\"object\" can have a size or a footprint");
+    }
     world.addTemplate(
         name,
         kind.equals("mob") ? EntityKind.MOB : EntityKind.STRUCTURE,
         given.text("shown_as", name),
         given.has("behaviour") ? BehaviourDeclarations.behaviour(given) : Behaviour.STAND,
         given.properties(),
-        !given.has("sleeps") || given.get("sleeps").__nonzero__());
+        !given.has("sleeps") || given.get("sleeps").__nonzero__(),
+        footprint(name, corners, given));
   }
 
   @Verb(
@@ -168,6 +178,10 @@ public class WorldDeclarations {
     return world.build();
   }
 
+  boolean isLoading() {
+    return !built;
+  }
+
   void requireLoading() {
     if (built) {
       throw Py.RuntimeError("only a script's top-level code can declare things");
@@ -181,17 +195,32 @@ public class WorldDeclarations {
         : given.durationMs("respawn", RESPAWN_MS);
   }
 
-  private static double facing(Arguments given) {
+  static double facing(Arguments given) {
     return Math.toRadians(given.number("facing", -360, 360, 0));
   }
 
-  private List<Point> rectangle(Arguments given) {
+  /** Empty for an object without a footprint. */
+  private List<Point> corners(Arguments given, Supplier<Point> centre, double yawRadians) {
+    if (given.has("size") && given.has("footprint")) {
+      throw given.wrong("size", "left out when there is a footprint");
+    }
+    return given.has("footprint")
+        ? given.points("footprint", world::marker, 3, MAX_CORNERS)
+        : given.has("size") ? rectangle(given, centre.get(), yawRadians) : List.of();
+  }
+
+  private static WorldMap.@Nullable Outline footprint(
+      String name, List<Point> corners, Arguments given) {
+    return corners.isEmpty()
+        ? null
+        : WorldBuilder.footprint(name, corners, given.number("height", 0.01, 1000, HEIGHT_M));
+  }
+
+  private List<Point> rectangle(Arguments given, Point centre, double yawRadians) {
     if (!(given.get("size") instanceof PySequenceList size && size.size() == 2)) {
       throw given.wrong("size", "(width, depth)");
     }
     Point sides = given.point("size", world::marker, 0);
-    Point centre = given.point("at", world::marker, 0);
-    double yawRadians = facing(given);
     List<Point> corners = new ArrayList<>();
     for (int[] signs : new int[][] {{-1, -1}, {1, -1}, {1, 1}, {-1, 1}}) {
       corners.add(

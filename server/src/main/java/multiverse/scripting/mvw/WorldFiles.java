@@ -159,7 +159,8 @@ public final class WorldFiles {
         yawRadians(object),
         object.amount("PerceptionRadius", 0, WorldBuilder.MAX_PERCEPTION_RADIUS_M * MM_PER_M)
             / MM_PER_M,
-        propertiesOf(object));
+        propertiesOf(object),
+        null);
   }
 
   private void addOnce(String kind, Tag tag, Optional<?> existing, Runnable add) {

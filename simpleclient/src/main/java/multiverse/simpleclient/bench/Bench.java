@@ -84,6 +84,9 @@ public final class Bench implements Callable<Integer> {
   @Option(names = "--unseen", description = "For mobs: put them where no bot is.")
   private boolean unseen;
 
+  @Option(names = "--hills", description = "Give the world hills, of which some are too steep.")
+  private boolean hills;
+
   @Option(names = "--cluster", description = "One process for each role.")
   private boolean cluster;
 
@@ -138,6 +141,10 @@ public final class Bench implements Callable<Integer> {
       System.err.println("bench.sh: N must be at least --agents and 1, and --centre is X,Z");
       return 2;
     }
+    if (hills && workload == Workload.REHEARSAL) {
+      System.err.println("bench.sh: the rehearsal's world has hills of its own");
+      return 2;
+    }
     long room = Math.max(1, (long) (Descriptors.roomForBots() * DESCRIPTOR_SHARE));
     agents =
         Math.max(
@@ -168,7 +175,7 @@ public final class Bench implements Callable<Integer> {
 
   private int measureIn(String script, Setup.Part part) throws IOException {
     try (BenchWorld world = new BenchWorld()) {
-      world.start(script, workload.shippedWorld(), worldFlags());
+      world.start(hills ? workload.onHills(script) : script, workload.shippedWorld(), worldFlags());
       int exitCode = measure(world, part);
       return !workload.trades() || world.audit() ? exitCode : 1;
     }

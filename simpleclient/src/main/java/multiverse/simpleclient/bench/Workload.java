@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.stream.Stream;
 import multiverse.settings.Folders;
+import org.apache.commons.text.StringEscapeUtils;
 
 /** The standard loads. */
 enum Workload {
@@ -48,6 +49,15 @@ enum Workload {
       case INSTANCES -> Files.readString(benchmarkFile("instances_world.py"));
       default -> "";
     };
+  }
+
+  /** That script, or an empty world's, with the sample world's hills at twice their height. */
+  String onHills(String script) {
+    Path heights = Folders.home().resolve("config/sampleworld/hills.png");
+    return "world.terrain(u\"%s\", size=2048, height=160)\n%s"
+        .formatted(
+            StringEscapeUtils.escapeJava(heights.toString()),
+            script.isEmpty() ? "world.marker('spawn', (0, 0))\n" : script);
   }
 
   /** True if goods change hands, so that the ledger must balance afterwards. */

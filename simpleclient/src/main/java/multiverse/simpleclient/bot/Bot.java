@@ -19,6 +19,7 @@ import multiverse.protocol.Correction;
 import multiverse.protocol.Datum;
 import multiverse.protocol.Extension;
 import multiverse.protocol.LoginResponse;
+import multiverse.protocol.MapTile;
 import multiverse.protocol.Move;
 import multiverse.protocol.Reason;
 import multiverse.protocol.SocialReply;
@@ -26,10 +27,12 @@ import multiverse.protocol.SocialRequest;
 import multiverse.protocol.SpeedLimit;
 import multiverse.protocol.WorldMap;
 import multiverse.simpleclient.bot.map.MapIndex;
+import multiverse.simpleclient.bot.map.MapSource;
 import multiverse.simpleclient.measure.BotRecord;
 import multiverse.simpleclient.measure.Failure;
 import multiverse.simpleclient.measure.Names;
 import multiverse.terrain.Footprints;
+import multiverse.terrain.Ground;
 import multiverse.tracing.Step;
 import multiverse.wire.Data;
 import multiverse.wire.PerceptionReader.Seen;
@@ -229,11 +232,28 @@ public final class Bot {
                 .thenApply(answer -> unless(answer.getError(), answer)));
   }
 
+  /** The map of its instance, as the world declares it. */
   public CompletableFuture<MapIndex> mapIndex() {
-    return actions.onLoop(
-        () ->
-            loop.mapIndexes.of(
-                instanceId, () -> lifecycle.inWorld().askForMap().thenApply(WorldMap.class::cast)));
+    MapSource source =
+        new MapSource() {
+          @Override
+          public CompletableFuture<WorldMap> fetchMap() {
+            return lifecycle.inWorld().askForMap().thenApply(WorldMap.class::cast);
+          }
+
+          @Override
+          public CompletableFuture<List<MapTile>> fetchTiles(List<Long> digests) {
+            return lifecycle.inWorld().askForTiles(digests);
+          }
+        };
+    return actions.onLoop(() -> loop.mapIndexes.of(instanceId, source));
+  }
+
+  /** That map with the changes to footprints that the bot knows of. For the bot's thread. */
+  public MapIndex withChanges(MapIndex declared) {
+    return lifecycle.session == null
+        ? declared
+        : lifecycle.session.footprints.applyTo(declared, instanceId);
   }
 
   /**
@@ -441,7 +461,8 @@ public final class Bot {
     motion = Motion.fromWire(received.getMotion());
     correction = received.getNumber();
     instanceId = received.getInstance();
-    if (received.getCause().equals(Footprints.BLOCKED)) {
+    if (received.getCause().equals(Footprints.BLOCKED)
+        || received.getCause().equals(Ground.TOO_STEEP)) {
       loop.mapIndexes.forget(instanceId);
     }
     pushedUntilMs = received.hasPush() ? motion.startMs() : 0;

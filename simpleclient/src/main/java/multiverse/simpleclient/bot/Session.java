@@ -24,9 +24,11 @@ import multiverse.protocol.CommandReply;
 import multiverse.protocol.Correction;
 import multiverse.protocol.Datum;
 import multiverse.protocol.Extension;
+import multiverse.protocol.FootprintUpdate;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.LoginResponse;
 import multiverse.protocol.MapRequest;
+import multiverse.protocol.MapTile;
 import multiverse.protocol.Ping;
 import multiverse.protocol.Pong;
 import multiverse.protocol.PropertyChange;
@@ -36,6 +38,7 @@ import multiverse.protocol.SocialReply;
 import multiverse.protocol.SpeedLimit;
 import multiverse.protocol.Transfer;
 import multiverse.protocol.WorldMap;
+import multiverse.simpleclient.bot.map.NearbyFootprints;
 import multiverse.tracing.Step;
 import multiverse.wire.MessageType;
 import multiverse.wire.PerceptionReader;
@@ -55,6 +58,7 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
   private record Line(int id, CompletableFuture<@Nullable Void> heard) {}
 
   @Nullable FrameTap tap;
+  final NearbyFootprints footprints = new NearbyFootprints();
 
   private final Bot bot;
   private final BotLoop loop;
@@ -65,6 +69,7 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
   private final Int2ObjectMap<CompletableFuture<MessageLite>> pending =
       new Int2ObjectOpenHashMap<>(2);
   private final Deque<Line> unheard = new ArrayDeque<>(1);
+  private final List<TileFetch> fetches = new ArrayList<>(0);
 
   /** Null for a bot that only counts bytes. */
   private final @Nullable PerceptionReader reader;
@@ -136,6 +141,13 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
     return ask(MAP_ID, MapRequest.getDefaultInstance());
   }
 
+  CompletableFuture<List<MapTile>> askForTiles(List<Long> digests) {
+    TileFetch fetch = new TileFetch(loop, digests, this::send);
+    fetches.add(fetch);
+    fetch.advance();
+    return fetch.result.whenComplete((tiles, failure) -> fetches.remove(fetch));
+  }
+
   /** Completes when the bot hears its own line. */
   CompletableFuture<@Nullable Void> say(String text) {
     requireRoom();
@@ -171,7 +183,7 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
 
   /** True if nothing that the bot has asked for is still to come. */
   boolean isIdle() {
-    return pending.isEmpty() && unheard.isEmpty() && settled.isDone();
+    return pending.isEmpty() && fetches.isEmpty() && unheard.isEmpty() && settled.isDone();
   }
 
   /** The link may have been dead for this long. */
@@ -184,6 +196,7 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
     heartbeat.cancel(false);
     List<CompletableFuture<?>> waiting = new ArrayList<>(pending.values());
     unheard.forEach(line -> waiting.add(line.heard));
+    fetches.forEach(fetch -> waiting.add(fetch.result));
     waiting.add(settled);
     waiting.forEach(future -> future.completeExceptionally(new BotException(cause)));
   }
@@ -302,6 +315,10 @@ final class Session implements BotConnection.Handler, PerceptionReader.Listener 
       answer(census.getId(), census);
     } else if (message instanceof WorldMap map) {
       answer(MAP_ID, map);
+    } else if (message instanceof MapTile tile) {
+      List.copyOf(fetches).forEach(fetch -> fetch.onTile(tile));
+    } else if (message instanceof FootprintUpdate update) {
+      footprints.apply(update);
     } else if (message instanceof Refusal refusal) {
       onRefusal(refusal);
     } else if (message instanceof Goodbye goodbye) {

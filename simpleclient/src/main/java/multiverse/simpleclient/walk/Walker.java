@@ -9,6 +9,7 @@ import java.util.stream.IntStream;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.protocol.Correction;
+import multiverse.protocol.FootprintUpdate;
 import multiverse.protocol.SpeedLimit;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotException;
@@ -17,12 +18,13 @@ import multiverse.simpleclient.bot.BotState;
 import multiverse.simpleclient.bot.map.MapIndex;
 import multiverse.terrain.Area;
 import multiverse.terrain.Footprints;
+import multiverse.terrain.Ground;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Steers a bot round the footprints of the map. Each order replaces the last, whose future then
- * completes. An order carries on after a correction or a resume, and ends when the bot leaves. Any
- * thread may call it. It keeps to the speed limit that the world's script sets.
+ * Steers a bot round the footprints and the steep ground of the map. Each order replaces the last,
+ * whose future then completes. An order carries on after a correction or a resume, and ends when
+ * the bot leaves. Any thread may call it. It keeps to the speed limit that the world's script sets.
  */
 public final class Walker {
   /** A timer that is later than this no longer dates its move back to when it was planned. */
@@ -42,6 +44,9 @@ public final class Walker {
 
   private static final double MIN_GAIN_M = 1;
 
+  /** News of a door that has just opened may still be on its way. */
+  private static final long NO_WAY_PATIENCE_MS = 500;
+
   private static final int DRAWS = 20;
   private static final int ROUNDS = 6;
 
@@ -56,6 +61,7 @@ public final class Walker {
   private @Nullable Order order;
   private CompletableFuture<@Nullable Void> finished = CompletableFuture.completedFuture(null);
   private @Nullable Future<?> timer;
+  private long nextStepMs;
 
   /** Null until it is needed, and again whenever the bot may have come to another map. */
   private @Nullable CompletableFuture<MapIndex> map;
@@ -92,9 +98,9 @@ public final class Walker {
             if (idles || gait.speedMPerS() == 0) {
               standAt(timeMs);
               planStep(timeMs + 1 + random.nextLong(gait.maxIdleMs() + 1));
-            } else if (area.contains(here) && mapIndex.footprints().isOpen(here)) {
+            } else if (area.contains(here) && mapIndex.ground().isOpen(here)) {
               wayIn = null;
-              runInside(area, mapIndex.footprints(), gait, random, timeMs);
+              runInside(area, mapIndex.ground(), gait, random, timeMs);
             } else {
               wayIn = wayIn == null ? mapIndex.randomPoint(area, random, here.y()) : wayIn;
               if (!approach(way(mapIndex, wayIn, timeMs), gait.speedMPerS(), timeMs)) {
@@ -114,7 +120,7 @@ public final class Walker {
           Point here = bot.motion().positionAt(timeMs);
           Point target =
               bot.see(oid).map(seen -> seen.trajectory().positionAt(timeMs)).orElse(here);
-          double gapM = here.distanceTo(target) - distanceM;
+          double gapM = here.distanceTo(mapIndex.ground().landed(target)) - distanceM;
           List<Point> way = gapM > CLOSE_ENOUGH_M ? way(mapIndex, target, timeMs) : List.of();
           Point next = nextPoint(way);
           if (next == null) {
@@ -154,8 +160,7 @@ public final class Walker {
     return result;
   }
 
-  private void runInside(
-      Area area, Footprints footprints, Gait gait, RandomGenerator random, long timeMs) {
+  private void runInside(Area area, Ground ground, Gait gait, RandomGenerator random, long timeMs) {
     // An area too small for most runs gets shorter ones.
     for (int draw = 0; draw < DRAWS * ROUNDS; draw++) {
       double heading = random.nextDouble(2 * Math.PI);
@@ -164,7 +169,7 @@ public final class Walker {
           bot.motion().headed(Point.ORIGIN.ahead(heading, allowed(gait.speedMPerS())), timeMs);
       long clearMs = runMs + (draw < DRAWS ? OVERRUN_MS : 0);
       if (area.contains(run.position(), run.stoppedAt(timeMs + runMs).position())
-          && footprints.isOpen(run.position(), run.positionAt(timeMs + clearMs))) {
+          && ground.isOpen(run.position(), run.positionAt(timeMs + clearMs))) {
         bot.move(run);
         planStep(timeMs + runMs);
         return;
@@ -174,7 +179,7 @@ public final class Walker {
   }
 
   private List<Point> way(MapIndex mapIndex, Point place, long timeMs) {
-    return mapIndex.footprints().plan(bot.motion().positionAt(timeMs), place);
+    return mapIndex.ground().plan(bot.motion().positionAt(timeMs), place);
   }
 
   /** Null at the end of the way, or if there is none. */
@@ -233,6 +238,7 @@ public final class Walker {
    */
   private void planStep(long timeMs) {
     cancelTimer();
+    nextStepMs = timeMs;
     timer =
         bot.loop()
             .after(
@@ -258,7 +264,7 @@ public final class Walker {
       return;
     }
     try {
-      order.step(map.join(), Math.max(timeMs, bot.motion().startMs()));
+      order.step(bot.withChanges(map.join()), Math.max(timeMs, bot.motion().startMs()));
     } catch (IllegalArgumentException e) {
       finish(new BotException(BotException.describe(e)));
     }
@@ -291,6 +297,7 @@ public final class Walker {
     private final double speedMPerS;
     private double shortestWayM = Double.POSITIVE_INFINITY;
     private int setbacks;
+    private boolean hasWaited;
 
     /** The cause of a correction since the last step. */
     private @Nullable String correction;
@@ -312,9 +319,13 @@ public final class Walker {
     @Override
     public void step(MapIndex mapIndex, long timeMs) {
       List<Point> way = way(mapIndex, place, timeMs);
-      if (way.isEmpty()) {
+      hasWaited &= way.isEmpty();
+      if (way.isEmpty() && !hasWaited) {
+        hasWaited = true;
         standAt(timeMs);
-        finish(new BotException("footprints leave no way to " + place));
+        planStep(timeMs + NO_WAY_PATIENCE_MS);
+      } else if (way.isEmpty()) {
+        finish(new BotException("footprints or steep ground leave no way to " + place));
       } else if (isGettingNowhere(way)) {
         standAt(timeMs);
         finish(
@@ -359,6 +370,15 @@ public final class Walker {
       }
     }
 
+    /** True if it would meet one before its next step. */
+    private boolean isHeadingForFootprint() {
+      if (order == null || map == null || !map.isDone() || map.isCompletedExceptionally()) {
+        return false;
+      }
+      Footprints footprints = bot.withChanges(map.join()).ground().footprints();
+      return footprints.contact(bot.position(), bot.motion().positionAt(nextStepMs)).isPresent();
+    }
+
     @Override
     public void onMessage(MessageLite message) {
       if (message instanceof Correction correction) {
@@ -367,7 +387,8 @@ public final class Walker {
           order.onCorrection(correction);
           planStep(bot.motionTimeMs() + (correction.hasPush() ? 0 : AFTER_CORRECTION_MS));
         }
-      } else if (message instanceof SpeedLimit) {
+      } else if (message instanceof SpeedLimit
+          || (message instanceof FootprintUpdate && isHeadingForFootprint())) {
         step(bot.motionTimeMs());
       }
     }

@@ -2,14 +2,20 @@ package multiverse.simulation.harness;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.protobuf.MessageLite;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import multiverse.app.simulation.SimPlayer;
 import multiverse.cluster.messages.Census;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.protocol.CommandReply;
 import multiverse.protocol.Extension;
+import multiverse.protocol.FootprintChange;
+import multiverse.protocol.FootprintUpdate;
+import multiverse.protocol.LoginResponse;
 import multiverse.protocol.Spectate;
 import multiverse.wire.Audiences;
 import multiverse.wire.Data;
@@ -90,5 +96,24 @@ public final class SimClient extends SimPlayer {
 
   public boolean maySee(Census.Entry entry) {
     return Audiences.admits(entry.getAudience(), entry.getAppearance().getOid(), oid());
+  }
+
+  /** What its present link has told it of footprints that differ from the map. */
+  public Collection<FootprintChange> footprintChanges() {
+    Map<Long, FootprintChange> changes = new TreeMap<>();
+    long instance = 0;
+    for (MessageLite message : received) {
+      if (message instanceof LoginResponse) {
+        changes.clear();
+      } else if (message instanceof FootprintUpdate update) {
+        if (update.getInstance() != instance) {
+          instance = update.getInstance();
+          changes.clear();
+        }
+        update.getChangesList().forEach(change -> changes.put(change.getOid(), change));
+        update.getDroppedOidsList().forEach(changes::remove);
+      }
+    }
+    return changes.values();
   }
 }

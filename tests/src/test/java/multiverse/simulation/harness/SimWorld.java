@@ -64,7 +64,8 @@ public final class SimWorld extends SimCluster {
             Appearance.newBuilder().setKind(EntityKind.MOB).setName(name).setTemplate(name).build(),
             new Behaviour(List.of(), new Behaviour.Wander(circle, 0, speedMPerS, maxRestS * 1000)),
             Map.of(),
-            true);
+            true,
+            null);
     return new Spawner(name, template, centre, 0, circle, count, 0);
   }
 

@@ -18,10 +18,10 @@ import multiverse.cluster.messages.Requests;
 import multiverse.cluster.messages.ScriptState;
 import multiverse.cluster.messages.Status;
 import multiverse.cluster.messages.TopSpeed;
+import multiverse.geometry.Motion;
 import multiverse.geometry.Trajectory;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Datum;
-import multiverse.protocol.EntityKind;
 import multiverse.protocol.Extension;
 import multiverse.protocol.PropertyChange;
 import multiverse.simulation.harness.SimClient;
@@ -60,11 +60,8 @@ final class SpellCheck {
   SimClient watch(SimClient client) {
     client.view.onSight =
         seen -> {
-          // A wolf would rise if it chased one who floats. What such a one spawns floats rightly.
-          boolean floats =
-              seen.trajectory().legAt(world.time.nowMs()).yMm() != 0
-                  && (seen.appearance().getKind() == EntityKind.PLAYER
-                      || seen.appearance().getTemplate().equals("wolf"));
+          // Nobody jumps so high.
+          boolean floats = seen.trajectory().legAt(world.time.nowMs()).yMm() > 19_000;
           if (floats
               || seen.appearance().containsProperties("secret")
               || seen.appearance().getTemplate().equals("shade")) {
@@ -150,7 +147,8 @@ final class SpellCheck {
     if (limit.topSpeed.hasMPerS()
         && way.startMs() > limit.sinceMs
         && !status.hasPushEnd()
-        && way.speedMPerS() > limit.topSpeed.getMPerS() + 0.01) {
+        && (way instanceof Motion motion ? motion.groundSpeedMPerS() : way.speedMPerS())
+            > limit.topSpeed.getMPerS() + 0.01) {
       findings.add(
           "a move above the speed limit was accepted: %s of %d".formatted(way, report.getOid()));
     }

@@ -38,7 +38,7 @@ final class Storm {
   record Outcome(HashCode traceHash, Multiset<String> deeds) {}
 
   private static final int PLAYERS = 10;
-  private static final int DECLARED_ENTITIES = 7;
+  private static final int DECLARED_ENTITIES = 8;
   private static final long STORM_MS = 30_000;
   private static final long MAX_WAIT_FOR_REST_MS = 600_000;
 
@@ -58,6 +58,7 @@ final class Storm {
   private final Faults faults;
   private final GameCheck game;
   private final SpellCheck spells;
+  private final GroundCheck ground;
   private final ChatCheck chat;
   private final ExpulsionCheck expulsions;
   private final Hasher trace = Hashing.murmur3_128().newHasher();
@@ -70,6 +71,7 @@ final class Storm {
     game = new GameCheck(world, clients);
     spells = new SpellCheck(world, clients);
     chat = new ChatCheck(world, clients);
+    ground = new GroundCheck(world);
     expulsions = new ExpulsionCheck(world);
     world.bus.tap =
         (topic, message) -> {
@@ -124,6 +126,9 @@ final class Storm {
         game.play(player);
       } else if (player.isPlaying() && random.nextInt(4) == 0) {
         spells.play(player);
+      }
+      if (player.isPlaying() && random.nextInt(12) == 0) {
+        ground.play(player);
       }
       if (random.nextInt(70) == 0) {
         faults.breakSomething();
@@ -236,5 +241,6 @@ final class Storm {
             world.managers.stream().mapToLong(node -> node.role().mbean().getCommandCount()).sum())
         .as("commands applied")
         .isBetween(confirmed, clients.stream().mapToLong(SimClient::commandCount).sum());
+    ground.checkEnd(playing);
   }
 }

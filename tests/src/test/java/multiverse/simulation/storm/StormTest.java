@@ -64,6 +64,7 @@ class StormTest {
                   "cloaked",
                   "slowed",
                   "blasted",
+                  "swung",
                   "ordered",
                   "rebalance"))
           .allSatisfy(deed -> assertThat((long) deeds.count(deed)).as(deed).isGreaterThan(SEEDS));

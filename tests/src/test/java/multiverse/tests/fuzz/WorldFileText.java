@@ -25,7 +25,7 @@ final class WorldFileText implements Decoder {
   public void decode(byte[] input) throws IOException {
     Path file = Files.write(files.getPath("world.mvw"), input);
     WorldBuilder world = new WorldBuilder();
-    world.addTemplate("Brax", EntityKind.MOB, "Brax", Behaviour.STAND, Map.of(), true);
+    world.addTemplate("Brax", EntityKind.MOB, "Brax", Behaviour.STAND, Map.of(), true, null);
     WorldFiles reader = new WorldFiles(world, warning -> {});
     try {
       reader.load(file);

@@ -127,7 +127,7 @@ class WorldFilesTest {
     WorldBuilder world = new WorldBuilder();
     WorldFiles files = new WorldFiles(world, warnings::add);
     files.load(folder.resolve("town.mvw"));
-    world.addTemplate("Brax", EntityKind.MOB, "Brax", Behaviour.STAND, Map.of(), true);
+    world.addTemplate("Brax", EntityKind.MOB, "Brax", Behaviour.STAND, Map.of(), true, null);
     files.addSpawners();
     return world.build();
   }

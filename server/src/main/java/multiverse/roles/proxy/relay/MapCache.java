@@ -7,9 +7,12 @@ import java.util.Map;
 import java.util.Set;
 import multiverse.cluster.messages.MapQuery;
 import multiverse.cluster.messages.Topics;
+import multiverse.cluster.territory.TerritoryWatch;
 import multiverse.edge.link.Client;
 import multiverse.platform.role.RoleContext;
+import multiverse.protocol.TileRequest;
 import multiverse.protocol.WorldMap;
+import org.jspecify.annotations.Nullable;
 
 /** Fetches the maps of instances from a world manager, for the clients that ask. */
 public final class MapCache {
@@ -21,16 +24,27 @@ public final class MapCache {
   private record Fetched(WorldMap map, long timeMs) {}
 
   private final RoleContext context;
+  private final TileCache tiles;
   private final Map<Long, Set<Client>> waitingByInstance = new LinkedHashMap<>();
   private final Map<Long, Fetched> fetchedByInstance = new HashMap<>();
 
-  public MapCache(RoleContext context) {
+  /** The address is this shard's own, to which tiles are sent. */
+  public MapCache(RoleContext context, TerritoryWatch territory, String address) {
+    tiles = new TileCache(context, territory, address);
     this.context = context;
   }
 
   public void start() {
     context.bus().subscribe(Topics.MAP, this::onMap);
     context.loop().every(RETRY_MS, this::sweep);
+    tiles.start();
+  }
+
+  /** Returns why the request is refused, or null. */
+  public @Nullable String sendTiles(Client client, TileRequest request) {
+    return tiles.sendTo(client, request.getDigestsList())
+        ? null
+        : "a client may wait for " + TileCache.MAX_WAITING + " tiles at a time";
   }
 
   /** A client that is behind gets one map when it has caught up, however often it asks. */

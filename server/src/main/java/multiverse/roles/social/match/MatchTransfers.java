@@ -19,6 +19,7 @@ import multiverse.roles.social.dispatch.OnlinePlayer;
 import multiverse.roles.social.dispatch.Service;
 import multiverse.roles.social.dispatch.SocialDispatcher;
 import multiverse.roles.social.dispatch.StateCache;
+import multiverse.terrain.Ground;
 
 /**
  * Moves the players whose home this role is to where their stored seats say that they belong. Each
@@ -94,9 +95,9 @@ final class MatchTransfers implements Service {
     } else if (seat.origin() == null) {
       long nowMs = dispatcher.context().clock().nowMs();
       long instance = placement.getInstance();
-      Motion stop =
-          templates.footprints(instance).stop(Placements.trajectory(placement).legAt(nowMs), nowMs);
-      keepOrigin(player, transfer, Placements.of(instance, stop));
+      Ground ground = templates.grounds().of(instance);
+      Motion stop = ground.stop(Placements.trajectory(placement).legAt(nowMs), nowMs);
+      keepOrigin(player, transfer, Placements.of(instance, ground.landed(stop)));
     } else {
       transfer.sentIn = true;
       transfer.awaitsPosition = true;

@@ -18,7 +18,7 @@ import multiverse.platform.role.DeadlineQueue;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Audience;
 import multiverse.protocol.EntityKind;
-import multiverse.terrain.Footprints;
+import multiverse.terrain.Ground;
 import multiverse.wire.Audiences;
 import org.jspecify.annotations.Nullable;
 
@@ -83,8 +83,8 @@ public final class Entity {
 
   /** What stands in a player's way. Mobs find their own way round. Written by WallCollisions. */
   public static final class Walls {
-    /** Those that its present motion was checked against. */
-    public Footprints footprints = Footprints.NONE;
+    /** What its present motion was checked against. */
+    public Ground ground = Ground.NONE;
 
     /** Set once it has headed for a footprint. */
     public @Nullable WallApproach approach;
@@ -223,7 +223,7 @@ public final class Entity {
   public Motion stoppedAt(long nowMs) {
     return body.pushEnd != null && nowMs >= body.pushEnd.startMs()
         ? body.pushEnd
-        : walls.footprints.stop(body.trajectory.legAt(nowMs), nowMs);
+        : walls.ground.stop(body.trajectory.legAt(nowMs), nowMs);
   }
 
   /** True while regions have yet to see a part of its path that a new owner would not know. */

@@ -1,7 +1,9 @@
 package multiverse.roles.world.entities;
 
 import multiverse.cluster.messages.EntityState;
+import multiverse.cluster.messages.Takeoff;
 import multiverse.geometry.Point;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How far a player's next move may depart from what the world has shown of it. It follows the
@@ -21,6 +23,9 @@ public final class MoveAllowance {
   /** Only a teleport takes a player so far out of reach. */
   private static final double LOST_M = 1;
 
+  /** Set while the player is in the air without flying. Written by Heights. */
+  public @Nullable Takeoff takeoff;
+
   private long timeMs;
   private double driftM = DRIFT_BURST_M;
   private Point centre = Point.ORIGIN;
@@ -33,11 +38,13 @@ public final class MoveAllowance {
       driftM = carried.getDriftM();
       centre = new Point(carried.getX(), carried.getY(), carried.getZ());
       reachM = carried.getReachM();
+      takeoff = carried.hasTakeoff() ? carried.getTakeoff() : null;
     }
   }
 
   EntityState.Allowance toWire() {
-    return EntityState.Allowance.newBuilder()
+    EntityState.Allowance.Builder carried = EntityState.Allowance.newBuilder();
+    return (takeoff == null ? carried : carried.setTakeoff(takeoff))
         .setTimeMs(timeMs)
         .setDriftM(driftM)
         .setX(centre.x())
@@ -47,7 +54,7 @@ public final class MoveAllowance {
         .build();
   }
 
-  void onTeleport() {
+  public void onTeleport() {
     reachM = Double.POSITIVE_INFINITY;
   }
 

@@ -26,6 +26,7 @@ import multiverse.protocol.Appearance;
 import multiverse.roles.world.entities.Entity;
 import multiverse.roles.world.entities.EntityRegistry;
 import multiverse.roles.world.entities.Fences;
+import multiverse.terrain.Ground;
 import multiverse.time.Clock;
 import multiverse.wire.Data;
 import org.jspecify.annotations.Nullable;
@@ -194,7 +195,13 @@ final class EntitySearch {
   }
 
   private Match match(Entity entity, long nowMs) {
-    return Match.newBuilder()
+    Match.Builder match = Match.newBuilder();
+    Motion stop = entity.stoppedAt(nowMs);
+    Ground ground = templates.grounds().of(entity.instance());
+    if (ground.hasTerrain()) {
+      match.setTrueY(ground.toTrue(stop.position()).y());
+    }
+    return match
         .setAppearance(
             entity.appearance.toBuilder()
                 .putAllProperties(ScriptStates.values(entity.script.confirmed(), property -> true)))
@@ -202,16 +209,20 @@ final class EntitySearch {
         .setFrozen(entity.control.frozen)
         .setAttributes(attributesOf(entity))
         .setInstance(templates.nameOf(entity.instance()))
-        .setMotion(entity.stoppedAt(nowMs).toWire())
+        .setMotion(stop.toWire())
         .build();
   }
 
   private static ScriptState attributesOf(Entity entity) {
     ScriptState scriptState = entity.script.confirmed();
-    return scriptState.hasOrder() || scriptState.hasTopSpeed() || entity.audience().getRestricted()
+    return scriptState.hasOrder()
+            || scriptState.hasTopSpeed()
+            || scriptState.getPassable()
+            || entity.audience().getRestricted()
         ? ScriptState.newBuilder()
             .setOrder(scriptState.getOrder())
             .setTopSpeed(scriptState.getTopSpeed())
+            .setPassable(scriptState.getPassable())
             .setAudience(entity.audience())
             .build()
         : ScriptState.getDefaultInstance();

@@ -21,6 +21,7 @@ import multiverse.roles.world.entities.Entity;
 import multiverse.roles.world.entities.EntityRegistry;
 import multiverse.roles.world.movement.PlayerMovement;
 import multiverse.script.Traceback;
+import multiverse.terrain.Ground;
 import multiverse.time.Clock;
 
 /**
@@ -161,8 +162,13 @@ public final class HookContext implements Hook.Context {
     return services.clock.nowMs();
   }
 
+  /** With its true y. */
   public Point position() {
-    return entity().positionAt(nowMs());
+    return ground().toTrue(entity().positionAt(nowMs()));
+  }
+
+  public Ground ground() {
+    return templates().grounds().of(instanceId());
   }
 
   public String instance() {

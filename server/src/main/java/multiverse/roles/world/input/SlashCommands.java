@@ -21,6 +21,7 @@ import multiverse.protocol.WorldMap;
 import multiverse.roles.world.entities.Entity;
 import multiverse.roles.world.entities.EntityRegistry;
 import multiverse.roles.world.hooks.HookDispatcher;
+import multiverse.terrain.Ground;
 
 /** The built-in commands. The script's own come first. */
 public final class SlashCommands {
@@ -113,8 +114,10 @@ public final class SlashCommands {
     if (!player.trusted) {
       throw new Declined("Only trusted logins may teleport");
     }
-    registry.teleport(player, player.instance(), to);
-    return String.format(Locale.ROOT, "Moved to (%.1f, %.1f, %.1f) m", to.x(), to.y(), to.z());
+    Ground ground = templates.grounds().of(player.instance());
+    registry.teleport(player, player.instance(), ground.landed(to));
+    Point at = ground.toTrue(ground.landed(to));
+    return String.format(Locale.ROOT, "Moved to (%.1f, %.1f, %.1f) m", at.x(), at.y(), at.z());
   }
 
   private static Point millimetres(List<String> arguments) {

@@ -4,6 +4,7 @@ import multiverse.cluster.messages.Placements;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.geometry.Trajectory;
+import multiverse.roles.world.entities.Entity;
 import multiverse.roles.world.entities.MoveAllowance;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +29,13 @@ public final class MoveCheck {
 
   private MoveCheck() {}
 
-  static boolean exceeds(Trajectory trajectory, double maxSpeedMPerS) {
-    return trajectory.speedMPerS() > maxSpeedMPerS + SPEED_SLACK_M_PER_S;
+  /** Jumps and falls do not count against a top speed. */
+  static boolean exceeds(Entity player, Trajectory trajectory, double maxSpeedMPerS) {
+    double speedMPerS =
+        Heights.isGrounded(player) && trajectory instanceof Motion motion
+            ? motion.groundSpeedMPerS()
+            : trajectory.speedMPerS();
+    return speedMPerS > maxSpeedMPerS + SPEED_SLACK_M_PER_S;
   }
 
   static void refill(MoveAllowance allowance, long timeMs, double maxSpeedMPerS) {
@@ -45,8 +51,8 @@ public final class MoveCheck {
   }
 
   /** Why nobody may make that move, or null. */
-  static @Nullable String objection(Motion move, double maxSpeedMPerS) {
-    if (exceeds(move, maxSpeedMPerS)) {
+  static @Nullable String objection(Entity player, Motion move, double maxSpeedMPerS) {
+    if (exceeds(player, move, maxSpeedMPerS)) {
       return TOO_FAST;
     }
     return move.position().isInWorld() ? null : "outside the world";

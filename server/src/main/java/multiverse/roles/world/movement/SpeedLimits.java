@@ -42,7 +42,7 @@ final class SpeedLimits {
     if (Objects.equals(mPerS, before.hasMPerS() ? before.getMPerS() : null)) {
       return;
     }
-    TopSpeed.Builder next = TopSpeed.newBuilder();
+    TopSpeed.Builder next = TopSpeed.newBuilder().setMayFly(before.getMayFly());
     if (mPerS != null) {
       next.setMPerS(mPerS);
     }
@@ -83,12 +83,12 @@ final class SpeedLimits {
     if (!player.script.state().hasTopSpeed()
         || !player.isPlayer()
         || player.body.pushEnd != null
-        || !MoveCheck.exceeds(player.body.trajectory, lasting(topSpeed))) {
+        || !MoveCheck.exceeds(player, player.body.trajectory, lasting(topSpeed))) {
       return timeMs;
     }
     long untilMs =
         topSpeed.getFormerList().stream()
-            .filter(former -> !MoveCheck.exceeds(player.body.trajectory, former.getMPerS()))
+            .filter(former -> !MoveCheck.exceeds(player, player.body.trajectory, former.getMPerS()))
             .mapToLong(TopSpeed.Former::getUntilMs)
             .max()
             .orElse(context.clock().nowMs());

@@ -9,12 +9,13 @@ import multiverse.roles.world.entities.Entity;
 import multiverse.roles.world.entities.EntityRegistry;
 import multiverse.roles.world.entities.WallApproach;
 import multiverse.roles.world.metrics.WorldMetrics;
-import multiverse.terrain.Footprints;
+import multiverse.terrain.Ground;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps players out of footprints. One who reaches a wall is held there at once, but corrected only
- * later, since a move that turned away in time may still be on its way.
+ * Keeps players out of footprints and steep ground, which are both walls here. One who reaches a
+ * wall is held there at once, but corrected only later, since a move that turned away in time may
+ * still be on its way.
  */
 public final class WallCollisions {
   private static final long GRACE_MS = 1000;
@@ -32,8 +33,22 @@ public final class WallCollisions {
     this.metrics = metrics;
   }
 
-  static void use(Entity player, Footprints footprints) {
-    player.walls.footprints = footprints;
+  static void use(Entity player, Ground ground) {
+    player.walls.ground = ground;
+  }
+
+  /** The same line from a later time, without being rounded into a wall that it runs along. */
+  static Motion restarted(Entity entity, Motion motion, long timeMs) {
+    Motion stop = entity.walls.ground.stop(motion, timeMs);
+    return new Motion(
+        stop.xMm(),
+        stop.yMm(),
+        stop.zMm(),
+        motion.vxMmPerS(),
+        motion.vyMmPerS(),
+        motion.vzMmPerS(),
+        motion.facing(),
+        stop.startMs());
   }
 
   /** The trajectory that its client believes in. */
@@ -44,10 +59,10 @@ public final class WallCollisions {
 
   /** Null unless the motion leads into a footprint. */
   static @Nullable WallApproach lookAhead(Entity entity, Motion motion) {
-    if (entity.walls.footprints.isEmpty()) {
+    if (entity.walls.ground.isEmpty()) {
       return null;
     }
-    OptionalLong contactMs = entity.walls.footprints.contactMs(motion);
+    OptionalLong contactMs = entity.walls.ground.contactMs(motion);
     return contactMs.isEmpty() ? null : new WallApproach(motion, contactMs.getAsLong());
   }
 
@@ -56,14 +71,26 @@ public final class WallCollisions {
     return approach == null ? timeMs : Math.min(timeMs, approach.contactMs);
   }
 
-  /** True if the move begins beyond a wall. {@code from} is where the last one leads by then. */
-  static boolean forbids(Entity entity, Point from, Motion move) {
+  /**
+   * Null unless the move begins beyond a wall. {@code from} is where the last one leads by then.
+   */
+  static @Nullable String objection(Entity entity, Point from, Motion move) {
     WallApproach approach = entity.currentApproach();
     // At the very millisecond of contact, rounding decides which side of the wall the player is on.
-    return (approach != null
-            && move.startMs() >= approach.contactMs
-            && move.startMs() > approach.motion.startMs())
-        || entity.walls.footprints.contact(from, move.position()).isPresent();
+    if (approach != null
+        && move.startMs() >= approach.contactMs
+        && move.startMs() > approach.motion.startMs()) {
+      return causeOf(entity, approach);
+    }
+    Ground ground = entity.walls.ground;
+    return ground.contact(from, move.position()).isPresent()
+        ? ground.causeOfContact(from, move.position())
+        : null;
+  }
+
+  private static String causeOf(Entity entity, WallApproach approach) {
+    return entity.walls.ground.causeOfContact(
+        approach.motion.position(), approach.motion.positionAt(approach.contactMs + 2));
   }
 
   /** Sets a player on a motion, of which nobody is shown the part beyond a wall. */
@@ -104,7 +131,9 @@ public final class WallCollisions {
     long waitMs = approach.contactMs - context.clock().nowMs();
     if (waitMs <= 0) {
       // The wall is met within a millisecond of the contact, give or take rounding.
-      approach.held = entity.walls.footprints.stop(approach.motion, approach.contactMs + 2);
+      approach.held =
+          Heights.settled(
+              entity, entity.walls.ground.stop(approach.motion, approach.contactMs + 2));
       registry.move(entity, approach.held);
       waitMs = GRACE_MS;
     }
@@ -121,9 +150,10 @@ public final class WallCollisions {
     if (approach.held == null) {
       holdOrWait(entity, approach);
     } else if (!entity.control.frozen) {
-      metrics.corrections.add(Footprints.BLOCKED);
+      String cause = causeOf(entity, approach);
+      metrics.corrections.add(cause);
       entity.walls.approach = null;
-      registry.correct(entity, entity.stoppedAt(context.clock().nowMs()), Footprints.BLOCKED);
+      registry.correct(entity, entity.stoppedAt(context.clock().nowMs()), cause);
     }
   }
 }

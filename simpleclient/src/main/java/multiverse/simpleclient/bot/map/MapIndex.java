@@ -1,30 +1,45 @@
 package multiverse.simpleclient.bot.map;
 
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.random.RandomGenerator;
 import multiverse.geometry.Point;
+import multiverse.protocol.FootprintChange;
 import multiverse.protocol.WorldMap;
 import multiverse.terrain.Area;
-import multiverse.terrain.Footprints;
+import multiverse.terrain.Ground;
 
 /** The world's map, by name. An unknown name throws IllegalArgumentException. */
 public final class MapIndex {
   private static final int MAX_NAMES_LISTED = 12;
 
-  private final Map<String, Point> markers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Map<String, List<Double>> regions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-  private final Footprints footprints;
+  private final Map<String, Point> markers;
+  private final Map<String, List<Double>> regions;
+  private final Ground ground;
 
-  public MapIndex(WorldMap map, Footprints footprints) {
+  public MapIndex(WorldMap map, Ground ground) {
+    markers = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    regions = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
     map.getMarkersList()
         .forEach(
             marker ->
                 markers.put(
                     marker.getName(), new Point(marker.getX(), marker.getY(), marker.getZ())));
     map.getRegionsList().forEach(region -> regions.put(region.getName(), region.getCornersList()));
-    this.footprints = footprints;
+    this.ground = ground;
+  }
+
+  private MapIndex(MapIndex other, Ground ground) {
+    markers = other.markers;
+    regions = other.regions;
+    this.ground = ground;
+  }
+
+  /** The same map, with these changes to its footprints. */
+  MapIndex with(Collection<FootprintChange> changes) {
+    return changes.isEmpty() ? this : new MapIndex(this, ground.with(changes));
   }
 
   public Point marker(String name) {
@@ -35,13 +50,14 @@ public final class MapIndex {
     return Area.polygon(find("region", name, regions));
   }
 
-  public Footprints footprints() {
-    return footprints;
+  public Ground ground() {
+    return ground;
   }
 
-  /** A point that is clear of footprints. */
+  /** A point that is clear of footprints and steep ground. */
   public Point randomPoint(Area area, RandomGenerator random, double y) {
-    return area.randomPoint(random, y, footprints::isOpen)
+    return area.randomPoint(random, y, ground::isOpen)
+        .map(ground::landed)
         .orElseThrow(() -> new IllegalArgumentException("the area has next to no open ground"));
   }
 

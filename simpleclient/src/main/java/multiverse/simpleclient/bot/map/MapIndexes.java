@@ -3,8 +3,6 @@ package multiverse.simpleclient.bot.map;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.function.Supplier;
-import multiverse.protocol.WorldMap;
 
 /** The maps of one thread's bots, by instance. Each is fetched by whichever bot needs it first. */
 public final class MapIndexes {
@@ -22,22 +20,23 @@ public final class MapIndexes {
     this.thread = thread;
   }
 
-  public CompletableFuture<MapIndex> of(
-      long instance, Supplier<CompletableFuture<WorldMap>> fetch) {
+  public CompletableFuture<MapIndex> of(long instance, MapSource source) {
     CompletableFuture<MapIndex> shared = byInstance.getAndMoveToLast(instance);
     if (shared != null && !shared.isCompletedExceptionally()) {
-      return shared.exceptionallyCompose(anothersFailure -> of(instance, fetch));
+      return shared.exceptionallyCompose(anothersFailure -> of(instance, source));
     }
     CompletableFuture<MapIndex> fetched =
-        fetch
-            .get()
+        source
+            .fetchMap()
             .thenCompose(
                 map -> {
                   if (map.getInstance() != instance) {
                     // The bot was moved while it asked, so the map serves nobody else.
                     byInstance.remove(instance);
                   }
-                  return builder.build(map).whenCompleteAsync((mapIndex, failure) -> {}, thread);
+                  return builder
+                      .build(map, source, thread)
+                      .whenCompleteAsync((mapIndex, failure) -> {}, thread);
                 });
     byInstance.put(instance, fetched);
     if (byInstance.size() > MAX_KEPT) {

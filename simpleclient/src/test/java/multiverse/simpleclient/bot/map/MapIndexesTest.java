@@ -7,8 +7,9 @@ import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.LinkedBlockingQueue;
 import multiverse.geometry.Point;
+import multiverse.protocol.MapTile;
 import multiverse.protocol.WorldMap;
-import multiverse.terrain.Footprints;
+import multiverse.terrain.Ground;
 import org.junit.jupiter.api.Test;
 
 class MapIndexesTest {
@@ -26,7 +27,19 @@ class MapIndexesTest {
     BlockingQueue<Runnable> tasks = new LinkedBlockingQueue<>();
     CompletableFuture<MapIndex> mapIndex =
         new MapIndexes(builder, tasks::add)
-            .of(map.getInstance(), () -> CompletableFuture.completedFuture(map));
+            .of(
+                map.getInstance(),
+                new MapSource() {
+                  @Override
+                  public CompletableFuture<WorldMap> fetchMap() {
+                    return CompletableFuture.completedFuture(map);
+                  }
+
+                  @Override
+                  public CompletableFuture<List<MapTile>> fetchTiles(List<Long> digests) {
+                    throw new AssertionError("the map has no tiles");
+                  }
+                });
     assertThat(mapIndex).as("built on the bots' thread").isNotDone();
     tasks.take().run();
     return mapIndex.getNow(null);
@@ -35,12 +48,12 @@ class MapIndexesTest {
   @Test
   void footprintsAreBuiltElsewhereAndOnceForAllThreadsAndInstances() throws InterruptedException {
     try (MapIndexBuilder builder = new MapIndexBuilder()) {
-      Footprints first = fetch(builder, map(0, 10)).footprints();
+      Ground first = fetch(builder, map(0, 10)).ground();
 
       assertThat(first.isOpen(new Point(12, 0, 2))).isFalse();
-      assertThat(fetch(builder, map(0, 10)).footprints()).isSameAs(first);
-      assertThat(fetch(builder, map(7, 10)).footprints()).isSameAs(first);
-      assertThat(fetch(builder, map(0, 50)).footprints().isOpen(new Point(12, 0, 2))).isTrue();
+      assertThat(fetch(builder, map(0, 10)).ground()).isSameAs(first);
+      assertThat(fetch(builder, map(7, 10)).ground()).isSameAs(first);
+      assertThat(fetch(builder, map(0, 50)).ground().isOpen(new Point(12, 0, 2))).isTrue();
     }
   }
 }

@@ -54,7 +54,7 @@ class MobTest {
     WorldSource source = ScriptedWorld.load(sample);
     world = new ScriptedWorld(sample, () -> source, ScriptedWorld.PATIENT, 1);
     mobs = new MobFinder(world);
-    Footprints footprints = source.current().main().definition().footprints();
+    Footprints footprints = source.current().main().definition().ground().footprints();
     SimClient player = world.login();
     world.moveTo(player, 80, 40);
     world.sim.runUntil(

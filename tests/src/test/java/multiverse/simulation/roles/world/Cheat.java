@@ -63,6 +63,22 @@ final class Cheat {
     go(heading, TOP_SPEED_M_PER_S, 0);
   }
 
+  /** Keeps its course, but tries to get high up, or to stay there. */
+  void leap() {
+    if (!client.isPlaying()) {
+      return;
+    }
+    int[] heightsMm = {-9000, 0, 250, 251, 1750, 1751, 57_000};
+    int[] climbsMmPerS = {-70_000, -5000, -1, 0, 0, 1, 5000, 20_000, 90_000};
+    long dateMs = Math.max(client.motion().startMs(), nowMs() + random.nextLong(-3200, 300));
+    Motion motion = client.motion().restartedAt(dateMs);
+    client.move(
+        motion.withVertical(
+            random.nextBoolean() ? motion.yMm() : heightsMm[random.nextInt(heightsMm.length)],
+            climbsMmPerS[random.nextInt(climbsMmPerS.length)]));
+    world.run(random.nextInt(8) == 0 ? 3000 : random.nextInt(300));
+  }
+
   /** Sends a move for the correction that has yet to come. */
   void guessTheNextCorrection() {
     long number = 0;
