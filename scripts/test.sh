@@ -40,7 +40,7 @@ needs=(
   "faketime faketime the test of agents whose clocks differ"
   "chromium chromium the browser tests"
   "chromedriver chromium-driver the browser tests"
-  "npm npm the checks of JavaScript and of the npm package"
+  "npm npm the checks of JavaScript, and the tests of the npm package and of single sign-on"
 )
 
 has() {

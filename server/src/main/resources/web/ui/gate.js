@@ -77,7 +77,11 @@ export class Gate {
   #offerProvider() {
     this.#askedForProvider = true;
     signInOptions(this.#server).then(
-      ({ provider }) => labelProviderButton(byId('gate-provider'), provider),
+      ({ provider, registrationOpen }) => {
+        labelProviderButton(byId('gate-provider'), provider);
+        // Whoever opens the bare address of a public world has most likely come to play.
+        if ((provider || registrationOpen) && !location.hash && !this.#server.botKey) location.replace('#play');
+      },
       // The gate's other ways in remain, and say what is wrong when they are tried.
       () => {},
     );

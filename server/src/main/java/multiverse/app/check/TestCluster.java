@@ -65,7 +65,7 @@ public final class TestCluster implements AutoCloseable {
   public String token(String account, boolean operator) {
     byte[] key = new TokenKey(settings).findOrStore(sim.store.db(), TokenKey.draw(sim.random));
     String world = settings.get(RoleSettings.WORLD_NAME);
-    return new Token(account, world, operator, nowMs() + TOKEN_LIFETIME_MS, null).sign(key);
+    return new Token(account, world, operator, nowMs() + TOKEN_LIFETIME_MS, 0L, null).sign(key);
   }
 
   /** Kills the world manager that has the entity, and starts another. */

@@ -10,8 +10,10 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.concurrent.Callable;
@@ -24,6 +26,7 @@ import multiverse.game.accounts.AccountFile;
 import multiverse.game.accounts.AccountName;
 import multiverse.game.accounts.AccountSettings;
 import multiverse.game.accounts.AccountTable.Account;
+import multiverse.game.accounts.BanTable;
 import multiverse.game.accounts.Hashers;
 import multiverse.game.accounts.NewAccount;
 import multiverse.game.accounts.Passwords;
@@ -49,7 +52,7 @@ import picocli.CommandLine.Spec;
     customSynopsis = "multiverse.sh account [OPTION]... VERB [NAME | FILE]",
     description = {
       "",
-      "Changes password accounts, whether the world runs or not.",
+      "Changes accounts, whether the world runs or not.",
       "A password is asked for, or read from standard input.",
       "",
       "  add NAME       create an account, or --count of them",
@@ -58,14 +61,17 @@ import picocli.CommandLine.Spec;
       "  ban NAME       keep it out, and end its sessions",
       "  unban NAME     let it in again",
       "  operator NAME  let it spectate, teleport and administer; or --revoke that",
-      "  signout NAME   end its sessions in this world",
-      "  list           show every account",
+      "  signout NAME   end its sessions",
+      "  delete NAME    delete it, with its characters, for good",
+      "  list           show every account and ban",
+      "",
+      "An account without a password has a NAME such as steam:7656 from a gateway,",
+      "ISSUER#SUBJECT from an OpenID Connect provider, or account_id:7.",
       ""
     })
 final class AccountCommand implements Callable<Integer> {
   private static final String NUMBER = "{n}";
   private static final int MAX_COUNT = 100_000;
-  private static final int MAX_REASON_CHARACTERS = 200;
   private static final int PROGRESS_EVERY = 250;
 
   /** Each takes 19 MiB of the launcher's small heap. */
@@ -79,6 +85,7 @@ final class AccountCommand implements Callable<Integer> {
     UNBAN,
     OPERATOR,
     SIGNOUT,
+    DELETE,
     LIST
   }
 
@@ -168,7 +175,13 @@ final class AccountCommand implements Callable<Integer> {
   private void checkWorld(Settings settings) {
     ProcessSettings.check(settings).forEach(warning -> System.err.println("warning: " + warning));
     ProcessSettings.worldFolder(settings);
-    if (verb != Verb.SIGNOUT && AccountSettings.leavesAccountsToMaster(settings)) {
+    boolean isTheWorlds =
+        switch (verb) {
+          case BAN, UNBAN, SIGNOUT, LIST -> true;
+          case OPERATOR, DELETE -> name().isAtGateway();
+          case ADD, IMPORT, PASSWORD -> false;
+        };
+    if (!isTheWorlds && AccountSettings.leavesAccountsToMaster(settings)) {
       throw new IllegalArgumentException(
           "this world's accounts are at its master: run this with the master's MV_VAR and settings");
     }
@@ -179,13 +192,17 @@ final class AccountCommand implements Callable<Integer> {
       case ADD -> count == null ? addOne() : addMany(numbered(count));
       case IMPORT -> addMany(AccountFile.read(Path.of(operand)));
       case PASSWORD -> {
-        AccountName name = name();
+        AccountName name = new AccountName(operand).checked();
         String password = Passwords.checked(readPassword());
         yield saying(
             accountAdmin -> accountAdmin.setPassword(name, password), "has a new password");
       }
-      case BAN -> saying(accountAdmin -> accountAdmin.ban(name(), reason.strip()), "is banned");
-      case UNBAN -> saying(accountAdmin -> accountAdmin.unban(name()), "is not banned");
+      case BAN -> {
+        String checked = BanTable.checkedReason(reason);
+        yield accountAdmin -> System.out.println(accountAdmin.ban(name(), checked));
+      }
+      case UNBAN -> accountAdmin -> System.out.println(accountAdmin.unban(name()));
+      case DELETE -> saying(accountAdmin -> accountAdmin.delete(name()), "is deleted");
       case OPERATOR ->
           saying(
               accountAdmin -> accountAdmin.setOperator(name(), !revoke),
@@ -195,12 +212,13 @@ final class AccountCommand implements Callable<Integer> {
               System.out.printf(
                   "%s is signed out; characters in this world: %d%n",
                   name(), accountAdmin.signOut(name()));
-      case LIST -> accountAdmin -> accountAdmin.list().forEach(AccountCommand::print);
+      case LIST -> AccountCommand::list;
     };
   }
 
   private Consumer<AccountAdmin> addOne() throws IOException {
-    NewAccount account = new NewAccount(name(), readPassword(), operator);
+    NewAccount account =
+        new NewAccount(new AccountName(operand).checked(), readPassword(), operator);
     return accountAdmin -> {
       if (accountAdmin.create(List.of(account), done -> {}) == 0) {
         throw new IllegalArgumentException("the account " + account + " exists already");
@@ -244,17 +262,26 @@ final class AccountCommand implements Callable<Integer> {
     return change.andThen(accountAdmin -> System.out.println(name() + " " + outcome));
   }
 
-  private static void print(Account account) {
-    System.out.println(
-        account.name()
-            + (account.operator() ? "\toperator" : "")
-            + (account.banReason() == null
-                ? ""
-                : ("\tbanned " + account.banReason()).stripTrailing()));
+  private static void list(AccountAdmin accountAdmin) {
+    Map<Long, BanTable.Ban> bans = new LinkedHashMap<>();
+    accountAdmin.bans().forEach(ban -> bans.putIfAbsent(ban.accountId(), ban));
+    for (Account account : accountAdmin.list()) {
+      BanTable.Ban ban = bans.remove(account.id());
+      System.out.println(
+          account.name()
+              + (account.operator() ? "\toperator" : "")
+              + (ban == null ? "" : describe(ban)));
+    }
+    bans.values().forEach(ban -> System.out.println(ban.name() + describe(ban)));
+  }
+
+  private static String describe(BanTable.Ban ban) {
+    return ("\tbanned " + (ban.byMaster() ? "(by the master) " : "") + ban.reason())
+        .stripTrailing();
   }
 
   private AccountName name() {
-    return new AccountName(operand).checked();
+    return AccountName.typed(operand);
   }
 
   /** Never an argument, which other users could read in the list of processes. */
@@ -292,10 +319,6 @@ final class AccountCommand implements Callable<Integer> {
     require(
         count == null || (count >= 1 && count <= MAX_COUNT && operand.contains(NUMBER)),
         "--count must be from 1 to " + MAX_COUNT + ", with a name such as 'player{n}'");
-    require(
-        reason.length() <= MAX_REASON_CHARACTERS
-            && reason.chars().noneMatch(Character::isISOControl),
-        "--reason is one line of at most " + MAX_REASON_CHARACTERS + " characters");
   }
 
   private void require(boolean condition, String message) {

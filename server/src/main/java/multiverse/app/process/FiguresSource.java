@@ -56,7 +56,7 @@ record FiguresSource(
         figures.putGauges("queue.input." + name, proxy.getInputQueueDepth());
         figures.putGauges("queue.logins." + name, proxy.getLoginQueueDepth());
       } else if (role instanceof LoginRole login) {
-        figures.putGauges("queue.passwords." + name, login.masterMbean().queueDepth);
+        figures.putGauges("queue.passwords." + name, login.masterMbean().queueDepth.get());
       } else if (role.mbean() instanceof WorldManagerMXBean manager) {
         putTick(figures, manager.getTickTimeMs());
         putFaults(figures, manager.getHookFaultsByHook());

@@ -36,6 +36,9 @@ final class HostTrust {
     if (!settings.get(ProcessSettings.PROXY_HOST).isEmpty()) {
       return Optional.of(ProcessSettings.PROXY_HOST.key() + " is set");
     }
+    if (settings.get(AccountSettings.REGISTRATION_OPEN)) {
+      return Optional.of(AccountSettings.REGISTRATION_OPEN.key() + " is open");
+    }
     return Trust.firstSet(
         settings,
         ProcessSettings.PUBLIC_LOGIN_PORT,
@@ -45,6 +48,8 @@ final class HostTrust {
         TransportSettings.CERTIFICATE,
         WebSettings.HOSTS,
         AccountSettings.LOGIN_HOST,
-        AccountSettings.MASTER_KEY);
+        AccountSettings.MASTER_KEY,
+        AccountSettings.GATEWAY_KEY,
+        AccountSettings.OIDC_ISSUER);
   }
 }

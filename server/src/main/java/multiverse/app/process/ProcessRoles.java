@@ -12,6 +12,8 @@ import java.util.concurrent.Future;
 import multiverse.app.process.ProcessName.Kind;
 import multiverse.edge.link.LinkAcceptor;
 import multiverse.game.accounts.Hashers;
+import multiverse.game.accounts.OidcProvider;
+import multiverse.game.accounts.WorldSockets;
 import multiverse.game.instances.WorldSource;
 import multiverse.metrics.MBeans;
 import multiverse.ops.metrics.Engine;
@@ -68,13 +70,19 @@ final class ProcessRoles {
           new LoginRole(
               contexts.on(Kind.LOGIN, listeners.loginLoop),
               Hashers.pool(settings),
+              OidcProvider.of(settings),
               listeners.loginEndpoint());
       add("Login", login);
       engine.registerPlugin("Master", login.masterMbean());
       acceptors.put(listeners.loginBinding, List.of(login));
     } else if (contexts.name().kind() == Kind.MASTER) {
       EventLoop loop = engine.newLoop("master");
-      MasterRole master = new MasterRole(contexts.on(Kind.MASTER, loop), Hashers.pool(settings));
+      MasterRole master =
+          new MasterRole(
+              contexts.on(Kind.MASTER, loop),
+              Hashers.pool(settings),
+              OidcProvider.of(settings),
+              new WorldSockets(settings));
       listeners.listenAsMaster(loop);
       add("Login", master);
       engine.registerPlugin("Master", master.masterMbean());

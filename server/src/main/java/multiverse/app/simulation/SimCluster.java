@@ -79,7 +79,10 @@ public class SimCluster implements AutoCloseable {
             "login",
             contexts ->
                 new LoginRole(
-                    contexts.get(), new Hashers(Runnable::run, 1), Endpoint.getDefaultInstance()));
+                    contexts.get(),
+                    new Hashers(Runnable::run, 1),
+                    null,
+                    Endpoint.getDefaultInstance()));
   }
 
   public Node<WorldManager> addManager() {

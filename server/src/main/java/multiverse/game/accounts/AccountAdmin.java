@@ -7,11 +7,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
-import java.util.function.Predicate;
 import multiverse.game.accounts.AccountTable.Account;
 import multiverse.store.Store;
 import org.jdbi.v3.core.Handle;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Changes accounts, in short transactions, so that it can run beside a live world. It blocks, and
@@ -36,10 +34,7 @@ public final class AccountAdmin {
     for (List<NewAccount> batch : Lists.partition(accounts, BATCH)) {
       List<NewAccount> missing =
           inStore(
-              db ->
-                  batch.stream()
-                      .filter(account -> AccountTable.find(db, account.name().id()).isEmpty())
-                      .toList());
+              db -> batch.stream().filter(account -> !hasPassword(db, account.name())).toList());
       List<CompletableFuture<Boolean>> stored = missing.stream().map(this::create).toList();
       created += (int) stored.stream().filter(CompletableFuture::join).count();
       done += batch.size();
@@ -50,22 +45,43 @@ public final class AccountAdmin {
 
   public void setPassword(AccountName name, String password) {
     String hash = hashers.submit(passwords -> passwords.hash(password)).join();
-    change(name, db -> AccountTable.setPassword(db, name.id(), hash), "the password was changed");
+    require(name, inStore(db -> AccountChanges.setPassword(db, name.id(), hash)));
   }
 
-  public void ban(AccountName name, String reason) {
-    change(name, db -> AccountTable.ban(db, name.id(), reason), AccountTable.banText(reason));
+  /** Returns what to tell the operator. */
+  public String ban(AccountName name, String reason) {
+    return inStore(db -> AccountChanges.ban(db, name, reason)).orElseThrow(() -> unknown(name));
   }
 
-  public void unban(AccountName name) {
-    change(name, db -> AccountTable.unban(db, name.id()), null);
+  /** Returns what to tell the operator. */
+  public String unban(AccountName name) {
+    return inStore(db -> AccountChanges.unban(db, name)).orElseThrow(() -> unknown(name));
   }
 
+  /** An external account can be marked before its first sign-in. */
   public void setOperator(AccountName name, boolean operator) {
-    change(
+    require(
         name,
-        db -> AccountTable.setOperator(db, name.id(), operator),
-        operator ? null : "the account is no longer an operator");
+        inStore(
+            db -> {
+              boolean found =
+                  (!name.isExternal() || AccountTable.note(db, name).isPresent())
+                      && AccountTable.setOperator(db, name.id(), operator);
+              if (found && !operator) {
+                SignOutTable.signOut(db, name.id(), "the account is no longer an operator");
+              }
+              return found;
+            }));
+  }
+
+  /** At a master that runs alone, an external account may be known only to its worlds. */
+  public void delete(AccountName name) {
+    require(name, name.isExternal() || inStore(db -> AccountTable.isKnown(db, name.id())));
+    inStore(db -> AccountChanges.delete(db, name.id()));
+  }
+
+  public List<BanTable.Ban> bans() {
+    return inStore(db -> BanTable.list(db, Integer.MAX_VALUE));
   }
 
   /** Works on a world whose accounts are a master's, too. Returns the account's characters here. */
@@ -98,19 +114,18 @@ public final class AccountAdmin {
                         AccountTable.create(db, name.id(), name.text(), hash, account.operator())));
   }
 
-  private void change(AccountName name, Predicate<Handle> update, @Nullable String signOutCause) {
-    boolean found =
-        inStore(
-            db -> {
-              boolean updated = update.test(db);
-              if (updated && signOutCause != null) {
-                SignOutTable.signOut(db, name.id(), signOutCause);
-              }
-              return updated;
-            });
+  private static boolean hasPassword(Handle db, AccountName name) {
+    return AccountTable.find(db, name.id()).filter(a -> !a.passwordHash().isEmpty()).isPresent();
+  }
+
+  private static void require(AccountName name, boolean found) {
     if (!found) {
-      throw new IllegalArgumentException("there is no account " + name);
+      throw unknown(name);
     }
+  }
+
+  private static IllegalArgumentException unknown(AccountName name) {
+    return new IllegalArgumentException("there is no account " + name + " here");
   }
 
   private <T> T inStore(Function<Handle, T> work) {

@@ -1,17 +1,12 @@
 package multiverse.game.accounts;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import multiverse.settings.Settings;
 
 /** Where passwords are hashed, away from the event loops. Callers bound what they submit. */
 public final class Hashers {
-  private static final int IDLE_S = 30;
   private static final int MAX_DEFAULT_THREADS = 8;
 
   private final Executor executor;
@@ -32,18 +27,8 @@ public final class Hashers {
     return pool(threads == 0 ? Math.min(half, MAX_DEFAULT_THREADS) : threads);
   }
 
-  /** Threads that start when there is work, and end when there has been none for a while. */
   public static Hashers pool(int threads) {
-    ThreadPoolExecutor pool =
-        new ThreadPoolExecutor(
-            threads,
-            threads,
-            IDLE_S,
-            TimeUnit.SECONDS,
-            new LinkedBlockingQueue<>(),
-            new ThreadFactoryBuilder().setNameFormat("passwords-%d").setDaemon(true).build());
-    pool.allowCoreThreadTimeOut(true);
-    return new Hashers(pool, threads);
+    return new Hashers(IdlingThreads.pool("passwords", threads), threads);
   }
 
   public int threads() {

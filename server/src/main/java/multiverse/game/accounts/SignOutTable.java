@@ -6,8 +6,8 @@ import multiverse.store.Rows;
 import org.jdbi.v3.core.Handle;
 
 /**
- * Ends everything that a password account has been let into. Sign-outs are numbered, and whatever
- * admits an account notes the latest number, so no clocks are compared.
+ * Ends everything that an account has been let into. Sign-outs are numbered, and whatever admits an
+ * account notes the latest number, so no clocks are compared.
  */
 public final class SignOutTable {
   /** {@code cause} is for the player to read. */
@@ -34,6 +34,18 @@ public final class SignOutTable {
 
   public static long latestNumber(Handle db) {
     return Rows.number(db, "SELECT value FROM counters WHERE name = 'sign_outs'");
+  }
+
+  /** Of the account's latest sign-out; 0 if it has had none. */
+  public static long numberOf(Handle db, long accountId) {
+    return Rows.number(
+        db, "SELECT COALESCE(MAX(number), 0) FROM sign_outs WHERE account_id = ?", accountId);
+  }
+
+  /** Makes later numbers higher than this one. */
+  public static void skipTo(Handle db, long number) {
+    db.execute(
+        "UPDATE counters SET value = ? WHERE name = 'sign_outs' AND value < ?", number, number);
   }
 
   /** The cause, if the account has been signed out since that number. */

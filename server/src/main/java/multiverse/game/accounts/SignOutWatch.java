@@ -49,7 +49,7 @@ public final class SignOutWatch {
       return;
     }
     long fromNumber = seenNumber;
-    context.inStore(
+    context.readStore(
         "read sign-outs",
         db -> SignOutTable.allSince(db, fromNumber),
         signOuts -> {

@@ -1,7 +1,7 @@
 package multiverse.game.accounts;
 
 /**
- * A password account that a world has let in.
+ * An account that a world has let in.
  *
  * @param signOutNumber the latest when it was let in; a later sign-out of the account ends it
  */

@@ -1,4 +1,4 @@
-/** Password accounts with their names, passwords, tokens and tables. */
+/** Accounts with their names, passwords, tokens, bans and tables. */
 @NullMarked
 package multiverse.game.accounts;
 

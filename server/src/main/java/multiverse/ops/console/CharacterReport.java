@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 import multiverse.cluster.messages.AdminReply;
 import multiverse.game.accounts.AccountTable;
+import multiverse.game.accounts.BanTable;
 import multiverse.game.characters.CharacterTable;
 import multiverse.game.chat.BlockedTable;
 import multiverse.game.chat.Mute;
@@ -102,15 +103,11 @@ record CharacterReport(StoredCharacter character, String savedPlace, List<String
   }
 
   private static String account(Handle db, long id) {
-    return AccountTable.find(db, id)
-        .map(
-            account ->
-                account.name()
-                    + (account.operator() ? ", an operator" : "")
-                    + (account.banReason() == null
-                        ? ""
-                        : "; " + AccountTable.banText(account.banReason())))
-        .orElse("number " + id);
+    String name =
+        AccountTable.find(db, id)
+            .map(account -> account.name() + (account.operator() ? ", an operator" : ""))
+            .orElse("number " + id);
+    return name + BanTable.find(db, id, true).map(ban -> "; " + ban.text()).orElse("");
   }
 
   private static String savedPlace(Handle db, long oid) {

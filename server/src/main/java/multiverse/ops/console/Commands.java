@@ -49,6 +49,13 @@ public final class Commands {
                 "silence its account for a time, " + Durations.FORM,
                 moderation::mute),
             new Command("unmute", "PLAYER", "let its account chat again", moderation::unmute),
+            new Command(
+                "ban",
+                "PLAYER [-- REASON]",
+                "keep its account out; or give " + Bans.ACCOUNT_PREFIX + "NAME",
+                rest -> moderation.bans.ban(PlayerTarget.readings(rest))),
+            new Command("unban", "PLAYER", "let its account in again", moderation.bans::unban),
+            bare("bans", "the accounts that are banned", moderation.bans::list),
             new Command("say", "TEXT", "tell every client", operations::say),
             new Command(
                 "loglevel",
@@ -80,7 +87,7 @@ public final class Commands {
     if (parts[1].equals("--help") || parts[1].equals("-h")) {
       return help(name);
     }
-    if (!List.of("stats", "who", "help").contains(name)) {
+    if (!List.of("stats", "who", "bans", "help").contains(name)) {
       LOG.info("{} ordered: {}", operator, line);
     }
     return command.run.apply(parts[1]);
@@ -90,6 +97,12 @@ public final class Commands {
   CompletableFuture<Reply> kick(PlayerTarget target, String operator) {
     LOG.info("{} ordered: kick {} -- {}", operator, target.player(), target.reason());
     return operations.kick(List.of(target));
+  }
+
+  /** For a caller that has the player and the reason apart. */
+  CompletableFuture<Reply> ban(PlayerTarget target, String operator) {
+    LOG.info("{} ordered: ban {} -- {}", operator, target.player(), target.reason());
+    return moderation.bans.ban(List.of(target));
   }
 
   /** For a caller that has the player, the duration and the reason apart. */

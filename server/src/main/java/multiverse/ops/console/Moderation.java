@@ -24,9 +24,11 @@ public final class Moderation {
   private static final Pattern LAST_WORD = Pattern.compile("(?s)(.*\\S)\\s+(\\S+)");
 
   /** What comes after the work in the store, on whichever thread that ends. */
-  private interface Sequel {
+  interface Sequel {
     CompletableFuture<Reply> run();
   }
+
+  final Bans bans;
 
   private final AdminCommandSender sender;
   private final Store store;
@@ -36,6 +38,7 @@ public final class Moderation {
     this.sender = sender;
     this.store = store;
     this.clock = clock;
+    bans = new Bans(store);
   }
 
   /** Reads PLAYER DURATION [-- REASON]. */
@@ -152,7 +155,7 @@ public final class Moderation {
   }
 
   /** An exception would roll back the other calls of the same transaction. */
-  private static Function<Handle, Sequel> declining(Function<Handle, Sequel> work) {
+  static Function<Handle, Sequel> declining(Function<Handle, Sequel> work) {
     return db -> {
       try {
         return work.apply(db);
@@ -162,8 +165,7 @@ public final class Moderation {
     };
   }
 
-  private static CompletableFuture<Reply> finish(
-      CompletableFuture<Sequel> stored, String ifFailed) {
+  static CompletableFuture<Reply> finish(CompletableFuture<Sequel> stored, String ifFailed) {
     return stored
         .exceptionally(
             failure ->

@@ -49,6 +49,23 @@ public final class Operator implements OperatorMXBean {
   }
 
   @Override
+  public String ban(String player, String reason) {
+    PlayerTarget target =
+        new PlayerTarget(nullToEmpty(player).strip(), nullToEmpty(reason).strip());
+    return commands.ban(target, "JMX").join().orThrow();
+  }
+
+  @Override
+  public String unban(String player) {
+    return run("unban", player);
+  }
+
+  @Override
+  public String bans() {
+    return run("bans");
+  }
+
+  @Override
   public String say(String text) {
     return run("say", text);
   }

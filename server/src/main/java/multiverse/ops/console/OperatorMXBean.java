@@ -19,6 +19,13 @@ public interface OperatorMXBean {
 
   String unmute(String nameOrOid);
 
+  /** Takes a character's name or OID, or account:NAME. */
+  String ban(String player, String reason);
+
+  String unban(String player);
+
+  String bans();
+
   String say(String text);
 
   /** An empty level only asks, and an empty process means all. */

@@ -1,21 +1,18 @@
 package multiverse.roles.login;
 
-import com.google.common.cache.CacheBuilder;
-import java.util.Map;
 import multiverse.game.accounts.AccountSettings;
 import multiverse.platform.role.RoleSettings;
 import multiverse.settings.Settings;
-import multiverse.time.TokenBucket;
 
 /**
  * Limits wrong passwords. It never learns whether a name exists, and a right password changes
  * nothing here, so its refusals tell a guesser nothing.
  */
 final class FailureLimits {
+  static final String REFUSAL = "too many failed attempts";
+
   /** So many addresses must fail at one name before its owner is kept out elsewhere. */
   private static final int ADDRESSES_TO_LOCK_A_NAME = 10;
-
-  private static final int MAX_REMEMBERED = 100_000;
 
   private final Allowance byNameAndAddress;
   private final Allowance byName;
@@ -43,40 +40,17 @@ final class FailureLimits {
   void countFailure(long accountId, String source, long nowMs) {
     byNameAndAddress.spend(accountId + " " + source, nowMs);
     byName.spend("" + accountId, nowMs);
-    if (knowsAddresses) {
-      byAddress.spend(source, nowMs);
-    }
+    countFailure(source, nowMs);
   }
 
-  private static final class Allowance {
-    private final Map<String, TokenBucket> buckets =
-        CacheBuilder.newBuilder()
-            .concurrencyLevel(1)
-            .maximumSize(MAX_REMEMBERED)
-            .<String, TokenBucket>build()
-            .asMap();
-    private final int failures;
-    private final double perS;
+  /** For a proof that names no account until it has been checked. */
+  long waitMs(String source, long nowMs) {
+    return byAddress.waitMs(source, nowMs);
+  }
 
-    Allowance(int failures, long windowMs) {
-      this.failures = failures;
-      perS = failures * 1000.0 / windowMs;
-    }
-
-    long waitMs(String key, long nowMs) {
-      TokenBucket bucket = buckets.get(key);
-      return bucket == null
-          ? 0
-          : (long) Math.ceil(Math.max(0, 1 - bucket.available(nowMs)) * 1000 / perS);
-    }
-
-    void spend(String key, long nowMs) {
-      TokenBucket bucket =
-          buckets.computeIfAbsent(key, unused -> new TokenBucket(perS, failures, nowMs));
-      if (!bucket.tryTake(1, nowMs)) {
-        // Several attempts were being hashed when the allowance ran out.
-        bucket.take(1);
-      }
+  void countFailure(String source, long nowMs) {
+    if (knowsAddresses) {
+      byAddress.spend(source, nowMs);
     }
   }
 }

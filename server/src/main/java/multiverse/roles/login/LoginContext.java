@@ -7,14 +7,14 @@ import multiverse.platform.role.RoleSettings;
 /** What the connections to one login port, or to a master's, share. */
 record LoginContext(
     RoleContext context,
-    PasswordService master,
+    MasterService master,
     LoginMetrics metrics,
     Handshakes handshakes,
     int messagesPerS,
     long timeoutMs) {
 
   /** {@code listener} begins a refusal, as in "the master". */
-  static LoginContext of(String listener, RoleContext context, PasswordService master) {
+  static LoginContext of(String listener, RoleContext context, MasterService master) {
     return new LoginContext(
         context,
         master,

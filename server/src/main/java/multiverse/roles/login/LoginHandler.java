@@ -9,10 +9,12 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import multiverse.cluster.messages.CreationRequest;
 import multiverse.edge.link.Link;
+import multiverse.game.accounts.AccountChanges;
 import multiverse.game.accounts.AccountName;
+import multiverse.game.accounts.AccountSettings;
+import multiverse.game.accounts.BanTable;
 import multiverse.game.accounts.SignOutTable;
 import multiverse.game.accounts.SignedInAccount;
 import multiverse.game.characters.CharacterTable;
@@ -20,6 +22,7 @@ import multiverse.game.characters.SessionTable;
 import multiverse.platform.role.RoleSettings;
 import multiverse.protocol.CreateCharacter;
 import multiverse.protocol.Datum;
+import multiverse.protocol.DeleteAccount;
 import multiverse.protocol.DeleteCharacter;
 import multiverse.protocol.FiguresRequest;
 import multiverse.protocol.Reason;
@@ -27,6 +30,7 @@ import multiverse.protocol.Refusal;
 import multiverse.protocol.Resume;
 import multiverse.protocol.SelectCharacter;
 import multiverse.protocol.SignIn;
+import multiverse.protocol.SignOutDelivery;
 import multiverse.protocol.Ticket;
 import multiverse.wire.MessageType;
 import org.apache.logging.log4j.LogManager;
@@ -40,9 +44,7 @@ final class LoginHandler extends RequestHandler {
 
   private final LoginRole login;
 
-  /**
-   * Without a password, the account is that of a trusted bot, which may do what an operator may.
-   */
+  /** Without a token, the account is that of a trusted bot, which may do what an operator may. */
   private @Nullable SignedInAccount signedIn;
 
   LoginHandler(LoginRole login, Link link) {
@@ -61,6 +63,10 @@ final class LoginHandler extends RequestHandler {
       signIn(signIn);
     } else if (message instanceof Resume resume) {
       resume(resume);
+    } else if (message instanceof SignOutDelivery delivery) {
+      login.signOuts.receive(delivery, this::replyToProof);
+    } else if (message instanceof DeleteAccount request && !request.getGatewayToken().isEmpty()) {
+      deleteAtGateway(request);
     } else if (account != null && message instanceof CreateCharacter create) {
       create(account.accountId(), create);
     } else if (account != null && message instanceof DeleteCharacter delete) {
@@ -97,14 +103,29 @@ final class LoginHandler extends RequestHandler {
     }
     if (!request.getToken().isEmpty()) {
       login.tokens.check(request.getToken(), this::admit, this::replyAndClose);
-    } else if (AccountName.isPasswordAccount(request.getAccountId())) {
-      replyAndClose(refusal(Reason.NOT_TRUSTED, "a negative account_id is a password account's"));
+    } else if (AccountName.isOfNamedAccount(request.getAccountId())) {
+      replyAndClose(
+          refusal(Reason.NOT_TRUSTED, "a negative account_id is that of an account with a name"));
     } else {
       ifTrusted(
           request.getBotKey(),
           request.getBotKeyProof(),
           "an account_id login has no password",
           () -> admit(new SignedInAccount(request.getAccountId(), true, 0)));
+    }
+  }
+
+  private void deleteAtGateway(DeleteAccount request) {
+    if (speaksOurVersion(request.getProtocolVersion())) {
+      login.tokens.checkGateways(
+          request.getGatewayToken(),
+          account ->
+              login
+                  .loginContext
+                  .master()
+                  .deletions
+                  .delete(account.accountId(), db -> true, this::replyToProof),
+          this::replyAndClose);
     }
   }
 
@@ -182,9 +203,17 @@ final class LoginHandler extends RequestHandler {
 
   private void store(
       long account, String name, Map<String, String> chosen, Map<String, Datum> properties) {
+    SignedInAccount owner = Objects.requireNonNull(signedIn);
     answer(
         "create character",
         db -> {
+          if (AccountName.isOfNamedAccount(account)) {
+            AccountChanges.lock(db, account);
+            Optional<MessageLite> signOut = signOut(db, owner);
+            if (signOut.isPresent()) {
+              return signOut.get();
+            }
+          }
           if (CharacterTable.list(db, account).getCharactersCount()
               >= CharacterRules.MAX_PER_ACCOUNT) {
             return refusal(
@@ -250,9 +279,7 @@ final class LoginHandler extends RequestHandler {
     SignedInAccount account = signedIn;
     context.inStore(
         callName,
-        account != null && AccountName.isPasswordAccount(account.accountId())
-            ? db -> unlessSignedOut(db, account, work)
-            : work,
+        account == null ? work : db -> unlessKeptOut(db, account, work),
         answer -> {
           if (!(answer instanceof Refusal)) {
             afterChange.run();
@@ -266,15 +293,22 @@ final class LoginHandler extends RequestHandler {
         });
   }
 
-  /** Asks again after the work, since PostgreSQL lets a ban commit in the middle of it. */
-  private static MessageLite unlessSignedOut(
+  private MessageLite unlessKeptOut(
       Handle db, SignedInAccount account, Function<Handle, MessageLite> work) {
-    Supplier<Optional<MessageLite>> signOut =
-        () ->
-            SignOutTable.since(db, account.signOutNumber(), account.accountId())
-                .map(cause -> refusal(Reason.BAD_TOKEN, cause));
-    MessageLite answer = signOut.get().orElseGet(() -> work.apply(db));
-    return signOut.get().orElse(answer);
+    if (!AccountName.isOfNamedAccount(account.accountId())) {
+      return BanTable.find(
+              db, account.accountId(), context.settings().isSet(AccountSettings.MASTER_KEY))
+          .<MessageLite>map(ban -> refusal(Reason.BANNED, ban.text()))
+          .orElseGet(() -> work.apply(db));
+    }
+    MessageLite answer = signOut(db, account).orElseGet(() -> work.apply(db));
+    // PostgreSQL lets a ban commit in the middle of the work.
+    return signOut(db, account).orElse(answer);
+  }
+
+  private static Optional<MessageLite> signOut(Handle db, SignedInAccount account) {
+    return SignOutTable.since(db, account.signOutNumber(), account.accountId())
+        .map(cause -> refusal(Reason.BAD_TOKEN, cause));
   }
 
   private static Refusal noSuchCharacter() {

@@ -13,6 +13,7 @@ import multiverse.edge.link.Link;
 import multiverse.edge.link.LinkAcceptor;
 import multiverse.edge.link.LinkHandler;
 import multiverse.game.accounts.Hashers;
+import multiverse.game.accounts.OidcProvider;
 import multiverse.game.accounts.TokenCheck;
 import multiverse.game.accounts.TrustCheck;
 import multiverse.game.accounts.WorldList;
@@ -36,6 +37,7 @@ public final class LoginRole implements Role, LinkAcceptor {
   final TokenCheck tokens;
   final ProxyChooser proxies;
   final CreationRequests creations;
+  final SignOutReceiver signOuts;
 
   private final RoleContext context;
   private final Membership membership;
@@ -43,7 +45,8 @@ public final class LoginRole implements Role, LinkAcceptor {
   private final long ticketLifetimeMs;
 
   /** Masters send clients to the {@code advertised} endpoint. */
-  public LoginRole(RoleContext context, Hashers hashers, Endpoint advertised) {
+  public LoginRole(
+      RoleContext context, Hashers hashers, @Nullable OidcProvider provider, Endpoint advertised) {
     this.context = context;
     membership =
         new Membership(context, Member.Kind.LOGIN, member -> member.setEndpoint(advertised));
@@ -55,7 +58,11 @@ public final class LoginRole implements Role, LinkAcceptor {
     CharacterNames.load();
     loginContext =
         LoginContext.of(
-            "login", context, new PasswordService(context, hashers, this::ownWorld, true));
+            "login",
+            context,
+            new MasterService(
+                context, hashers, provider, this::ownWorld, false, this::announceDeletion));
+    signOuts = new SignOutReceiver(context, this::announceDeletion);
     ticketLifetimeMs = context.settings().get(RoleSettings.TICKET_LIFETIME_MS);
   }
 

@@ -3,6 +3,8 @@ package multiverse.roles.login;
 import static multiverse.edge.link.Client.refusal;
 
 import com.google.protobuf.MessageLite;
+import java.util.OptionalInt;
+import java.util.Set;
 import java.util.function.Consumer;
 import multiverse.edge.link.Client;
 import multiverse.edge.link.Handshakes;
@@ -11,17 +13,14 @@ import multiverse.edge.link.LinkHandler;
 import multiverse.platform.role.Loop;
 import multiverse.platform.role.RoleContext;
 import multiverse.platform.role.TraceLimit;
-import multiverse.protocol.Authenticate;
 import multiverse.protocol.ChallengeRequest;
 import multiverse.protocol.FiguresRequest;
 import multiverse.protocol.QueuePlace;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
-import multiverse.protocol.SignInOptions;
 import multiverse.protocol.SignInOptionsRequest;
 import multiverse.protocol.Ticket;
 import multiverse.protocol.TraceParent;
-import multiverse.protocol.WorldAccess;
 import multiverse.tracing.Step;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
@@ -29,6 +28,15 @@ import org.jspecify.annotations.Nullable;
 
 /** A connection to login or to a master: a request, its answer, and then the next. */
 abstract class RequestHandler implements LinkHandler {
+  /** A client that leaves after one of these has had what it came for. */
+  private static final Set<MessageType> LAST_ANSWERS =
+      Set.of(
+          MessageType.TICKET,
+          MessageType.WORLD_ACCESS,
+          MessageType.SIGN_IN_OPTIONS,
+          MessageType.ACCOUNT_CHANGED,
+          MessageType.SIGN_OUT_RECEIPT);
+
   final RoleContext context;
   final Client client;
   final LoginMetrics metrics;
@@ -64,7 +72,7 @@ abstract class RequestHandler implements LinkHandler {
     }
   }
 
-  /** Takes any request but the first Authenticate. It must reply, or dismiss the client. */
+  /** Takes any request that the master service does not. It must reply, or dismiss the client. */
   abstract void handle(MessageLite request);
 
   /** Says, at once or later, whether the client may sign in by number without the bot key. */
@@ -91,8 +99,9 @@ abstract class RequestHandler implements LinkHandler {
         step = context.requests().handle("login", MessageType.of(message), traceparent);
         traceparent = "";
       }
-      if (authentication == null && message instanceof Authenticate request) {
-        authenticate(request);
+      OptionalInt masterVersion = MasterService.versionOf(message);
+      if (authentication == null && masterVersion.isPresent()) {
+        askMaster(message, masterVersion.getAsInt());
       } else if (message instanceof SignInOptionsRequest request) {
         sendOptions(request);
       } else {
@@ -123,7 +132,7 @@ abstract class RequestHandler implements LinkHandler {
       metrics.refusalsByReason.add(refusal.getReason());
     }
     metrics.ticketCount.add(answer instanceof Ticket ? 1 : 0);
-    served |= answer instanceof Ticket || answer instanceof WorldAccess;
+    served |= LAST_ANSWERS.contains(MessageType.of(answer));
     client.send(answer);
     step.end(answer instanceof Refusal refusal ? refusal.getText() : null);
     step = Step.UNTRACED;
@@ -133,6 +142,15 @@ abstract class RequestHandler implements LinkHandler {
   final void replyAndClose(Refusal refusal) {
     reply(refusal);
     client.close(refusal.getReason());
+  }
+
+  /** Closes the connection if the answer is a refusal. */
+  final void replyToProof(MessageLite answer) {
+    if (answer instanceof Refusal refusal) {
+      replyAndClose(refusal);
+    } else {
+      reply(answer);
+    }
   }
 
   final void renewDeadline() {
@@ -158,17 +176,15 @@ abstract class RequestHandler implements LinkHandler {
 
   private void sendOptions(SignInOptionsRequest request) {
     if (speaksOurVersion(request.getProtocolVersion())) {
-      served = true;
-      judgeAddress(trusted -> reply(SignInOptions.newBuilder().setTrustsAddress(trusted).build()));
+      judgeAddress(
+          trusted -> reply(loginContext.master().options().setTrustsAddress(trusted).build()));
     }
   }
 
-  private void authenticate(Authenticate request) {
-    if (speaksOurVersion(request.getProtocolVersion())) {
+  private void askMaster(MessageLite request, int version) {
+    if (speaksOurVersion(version)) {
       authentication =
-          loginContext
-              .master()
-              .authenticate(request, client.link(), this::onWaiting, this::onAuthenticated);
+          loginContext.master().serve(request, client.link(), this::onWaiting, this::replyToProof);
     }
   }
 
@@ -176,14 +192,6 @@ abstract class RequestHandler implements LinkHandler {
   private void onWaiting(QueuePlace notice) {
     client.send(notice);
     renewDeadline();
-  }
-
-  private void onAuthenticated(MessageLite answer) {
-    if (answer instanceof Refusal refusal) {
-      replyAndClose(refusal);
-    } else {
-      reply(answer);
-    }
   }
 
   private Loop.Timer dismissLater() {

@@ -31,13 +31,10 @@ final class Admission {
   }
 
   void admitPlayer(Connection connection, Redeemed redeemed, Step login) {
-    boolean hasPassword = AccountName.isPasswordAccount(redeemed.accountId());
-    boolean operator = hasPassword && redeemed.stored().getTrusted();
-    if (hasPassword) {
-      endAtSignOut(
-          connection,
-          new SignedInAccount(redeemed.accountId(), operator, redeemed.signOutNumber()));
-    }
+    boolean operator =
+        AccountName.isOfNamedAccount(redeemed.accountId()) && redeemed.stored().getTrusted();
+    endAtSignOut(
+        connection, new SignedInAccount(redeemed.accountId(), operator, redeemed.signOutNumber()));
     long oid = redeemed.stored().getAppearance().getOid();
     keepResumable(connection, oid, redeemed.session());
     Capacity.Reservation room = capacity.tryTake(oid, operator);

@@ -29,6 +29,11 @@ public record Account(
     return new Account(0, "", Map.of(), new Credentials(username, password));
   }
 
+  /** The bot signs up, or signs in if the account exists already and has this password. */
+  public static Account registering(String username, String password) {
+    return new Account(0, "", Map.of(), new Credentials(username, password, true));
+  }
+
   public static Account of(long id) {
     return new Account(id, "", Map.of());
   }

@@ -14,7 +14,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import javax.net.ssl.SSLException;
-import multiverse.protocol.Authenticate;
 import multiverse.protocol.Challenge;
 import multiverse.protocol.ChallengeRequest;
 import multiverse.protocol.CharacterList;
@@ -212,15 +211,7 @@ final class LoginFlow implements BotConnection.Handler {
       giveUp("a password goes to " + master.getHostString() + " only over TLS: give --tls");
       return;
     }
-    connect(
-        Service.MASTER,
-        master,
-        Authenticate.newBuilder()
-            .setProtocolVersion(Frames.PROTOCOL_VERSION)
-            .setUsername(credentials.username())
-            .setPassword(credentials.password())
-            .setWorldId(loop.options.master.worldId())
-            .build());
+    connect(Service.MASTER, master, credentials.request(loop.options.master.worldId()));
   }
 
   private void onAccess(WorldAccess access) {

@@ -24,6 +24,9 @@ final class MasterOptions {
           "Sign in at the master, with the password in MV_PASSWORD. In both, {n} is the bot's number, from -a or 1.")
   private @Nullable String username;
 
+  @Option(names = "--register", description = "Sign up, where the account does not exist yet.")
+  private boolean register;
+
   @Option(
       names = "--master",
       paramLabel = "HOST[:PORT]",
@@ -39,7 +42,7 @@ final class MasterOptions {
 
   /** A flag asks for passwords as {@code use_master_server=true} does. */
   boolean isAskedFor() {
-    return username != null || !masters.isEmpty() || world != null;
+    return username != null || register || !masters.isEmpty() || world != null;
   }
 
   boolean isUsed(Settings settings) {
@@ -101,7 +104,8 @@ final class MasterOptions {
         "each bot needs an account of its own: put {n} in the username, as in player{n}");
     return id -> {
       String number = String.valueOf(firstNumber + id - 1);
-      return new Credentials(name.replace(NUMBER, number), password.replace(NUMBER, number));
+      return new Credentials(
+          name.replace(NUMBER, number), password.replace(NUMBER, number), register);
     };
   }
 }

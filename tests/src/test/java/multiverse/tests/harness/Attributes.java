@@ -15,7 +15,7 @@ public final class Attributes {
   private Attributes() {}
 
   public static long count(Object bean, String attribute) {
-    return (Long) read(bean, attribute);
+    return ((Number) read(bean, attribute)).longValue();
   }
 
   public static Map<String, Long> counts(Object bean, String attribute) {

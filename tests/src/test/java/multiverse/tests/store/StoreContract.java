@@ -19,11 +19,16 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import multiverse.cluster.messages.EntityState;
 import multiverse.cluster.messages.Epochs;
+import multiverse.cluster.messages.MasterSignOutBatch;
 import multiverse.cluster.messages.ScriptStates;
 import multiverse.cluster.territory.TerritoryTable;
 import multiverse.game.accounts.AccountAdmin;
+import multiverse.game.accounts.AccountChanges;
 import multiverse.game.accounts.AccountName;
+import multiverse.game.accounts.AccountTable;
+import multiverse.game.accounts.BanTable;
 import multiverse.game.accounts.Hashers;
+import multiverse.game.accounts.MasterSignOuts;
 import multiverse.game.accounts.NewAccount;
 import multiverse.game.accounts.SecretTable;
 import multiverse.game.accounts.SignOutTable;
@@ -159,11 +164,36 @@ abstract class StoreContract {
     assertThat(call(db -> SessionTable.redeem(db, request, "", 0)).isPresent()).isFalse();
     assertThat(call(db -> SignOutTable.allSince(db, redeemed.signOutNumber())).get(0).cause())
         .endsWith("it's late");
-    assertThat(accountAdmin.list())
-        .anyMatch(account -> account.operator() && "it's late".equals(account.banReason()));
+    assertThat(accountAdmin.list()).anyMatch(account -> account.operator());
+    assertThat(accountAdmin.bans())
+        .contains(new BanTable.Ban(name.id(), name.text(), "it's late", false));
     byte[] key = call(db -> SecretTable.agreeOn(db, "key", new byte[] {0, -1}));
     assertThat(key).containsExactly(0, -1);
     assertThat((byte[]) call(db -> SecretTable.agreeOn(db, "key", new byte[1]))).isEqualTo(key);
+  }
+
+  @Test
+  void aMastersDeletionTakesEffectOnceAndLeavesTheBan() {
+    AccountName name = new AccountName("steam:" + System.nanoTime());
+    long id = name.id();
+    assertThat(call(db -> AccountTable.note(db, name)).isPresent()).isTrue();
+    call(db -> CharacterTable.create(db, id, "First" + id, Map.of("model", "elf")));
+    call(db -> AccountChanges.ban(db, name, "spam"));
+    long before = call(SignOutTable::latestNumber);
+    assertThat(call(db -> AccountChanges.delete(db, id)).size()).isEqualTo(1);
+    MasterSignOutBatch batch = call(db -> MasterSignOuts.read(db, before));
+    assertThat(batch.getSignOutsList())
+        .singleElement()
+        .matches(it -> it.getDeletionNumber() == it.getNumber() && it.hasBan());
+
+    // This database now plays the world, which has a character of the account.
+    for (int deleted : List.of(1, 0)) {
+      call(db -> CharacterTable.create(db, id, "Later" + id, Map.of()));
+      assertThat(call(db -> MasterSignOuts.apply(db, batch)).size()).isEqualTo(deleted);
+    }
+    assertThat(call(db -> AccountChanges.unban(db, name)).orElseThrow()).contains("by the master");
+    assertThat(call(db -> AccountTable.find(db, id)).isEmpty()).isTrue();
+    assertThat((boolean) call(AccountTable::hasAny)).isTrue();
   }
 
   @Test

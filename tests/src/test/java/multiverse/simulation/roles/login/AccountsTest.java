@@ -1,26 +1,23 @@
 package multiverse.simulation.roles.login;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static multiverse.simulation.roles.login.Caller.HASH;
+import static multiverse.simulation.roles.login.Caller.PASSWORD;
+import static multiverse.simulation.roles.login.Caller.reason;
+import static multiverse.simulation.roles.login.Caller.signInWith;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.protobuf.MessageLite;
-import io.netty.buffer.ByteBuf;
 import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.stream.Stream;
-import multiverse.app.simulation.SimSocket;
 import multiverse.game.accounts.AccountAdmin;
 import multiverse.game.accounts.AccountName;
 import multiverse.game.accounts.AccountTable;
-import multiverse.game.accounts.Hashers;
 import multiverse.game.accounts.SecretTable;
 import multiverse.game.accounts.Token;
 import multiverse.geometry.Point;
-import multiverse.protocol.Authenticate;
 import multiverse.protocol.CharacterList;
 import multiverse.protocol.DeleteCharacter;
 import multiverse.protocol.Goodbye;
@@ -35,56 +32,20 @@ import multiverse.protocol.WorldAccess;
 import multiverse.settings.Settings;
 import multiverse.simulation.harness.SimClient;
 import multiverse.simulation.harness.SimWorld;
-import multiverse.store.Store;
 import multiverse.tests.harness.Attributes;
 import multiverse.wire.Frames;
-import multiverse.wire.MessageType;
-import org.jdbi.v3.core.Handle;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Password accounts, from the master's answer to what they may do in the world. */
 class AccountsTest {
-  private static final String PASSWORD = "password";
-
-  /** Of that password, at a cost that suits tests. */
-  private static final String HASH =
-      "$argon2id$v=19$m=256,t=2,p=1$c29tZXNhbHQ$nf65EOgLrQMR/uIPnA4rEsF5h7TKyQwu9U1bMCHGi/4";
-
   private static final AccountName ANN = new AccountName("Ann");
   private static final AccountName OP = new AccountName("op");
   private static final int FAILURES_PER_NAME = 2;
 
   private SimWorld world;
   private AccountAdmin accountAdmin;
-
-  /** A connection to the login port. */
-  private final class Caller implements SimSocket.Peer {
-    final List<MessageLite> answers = new ArrayList<>();
-    final SimSocket socket;
-
-    Caller(boolean onLoopback) {
-      socket = world.connectToLogin(onLoopback, this);
-    }
-
-    MessageLite ask(MessageLite request) {
-      answers.clear();
-      socket.write(request);
-      world.runUntil(() -> !answers.isEmpty());
-      return answers.get(0);
-    }
-
-    @Override
-    public void onFrame(MessageType type, ByteBuf payload) {
-      if (type != MessageType.QUEUE_PLACE) {
-        answers.add(type.parse(payload));
-      }
-    }
-
-    @Override
-    public void onClosed() {}
-  }
 
   @BeforeEach
   void start() {
@@ -106,14 +67,7 @@ class AccountsTest {
             name ->
                 AccountTable.create(
                     world.store.db(), name.id(), name.text(), HASH, name.equals(OP)));
-    Store atOnce =
-        new Store() {
-          @Override
-          public <T> CompletableFuture<T> submit(String callName, Function<Handle, T> work) {
-            return CompletableFuture.completedFuture(work.apply(world.store.db()));
-          }
-        };
-    accountAdmin = new AccountAdmin(atOnce, new Hashers(Runnable::run, 1));
+    accountAdmin = Caller.admin(world);
   }
 
   @AfterEach
@@ -148,7 +102,7 @@ class AccountsTest {
     List<MessageLite> known = guessesAt("ann");
     assertThat(guessesAt("nobody")).isEqualTo(known);
     assertThat(known)
-        .map(AccountsTest::reason)
+        .map(Caller::reason)
         .containsExactly(Reason.BAD_CREDENTIALS, Reason.BAD_CREDENTIALS, Reason.TOO_FAST);
     assertThat(Attributes.count(world.login.role().masterMbean(), "HashCount"))
         .isEqualTo(2 * FAILURES_PER_NAME);
@@ -172,8 +126,8 @@ class AccountsTest {
 
   @Test
   void guessesThatComeAtOnceAreNotAllTried() {
-    List<Caller> callers = Stream.generate(() -> new Caller(true)).limit(50).toList();
-    callers.forEach(caller -> caller.socket.write(request("ann", "a wrong guess")));
+    List<Caller> callers = Stream.generate(() -> new Caller(world, true)).limit(50).toList();
+    callers.forEach(caller -> caller.socket.write(Caller.authenticate("ann", "a wrong guess")));
     world.runUntil(() -> callers.stream().noneMatch(caller -> caller.answers.isEmpty()));
     assertThat(Attributes.count(world.login.role().masterMbean(), "HashCount"))
         .isLessThanOrEqualTo(FAILURES_PER_NAME + 1);
@@ -181,7 +135,9 @@ class AccountsTest {
 
   @Test
   void aPasswordInTheClearIsRefusedOffLoopback() {
-    assertThat(((Refusal) new Caller(false).ask(request("ann", PASSWORD))).getText())
+    assertThat(
+            ((Refusal) new Caller(world, false).ask(Caller.authenticate("ann", PASSWORD)))
+                .getText())
         .contains("TLS");
     assertThat(Attributes.count(world.login.role().masterMbean(), "HashCount")).isZero();
   }
@@ -205,8 +161,8 @@ class AccountsTest {
             List.of(
                 "junk",
                 unsigned,
-                new Token("op", "sampleworld", true, laterMs, 0L).sign(new byte[32]),
-                new Token("op", "otherworld", true, laterMs, 0L).sign(key)))
+                new Token("op", "sampleworld", true, laterMs, 0L, null).sign(new byte[32]),
+                new Token("op", "otherworld", true, laterMs, 0L, null).sign(key)))
         .allSatisfy(bad -> assertThat(reason(signIn(bad))).isEqualTo(Reason.BAD_TOKEN));
     assertThat(signIn(token)).isInstanceOf(CharacterList.class);
     world.run(62_000);
@@ -218,10 +174,10 @@ class AccountsTest {
     SimClient ann = playing(ANN);
     SignIn.Builder byNumber =
         SignIn.newBuilder().setProtocolVersion(Frames.PROTOCOL_VERSION).setBotKey("sesame");
-    assertThat(reason(new Caller(true).ask(byNumber.setAccountId(ANN.id()).build())))
+    assertThat(reason(new Caller(world, true).ask(byNumber.setAccountId(ANN.id()).build())))
         .isEqualTo(Reason.NOT_TRUSTED);
 
-    Caller bot = new Caller(true);
+    Caller bot = new Caller(world, true);
     assertThat(bot.ask(byNumber.setAccountId(ANN.id() & Long.MAX_VALUE).build()))
         .isEqualTo(CharacterList.getDefaultInstance());
     assertThat(reason(bot.ask(SelectCharacter.newBuilder().setOid(ann.oid()).build())))
@@ -236,7 +192,7 @@ class AccountsTest {
     SimClient bystander = playing(OP);
     SimClient ann = playing(ANN);
     ann.resumes = false;
-    Caller halfWay = new Caller(true);
+    Caller halfWay = new Caller(world, true);
     halfWay.ask(signInWith(ann.token));
 
     accountAdmin.ban(ANN, "griefing");
@@ -251,7 +207,7 @@ class AccountsTest {
             .setOid(ann.oid())
             .setResumeToken(ann.ticket.getResumeToken())
             .build();
-    assertThat(reason(new Caller(true).ask(resume))).isEqualTo(Reason.BAD_TICKET);
+    assertThat(reason(new Caller(world, true).ask(resume))).isEqualTo(Reason.BAD_TICKET);
     assertThat(reason(authenticate("ann", PASSWORD))).isEqualTo(Reason.BANNED);
     assertThat(reason(authenticate("ann", "a wrong guess"))).isEqualTo(Reason.BAD_CREDENTIALS);
 
@@ -318,27 +274,10 @@ class AccountsTest {
   }
 
   private MessageLite authenticate(String name, String password) {
-    return new Caller(true).ask(request(name, password));
+    return new Caller(world, true).ask(Caller.authenticate(name, password));
   }
 
   private MessageLite signIn(String token) {
-    return new Caller(false).ask(signInWith(token));
-  }
-
-  private static SignIn signInWith(String token) {
-    return SignIn.newBuilder().setProtocolVersion(Frames.PROTOCOL_VERSION).setToken(token).build();
-  }
-
-  private static Authenticate request(String name, String password) {
-    return Authenticate.newBuilder()
-        .setProtocolVersion(Frames.PROTOCOL_VERSION)
-        .setUsername(name)
-        .setPassword(password)
-        .build();
-  }
-
-  private static Reason reason(MessageLite answer) {
-    assertThat(answer).isInstanceOf(Refusal.class);
-    return ((Refusal) answer).getReason();
+    return new Caller(world, false).ask(signInWith(token));
   }
 }

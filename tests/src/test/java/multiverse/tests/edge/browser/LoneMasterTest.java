@@ -83,7 +83,7 @@ class LoneMasterTest {
         .contains("this is a master's port");
     assertThat(bot("tcp", "ms_tcp_port=" + world.port("worldmgrport")).exitsWith(1))
         .contains("accounts are at its master");
-    assertThat(world.multiverse("account", "ban", "ann").exitsWith(1))
+    assertThat(world.multiverse("account", "operator", "ann").exitsWith(1))
         .contains("accounts are at its master");
   }
 
@@ -111,8 +111,8 @@ class LoneMasterTest {
       browser.awaitText("#player-name", "Annie");
       assertThat((String) browser.run("return JSON.stringify([localStorage, sessionStorage]);"))
           .doesNotContain("secret");
-      world.multiverse("account", "signout", "ann").succeeds();
-      browser.awaitText("#join-problem", "signed the account out");
+      master.multiverse("account", "ban", "ann", "--reason", "griefing").succeeds();
+      browser.awaitText("#join-problem", "the account is banned: griefing");
 
       browser.show("overview");
       signInToWatch(browser, "op", "op's secret");
