@@ -122,9 +122,11 @@ export class PopulationMap {
     pen.fillRect(from.x, from.y, to.x - from.x, to.y - from.y);
     Object.assign(pen, { strokeStyle: `${colour}b0`, lineWidth: 1 });
     pen.strokeRect(from.x + 0.5, from.y + 0.5, to.x - from.x - 1, to.y - from.y - 1);
-    const label = { x: Math.max(from.x, 6) + 12, y: Math.max(from.y, TOOLBARS_PX) + 24 };
-    Object.assign(pen, { font: TERRITORY_FONT, textAlign: 'left', fillStyle: colour });
-    if (label.x + pen.measureText(name).width < to.x && label.y < to.y) pen.fillText(name, label.x, label.y);
+    // In the middle of what is seen of it, since toolbars lie along the top and the bottom.
+    const [top, bottom] = [Math.max(from.y, 2 * TOOLBARS_PX), Math.min(to.y, viewport.height - TOOLBARS_PX)];
+    const y = (bottom - top > 14 ? top + bottom : from.y + to.y) / 2 + 5;
+    Object.assign(pen, { font: TERRITORY_FONT, textAlign: 'center', fillStyle: colour });
+    if (pen.measureText(name).width < to.x - from.x && to.y - from.y > 14) pen.fillText(name, (from.x + to.x) / 2, y);
   }
 
   /** @param {PopulationGrid} grid */

@@ -14,15 +14,20 @@ export class Viewport extends Surface {
   pannable = true;
   movedByUser = false;
 
+  #fingersApartPx = 0;
+
   /** @param {HTMLCanvasElement} canvas */
   constructor(canvas) {
     super(canvas);
-    canvas.addEventListener('pointermove', ({ buttons, movementX, movementY }) => {
-      if (!buttons || !this.pannable) return;
+    canvas.addEventListener('touchstart', ({ targetTouches }) => this.#pinch(targetTouches), { passive: true });
+    canvas.addEventListener('touchmove', ({ targetTouches }) => this.#pinch(targetTouches), { passive: true });
+    canvas.addEventListener('pointermove', ({ buttons, isPrimary, movementX, movementY }) => {
+      if (!buttons || !isPrimary || this.#fingersApartPx || !this.pannable) return;
       this.focus.x -= movementX / this.pxPerM;
       this.focus.z -= movementY / this.pxPerM;
       this.movedByUser = true;
     });
+    canvas.addEventListener('touchend', ({ targetTouches }) => this.#pinch(targetTouches));
     canvas.addEventListener('wheel', (event) => this.#zoom(event), { passive: false });
   }
 
@@ -97,12 +102,25 @@ export class Viewport extends Surface {
     this.pen.fill();
   }
 
+  /** @param {TouchList} fingers */
+  #pinch(fingers) {
+    const [a, b] = [fingers[0], fingers[1]];
+    const apartPx = fingers.length === 2 ? Math.hypot(a.clientX - b.clientX, a.clientY - b.clientY) : 0;
+    if (apartPx && this.#fingersApartPx) this.#magnify(apartPx / this.#fingersApartPx);
+    this.#fingersApartPx = apartPx;
+  }
+
+  /** @param {number} factor */
+  #magnify(factor) {
+    this.pxPerM = Math.min(MAX_PX_PER_M, Math.max(MIN_PX_PER_M, this.pxPerM * factor));
+    this.movedByUser = true;
+  }
+
   /** @param {WheelEvent} event */
   #zoom(event) {
     event.preventDefault();
     const before = this.groundAt(event.offsetX, event.offsetY);
-    this.pxPerM = Math.min(MAX_PX_PER_M, Math.max(MIN_PX_PER_M, this.pxPerM * Math.exp(-event.deltaY / 500)));
-    this.movedByUser = true;
+    this.#magnify(Math.exp(-event.deltaY / 500));
     if (!this.pannable) return;
     const after = this.groundAt(event.offsetX, event.offsetY);
     this.focus.x += before.x - after.x;

@@ -12,6 +12,9 @@ import { counted } from '../ui/words.js';
 /** @import { WorldView } from '../ui/world-view.js' */
 
 const LISTED_HAND_OFFS = 6;
+const HINT = matchMedia('(pointer: coarse)').matches
+  ? 'tap to watch there'
+  : 'drag to pan · scroll to zoom · click to watch there';
 
 /** The whole world on one map, beside the figures that an operator watches. */
 export class OverviewMode {
@@ -119,7 +122,7 @@ export class OverviewMode {
       counted(entities, 'entity', 'entities') +
         (density ? `, shown as density in squares of ${density.squareM} m` : ''),
       entitiesElsewhere && `${formatCount(entitiesElsewhere)} in other instances`,
-      incomplete ? 'not every world manager answers' : 'drag to pan · scroll to zoom · click to watch there',
+      incomplete ? 'not every world manager answers' : HINT,
     ];
     setText(byId('map-caption'), parts.filter(Boolean).join(' · '));
     this.#handOffs += handOffs.length;

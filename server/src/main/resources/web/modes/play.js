@@ -1,4 +1,5 @@
 import { Player } from '../protocol/player.js';
+import { onPress } from '../ui/dom.js';
 import { Hud } from '../ui/hud.js';
 import { LinkWatch } from '../ui/link-watch.js';
 import { SignInScreen } from '../ui/sign-in.js';
@@ -25,7 +26,7 @@ export class PlayMode {
     this.#signIn = new SignInScreen(world.server, (account, name) => this.#join(account, name));
     // Key presses are acted on at once, since a short one may begin and end between two frames.
     world.keys.addEventListener('change', () => this.#steer());
-    world.keys.addEventListener('jump', () => this.#shown && !this.#login?.link.isSilent && this.#login?.walker.jump());
+    world.keys.addEventListener('jump', () => this.#jump());
   }
 
   /** Until there is a player, the world goes on behind the form. */
@@ -80,6 +81,10 @@ export class PlayMode {
     else if (goal && !link.isSilent) walker.walkTo(goal);
   }
 
+  #jump() {
+    if (this.#shown && !this.#login?.link.isSilent) this.#login?.walker.jump();
+  }
+
   #steer(obey = true) {
     if (!this.#shown || !this.#login) return;
     const { hud, walker, link } = this.#login;
@@ -98,6 +103,7 @@ export class PlayMode {
     this.player = player;
     this.#login = { hud, walker, link: new LinkWatch(player, hud.messages, () => walker.stop()) };
     hud.stick.addEventListener('change', () => this.#steer());
+    onPress(hud.jumpButton, () => this.#jump());
     this.world.listenTo(player);
     this.world.dismissSpectator();
     this.world.lens.distanceM = CAMERA_DISTANCE_M;

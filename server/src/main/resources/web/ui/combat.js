@@ -72,7 +72,7 @@ export class CombatPanel {
 
   /** @param {KeyboardEvent} event */
   #onKey(event) {
-    if (this.#panel.hidden || !this.#panel.parentElement?.offsetParent || !isForTheWorld(event)) return;
+    if (this.#panel.hidden || !this.#panel.closest('#playing')?.checkVisibility() || !isForTheWorld(event)) return;
     const digit = /^Digit([1-9])$/.exec(event.code);
     if (digit) this.#use(this.#abilities()[Number(digit[1]) - 1]);
     else if (event.code === 'KeyT') this.#targetNext();

@@ -33,6 +33,7 @@ export class Hud {
   #match;
   #name;
   #facts;
+  #jumpControls;
 
   /**
    * @param {Player} player
@@ -44,6 +45,8 @@ export class Hud {
     this.#root.replaceChildren(byId('hud', HTMLTemplateElement).content.cloneNode(true));
     this.#name = byId('player-name');
     this.#facts = byId('player-facts');
+    this.jumpButton = byId('jump');
+    this.#jumpControls = [this.jumpButton, byId('jump-hint')];
     this.#messageList = new MessageList(this.messages);
     this.menu = new Menu(this.messages, this.signal);
     this.chat = new ChatPanel(this);
@@ -71,6 +74,8 @@ export class Hud {
     this.#match.draw();
     this.#messageList.draw();
     this.#showFacts();
+    const mayJump = Boolean(this.player.ground.terrain?.description.jump);
+    for (const control of this.#jumpControls) control.toggleAttribute('hidden', !mayJump);
   }
 
   close() {

@@ -1,3 +1,4 @@
+world.terrain()
 world.marker("spawn", (0, -25))
 world.marker("market", (0, 45))
 world.region("market", [(-10, 35), (10, 35), (10, 55), (-10, 55)])

@@ -46,6 +46,7 @@ abstract class LayoutChecks extends PageChecks {
       Screen phone = Screen.phone(browser, size[0], size[1]);
       assertThat(phone.faults()).as("on %s", phone).isEmpty();
       browser.find("#stick");
+      browser.find("#jump");
       browser.find("#abilities button:nth-child(9)");
       for (String panel : PANELS) {
         phone.tap("#" + panel + "-tab");
@@ -59,7 +60,10 @@ abstract class LayoutChecks extends PageChecks {
 
   @Test
   void watchAndTheOverviewFitAPhoneAndASmallWindow() {
+    // With a second instance, both views have a list to pick from.
+    newBot(64, "Hermit").command("/instance cave cellar").join();
     open("watch");
+    browser.find("#watch-instance");
     browser.find("#search").sendKeys("Bot", Keys.ENTER);
     browser.awaitText("#followed-name", BOT_NAME);
     Screen window = Screen.window(browser, 800, 600);

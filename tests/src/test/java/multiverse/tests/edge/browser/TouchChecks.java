@@ -32,6 +32,23 @@ abstract class TouchChecks extends PageChecks {
     phone.touch("touchEnd", List.of());
     assertThat(awaitStop(oid).x()).isCloseTo(start.x() + 5, within(0.1));
 
+    Point landed = seenByBot(oid);
+    // A jump is over in under a second, which a busy machine could miss.
+    eventually(
+        () -> {
+          phone.tap("#jump");
+          assertThat(seenByBot(oid).y()).isGreaterThan(landed.y() + 0.3);
+        });
+
+    phone.drag(
+        List.of(new Screen.Pixel(150, 320), new Screen.Pixel(210, 320)),
+        List.of(new Screen.Pixel(120, 320), new Screen.Pixel(240, 320)));
+    eventually(
+        () ->
+            assertThat(browser.number("return world.lens.pxPerM;"))
+                .as("after a pinch")
+                .isGreaterThan(4));
+
     phone.type("#chat-input", "/arm far");
     phone.tap("#chat-send");
     browser.find("#vitals .bar.mob");
