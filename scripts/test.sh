@@ -85,7 +85,7 @@ name_what_is_skipped() {
 install_missing
 if $strict || ! has mvn; then name_what_is_skipped; fi
 
-if has shellcheck; then shellcheck --external-sources bin/*.sh scripts/*.sh .ci/run; fi
+if has shellcheck; then shellcheck --external-sources bin/*.sh config/docker/*.sh scripts/*.sh .ci/run; fi
 # It reads tokens, so it takes Python 2. JythonFilesTest has Jython itself check the syntax.
 if has pycodestyle; then pycodestyle --max-line-length=100 config scripts {server,simpleclient,tests}/src; fi
 

@@ -124,3 +124,26 @@ test('a line comes back if the link is down, or goes down before the answer', as
   assert.equal(box.draft, 'hello');
   assert.match(box.log.at(-1), /^Not sent/);
 });
+
+for (const line of ['/block Old Tom', '/BLOCK  "Old Tom" ']) {
+  test(`${line} blocks, and /block alone lists those who are blocked`, async () => {
+    const { player, box, type } = start();
+    await type('/block');
+    await type(line);
+    assert.deepEqual(player.sent, [{ type: 'SocialRequest', id: 1, block: 'Old Tom' }]);
+    await player.emit('SocialEvent', { blocked: { entries: [{ name: 'Eve' }, { name: 'Old Tom' }] } });
+    await player.answer('block');
+    await player.emit('SocialEvent', { friends: { friends: [] } });
+    await type('/block');
+    assert.deepEqual(box.log, ['You have blocked nobody', 'You have blocked Old Tom', 'You have blocked Eve, Old Tom']);
+  });
+}
+
+test('/unblock needs a name, and comes back if it is refused', async () => {
+  const { player, box, type } = start();
+  await type('/unblock');
+  box.draft = '';
+  await type('/unblock Evee');
+  await player.answer('unblock', { reason: 'BAD_REQUEST', error: 'No such name' });
+  assert.deepEqual([box.log, box.draft], [['Use /unblock NAME', 'No such name'], '/unblock Evee']);
+});

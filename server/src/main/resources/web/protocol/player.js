@@ -4,7 +4,7 @@ import { applyChanges } from './properties.js';
 import { PROTOCOL_VERSION } from './schema.js';
 import { WorldSession } from './world-session.js';
 
-/** @import { CommandReply, Datum, MotionData, SocialReply, SocialRequest, Ticket } from './schema.js' */
+/** @import { BlockedListEntry, CommandReply, Datum, MotionData, SocialReply, SocialRequest, Ticket } from './schema.js' */
 /** @import { Account } from './account.js' */
 /** @import { Server } from './session.js' */
 
@@ -29,6 +29,9 @@ export class Player extends WorldSession {
 
   /** @type {Map<string, Datum>} its own, private ones included */
   properties = new Map();
+
+  /** @type {BlockedListEntry[]} the characters whose chat and requests the server keeps from this player */
+  blocked = [];
 
   /** 0 is the main world. */
   instance = 0n;
@@ -65,6 +68,7 @@ export class Player extends WorldSession {
       this.speedLimit = speedLimit?.maxSpeedMPerS;
       this.instance = instance;
       this.properties.clear();
+      this.blocked = [];
     });
     this.on('Correction', ({ motion, number, instance, push }) => {
       this.#adopt(motion, number);
@@ -76,6 +80,7 @@ export class Player extends WorldSession {
     this.on('PropertyChange', ({ oid, values }) => oid || applyChanges(this.properties, values));
     this.on('CommandReply', (reply) => this.#openCommands.get(reply.id)?.(reply));
     this.on('Transfer', () => void this.#transfer());
+    this.on('SocialEvent', ({ blocked }) => (this.blocked = blocked?.entries ?? this.blocked));
     this.on('SocialReply', (reply) => this.#unanswered.get(reply.id)?.(reply));
     this.on('status', () => {
       if (this.live) return;
@@ -167,6 +172,19 @@ export class Player extends WorldSession {
       this.#openCommands.set(id, settle);
       if (!this.send('Command', { id, text })) settle({ id, ok: false, text: LINK_DOWN.error, declined: false });
     });
+  }
+
+  /**
+   * Stops a character's chat, invitations, offers and friend requests. It rejects with a {@link Refused}.
+   * @param {string} name
+   */
+  async block(name) {
+    await this.ask({ block: name });
+  }
+
+  /** @param {string} name */
+  async unblock(name) {
+    await this.ask({ unblock: name });
   }
 
   logOut() {

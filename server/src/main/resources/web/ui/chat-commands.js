@@ -40,7 +40,36 @@ export const COMMANDS = {
       return text ? chat.whisper(chat.lastWhisperer, text) : chat.view.whisperTo(chat.lastWhisperer);
     },
   },
+  '/block': {
+    usage: '/block NAME',
+    about: "stops that player's chat and requests. Without a name, it lists those whom you have blocked",
+    async run(rest, chat) {
+      const name = wholeName(rest);
+      if (name) await chat.player.block(name);
+      const names = chat.player.blocked.map((entry) => entry.name);
+      chat.inform(`You have blocked ${name || names.join(', ') || 'nobody'}`);
+    },
+  },
+  '/unblock': {
+    usage: '/unblock NAME',
+    about: 'lets them through again',
+    async run(rest, chat) {
+      const name = wholeName(rest);
+      if (!name) throw new Refused('BAD_REQUEST', `Use ${this.usage}`);
+      await chat.player.unblock(name);
+      chat.inform(`${name} is not blocked`);
+    },
+  },
 };
+
+/**
+ * Where nothing follows a name, it needs no quotes.
+ * @param {string} line
+ */
+function wholeName(line) {
+  const { name, text } = splitName(line);
+  return name && !text ? name : line.trim();
+}
 
 /**
  * Takes a player's name from the start of a line. Phones turn straight quotes into curly ones.

@@ -4,6 +4,8 @@ import static multiverse.simulation.harness.SocialWorld.request;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
@@ -35,6 +37,7 @@ import multiverse.simulation.harness.SimClient;
 import multiverse.simulation.harness.SimWorld;
 import multiverse.simulation.harness.SocialWorld;
 import multiverse.simulation.harness.SocialWorld.Player;
+import org.apache.commons.lang3.StringUtils;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -145,6 +148,16 @@ class ModerationTest {
     assertThat(heard(bob)).isEmpty();
     sayEverywhere(ada, "break");
     assertThat(heard(bob)).hasSize(4).allMatch(line -> line.endsWith("a b"));
+  }
+
+  @Test
+  void theManualsExampleDoesWhatItSays() throws IOException {
+    String manual = Files.readString(Path.of("../docs/moderation.md"));
+    start(PLAIN + StringUtils.substringBetween(manual, "```python\n", "```"));
+    assertThat(sayEverywhere(ada, "Heck, see http://é"))
+        .hasSize(3)
+        .containsOnly("DECLINED Links belong in whispers");
+    assertThat(heard(bob)).containsExactly("WHISPER ****, see http://é");
   }
 
   @Test

@@ -52,6 +52,16 @@ abstract class ChatChecks extends PageChecks {
     browser.say("/help");
     browser.awaitText("#chat-log", "/w NAME TEXT", "The world's commands: /knight");
 
+    browser.say("/block " + BOT_NAME);
+    browser.awaitText("#chat-log", "You have blocked " + BOT_NAME);
+    bot.say("a blocked line").join();
+    browser.say("/block");
+    browser.say("/unblock " + BOT_NAME);
+    browser.awaitText("#chat-log", BOT_NAME + " is not blocked");
+    bot.say("a welcome line").join();
+    browser.awaitText("#chat-log", "a welcome line");
+    assertThat(browser.text("#chat-log")).doesNotContain("a blocked line");
+
     browser.say("/news");
     browser.awaitText("#chat-log", "[server]: A crier comes", "[mob] crier: Oyez");
     assertThat(browser.text("#chat-log .mob")).isEqualTo("[mob] crier: Oyez");
