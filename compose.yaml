@@ -18,6 +18,7 @@ x-public-settings: &public-settings
   MULTIVERSE_TLS_KEY: /tls/privkey.pem
   MULTIVERSE_WEB_HOSTS: ${GAME_HOST:?set GAME_HOST in .env to the name in the certificate}
   MULTIVERSE_PUBLIC_WEBPORT: "443"
+  MULTIVERSE_REGISTRATION: ${REGISTRATION:-closed}
 
 x-world: &world ./config/${WORLD:-sampleworld}:/opt/multiverse/config/${WORLD:-sampleworld}:ro
 

@@ -97,3 +97,11 @@ def test_error_hangs(game):
 
 def test_skipped_after_the_hang(game):
     assert game.now > 0
+
+
+def test_ok_a_line_may_be_declined(game):
+    ann = game.login()
+    with game.declined("Hush"):
+        ann.say("boo")
+    ann.say("hello")
+    assert ann.heard == ["hello"]

@@ -22,6 +22,7 @@ def refuse(player, text):
     raise Declined(text)
 
 
+world.on_chat(lambda player, channel, text: refuse(player, "Hush") if text == "boo" else None)
 world.property("class", persistent=True)
 
 

@@ -75,9 +75,9 @@ class CheckTest {
             "test_twice.py:2: a second test_a hides the first",
             "game.declined() checks nothing without a with block",
             "a test cannot set visible_to",
-            "3 of 24 passed");
+            "4 of 25 passed");
     assertThat(results())
-        .hasSize(24)
+        .hasSize(25)
         .allSatisfy(
             (test, result) ->
                 assertThat(result)

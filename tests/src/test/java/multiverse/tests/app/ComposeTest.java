@@ -50,7 +50,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The commands and settings of the Dockerfile and compose.yaml, without a container engine. */
 class ComposeTest {
-  private static final Map<String, String> DOT_ENV = Map.of("GAME_HOST", "localhost");
+  private static final Map<String, String> DOT_ENV =
+      Map.of("GAME_HOST", "localhost", "REGISTRATION", "open");
 
   /** NATS would read the bus's as a number, unless it is quoted. */
   private static final Map<String, String> SECRETS =
@@ -156,7 +157,8 @@ class ComposeTest {
     bot.login().join();
     assertThat(forwarded.sent()).isNotEmpty();
     Stream.generate(() -> bot.say("hello")).limit(45).toList().forEach(CompletableFuture::join);
-    Bot other = bots.bot(Account.of(2).playing("Bob", Map.of()));
+    Bot other =
+        bots.bot(Account.registering("bob", "a stranger's password").playing("Bob", Map.of()));
     SocialView othersView = SocialView.of(other);
     other.login().join();
     other.ask(SocialRequest.newBuilder().setBlock("ada")).join();
