@@ -1,5 +1,5 @@
 // What most programs need. Every module can also be imported by itself, as multiverse-client/codec.js.
-export { Account } from './account.js';
+export { Account, signInOptions } from './account.js';
 export { decodeFrames, encodeFrame } from './codec.js';
 export { Connection, Refused } from './connection.js';
 export { positionAt } from './motion.js';

@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import multiverse.cluster.territory.Territory;
 import multiverse.cluster.territory.TerritoryTable;
+import multiverse.game.accounts.AccountTable;
+import multiverse.game.accounts.BanTable;
 import multiverse.settings.Settings;
 import multiverse.store.Databases;
 import multiverse.tests.harness.ScratchWorld;
@@ -95,6 +97,22 @@ class UpgradeTest {
                   .getHigh()
                   .getManager())
           .isEqualTo("wmgr_2");
+    }
+  }
+
+  @Test
+  void bansAndPasswordsAreKept() throws IOException {
+    Path file = Files.copy(RELEASED, folder.resolve("world.db"));
+    try (Handle db = Jdbi.open("jdbc:sqlite:" + file)) {
+      db.execute(
+          "INSERT INTO accounts VALUES (-1, 'Bad', 'hash', TRUE, ''), (-2, 'Good', 'hash', FALSE, NULL)");
+    }
+    open();
+    try (Handle db = Jdbi.open("jdbc:sqlite:" + file)) {
+      assertThat(BanTable.find(db, -1, false)).contains(new BanTable.Ban(-1, "Bad", "", false));
+      assertThat(BanTable.find(db, -2, true)).isEmpty();
+      assertThat(AccountTable.find(db, -1))
+          .contains(new AccountTable.Account(-1, "Bad", "hash", true));
     }
   }
 

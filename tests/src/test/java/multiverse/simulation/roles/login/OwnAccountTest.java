@@ -19,6 +19,9 @@ import java.util.stream.Stream;
 import multiverse.game.accounts.AccountName;
 import multiverse.game.accounts.AccountTable;
 import multiverse.game.characters.CharacterTable;
+import multiverse.game.economy.Audit;
+import multiverse.game.economy.Catalogue;
+import multiverse.game.economy.Ledger;
 import multiverse.game.friends.FriendTable;
 import multiverse.protocol.AccountChanged;
 import multiverse.protocol.ChangePassword;
@@ -26,6 +29,7 @@ import multiverse.protocol.CharacterList;
 import multiverse.protocol.CharacterSummary;
 import multiverse.protocol.CreateCharacter;
 import multiverse.protocol.Goodbye;
+import multiverse.protocol.Goods;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
 import multiverse.protocol.Register;
@@ -176,6 +180,7 @@ class OwnAccountTest {
         bob.oid(),
         bob.oid(),
         ann.oid());
+    Ledger.grant(db, Catalogue.EMPTY, ann.oid(), "gift", Goods.newBuilder().setCoins(7).build(), 0);
     Caller halfWay = new Caller(world, true);
     halfWay.ask(signInWith(ann.token));
     halfWay.ask(CreateCharacter.newBuilder().setName("Second").build());
@@ -188,6 +193,7 @@ class OwnAccountTest {
         .isEqualTo(Reason.BAD_TOKEN);
     world.runUntil(() -> !bob.sees(ann));
     assertThat(Rows.numbers(db, "SELECT oid FROM characters")).containsExactly(bob.oid());
+    assertThat(Audit.of(db)).matches(Audit::balances).matches(audit -> audit.changes() > 0);
     assertThat(FriendTable.listing(db, bob.oid())).isEmpty();
     assertThat(Caller.admin(world).list()).map(AccountTable.Account::name).containsExactly("bob");
     assertThat(reason(ask(register("Ann", PASSWORD)))).isEqualTo(Reason.NAME_TAKEN);
