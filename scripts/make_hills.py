@@ -16,12 +16,12 @@ HEIGHT_M = 80
 SAMPLES = 513
 
 # Each layer of noise has a wavelength and a height, in metres.
-LAYERS = [(330, 40), (135, 25), (58, 6)]
+LAYERS = [(340, 34), (105, 38), (47, 4)]
 
 # The village and the hunting ground, as x, z, half width and half depth.
 LEVEL_PLACES = [(0, 0, 92, 96), (0, -630, 130, 130)]
-FOOTHILLS_M = 42
-RISE_M = 230
+FOOTHILLS_M = 60
+RISE_M = 300
 
 # Heights are rounded to 2 cm, which makes the file much smaller.
 SAMPLE_STEP = 16
@@ -55,7 +55,7 @@ def height_m(x, z):
     away_m = min(math.hypot(max(0, abs(x - cx) - width), max(0, abs(z - cz) - depth))
                  for cx, cz, width, depth in LEVEL_PLACES)
     hills_m = sum(tall * at(x / length, z / length) for (length, tall), at in zip(LAYERS, NOISES))
-    share = 0.22 * ease(away_m / FOOTHILLS_M) + 0.78 * ease(away_m / RISE_M)
+    share = 0.42 * ease(away_m / FOOTHILLS_M) + 0.58 * ease(away_m / RISE_M)
     # The edge is level too, since its height goes on for ever.
     return hills_m * share * ease((SIZE_M / 2 - max(abs(x), abs(z))) / RISE_M)
 

@@ -6,6 +6,8 @@ import { BufferAttribute, BufferGeometry } from 'three';
 /** @import { Place } from '../ui/world-view.js' */
 
 const REACH_M = 6000;
+/** Beyond this the haze hides most of the ground's shape. */
+const DETAIL_M = 900;
 const FLAT_SPACING_M = 500;
 const MIN_SPACING_M = 1;
 /** The lines to each side of the focus at the finest spacing, and then at each doubling of it. */
@@ -26,26 +28,28 @@ export function finestSpacingM(terrain) {
  */
 export function groundGrid(focus, terrain) {
   const [xs, zs] = [focus.x, focus.z].map((middle) => lines(middle, finestSpacingM(terrain), -(terrain?.halfM ?? 0)));
-  const heights = zs.map((z) => xs.map((x) => terrain?.heightAt(x, z) ?? 0));
-  const positions = new Float32Array(3 * xs.length * zs.length);
-  const normals = new Float32Array(positions.length);
-  const triangles = [];
-  for (let row = 0, i = 0; row < zs.length; row++) {
-    const [up, down] = [Math.max(0, row - 1), Math.min(zs.length - 1, row + 1)];
-    for (let column = 0; column < xs.length; column++, i++) {
-      const [left, right] = [Math.max(0, column - 1), Math.min(xs.length - 1, column + 1)];
-      const riseX = (heights[row][right] - heights[row][left]) / (xs[right] - xs[left]);
-      const riseZ = (heights[down][column] - heights[up][column]) / (zs[down] - zs[up]);
-      const length = Math.hypot(riseX, 1, riseZ);
-      positions.set([xs[column] - focus.x, heights[row][column], zs[row] - focus.z], 3 * i);
-      normals.set([-riseX / length, 1 / length, -riseZ / length], 3 * i);
-      if (row && column) triangles.push(i - xs.length - 1, i - 1, i, i - xs.length - 1, i, i - xs.length);
+  const columns = xs.length;
+  const positions = new Float32Array(3 * columns * zs.length);
+  const triangles = new Uint32Array(6 * (columns - 1) * (zs.length - 1));
+  for (let row = 0, i = 0, corner = 0; row < zs.length; row++) {
+    for (let column = 0; column < columns; column++, i++) {
+      positions[3 * i] = xs[column] - focus.x;
+      positions[3 * i + 1] = terrain ? terrain.heightAt(xs[column], zs[row]) : 0;
+      positions[3 * i + 2] = zs[row] - focus.z;
+      if (!row || !column) continue;
+      triangles[corner++] = i - columns - 1;
+      triangles[corner++] = i - 1;
+      triangles[corner++] = i;
+      triangles[corner++] = i - columns - 1;
+      triangles[corner++] = i;
+      triangles[corner++] = i - columns;
     }
   }
-  return new BufferGeometry()
+  const grid = new BufferGeometry()
     .setAttribute('position', new BufferAttribute(positions, 3))
-    .setAttribute('normal', new BufferAttribute(normals, 3))
-    .setIndex(triangles);
+    .setIndex(new BufferAttribute(triangles, 1));
+  grid.computeVertexNormals();
+  return grid;
 }
 
 /**
@@ -59,7 +63,10 @@ function lines(middle, finestM, origin) {
   const outwards = (/** @type {number} */ sign) => {
     const cells = [];
     for (let cell = first, step = 1, left = FINE_LINES; Math.abs(cell - first) * finestM < REACH_M; left--) {
-      if (left <= 0 && cell % (2 * step) === 0) [step, left] = [2 * step, LINES_PER_DOUBLING];
+      if (left <= 0 && cell % (2 * step) === 0) {
+        step *= 2;
+        left = Math.abs(cell - first) * finestM < DETAIL_M ? LINES_PER_DOUBLING : 2;
+      }
       cells.push((cell += sign * step));
     }
     return cells;

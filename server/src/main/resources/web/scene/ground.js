@@ -36,7 +36,8 @@ const SURFACE = `
   float slope = length(groundNormal.xz) / groundNormal.y;
   colour = mix(colour, vec3(0.4, 0.46, 0.12), 0.5 * smoothstep(0.08, 0.6, slope + 0.25 * (fine - 0.5)));
   colour = mix(colour, vec3(0.34, 0.3, 0.26), smoothstep(0.8, 1.0, slope / steepest + 0.1 * (fine - 0.5)));
-  colour *= 0.92 + 0.16 * fine;
+  // The sky lights gentle slopes almost alike, so the sun's side of a hill is helped along.
+  colour *= (0.92 + 0.16 * fine) * clamp(1.0 + dot(groundNormal.xz, vec2(-1.1, 0.37)), 0.74, 1.3);
   float trodden = texture2D(earth, (p - earthBounds.xy) / earthBounds.zw).r + 0.3 * (fine - 0.5);
   colour = mix(colour, vec3(0.56, 0.43, 0.24) * (0.9 + 0.2 * fine), smoothstep(0.36, 0.5, trodden));
 

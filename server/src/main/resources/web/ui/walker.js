@@ -99,9 +99,8 @@ export class Walker {
     if (this.goal) {
       this.#setOutFor(this.goal);
     } else if (mmPerS > 0) {
-      this.push(undefined);
-      if (this.#speedMPerS() > 0)
-        this.#runOn({ x: vxMmPerS / mmPerS, z: vzMmPerS / mmPerS }, this.player.clock.nowMs());
+      if (this.#speedMPerS() === 0) this.push(undefined);
+      else this.#runOn({ x: vxMmPerS / mmPerS, z: vzMmPerS / mmPerS }, this.player.clock.nowMs());
     }
   }
 

@@ -142,11 +142,14 @@ public final class FootprintFeed {
 
   /** Once all of those who share the objects agree that they do, the silent have no say. */
   private void dropReplacedBy(List<String> sharers, List<FootprintBatch.Entry> touched) {
-    if (sharers.isEmpty()
-        || !sharers.stream()
-            .map(sources::get)
-            .allMatch(sharer -> sharer != null && sharer.sharers.equals(sharers))) {
+    if (sharers.isEmpty()) {
       return;
+    }
+    for (String id : sharers) {
+      Source sharer = sources.get(id);
+      if (sharer == null || !sharer.sharers.equals(sharers)) {
+        return;
+      }
     }
     for (String publisher : List.copyOf(sources.keySet())) {
       Source source = Objects.requireNonNull(sources.get(publisher));

@@ -51,10 +51,12 @@ enum Workload {
     };
   }
 
-  /** That script, or an empty world's, with the sample world's hills at twice their height. */
+  /**
+   * That script, or an empty world's, with the sample world's hills so high that 3% is too steep.
+   */
   String onHills(String script) {
     Path heights = Folders.home().resolve("config/sampleworld/hills.png");
-    return "world.terrain(u\"%s\", size=2048, height=160)\n%s"
+    return "world.terrain(u\"%s\", size=2048, height=200)\n%s"
         .formatted(
             StringEscapeUtils.escapeJava(heights.toString()),
             script.isEmpty() ? "world.marker('spawn', (0, 0))\n" : script);

@@ -125,6 +125,7 @@ public final class PlayerMovement {
   /** Moves an entity along the ground for that long, or until something is in its way. */
   public void push(Entity entity, Point velocity, long durationMs) {
     holdIfDue(entity);
+    followTeleport(entity);
     long nowMs = clock.nowMs();
     Motion here = Heights.settled(entity, entity.stoppedAt(nowMs));
     Motion motion = Motion.of(here.position(), velocity, here.yawRadians(), nowMs);
@@ -137,6 +138,7 @@ public final class PlayerMovement {
   public void halt(Entity entity, long timeMs) {
     // Dropping the link must not shorten a push, nor lengthen a grace.
     if (!pushes.finish(entity)) {
+      followTeleport(entity);
       Motion leg = WallCollisions.claimedBy(entity).legAt(timeMs);
       long stopMs = speedLimits.allowedUntilMs(entity, timeMs);
       walls.start(entity, Heights.settled(entity, entity.walls.ground.stop(leg, stopMs)), null);
@@ -172,6 +174,13 @@ public final class PlayerMovement {
           WallCollisions.use(player, groundOf(player));
         }
       }
+    }
+  }
+
+  /** A player keeps the ground of the instance that it has left, until that matters. */
+  private void followTeleport(Entity entity) {
+    if (entity.isPlayer()) {
+      WallCollisions.use(entity, groundOf(entity));
     }
   }
 
