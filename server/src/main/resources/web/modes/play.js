@@ -8,7 +8,8 @@ import { Walker } from '../ui/walker.js';
 /** @import { Account } from '../protocol/account.js' */
 /** @import { WorldView } from '../ui/world-view.js' */
 
-const CAMERA_DISTANCE_M = 24;
+/** An upright screen is narrow, so from as near it would not show a foe who is a few steps aside. */
+const CAMERA_DISTANCE_M = { wide: 24, upright: 36 };
 
 /** A character of one's own. It stays in the world while other modes are shown. */
 export class PlayMode {
@@ -106,7 +107,7 @@ export class PlayMode {
     onPress(hud.jumpButton, () => this.#jump());
     this.world.listenTo(player);
     this.world.dismissSpectator();
-    this.world.lens.distanceM = CAMERA_DISTANCE_M;
+    this.world.lens.distanceM = CAMERA_DISTANCE_M[innerWidth < innerHeight ? 'upright' : 'wide'];
     player.on('status', () => this.#closeIfEnded(player));
     void player.run();
   }

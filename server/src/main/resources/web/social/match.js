@@ -51,11 +51,12 @@ export class MatchPanel extends SocialPanel {
    */
   hear({ match, party, result }) {
     if (party) this.#partySize = party.members.length;
+    const begins = match?.match && !this.#state.match;
     if (match) this.#state = match;
-    if (match?.phase === 'STARTING') {
+    if (begins) {
       setText(this.#result, '');
       this.hud.messages.clear('match');
-      if (!this.element.hidden && this.hud.menu.coversControls) this.hud.menu.open('');
+      if (this.hud.menu.coversControls) this.hud.menu.open('');
     }
     if (match || party) this.#show();
     if (result) {

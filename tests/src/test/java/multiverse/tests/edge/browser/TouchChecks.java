@@ -80,6 +80,7 @@ abstract class TouchChecks extends PageChecks {
     browser.awaitText("#match-list", "Your party is too large");
     phone.tap("#match-list button");
     browser.awaitText("#match-banner", "errand", " left");
+    browser.find("#stick");
 
     phone.tap("#character-tab");
     phone.tap("#leave");
