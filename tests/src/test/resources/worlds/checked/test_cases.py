@@ -91,17 +91,17 @@ def test_error_exits(game):
     sys.exit(0)
 
 
-def test_error_hangs(game):
-    time.sleep(1000)
-
-
-def test_skipped_after_the_hang(game):
-    assert game.now > 0
-
-
 def test_ok_a_line_may_be_declined(game):
     ann = game.login()
     with game.declined("Hush"):
         ann.say("boo")
     ann.say("hello")
     assert ann.heard == ["hello"]
+
+
+def test_error_hangs(game):
+    time.sleep(1000)
+
+
+def test_skipped_after_the_hang(game):
+    assert game.now > 0

@@ -34,6 +34,7 @@ import multiverse.ops.console.Reply;
 import multiverse.ops.metrics.Engine;
 import multiverse.platform.bus.Bus;
 import multiverse.platform.role.Role;
+import multiverse.platform.role.RoleSettings;
 import multiverse.settings.Folders;
 import multiverse.settings.Settings;
 import org.jspecify.annotations.Nullable;
@@ -105,13 +106,17 @@ final class Administration {
   }
 
   /**
-   * Where a browser on this host finds the page, if this process serves it. A key that is needed
-   * goes in the fragment, which browsers do not send.
+   * Where a browser on this host finds the page, if this process serves it. A generated key that is
+   * needed goes in the fragment, which browsers do not send. One that the operator chose is never
+   * shown.
    */
   Optional<String> pageAddress() {
     TrustCheck check = localTrust;
     if (check == null || !name.servesPage()) {
       return Optional.empty();
+    }
+    if (settings.isSet(RoleSettings.BOT_KEY)) {
+      return Optional.of(ProcessSettings.pageAddress(settings));
     }
     String withKey = "#key=" + URLEncoder.encode(contexts.trust().botKey(), StandardCharsets.UTF_8);
     CompletableFuture<String> fragment = new CompletableFuture<>();

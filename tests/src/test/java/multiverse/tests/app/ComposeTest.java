@@ -177,10 +177,19 @@ class ComposeTest {
     for (Run run : runs.values()) {
       shown.append(ProcessHandle.of(run.pid()).orElseThrow().info().commandLine().orElseThrow());
     }
+    for (ComposeService role : roles.values()) {
+      // What status prints.
+      Path runFolder = Path.of(role.resolved("MV_VAR"), "run");
+      for (Path file :
+          List.of(
+              runFolder.resolve(role.name + ".state"), runFolder.resolve(role.name + ".page"))) {
+        shown.append(Files.exists(file) ? Files.readString(file) : "");
+      }
+    }
     runs.values().forEach(run -> Run.signal(run.pid(), "TERM"));
     runs.forEach((name, run) -> shown.append(run.succeeds()));
     assertThat(shown)
-        .contains("INFO", "wmgr_1 has stopped")
+        .contains("INFO", "https://localhost:", "wmgr_1 has stopped")
         .doesNotContain(SECRETS.values())
         .doesNotContain("warning:", "ERROR");
     try (Handle db =
