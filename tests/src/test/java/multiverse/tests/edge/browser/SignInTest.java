@@ -35,6 +35,7 @@ import multiverse.wire.Frames;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /** One public world, with registration and a real provider, and a player on a phone. */
 class SignInTest {
@@ -159,7 +160,14 @@ class SignInTest {
     submit("#delete-account", "#delete-account-proof", "delete");
     browser.awaitText("#join-news", "The account is deleted");
     assertThat(charactersOf(idToken)).isEmpty();
+  }
 
+  @Test
+  @EnabledIfSystemProperty(
+      named = "full",
+      matches = "true",
+      disabledReason = "the account command starts a JVM")
+  void anOperatorWatchesByWayOfTheProvider() {
     world.multiverse("account", "-w", "emptyworld", "operator", provider.issuer + "#op").succeeds();
     open("#overview");
     assertFits("#gate-provider");
@@ -169,6 +177,10 @@ class SignInTest {
   }
 
   @Test
+  @EnabledIfSystemProperty(
+      named = "full",
+      matches = "true",
+      disabledReason = "it waits for a timeout")
   void botsSignUpWhileTheProviderHangs() throws IOException {
     AuthorizationCode code = provider.authorize("page", "carol");
     List<BlockingClient> waiting = new ArrayList<>();
@@ -192,8 +204,19 @@ class SignInTest {
     }
   }
 
+  @Test
+  void aBotSignsUp() {
+    try (BotGroup bots = new BotGroup(new BotOptions(world.loginAddress()))) {
+      Bot bot = bots.bot(Account.registering("newcomer", PASSWORD));
+      bot.login().join();
+      assertThat(bot.name()).isEqualTo("newcomer");
+    }
+  }
+
   private void open(String path) {
     browser.replaceTab();
+    // The provider would remember whom an earlier test signed in.
+    browser.devTools("Network.clearBrowserCookies", Map.of());
     browser.open(Browser.addressOf(world) + path);
     phone = Screen.phone(browser, 360, 640);
   }
