@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes the sample world's height map. Run it again after changing the numbers here.
 
-Usage: scripts/make_hills.py [FILE]
+Usage: scripts/make_hills.py
 """
 import math
 import pathlib
@@ -77,11 +77,14 @@ def png(rows):
 
 
 def main():
+    if len(sys.argv) > 1:
+        print(__doc__)
+        sys.exit(0 if sys.argv[1] in ("-h", "--help") else 2)
     places = [SIZE_M * (i / (SAMPLES - 1) - 0.5) for i in range(SAMPLES)]
     rows = [[SAMPLE_STEP * round(height_m(x, z) / HEIGHT_M * 65535 / SAMPLE_STEP) for x in places]
             for z in places]
-    usual = pathlib.Path(__file__).resolve().parent.parent / "config/sampleworld/hills.png"
-    pathlib.Path(sys.argv[1] if len(sys.argv) > 1 else usual).write_bytes(png(rows))
+    project = pathlib.Path(__file__).resolve().parent.parent
+    (project / "config/sampleworld/hills.png").write_bytes(png(rows))
 
 
 if __name__ == "__main__":

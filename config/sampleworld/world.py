@@ -45,7 +45,7 @@ world.object("tower", at=(68, -68), size=(8, 8), height=24, perception_radius=60
 
 # The gate behind the market. It is solid until someone opens it.
 
-world.marker("gate", (0, 84))
+world.marker("gate", (0, 80))
 world.object("gate", at=(0, 90), size=(8, 1), height=4)
 
 

@@ -2,6 +2,7 @@ package multiverse.game.definition;
 
 import com.google.common.base.Throwables;
 import com.google.common.io.MoreFiles;
+import com.google.common.primitives.Shorts;
 import java.awt.image.ColorModel;
 import java.awt.image.DataBufferUShort;
 import java.awt.image.Raster;
@@ -36,6 +37,13 @@ public final class HeightMapFile {
     private Samples(int side, short[] values) {
       this.side = side;
       this.values = values;
+    }
+
+    /** Reverses each row, for an engine whose X runs the other way. */
+    public void mirrorX() {
+      for (int row = 0; row < side; row++) {
+        Shorts.reverse(values, row * side, (row + 1) * side);
+      }
     }
   }
 

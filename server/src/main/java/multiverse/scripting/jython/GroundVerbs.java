@@ -22,7 +22,7 @@ final class GroundVerbs {
   private GroundVerbs() {}
 
   @Verb(
-      value = {"file", "size", "height", "base", "max_slope", "jump"},
+      value = {"file", "size", "height", "base", "max_slope", "jump", "mirror_x"},
       declares = true)
   static void terrain(WorldDeclarations declared, Arguments given) {
     WorldMap.Terrain.Builder terrain =
@@ -34,6 +34,9 @@ final class GroundVerbs {
     if (given.has("file")) {
       terrain.setHeight(given.number("height", 0.01, MAX_HEIGHT_M));
       samples = HeightMapFile.read(declared.folder.resolve(given.text("file")));
+      if (given.flag("mirror_x")) {
+        samples.mirrorX();
+      }
       terrain.setSize(
           given.number("size", Math.ceil(MIN_CELL_M * (samples.side - 1)), 2 * Point.WORLD_EDGE_M));
     }

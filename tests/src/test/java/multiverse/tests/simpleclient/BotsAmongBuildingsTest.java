@@ -28,13 +28,13 @@ class BotsAmongBuildingsTest {
           yield follower.follow(leader, distance=2, seconds=8, speed=15)
           assert follower.position[2] > 28, follower.position
 
-          # The way round the wall would take 12 s.
+          # The follower has no time to go round the wall.
           yield leader.teleport("gate")
           yield leader.command("/gate")
-          yield 0.5
+          yield swarm.sleep(0.5)
           yield leader.walk_to((0, 0, 96), speed=15)
           yield follower.teleport((0, 0, 84))
-          yield 0.5
+          yield swarm.sleep(0.5)
           yield follower.follow(leader, distance=2, seconds=2.5, speed=15)
           assert follower.position[2] > 92, follower.position
       """;

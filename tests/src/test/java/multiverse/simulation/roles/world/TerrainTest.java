@@ -21,6 +21,7 @@ import multiverse.roles.world.metrics.WorldManagerMXBean;
 import multiverse.simulation.harness.HeightMaps;
 import multiverse.simulation.harness.ScriptedWorld;
 import multiverse.simulation.harness.SimClient;
+import multiverse.terrain.Ground;
 import multiverse.terrain.Terrain;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
@@ -122,6 +123,18 @@ class TerrainTest {
     world.sim.run(5000);
     assertThat(shown().y()).as("without terrain").isCloseTo(53, within(0.1));
     assertThat(causes()).isEmpty();
+  }
+
+  @Test
+  void aRowRunsAlongXUnlessItIsMirrored() {
+    String terrain = HeightMaps.write(folder, 20, (x, z) -> 10 + x);
+    for (String mirrored : List.of("False", "True")) {
+      ScriptedWorld.write(
+          folder, ScriptedWorld.SPAWN + terrain.replace(")", ", mirror_x=" + mirrored + ")"));
+      Ground ground = ScriptedWorld.load(folder).current().main().definition().ground();
+      assertThat(ground.heightAt(new Point(7, 0, 3)))
+          .isCloseTo(mirrored.equals("True") ? 3 : 17, within(0.001));
+    }
   }
 
   @Test
