@@ -12,6 +12,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.NavigableSet;
 import java.util.TreeSet;
+import multiverse.cluster.messages.Report;
+import multiverse.cluster.messages.Reports;
 import multiverse.game.chat.BlockedTable;
 import multiverse.game.chat.Mute;
 import multiverse.game.chat.MuteTable;
@@ -42,6 +44,8 @@ final class ChatCheck {
   private final List<SimClient> clients;
   private final List<Said> said = new ArrayList<>();
   private final Multiset<String> deeds = HashMultiset.create();
+  private boolean hookWasForgotten;
+  private boolean checksOrder = true;
 
   ChatCheck(SimWorld world, List<SimClient> clients) {
     this.world = world;
@@ -69,8 +73,28 @@ final class ChatCheck {
     client.send(request.build());
   }
 
+  /**
+   * A proxy that is told of no hook lets lines past it, though few seeds have one said just then.
+   */
+  void hear(MessageLite message) {
+    if (message instanceof Reports reports) {
+      for (Report report : reports.getReportsList()) {
+        hookWasForgotten |=
+            report.getStatus().hasScriptState()
+                && !report.getStatus().getScriptState().getHasChatHook()
+                && clients.stream().anyMatch(client -> client.oid() == report.getOid());
+      }
+    }
+  }
+
+  /** Lines that take their ways through two social roles may pass each other. */
+  void allowForSeveralSocialRoles() {
+    checksOrder = false;
+  }
+
   /** Returns how often each case came about. */
   Multiset<String> checkEnd() {
+    assertThat(hookWasForgotten).as("a proxy was told that there is no hook").isFalse();
     for (SimClient client : clients) {
       BlockedList blocked = BlockedList.getDefaultInstance();
       Map<Voice, NavigableSet<Integer>> inRooms = new HashMap<>();
@@ -85,7 +109,7 @@ final class ChatCheck {
           for (Line line : event.getLines().getLinesList()) {
             String channel = line.getChannel().name().toLowerCase(Locale.ROOT);
             int number = checkHeard(line.getSender(), channel, line.getText(), blocked);
-            if (line.getChannel() == Line.Channel.ROOM) {
+            if (checksOrder && line.getChannel() == Line.Channel.ROOM) {
               checkOrder(number, inRooms);
             }
           }
@@ -117,7 +141,7 @@ final class ChatCheck {
     return number;
   }
 
-  /** When a social role is lost, lines may come a second time. */
+  /** When a stream is opened again, lines may come a second time. */
   private void checkOrder(int number, Map<Voice, NavigableSet<Integer>> heard) {
     Said line = said.get(number);
     NavigableSet<Integer> earlier =

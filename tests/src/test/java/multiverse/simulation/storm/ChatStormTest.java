@@ -25,7 +25,7 @@ class ChatStormTest {
     for (long seed = 1; seed <= Long.getLong("seeds", Needs.size(3, 200)); seed++) {
       try (SimWorld world =
           new SimWorld(seed, () -> Storm.WORLD, ScriptedWorld.PATIENT, 1_800_000_000_000L)) {
-        deeds.addAll(run(world));
+        deeds.addAll(run(world, /* replacesSocialRole= */ seed % 2 == 1));
       } catch (AssertionError e) {
         throw new AssertionError("Seed " + seed + " failed: " + e.getMessage(), e);
       }
@@ -33,17 +33,18 @@ class ChatStormTest {
     assertThat(deeds).contains("heard say", "heard room", "heard whisper", "muted", "block");
   }
 
-  private static Multiset<String> run(SimWorld world) {
-    world.addSocial();
+  private static Multiset<String> run(SimWorld world, boolean replacesSocialRole) {
     world.addSocial();
     world.start(2, 2);
     List<SimClient> clients = Stream.generate(world::client).limit(PLAYERS).toList();
     ChatCheck chat = new ChatCheck(world, clients);
+    world.bus.tap = (topic, message) -> chat.hear(message);
     Faults faults = new Faults(world);
     faults.degrade();
     for (int step = 1; step <= STEPS; step++) {
       act(world, clients.get(world.random.nextInt(PLAYERS)), chat);
-      if (step % 250 == 0) {
+      if (replacesSocialRole && step % 250 == 0) {
+        chat.allowForSeveralSocialRoles();
         world.socials.get(step / 250 - 1).process().kill();
         world.addSocial();
       } else if (world.random.nextInt(100) == 0) {

@@ -81,6 +81,7 @@ final class Storm {
               .putBytes(message.toByteArray());
           game.hear(message);
           spells.hear(message);
+          chat.hear(message);
         };
   }
 

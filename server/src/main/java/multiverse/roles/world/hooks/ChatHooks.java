@@ -57,7 +57,7 @@ public final class ChatHooks {
 
   /** A mob's line, or that of a player whose proxy knew of no hook. */
   public void onSay(Entity speaker, String text) {
-    if (speaker.script.state().getHasChatHook()
+    if ((speaker.isPlayer() && hasHook())
         || (!openByOid.isEmpty() && openByOid.containsKey(speaker.oid()))) {
       onLine(speaker, ChatLine.newBuilder().setText(text).build());
     } else {

@@ -108,7 +108,10 @@ final class PropertyRestorer {
     if (stored != null && Epochs.compare(stored.epoch(), admitted.getOrigin()) > 0) {
       if (admitted.hasOrigin()) {
         // Its timers and ledger changes may have been dealt with since, so it starts afresh.
-        scriptState.clear().setDespawned(admitted.getDespawned());
+        scriptState
+            .clear()
+            .setDespawned(admitted.getDespawned())
+            .setHasChatHook(admitted.getHasChatHook());
         if (admitted.getAudience().getRestricted()) {
           registry.setVeiled(entity, true);
         }
