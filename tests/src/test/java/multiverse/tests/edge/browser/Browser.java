@@ -2,14 +2,17 @@ package multiverse.tests.edge.browser;
 
 import static multiverse.tests.harness.Run.eventually;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import java.awt.image.BufferedImage;
 import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.net.InetSocketAddress;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import javax.imageio.ImageIO;
@@ -17,6 +20,7 @@ import multiverse.geometry.Point;
 import multiverse.simpleclient.bot.BotOptions;
 import multiverse.simpleclient.transport.WebSocketTransport;
 import multiverse.tests.harness.Needs;
+import multiverse.tests.harness.Run;
 import multiverse.tests.harness.ScratchWorld;
 import org.openqa.selenium.By;
 import org.openqa.selenium.Keys;
@@ -44,8 +48,13 @@ public final class Browser implements AutoCloseable {
       window.requestAnimationFrame = (draw) => setTimeout(() => request(draw), %d);
       """;
 
+  private static final Duration POLL_PERIOD = Duration.ofMillis(40);
+
   private final ChromeDriver driver;
   private final int framePauseMs;
+
+  /** The tab has been frozen, or given another screen. */
+  private boolean tabIsAltered;
 
   /** WebGL is drawn in software, which is slow, so only the tests of the 3D view ask for it. */
   Browser(ScratchWorld world, boolean webGl) {
@@ -53,7 +62,7 @@ public final class Browser implements AutoCloseable {
   }
 
   public Browser(String address, boolean webGl) {
-    this(address, webGl, webGl ? 250 : 50);
+    this(address, webGl, webGl ? 120 : 50);
   }
 
   Browser(String address, boolean webGl, int framePauseMs) {
@@ -68,10 +77,17 @@ public final class Browser implements AutoCloseable {
                 "--disable-quic",
                 "--disable-background-networking",
                 "--disable-component-update",
-                "--disable-dev-shm-usage")
+                "--disable-dev-shm-usage",
+                // Each of these starts processes that no test needs.
+                "--disable-site-isolation-trials",
+                "--disable-extensions",
+                "--disable-features=BackForwardCache,SpareRendererForSitePerProcess,WebUIOmniboxPopup,WebUIOmniboxAimPopup")
             .addArguments(
                 webGl
-                    ? List.of("--use-angle=swiftshader", "--enable-unsafe-swiftshader")
+                    ? List.of(
+                        "--use-angle=swiftshader",
+                        "--enable-unsafe-swiftshader",
+                        "--force-device-scale-factor=" + (framePauseMs > 0 ? 0.5 : 1))
                     : List.of("--disable-gpu", "--disable-3d-apis"))
             .addArguments(Needs.IS_ROOT ? List.of("--no-sandbox") : List.of());
     // The tests' authorities are unknown to Chromium.
@@ -94,18 +110,31 @@ public final class Browser implements AutoCloseable {
     driver.get(address);
   }
 
-  /** Leaves a blank tab. It fails if the page in the last one logged an error. */
-  void replaceTab() {
+  /** Leaves a blank tab. It fails if the last page logged an error. */
+  void clear() {
     try {
       assertNoErrors();
     } finally {
+      // A character that is only cut off would stay in the next test's view for a while.
+      driver.executeScript(
+          "return document.querySelector('#playing') && import('/main.js').then(({modes}) => modes.play.player?.logOut());");
       driver.resetInputState();
-      String old = driver.getWindowHandle();
-      String fresh = driver.switchTo().newWindow(WindowType.TAB).getWindowHandle();
-      driver.switchTo().window(old).close();
-      driver.switchTo().window(fresh);
-      limitFrames();
+      if (tabIsAltered) {
+        replaceTab();
+      } else {
+        open("about:blank");
+      }
     }
+  }
+
+  void replaceTab() {
+    assertNoErrors();
+    String old = driver.getWindowHandle();
+    String fresh = driver.switchTo().newWindow(WindowType.TAB).getWindowHandle();
+    driver.switchTo().window(old).close();
+    driver.switchTo().window(fresh);
+    limitFrames();
+    tabIsAltered = false;
   }
 
   private void limitFrames() {
@@ -123,23 +152,32 @@ public final class Browser implements AutoCloseable {
   }
 
   WebElement find(String selector) {
-    eventually(
-        () ->
-            assertThat(driver.findElements(By.cssSelector(selector)))
-                .as(selector)
-                .anyMatch(WebElement::isDisplayed));
-    return driver.findElement(By.cssSelector(selector));
+    return awaitElement(selector, "true");
   }
 
   /** A button that has just taken another's place does not work yet. */
   WebElement findEnabled(String selector) {
-    eventually(
-        () ->
-            assertThat(driver.findElements(By.cssSelector(selector + ":not([aria-disabled])")))
-                .as(selector)
-                .first()
-                .isEqualTo(find(selector)));
-    return driver.findElement(By.cssSelector(selector));
+    return awaitElement(selector, "!element.ariaDisabled");
+  }
+
+  /** Waits until the first match is shown and meets a condition. Each look is one short script. */
+  private WebElement awaitElement(String selector, String condition) {
+    String script =
+        """
+        const element = document.querySelector(arguments[0]);
+        const box = element?.closest('select') ?? element;
+        const { width, height } = box?.getBoundingClientRect() ?? {};
+        const isShown = width && height && box.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+        return isShown && %s ? element : null;
+        """
+            .formatted(condition);
+    return (WebElement)
+        await(selector)
+            .atMost(Run.PATIENCE)
+            .pollDelay(Duration.ZERO)
+            .pollInterval(POLL_PERIOD)
+            .pollInSameThread()
+            .until(() -> driver.executeScript(script, selector), Objects::nonNull);
   }
 
   /** Clicks a button of a panel, and takes the pointer away as a player would. */
@@ -177,9 +215,7 @@ public final class Browser implements AutoCloseable {
 
   /** Goes through DevTools, since ChromeDriver cannot type emoji. */
   void type(String selector, String text) {
-    WebElement input = find(selector);
-    input.clear();
-    input.sendKeys("");
+    driver.executeScript("arguments[0].value = ''; arguments[0].focus();", find(selector));
     devTools("Input.insertText", Map.of("text", text));
   }
 
@@ -188,7 +224,9 @@ public final class Browser implements AutoCloseable {
   }
 
   void submitJoinForm(long accountId, String name) {
-    show("play");
+    if (!String.valueOf(driver.getCurrentUrl()).endsWith("#play")) {
+      show("play");
+    }
     type("#account", String.valueOf(accountId));
     type("#name", name);
     find("#enter").click();
@@ -240,6 +278,7 @@ public final class Browser implements AutoCloseable {
   }
 
   Map<String, Object> devTools(String command, Map<String, Object> parameters) {
+    tabIsAltered |= command.startsWith("Emulation.") || command.equals("Page.setWebLifecycleState");
     return driver.executeCdpCommand(command, parameters);
   }
 

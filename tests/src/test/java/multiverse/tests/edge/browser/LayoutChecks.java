@@ -55,7 +55,6 @@ abstract class LayoutChecks extends PageChecks {
       }
       phone.tap("#close-panel");
     }
-    browser.run("modes.play.player.logOut();");
   }
 
   @Test
@@ -67,14 +66,15 @@ abstract class LayoutChecks extends PageChecks {
     browser.find("#search").sendKeys("Bot", Keys.ENTER);
     browser.awaitText("#followed-name", BOT_NAME);
     Screen window = Screen.window(browser, 800, 600);
-    assertThat(window.faults()).isEmpty();
+    // Until the spectator is in, a notice says that it connects.
+    eventually(() -> assertThat(window.faults()).isEmpty());
     assertThat(browser.text("[data-modes=watch].hint")).contains("Drag to orbit");
     for (int[] size : new int[][] {{360, 640}, {667, 375}}) {
       Screen phone = Screen.phone(browser, size[0], size[1]);
-      assertThat(phone.faults()).as("Watch on %s", phone).isEmpty();
+      eventually(() -> assertThat(phone.faults()).as("Watch on %s", phone).isEmpty());
       phone.tap("nav a[href='#overview']");
       browser.awaitText("#map-caption", "entit");
-      assertThat(phone.faults()).as("the overview on %s", phone).isEmpty();
+      eventually(() -> assertThat(phone.faults()).as("the overview on %s", phone).isEmpty());
       phone.tap("nav a[href='#watch']");
       browser.find("#followed");
     }

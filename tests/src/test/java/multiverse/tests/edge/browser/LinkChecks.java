@@ -7,43 +7,78 @@ import java.util.Map;
 import multiverse.geometry.Point;
 import multiverse.simpleclient.walk.Walker;
 import multiverse.tests.harness.Needs;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
 
 /** What the player is told while the link is down, silent or waiting, and how it comes back. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 abstract class LinkChecks extends PageChecks {
-  @Test
-  void aFrozenTabStaysOnOrComesBackWithTheRightView() throws InterruptedException {
-    long oid = play(4, "Sleeper");
-    seenByBot(oid);
+  /** The server takes long to give a player up, so this one is frozen while the first tests run. */
+  private static Browser sleeper;
 
-    setLifecycle("frozen");
-    new Walker(bot).walkTo(new Point(-10, 0, 7), 7).join();
-    thawAndAwaitView();
+  private static long sleeperOid;
 
-    setLifecycle("frozen");
-    Thread.sleep(Needs.size(0, 300_000));
-    eventually(() -> assertThat(bot.see(oid)).as("the server gives the player up").isEmpty());
-    bot.teleport(new Point(30, 0, -20)).join();
-    long rightAfterMs = thawAndAwaitView();
-    seenByBot(oid);
-    if (Needs.FULL) {
-      assertThat(rightAfterMs).isLessThan(1000);
+  @BeforeAll
+  static void freezeAPlayer() {
+    sleeper = new Browser(Browser.addressOf(world) + "#play", false);
+    sleeperOid = sleeper.play(4, "Sleeper");
+    setLifecycle(sleeper, "frozen");
+  }
+
+  @AfterAll
+  static void closeItsBrowser() {
+    if (sleeper != null) {
+      sleeper.close();
     }
   }
 
   @Test
+  @Order(1)
+  void aTabThatIsFrozenBrieflyStaysOnWithTheRightView() {
+    seenByBot(play(58, "Napper"));
+    setLifecycle(browser, "frozen");
+    new Walker(bot).walkTo(new Point(-10, 0, 7), 7).join();
+    thawAndAwaitView(browser);
+  }
+
+  @Test
+  @Order(4)
+  void aTabThatIsFrozenForLongComesBackWithTheRightView() throws InterruptedException {
+    Thread.sleep(Needs.size(0, 300_000));
+    eventually(
+        () ->
+            assertThat(bot.command("/who").join())
+                .as("the server gives the player up")
+                .contains(BOT_NAME)
+                .doesNotContain("Sleeper"));
+    bot.teleport(new Point(30, 0, -20)).join();
+    long rightAfterMs = thawAndAwaitView(sleeper);
+    seenByBot(sleeperOid);
+    if (Needs.FULL) {
+      assertThat(rightAfterMs).isLessThan(1000);
+    }
+    sleeper.clear();
+  }
+
+  @Test
+  @Order(5)
   void saysWhenTheServerIsAwayAndResumesWhenItReturns() {
     long oid = play(5, "Patient");
     world.multiverse("stop").succeeds();
     browser.awaitText("#messages", "Disconnected", "Trying again");
 
-    startWorld();
+    startWorld().succeeds();
     eventually(() -> assertThat(browser.text("#messages")).isEmpty());
     browser.awaitDrawnAt(oid, seenByBot(oid));
     browser.awaitDrawnAt(bot.oid(), bot.position());
   }
 
   @Test
+  @Order(2)
   void aPurchaseWhoseAnswerIsLostIsMadeOnceAndSaidToBeMade() {
     play(56, "Unlucky");
     browser.openPanel("store");
@@ -66,6 +101,7 @@ abstract class LinkChecks extends PageChecks {
   }
 
   @Test
+  @Order(3)
   void aSilentLinkIsAnnouncedAndStopsTheCharacter() {
     long oid = play(57, "Runner");
     Point start = seenByBot(oid);
@@ -87,15 +123,15 @@ abstract class LinkChecks extends PageChecks {
     eventually(() -> assertThat(browser.drawnAt(oid).distanceTo(seenByBot(oid))).isLessThan(0.05));
   }
 
-  private static void setLifecycle(String state) {
-    browser.devTools("Page.setWebLifecycleState", Map.of("state", state));
+  private static void setLifecycle(Browser tab, String state) {
+    tab.devTools("Page.setWebLifecycleState", Map.of("state", state));
   }
 
   /** A thawed tab is still hidden and draws nothing, so this reads what the page perceives. */
-  private long thawAndAwaitView() {
+  private long thawAndAwaitView(Browser tab) {
     long startNanos = System.nanoTime();
-    setLifecycle("active");
-    browser.run(
+    setLifecycle(tab, "active");
+    tab.run(
         """
         const { positionAt } = await import('/protocol/motion.js');
         const [oid, x, z] = arguments;

@@ -12,13 +12,12 @@ import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotGroup;
 import multiverse.simpleclient.bot.BotOptions;
 import multiverse.tests.harness.Needs;
+import multiverse.tests.harness.Run;
 import multiverse.tests.harness.ScratchWorld;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 
-/**
- * What each topic of {@link BrowserTest} has: a new tab on the page, and a bot on TCP for company.
- */
+/** What each topic of {@link BrowserTest} has: a blank tab, and a bot on TCP for company. */
 abstract class PageChecks {
   static final String BOT_NAME = "<i>Bot</i> 世界";
   static ScratchWorld world;
@@ -28,17 +27,20 @@ abstract class PageChecks {
   Bot bot;
 
   static void startWorldAndBrowser() {
-    browser = new Browser("about:blank", false);
     world = new ScratchWorld();
     if (!Needs.FULL) {
       world.set("heartbeat_interval", 2).set("silence_timeout", 7).set("resume_grace", 2);
     }
-    startWorld();
+    Run starting = startWorld();
+    browser = new Browser("about:blank", false);
+    starting.succeeds();
   }
 
-  static void startWorld() {
-    world.start(
-        "-w", ScratchWorld.HOME.resolve("tests/src/test/resources/worlds/browser").toString());
+  static Run startWorld() {
+    return world.multiverse(
+        "start",
+        "-w",
+        ScratchWorld.HOME.resolve("tests/src/test/resources/worlds/browser").toString());
   }
 
   static void stopWorldAndBrowser() throws IOException {
@@ -62,9 +64,9 @@ abstract class PageChecks {
   }
 
   @AfterEach
-  void removeBotAndTab() {
+  void removeBotAndPage() {
     bots.close();
-    browser.replaceTab();
+    browser.clear();
   }
 
   static void open(String mode) {

@@ -83,8 +83,6 @@ abstract class SocialChecks extends PageChecks {
     assertThat(browser.text("#match-summary")).isEqualTo("queued");
     browser.openPanel("friends");
     assertThat(browser.text("#friends-list")).contains("Pal offline");
-    browser.find("#character-tab").click();
-    browser.find("#leave").click();
   }
 
   /** The slowest of double clicks, in which the answer comes between the two halves. */
