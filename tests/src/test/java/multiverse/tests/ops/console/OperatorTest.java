@@ -26,6 +26,7 @@ import multiverse.ops.console.OperatorMXBean;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.Reason;
+import multiverse.protocol.Refusal;
 import multiverse.tests.harness.Attributes;
 import multiverse.tests.harness.BlockingClient;
 import multiverse.tests.harness.Needs;
@@ -146,6 +147,13 @@ class OperatorTest {
       OperatorMXBean operator = bean(beans, "Operator", OperatorMXBean.class);
       try (BlockingClient visitor = BlockingClient.enter(world, 3)) {
         assertThat(operator.who("tor 3")).contains("Visitor 3");
+        assertThat(operator.mute("Visitor 3", "5m", "spam")).endsWith("for 5 min: spam");
+        visitor.send(Chat.newBuilder().setText("hello").build());
+        assertThat(visitor.await(Refusal.class).getReason()).isEqualTo(Reason.MUTED);
+        assertThat(operator.inspect("Visitor 3")).contains("by tcp", "5 min: spam");
+        assertThat(operator.unmute("Visitor 3")).startsWith("Unmuted Visitor 3");
+        assertThatThrownBy(() -> operator.mute("Visitor 3", "", null))
+            .hasMessageContaining("duration");
         assertThat(operator.kick("Visitor 3", "")).startsWith("Kicked Visitor 3");
         assertThat(visitor.await(Goodbye.class).getReason()).isEqualTo(Reason.KICKED);
       }
