@@ -41,13 +41,6 @@ public final class Browser implements AutoCloseable {
   /** Selenium warns that it has no typed DevTools bindings, which these tests do not use. */
   private static final Logger SELENIUM_LOG = Logger.getLogger("org.openqa.selenium");
 
-  /** Drawing in software would take a whole core from the page's script and from the server. */
-  private static final String FEWER_FRAMES =
-      """
-      const request = requestAnimationFrame;
-      window.requestAnimationFrame = (draw) => setTimeout(() => request(draw), %d);
-      """;
-
   private static final Duration POLL_PERIOD = Duration.ofMillis(40);
 
   private final ChromeDriver driver;
@@ -137,11 +130,16 @@ public final class Browser implements AutoCloseable {
     tabIsAltered = false;
   }
 
+  /** Drawing in software would take a whole core from the page's script and from the server. */
   private void limitFrames() {
     if (framePauseMs > 0) {
-      devTools(
-          "Page.addScriptToEvaluateOnNewDocument",
-          Map.of("source", FEWER_FRAMES.formatted(framePauseMs)));
+      String script =
+          """
+          const request = requestAnimationFrame;
+          window.requestAnimationFrame = (draw) => setTimeout(() => request(draw), %d);
+          """
+              .formatted(framePauseMs);
+      devTools("Page.addScriptToEvaluateOnNewDocument", Map.of("source", script));
     }
   }
 
