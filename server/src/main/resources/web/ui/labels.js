@@ -62,6 +62,7 @@ export class Labels {
 
   forgetSpeech() {
     this.#speech.clear();
+    for (const label of this.#pool) setText(label, '');
   }
 
   /**

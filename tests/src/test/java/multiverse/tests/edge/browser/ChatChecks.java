@@ -82,7 +82,7 @@ abstract class ChatChecks extends PageChecks {
                 .setWhisper(Whisper.newBuilder().setTo("First").setText("secret whisper")))
         .join();
     browser.awaitText("#chat-log", "secret whisper");
-    browser.say("secret speech");
+    bot.say("secret speech").join();
     browser.awaitText("#labels", "secret speech");
     browser.say("/w secret-friend");
     browser.type("#chat-input", "secret draft");
