@@ -108,9 +108,16 @@ abstract class LinkChecks extends PageChecks {
     browser.run(
         """
         const { send } = WebSocket.prototype;
+        const socket = await new Promise((resolve) => {
+          WebSocket.prototype.send = function () { resolve(this); };
+          modes.play.player.send('Ping', {});
+          WebSocket.prototype.send = send;
+        });
+        const { onmessage } = socket;
         const held = [];
-        WebSocket.prototype.send = function (frame) { held.push(() => send.call(this, frame)); };
-        window.release = () => { WebSocket.prototype.send = send; held.forEach((go) => go()); };
+        socket.send = (frame) => held.push(() => send.call(socket, frame));
+        socket.onmessage = (event) => held.push(() => onmessage(event));
+        window.release = () => { Object.assign(socket, { send, onmessage }); held.forEach((go) => go()); };
         """);
     browser.actions().keyDown("d").perform();
     browser.awaitText("#messages", "The world does not answer");
