@@ -60,8 +60,9 @@ final class SpellCheck {
   SimClient watch(SimClient client) {
     client.view.onSight =
         seen -> {
-          // Nobody jumps so high.
-          boolean floats = seen.trajectory().legAt(world.time.nowMs()).yMm() > 19_000;
+          // Nobody jumps so high, but the line of a fall may be dated back to there.
+          Motion leg = seen.trajectory().legAt(world.time.nowMs());
+          boolean floats = leg.yMm() > 19_000 && leg.vyMmPerS() == 0;
           if (floats
               || seen.appearance().containsProperties("secret")
               || seen.appearance().getTemplate().equals("shade")) {

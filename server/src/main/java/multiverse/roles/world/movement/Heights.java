@@ -139,8 +139,9 @@ final class Heights {
           player, recent.withVertical((int) (ceilingM * 1000 + (double) fallenMm), -FALL_MM_PER_S));
     }
     long waitMs = mayFly(player) ? 10 * GRACE_MS : CHECK_MS;
-    if (motion.vyMmPerS() < 0) {
-      waitMs = Math.min(waitMs, 1 + (long) (at.y() * 1e6 / -motion.vyMmPerS()));
+    int sinkMmPerS = tooHigh ? FALL_MM_PER_S : -motion.vyMmPerS();
+    if (sinkMmPerS > 0) {
+      waitMs = Math.min(waitMs, 1 + (long) (Math.min(at.y(), ceilingM) * 1e6 / sinkMmPerS));
     }
     after(player, waitMs, () -> check(player, forced || tooHigh));
   }

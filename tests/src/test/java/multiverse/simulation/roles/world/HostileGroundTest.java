@@ -59,7 +59,7 @@ class HostileGroundTest {
   private int looksBeyondTheDoor;
 
   static LongStream seeds() {
-    return LongStream.rangeClosed(1, Integer.getInteger("cheats", Needs.size(4, 200)));
+    return LongStream.rangeClosed(1, Integer.getInteger("cheats", Needs.size(5, 200)));
   }
 
   @ParameterizedTest
