@@ -93,13 +93,16 @@ class HostileGroundTest {
       // Without further moves it must come down, whatever it claimed last.
       world.sim.run(3000);
       assertThat(shown().y()).isZero();
-      assertThat(looksInTheAir).isGreaterThan(100);
-      assertThat(hasGotAbout()).as("through the open door, and over the border").isTrue();
+      assertThat(hasGotAbout())
+          .as("into the air, through the open door, and over the border")
+          .isTrue();
     }
   }
 
   private boolean hasGotAbout() {
-    return looksBeyondTheDoor > 0 && world.sum(WorldManagerMXBean::getHandOffCount) > 0;
+    return looksInTheAir > 100
+        && looksBeyondTheDoor > 0
+        && world.sum(WorldManagerMXBean::getHandOffCount) > 0;
   }
 
   private void play(Cheat cheat, int tricks) {
