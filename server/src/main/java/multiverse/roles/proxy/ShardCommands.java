@@ -28,8 +28,9 @@ record ShardCommands(
   @Override
   public CompletableFuture<AdminReply> execute(AdminCommand command) {
     if (command.hasRefreshMutes()) {
-      return CompletableFuture.supplyAsync(mutes::refresh, context.loop())
-          .thenCompose(refreshed -> refreshed.thenApply(unused -> AdminReply.getDefaultInstance()));
+      return CompletableFuture.completedFuture(mutes)
+          .thenComposeAsync(MuteWatch::refresh, context.loop())
+          .thenApply(unused -> AdminReply.getDefaultInstance());
     }
     return CompletableFuture.supplyAsync(() -> carryOut(command), context.loop());
   }

@@ -109,7 +109,7 @@ class ScriptingGuideTest {
   private void commands() {
     assertThat(world.run(player, " /ROLL   6 ")).matches("You rolled [1-6]");
     assertThat(world.declined(player, "/roll")).isEqualTo("Use /roll SIDES, from 1 to 100");
-    assertThat(world.declined(player, "/help")).contains("/roll, /swim");
+    assertThat(world.run(player, "/help")).contains("/roll, /swim");
     world.run(player, "/swim");
     assertThat(player.position().x()).isEqualTo(-40);
   }
