@@ -2,6 +2,9 @@ package multiverse.terrain;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import multiverse.protocol.WorldMap;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +15,7 @@ import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.LineSegment;
 import org.locationtech.jts.operation.buffer.BufferOp;
 import org.locationtech.jts.operation.buffer.BufferParameters;
+import org.locationtech.jts.operation.overlayng.OverlayNG;
 import org.locationtech.jts.operation.overlayng.OverlayNGRobust;
 
 /**
@@ -21,6 +25,9 @@ import org.locationtech.jts.operation.overlayng.OverlayNGRobust;
 final class Footprint {
   /** A client may stop or slide right on an outline, though its positions are rounded. */
   static final double GIVE_M = 0.02;
+
+  /** Footprints that are no further apart than this are joined. */
+  static final double SEAM_M = 3 * GIVE_M;
 
   /** Ways run this far outside an obstacle, so that rounding never puts them inside. */
   private static final double SLACK_M = 0.02;
@@ -52,18 +59,32 @@ final class Footprint {
   /** The skirt is what ways run along, and the core what they must stay out of. */
   private record Obstacle(Shape skirt, Edges core) {}
 
+  /**
+   * What stops someone who is inside a neighbour. The outer edges keep them off the seam, where
+   * they would be inside neither, and the inner ones stop whoever is on the seam already.
+   */
+  private record Alone(Geometry outerShape, Edges outer, Edges inner) {}
+
   /** A result that holds for as long as the neighbours stay the same. */
   private record Among<T>(List<Footprint> neighbours, T value) {}
 
   final WorldMap.Outline outline;
   final Envelope bounds;
+
+  /** False for that of an object which has been spawned or moved. */
+  final boolean declared;
+
   private volatile @Nullable Shape shape;
+  private volatile @Nullable Alone alone;
   private volatile @Nullable Obstacle obstacle;
   private volatile @Nullable Among<Edges> wall;
+  private volatile @Nullable Among<Edges> declaredWall;
+  private volatile @Nullable Among<Edges> partsWithSide;
   private volatile @Nullable Among<Surroundings> surroundings;
 
-  Footprint(WorldMap.Outline outline) {
+  Footprint(WorldMap.Outline outline, boolean declared) {
     this.outline = outline;
+    this.declared = declared;
     bounds = Footprints.boundsOf(outline);
   }
 
@@ -78,22 +99,58 @@ final class Footprint {
   /**
    * The fraction of a way after which a player is stopped here, or infinity. The give is taken off
    * the union with the neighbours, so that walls which meet leave no slit.
+   *
+   * @param mayCross asked if the way starts inside that union: whether it may lead from one
+   *     footprint into the next
    */
-  double wallEntry(LineSegment way, List<Footprint> neighbours) {
-    Among<Edges> known = wall;
-    if (known == null || !known.neighbours.equals(neighbours)) {
-      List<Geometry> joined = new ArrayList<>(List.of(shape().geometry));
-      for (Footprint other : neighbours) {
-        if (other.shape().geometry.isWithinDistance(shape().geometry, 3 * GIVE_M)) {
-          joined.add(other.shape().geometry);
-        }
-      }
-      Geometry union = joined.size() == 1 ? joined.get(0) : OverlayNGRobust.union(joined);
-      known = new Among<>(neighbours, new Edges(grown(union, -GIVE_M)));
-      wall = known;
-    }
+  double wallEntry(LineSegment way, List<Footprint> neighbours, BooleanSupplier mayCross) {
+    Among<Edges> joined = joinedWith(neighbours, wall);
+    wall = joined;
     // Elsewhere the union lacks the neighbours' own neighbours.
-    return known.value.firstEntry(way, place -> touches(edges(), place));
+    Predicate<Coordinate> isOwn = place -> touches(edges(), place);
+    double entry = joined.value.firstEntry(way, isOwn);
+    if (neighbours.isEmpty() || !joined.value.covers(way.p0) || mayCross.getAsBoolean()) {
+      return entry;
+    }
+    if (declared) {
+      Among<Edges> ofMap = joinedWith(declaredOf(neighbours), declaredWall);
+      declaredWall = ofMap;
+      entry = Math.min(entry, ofMap.value.firstEntry(way, isOwn));
+    }
+    Alone own = alone();
+    return Math.min(
+        entry,
+        Math.min(own.outer.firstEntry(way, place -> true), own.inner.firstEntry(way, isOwn)));
+  }
+
+  /** True for a place that is inside, or on the seam with a neighbour. */
+  boolean holds(Coordinate place) {
+    return edges().covers(place) || edges().hasEdgeWithin(place, SEAM_M);
+  }
+
+  /** True if the map's other footprints cut a place in this one off from all of its sides. */
+  boolean isWalledIn(Coordinate place, List<Footprint> neighbours) {
+    if (!declared) {
+      return false;
+    }
+    List<Footprint> walls =
+        neighbours.stream().filter(other -> other.declared && !other.holds(place)).toList();
+    Among<Edges> known = partsWithSide;
+    if (known == null || !known.neighbours.equals(walls)) {
+      Geometry rest = shape().geometry;
+      for (Footprint other : walls) {
+        rest = OverlayNGRobust.overlay(rest, other.alone().outerShape, OverlayNG.DIFFERENCE);
+      }
+      Geometry sides = shape().geometry.getBoundary();
+      List<Geometry> parts =
+          IntStream.range(0, rest.getNumGeometries())
+              .mapToObj(rest::getGeometryN)
+              .filter(part -> !part.isEmpty() && part.isWithinDistance(sides, TOUCH_M))
+              .toList();
+      known = new Among<>(walls, new Edges(Area.SHAPES.buildGeometry(parts)));
+      partsWithSide = known;
+    }
+    return !known.value.covers(place) && !known.value.hasEdgeWithin(place, SEAM_M);
   }
 
   Edges edges() {
@@ -133,6 +190,34 @@ final class Footprint {
 
   private static boolean touches(Edges edges, Coordinate point) {
     return edges.covers(point) || edges.hasEdgeWithin(point, TOUCH_M);
+  }
+
+  private static List<Footprint> declaredOf(List<Footprint> footprints) {
+    return footprints.stream().filter(footprint -> footprint.declared).toList();
+  }
+
+  private Among<Edges> joinedWith(List<Footprint> neighbours, @Nullable Among<Edges> known) {
+    if (known != null && known.neighbours.equals(neighbours)) {
+      return known;
+    }
+    List<Geometry> joined = new ArrayList<>(List.of(shape().geometry));
+    for (Footprint other : neighbours) {
+      if (other.shape().geometry.isWithinDistance(shape().geometry, SEAM_M)) {
+        joined.add(other.shape().geometry);
+      }
+    }
+    Geometry union = joined.size() == 1 ? joined.get(0) : OverlayNGRobust.union(joined);
+    return new Among<>(neighbours, new Edges(grown(union, -GIVE_M)));
+  }
+
+  private Alone alone() {
+    Alone known = alone;
+    if (known == null) {
+      Geometry outer = grown(shape().geometry, 2 * GIVE_M);
+      known = new Alone(outer, new Edges(outer), new Edges(grown(shape().geometry, -GIVE_M)));
+      alone = known;
+    }
+    return known;
   }
 
   private Shape shape() {

@@ -118,7 +118,7 @@ final class FootprintIndex {
   }
 
   private void insert(STRtree tree, WorldMap.Outline outline) {
-    Footprint footprint = new Footprint(outline);
+    Footprint footprint = new Footprint(outline, tree == declared);
     tree.insert(footprint.bounds, footprint);
     extent.expandToInclude(footprint.bounds);
   }

@@ -95,8 +95,7 @@ public final class Footprints {
         index.firstEntry(
             way,
             Footprint.GIVE_M,
-            footprint ->
-                footprint.wallEntry(way, index.neighboursOf(footprint, 3 * Footprint.GIVE_M)));
+            footprint -> footprint.wallEntry(way, touching(footprint), () -> isWalledIn(way.p0)));
     return entry == null ? OptionalDouble.empty() : OptionalDouble.of(entry.fraction());
   }
 
@@ -177,6 +176,21 @@ public final class Footprints {
 
   Footprint.Surroundings surroundingsOf(Footprint footprint) {
     return footprint.surroundings(index.neighboursOf(footprint, 2 * Footprint.REACH_M));
+  }
+
+  /** True if an object that has been spawned or moved leaves the point no room. */
+  boolean isUnderAdded(Point point) {
+    return covering(Area.coordinate(point)).stream().anyMatch(footprint -> !footprint.declared);
+  }
+
+  private List<Footprint> touching(Footprint footprint) {
+    return index.neighboursOf(footprint, Footprint.SEAM_M);
+  }
+
+  /** From the middle of a block of houses, the only way out leads through the others. */
+  private boolean isWalledIn(Coordinate place) {
+    return index.near(new Envelope(place), Footprint.SEAM_M).stream()
+        .allMatch(each -> !each.holds(place) || each.isWalledIn(place, touching(each)));
   }
 
   private List<Footprint> covering(Coordinate place) {

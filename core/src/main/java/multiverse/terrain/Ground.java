@@ -1,5 +1,6 @@
 package multiverse.terrain;
 
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.OptionalDouble;
@@ -27,6 +28,10 @@ public final class Ground {
   public static final double EYE_HEIGHT_M = 1.6;
 
   private static final double BACK_OFF_M = 0.05;
+
+  // A way out is looked for in so many directions, and so far.
+  private static final int HEADINGS = 32;
+  private static final double MAX_WAY_OUT_M = 1000;
 
   private final @Nullable Terrain terrain;
   private final @Nullable SteepGround steep;
@@ -194,19 +199,43 @@ public final class Ground {
   }
 
   /**
+   * An open point nearby to which a walker can go straight from there, or the point itself if it is
+   * shut in. The nearest may lie beyond a wall, such as for someone in a barricade.
+   */
+  public Point wayOut(Point from) {
+    Point nearest = nearestOpen(from);
+    if (nearest.equals(from) || contact(from, nearest).isEmpty()) {
+      return nearest;
+    }
+    BitSet blocked = new BitSet();
+    for (double awayM = Footprints.CLEARANCE_M / 2; awayM < MAX_WAY_OUT_M; awayM *= 1.25) {
+      for (int i = blocked.nextClearBit(0); i < HEADINGS; i = blocked.nextClearBit(i + 1)) {
+        Point to = from.ahead(2 * Math.PI * i / HEADINGS, awayM);
+        if (!to.isInWorld() || contact(from, to).isPresent()) {
+          blocked.set(i);
+        } else if (isOpen(to)) {
+          return to;
+        }
+      }
+    }
+    // The map itself must hold nobody for ever.
+    return footprints.isUnderAdded(from) ? from : nearest;
+  }
+
+  /**
    * A way, as its points from {@code from} to the open point nearest {@code to}. With terrain it
    * lies on the ground. Empty if there is none that a bounded search finds.
    */
   public List<Point> plan(Point from, Point to) {
     Point first = landed(from);
     Point goal = landed(to);
-    if (steep == null) {
+    if (steep == null && footprints.isOpen(first)) {
       return footprints.plan(first, goal);
     }
-    Point start = nearestOpen(first);
+    Point start = wayOut(first);
     Point end = nearestOpen(goal);
     List<Point> way = isOpen(start) && isOpen(end) ? footprints.plan(start, end) : List.of();
-    for (int i = 1; i < way.size(); i++) {
+    for (int i = 1; steep != null && i < way.size(); i++) {
       if (!steep.isOpen(way.get(i - 1), way.get(i))) {
         way = LatticeSearch.find(this, steep, start, end);
         break;

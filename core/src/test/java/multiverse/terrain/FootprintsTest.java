@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import multiverse.geometry.Point;
+import multiverse.protocol.FootprintChange;
 import multiverse.protocol.WorldMap;
 import org.junit.jupiter.api.Test;
 import org.locationtech.jts.geom.Coordinate;
@@ -32,6 +33,33 @@ class FootprintsTest {
   void wallsThatMeetLeaveNoSlit() {
     Footprints walls = Footprints.of(List.of(box(-5, 0, 10, 1, 0), box(5, 0, 10, 1, 0)));
     assertThat(walls.contact(at(0, -5), at(0, 5))).isPresent();
+  }
+
+  @Test
+  void aDoorThatHasShutOnSomeoneIsNoWayIntoTheWall() {
+    Footprints walls = Footprints.of(List.of(box(0, 0, 4, 1, 0), box(7, 0, 10, 1, 0)));
+    for (double x : new double[] {0, 1.99, 2, 2.01}) {
+      assertThat(walls.contact(at(x, 0), at(x, 5))).isEmpty();
+      assertThat(walls.contact(at(x, 0), at(x, -5))).isEmpty();
+      assertThat(walls.contact(at(x, 0), at(8, 0))).isPresent();
+    }
+    assertThat(walls.contact(at(0, 0), at(1.99, 0))).as("onto the seam").isPresent();
+  }
+
+  @Test
+  void aBarricadeIsNoWayIntoTheSeamBetweenTwoWalls() {
+    Footprints walls =
+        Footprints.of(List.of(box(-5, 0, 10, 1, 0), box(5, 0, 10, 1, 0)))
+            .with(List.of(FootprintChange.newBuilder().setCurrent(box(0, -1, 4, 2, 0)).build()));
+    assertThat(walls.contact(at(0, -1), at(0, 5))).isPresent();
+    assertThat(walls.contact(at(0, -1), at(0, -5))).isEmpty();
+  }
+
+  @Test
+  void whoeverIsPutInTheMiddleOfABlockOfHousesCanWalkOut() {
+    List<WorldMap.Outline> block =
+        IntStream.range(0, 25).mapToObj(i -> box(i % 5 * 10, i / 5 * 10, 10, 10, 0)).toList();
+    assertThat(Footprints.of(block).contact(at(21, 22), at(60, 23))).isEmpty();
   }
 
   @Test

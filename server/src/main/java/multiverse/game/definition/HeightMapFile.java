@@ -125,7 +125,7 @@ public final class HeightMapFile {
       long bytesSide = Math.round(Math.sqrt((double) bytes));
       throw fault(
           bytesSide * bytesSide == bytes
-              ? "has %d bytes, which is a square of 8-bit or 32-bit samples: export it with 16 bits"
+              ? "has %d bytes, like a square of 8-bit or 32-bit samples: export it square, with 16 bits"
                   .formatted(bytes)
               : "has %d bytes, which is no square of 16-bit samples: it is cut short, or not square"
                   .formatted(bytes));

@@ -43,7 +43,7 @@ public final class Flee implements Activity {
       return DONE;
     }
     Point here = movement.at(nowMs);
-    Point start = movement.ground().nearestOpen(here);
+    Point start = movement.ground().wayOut(here);
     double fullM = Math.min(MAX_DASH_M, safeM - here.groundDistanceTo(threat) + MIN_DASH_M);
     for (double dashM : new double[] {fullM, MIN_DASH_M}) {
       for (int turn : TURNS_DEGREES) {

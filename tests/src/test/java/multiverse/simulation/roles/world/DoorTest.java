@@ -159,6 +159,27 @@ class DoorTest {
   }
 
   @Test
+  void neitherAPlayerInAShutDoorNorAMobInABarricadeGetsIntoTheWall() {
+    world.run(player, "/on door it.solid = False");
+    world.moveTo(player, -6, 10);
+    world.run(player, "/on door it.solid = True");
+    player.walk(-10, 0);
+    world.sim.run(2000);
+    assertThat(player.position().x()).isBetween(-8.0, -7.8);
+    player.walk(0, -10);
+    world.sim.run(1000);
+    assertThat(player.position().z()).isLessThan(1);
+
+    long guard = world.withTemplate("guard").get(0).getAppearance().getOid();
+    world.run(player, "/on guard it.teleport((-30, 8.8))");
+    world.run(player, "/on door [world.spawn('barricade', (-30, z)) for z in 7, 8.3]");
+    world.run(player, "/on guard it.walk_to((-30, 30), speed=5, stay=True)");
+    assertThat(((Route) player.view.entity(guard).trajectory()).toWire().getPointsMmList())
+        .as("round the end of the wall")
+        .anyMatch(mm -> mm < -108_000);
+  }
+
+  @Test
   void aMobTakesTheOpenDoorAndTurnsAsideWhenItShuts() {
     long guard = world.withTemplate("guard").get(0).getAppearance().getOid();
     world.run(player, "/on door it.solid = False");
