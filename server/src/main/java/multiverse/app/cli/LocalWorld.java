@@ -151,6 +151,10 @@ final class LocalWorld {
       // Processes that are alive now belong to a start that got there first.
       if (!isRunning()) {
         stop();
+        // One that failed before it had a pid file would leave its settings to the next start.
+        for (RunFiles files : plan.keySet()) {
+          files.remove();
+        }
       }
       throw e;
     }

@@ -121,6 +121,7 @@ final class WorldOptions {
   }
 
   private static String quoted(String argument) {
-    return '"' + argument.replace("\\", "\\\\").replace("\"", "\\\"").replace("\n", "\\n") + "\"\n";
+    String escaped = argument.replace("\\", "\\\\").replace("\"", "\\\"");
+    return '"' + escaped.replace("\n", "\\n").replace("\r", "\\r") + "\"\n";
   }
 }

@@ -36,7 +36,8 @@ class LauncherTest {
     assertThat(world.multiverse("status").exitsWith(1)).contains("not running");
     Files.writeString(world.folder().resolve("jmx secret"), "kept in a file\n");
     world
-        .environment("MULTIVERSE_RESUME_GRACE", "31")
+        // As from a file of variables that was saved on Windows.
+        .environment("MULTIVERSE_RESUME_GRACE", "31\r")
         .environment("MULTIVERSE_WORLDMGRPORT", "1")
         .environment("MULTIVERSE_MAX_SPED", "5")
         .environment("MULTIVERSE_JMX_PASSWORD_FILE", "jmx secret");
@@ -152,6 +153,10 @@ class LauncherTest {
         "x = 1\ny = x / 0\n");
     assertThat(world.multiverse("-w", "./my world", "start").exitsWith(1))
         .contains("world.py:2", "ZeroDivisionError");
+    // Its JVM fails before it has a pid file. The next start must not inherit its settings.
+    world.environment("JAVA_FLAGS", "-Xmx4gb");
+    assertThat(world.multiverse("-P", "registration=open", "start").exitsWith(1))
+        .contains("Invalid maximum heap size");
     assertThat(world.processes()).isEmpty();
     assertThat(world.var().resolve("run").toFile().list()).containsExactly("bot.key");
   }
