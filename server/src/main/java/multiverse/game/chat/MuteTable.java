@@ -3,6 +3,7 @@ package multiverse.game.chat;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Set;
 import multiverse.store.Rows;
 import org.jdbi.v3.core.Handle;
 
@@ -35,6 +36,18 @@ public final class MuteTable {
         .map((row, unused) -> mute(row))
         .findOne()
         .orElse(Mute.NONE);
+  }
+
+  /** Those of these characters, of which there is at least one, whose accounts are muted. */
+  public static Set<Long> mutedAmong(Handle db, List<Long> oids, long nowMs) {
+    return db.createQuery(
+            """
+            SELECT c.oid FROM characters c JOIN mutes m ON m.account_id = c.account_id
+            WHERE c.oid IN (<oids>) AND m.until_ms > :now""")
+        .bindList("oids", Rows.padded(oids))
+        .bind("now", nowMs)
+        .mapTo(Long.class)
+        .set();
   }
 
   /** Oldest first. */

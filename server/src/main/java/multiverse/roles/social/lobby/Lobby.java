@@ -1,8 +1,10 @@
 package multiverse.roles.social.lobby;
 
+import com.google.common.collect.Iterables;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -10,6 +12,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import multiverse.cluster.messages.Whereabouts;
+import multiverse.game.chat.MuteTable;
 import multiverse.game.hooks.Declined;
 import multiverse.platform.text.CharacterNames;
 import multiverse.protocol.Line;
@@ -121,14 +124,43 @@ public final class Lobby implements Service {
     call.reply();
   }
 
+  /** Leaves out a room in which a muted player is alone, since its name could be a message. */
   private void listRooms(Call call) {
+    List<Room> fullest =
+        rooms.values().stream()
+            .filter(room -> room.size() > 0)
+            .sorted(Comparator.comparingInt(Room::size).reversed().thenComparing(Room::name))
+            .limit(MAX_LISTED_ROOMS)
+            .toList();
     RoomList.Builder list = RoomList.newBuilder();
-    rooms.values().stream()
-        .filter(room -> room.size() > 0)
-        .sorted(Comparator.comparingInt(Room::size).reversed().thenComparing(Room::name))
-        .limit(MAX_LISTED_ROOMS)
-        .forEach(room -> list.addRoomsBuilder().setName(room.name()).setPlayers(room.size()));
-    call.reply(SocialReply.newBuilder().setRooms(list));
+    Map<Long, RoomList.Room> byOnlyMember = new LinkedHashMap<>();
+    for (Room room : fullest) {
+      RoomList.Room entry =
+          RoomList.Room.newBuilder().setName(room.name()).setPlayers(room.size()).build();
+      if (room.size() == 1) {
+        byOnlyMember.put(Iterables.getOnlyElement(room.memberOids()), entry);
+      } else {
+        list.addRooms(entry);
+      }
+    }
+    Runnable reply = () -> call.reply(SocialReply.newBuilder().setRooms(list));
+    if (byOnlyMember.isEmpty()) {
+      reply.run();
+      return;
+    }
+    List<Long> alone = List.copyOf(byOnlyMember.keySet());
+    long nowMs = dispatcher.context().clock().nowMs();
+    dispatcher
+        .context()
+        .readStore(
+            "list rooms",
+            db -> MuteTable.mutedAmong(db, alone, nowMs),
+            muted -> {
+              byOnlyMember.keySet().removeAll(muted);
+              list.addAllRooms(byOnlyMember.values());
+              reply.run();
+            },
+            failure -> reply.run());
   }
 
   private void say(Call call) {

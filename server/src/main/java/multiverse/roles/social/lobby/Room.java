@@ -54,6 +54,10 @@ final class Room {
     return members.size();
   }
 
+  Set<Long> memberOids() {
+    return members.keySet();
+  }
+
   /** Adds a player, or notes that it may have changed. */
   void put(OnlinePlayer player) {
     members.put(player.oid(), player);

@@ -27,6 +27,7 @@ import multiverse.protocol.Chat;
 import multiverse.protocol.Goods;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
+import multiverse.protocol.RoomList;
 import multiverse.protocol.SocialReply;
 import multiverse.protocol.SocialRequest;
 import multiverse.protocol.Trade;
@@ -307,6 +308,22 @@ class ModerationTest {
   }
 
   @Test
+  void aMutedPlayerCannotSpeakThroughTheNameOfARoom() {
+    start(PLAIN);
+    type("mute bot-1 10s");
+    ada.ask(request().setJoinRoom("gold at shop.example"));
+    cy.ask(request().setJoinRoom("cellar"));
+    world.settle();
+    assertThat(listedRooms()).containsExactly("cellar", "hall");
+    sim.run(10_000);
+    assertThat(listedRooms()).containsExactly("cellar", "gold at shop.example", "hall");
+    cy.ask(request().setJoinRoom("hall"));
+    world.settle();
+    sim.store.down = true;
+    assertThat(listedRooms()).containsExactly("hall");
+  }
+
+  @Test
   void aMuteOutlastsARestartAndCoversTheAccountsOtherCharacters() {
     start(PLAIN);
     world.scripted.logout(ada.client);
@@ -407,6 +424,12 @@ class ModerationTest {
     flood(ada);
     world.settle();
     assertThat((long) heard(bob).size() - 100).isBetween(2L, 2 * (earned + 10));
+  }
+
+  private List<String> listedRooms() {
+    return bob.ask(request().setListRooms(true)).getRooms().getRoomsList().stream()
+        .map(RoomList.Room::getName)
+        .toList();
   }
 
   private void flood(Player speaker) {
