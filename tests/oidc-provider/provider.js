@@ -14,6 +14,7 @@ const LOGIN_PAGE = `<!doctype html><link rel="icon" href="data:,">
 
 let key, kid, provider, serve;
 let hangs = false;
+let fails = false;
 let keyFetches = 0;
 
 async function rotateKey() {
@@ -54,7 +55,8 @@ async function interact(request, response) {
 const misbehaviours = {
   '/test/rotate': rotateKey,
   '/test/hang': () => (hangs = true),
-  '/test/recover': () => (hangs = false),
+  '/test/fail': () => (fails = true),
+  '/test/recover': () => (hangs = fails = false),
   '/test/key-fetches': () => keyFetches,
   '/test/sign': async (request) => {
     const { claims, header } = await json(request);
@@ -66,6 +68,7 @@ await rotateKey();
 createServer(async (request, response) => {
   if (request.url in misbehaviours) return response.end(String(await misbehaviours[request.url](request)));
   if (hangs) return;
+  if (fails) return response.writeHead(503).end();
   if (request.url === '/jwks') keyFetches++;
   return request.url.startsWith('/interaction/') ? interact(request, response) : serve(request, response);
 }).listen(port, '127.0.0.1', () => console.log('Listening'));

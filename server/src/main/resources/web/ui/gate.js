@@ -1,6 +1,6 @@
 import { Account, signInOptions } from '../protocol/account.js';
 import { byId, setText } from './dom.js';
-import { goToProvider, labelProviderButton, takeProviderAnswer } from './provider.js';
+import { forgetProviderSession, goToProvider, labelProviderButton, takeProviderAnswer } from './provider.js';
 
 /** @import { Server, Status } from '../protocol/session.js' */
 
@@ -70,6 +70,7 @@ export class Gate {
     const hasTried = this.#server.operator || this.#server.botKey;
     byId('gate').toggleAttribute('hidden', !refused);
     setText(byId('gate-problem'), this.#providerProblem || (refused && hasTried ? `Refused: ${cause.message}` : ''));
+    if (refused && this.#server.operator?.hasPassword === false) forgetProviderSession();
     if (refused && !this.#askedForProvider) this.#offerProvider();
     return refused;
   }

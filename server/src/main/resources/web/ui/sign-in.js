@@ -79,7 +79,10 @@ export class SignInScreen {
     this.#steps.show(mayUseNumber && !offersAccounts ? 'guest' : 'sign-in');
     const { account, problem = '' } = takeProviderAnswer('play') ?? {};
     this.#steps.complain(problem);
-    if (account) await this.#steps.run(() => this.#admit(account));
+    if (!account) return;
+    await this.#steps.run(() => this.#admit(account));
+    // The provider would otherwise send the same refused account back every time.
+    if (!this.#account) forgetProviderSession();
   }
 
   async #askForOptions() {

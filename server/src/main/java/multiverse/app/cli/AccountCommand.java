@@ -185,6 +185,12 @@ final class AccountCommand implements Callable<Integer> {
       throw new IllegalArgumentException(
           "this world's accounts are at its master: run this with the master's MV_VAR and settings");
     }
+    if (verb == Verb.OPERATOR
+        && name().isAtGateway()
+        && settings.isSet(AccountSettings.MASTER_WORLDS)) {
+      System.err.println(
+          "warning: a master's mark has no effect on a gateway's player: run this at each world");
+    }
   }
 
   private Consumer<AccountAdmin> prepare() throws IOException {

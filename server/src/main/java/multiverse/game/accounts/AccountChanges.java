@@ -6,7 +6,6 @@ import java.util.Optional;
 import java.util.Set;
 import multiverse.game.changes.Locks;
 import multiverse.game.characters.CharacterTable;
-import multiverse.game.friends.FriendTable;
 import org.jdbi.v3.core.Handle;
 
 /** The changes that end an account's sessions. Each belongs in one transaction. */
@@ -77,8 +76,7 @@ public final class AccountChanges {
         () -> {
           Set<Long> ids = new HashSet<>(List.of(lockId(accountId)));
           for (long oid : AccountTable.characterOids(db, accountId)) {
-            ids.add(oid);
-            ids.addAll(FriendTable.listing(db, oid));
+            ids.addAll(CharacterTable.locksForDeletion(db, oid));
           }
           return ids;
         });

@@ -3,14 +3,18 @@ package multiverse.game.accounts;
 import com.nimbusds.jose.JOSEException;
 import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.KeySourceException;
+import com.nimbusds.jose.jwk.JWK;
 import com.nimbusds.jose.jwk.source.JWKSource;
 import com.nimbusds.jose.jwk.source.JWKSourceBuilder;
+import com.nimbusds.jose.jwk.source.OutageTolerantJWKSetSource.OutageEvent;
 import com.nimbusds.jose.jwk.source.RateLimitReachedException;
 import com.nimbusds.jose.proc.BadJOSEException;
 import com.nimbusds.jose.proc.JWSKeySelector;
 import com.nimbusds.jose.proc.JWSVerificationKeySelector;
 import com.nimbusds.jose.proc.SecurityContext;
 import com.nimbusds.jose.util.DefaultResourceRetriever;
+import com.nimbusds.jose.util.Resource;
+import com.nimbusds.jose.util.ResourceRetriever;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
 import com.nimbusds.oauth2.sdk.AuthorizationCodeGrant;
@@ -36,13 +40,16 @@ import com.nimbusds.openid.connect.sdk.op.OIDCProviderMetadata;
 import com.nimbusds.openid.connect.sdk.validators.IDTokenValidator;
 import java.io.IOException;
 import java.net.URI;
+import java.net.URL;
 import java.text.ParseException;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicReference;
 import multiverse.platform.text.OneLine;
 import multiverse.protocol.AuthorizationCode;
 import multiverse.protocol.Reason;
@@ -179,17 +186,43 @@ public final class OidcProvider {
       return new Discovered(metadata, earlier.keySelector);
     }
     LOG.info("Players sign in with {}", issuer);
-    JWKSource<SecurityContext> keys =
-        JWKSourceBuilder.<SecurityContext>create(
-                metadata.getJWKSetURI().toURL(),
-                new DefaultResourceRetriever(TIMEOUT_MS, TIMEOUT_MS, MAX_KEY_SET_BYTES))
-            .refreshAheadCache(false)
-            .rateLimited(KEY_FETCH_INTERVAL_MS)
-            .outageTolerant(KEY_OUTAGE_MS)
-            .build();
+    JWKSource<SecurityContext> keys = keysAt(metadata.getJWKSetURI().toURL());
     Set<JWSAlgorithm> algorithms = new HashSet<>(JWSAlgorithm.Family.RSA);
     algorithms.addAll(JWSAlgorithm.Family.EC);
     return new Discovered(metadata, new JWSVerificationKeySelector<>(algorithms, keys));
+  }
+
+  /** While the last keys stand in, a token with another key may be right, and cannot be judged. */
+  private static JWKSource<SecurityContext> keysAt(URL url) {
+    AtomicReference<@Nullable Exception> outage = new AtomicReference<>();
+    ResourceRetriever http =
+        new DefaultResourceRetriever(TIMEOUT_MS, TIMEOUT_MS, MAX_KEY_SET_BYTES);
+    JWKSource<SecurityContext> source =
+        JWKSourceBuilder.<SecurityContext>create(
+                url,
+                location -> {
+                  Resource answer = http.retrieveResource(location);
+                  outage.set(null);
+                  return answer;
+                })
+            .refreshAheadCache(false)
+            .rateLimited(KEY_FETCH_INTERVAL_MS)
+            .outageTolerant(
+                KEY_OUTAGE_MS,
+                event -> {
+                  if (event instanceof OutageEvent<?> failure) {
+                    outage.set(failure.getException());
+                  }
+                })
+            .build();
+    return (selector, context) -> {
+      List<JWK> keys = source.get(selector, context);
+      Exception failure = outage.get();
+      if (keys.isEmpty() && failure != null) {
+        throw new KeySourceException(failure.getMessage(), failure);
+      }
+      return keys;
+    };
   }
 
   private String fetchIdToken(AuthorizationCode code) {
@@ -251,6 +284,7 @@ public final class OidcProvider {
       IDTokenClaimsSet claims =
           new IDTokenValidator(issuer, clientOf(jwt.getJWTClaimsSet()), keySelector, null)
               .validate(jwt, nonce);
+      checkHasBegun(jwt.getJWTClaimsSet());
       return new Identity(
           AccountName.atProvider(issuer.getValue(), claims.getSubject().getValue()), idToken);
     } catch (RateLimitReachedException e) {
@@ -264,11 +298,24 @@ public final class OidcProvider {
     }
   }
 
-  /** Nimbus checks for one client id, and lets a token with several audiences name any party. */
+  /** Nimbus checks the other times, and allows the clocks to differ by as much. */
+  private static void checkHasBegun(JWTClaimsSet claims) throws BadJOSEException {
+    Instant latest = Instant.now().plusSeconds(IDTokenValidator.DEFAULT_MAX_CLOCK_SKEW);
+    if (claims.getNotBeforeTime() != null
+        && claims.getNotBeforeTime().toInstant().isAfter(latest)) {
+      throw new BadJOSEException("it is not valid yet");
+    }
+  }
+
+  /** Nimbus checks for one client id among the audiences, and not who the token was issued to. */
   private ClientID clientOf(JWTClaimsSet claims) throws ParseException, BadJOSEException {
     String party = claims.getStringClaim("azp");
-    if (claims.getAudience().size() > 1 && party != null && !clientIds.contains(party)) {
+    if (party != null && !clientIds.contains(party)) {
       throw new BadJOSEException("it was issued to another client, " + party);
+    } else if (party == null
+        && claims.getAudience().size() > 1
+        && !clientIds.containsAll(claims.getAudience())) {
+      throw new BadJOSEException("it has no azp, and another client is among its audiences");
     }
     return new ClientID(
         clientIds.stream()

@@ -3,6 +3,7 @@ package multiverse.game.accounts;
 import java.nio.charset.StandardCharsets;
 import java.util.Optional;
 import java.util.random.RandomGenerator;
+import multiverse.settings.SettingException;
 import multiverse.settings.Settings;
 import org.jdbi.v3.core.Handle;
 
@@ -13,6 +14,14 @@ public final class TokenKey {
   private final Optional<byte[]> configured;
 
   public TokenKey(Settings settings) {
+    if (settings.isSet(AccountSettings.MASTER_KEY)
+        && settings
+            .get(AccountSettings.MASTER_KEY)
+            .equals(settings.get(AccountSettings.GATEWAY_KEY))) {
+      throw new SettingException(
+          "%s and %s must differ, or the gateway could sign in as anyone"
+              .formatted(AccountSettings.MASTER_KEY.key(), AccountSettings.GATEWAY_KEY.key()));
+    }
     configured =
         Optional.of(settings.get(AccountSettings.MASTER_KEY))
             .filter(key -> !key.isEmpty())

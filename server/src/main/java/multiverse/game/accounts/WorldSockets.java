@@ -29,7 +29,7 @@ import multiverse.wire.WireException;
  * Opens a connection for each request, with a thread for each world so that none holds another up.
  * It speaks TLS if the master's own clients do, since they use one setting for both. The world's
  * certificate is not checked, as it may come from any authority: {@link DeliveryCipher} protects
- * what is sent.
+ * what is sent and what is answered.
  */
 public final class WorldSockets implements WorldLinks {
   private static final int TIMEOUT_MS = 5000;

@@ -3,6 +3,7 @@ package multiverse.game.characters;
 import com.google.common.collect.ImmutableSet;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import multiverse.game.changes.ChangeTable;
 import multiverse.game.changes.Locks;
 import multiverse.game.chat.BlockedTable;
@@ -98,21 +99,22 @@ public final class CharacterTable {
         db, "SELECT oid FROM characters WHERE name_key = ?", CharacterNames.nameKey(name));
   }
 
+  /** A caller that deletes several characters takes these first, all at once. */
+  public static Set<Long> locksForDeletion(Handle db, long oid) {
+    return ImmutableSet.<Long>builder()
+        .add(oid)
+        .addAll(FriendTable.listing(db, oid))
+        .addAll(BlockedTable.blockersOf(db, oid))
+        .build();
+  }
+
   /** Returns false if the account has no such character. */
   public static boolean delete(Handle db, long accountId, long oid) {
-
     if (!Rows.exist(
         db, "SELECT oid FROM characters WHERE oid = ? AND account_id = ?", oid, accountId)) {
       return false;
     }
-    Locks.takeAllOf(
-        db,
-        () ->
-            ImmutableSet.<Long>builder()
-                .add(oid)
-                .addAll(FriendTable.listing(db, oid))
-                .addAll(BlockedTable.blockersOf(db, oid))
-                .build());
+    Locks.takeAllOf(db, () -> locksForDeletion(db, oid));
     ChangeTable.mark(db, BlockedTable.SUBJECT, BlockedTable.blockersOf(db, oid));
     ChangeTable.mark(db, FriendTable.SUBJECT, FriendTable.listing(db, oid));
     StarterTable.returnUnused(db, oid);

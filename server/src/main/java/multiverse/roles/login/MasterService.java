@@ -17,6 +17,7 @@ import multiverse.game.accounts.WorldList;
 import multiverse.platform.role.Loop;
 import multiverse.platform.role.RoleContext;
 import multiverse.platform.role.Trust;
+import multiverse.platform.text.CharacterNames;
 import multiverse.protocol.Authenticate;
 import multiverse.protocol.ChangePassword;
 import multiverse.protocol.DeleteAccount;
@@ -61,6 +62,9 @@ final class MasterService {
     accountsAreElsewhere = !runsAlone && settings.isSet(AccountSettings.MASTER_KEY);
     provider = oidc == null || accountsAreElsewhere ? null : new ProviderRequests(master, oidc);
     registrationOpen = settings.get(AccountSettings.REGISTRATION_OPEN) && !accountsAreElsewhere;
+    if (registrationOpen) {
+      CharacterNames.load();
+    }
   }
 
   void start() {
@@ -145,6 +149,11 @@ final class MasterService {
       wanted = new NewAccount(new AccountName(request.getUsername()), request.getPassword(), false);
     } catch (IllegalArgumentException e) {
       return refuse(attempt, Reason.BAD_REQUEST, String.valueOf(e.getMessage()));
+    }
+    // Operators ban accounts and set their passwords by name, so a stranger's must hide nothing.
+    String objection = CharacterNames.objection(wanted.name().text());
+    if (objection != null) {
+      return refuse(attempt, Reason.BAD_REQUEST, objection);
     }
     String world = tokens.world(attempt, request.getWorldId());
     return world == null ? ANSWERED : passwords.register(attempt, wanted, world);

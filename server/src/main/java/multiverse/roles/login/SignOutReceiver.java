@@ -4,6 +4,7 @@ import static multiverse.edge.link.Client.refusal;
 
 import com.google.protobuf.MessageLite;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.LongConsumer;
 import multiverse.cluster.messages.MasterSignOutBatch;
@@ -11,10 +12,10 @@ import multiverse.game.accounts.AccountSettings;
 import multiverse.game.accounts.DeliveryCipher;
 import multiverse.game.accounts.MasterSignOuts;
 import multiverse.platform.role.RoleContext;
+import multiverse.platform.role.RoleSettings;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
 import multiverse.protocol.SignOutDelivery;
-import multiverse.protocol.SignOutReceipt;
 import org.jdbi.v3.core.Handle;
 
 /** Takes the sign-outs that a master which runs alone delivers to this world. */
@@ -37,11 +38,7 @@ final class SignOutReceiver {
     }
     context.inStore(
         "apply sign-outs",
-        db ->
-            new DeliveryCipher(context.settings())
-                .decrypt(delivery)
-                .map(batch -> apply(db, batch))
-                .orElseGet(() -> new Outcome(wrongKey(), List.of())),
+        db -> apply(db, delivery),
         outcome -> {
           outcome.deletedOids.forEach(onCharacterDeleted::accept);
           onAnswer.accept(outcome.answer);
@@ -50,11 +47,16 @@ final class SignOutReceiver {
             onAnswer.accept(refusal(Reason.UNAVAILABLE, "the database is down or overloaded")));
   }
 
-  private static Outcome apply(Handle db, MasterSignOutBatch batch) {
-    List<Long> deletedOids = MasterSignOuts.apply(db, batch);
+  private Outcome apply(Handle db, SignOutDelivery delivery) {
+    DeliveryCipher cipher = new DeliveryCipher(context.settings());
+    Optional<MasterSignOutBatch> batch = cipher.decrypt(delivery);
+    if (batch.isEmpty()) {
+      return new Outcome(wrongKey(), List.of());
+    }
+    List<Long> deletedOids = MasterSignOuts.apply(db, batch.get());
+    String world = context.settings().get(RoleSettings.WORLD_NAME);
     return new Outcome(
-        SignOutReceipt.newBuilder().setNumber(MasterSignOuts.receivedNumber(db)).build(),
-        deletedOids);
+        cipher.receipt(delivery, world, MasterSignOuts.receivedNumber(db)), deletedOids);
   }
 
   private static Refusal wrongKey() {

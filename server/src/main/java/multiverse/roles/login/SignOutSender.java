@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import multiverse.game.accounts.AccountSettings;
 import multiverse.game.accounts.DeliveryCipher;
 import multiverse.game.accounts.MasterSignOuts;
 import multiverse.game.accounts.WorldLinks;
@@ -74,26 +75,34 @@ final class SignOutSender {
   private void send(SignOutDelivery delivery) {
     context.onLoop(
         links.ask(logins.element(), delivery),
-        this::onAnswer,
+        answer -> onAnswer(delivery, answer),
         failure -> onTrouble(Throwables.getRootCause(failure).toString()));
   }
 
-  private void onAnswer(MessageLite answer) {
-    if (answer instanceof SignOutReceipt receipt) {
-      if (failing) {
-        failing = false;
-        metrics.unreachableWorlds.decrementAndGet();
-        LOG.info("The world {} is getting bans and other sign-outs", world);
-      }
-      boolean moved = receipt.getNumber() != receivedNumber;
-      receivedNumber = receipt.getNumber();
-      recheckAtMs = context.clock().nowMs() + RECHECK_MS;
-      context.loop().schedule(moved ? 0 : POLL_MS, this::poll);
-    } else if (answer instanceof Refusal refusal) {
+  private void onAnswer(SignOutDelivery delivery, MessageLite answer) {
+    if (answer instanceof Refusal refusal) {
       onTrouble(refusal.getText());
-    } else {
+    } else if (!(answer instanceof SignOutReceipt receipt)) {
       onTrouble(answer instanceof Goodbye goodbye ? goodbye.getText() : "it is not a login port");
+    } else if (!cipher.isGenuine(receipt, delivery)) {
+      onTrouble("the answer is not signed with " + AccountSettings.MASTER_KEY.key());
+    } else if (!receipt.getWorldId().equalsIgnoreCase(world)) {
+      onTrouble("that is the address of the world " + receipt.getWorldId());
+    } else {
+      onReceipt(receipt.getNumber());
     }
+  }
+
+  private void onReceipt(long number) {
+    if (failing) {
+      failing = false;
+      metrics.unreachableWorlds.decrementAndGet();
+      LOG.info("The world {} is getting bans and other sign-outs", world);
+    }
+    boolean moved = number != receivedNumber;
+    receivedNumber = number;
+    recheckAtMs = context.clock().nowMs() + RECHECK_MS;
+    context.loop().schedule(moved ? 0 : POLL_MS, this::poll);
   }
 
   private void onTrouble(String cause) {

@@ -33,9 +33,19 @@ final class Admission {
   void admitPlayer(Connection connection, Redeemed redeemed, Step login) {
     boolean operator =
         AccountName.isOfNamedAccount(redeemed.accountId()) && redeemed.stored().getTrusted();
-    endAtSignOut(
-        connection, new SignedInAccount(redeemed.accountId(), operator, redeemed.signOutNumber()));
     long oid = redeemed.stored().getAppearance().getOid();
+    Loop.Timer watch =
+        signOuts.watch(
+            new SignedInAccount(redeemed.accountId(), operator, redeemed.signOutNumber()),
+            cause -> {
+              if (connection.client.isOpen()) {
+                connection.dismiss(Reason.KICKED, cause);
+              } else {
+                // The account command cannot announce the characters that it deletes.
+                renewal.renewEarly(oid);
+              }
+            });
+    cancelAfterGrace(connection, watch);
     keepResumable(connection, oid, redeemed.session());
     Capacity.Reservation room = capacity.tryTake(oid, operator);
     if (room != null) {
@@ -102,8 +112,11 @@ final class Admission {
                 players.controller().dismiss(oid);
               }
             });
-    // The character may stay in the world for the resume grace after its client has gone.
-    connection.whenClosed(
-        () -> context.loop().schedule(players.config().graceMs(), renewing::cancel));
+    cancelAfterGrace(connection, renewing);
+  }
+
+  /** The character may stay in the world for the resume grace after its client has gone. */
+  private void cancelAfterGrace(Connection connection, Loop.Timer timer) {
+    connection.whenClosed(() -> context.loop().schedule(players.config().graceMs(), timer::cancel));
   }
 }

@@ -43,17 +43,16 @@ public final class SessionRenewal {
 
   public void start() {
     context.loop().every(SWEEP_MS, this::renewDue);
-    context
-        .bus()
-        .subscribe(
-            Topics.DELETIONS,
-            hint -> {
-              Session session = byOid.get(hint.getOid());
-              if (session != null) {
-                session.dueMs = Long.MIN_VALUE;
-                renewDue();
-              }
-            });
+    context.bus().subscribe(Topics.DELETIONS, hint -> renewEarly(hint.getOid()));
+  }
+
+  /** For a character that may have been deleted. */
+  public void renewEarly(long oid) {
+    Session session = byOid.get(oid);
+    if (session != null) {
+      session.dueMs = Long.MIN_VALUE;
+      renewDue();
+    }
   }
 
   /** Renews the session until the result is cancelled, or a later one of the character comes. */

@@ -15,7 +15,10 @@ import java.util.concurrent.Executors;
 import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import multiverse.cluster.messages.Placement;
+import multiverse.game.accounts.AccountChanges;
+import multiverse.game.accounts.AccountName;
 import multiverse.game.changes.ChangeTable;
+import multiverse.game.changes.Locks;
 import multiverse.game.characters.CharacterTable;
 import multiverse.game.economy.Audit;
 import multiverse.game.economy.Catalogue;
@@ -34,6 +37,7 @@ import multiverse.settings.Settings;
 import multiverse.store.Databases;
 import multiverse.store.Rows;
 import multiverse.tests.harness.Postgres;
+import multiverse.tests.harness.Run;
 import org.jdbi.v3.core.Handle;
 import org.jdbi.v3.core.Jdbi;
 import org.junit.jupiter.api.AfterAll;
@@ -116,6 +120,42 @@ class PostgresLocksTest {
     try (Handle db = connect()) {
       assertThat(Audit.of(db).faults()).isEmpty();
     }
+  }
+
+  @Test
+  void deletingAnAccountWaitsForItsNewCharacterAndHoldsNothingMeanwhile() {
+    long account = new AccountName("ann").id();
+    try (Handle creating = connect();
+        Handle blocking = connect();
+        Handle deleting = connect()) {
+      CharacterTable.create(creating, account, "First", Map.of());
+      long first = CharacterTable.list(creating, account).getCharacters(0).getOid();
+      creating.execute("INSERT INTO blocked_players (blocker, blocked) VALUES (5, ?)", first);
+      creating.begin();
+      AccountChanges.lock(creating, account);
+      CharacterTable.create(creating, account, "Second", Map.of());
+      blocking.begin();
+      Locks.take(blocking, List.of(5L));
+
+      CompletableFuture<List<Long>> deletion =
+          CompletableFuture.supplyAsync(
+              () -> deleting.inTransaction(db -> AccountChanges.delete(db, account)));
+      awaitWaiterOf(creating);
+      creating.commit();
+      awaitWaiterOf(blocking);
+      // Locks are taken in order, so the deletion cannot have this one yet.
+      blocking.execute("SET lock_timeout = 200");
+      Locks.take(blocking, List.of(first));
+      blocking.commit();
+      assertThat(deletion.join()).hasSize(2);
+      assertThat(CharacterTable.list(creating, account).getCharactersList()).isEmpty();
+    }
+  }
+
+  private static void awaitWaiterOf(Handle holder) {
+    String waiters =
+        "SELECT 1 FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))";
+    Run.eventually(() -> assertThat(Rows.exist(holder, waiters)).isTrue());
   }
 
   private static void race(Random random) {

@@ -10,12 +10,14 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import multiverse.app.simulation.SimSocket;
+import multiverse.game.accounts.AccountName;
 import multiverse.game.characters.CharacterTable;
 import multiverse.protocol.CharacterList;
 import multiverse.protocol.Chat;
 import multiverse.protocol.CreateCharacter;
 import multiverse.protocol.DeleteCharacter;
 import multiverse.protocol.Goodbye;
+import multiverse.protocol.MatchResult;
 import multiverse.protocol.Reason;
 import multiverse.protocol.Refusal;
 import multiverse.protocol.Resume;
@@ -216,6 +218,30 @@ class CharactersTest {
     assertThat(ann.friends()).isEmpty();
     assertThat(ann.room()).containsOnlyKeys(ann.name());
     assertThat(ann.roster()).doesNotContain(bob.name());
+  }
+
+  @Test
+  void theAccountCommandTakesPlayersOutOfTheirMatchesAndTheWorld() {
+    List<Player> players = world.login(4);
+    Player ann = players.get(0);
+    Player bob = players.get(1);
+    Player witness = players.get(2);
+    Player linkless = players.get(3);
+    witness.ask(request().setAddFriend(bob.name()));
+    List.of(ann, bob).forEach(player -> player.ask(request().setJoinQueue("duel")));
+    long match = ann.awaitPlaying().getId();
+    linkless.client.resumes = false;
+    linkless.client.dropLink();
+    sim.run(10_000);
+    assertThat(witness.client.sees(linkless.client)).isTrue();
+
+    for (Player gone : List.of(bob, linkless)) {
+      Caller.admin(sim).delete(AccountName.ofId(gone.client.accountId));
+    }
+    sim.run(3000);
+    assertThat(ann.awaitResult(match).getOutcome()).isEqualTo(MatchResult.Outcome.WON);
+    assertThat(witness.friends()).isEmpty();
+    assertThat(witness.client.sees(linkless.client)).isFalse();
   }
 
   @Test

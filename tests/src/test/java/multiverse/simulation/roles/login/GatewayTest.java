@@ -9,6 +9,7 @@ import static multiverse.simulation.roles.login.Caller.resume;
 import static multiverse.simulation.roles.login.Caller.signInWith;
 import static multiverse.simulation.roles.login.Caller.tokenIn;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.protobuf.MessageLite;
 import java.io.IOException;
@@ -23,6 +24,7 @@ import multiverse.app.simulation.SimProcess;
 import multiverse.cluster.admin.AdminCommandSender;
 import multiverse.game.accounts.AccountName;
 import multiverse.game.accounts.Token;
+import multiverse.game.accounts.TokenKey;
 import multiverse.ops.console.Commands;
 import multiverse.ops.console.Moderation;
 import multiverse.ops.console.Operations;
@@ -95,6 +97,15 @@ class GatewayTest {
     assertThat(ask(signInWith(token("epic:ab")))).isEqualTo(CharacterList.getDefaultInstance());
     Caller.admin(world).setOperator(new AccountName("epic:op"), true);
     assertThat(playing(world, token("epic:op")).ask("/setloc 0 0 0").getOk()).isTrue();
+  }
+
+  @Test
+  void theMastersKeyCannotBeTheGatewaysToo() {
+    Settings settings =
+        Settings.DEFAULTS
+            .with("multiverse.gateway_key", KEY, "test")
+            .with("multiverse.master_key", KEY, "test");
+    assertThatThrownBy(() -> new TokenKey(settings)).hasMessageContaining("must differ");
   }
 
   @Test

@@ -20,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.UnaryOperator;
 import java.util.random.RandomGenerator;
 import java.util.stream.Stream;
 import multiverse.app.simulation.SimProcess;
@@ -38,6 +39,7 @@ import multiverse.protocol.AccountChanged;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.Reason;
 import multiverse.protocol.SignOutDelivery;
+import multiverse.protocol.SignOutReceipt;
 import multiverse.protocol.WorldAccess;
 import multiverse.roles.login.MasterRole;
 import multiverse.settings.Settings;
@@ -64,6 +66,7 @@ class MasterAndWorldsTest {
   private final SimWorld west = world("west");
   private final RandomGenerator random = new SplittableRandom(1);
   private final Set<SimWorld> cutOff = new HashSet<>();
+  private UnaryOperator<MessageLite> atEast = request -> answerOf(east, request);
   private double lossRate;
   private SimProcess process;
   private MasterRole master;
@@ -212,6 +215,29 @@ class MasterAndWorldsTest {
     assertThat(oids(east)).containsExactly(ann.oid());
   }
 
+  @Test
+  void onlyTheWorldItselfCanSayThatItHasABan() {
+    MessageLite earlier =
+        atEast.apply(new DeliveryCipher(SHARED).encrypt(MasterSignOutBatch.getDefaultInstance()));
+    List<UnaryOperator<MessageLite>> standIns =
+        List.of(
+            request -> SignOutReceipt.newBuilder().setNumber(Long.MAX_VALUE).build(),
+            request -> earlier,
+            request -> answerOf(west, request));
+    for (UnaryOperator<MessageLite> standIn : standIns) {
+      SimClient ann = enter("ann", east);
+      atEast = standIn;
+      admin.ban(ANN, "");
+      run(2000);
+      assertThat(Attributes.count(master.masterMbean(), "UnreachableWorlds")).isEqualTo(1);
+
+      atEast = request -> answerOf(east, request);
+      run(3500);
+      assertThat(ann.isPlaying()).isFalse();
+      admin.unban(ANN);
+    }
+  }
+
   private static SimWorld world(String name) {
     Settings settings =
         SHARED
@@ -246,14 +272,19 @@ class MasterAndWorldsTest {
     assertThat(Frames.toBytes(request)).hasSizeLessThan(Frames.MAX_CLIENT_FRAME_BYTES);
     SimWorld world = login.getHost().equals("east") ? east : west;
     if (!cutOff.contains(world) && random.nextDouble() >= lossRate) {
-      Caller caller = new Caller(world, false);
-      MessageLite answer = caller.ask(request);
-      caller.socket.hangUp();
+      MessageLite answer = world == east ? atEast.apply(request) : answerOf(west, request);
       if (random.nextDouble() >= lossRate) {
         return CompletableFuture.completedFuture(answer);
       }
     }
     return CompletableFuture.failedFuture(new IOException("lost"));
+  }
+
+  private static MessageLite answerOf(SimWorld world, MessageLite request) {
+    Caller caller = new Caller(world, false);
+    MessageLite answer = caller.ask(request);
+    caller.socket.hangUp();
+    return answer;
   }
 
   private void run(long durationMs) {

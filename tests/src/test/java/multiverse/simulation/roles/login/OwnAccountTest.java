@@ -81,6 +81,10 @@ class OwnAccountTest {
         List.of("", "b b", "steam:1", "steam\uff1a1", "account_id:1", "b".repeat(41))) {
       assertThat(refusal(ask(register(name, PASSWORD)))).contains("a name is 1 to 40");
     }
+    // In an operator's list each would pass for ann.
+    for (String name : List.of("ann\ufe0f", "a\u034fnn", "ann\u3164", "\u0430nn")) {
+      assertThat(refusal(ask(register(name, PASSWORD)))).containsAnyOf("invisible", "one script");
+    }
 
     SimClient bob = playing(world, tokenIn(ask(register("Bob", PASSWORD))));
     assertThat(bob.ask("/setloc 0 0 0").getText()).contains("Only trusted");

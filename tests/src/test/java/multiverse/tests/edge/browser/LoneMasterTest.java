@@ -85,6 +85,9 @@ class LoneMasterTest {
         .contains("accounts are at its master");
     assertThat(world.multiverse("account", "operator", "ann").exitsWith(1))
         .contains("accounts are at its master");
+    assertThat(master.multiverse("account", "operator", "steam:1").succeeds())
+        .contains("run this at each world");
+    assertThat(master.log("master")).contains("that is the address of the world sampleworld");
   }
 
   @Test

@@ -153,6 +153,11 @@ class SignInTest {
                 .getReason())
         .isEqualTo(Reason.BANNED);
 
+    // The provider asks each time who is there, or nobody else could sign in from this browser.
+    phone.tap("#provider");
+    allow("bob");
+    browser.awaitText("#join-problem", "the account is banned: spam");
+
     operator().unban("Bobby");
     phone.tap("#provider");
     allow("bob");

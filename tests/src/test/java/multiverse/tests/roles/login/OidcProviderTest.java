@@ -104,6 +104,9 @@ class OidcProviderTest {
     causes.put(real.idToken("stranger", "ann"), "audience");
     causes.put(
         signed(Map.of("aud", List.of("page", "stranger"), "azp", "stranger")), "another client");
+    causes.put(signed(Map.of("azp", "stranger")), "another client");
+    causes.put(signed(Map.of("aud", List.of("page", "stranger"))), "another client");
+    causes.put(signed(Map.of("nbf", nowS + 300)), "not valid yet");
     causes.put(signed(Map.of("iat", nowS - 600, "exp", nowS - 61)), "Expired");
     causes.put(signed(Map.of("iat", nowS + 300)), "ahead");
     causes.put(signed(Map.of("sub", "two\nlines")), "its sub");
@@ -121,6 +124,9 @@ class OidcProviderTest {
         (token, cause) ->
             assertThat(refusal(provider.check(token))).contains("BAD_CREDENTIALS", cause));
     assertThat(provider.check(good)).succeedsWithin(Run.PATIENCE);
+    String shared =
+        signed(Map.of("aud", List.of("an api", "native"), "azp", "native", "nbf", nowS + 30));
+    assertThat(provider.check(shared)).succeedsWithin(Run.PATIENCE);
   }
 
   @Test
@@ -135,6 +141,22 @@ class OidcProviderTest {
       assertThat(refusal(provider.check(old))).contains("key");
     }
     assertThat(Integer.parseInt(real.control("key-fetches", Map.of())) - fetches).isLessThan(10);
+  }
+
+  @Test
+  void inAnOutageTheLastKeysServeAndATokenWithAnotherIsNotCalledWrong() {
+    String known = signed(Map.of());
+    provider.check(known).join();
+    real.control("rotate", Map.of());
+    String unknown = signed(Map.of());
+    real.control("fail", Map.of());
+    try {
+      assertThat(provider.discover().join()).isFalse();
+      assertThat(refusal(provider.check(unknown))).contains("UNAVAILABLE", "provider fails");
+      assertThat(provider.check(known)).succeedsWithin(Run.PATIENCE);
+    } finally {
+      real.control("recover", Map.of());
+    }
   }
 
   @Test
