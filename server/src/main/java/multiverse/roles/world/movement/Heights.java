@@ -142,6 +142,8 @@ final class Heights {
     int sinkMmPerS = tooHigh ? FALL_MM_PER_S : -motion.vyMmPerS();
     if (sinkMmPerS > 0) {
       waitMs = Math.min(waitMs, 1 + (long) (Math.min(at.y(), ceilingM) * 1e6 / sinkMmPerS));
+    } else if (sinkMmPerS < 0 && !mayFly(player)) {
+      waitMs = Math.min(waitMs, 1 + (long) ((ceilingM - at.y()) * 1e6 / motion.vyMmPerS()));
     }
     after(player, waitMs, () -> check(player, forced || tooHigh));
   }

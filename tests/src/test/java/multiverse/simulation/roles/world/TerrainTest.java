@@ -197,6 +197,12 @@ class TerrainTest {
     climb(-5, -3);
     world.sim.run(300);
     assertThat(shown().y()).isZero();
+
+    // Dated back, it arrives just below the limit, and rising as fast as is allowed.
+    player.move(player.motion().stoppedAt(world.sim.time.nowMs() - 60).withVertical(0, 20_000));
+    world.sim.run(60);
+    assertThat(Double.parseDouble(eval("player.position[1] - world.height_at(player)")))
+        .isBetween(1.0, 1.8);
   }
 
   @Test
