@@ -5,7 +5,9 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.util.ArrayList;
 import java.util.List;
+import multiverse.app.process.ProcessName;
 import multiverse.app.process.ProcessSettings;
+import multiverse.app.process.RunFiles;
 import multiverse.edge.transport.Identity;
 import multiverse.edge.transport.TransportSettings;
 import multiverse.platform.role.RoleSettings;
@@ -21,11 +23,8 @@ final class BotLauncher {
     InetAddress host = bound.isAnyLocalAddress() ? InetAddress.getLoopbackAddress() : bound;
     List<String> command = new ArrayList<>(List.of(Programs.launcher(launcher)));
     command.addAll(arguments);
-    command.addAll(
-        List.of(
-            "--login",
-            HostAndPort.fromParts(host.getHostAddress(), settings.get(ProcessSettings.LOGIN_PORT))
-                .toString()));
+    command.addAll(List.of("--login", address(host, settings.get(ProcessSettings.LOGIN_PORT))));
+    command.addAll(pastPublicPorts(settings, host));
     if (TransportSettings.usesTls(settings)) {
       command.addAll(
           List.of(
@@ -39,5 +38,27 @@ final class BotLauncher {
     builder.environment().remove("JAVA_FLAGS");
     builder.environment().put("MV_BOT_KEY", settings.get(RoleSettings.BOT_KEY));
     return builder.start();
+  }
+
+  /** Tickets name the proxies' public ports, which may be open only from outside this host. */
+  private static List<String> pastPublicPorts(Settings settings, InetAddress host)
+      throws IOException {
+    int told = settings.get(ProcessSettings.PUBLIC_PROXY_PORT);
+    int bound = settings.get(ProcessSettings.PROXY_PORT);
+    if (told == 0 || bound == 0) {
+      return List.of();
+    }
+    return RunFiles.list().stream()
+        .map(RunFiles::name)
+        .filter(name -> name.runs(ProcessName.Kind.PROXY))
+        .map(name -> name.number() - 1)
+        .map(
+            offset ->
+                "--proxy-map=" + address(host, told + offset) + "," + address(host, bound + offset))
+        .toList();
+  }
+
+  private static String address(InetAddress host, int port) {
+    return HostAndPort.fromParts(host.getHostAddress(), port).toString();
   }
 }

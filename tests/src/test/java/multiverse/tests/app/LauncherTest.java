@@ -19,6 +19,7 @@ import multiverse.protocol.Reason;
 import multiverse.tests.harness.Beans;
 import multiverse.tests.harness.BlockingClient;
 import multiverse.tests.harness.Needs;
+import multiverse.tests.harness.Ports;
 import multiverse.tests.harness.Run;
 import multiverse.tests.harness.ScratchWorld;
 import multiverse.tests.harness.Walkers;
@@ -176,6 +177,8 @@ class LauncherTest {
   @Test
   void theDemoWalksItsBotsAndCleansUpOnASignal() {
     int bots = Needs.size(20, 150);
+    // A router would forward this port, so on the host itself nothing listens there.
+    world.set("public_proxyport", Ports.free());
     Run demo = world.multiverse("demo", "--bots", "" + bots).awaitOutput("Starting the bots");
     Run.eventually(
         () -> {
