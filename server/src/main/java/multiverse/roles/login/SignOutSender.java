@@ -4,8 +4,10 @@ import com.google.common.base.Throwables;
 import com.google.protobuf.MessageLite;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import multiverse.game.accounts.AccountSettings;
 import multiverse.game.accounts.DeliveryCipher;
 import multiverse.game.accounts.MasterSignOuts;
@@ -31,12 +33,16 @@ final class SignOutSender {
   /** How often a world that seems up to date is asked whether it still is. */
   private static final long RECHECK_MS = 60_000;
 
+  /** In one outage, since whatever answers may word each refusal differently. */
+  private static final int MAX_LOGGED_CAUSES = 10;
+
   private final RoleContext context;
   private final WorldLinks links;
   private final MasterMetrics metrics;
   private final DeliveryCipher cipher;
   private final String world;
   private final Deque<WorldAccess.Login> logins;
+  private final Set<String> loggedCauses = new HashSet<>();
 
   /** Until the world has answered, no sign-out comes after it, and the delivery only asks. */
   private long receivedNumber = Long.MAX_VALUE;
@@ -96,6 +102,7 @@ final class SignOutSender {
   private void onReceipt(long number) {
     if (failing) {
       failing = false;
+      loggedCauses.clear();
       metrics.unreachableWorlds.decrementAndGet();
       LOG.info("The world {} is getting bans and other sign-outs", world);
     }
@@ -111,6 +118,8 @@ final class SignOutSender {
     if (!failing) {
       failing = true;
       metrics.unreachableWorlds.incrementAndGet();
+    }
+    if (loggedCauses.size() < MAX_LOGGED_CAUSES && loggedCauses.add(cause)) {
       LOG.warn(
           "Bans and other sign-outs wait until the world {} answers at {}:{}: {}",
           world,
