@@ -82,6 +82,8 @@ class TransferTest {
   void playersStayInTheWorldWhileTheyCanGetNoTicket() {
     List<SimClient> players = players(20, true);
     world.addProxy();
+    // A proxy serves only once it has read the mutes.
+    world.run(100);
     world.store.down = true;
     for (int step = 0; step < 150; step++) {
       world.run(100);
