@@ -97,6 +97,15 @@ public final class SeatTable {
     db.execute("DELETE FROM match_seats WHERE oid = ? AND match_id = ?", oid, match);
   }
 
+  /** A deleted character never comes back for its result. */
+  public static void removeOfDeleted(Handle db, long match) {
+    db.execute(
+        """
+        DELETE FROM match_seats WHERE match_id = ?
+        AND NOT EXISTS (SELECT 1 FROM characters c WHERE c.oid = match_seats.oid)""",
+        match);
+  }
+
   private static @Nullable Seat seat(ResultSet row) throws SQLException {
     Placement destination = Rows.message(row, "destination", Placement.parser());
     MatchResult result = Rows.message(row, "result", MatchResult.parser());

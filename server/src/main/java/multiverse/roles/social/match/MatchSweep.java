@@ -8,6 +8,7 @@ import multiverse.game.instances.InstanceTable;
 import multiverse.game.instances.WorldTemplates;
 import multiverse.game.matches.MatchResults;
 import multiverse.game.matches.MatchTable;
+import multiverse.game.matches.SeatTable;
 import multiverse.roles.social.dispatch.PeriodicJob;
 import multiverse.roles.social.dispatch.SocialDispatcher;
 import org.jdbi.v3.core.Handle;
@@ -64,6 +65,7 @@ final class MatchSweep {
     }
     List<Long> spent = MatchTable.spentInstances(db, nowMs - LINGER_MS);
     spent.forEach(id -> InstanceTable.remove(db, id));
+    spent.forEach(id -> SeatTable.removeOfDeleted(db, id));
     if (!spent.isEmpty()) {
       MatchTable.forgetEndedBefore(db, nowMs - REMEMBER_MS);
     }

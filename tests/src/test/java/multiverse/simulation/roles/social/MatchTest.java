@@ -8,6 +8,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import multiverse.game.characters.CharacterTable;
 import multiverse.geometry.Point;
 import multiverse.protocol.Availability;
 import multiverse.protocol.MatchInfo;
@@ -248,6 +249,21 @@ class MatchTest {
     ann.client.command("/collapse");
     assertBack(ann, id, Outcome.ABANDONED, 0);
     assertBack(bob, id, Outcome.ABANDONED, 0);
+    assertNothingIsLeft();
+  }
+
+  @Test
+  void aCharacterThatIsDeletedInAMatchLeavesNoSeat() {
+    long id = duel();
+    ann.client.vanish();
+    world
+        .sim
+        .store
+        .db()
+        .useTransaction(db -> CharacterTable.delete(db, ann.client.accountId, ann.client.oid()));
+    world.scripted.run(bob.client, "/win");
+    assertBack(bob, id, Outcome.WON, 25);
+    world.sim.run(10_000);
     assertNothingIsLeft();
   }
 
