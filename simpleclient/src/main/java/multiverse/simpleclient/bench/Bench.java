@@ -52,6 +52,9 @@ public final class Bench implements Callable<Integer> {
   /** Beyond this, the limit on open files should be raised instead. */
   private static final int MAX_CHOSEN_AGENTS = 4;
 
+  /** One thread falls behind with checking larger views. In a field, a second only costs CPU. */
+  private static final int MAX_CROWD_ON_ONE_THREAD = 5_000;
+
   @Parameters(index = "0", paramLabel = "WORKLOAD", hidden = true)
   private Workload workload = Workload.CROWD;
 
@@ -265,6 +268,9 @@ public final class Bench implements Callable<Integer> {
                 "--warmup=" + BigDecimal.valueOf(warmMs, 3),
                 "--duration=" + BigDecimal.valueOf(measureMs, 3)));
     arguments.addAll(load.botArguments(clients, centre[0], centre[1]));
+    if (load == Workload.CROWD && clients > MAX_CROWD_ON_ONE_THREAD) {
+      arguments.add("--threads=" + Math.max(2, Runtime.getRuntime().availableProcessors() / 2));
+    }
     return arguments;
   }
 

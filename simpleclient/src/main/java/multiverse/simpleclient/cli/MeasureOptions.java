@@ -17,10 +17,6 @@ public final class MeasureOptions implements Setup.Part {
 
   private static final int SAMPLED_OBSERVERS = 20;
   private static final int BOTS_PER_THREAD = 1_000;
-
-  /** Even on two cores that the server shares, one thread falls behind with more than these. */
-  private static final int MAX_BOTS_ON_ONE_THREAD = 5_000;
-
   private static final int MAX_THREADS = 256;
 
   @Option(
@@ -56,9 +52,7 @@ public final class MeasureOptions implements Setup.Part {
   @Option(
       names = "--threads",
       paramLabel = "N",
-      description =
-          "Event loops (default: one for 1,000 bots, up to half the cores, and at least two"
-              + " above 5,000 bots).")
+      description = "Event loops (default: one for 1,000 bots, up to half the cores).")
   private @Nullable Integer threads;
 
   @Option(
@@ -80,11 +74,11 @@ public final class MeasureOptions implements Setup.Part {
 
   @Override
   public void addTo(Setup setup) {
-    int copies = setup.shape.copies();
     int byLoad =
-        Math.min(1 + copies / BOTS_PER_THREAD, Runtime.getRuntime().availableProcessors() / 2);
-    int least = copies > MAX_BOTS_ON_ONE_THREAD ? 2 : 1;
-    int loops = Objects.requireNonNullElse(threads, Math.max(least, byLoad));
+        Math.min(
+            1 + setup.shape.copies() / BOTS_PER_THREAD,
+            Runtime.getRuntime().availableProcessors() / 2);
+    int loops = Objects.requireNonNullElse(threads, Math.max(1, byLoad));
     Validate.isTrue(
         loops >= 1 && loops <= MAX_THREADS, "--threads must be from 1 to %d", MAX_THREADS);
     setup.bots.threads(loops).verbose(logged::contains);
