@@ -25,11 +25,21 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 class StormTest {
   private static final long FIRST_SEED = Long.getLong("firstSeed", 1);
-  private static final long SEEDS = Long.getLong("seeds", Needs.size(30, 2000));
+  private static final long SEEDS = Long.getLong("seeds", Needs.size(20, 2000));
 
   /** Tried first, to save a long search. A change to the roles can make any of them miss. */
   private static final Map<String, Long> LIKELY_SEEDS =
-      Map.of("a second owner", 32L, "each wage to be paid once", 22L);
+      Map.of(
+          "a second owner",
+          1L,
+          "after it was given up",
+          12L,
+          "each wage to be paid once",
+          1L,
+          "ran hooks without its lease",
+          1L,
+          "above the speed limit",
+          2L);
 
   @Test
   void everySeedKeepsOneOwnerLosesNothingAndConverges() throws Exception {

@@ -35,6 +35,7 @@ import org.junit.jupiter.api.MethodOrderer;
 import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 
 /**
  * Two proxies and two world managers on PostgreSQL, with bots walking across the border while
@@ -174,6 +175,10 @@ class ClusterFaultTest {
   }
 
   @Test
+  @EnabledIfSystemProperty(
+      named = "full",
+      matches = "true",
+      disabledReason = "GameLoopTest kills a social process too")
   void aSecondSocialProcessSharesTheLoadAndCarriesOnWhenTheFirstIsKilled() throws IOException {
     assertThat(world.multiverse("social").succeeds()).contains("social_2");
     Path scenarios = ScratchWorld.HOME.resolve("scripts/scenarios");
