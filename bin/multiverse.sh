@@ -14,10 +14,6 @@ if [[ " $* " == *" --foreground "* ]]; then
     [[ ${JAVA_FLAGS:-} == *-Xm[sxn]* ]] ||
       mv_jvm_flags+=(-Xms128m -XX:NewSize=32m -XX:MaxNewSize=160m -XX:MinHeapFreeRatio=70 -XX:MaxHeapFreeRatio=85)
   fi
-  # Views read memory all over the heap, which costs less in huge pages, above all in a virtual machine.
-  if grep -qsF '[madvise]' /sys/kernel/mm/transparent_hugepage/enabled; then
-    mv_jvm_flags+=(-XX:+UseTransparentHugePages)
-  fi
   mv_jvm_flags+=(-XX:MetaspaceSize=128m -Dio.netty.leakDetection.level=disabled)
   export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-2}
 elif [[ " $* " == *" check "* ]]; then
