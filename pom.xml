@@ -25,6 +25,8 @@
     <forks>2</forks>
     <!-- True fails a test that would be skipped for want of a program. -->
     <strict>false</strict>
+    <!-- With the optimising compiler, small tests are no faster and take 70% more CPU. -->
+    <argLine>-XX:+UseSerialGC -XX:TieredStopAtLevel=1</argLine>
     <errorprone.module/>
   </properties>
 
@@ -156,6 +158,18 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>full</id>
+      <activation>
+        <property>
+          <name>full</name>
+          <value>true</value>
+        </property>
+      </activation>
+      <properties>
+        <argLine/>
+      </properties>
+    </profile>
     <!-- Off by default, so that the launchers build quickly. To format: mvn -Plint spotless:apply -->
     <profile>
       <id>lint</id>

@@ -92,7 +92,8 @@ if has pycodestyle; then pycodestyle --max-line-length=100 config scripts {serve
 # Before Maven, since a test builds the npm package.
 if has npm; then (cd server && npm ci --no-audit --no-fund); fi
 # Without clean, classes that the launchers compiled would pass the linters unread.
-mvn -B -ntp -T "$forks" -Plint -Dfull="$full" -Dforks="$forks" -Dstrict="$strict" clean verify
+MAVEN_OPTS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC ${MAVEN_OPTS:-}" \
+  mvn -B -ntp -T "$forks" -Plint -Dfull="$full" -Dforks="$forks" -Dstrict="$strict" clean verify
 # After Maven, which writes the types that the browser client is checked against.
 if has npm; then (cd server && npm run lint && npm test); fi
 name_what_is_skipped || true

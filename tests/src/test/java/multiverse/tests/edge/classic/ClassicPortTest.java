@@ -148,9 +148,9 @@ class ClassicPortTest {
     try (OldBot rogue = new OldBot(port, 30, "Old-30");
         OldBot old = new OldBot(port, 31, "Old-31")) {
       rogue.command("/setloc 900000 0 0");
+      old.await(old.oid + " loses " + rogue.oid);
       old.command("/setloc 900000 0 0");
-      old.await(old.oid + " moves 0,0,0 from 900000,0,0");
-      rogue.await(rogue.oid + " moves 0,0,0 from 900000,0,0");
+      old.await(old.oid + " sees " + rogue.oid + " Old-30 at 900000,0,0");
       rogue.proxy.send(rogue.oid, 3, 1, "here");
       old.await(rogue.oid + " says 1 here");
       old.heard.clear();
