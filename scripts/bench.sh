@@ -15,8 +15,8 @@ mv_skip_user_flags=true
 # late at p99 with their usual collector, and under 30 ms with ZGC, which takes two gigabytes more.
 # A crowd's large views make those pauses longer still. In the fight, ZGC did not help.
 if [[ " $* " =~ \ (field|crowd)\  ]]; then
-  mv_jvm_flags+=(-XX:+UseZGC -Xms2g -XX:-ZProactive -XX:MetaspaceSize=128m -XX:+ExitOnOutOfMemoryError)
-  mv_jvm_flags+=(-Dio.netty.leakDetection.level=disabled)
+  mv_jvm_flags+=(-XX:+UseZGC -Xms2g -XX:SoftMaxHeapSize=2g -XX:+AlwaysPreTouch -XX:-ZProactive)
+  mv_jvm_flags+=(-XX:MetaspaceSize=128m -XX:+ExitOnOutOfMemoryError -Dio.netty.leakDetection.level=disabled)
   [[ ! -t 1 ]] || mv_jvm_flags+=(-Dmultiverse.terminal=true)
   mv_exec simpleclient multiverse.simpleclient.bench.Bench "$@"
 fi

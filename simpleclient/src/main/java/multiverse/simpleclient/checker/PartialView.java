@@ -5,6 +5,7 @@ import it.unimi.dsi.fastutil.ints.Int2LongMap;
 import it.unimi.dsi.fastutil.ints.Int2LongOpenHashMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
 import it.unimi.dsi.fastutil.ints.Int2ObjectOpenHashMap;
+import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
@@ -40,6 +41,9 @@ final class PartialView
   /** The latest velocity of each entity that has moved without being recognized. */
   private final Int2LongMap unknownVelocities = new Int2LongOpenHashMap();
 
+  /** How many of them have each velocity. */
+  private final Long2IntOpenHashMap velocityCounts = new Long2IntOpenHashMap();
+
   /** Changes that came before their entity was known. They may be newer than its own bot's. */
   private final Long2ObjectMap<Map<String, Datum>> earlyProperties = new Long2ObjectOpenHashMap<>();
 
@@ -56,7 +60,7 @@ final class PartialView
   boolean mayHoldUnrecognized(Step first) {
     for (Step step = first; step != null; step = step.next) {
       Motion motion = step.motion;
-      if (motion != null && unknownVelocities.containsValue(velocityOf(motion))) {
+      if (motion != null && velocityCounts.containsKey(velocityOf(motion))) {
         return true;
       }
     }
@@ -122,10 +126,15 @@ final class PartialView
   }
 
   private @Nullable Seen noted(int handle, Motion motion, @Nullable Seen recognized) {
+    if (unknownVelocities.containsKey(handle)) {
+      long former = unknownVelocities.remove(handle);
+      if (velocityCounts.addTo(former, -1) == 1) {
+        velocityCounts.remove(former);
+      }
+    }
     if (recognized == null) {
       unknownVelocities.put(handle, velocityOf(motion));
-    } else {
-      unknownVelocities.remove(handle);
+      velocityCounts.addTo(velocityOf(motion), 1);
     }
     return recognized;
   }

@@ -10,7 +10,7 @@ final class PositionCheck {
   /** Between the range and this many times it, an entity may be in view or not. */
   static final double LEAVE_RANGES = 1.05;
 
-  private static final double TOLERANCE_M = 0.5;
+  static final double TOLERANCE_M = 0.5;
   private static final long MOMENT_MS = 10;
 
   private interface Judge {
@@ -32,7 +32,11 @@ final class PositionCheck {
       Step subject,
       @Nullable Trajectory seen,
       double rangeM) {
-    Fault fault = ofSteps(fromMs, untilMs, observer, subject, seen, rangeM);
+    long firstTriedMs =
+        PositionBounds.isPlainlyWrong(fromMs, untilMs, observer, subject, seen, rangeM)
+            ? untilMs
+            : fromMs;
+    Fault fault = ofSteps(firstTriedMs, untilMs, observer, subject, seen, rangeM);
     // A turn reaches a view sooner than a leave, so the two may be right at different moments.
     boolean isAboutToLeave =
         fault == Fault.LEFT_OVER
@@ -51,7 +55,8 @@ final class PositionCheck {
     return false;
   }
 
-  private static @Nullable Fault ofSteps(
+  /** Tries every moment. */
+  static @Nullable Fault ofSteps(
       long fromMs,
       long untilMs,
       Step observer,

@@ -2,6 +2,8 @@ package multiverse.simpleclient.checker;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.EnumMap;
+import java.util.Map;
 import java.util.Random;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
@@ -68,6 +70,39 @@ class PositionCheckTest {
       }
     }
     assertThat(passed).isBetween(500, 4_500);
+  }
+
+  @Test
+  void theBoundsFailOnlyWhatIsWrongAtEveryMomentAndForTheSameCause() {
+    Random random = new Random(1);
+    Map<Fault, Integer> ruledOut = new EnumMap<>(Fault.class);
+    for (int i = 0; i < 20_000; i++) {
+      Step observer = withAPush(walk(random), random).at(4_000);
+      Track walked = withAPush(walk(random), random);
+      Step subject = walked.at(4_000);
+      Motion seen = i % 3 == 0 ? null : walked.oldest().at(2_500 + random.nextInt(3_000)).motion;
+      if (PositionBounds.isPlainlyWrong(4_000, 5_000, observer, subject, seen, 100)) {
+        Fault fault = PositionCheck.ofSteps(4_000, 5_000, observer, subject, seen, 100);
+        assertThat(fault)
+            .isNotNull()
+            .isEqualTo(PositionCheck.ofSteps(5_000, 5_000, observer, subject, seen, 100));
+        ruledOut.merge(fault, 1, Integer::sum);
+      }
+    }
+    assertThat(ruledOut.get(Fault.MISSING)).isGreaterThan(500);
+    assertThat(ruledOut.get(Fault.MISPLACED)).isGreaterThan(500);
+  }
+
+  /** Now and then, puts a step that is dated ahead among the others. */
+  private static Track withAPush(Track track, Random random) {
+    if (random.nextInt(4) == 0) {
+      Step before = track.at(3_000 + random.nextInt(2_000));
+      long endMs = before.fromMs + random.nextInt(1_500);
+      Step end = Step.placed(before.motion.stoppedAt(endMs), before.instance, endMs, endMs);
+      end.next = before.next;
+      before.next = end;
+    }
+    return track;
   }
 
   /** It turns on the moments that the full check tries, and now and then is in another instance. */

@@ -40,7 +40,7 @@ final class RangeScan {
 
   /** The indexes of the viewer's blocks must be fresh. */
   void scan(Viewer viewer, double fromX, double fromZ, long timeMs) {
-    inView = viewer.inView;
+    inView = viewer.inView.bits();
     x = fromX;
     z = fromZ;
     nowMs = timeMs;
@@ -52,7 +52,7 @@ final class RangeScan {
       viewer.scannedMovers |= block.cells.isMoving();
       scanBlock(block);
     }
-    if (metCount != viewer.inViewCount) {
+    if (metCount != viewer.inView.size()) {
       findLeavingAmongAll(viewer);
     }
     viewer.mustScan = false;
@@ -124,7 +124,7 @@ final class RangeScan {
         found++;
       }
     }
-    if (metCount + found == viewer.inViewCount) {
+    if (metCount + found == viewer.inView.size()) {
       return;
     }
     leaving.clear();

@@ -233,8 +233,7 @@ public final class Scene implements FeedListener {
     BlockKey key = entity.blockKey();
     if (!key.equals(entity.block.key)) {
       // A viewer may have only one of the two blocks, so both list what it could miss.
-      entity.block.exits.add(listRefiling(entity), entity.handle);
-      entity.block.exitsTo.add(key);
+      entity.block.listExit(listRefiling(entity), entity, key);
       entity.block.remove(entity);
       blocks.get(key).add(entity);
       entity.block.motions.addArrival(entity, listRefiling(entity));

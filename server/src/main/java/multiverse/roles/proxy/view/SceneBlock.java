@@ -39,6 +39,9 @@ final class SceneBlock {
   /** The last version at which anything happened here. */
   long changedVersion;
 
+  /** The last version in {@link #updated} or {@link #exits}, which most flushes need not read. */
+  long listedVersion;
+
   /** The last version at which an entity here appeared, vanished or was teleported. */
   long abruptVersion;
 
@@ -73,6 +76,13 @@ final class SceneBlock {
   void list(long version, ReplicatedEntity entity, @Nullable Update update) {
     updated.add(version, entity.handle);
     updates.add(update);
+    listedVersion = version;
+  }
+
+  void listExit(long version, ReplicatedEntity entity, BlockKey to) {
+    exits.add(version, entity.handle);
+    exitsTo.add(to);
+    listedVersion = version;
   }
 
   boolean isUnused() {

@@ -27,13 +27,13 @@ final class UpdateWriter {
 
   /** Writes those that are listed in the block, of the entities in view. */
   void writeListed(SceneBlock block, Viewer viewer) {
-    if (block.changedVersion <= viewer.servedVersion) {
+    if (block.listedVersion <= viewer.servedVersion) {
       return;
     }
     ChangeList updated = block.updated;
     for (int i = updated.firstUnread(viewer.servedVersion); i < updated.size(); i++) {
       int handle = updated.ids.getInt(i);
-      if (viewer.inView.get(handle)) {
+      if (viewer.inView.contains(handle)) {
         Update update = block.updates.get(i);
         if (update != null && update.filedVersion <= viewer.servedVersion) {
           write(update, viewer);
@@ -45,7 +45,8 @@ final class UpdateWriter {
     for (int i = block.exits.firstUnread(viewer.servedVersion); i < block.exits.size(); i++) {
       // It must leave the view before it can change unheard.
       viewer.mustScan |=
-          !viewer.watches(block.exitsTo.get(i)) && viewer.inView.get(block.exits.ids.getInt(i));
+          !viewer.watches(block.exitsTo.get(i))
+              && viewer.inView.contains(block.exits.ids.getInt(i));
     }
   }
 
@@ -57,7 +58,7 @@ final class UpdateWriter {
   /** Call it after the perception, which shows where they arrived, or that it is out of sight. */
   void writeSinceArrivals(Viewer viewer) {
     for (ReplicatedEntity entity : arrivals) {
-      if (viewer.inView.get(entity.handle)) {
+      if (viewer.inView.contains(entity.handle)) {
         writeBetween(entity, viewer, entity.arrivedVersion, scene.version);
       }
     }
