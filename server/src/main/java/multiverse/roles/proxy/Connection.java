@@ -122,7 +122,7 @@ final class Connection implements LinkHandler, FootprintRelay.Watcher {
 
   @Override
   public void onClosed() {
-    close(askedToTransfer ? Reason.TRANSFERRED : Reason.LINK_LOST);
+    close(Reason.LINK_LOST);
   }
 
   @Override
@@ -227,8 +227,12 @@ final class Connection implements LinkHandler, FootprintRelay.Watcher {
     return idleTimeoutMs > 0 && nowMs - activeMs > idleTimeoutMs ? Reason.IDLE : Reason.UNSPECIFIED;
   }
 
-  private void close(Reason reason) {
+  private void close(Reason cause) {
     if (client.isOpen()) {
+      // A busy shard may hear of the client's new session before it reads the old link's end.
+      boolean hasMoved =
+          askedToTransfer && (cause == Reason.LINK_LOST || cause == Reason.SUPERSEDED);
+      Reason reason = hasMoved ? Reason.TRANSFERRED : cause;
       LOG.debug("{} closed: {}", state, reason);
       client.close(reason);
       closeActions.forEach(Runnable::run);

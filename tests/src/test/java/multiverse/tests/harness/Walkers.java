@@ -57,7 +57,7 @@ public final class Walkers {
   /** Ends the run, and checks that every bot got in, stayed and saw right. */
   public JsonObject finish() throws IOException {
     Run.signal(run.pid(), "TERM");
-    run.succeeds();
+    System.out.println(run.succeeds());
     JsonObject figures = JsonParser.parseString(Files.readString(report)).getAsJsonObject();
     assertThat(figures.get("logged_in").getAsInt()).isEqualTo(count);
     assertThat(figures.get("dropped").getAsInt()).isZero();

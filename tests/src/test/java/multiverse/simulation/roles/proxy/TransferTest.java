@@ -3,10 +3,12 @@ package multiverse.simulation.roles.proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import multiverse.protocol.Goodbye;
 import multiverse.protocol.LoginResponse;
 import multiverse.protocol.QueuePlace;
+import multiverse.protocol.Ticket;
 import multiverse.protocol.Transfer;
 import multiverse.settings.Settings;
 import multiverse.simulation.harness.SimClient;
@@ -67,6 +69,22 @@ class TransferTest {
       assertThat(player.view.leaves).isEmpty();
       player.view.assertMatches(world.truth(), player.position(), 100, world.time.nowMs());
     }
+  }
+
+  @Test
+  void aTransferIsCountedAsOneThoughTheNewProxyIsHeardOfBeforeTheOldLinksEnd() {
+    List<SimClient> players = players(20, true);
+    players.forEach(player -> player.keepsTicket = true);
+    world.addProxy();
+    world.runUntil(() -> count(players, Ticket.class) > 0);
+    SimClient asked =
+        players.stream().filter(player -> !player.all(Ticket.class).isEmpty()).findAny().get();
+
+    world.client().present(asked.ticket);
+    world.runUntil(() -> usersOn(0) == 19);
+
+    assertThat(world.proxies.get(0).role().mbean().getDisconnectsByReason())
+        .isEqualTo(Map.of("transferred", 1L));
   }
 
   @Test
