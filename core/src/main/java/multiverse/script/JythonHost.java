@@ -156,6 +156,8 @@ public final class JythonHost {
     options.setProperty("python.console.encoding", UTF_8);
     options.setProperty("python.io.encoding", UTF_8);
     options.setProperty("python.verbose", "error");
+    // Each generator ends with an exception, and a script's faults are told by Python's lines.
+    options.setProperty("python.options.includeJavaStackInExceptions", "false");
     Options.dont_write_bytecode = true;
     RegexSteps.install();
     PySystemState.initialize(System.getProperties(), options);

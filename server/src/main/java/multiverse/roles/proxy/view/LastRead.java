@@ -35,7 +35,7 @@ final class LastRead {
     BitSet next = seenByNext;
     next.clear();
     next.or(listed);
-    next.and(viewer.inView.bits());
+    next.and(viewer.inView);
     seenByNext = seen;
     seen = next;
     return sameChanges && seen.equals(seenByNext);

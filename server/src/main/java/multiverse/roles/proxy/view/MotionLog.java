@@ -58,7 +58,7 @@ final class MotionLog {
   void write(Viewer viewer, Scene scene, ByteBuf out) {
     int sharedFrom = handles.size() - MIN_CHANGES_TO_SHARE;
     if (sharedFrom < 0
-        || viewer.inView.size() < MIN_VIEW_TO_SHARE
+        || viewer.inViewCount < MIN_VIEW_TO_SHARE
         || handles.versionAt(sharedFrom) <= viewer.servedVersion) {
       writeEach(viewer, scene, out);
       return;
@@ -79,7 +79,7 @@ final class MotionLog {
     int end = handles.size();
     int runStart = handles.firstUnread(since);
     for (int i = runStart; i < end; i++) {
-      boolean seen = ids[i] != REPLACED && viewer.inView.contains(ids[i]);
+      boolean seen = ids[i] != REPLACED && viewer.inView.get(ids[i]);
       if (!seen || bases[i] > since) {
         copy(runStart, i, out);
         runStart = i + 1;
@@ -96,7 +96,7 @@ final class MotionLog {
     for (int i = handles.firstAfter(viewer.servedVersion); i < handles.size(); i++) {
       int handle = handles.ids.getInt(i);
       if (handle != REPLACED
-          && viewer.inView.contains(handle)
+          && viewer.inView.get(handle)
           && scene.withHandle(handle).movedVersion > viewer.servedVersion) {
         viewer.stale.set(handle);
       }

@@ -40,7 +40,7 @@ final class RangeScan {
 
   /** The indexes of the viewer's blocks must be fresh. */
   void scan(Viewer viewer, double fromX, double fromZ, long timeMs) {
-    inView = viewer.inView.bits();
+    inView = viewer.inView;
     x = fromX;
     z = fromZ;
     nowMs = timeMs;
@@ -52,7 +52,7 @@ final class RangeScan {
       viewer.scannedMovers |= block.cells.isMoving();
       scanBlock(block);
     }
-    if (metCount != viewer.inView.size()) {
+    if (metCount != viewer.inViewCount) {
       findLeavingAmongAll(viewer);
     }
     viewer.mustScan = false;
@@ -124,7 +124,7 @@ final class RangeScan {
         found++;
       }
     }
-    if (metCount + found == viewer.inView.size()) {
+    if (metCount + found == viewer.inViewCount) {
       return;
     }
     leaving.clear();

@@ -31,9 +31,10 @@ final class UpdateWriter {
       return;
     }
     ChangeList updated = block.updated;
-    for (int i = updated.firstUnread(viewer.servedVersion); i < updated.size(); i++) {
-      int handle = updated.ids.getInt(i);
-      if (viewer.inView.contains(handle)) {
+    int[] handles = updated.ids.elements();
+    for (int i = updated.firstUnread(viewer.servedVersion), end = updated.size(); i < end; i++) {
+      int handle = handles[i];
+      if (viewer.inView.get(handle)) {
         Update update = block.updates.get(i);
         if (update != null && update.filedVersion <= viewer.servedVersion) {
           write(update, viewer);
@@ -45,8 +46,7 @@ final class UpdateWriter {
     for (int i = block.exits.firstUnread(viewer.servedVersion); i < block.exits.size(); i++) {
       // It must leave the view before it can change unheard.
       viewer.mustScan |=
-          !viewer.watches(block.exitsTo.get(i))
-              && viewer.inView.contains(block.exits.ids.getInt(i));
+          !viewer.watches(block.exitsTo.get(i)) && viewer.inView.get(block.exits.ids.getInt(i));
     }
   }
 
@@ -58,7 +58,7 @@ final class UpdateWriter {
   /** Call it after the perception, which shows where they arrived, or that it is out of sight. */
   void writeSinceArrivals(Viewer viewer) {
     for (ReplicatedEntity entity : arrivals) {
-      if (viewer.inView.contains(entity.handle)) {
+      if (viewer.inView.get(entity.handle)) {
         writeBetween(entity, viewer, entity.arrivedVersion, scene.version);
       }
     }

@@ -5,7 +5,6 @@ import io.netty.buffer.Unpooled;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongHeaps;
 import java.util.Arrays;
-import java.util.BitSet;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.geometry.Motion;
 import multiverse.wire.Frames;
@@ -38,8 +37,6 @@ public final class ViewWriter {
   private final FrameCounter counter;
   private final ByteBuf frames = Unpooled.buffer();
   private final ByteBuf records = Unpooled.buffer();
-
-  private final BitSet sharedViewBits = new BitSet();
 
   /** Enters and held-back changes: the squared distance's bits above the handle. */
   private final LongArrayList candidates = new LongArrayList();
@@ -86,7 +83,6 @@ public final class ViewWriter {
     frames.clear();
     records.clear();
     candidates.clear();
-    viewer.inView.open(sharedViewBits);
     if (scene.hidings.hasNewsFor(viewer)) {
       scene.hidings.forEachAffecting(viewer, hiding -> hide(viewer, hiding));
     }
@@ -191,8 +187,7 @@ public final class ViewWriter {
     long[] heap = candidates.elements();
     int size = candidates.size();
     LongHeaps.makeHeap(heap, size, null);
-    int maxEnters =
-        Math.max(ENTERS_PER_FLUSH, (viewer.inView.size() + size) / FLUSHES_TO_FILL_VIEW);
+    int maxEnters = Math.max(ENTERS_PER_FLUSH, (viewer.inViewCount + size) / FLUSHES_TO_FILL_VIEW);
     for (int enters = 0;
         size > 0 && enters < maxEnters && records.readableBytes() < allowanceBytes; ) {
       ReplicatedEntity entity = scene.withHandle((int) heap[0]);
@@ -200,10 +195,11 @@ public final class ViewWriter {
       if (size > 0) {
         LongHeaps.downHeap(heap, size, 0, null);
       }
-      if (viewer.inView.contains(entity.handle)) {
+      if (viewer.inView.get(entity.handle)) {
         viewer.stale.clear(entity.handle);
       } else {
-        viewer.inView.add(entity.handle);
+        viewer.inView.set(entity.handle);
+        viewer.inViewCount++;
         if (entity.arrivedWithEventsAfter(viewer.servedVersion)) {
           entity.writeEnterAsArrived(records);
           updates.addArrival(entity);
@@ -236,8 +232,9 @@ public final class ViewWriter {
   }
 
   private void leave(Viewer viewer, int handle) {
-    viewer.inView.remove(handle);
+    viewer.inView.clear(handle);
     viewer.stale.clear(handle);
+    viewer.inViewCount--;
     PerceptionRecords.writeLeave(records, handle);
   }
 }

@@ -33,9 +33,12 @@ public final class Viewer {
   /** The OIDs of those whose lines it does not hear. */
   public LongSet blocked = LongSets.EMPTY_SET;
 
-  final View inView = new View();
+  /** The handles in the client's view. */
+  final BitSet inView = new BitSet(0);
 
-  /** The handles in view with a change of motion that the byte budget has held back. */
+  int inViewCount;
+
+  /** Those of them with a change of motion that the byte budget has held back. */
   final BitSet stale = new BitSet(0);
 
   final TokenBucket budgetBytes;
