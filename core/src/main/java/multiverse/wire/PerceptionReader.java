@@ -51,12 +51,26 @@ public final class PerceptionReader {
     private final long oid;
 
     private Appearance appearance;
-    private Trajectory trajectory;
+
+    // A motion is kept as numbers. As an object it would be one more miss of the cache, and one
+    // more survivor of each garbage collection.
+    private @Nullable Route route;
+    private int xMm;
+    private int yMm;
+    private int zMm;
+    private int vxMmPerS;
+    private int vyMmPerS;
+    private int vzMmPerS;
+    private int facing;
+    private long startMs;
+
+    /** For a listener that follows the entity, and would otherwise look it up at each change. */
+    public @Nullable Object attachment;
 
     public Seen(Appearance appearance, Trajectory trajectory) {
       oid = appearance.getOid();
       this.appearance = appearance;
-      this.trajectory = trajectory;
+      follow(trajectory);
     }
 
     public long oid() {
@@ -69,7 +83,23 @@ public final class PerceptionReader {
     }
 
     public Trajectory trajectory() {
-      return trajectory;
+      return route != null
+          ? route
+          : new Motion(xMm, yMm, zMm, vxMmPerS, vyMmPerS, vzMmPerS, facing, startMs);
+    }
+
+    private void follow(Trajectory next) {
+      route = next instanceof Route path ? path : null;
+      if (next instanceof Motion motion) {
+        xMm = motion.xMm();
+        yMm = motion.yMm();
+        zMm = motion.zMm();
+        vxMmPerS = motion.vxMmPerS();
+        vyMmPerS = motion.vyMmPerS();
+        vzMmPerS = motion.vzMmPerS();
+        facing = motion.facing();
+        startMs = motion.startMs();
+      }
     }
   }
 
@@ -151,10 +181,10 @@ public final class PerceptionReader {
         }
         default -> {
           Seen entity = seen(handle);
-          entity.trajectory =
+          entity.follow(
               kind == PerceptionRecords.STEP
-                  ? readStep(payload, entity.trajectory)
-                  : readTrajectory(payload, kind);
+                  ? readStep(payload, entity.trajectory())
+                  : readTrajectory(payload, kind));
           listener.onChange(entity);
         }
       }

@@ -14,7 +14,11 @@ final class FlushPace {
   /** A write costs the same whatever its size, so the interval grows with the root of the load. */
   private static final double INTERVAL_MS_PER_ROOT_CLIENT = 1.7;
 
+  /** Those who are near are served early, so the rest can wait longer. */
   private static final double SPREAD_OUT_INTERVAL_MS_PER_CLIENT = 0.06;
+
+  /** From about 4,600 clients on, a crowd's writes would otherwise fill the cores. */
+  private static final double CROWDED_INTERVAL_MS_PER_CLIENT = 0.025;
 
   /** With more near changes than this, early flushes would only shorten the interval unevenly. */
   private static final double CROWDED_CHANGES_PER_CLIENT_S = 4;
@@ -52,11 +56,10 @@ final class FlushPace {
       return fixedIntervalMs;
     }
     int users = proxyUsers.getAsInt();
-    double intervalMs = INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(users);
-    if (!crowded) {
-      // Those who are near are served early, so the rest can wait longer.
-      intervalMs = Math.max(intervalMs, users * SPREAD_OUT_INTERVAL_MS_PER_CLIENT);
-    }
+    double intervalMs =
+        Math.max(
+            INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(users),
+            users * (crowded ? CROWDED_INTERVAL_MS_PER_CLIENT : SPREAD_OUT_INTERVAL_MS_PER_CLIENT));
     return Doubles.constrainToRange(intervalMs, MIN_INTERVAL_MS, MAX_INTERVAL_MS);
   }
 

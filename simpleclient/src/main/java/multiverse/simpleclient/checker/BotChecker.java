@@ -227,6 +227,7 @@ final class BotChecker implements BotListener {
     if (checks != null) {
       checks.chatCheck.pause();
       checks.census.forget();
+      checks.sight.close();
       checks = null;
       if (!observesThroughout()) {
         FrameTap.attach(bot, null);

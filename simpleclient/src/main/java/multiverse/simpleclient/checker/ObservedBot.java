@@ -6,6 +6,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import multiverse.geometry.Motion;
+import multiverse.geometry.Trajectory;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Datum;
 import multiverse.simpleclient.measure.Names;
@@ -179,8 +180,9 @@ final class ObservedBot {
   }
 
   private @Nullable Step find(Step from) {
+    Trajectory shown = seen.trajectory();
     Step step = from;
-    while (step != null && !seen.trajectory().equals(step.motion)) {
+    while (step != null && !shown.equals(step.motion)) {
       step = step.next;
     }
     return step;

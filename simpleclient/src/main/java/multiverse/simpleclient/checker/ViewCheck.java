@@ -1,5 +1,6 @@
 package multiverse.simpleclient.checker;
 
+import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
@@ -29,7 +30,9 @@ final class ViewCheck {
   private final @Nullable PartialView partial;
 
   private final long decodedSinceMs;
-  private final Long2ObjectMap<ObservedBot> observedBots = new Long2ObjectOpenHashMap<>();
+
+  /** In the order of their making, which is the quickest to read from memory. */
+  private final Long2ObjectMap<ObservedBot> observedBots = new Long2ObjectLinkedOpenHashMap<>();
 
   /** Those that entered again before they had left. */
   private final List<Seen> doubles = new ArrayList<>(0);
@@ -80,7 +83,8 @@ final class ViewCheck {
 
   void onChange(Seen entity) {
     changedMs = bot.loop().nowMs();
-    ObservedBot observed = observed(entity);
+    ObservedBot observed =
+        entity.attachment instanceof ObservedBot attached ? attached : observed(entity);
     if (observed != null && observed.seen == entity) {
       observed.onChange(self, bot.loop().meter().sample());
     }
@@ -93,6 +97,11 @@ final class ViewCheck {
     } else {
       doubles.remove(entity);
     }
+  }
+
+  /** The view may outlast its check, and must not keep every step from here on. */
+  void close() {
+    observedBots.values().forEach(observed -> observed.seen.attachment = null);
   }
 
   void giveUp(long beforeMs) {
@@ -164,6 +173,7 @@ final class ViewCheck {
     ObservedBot observed = observedBots.remove(entity.oid());
     if (observed != null) {
       observed.leftMs = changedMs;
+      observed.seen.attachment = null;
     }
   }
 
@@ -274,6 +284,7 @@ final class ViewCheck {
     }
     ObservedBot first = new ObservedBot(entity, track, bot.loop().nowMs());
     observedBots.put(entity.oid(), first);
+    entity.attachment = first;
     return first;
   }
 }

@@ -4,7 +4,6 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongHeaps;
-import java.util.Arrays;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.geometry.Motion;
 import multiverse.wire.Frames;
@@ -62,16 +61,19 @@ public final class ViewWriter {
         && Math.abs(z - viewer.anchorZ) <= ANCHOR_SLACK_M) {
       return false;
     }
-    SceneBlock[] before = viewer.blocks;
-    viewer.watch(
-        scene.blocks.acquire(
-            viewer.instance, x, z, leaveM + ANCHOR_SLACK_M + BlockKey.PAD_M + LOOKAHEAD_M));
-    SceneBlocks.release(before);
     viewer.anchorX = x;
     viewer.anchorZ = z;
-    boolean changed = !Arrays.equals(before, viewer.blocks);
-    viewer.mustScan |= changed;
-    return changed;
+    double reachM = leaveM + ANCHOR_SLACK_M + BlockKey.PAD_M + LOOKAHEAD_M;
+    if (viewer.hasCorners(
+        BlockKey.at(viewer.instance, x - reachM, z - reachM),
+        BlockKey.at(viewer.instance, x + reachM, z + reachM))) {
+      return false;
+    }
+    SceneBlock[] before = viewer.blocks;
+    viewer.watch(scene.blocks.acquire(viewer.instance, x, z, reachM));
+    SceneBlocks.release(before);
+    viewer.mustScan = true;
+    return true;
   }
 
   /**

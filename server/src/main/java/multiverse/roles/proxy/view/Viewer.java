@@ -161,6 +161,13 @@ public final class Viewer {
     return timeMs >= joinedMs - CLOCK_SKEW_MS;
   }
 
+  /** True if its blocks are those from one corner to the other. */
+  boolean hasCorners(BlockKey first, BlockKey last) {
+    return blocks.length > 0
+        && blocks[0].key.equals(first)
+        && blocks[blocks.length - 2].key.equals(last);
+  }
+
   boolean watches(BlockKey wanted) {
     BlockKey first = blocks[0].key;
     BlockKey last = blocks[blocks.length - 2].key;
