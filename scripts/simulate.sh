@@ -7,4 +7,5 @@ if [[ ! "${1:-1}" =~ ^[0-9]+$ || ! "${2:-1}" =~ ^[0-9]+$ ]]; then
   exit 2
 fi
 cd "$(dirname "$0")/.."
-exec mvn -B -q -pl tests -am package -Dtest='StormTest#everySeed*' -Dseeds="${1:-5000}" -DfirstSeed="${2:-1}"
+# An empty argLine brings back the optimising compiler, which pays in a long run.
+exec mvn -B -q -pl tests -am package -DargLine= -Dtest='StormTest#everySeed*' -Dseeds="${1:-5000}" -DfirstSeed="${2:-1}"

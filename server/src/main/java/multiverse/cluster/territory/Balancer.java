@@ -32,6 +32,16 @@ public final class Balancer {
   private static final int MIN_GAIN_PLAYERS = 2;
 
   private static final double MIN_GAIN_SHARE = 0.05;
+
+  /**
+   * As n players mill about, a count wavers by about √n. A gain within this many times that may be
+   * chance, and gone before the hand-offs are over.
+   */
+  private static final double CHANCE_GAIN_ROOTS = 3;
+
+  /** Such a gain is taken only if the average is this near to the promised 1.3 times the mean. */
+  private static final double URGENT_RATIO = 1.28;
+
   private static final int REPORT_LIFETIME_ROUNDS = 3;
   private static final int REMEMBERED_LOADS = 20;
   private static final int ROUNDS_PER_REMEMBERED_LOAD = 3;
@@ -109,7 +119,13 @@ public final class Balancer {
   private boolean isWorthwhile(Multiset<String> before, Multiset<String> after) {
     double leastGain = Math.max(MIN_GAIN_PLAYERS, MIN_GAIN_SHARE * Load.peak(before));
     int gain = Load.peak(before) - Load.peak(after);
-    return gain >= leastGain || (gain > -leastGain && excess(before) - excess(after) >= leastGain);
+    Multiset<String> sum = recentSum();
+    double neededGain =
+        Load.peak(sum) > URGENT_RATIO * mean(sum)
+            ? leastGain
+            : Math.max(leastGain, CHANCE_GAIN_ROOTS * Math.sqrt(Load.peak(before)));
+    return gain >= neededGain
+        || (gain > -leastGain && excess(before) - excess(after) >= neededGain);
   }
 
   /** The players that the overloaded have too many, in all. */
@@ -131,6 +147,10 @@ public final class Balancer {
   }
 
   private double overloadLimit(Multiset<String> players) {
-    return OVERLOAD_RATIO * players.size() / territory.holders().size();
+    return OVERLOAD_RATIO * mean(players);
+  }
+
+  private double mean(Multiset<String> players) {
+    return (double) players.size() / territory.holders().size();
   }
 }

@@ -34,6 +34,9 @@ final class Connection implements LinkHandler, FootprintRelay.Watcher {
   /** A client is asked to transfer only this long after it came, or was last asked. */
   private static final long TRANSFER_PAUSE_MS = 10_000;
 
+  /** A client that is still here this long after it was asked to transfer has chosen not to. */
+  private static final long LONGEST_TRANSFER_MS = 60_000;
+
   final Client client;
   final long openedMs;
 
@@ -50,7 +53,7 @@ final class Connection implements LinkHandler, FootprintRelay.Watcher {
   private String traceparent = "";
   private long handshakeFromMs;
   private long transferableFromMs = Long.MAX_VALUE;
-  private boolean askedToTransfer;
+  private long mayTransferUntilMs = Long.MIN_VALUE;
 
   Connection(
       RoleContext context,
@@ -163,7 +166,7 @@ final class Connection implements LinkHandler, FootprintRelay.Watcher {
         && player.isAdmitted()
         && round.tryTake(player.appearance().getOid())) {
       allowTransfers();
-      askedToTransfer = true;
+      mayTransferUntilMs = context.clock().nowMs() + LONGEST_TRANSFER_MS;
       client.send(Transfer.getDefaultInstance());
     }
   }
@@ -231,7 +234,8 @@ final class Connection implements LinkHandler, FootprintRelay.Watcher {
     if (client.isOpen()) {
       // A busy shard may hear of the client's new session before it reads the old link's end.
       boolean hasMoved =
-          askedToTransfer && (cause == Reason.LINK_LOST || cause == Reason.SUPERSEDED);
+          context.clock().nowMs() < mayTransferUntilMs
+              && (cause == Reason.LINK_LOST || cause == Reason.SUPERSEDED);
       Reason reason = hasMoved ? Reason.TRANSFERRED : cause;
       LOG.debug("{} closed: {}", state, reason);
       client.close(reason);

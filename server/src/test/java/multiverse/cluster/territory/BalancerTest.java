@@ -110,6 +110,27 @@ class BalancerTest {
   }
 
   @Test
+  void bordersRestInACrowdThatMillsAboutAndThatNoBorderHalves() {
+    adopt(TerritoryTest.of(2));
+    List<Player> players = new ArrayList<>(square(170, -5000, 7000, 100));
+    Supplier<List<Player>> milling =
+        () -> {
+          players.replaceAll(
+              player -> new Player(0, stepNear(player.x, -5000), stepNear(player.z, 7000)));
+          return players;
+        };
+    run(60, milling);
+    long before = changes();
+    run(1800, milling);
+    assertThat(changes() - before).as("changes in half an hour").isLessThanOrEqualTo(1);
+  }
+
+  private double stepNear(double fromM, double centreM) {
+    double toM = fromM + random.nextDouble(-14, 14);
+    return Math.abs(toM - centreM) <= 50 ? toM : fromM;
+  }
+
+  @Test
   void aCrowdThatFormsJustAfterAChangeIsSharedInTime() {
     adopt(TerritoryTest.of(4));
     List<Player> first = square(400, 3000, 3000, 600);

@@ -61,6 +61,8 @@ public final class ScenarioContext {
   /** The bot whose action failed last. */
   private @Nullable Bot suspect;
 
+  private boolean listenerFailurePending;
+
   ScenarioContext(Scenarios scenarios, ScenarioCopy copy, BotLoop loop, RunBots runBots) {
     this.scenarios = scenarios;
     this.copy = copy;
@@ -263,7 +265,15 @@ public final class ScenarioContext {
     try {
       return library.limit.run(listener);
     } catch (ScriptException e) {
-      loop.execute(() -> copy.fail(e));
+      // The first ends the run. Any that came with it would end the teardown too.
+      if (!listenerFailurePending) {
+        listenerFailurePending = true;
+        loop.execute(
+            () -> {
+              listenerFailurePending = false;
+              copy.fail(e);
+            });
+      }
       return Py.None;
     }
   }

@@ -240,6 +240,28 @@ class ScenarioTest {
   }
 
   @Test
+  void listenersThatFailTogetherFailOneRunAndLeaveItsTeardownAlone() throws IOException {
+    Result result =
+        run(
+            1,
+            1,
+            """
+            def run(swarm):
+                bot = swarm.bot()
+                for unused in range(3):
+                    bot.on("state", lambda state: 1 / 0)
+                yield bot.login()
+            def teardown(swarm):
+                yield swarm.sleep(0.05)
+                with swarm.scope("teardown"):
+                    pass
+            """);
+
+    assertThat(result.summary().figure("scenarios_failed")).isEqualTo(1);
+    assertThat(result.summary().figure("teardown.count")).isEqualTo(1);
+  }
+
+  @Test
   void backgroundWorkThatFailsAsTheScenarioEndsIsNotLost() throws IOException {
     Result result =
         run(

@@ -88,6 +88,25 @@ class TransferTest {
   }
 
   @Test
+  void aClientThatIgnoredTheRequestLongAgoIsNotCountedAsTransferred() {
+    List<SimClient> players = players(20, true);
+    players.forEach(player -> player.keepsTicket = true);
+    var second = world.addProxy();
+    world.runUntil(() -> count(players, Transfer.class) > 0);
+    second.role().mbean().setMaxConcurrentUsers(1);
+    world.run(90_000);
+
+    for (SimClient player : players) {
+      player.resumes = false;
+      player.dropLink();
+    }
+    world.run(100);
+
+    assertThat(world.proxies.get(0).role().mbean().getDisconnectsByReason())
+        .isEqualTo(Map.of("link_lost", 20L));
+  }
+
+  @Test
   void aClientThatCannotResumeIsLeftAlone() {
     List<SimClient> players = players(20, false);
     world.addProxy();
