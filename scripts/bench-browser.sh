@@ -10,6 +10,6 @@ if (($# > 2)) || [[ ! "$bots $seconds" =~ ^[1-9][0-9]*\ [1-9][0-9]*$ ]]; then
   [[ $1 == -h || $1 == --help ]] && exit 0
   exit 2
 fi
-mvn -B -q -pl tests -am package -Dtest=BrowserBenchmark -Dsurefire.failIfNoSpecifiedTests=false \
+mvn -B -q -pl tests -am package -DargLine= -Dtest=BrowserBenchmark -Dsurefire.failIfNoSpecifiedTests=false \
   -Dfull=true -Dstrict=true -Dbots="$bots" -Dseconds="$seconds" >&2
 cat tests/target/browser-benchmark.json
