@@ -61,6 +61,14 @@ mv_jvm_flags=(
   "-Dmultiverse.var=$MV_VAR"
 )
 
+# Thousands of clients make for scattered reads, and huge pages save a tenth of field-10000's CPU.
+# Only Linux has them, and a JVM warns if they are switched off.
+mv_ask_for_huge_pages() {
+  if grep -sqE '\[(always|madvise)\]' /sys/kernel/mm/transparent_hugepage/enabled; then
+    mv_jvm_flags+=(-XX:+UseTransparentHugePages)
+  fi
+}
+
 # Prints the folder that holds a module's jars. A distribution has no sources, and one such folder.
 mv_lib() {
   if [[ -f $MV_HOME/pom.xml ]]; then echo "$MV_HOME/$1/target/lib"; else echo "$MV_HOME/lib"; fi

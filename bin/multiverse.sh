@@ -15,6 +15,7 @@ if [[ " $* " == *" --foreground "* ]]; then
       mv_jvm_flags+=(-Xms128m -XX:NewSize=32m -XX:MaxNewSize=160m -XX:MinHeapFreeRatio=70 -XX:MaxHeapFreeRatio=85)
   fi
   mv_jvm_flags+=(-XX:MetaspaceSize=128m -Dio.netty.leakDetection.level=disabled)
+  mv_ask_for_huge_pages
   export MALLOC_ARENA_MAX=${MALLOC_ARENA_MAX:-2}
 elif [[ " $* " == *" check "* ]]; then
   # This JVM runs a whole world for some seconds, too few for the optimising compiler to pay.

@@ -13,6 +13,7 @@ public interface FeedListener {
   /** It only narrows before the changes that came with it, and only widens after them. */
   void onAudience(long oid, Audience audience);
 
+  /** It comes with every change, so the placement may be the one that the entity had. */
   void onMove(long oid, Placement placement);
 
   /** Its public properties have changed. */

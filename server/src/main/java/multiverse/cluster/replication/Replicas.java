@@ -10,7 +10,6 @@ import multiverse.cluster.messages.Emission;
 import multiverse.cluster.messages.EntityUpdate;
 import multiverse.cluster.messages.Epoch;
 import multiverse.cluster.messages.Epochs;
-import multiverse.cluster.messages.Placement;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Audience;
 import multiverse.time.Clock;
@@ -35,7 +34,6 @@ final class Replicas {
     BlockStream stream;
     Epoch epoch;
     long version;
-    Placement placement;
     Appearance appearance;
     Audience audience;
 
@@ -43,7 +41,6 @@ final class Replicas {
       this.stream = stream;
       epoch = first.getEpoch();
       version = first.getVersion();
-      placement = first.getPlacement();
       appearance = first.getAppearance();
       audience = first.getAudience();
     }
@@ -88,11 +85,10 @@ final class Replicas {
       replica.stream = stream;
       stream.oids.add(oid);
     }
-    // Only an update with an appearance can repeat a placement. Comparing others would be slow.
-    boolean moved = !update.hasAppearance() || !update.getPlacement().equals(replica.placement);
-    replica.epoch = update.getEpoch();
+    if (order != 0) {
+      replica.epoch = update.getEpoch();
+    }
     replica.version = update.getVersion();
-    replica.placement = update.getPlacement();
     if (update.hasAudience()) {
       setAudience(oid, replica, Audiences.intersection(replica.audience, update.getAudience()));
     }
@@ -104,9 +100,7 @@ final class Replicas {
       replica.appearance = update.getAppearance();
       listener().onProperties(replica.appearance);
     }
-    if (moved) {
-      listener().onMove(oid, update.getPlacement());
-    }
+    listener().onMove(oid, update.getPlacement());
     if (update.hasAppearance()) {
       setAudience(oid, replica, update.getAudience());
     }

@@ -25,8 +25,13 @@ final class Flusher {
   /** Clients that are due within this time are served together, and reading goes on in between. */
   private static final long TICK_MS = 10;
 
-  /** Every second flush looks for those who have walked into or out of range. */
-  private static final double SCAN_INTERVALS = 1.1;
+  /** Every third flush looks for those who have walked into or out of range. */
+  private static final double SCAN_INTERVALS = 2.1;
+
+  /**
+   * When flushes are late, more of them look, so that two looks are not further apart than this.
+   */
+  private static final double MAX_SCAN_GAP_MS = 570;
 
   /** A shard whose flushes are this share of an interval late is short of CPU. */
   private static final double MAX_LATE_SHARE = 0.1;
@@ -187,7 +192,9 @@ final class Flusher {
     long backlogBytes = recipient.link.backlogBytes();
     if (backlogBytes == 0) {
       recipient.caughtUpMs = nowMs;
-      double scanIntervalMs = SCAN_INTERVALS * intervalMs + TICK_MS;
+      double scanIntervalMs =
+          Math.min(
+              SCAN_INTERVALS * intervalMs + TICK_MS, MAX_SCAN_GAP_MS - metrics.flushIntervalMs);
       return flush(recipient, writer.perceive(recipient.viewer, nowMs, scanIntervalMs), nowMs);
     }
     if (backlogBytes > limits.maxBacklogBytes || nowMs - recipient.caughtUpMs > slowTimeoutMs) {

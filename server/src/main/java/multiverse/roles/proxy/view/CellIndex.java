@@ -1,11 +1,11 @@
 package multiverse.roles.proxy.view;
 
 import java.util.Arrays;
-import java.util.BitSet;
 import java.util.List;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.geometry.Motion;
-import org.jspecify.annotations.Nullable;
+import multiverse.geometry.Route;
+import multiverse.geometry.Trajectory;
 
 /**
  * One block's entities in flat arrays, sorted by the cells in which they were at one moment. It
@@ -39,7 +39,8 @@ final class CellIndex {
   private double maxX;
   private double minZ;
   private double maxZ;
-  private @Nullable BitSet handleSet;
+  private final HandleSet handleSet = new HandleSet();
+  private boolean allExact;
   private long builtMs;
   private double maxSpeedMPerS;
   private double maxJumpM;
@@ -57,7 +58,8 @@ final class CellIndex {
       exact = new boolean[handles.length];
       motions = new float[4 * handles.length];
     }
-    handleSet = null;
+    handleSet.clear();
+    allExact = true;
     builtMs = nowMs;
     maxSpeedMPerS = 0;
     maxJumpM = 0;
@@ -87,15 +89,19 @@ final class CellIndex {
   /** Takes account of an entity's new trajectory. */
   void update(ReplicatedEntity entity, long nowMs) {
     int at = 4 * entity.indexInCells;
-    Motion leg = entity.trajectory.legAt(nowMs);
-    boolean straight = entity.trajectory instanceof Motion;
+    Trajectory trajectory = entity.trajectory();
+    Motion leg = trajectory.legAt(nowMs);
+    boolean straight = trajectory instanceof Motion;
     long timeMs = straight ? builtMs : nowMs;
     exact[entity.indexInCells] = straight;
+    allExact &= straight;
     motions[at] = (float) (leg.xAt(timeMs) - westM);
     motions[at + 1] = (float) (leg.zAt(timeMs) - southM);
     motions[at + 2] = straight ? leg.vxMmPerS() / 1e6f : 0;
     motions[at + 3] = straight ? leg.vzMmPerS() / 1e6f : 0;
-    maxSpeedMPerS = Math.max(maxSpeedMPerS, entity.maxSpeedMPerS(nowMs));
+    if (!(trajectory instanceof Route route && nowMs >= route.endMs())) {
+      maxSpeedMPerS = Math.max(maxSpeedMPerS, trajectory.speedMPerS());
+    }
     maxJumpM = Math.max(maxJumpM, entity.jumpedM);
   }
 
@@ -121,17 +127,20 @@ final class CellIndex {
     return exact[index];
   }
 
+  boolean areAllExact() {
+    return allExact;
+  }
+
   double distanceSquared(int index, double x, double z, long nowMs) {
     double elapsedMs = (double) (nowMs - builtMs);
-    double dx = motions[4 * index] + motions[4 * index + 2] * elapsedMs - (x - westM);
-    double dz = motions[4 * index + 1] + motions[4 * index + 3] * elapsedMs - (z - southM);
+    double dx = offsetM(4 * index, elapsedMs) - (x - westM);
+    double dz = offsetM(4 * index + 1, elapsedMs) - (z - southM);
     return dx * dx + dz * dz;
   }
 
-  BitSet handleSet() {
-    if (handleSet == null) {
-      handleSet = new BitSet();
-      Arrays.stream(handles, 0, size()).forEach(handleSet::set);
+  HandleSet handleSet() {
+    if (handleSet.size() == 0) {
+      Arrays.stream(handles, 0, size()).forEach(handleSet::add);
     }
     return handleSet;
   }
@@ -158,6 +167,10 @@ final class CellIndex {
           cellStart[row * CELLS_PER_SIDE + cellIndex(localX - halfChordM)],
           cellStart[row * CELLS_PER_SIDE + cellIndex(localX + halfChordM) + 1]);
     }
+  }
+
+  private double offsetM(int at, double elapsedMs) {
+    return motions[at] + motions[at + 2] * elapsedMs;
   }
 
   private int cellOf(ReplicatedEntity entity) {

@@ -34,7 +34,7 @@ final class HidingLog {
   /** Visits those that take an entity out of the viewer's view, oldest first. */
   void forEachAffecting(Viewer viewer, Consumer<Hiding> visitor) {
     for (int i = handles.firstUnread(viewer.servedVersion); i < handles.size(); i++) {
-      if (viewer.inView.get(handles.ids.getInt(i))) {
+      if (viewer.inView.contains(handles.ids.getInt(i))) {
         Hiding hiding = hidings.get(i);
         if (!Audiences.admits(hiding.audience, hiding.entity.appearance.getOid(), viewer.oid)) {
           visitor.accept(hiding);

@@ -2,7 +2,6 @@ package multiverse.roles.proxy.view;
 
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
-import java.util.BitSet;
 
 /**
  * What the last viewer got from a {@link MotionLog}. In a crowd the next one is as far behind and
@@ -10,9 +9,8 @@ import java.util.BitSet;
  */
 final class LastRead {
   final ByteBuf records = Unpooled.buffer(0);
-  private final BitSet listed = new BitSet(0);
-  private BitSet seen = new BitSet(0);
-  private BitSet seenByNext = new BitSet(0);
+  private final HandleSet listed = new HandleSet();
+  private final HandleSet seen = new HandleSet();
   private long sinceVersion = -1;
 
   /** Call it when the log changes. */
@@ -27,17 +25,9 @@ final class LastRead {
       sinceVersion = viewer.servedVersion;
       listed.clear();
       for (int i = handles.firstAfter(sinceVersion); i < handles.size(); i++) {
-        if (handles.ids.getInt(i) != MotionLog.REPLACED) {
-          listed.set(handles.ids.getInt(i));
-        }
+        listed.add(handles.ids.getInt(i));
       }
     }
-    BitSet next = seenByNext;
-    next.clear();
-    next.or(listed);
-    next.and(viewer.inView);
-    seenByNext = seen;
-    seen = next;
-    return sameChanges && seen.equals(seenByNext);
+    return seen.setToCommon(listed, viewer.inView) && sameChanges;
   }
 }

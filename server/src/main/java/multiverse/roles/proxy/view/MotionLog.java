@@ -13,8 +13,11 @@ import org.jspecify.annotations.Nullable;
  * many of them in a row gets them in one copy.
  */
 final class MotionLog {
-  /** Stands for the handle in an entry that a later one has replaced. */
-  static final int REPLACED = -1;
+  /** The base version of an entry that a later one has replaced. */
+  private static final long REPLACED = Long.MAX_VALUE;
+
+  /** The base version of an entry that has no bytes, and only names its entity. */
+  private static final long NO_BYTES = REPLACED - 1;
 
   /** Fewer changes are looked at one by one sooner than two sets of handles are compared. */
   private static final int MIN_CHANGES_TO_SHARE = 12;
@@ -35,13 +38,13 @@ final class MotionLog {
 
   /** Call it before the entity takes on the new trajectory. */
   void addChange(ReplicatedEntity entity, Trajectory next, long version) {
-    PerceptionRecords.writeChange(records, entity.handle, entity.trajectory, next);
+    PerceptionRecords.writeChange(records, entity.handle, entity.trajectory(), next);
     add(entity, version, entity.movedVersion);
   }
 
   /** Lists an entity that has come from another block, where a viewer may not look any more. */
   void addArrival(ReplicatedEntity entity, long version) {
-    add(entity, version, Long.MAX_VALUE);
+    add(entity, version, NO_BYTES);
   }
 
   void remove(ReplicatedEntity entity) {
@@ -50,7 +53,7 @@ final class MotionLog {
     }
     int index = handles.firstAfter(entity.listedVersion) - 1;
     if (index >= 0 && handles.versionAt(index) == entity.listedVersion) {
-      handles.ids.set(index, REPLACED);
+      baseVersions.set(index, REPLACED);
     }
   }
 
@@ -58,7 +61,7 @@ final class MotionLog {
   void write(Viewer viewer, Scene scene, ByteBuf out) {
     int sharedFrom = handles.size() - MIN_CHANGES_TO_SHARE;
     if (sharedFrom < 0
-        || viewer.inViewCount < MIN_VIEW_TO_SHARE
+        || viewer.inView.size() < MIN_VIEW_TO_SHARE
         || handles.versionAt(sharedFrom) <= viewer.servedVersion) {
       writeEach(viewer, scene, out);
       return;
@@ -74,31 +77,37 @@ final class MotionLog {
 
   private void writeEach(Viewer viewer, Scene scene, ByteBuf out) {
     long since = viewer.servedVersion;
-    int[] ids = handles.ids.elements();
-    long[] bases = baseVersions.elements();
-    int end = handles.size();
-    int runStart = handles.firstUnread(since);
-    for (int i = runStart; i < end; i++) {
-      boolean seen = ids[i] != REPLACED && viewer.inView.get(ids[i]);
-      if (!seen || bases[i] > since) {
-        copy(runStart, i, out);
-        runStart = i + 1;
-        if (seen && scene.withHandle(ids[i]).movedVersion > since) {
-          scene.withHandle(ids[i]).writeTrajectory(out);
+    Selection seen = scene.selection;
+    seen.selectInView(handles, viewer);
+    int runStart = 0;
+    int runEnd = 0;
+    for (int at = 0; at < seen.size(); at++) {
+      int i = seen.get(at);
+      long base = baseVersions.getLong(i);
+      if (base <= since) {
+        if (i != runEnd) {
+          copy(runStart, runEnd, out);
+          runStart = i;
+        }
+        runEnd = i + 1;
+      } else if (base != REPLACED) {
+        ReplicatedEntity entity = scene.withHandle(handles.ids.getInt(i));
+        if (entity.movedVersion > since) {
+          entity.writeTrajectory(out);
         }
       }
     }
-    copy(runStart, end, out);
+    copy(runStart, runEnd, out);
   }
 
   /** Notes the same entities in {@link Viewer#stale}, for a viewer that cannot afford them all. */
   void holdBack(Viewer viewer, Scene scene) {
     for (int i = handles.firstAfter(viewer.servedVersion); i < handles.size(); i++) {
       int handle = handles.ids.getInt(i);
-      if (handle != REPLACED
-          && viewer.inView.get(handle)
+      if (baseVersions.getLong(i) != REPLACED
+          && viewer.inView.contains(handle)
           && scene.withHandle(handle).movedVersion > viewer.servedVersion) {
-        viewer.stale.set(handle);
+        viewer.stale.add(handle);
       }
     }
   }

@@ -39,7 +39,7 @@ public final class NearChanges {
 
   void add(ReplicatedEntity entity) {
     if (recording) {
-      changes.add(new Change(entity, entity.instance, entity.trajectory));
+      changes.add(new Change(entity, entity.instance, entity.trajectory()));
     }
   }
 

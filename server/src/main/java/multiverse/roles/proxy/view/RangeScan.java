@@ -1,7 +1,6 @@
 package multiverse.roles.proxy.view;
 
 import it.unimi.dsi.fastutil.ints.IntArrayList;
-import java.util.BitSet;
 import java.util.Iterator;
 
 /** Finds the entities that enter or leave one viewer's view. */
@@ -19,11 +18,10 @@ final class RangeScan {
   private final Scene scene;
   private final double rangeM;
   private final double leaveM;
-  private final BitSet unseen = new BitSet();
-  private final CellIndex.RunVisitor examineRun = this::examineRun;
+  private final CellIndex.RunVisitor selectCrossing = this::selectCrossing;
 
   // The scan in progress.
-  private BitSet inView = new BitSet();
+  private HandleSet inView = new HandleSet();
   private double x;
   private double z;
   private long nowMs;
@@ -52,7 +50,7 @@ final class RangeScan {
       viewer.scannedMovers |= block.cells.isMoving();
       scanBlock(block);
     }
-    if (metCount != viewer.inViewCount) {
+    if (metCount != inView.size()) {
       findLeavingAmongAll(viewer);
     }
     viewer.mustScan = false;
@@ -66,40 +64,56 @@ final class RangeScan {
     CellIndex cells = block.cells;
     errorM = cells.errorM(nowMs);
     if (block.holdsLandmarks) {
-      block.entities.forEach(this::examine);
+      block.entities.forEach(this::examineLandmark);
     } else if (cells.size() >= MIN_ENTITIES_TO_COMPARE_SETS
         && cells.isWhollyWithin(x, z, rangeM - errorM)) {
-      unseen.clear();
-      unseen.or(cells.handleSet());
-      unseen.andNot(inView);
-      metCount += cells.size();
-      for (int handle = unseen.nextSetBit(0); handle >= 0; handle = unseen.nextSetBit(handle + 1)) {
-        entering.add(handle);
-        metCount--;
-      }
+      int enteringBefore = entering.size();
+      cells.handleSet().forEachNotIn(inView, entering::add);
+      metCount += cells.size() - (entering.size() - enteringBefore);
     } else {
+      scene.selection.restart(cells.size());
       // A little further than needed, so that those who have just left are met too.
-      cells.visitNear(x, z, leaveM + errorM + Scene.MAX_INDEX_ERROR_M, examineRun);
+      cells.visitNear(x, z, leaveM + errorM + Scene.MAX_INDEX_ERROR_M, selectCrossing);
+      for (int at = 0; at < scene.selection.size(); at++) {
+        decide(cells, scene.selection.get(at));
+      }
     }
+  }
+
+  /** Selects those in view that may be too far, and the others that may be near enough. */
+  private void selectCrossing(CellIndex cells, int from, int to) {
+    double slackM = cells.areAllExact() ? CellIndex.ROUNDING_M : errorM;
+    double staysSquared = leaveM > slackM ? square(leaveM - slackM) : -1;
+    double mayEnterSquared = square(rangeM + slackM);
+    int seenCount = 0;
+    for (int i = from; i < to; i++) {
+      double distanceSquared = cells.distanceSquared(i, x, z, nowMs);
+      int seen = inView.count(cells.handleAt(i));
+      int mayLeave = signBit(staysSquared - distanceSquared);
+      int mayEnter = signBit(distanceSquared - mayEnterSquared);
+      scene.selection.add(i, (seen & mayLeave) | (~seen & mayEnter));
+      seenCount += seen;
+    }
+    metCount += seenCount;
   }
 
   /** The index decides, except near the edge, where its error could matter. */
-  private void examineRun(CellIndex cells, int from, int to) {
-    for (int i = from; i < to; i++) {
-      double slackM = cells.isExact(i) ? CellIndex.ROUNDING_M : errorM;
-      double distanceSquared = cells.distanceSquared(i, x, z, nowMs);
-      int handle = cells.handleAt(i);
-      boolean seen = inView.get(handle);
-      if (seen && leaveM > slackM && distanceSquared <= (leaveM - slackM) * (leaveM - slackM)) {
-        metCount++;
-      } else if (seen || distanceSquared <= (rangeM + slackM) * (rangeM + slackM)) {
-        examine(scene.withHandle(handle));
-      }
+  private void decide(CellIndex cells, int index) {
+    int handle = cells.handleAt(index);
+    boolean seen = inView.contains(handle);
+    double edgeM = seen ? leaveM : rangeM;
+    double beyondEdgeM = Math.sqrt(cells.distanceSquared(index, x, z, nowMs)) - edgeM;
+    boolean within =
+        Math.abs(beyondEdgeM) > (cells.isExact(index) ? CellIndex.ROUNDING_M : errorM)
+            ? beyondEdgeM < 0
+            : isWithin(scene.withHandle(handle), seen ? LEAVE_FACTOR : 1);
+    if (within != seen) {
+      (seen ? leaving : entering).add(handle);
     }
   }
 
-  private void examine(ReplicatedEntity entity) {
-    if (inView.get(entity.handle)) {
+  private void examineLandmark(ReplicatedEntity entity) {
+    if (inView.contains(entity.handle)) {
       metCount++;
       if (!isWithin(entity, LEAVE_FACTOR)) {
         leaving.add(entity.handle);
@@ -119,25 +133,36 @@ final class RangeScan {
       if (departure.version() <= viewer.scannedVersion) {
         break;
       }
-      if (inView.get(departure.handle())) {
+      if (inView.contains(departure.handle())) {
         leaving.add(departure.handle());
         found++;
       }
     }
-    if (metCount + found == viewer.inViewCount) {
+    if (metCount + found == inView.size()) {
       return;
     }
     leaving.clear();
-    for (int handle = inView.nextSetBit(0); handle >= 0; handle = inView.nextSetBit(handle + 1)) {
-      ReplicatedEntity entity = scene.withHandle(handle);
-      if (entity.vanished || !viewer.watches(entity.block.key) || !isWithin(entity, LEAVE_FACTOR)) {
-        leaving.add(handle);
-      }
-    }
+    inView.forEach(
+        handle -> {
+          ReplicatedEntity entity = scene.withHandle(handle);
+          if (entity.vanished
+              || !viewer.watches(entity.block.key)
+              || !isWithin(entity, LEAVE_FACTOR)) {
+            leaving.add(handle);
+          }
+        });
   }
 
   private boolean isWithin(ReplicatedEntity entity, double factor) {
     double reachM = factor * (entity.landmark ? entity.appearance.getPerceptionRadiusM() : rangeM);
     return entity.distanceSquared(x, z, nowMs) <= reachM * reachM;
+  }
+
+  private static int signBit(double value) {
+    return (int) (Double.doubleToRawLongBits(value) >>> 63);
+  }
+
+  private static double square(double value) {
+    return value * value;
   }
 }

@@ -11,9 +11,6 @@ import multiverse.cluster.messages.Emission;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Placements;
 import multiverse.cluster.messages.ScriptStates;
-import multiverse.geometry.Motion;
-import multiverse.geometry.Route;
-import multiverse.geometry.Trajectory;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Audience;
 import multiverse.protocol.Datum;
@@ -24,13 +21,13 @@ import multiverse.wire.PerceptionRecords;
 import org.jspecify.annotations.Nullable;
 
 /** An entity that a shard knows of. */
-final class ReplicatedEntity {
+final class ReplicatedEntity extends Mover {
+  private static final int USUAL_TRAJECTORY_BYTES = 32;
+
   final int handle;
   final boolean landmark;
   Appearance appearance;
-  long instance;
   Audience audience = Audiences.EVERYONE;
-  Trajectory trajectory;
 
   /** The version at which it got its trajectory. */
   long movedVersion;
@@ -75,8 +72,9 @@ final class ReplicatedEntity {
 
   // Records that many viewers need, encoded once.
   private byte @Nullable [] enter;
-  private byte @Nullable [] wholeTrajectory;
-  private long wholeTrajectoryVersion;
+  private byte[] wholeTrajectory = new byte[USUAL_TRAJECTORY_BYTES];
+  private int wholeTrajectoryBytes;
+  private long wholeTrajectoryVersion = -1;
 
   ReplicatedEntity(
       int handle, Appearance appearance, Placement placement, SceneBlocks blocks, long nowMs) {
@@ -84,8 +82,7 @@ final class ReplicatedEntity {
     this.appearance = appearance;
     arrivedAs = appearance;
     landmark = appearance.getPerceptionRadiusM() > 0;
-    instance = placement.getInstance();
-    trajectory = Placements.trajectory(placement);
+    follow(placement.getInstance(), Placements.trajectory(placement));
     locate(nowMs);
     block = blocks.get(blockKey());
   }
@@ -95,9 +92,8 @@ final class ReplicatedEntity {
   }
 
   void locate(long nowMs) {
-    Motion leg = trajectory.legAt(nowMs);
-    x = leg.xAt(nowMs);
-    z = leg.zAt(nowMs);
+    x = xAt(nowMs);
+    z = zAt(nowMs);
   }
 
   /** The block of the place where it was last located. */
@@ -106,16 +102,9 @@ final class ReplicatedEntity {
   }
 
   double distanceSquared(double fromX, double fromZ, long nowMs) {
-    Motion leg = trajectory.legAt(nowMs);
-    double dx = leg.xAt(nowMs) - fromX;
-    double dz = leg.zAt(nowMs) - fromZ;
+    double dx = xAt(nowMs) - fromX;
+    double dz = zAt(nowMs) - fromZ;
     return dx * dx + dz * dz;
-  }
-
-  double maxSpeedMPerS(long fromMs) {
-    return trajectory instanceof Route route && fromMs >= route.endMs()
-        ? 0
-        : trajectory.speedMPerS();
   }
 
   /**
@@ -197,13 +186,17 @@ final class ReplicatedEntity {
   }
 
   void writeTrajectory(ByteBuf out) {
-    if (wholeTrajectory == null || wholeTrajectoryVersion != movedVersion) {
+    if (wholeTrajectoryVersion != movedVersion) {
       int start = out.writerIndex();
-      PerceptionRecords.writeTrajectory(out, handle, trajectory);
-      wholeTrajectory = ByteBufUtil.getBytes(out, start, out.writerIndex() - start);
+      PerceptionRecords.writeTrajectory(out, handle, trajectory());
+      wholeTrajectoryBytes = out.writerIndex() - start;
+      if (wholeTrajectoryBytes > wholeTrajectory.length) {
+        wholeTrajectory = new byte[wholeTrajectoryBytes];
+      }
+      out.getBytes(start, wholeTrajectory, 0, wholeTrajectoryBytes);
       wholeTrajectoryVersion = movedVersion;
     } else {
-      out.writeBytes(wholeTrajectory);
+      out.writeBytes(wholeTrajectory, 0, wholeTrajectoryBytes);
     }
   }
 }

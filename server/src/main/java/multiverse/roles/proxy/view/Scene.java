@@ -54,6 +54,9 @@ public final class Scene implements FeedListener {
   final ArrayDeque<Departure> departures = new ArrayDeque<>();
   final HidingLog hidings = new HidingLog();
 
+  /** Shared by all its viewers, so that it stays in the CPU's cache. */
+  final Selection selection = new Selection();
+
   public Scene(BlockSource source, Clock clock) {
     this.clock = clock;
     blocks = new SceneBlocks(source);
@@ -97,6 +100,9 @@ public final class Scene implements FeedListener {
     long nowMs = clock.nowMs();
     ReplicatedEntity entity = byOid.get(oid);
     Trajectory next = Placements.trajectory(placement);
+    if (entity.follows(placement.getInstance(), next)) {
+      return;
+    }
     Motion leg = next.legAt(nowMs);
     double jumpM = Math.sqrt(entity.distanceSquared(leg.xAt(nowMs), leg.zAt(nowMs), nowMs));
     boolean teleported = jumpM > TELEPORT_M || placement.getInstance() != entity.instance;
@@ -105,8 +111,7 @@ public final class Scene implements FeedListener {
     }
     entity.block.motions.addChange(entity, next, change(entity.block));
     entity.movedVersion = version;
-    entity.trajectory = next;
-    entity.instance = placement.getInstance();
+    entity.follow(placement.getInstance(), next);
     entity.jumpedM += jumpM;
     if (entity.block.indexed) {
       entity.block.cells.update(entity, nowMs);

@@ -31,22 +31,22 @@ final class UpdateWriter {
       return;
     }
     ChangeList updated = block.updated;
-    int[] handles = updated.ids.elements();
-    for (int i = updated.firstUnread(viewer.servedVersion), end = updated.size(); i < end; i++) {
-      int handle = handles[i];
-      if (viewer.inView.get(handle)) {
-        Update update = block.updates.get(i);
-        if (update != null && update.filedVersion <= viewer.servedVersion) {
-          write(update, viewer);
-        } else {
-          writeOfRefiled(scene.withHandle(handle), viewer, updated.versionAt(i));
-        }
+    Selection seen = scene.selection;
+    seen.selectInView(updated, viewer);
+    for (int at = 0; at < seen.size(); at++) {
+      int i = seen.get(at);
+      Update update = block.updates.get(i);
+      if (update != null && update.filedVersion <= viewer.servedVersion) {
+        write(update, viewer);
+      } else {
+        writeOfRefiled(scene.withHandle(updated.ids.getInt(i)), viewer, updated.versionAt(i));
       }
     }
     for (int i = block.exits.firstUnread(viewer.servedVersion); i < block.exits.size(); i++) {
       // It must leave the view before it can change unheard.
       viewer.mustScan |=
-          !viewer.watches(block.exitsTo.get(i)) && viewer.inView.get(block.exits.ids.getInt(i));
+          viewer.inView.contains(block.exits.ids.getInt(i))
+              && !viewer.watches(block.exitsTo.get(i));
     }
   }
 
@@ -58,7 +58,7 @@ final class UpdateWriter {
   /** Call it after the perception, which shows where they arrived, or that it is out of sight. */
   void writeSinceArrivals(Viewer viewer) {
     for (ReplicatedEntity entity : arrivals) {
-      if (viewer.inView.get(entity.handle)) {
+      if (viewer.inView.contains(entity.handle)) {
         writeBetween(entity, viewer, entity.arrivedVersion, scene.version);
       }
     }

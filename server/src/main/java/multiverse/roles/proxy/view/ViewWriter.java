@@ -5,7 +5,6 @@ import io.netty.buffer.Unpooled;
 import it.unimi.dsi.fastutil.longs.LongArrayList;
 import it.unimi.dsi.fastutil.longs.LongHeaps;
 import multiverse.cluster.messages.BlockKey;
-import multiverse.geometry.Motion;
 import multiverse.wire.Frames;
 import multiverse.wire.MessageType;
 import multiverse.wire.PerceptionRecords;
@@ -54,9 +53,8 @@ public final class ViewWriter {
 
   /** Watches the blocks around a viewer, and returns true if they are not those that it had. */
   public boolean watchAround(Viewer viewer, long nowMs) {
-    Motion leg = viewer.trajectory.legAt(nowMs);
-    x = leg.xAt(nowMs);
-    z = leg.zAt(nowMs);
+    x = viewer.xAt(nowMs);
+    z = viewer.zAt(nowMs);
     if (Math.abs(x - viewer.anchorX) <= ANCHOR_SLACK_M
         && Math.abs(z - viewer.anchorZ) <= ANCHOR_SLACK_M) {
       return false;
@@ -168,7 +166,7 @@ public final class ViewWriter {
   }
 
   private void writeMotions(Viewer viewer, double allowanceBytes) {
-    boolean affordsAll = allowanceBytes > 0 && viewer.stale.isEmpty();
+    boolean affordsAll = allowanceBytes > 0 && viewer.stale.size() == 0;
     for (SceneBlock block : viewer.usedBlocks()) {
       if (block.changedVersion <= viewer.servedVersion) {
         continue;
@@ -180,7 +178,7 @@ public final class ViewWriter {
       }
     }
     if (!affordsAll) {
-      viewer.stale.stream().forEach(this::nominate);
+      viewer.stale.forEach(this::nominate);
     }
   }
 
@@ -189,7 +187,8 @@ public final class ViewWriter {
     long[] heap = candidates.elements();
     int size = candidates.size();
     LongHeaps.makeHeap(heap, size, null);
-    int maxEnters = Math.max(ENTERS_PER_FLUSH, (viewer.inViewCount + size) / FLUSHES_TO_FILL_VIEW);
+    int maxEnters =
+        Math.max(ENTERS_PER_FLUSH, (viewer.inView.size() + size) / FLUSHES_TO_FILL_VIEW);
     for (int enters = 0;
         size > 0 && enters < maxEnters && records.readableBytes() < allowanceBytes; ) {
       ReplicatedEntity entity = scene.withHandle((int) heap[0]);
@@ -197,11 +196,10 @@ public final class ViewWriter {
       if (size > 0) {
         LongHeaps.downHeap(heap, size, 0, null);
       }
-      if (viewer.inView.get(entity.handle)) {
-        viewer.stale.clear(entity.handle);
+      if (viewer.inView.contains(entity.handle)) {
+        viewer.stale.remove(entity.handle);
       } else {
-        viewer.inView.set(entity.handle);
-        viewer.inViewCount++;
+        viewer.inView.add(entity.handle);
         if (entity.arrivedWithEventsAfter(viewer.servedVersion)) {
           entity.writeEnterAsArrived(records);
           updates.addArrival(entity);
@@ -234,9 +232,8 @@ public final class ViewWriter {
   }
 
   private void leave(Viewer viewer, int handle) {
-    viewer.inView.clear(handle);
-    viewer.stale.clear(handle);
-    viewer.inViewCount--;
+    viewer.inView.remove(handle);
+    viewer.stale.remove(handle);
     PerceptionRecords.writeLeave(records, handle);
   }
 }

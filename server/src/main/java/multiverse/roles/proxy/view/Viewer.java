@@ -2,17 +2,15 @@ package multiverse.roles.proxy.view;
 
 import it.unimi.dsi.fastutil.longs.LongSet;
 import it.unimi.dsi.fastutil.longs.LongSets;
-import java.util.BitSet;
 import java.util.stream.Stream;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Placements;
-import multiverse.geometry.Motion;
 import multiverse.geometry.Trajectory;
 import multiverse.time.TokenBucket;
 
 /** Where one client looks from, and what it has been told. */
-public final class Viewer {
+public final class Viewer extends Mover {
   /** How far two processes' clocks may differ. */
   private static final long CLOCK_SKEW_MS = 10;
 
@@ -34,17 +32,13 @@ public final class Viewer {
   public LongSet blocked = LongSets.EMPTY_SET;
 
   /** The handles in the client's view. */
-  final BitSet inView = new BitSet(0);
-
-  int inViewCount;
+  final HandleSet inView = new HandleSet();
 
   /** Those of them with a change of motion that the byte budget has held back. */
-  final BitSet stale = new BitSet(0);
+  final HandleSet stale = new HandleSet();
 
   final TokenBucket budgetBytes;
   private final long joinedMs;
-  long instance;
-  Trajectory trajectory;
 
   /** The scene's versions when it last got perception, and chat. */
   long servedVersion;
@@ -81,8 +75,7 @@ public final class Viewer {
     this.listener = listener;
     joinedMs = scene.clock.nowMs();
     budgetBytes = new TokenBucket(bytesPerS, bytesPerS, joinedMs);
-    instance = placement.getInstance();
-    trajectory = Placements.trajectory(placement);
+    follow(placement.getInstance(), Placements.trajectory(placement));
     servedVersion = scene.version;
     heardVersion = scene.version;
     scene.addViewer(this);
@@ -90,13 +83,13 @@ public final class Viewer {
 
   public void place(Placement placement) {
     Trajectory next = Placements.trajectory(placement);
-    if (placement.getInstance() != instance) {
-      instance = placement.getInstance();
-      anchorX = Double.POSITIVE_INFINITY;
-    } else if (next.equals(trajectory)) {
+    if (follows(placement.getInstance(), next)) {
       return;
     }
-    trajectory = next;
+    if (placement.getInstance() != instance) {
+      anchorX = Double.POSITIVE_INFINITY;
+    }
+    follow(placement.getInstance(), next);
     wake();
   }
 
@@ -110,7 +103,7 @@ public final class Viewer {
    * Call it just after the viewer was served. It sleeps if nothing around it can change unheard.
    */
   public boolean trySleep() {
-    if (!settled || trajectory.speedMPerS() > 0 || mayNeedScan(scene.clock.nowMs())) {
+    if (!settled || trajectory().speedMPerS() > 0 || mayNeedScan(scene.clock.nowMs())) {
       return false;
     }
     asleep = true;
@@ -144,8 +137,7 @@ public final class Viewer {
 
   /** False if the last scan certainly still holds. */
   boolean mayNeedScan(long nowMs) {
-    Motion leg = trajectory.legAt(nowMs);
-    if (mustScan || scannedMovers || leg.xAt(nowMs) != scannedX || leg.zAt(nowMs) != scannedZ) {
+    if (mustScan || scannedMovers || xAt(nowMs) != scannedX || zAt(nowMs) != scannedZ) {
       return true;
     }
     for (SceneBlock block : usedBlocks()) {

@@ -28,7 +28,11 @@ public final class MoveAllowance {
 
   private long timeMs;
   private double driftM = DRIFT_BURST_M;
-  private Point centre = Point.ORIGIN;
+
+  // As a Point, the centre would be an object for each player that every collection has to copy.
+  private double centreX;
+  private double centreY;
+  private double centreZ;
   private double reachM = Double.POSITIVE_INFINITY;
 
   MoveAllowance(EntityState state) {
@@ -36,7 +40,7 @@ public final class MoveAllowance {
       EntityState.Allowance carried = state.getAllowance();
       timeMs = carried.getTimeMs();
       driftM = carried.getDriftM();
-      centre = new Point(carried.getX(), carried.getY(), carried.getZ());
+      setCentre(carried.getX(), carried.getY(), carried.getZ());
       reachM = carried.getReachM();
       takeoff = carried.hasTakeoff() ? carried.getTakeoff() : null;
     }
@@ -47,9 +51,9 @@ public final class MoveAllowance {
     return (takeoff == null ? carried : carried.setTakeoff(takeoff))
         .setTimeMs(timeMs)
         .setDriftM(driftM)
-        .setX(centre.x())
-        .setY(centre.y())
-        .setZ(centre.z())
+        .setX(centreX)
+        .setY(centreY)
+        .setZ(centreZ)
         .setReachM(reachM)
         .build();
   }
@@ -69,24 +73,23 @@ public final class MoveAllowance {
 
   /** Narrows reach to the largest sphere within it that is also within a jump of that place. */
   public void noteShownAt(Point place, double jumpM) {
-    double offM = place.distanceTo(centre);
+    double offM = distanceToCentreM(place);
     double spareM = reachM - offM;
     if (spareM >= jumpM || spareM < -LOST_M) {
-      centre = place;
+      setCentre(place.x(), place.y(), place.z());
       reachM = jumpM;
     } else if (offM + reachM > jumpM) {
       double share = (jumpM - spareM) / 2 / offM;
-      centre =
-          new Point(
-              place.x() + (centre.x() - place.x()) * share,
-              place.y() + (centre.y() - place.y()) * share,
-              place.z() + (centre.z() - place.z()) * share);
+      setCentre(
+          place.x() + (centreX - place.x()) * share,
+          place.y() + (centreY - place.y()) * share,
+          place.z() + (centreZ - place.z()) * share);
       reachM = (jumpM + spareM) / 2;
     }
   }
 
   public boolean reaches(Point place) {
-    return place.distanceTo(centre) <= reachM;
+    return distanceToCentreM(place) <= reachM;
   }
 
   public boolean coversDrift(double distanceM) {
@@ -95,5 +98,15 @@ public final class MoveAllowance {
 
   public void spendDrift(double distanceM) {
     driftM -= distanceM;
+  }
+
+  private double distanceToCentreM(Point place) {
+    return place.distanceTo(new Point(centreX, centreY, centreZ));
+  }
+
+  private void setCentre(double x, double y, double z) {
+    centreX = x;
+    centreY = y;
+    centreZ = z;
   }
 }
