@@ -364,7 +364,7 @@ public final class ControlledEntity {
           owner,
           request()
               .setNoticesSeen(released.getStatus().getLastNotice())
-              .setOrder(Request.Order.PROBE)
+              .setOrder(Request.Order.CONFIRM)
               .build());
     }
     state = released;

@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Controller {
   /** Requests go out at most this often, so that a busy world manager takes many at each waking. */
-  private static final long BATCH_MS = 5;
+  private static final long BATCH_MS = 10;
 
   private static final long RETRY_SWEEP_MS = 100;
   private static final long PROBE_PERIOD_MS = 10_000;
@@ -153,7 +153,6 @@ public final class Controller {
   }
 
   void send(String manager, Request request) {
-
     outboxes.computeIfAbsent(manager, unused -> new ArrayList<>()).add(request);
     if (!flushDue) {
       flushDue = true;
@@ -210,7 +209,6 @@ public final class Controller {
       answerDelayOf(manager).onAnswer(reports.getAnsweredSentMs(), nowMs());
     }
     for (Report report : reports.getReportsList()) {
-
       ControlledEntity entity = entities.get(report.getOid());
       if (entity != null) {
         entity.onReport(manager, report, reports.getTerritoryVersion());

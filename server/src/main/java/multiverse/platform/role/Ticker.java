@@ -13,6 +13,7 @@ public final class Ticker {
   private final long periodMs;
   private final Runnable job;
   private Loop.@Nullable Timer timer;
+  private long ranMs;
   private boolean stopped;
 
   public Ticker(Loop loop, Clock clock, long periodMs, Runnable job) {
@@ -26,6 +27,16 @@ public final class Ticker {
   public void request() {
     if (timer == null && !stopped) {
       timer = loop.schedule(periodMs - Math.floorMod(clock.nowMs(), periodMs), this::tick);
+    }
+  }
+
+  /** Runs the job now, which spares the loop a waking, unless it ran within half a period. */
+  public void runOrRequest() {
+    if (stopped || Math.abs(clock.nowMs() - ranMs) <= periodMs / 2) {
+      request();
+    } else {
+      cancel();
+      tick();
     }
   }
 
@@ -51,6 +62,7 @@ public final class Ticker {
 
   private void tick() {
     timer = null;
+    ranMs = clock.nowMs();
     job.run();
   }
 }

@@ -17,6 +17,11 @@ final class FlushPace {
   /** Those who are near are served early, so the rest can wait longer. */
   private static final double SPREAD_OUT_INTERVAL_MS_PER_CLIENT = 0.06;
 
+  /** This many property changes and events a second cost as much as one more client. */
+  private static final double UPDATES_PER_S_LIKE_A_CLIENT = 4;
+
+  private static final double UPDATE_RATE_SMOOTHING_S = 2;
+
   /** From about 4,600 clients on, a crowd's writes would otherwise fill the cores. */
   private static final double CROWDED_INTERVAL_MS_PER_CLIENT = 0.025;
 
@@ -39,6 +44,8 @@ final class FlushPace {
   private final IntSupplier proxyUsers;
   private final LongSupplier answerDelayMs;
   private final long fixedIntervalMs;
+  private long updateCount;
+  private double updatesPerS;
   private double nearChangesLeft;
   private double earlyFlushesLeft;
   private boolean crowded;
@@ -59,7 +66,10 @@ final class FlushPace {
     double intervalMs =
         Math.max(
             INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(users),
-            users * (crowded ? CROWDED_INTERVAL_MS_PER_CLIENT : SPREAD_OUT_INTERVAL_MS_PER_CLIENT));
+            crowded
+                ? users * CROWDED_INTERVAL_MS_PER_CLIENT
+                : (users + updatesPerS / UPDATES_PER_S_LIKE_A_CLIENT)
+                    * SPREAD_OUT_INTERVAL_MS_PER_CLIENT);
     return Doubles.constrainToRange(intervalMs, MIN_INTERVAL_MS, MAX_INTERVAL_MS);
   }
 
@@ -71,6 +81,13 @@ final class FlushPace {
     nearChangesLeft = refilled(nearChangesLeft, changesPerS, elapsedS);
     earlyFlushesLeft =
         refilled(earlyFlushesLeft, clients * EARLY_FLUSHES_PER_CLIENT_S_IF_LATE, elapsedS);
+  }
+
+  /** Takes the number of property changes and events so far. */
+  void noteUpdates(double elapsedS, long count) {
+    updatesPerS *= StrictMath.exp(-elapsedS / UPDATE_RATE_SMOOTHING_S);
+    updatesPerS += (count - updateCount) / UPDATE_RATE_SMOOTHING_S;
+    updateCount = count;
   }
 
   /** False once this tick has met enough of them to know that the clients stand in a crowd. */

@@ -151,7 +151,9 @@ final class Flusher {
 
   private void chooseEarly(long nowNs, double intervalMs) {
     boolean late = waitedMs(awake.first(), nowNs) > intervalMs * (1 + MAX_LATE_SHARE) + TICK_MS;
-    pace.startTick((nowNs - tickedNs) / 1e9, awake.size(), late);
+    double elapsedS = (nowNs - tickedNs) / 1e9;
+    pace.startTick(elapsedS, awake.size(), late);
+    pace.noteUpdates(elapsedS, scene.updateCount());
     tickedNs = nowNs;
     scene.near.tellViewers(pace::wantsNearChanges);
     scene.near.restart(intervalMs > 2 * TICK_MS);

@@ -263,7 +263,8 @@ final class ManagerTerm implements EntitySaver.Listener {
     }
     reporter.noteHandled(requests);
     reporter.sendIfUrgent();
-    ticker.request();
+    // The requests have waited for their batch already.
+    ticker.runOrRequest();
   }
 
   private void tick() {

@@ -32,4 +32,23 @@ class TickerTest {
       assertThat(ticksMs).containsExactly(1010L, 1104L);
     }
   }
+
+  @Test
+  void itRunsAtOnceInPlaceOfItsNextTurnUnlessItHasJustRun() throws Exception {
+    try (SimWorld sim = new SimWorld(1, SimWorld.EMPTY, Settings.DEFAULTS, 1003)) {
+      List<Long> ticksMs = new ArrayList<>();
+      Ticker ticker =
+          new Ticker(new SimProcess(sim.time), sim.time, 10, () -> ticksMs.add(sim.time.nowMs()));
+      ticker.request();
+      ticker.runOrRequest();
+      sim.run(100);
+      ticker.runOrRequest();
+      sim.run(2);
+      ticker.runOrRequest();
+      sim.run(100);
+      ticker.stop();
+      ticker.runOrRequest();
+      assertThat(ticksMs).containsExactly(1003L, 1103L, 1110L);
+    }
+  }
 }

@@ -44,6 +44,8 @@ public final class Scene implements FeedListener {
   /** The last version at which something happened in a block for the first time. */
   long firstUseVersion;
 
+  private long updateCount;
+
   public final ChatLog chat = new ChatLog();
   public final NearChanges near = new NearChanges(this);
 
@@ -129,8 +131,7 @@ public final class Scene implements FeedListener {
   public void onProperties(Appearance appearance) {
     ReplicatedEntity entity = byOid.get(appearance.getOid());
     Update update = entity.changeProperties(appearance, change(entity.block));
-    entity.block.list(version, entity, update);
-    near.add(entity);
+    list(entity, update);
   }
 
   /** Every viewer that has the entity in view gets the event, in order with its properties. */
@@ -139,8 +140,7 @@ public final class Scene implements FeedListener {
     ReplicatedEntity entity = byOid.get(emission.getEvent().getSubject());
     if (entity != null) {
       Update update = entity.addEvent(emission, change(entity.block));
-      entity.block.list(version, entity, update);
-      near.add(entity);
+      list(entity, update);
     }
   }
 
@@ -192,6 +192,11 @@ public final class Scene implements FeedListener {
     chat.dropThrough(heard);
   }
 
+  /** How many property changes and events it has ever had. */
+  public long updateCount() {
+    return updateCount;
+  }
+
   public int entityCount() {
     return byOid.size();
   }
@@ -231,6 +236,12 @@ public final class Scene implements FeedListener {
     block.cells.build(block.entities, nowMs);
     block.indexed = true;
     return true;
+  }
+
+  private void list(ReplicatedEntity entity, @Nullable Update update) {
+    entity.block.list(version, entity, update);
+    near.add(entity);
+    updateCount++;
   }
 
   private void refile(ReplicatedEntity entity, long nowMs) {
