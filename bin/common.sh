@@ -159,6 +159,7 @@ mv_exec_bots() {
   if [[ ${mv_skip_user_flags:-} || ! ${JAVA_FLAGS:-} =~ \+Use[A-Za-z0-9]*GC|-Xm[sxn] ]]; then
     mv_jvm_flags+=(-XX:+UseSerialGC -Xms384m -Xmn48m -XX:MinHeapFreeRatio=60)
   fi
+  mv_ask_for_huge_pages
   mv_jvm_flags+=(-XX:MetaspaceSize=128m -XX:+ExitOnOutOfMemoryError -Dio.netty.leakDetection.level=disabled)
   [[ ! -t 1 ]] || mv_jvm_flags+=(-Dmultiverse.terminal=true)
   mv_exec simpleclient "$@"

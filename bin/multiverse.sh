@@ -8,9 +8,10 @@ if [[ " $* " == *" account "* ]]; then mv_help account "$@"; else mv_help multiv
 if [[ " $* " == *" --foreground "* ]]; then
   # This JVM is a server. The serial collector costs the least memory and CPU on a few cores, and
   # with a small young generation its pauses are short. The heap grows in large steps, so that
-  # full collections are rare.
+  # full collections are rare. An entity's state is soon replaced, and must not reach the old
+  # generation first, so survivors may fill their space.
   if [[ ! ${JAVA_FLAGS:-} =~ \+Use[A-Za-z0-9]*GC ]]; then
-    mv_jvm_flags+=(-XX:+UseSerialGC)
+    mv_jvm_flags+=(-XX:+UseSerialGC -XX:TargetSurvivorRatio=90 -XX:MaxTenuringThreshold=7)
     [[ ${JAVA_FLAGS:-} == *-Xm[sxn]* ]] ||
       mv_jvm_flags+=(-Xms128m -XX:NewSize=32m -XX:MaxNewSize=160m -XX:MinHeapFreeRatio=70 -XX:MaxHeapFreeRatio=85)
   fi

@@ -149,11 +149,21 @@ public final class PerceptionReader {
       throw new WireException(
           "properties came for OID " + change.getOid() + ", which is not in view");
     }
-    entity.appearance =
-        entity.appearance.toBuilder()
-            .clearProperties()
-            .putAllProperties(changed(entity.appearance.getPropertiesMap(), change))
-            .build();
+    entity.appearance = change(entity.appearance.toBuilder(), change.getValuesMap()).build();
+  }
+
+  /** An empty value removes its property. */
+  public static Appearance.Builder change(
+      Appearance.Builder appearance, Map<String, Datum> values) {
+    values.forEach(
+        (name, value) -> {
+          if (value.equals(Datum.getDefaultInstance())) {
+            appearance.removeProperties(name);
+          } else {
+            appearance.putProperties(name, value);
+          }
+        });
+    return appearance;
   }
 
   public void read(ByteBuf payload) {

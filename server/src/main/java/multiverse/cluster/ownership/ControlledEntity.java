@@ -382,7 +382,11 @@ public final class ControlledEntity {
   }
 
   private void deliver(Status latest) {
-    status = latest;
+    // Kept until the next one, its notices would be most of what a collection in a fight copies.
+    status =
+        latest.getNoticesCount() == 0
+            ? latest
+            : latest.toBuilder().clearNotices().clearScriptState().build();
     heardMs = controller.nowMs();
     // Events come first, since the script state may have changed after them.
     for (int i = 0; i < latest.getNoticesCount(); i++) {

@@ -40,7 +40,7 @@ final class ObservedBot {
   /** The step whose very motion is in the view, if that is known. */
   @Nullable Step shownStep;
 
-  private Map<String, Datum> propertiesBefore;
+  private Appearance appearanceBefore;
   private Set<String> wrongBefore = Set.of();
 
   // What was compared last, if nothing differed.
@@ -55,7 +55,7 @@ final class ObservedBot {
     showsTrueStep = shownStep != null;
     // A motion of the server's own, such as the halt of a lost link, says nothing of earlier moves.
     lastStep = Objects.requireNonNullElse(shownStep, track.latest());
-    propertiesBefore = seen.appearance().getPropertiesMap();
+    appearanceBefore = seen.appearance();
   }
 
   /** Times the change that was just decoded, and every change that it replaced. */
@@ -107,13 +107,13 @@ final class ObservedBot {
         wrong = wrong.isEmpty() ? new HashSet<>() : wrong;
         wrong.add(name);
         if (wrongBefore.contains(name)
-            || Objects.equals(shown.get(name), propertiesBefore.get(name))) {
+            || Objects.equals(shown.get(name), appearanceBefore.getPropertiesMap().get(name))) {
           onMismatch.accept(mismatch);
         }
       }
     }
     wrongBefore = wrong;
-    propertiesBefore = shown;
+    appearanceBefore = seen.appearance();
   }
 
   /** Passes on all that differs, unless the server is still changing the bot's properties. */
@@ -134,9 +134,12 @@ final class ObservedBot {
   private static boolean wasNear(Step step, Track observer) {
     Motion there = step.motion;
     Motion here = observer.at(step.fromMs).motion;
-    return there != null
-        && here != null
-        && there.positionAt(step.fromMs).groundDistanceTo(here.positionAt(step.fromMs)) <= NEAR_M;
+    if (there == null || here == null) {
+      return false;
+    }
+    double dx = there.xAt(step.fromMs) - here.xAt(step.fromMs);
+    double dz = there.zAt(step.fromMs) - here.zAt(step.fromMs);
+    return dx * dx + dz * dz <= NEAR_M * NEAR_M;
   }
 
   private Set<String> differing(Map<String, Datum> shown) {

@@ -153,15 +153,10 @@ final class PartialView
     if (own == null || motion == null) {
       return null;
     }
-    Map<String, Datum> properties = new HashMap<>(own);
-    properties.putAll(earlyProperties.getOrDefault(signed.track().oid, Map.of()));
-    properties.values().removeIf(Datum.getDefaultInstance()::equals);
-    return new Seen(
-        Appearance.newBuilder()
-            .setOid(signed.track().oid)
-            .setKind(EntityKind.PLAYER)
-            .putAllProperties(properties)
-            .build(),
-        motion);
+    Appearance.Builder appearance =
+        Appearance.newBuilder().setOid(signed.track().oid).setKind(EntityKind.PLAYER);
+    PerceptionReader.change(appearance, own);
+    PerceptionReader.change(appearance, earlyProperties.getOrDefault(signed.track().oid, Map.of()));
+    return new Seen(appearance.build(), motion);
   }
 }

@@ -119,12 +119,7 @@ final class ViewCheck {
   /** The view must be as the world was at some moment of the last {@code windowMs}. */
   void checkPlaces(long nowMs, long windowMs, Consumer<PendingMismatch> onMismatch) {
     for (ObservedBot observed : observedBots.values()) {
-      Step shown = observed.shownStep;
-      if (shown == null
-          || groundTruth.hasHiding
-          || !PositionCheck.isPlainlyRight(nowMs - windowMs, nowMs, self, shown, rangeM)) {
-        checkBot(observed.track, observed, nowMs, windowMs, onMismatch);
-      }
+      checkObserved(observed, nowMs, windowMs, onMismatch);
     }
     strangers().forEach(entity -> checkPlace(entity, nowMs, windowMs, onMismatch));
     for (Seen entity : doubles) {
@@ -181,7 +176,7 @@ final class ViewCheck {
       Seen entity, long nowMs, long windowMs, Consumer<PendingMismatch> onMismatch) {
     ObservedBot observed = observed(entity);
     if (observed != null) {
-      checkBot(observed.track, observed, nowMs, windowMs, onMismatch);
+      checkObserved(observed, nowMs, windowMs, onMismatch);
       return;
     }
     // Without a census, all that can be said of a stranger is whether it claims to be in range.
@@ -197,6 +192,16 @@ final class ViewCheck {
       onMismatch.accept(
           new PendingMismatch(
               entity.oid(), null, self, fromMs, nowMs, fault, entity.appearance().getName()));
+    }
+  }
+
+  private void checkObserved(
+      ObservedBot observed, long nowMs, long windowMs, Consumer<PendingMismatch> onMismatch) {
+    Step shown = observed.shownStep;
+    if (shown == null
+        || groundTruth.hasHiding
+        || !PositionCheck.isPlainlyRight(nowMs - windowMs, nowMs, self, shown, rangeM)) {
+      checkBot(observed.track, observed, nowMs, windowMs, onMismatch);
     }
   }
 
