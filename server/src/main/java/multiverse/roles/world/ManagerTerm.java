@@ -149,7 +149,8 @@ final class ManagerTerm implements EntitySaver.Listener {
           ownership.releaseDisplaced();
         });
     repeat(SWEEP_MS, this::sweep);
-    repeat(context.settings().get(RoleSettings.SAVE_INTERVAL_MS), periodicSaves::runRound);
+    long roundMs = context.settings().get(RoleSettings.SAVE_INTERVAL_MS);
+    repeat(Math.max(1, roundMs / PeriodicSaves.TURNS_PER_ROUND), periodicSaves::takeTurn);
   }
 
   /**

@@ -222,7 +222,7 @@ public final class Bench implements Callable<Integer> {
         setup -> {
           ServerUse use = new ServerUse(world.processes());
           CollectorPauses pauses = new CollectorPauses(world.collectorLogs());
-          setup.listeners.addAll(List.of(use, pauses));
+          setup.listeners.addAll(List.of(use, pauses, new EarlyCollection()));
           setup.summarisers.add(
               (outcome, summary) -> {
                 summary.json().addProperty("workload", workload.name().toLowerCase(Locale.ROOT));
