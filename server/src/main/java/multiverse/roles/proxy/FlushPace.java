@@ -28,6 +28,9 @@ final class FlushPace {
   /** With more near changes than this, early flushes would only shorten the interval unevenly. */
   private static final double CROWDED_CHANGES_PER_CLIENT_S = 4;
 
+  /** In a crowd, near changes are only counted, and a sample does for that. */
+  private static final int CROWDED_CHANGES_PER_SAMPLE = 8;
+
   /** While the shard is short of CPU. It is enough for players who are spread out. */
   private static final double EARLY_FLUSHES_PER_CLIENT_S_IF_LATE = 1.2;
 
@@ -95,10 +98,14 @@ final class FlushPace {
     return nearChangesLeft >= 0;
   }
 
+  int nearChangesPerSample() {
+    return flushesEarly() ? 1 : CROWDED_CHANGES_PER_SAMPLE;
+  }
+
   /** Counts a change near a client, and returns true if that client is to be flushed early. */
   boolean admitNearChange() {
-    nearChangesLeft--;
-    if (crowded && fixedIntervalMs == 0) {
+    nearChangesLeft -= nearChangesPerSample();
+    if (!flushesEarly()) {
       return false;
     }
     if (earlyFlushesLeft < 1) {
@@ -126,6 +133,10 @@ final class FlushPace {
     return busyMs
         * Doubles.constrainToRange(
             answerDelayMs.getAsLong() / PROMPT_ANSWER_MS - 1, 0, MAX_REST_PER_BUSY_TIME);
+  }
+
+  private boolean flushesEarly() {
+    return !crowded || fixedIntervalMs > 0;
   }
 
   private static double refilled(double left, double perS, double elapsedS) {

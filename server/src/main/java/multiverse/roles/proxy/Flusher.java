@@ -155,7 +155,7 @@ final class Flusher {
     pace.startTick(elapsedS, awake.size(), late);
     pace.noteUpdates(elapsedS, scene.updateCount());
     tickedNs = nowNs;
-    scene.near.tellViewers(pace::wantsNearChanges);
+    scene.near.tellViewers(pace.nearChangesPerSample(), pace::wantsNearChanges);
     scene.near.restart(intervalMs > 2 * TICK_MS);
   }
 

@@ -19,6 +19,12 @@ final class CellIndex {
   /** Covers the rounding of floats, and of the legs of a path. */
   static final double ROUNDING_M = 0.05;
 
+  /** Those that come later are kept unsorted, up to this share of the others. */
+  private static final double MAX_UNSORTED_SHARE = 1 / 16.0;
+
+  /** The handle in the entry of an entity that has gone. No view has it. */
+  private static final int GONE = Integer.MAX_VALUE;
+
   /** Takes the entries from one index up to another. */
   @FunctionalInterface
   interface RunVisitor {
@@ -35,6 +41,7 @@ final class CellIndex {
   /** For each entry: x and z from the block's corner when it was built, and their speeds. */
   private float[] motions = new float[0];
 
+  private int entryCount;
   private double minX;
   private double maxX;
   private double minZ;
@@ -52,9 +59,9 @@ final class CellIndex {
 
   /** The entities must have been located at that time. */
   void build(List<ReplicatedEntity> entities, long nowMs) {
-    int count = entities.size();
-    if (count > handles.length) {
-      handles = new int[count + count / 2];
+    entryCount = entities.size();
+    if (entryCount > handles.length) {
+      handles = new int[entryCount + entryCount / 2];
       exact = new boolean[handles.length];
       motions = new float[4 * handles.length];
     }
@@ -69,21 +76,32 @@ final class CellIndex {
     Arrays.fill(cellStart, 0);
     for (ReplicatedEntity entity : entities) {
       cellStart[cellOf(entity)]++;
-      entity.jumpedM = 0;
-      minX = Math.min(minX, entity.x);
-      maxX = Math.max(maxX, entity.x);
-      minZ = Math.min(minZ, entity.z);
-      maxZ = Math.max(maxZ, entity.z);
     }
     for (int cell = 1; cell < cellStart.length; cell++) {
       cellStart[cell] += cellStart[cell - 1];
     }
     for (ReplicatedEntity entity : entities) {
-      int index = --cellStart[cellOf(entity)];
-      handles[index] = entity.handle;
-      entity.indexInCells = index;
-      update(entity, nowMs);
+      put(--cellStart[cellOf(entity)], entity, nowMs);
     }
+  }
+
+  /** Adds an entity that has just been located. False if it takes a new build. */
+  boolean tryAdd(ReplicatedEntity entity, long nowMs) {
+    if (entryCount == handles.length || entryCount >= sortedCount() * (1 + MAX_UNSORTED_SHARE)) {
+      return false;
+    }
+    put(entryCount++, entity, nowMs);
+    if (handleSet.size() > 0) {
+      handleSet.add(entity.handle);
+    }
+    return true;
+  }
+
+  void remove(ReplicatedEntity entity) {
+    handles[entity.indexInCells] = GONE;
+    // Out of everyone's range.
+    motions[4 * entity.indexInCells] = Float.MAX_VALUE;
+    handleSet.remove(entity.handle);
   }
 
   /** Takes account of an entity's new trajectory. */
@@ -114,8 +132,9 @@ final class CellIndex {
     return ROUNDING_M + maxJumpM + maxSpeedMPerS * Math.abs(nowMs - builtMs) / 1000;
   }
 
-  int size() {
-    return cellStart[cellStart.length - 1];
+  /** With those of entities that have gone. */
+  int entryCount() {
+    return entryCount;
   }
 
   int handleAt(int index) {
@@ -140,7 +159,9 @@ final class CellIndex {
 
   HandleSet handleSet() {
     if (handleSet.size() == 0) {
-      Arrays.stream(handles, 0, size()).forEach(handleSet::add);
+      Arrays.stream(handles, 0, entryCount)
+          .filter(handle -> handle != GONE)
+          .forEach(handleSet::add);
     }
     return handleSet;
   }
@@ -151,7 +172,7 @@ final class CellIndex {
     return radiusM > 0 && dx * dx + dz * dz <= radiusM * radiusM;
   }
 
-  /** Visits the cells that touch a circle, one row at a time. */
+  /** Visits the cells that touch a circle, one row at a time, and then the unsorted entries. */
   void visitNear(double x, double z, double radiusM, RunVisitor visitor) {
     if (x + radiusM < minX || x - radiusM > maxX || z + radiusM < minZ || z - radiusM > maxZ) {
       return;
@@ -167,6 +188,24 @@ final class CellIndex {
           cellStart[row * CELLS_PER_SIDE + cellIndex(localX - halfChordM)],
           cellStart[row * CELLS_PER_SIDE + cellIndex(localX + halfChordM) + 1]);
     }
+    if (entryCount > sortedCount()) {
+      visitor.visit(this, sortedCount(), entryCount);
+    }
+  }
+
+  private int sortedCount() {
+    return cellStart[cellStart.length - 1];
+  }
+
+  private void put(int index, ReplicatedEntity entity, long nowMs) {
+    handles[index] = entity.handle;
+    entity.indexInCells = index;
+    entity.jumpedM = 0;
+    minX = Math.min(minX, entity.x);
+    maxX = Math.max(maxX, entity.x);
+    minZ = Math.min(minZ, entity.z);
+    maxZ = Math.max(maxZ, entity.z);
+    update(entity, nowMs);
   }
 
   private double offsetM(int at, double elapsedMs) {

@@ -17,6 +17,7 @@ public final class NearChanges {
 
   private final Scene scene;
   private final List<Change> changes = new ArrayList<>();
+  private long changeCount;
   private boolean recording;
 
   NearChanges(Scene scene) {
@@ -29,11 +30,13 @@ public final class NearChanges {
     recording = record;
   }
 
-  /** Tells the viewers near the noted changes, for as long as more of them are wanted. */
-  public void tellViewers(BooleanSupplier wanted) {
+  /** Tells the viewers near one in {@code oneIn} noted changes, for as long as more are wanted. */
+  public void tellViewers(int oneIn, BooleanSupplier wanted) {
     long nowMs = scene.clock.nowMs();
     for (int i = 0; i < changes.size() && wanted.getAsBoolean(); i++) {
-      tellViewersNear(changes.get(i), nowMs);
+      if (changeCount++ % oneIn == 0) {
+        tellViewersNear(changes.get(i), nowMs);
+      }
     }
   }
 

@@ -65,13 +65,13 @@ final class RangeScan {
     errorM = cells.errorM(nowMs);
     if (block.holdsLandmarks) {
       block.entities.forEach(this::examineLandmark);
-    } else if (cells.size() >= MIN_ENTITIES_TO_COMPARE_SETS
+    } else if (block.entities.size() >= MIN_ENTITIES_TO_COMPARE_SETS
         && cells.isWhollyWithin(x, z, rangeM - errorM)) {
       int enteringBefore = entering.size();
       cells.handleSet().forEachNotIn(inView, entering::add);
-      metCount += cells.size() - (entering.size() - enteringBefore);
+      metCount += block.entities.size() - (entering.size() - enteringBefore);
     } else {
-      scene.selection.restart(cells.size());
+      scene.selection.restart(cells.entryCount());
       // A little further than needed, so that those who have just left are met too.
       cells.visitNear(x, z, leaveM + errorM + Scene.MAX_INDEX_ERROR_M, selectCrossing);
       for (int at = 0; at < scene.selection.size(); at++) {

@@ -68,8 +68,8 @@ public final class Scene implements FeedListener {
   public void onAppear(Appearance appearance, Placement placement, Audience audience) {
     int handle = handlesInUse.nextClearBit(0);
     handlesInUse.set(handle);
-    ReplicatedEntity entity =
-        new ReplicatedEntity(handle, appearance, placement, blocks, clock.nowMs());
+    long nowMs = clock.nowMs();
+    ReplicatedEntity entity = new ReplicatedEntity(handle, appearance, placement, blocks, nowMs);
     if (handle == byHandle.size()) {
       byHandle.add(null);
     }
@@ -77,7 +77,7 @@ public final class Scene implements FeedListener {
     byHandle.set(handle, entity);
     byOid.put(appearance.getOid(), entity);
     entity.viewer = viewersByOid.get(appearance.getOid());
-    entity.block.add(entity);
+    entity.block.add(entity, nowMs);
     entity.movedVersion = changeAbruptly(entity.block);
     entity.noteArrival(version);
     near.add(entity);
@@ -114,15 +114,16 @@ public final class Scene implements FeedListener {
     entity.block.motions.addChange(entity, next, change(entity.block));
     entity.movedVersion = version;
     entity.follow(placement.getInstance(), next);
-    entity.jumpedM += jumpM;
-    if (entity.block.indexed) {
-      entity.block.cells.update(entity, nowMs);
-    }
     if (teleported) {
       changeAbruptly(entity.block);
-      refile(entity, nowMs);
+      if (!refile(entity, nowMs)) {
+        entity.block.reindex(entity, nowMs);
+      }
       entity.noteArrival(changeAbruptly(entity.block));
       entity.noteRefiling(version);
+    } else if (entity.block.indexed) {
+      entity.jumpedM += jumpM;
+      entity.block.cells.update(entity, nowMs);
     }
     near.add(entity);
   }
@@ -224,7 +225,7 @@ public final class Scene implements FeedListener {
 
   /**
    * Builds the block's index if it is too wrong, and then returns true. That moves the entities
-   * which have walked out to their new blocks, whose indexes need building in turn.
+   * which have walked out to their new blocks, whose indexes may need building in turn.
    */
   boolean refresh(SceneBlock block, long nowMs) {
     if (block.indexed && block.cells.errorM(nowMs) <= MAX_INDEX_ERROR_M) {
@@ -244,17 +245,20 @@ public final class Scene implements FeedListener {
     updateCount++;
   }
 
-  private void refile(ReplicatedEntity entity, long nowMs) {
+  /** Returns true if it has changed blocks. */
+  private boolean refile(ReplicatedEntity entity, long nowMs) {
     entity.locate(nowMs);
     BlockKey key = entity.blockKey();
-    if (!key.equals(entity.block.key)) {
-      // A viewer may have only one of the two blocks, so both list what it could miss.
-      entity.block.listExit(listRefiling(entity), entity, key);
-      entity.block.remove(entity);
-      blocks.get(key).add(entity);
-      entity.block.motions.addArrival(entity, listRefiling(entity));
-      entity.noteRefiling(version);
+    if (key.equals(entity.block.key)) {
+      return false;
     }
+    // A viewer may have only one of the two blocks, so both list what it could miss.
+    entity.block.listExit(listRefiling(entity), entity, key);
+    entity.block.remove(entity);
+    blocks.get(key).add(entity, nowMs);
+    entity.block.motions.addArrival(entity, listRefiling(entity));
+    entity.noteRefiling(version);
+    return true;
   }
 
   private void setViewer(long oid, @Nullable Viewer viewer) {

@@ -14,7 +14,7 @@ final class SceneBlock {
   final List<ReplicatedEntity> entities = new ArrayList<>();
   final CellIndex cells;
 
-  /** False from when an entity comes or goes until {@link #cells} is built again. */
+  /** False from when {@link #cells} has no room for a newcomer until it is built again. */
   boolean indexed;
 
   final MotionLog motions = new MotionLog();
@@ -56,11 +56,20 @@ final class SceneBlock {
     cells = new CellIndex(key);
   }
 
-  void add(ReplicatedEntity entity) {
+  /** The entity must have been located at that time. */
+  void add(ReplicatedEntity entity, long nowMs) {
     entity.block = this;
     entity.indexInBlock = entities.size();
     entities.add(entity);
-    indexed = false;
+    indexed = indexed && cells.tryAdd(entity, nowMs);
+  }
+
+  /** For an entity that has been teleported within the block, and located. */
+  void reindex(ReplicatedEntity entity, long nowMs) {
+    if (indexed) {
+      cells.remove(entity);
+      indexed = cells.tryAdd(entity, nowMs);
+    }
   }
 
   /** The last entity takes its place in {@link #entities}. */
@@ -70,7 +79,9 @@ final class SceneBlock {
     entities.set(entity.indexInBlock, last);
     entities.remove(entities.size() - 1);
     motions.remove(entity);
-    indexed = false;
+    if (indexed) {
+      cells.remove(entity);
+    }
   }
 
   void list(long version, ReplicatedEntity entity, @Nullable Update update) {
