@@ -1,6 +1,7 @@
 package multiverse.wire;
 
 import com.google.protobuf.ByteString;
+import com.google.protobuf.CodedOutputStream;
 import java.math.BigInteger;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -51,6 +52,21 @@ public final class Data {
     return datum.hasNumber() && number == Math.rint(number) && Math.abs(number) < 0x1p63
         ? Datum.newBuilder().setInteger((long) number).build()
         : datum;
+  }
+
+  /** What the fields would take as a DatumMap, which is slow to build only for that. */
+  public static int bytesOf(Map<String, Datum> fields) {
+    int bytes = 0;
+    for (Map.Entry<String, Datum> field : fields.entrySet()) {
+      // Protobuf encodes a map as a list of entries, with the key in field 1 and the value in 2.
+      int entryBytes =
+          CodedOutputStream.computeStringSize(1, field.getKey())
+              + CodedOutputStream.computeMessageSize(2, field.getValue());
+      bytes +=
+          CodedOutputStream.computeUInt32Size(DatumMap.FIELDS_FIELD_NUMBER, entryBytes)
+              + entryBytes;
+    }
+    return bytes;
   }
 
   private static Map<String, Datum> encodeFields(Map<?, ?> fields, int depth) {

@@ -12,12 +12,15 @@ import io.netty.channel.embedded.EmbeddedChannel;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.geometry.Route;
 import multiverse.geometry.Trajectory;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Chat;
+import multiverse.protocol.Datum;
+import multiverse.protocol.DatumMap;
 import multiverse.protocol.MotionData;
 import multiverse.protocol.Move;
 import net.jqwik.api.Arbitraries;
@@ -101,6 +104,14 @@ class CodecTest {
     assertThat(thrown == null ? !records.isReadable() : thrown instanceof WireException)
         .as("%s", thrown)
         .isTrue();
+  }
+
+  @Property(seed = "1", tries = 200)
+  void fieldsAreMeasuredAsProtobufEncodesThem(@ForAll @Size(max = 5) Map<String, String> texts) {
+    Map<String, Datum> fields = Data.encodeFields(texts);
+    fields.put("", Datum.getDefaultInstance());
+    assertThat(Data.bytesOf(fields))
+        .isEqualTo(DatumMap.newBuilder().putAllFields(fields).build().toByteArray().length);
   }
 
   @Property(seed = "1", tries = 200)

@@ -1,5 +1,6 @@
 package multiverse.cluster.messages;
 
+import com.google.common.collect.Maps;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.Predicate;
@@ -36,7 +37,12 @@ public final class ScriptStates {
         .getValue();
   }
 
-  public static Map<String, Datum> values(
+  /** A view, so that reading one property costs the same however many there are. */
+  public static Map<String, Datum> allValues(ScriptState scriptState) {
+    return Maps.transformValues(scriptState.getPropertiesMap(), ScriptState.Property::getValue);
+  }
+
+  private static Map<String, Datum> values(
       ScriptState scriptState, Predicate<ScriptState.Property> wanted) {
     Map<String, Datum> values = new LinkedHashMap<>();
     scriptState

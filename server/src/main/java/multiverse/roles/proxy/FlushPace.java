@@ -66,13 +66,11 @@ final class FlushPace {
       return fixedIntervalMs;
     }
     int users = proxyUsers.getAsInt();
+    double load = users + updatesPerS / UPDATES_PER_S_LIKE_A_CLIENT;
     double intervalMs =
         Math.max(
             INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(users),
-            crowded
-                ? users * CROWDED_INTERVAL_MS_PER_CLIENT
-                : (users + updatesPerS / UPDATES_PER_S_LIKE_A_CLIENT)
-                    * SPREAD_OUT_INTERVAL_MS_PER_CLIENT);
+            load * (crowded ? CROWDED_INTERVAL_MS_PER_CLIENT : SPREAD_OUT_INTERVAL_MS_PER_CLIENT));
     return Doubles.constrainToRange(intervalMs, MIN_INTERVAL_MS, MAX_INTERVAL_MS);
   }
 

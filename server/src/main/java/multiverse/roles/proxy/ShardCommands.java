@@ -75,8 +75,7 @@ record ShardCommands(
     for (Connection connection : players(who -> who.getOid() == oid)) {
       ScriptState scriptState = ((Player) connection.state()).scriptState();
       reply.addPlayers(
-          describe(connection).toBuilder()
-              .putAllProperties(ScriptStates.values(scriptState, property -> true)));
+          describe(connection).toBuilder().putAllProperties(ScriptStates.allValues(scriptState)));
     }
     return reply.build();
   }

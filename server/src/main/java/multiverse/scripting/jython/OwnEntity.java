@@ -27,7 +27,7 @@ public final class OwnEntity extends ScriptEntity {
 
   @Override
   Map<String, Datum> values() {
-    return ScriptStates.values(hook().entity().script.state(), property -> true);
+    return ScriptStates.allValues(hook().entity().script.state());
   }
 
   @Override

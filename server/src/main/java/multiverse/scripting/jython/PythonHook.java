@@ -4,7 +4,6 @@ import java.util.Map;
 import java.util.concurrent.CompletionException;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import multiverse.game.hooks.Declined;
 import multiverse.game.hooks.Hook;
 import multiverse.game.hooks.Trigger;
@@ -84,13 +83,17 @@ final class PythonHook implements Hook {
     if (kind == Trigger.Kind.MESSAGE) {
       return function.__call__(entity, Arguments.dict(data));
     }
-    PyObject[] values =
-        Stream.concat(Stream.of(entity), data.values().stream().map(Arguments::value))
-            .toArray(PyObject[]::new);
+    PyObject[] values = new PyObject[1 + data.size()];
+    String[] keywords = new String[data.size()];
+    values[0] = entity;
+    int count = 0;
+    for (Map.Entry<String, Datum> field : data.entrySet()) {
+      keywords[count++] = field.getKey().intern();
+      values[count] = Arguments.value(field.getValue());
+    }
     return kind == Trigger.Kind.COMMAND || kind == Trigger.Kind.CHAT
         ? function.__call__(values)
-        : function.__call__(
-            values, data.keySet().stream().map(String::intern).toArray(String[]::new));
+        : function.__call__(values, keywords);
   }
 
   /** {@code yielded} is null if the generator has ended. */

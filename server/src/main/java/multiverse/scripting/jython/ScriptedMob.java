@@ -92,7 +92,7 @@ public final class ScriptedMob extends PropertyHolder implements Arguments.Place
 
   @Override
   Map<String, Datum> values() {
-    return ScriptStates.values(movement.scriptState(), property -> true);
+    return ScriptStates.allValues(movement.scriptState());
   }
 
   public long getOid() {

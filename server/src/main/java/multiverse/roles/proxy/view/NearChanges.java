@@ -41,8 +41,13 @@ public final class NearChanges {
   }
 
   void add(ReplicatedEntity entity) {
-    if (recording) {
-      changes.add(new Change(entity, entity.instance, entity.trajectory()));
+    if (!recording) {
+      return;
+    }
+    Change change = new Change(entity, entity.instance, entity.trajectory());
+    // What one hook does to an entity comes together, and must not count as a crowd's changes.
+    if (changes.isEmpty() || !change.equals(changes.get(changes.size() - 1))) {
+      changes.add(change);
     }
   }
 

@@ -204,7 +204,7 @@ final class EntitySearch {
     return match
         .setAppearance(
             entity.appearance.toBuilder()
-                .putAllProperties(ScriptStates.values(entity.script.confirmed(), property -> true)))
+                .putAllProperties(ScriptStates.allValues(entity.script.confirmed())))
         .setEpoch(entity.epoch)
         .setFrozen(entity.control.frozen)
         .setAttributes(attributesOf(entity))

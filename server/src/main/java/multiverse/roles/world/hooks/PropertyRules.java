@@ -9,9 +9,9 @@ import multiverse.cluster.messages.ScriptStates;
 import multiverse.cluster.messages.Visibility;
 import multiverse.game.instances.WorldTemplates;
 import multiverse.protocol.Datum;
-import multiverse.protocol.DatumMap;
 import multiverse.roles.world.entities.Entity;
 import multiverse.roles.world.entities.EntityRegistry;
+import multiverse.wire.Data;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
 
@@ -74,7 +74,7 @@ public final class PropertyRules {
     }
     if (grows) {
       ScriptState scriptState = with(atLargest(entity.script.state()), changes);
-      requireWithin(MAX_BYTES, "properties", ScriptStates.values(scriptState, property -> true));
+      requireWithin(MAX_BYTES, "properties", ScriptStates.allValues(scriptState));
       requireWithin(MAX_PUBLIC_BYTES, "public properties", ScriptStates.publicValues(scriptState));
     }
     return changes;
@@ -163,6 +163,6 @@ public final class PropertyRules {
   }
 
   private static int bytes(Map<String, Datum> values) {
-    return DatumMap.newBuilder().putAllFields(values).build().getSerializedSize();
+    return Data.bytesOf(values);
   }
 }

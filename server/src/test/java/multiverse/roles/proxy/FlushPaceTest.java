@@ -1,0 +1,51 @@
+package multiverse.roles.proxy;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import org.junit.jupiter.api.Test;
+
+class FlushPaceTest {
+  private static final int CLIENTS = 2000;
+  private static final int TICKS_PER_S = 100;
+
+  private final FlushPace pace = new FlushPace(() -> CLIENTS, () -> 0, 0);
+  private long updateCount;
+  private long nearCount;
+
+  @Test
+  void aFightLengthensTheIntervalForAsLongAsItLasts() {
+    run(10, 0, 1);
+    assertThat(pace.intervalMs()).isEqualTo(120);
+    run(10, 2, 2);
+    assertThat(pace.intervalMs()).isEqualTo(175);
+    run(15, 0, 1);
+    assertThat(pace.intervalMs()).isBetween(120.0, 121.0);
+  }
+
+  @Test
+  void earlyFlushesStopInACrowdAndComeBackWhenItHasDispersed() {
+    run(1, 0, 3);
+    assertThat(run(1, 0, 3)).isEqualTo(3 * CLIENTS);
+    run(2, 0, 10);
+    assertThat(run(5, 0, 10)).isZero();
+    run(2, 0, 3);
+    assertThat(run(1, 0, 3)).isEqualTo(3 * CLIENTS);
+  }
+
+  /** The rates are for each client. Returns the number of early flushes. */
+  private int run(int seconds, int updatesPerS, int nearChangesPerS) {
+    int early = 0;
+    for (int tick = 0; tick < seconds * TICKS_PER_S; tick++) {
+      updateCount += updatesPerS * CLIENTS / TICKS_PER_S;
+      pace.startTick(1.0 / TICKS_PER_S, CLIENTS, false);
+      pace.noteUpdates(1.0 / TICKS_PER_S, updateCount);
+      for (int i = 0; i < nearChangesPerS * CLIENTS / TICKS_PER_S; i++) {
+        boolean sampled = nearCount++ % pace.nearChangesPerSample() == 0;
+        if (sampled && pace.wantsNearChanges() && pace.admitNearChange()) {
+          early++;
+        }
+      }
+    }
+    return early;
+  }
+}
