@@ -132,7 +132,10 @@ public final class Scene implements FeedListener {
   public void onProperties(Appearance appearance) {
     ReplicatedEntity entity = byOid.get(appearance.getOid());
     Update update = entity.changeProperties(appearance, change(entity.block));
-    list(entity, update);
+    // An entry without an update means a change of block, and would repeat the entity's events.
+    if (update != null) {
+      list(entity, update);
+    }
   }
 
   /** Every viewer that has the entity in view gets the event, in order with its properties. */
@@ -239,7 +242,7 @@ public final class Scene implements FeedListener {
     return true;
   }
 
-  private void list(ReplicatedEntity entity, @Nullable Update update) {
+  private void list(ReplicatedEntity entity, Update update) {
     entity.block.list(version, entity, update);
     near.add(entity);
     updateCount++;
