@@ -149,8 +149,9 @@ final class ManagerTerm implements EntitySaver.Listener {
           ownership.releaseDisplaced();
         });
     repeat(SWEEP_MS, this::sweep);
-    long roundMs = context.settings().get(RoleSettings.SAVE_INTERVAL_MS);
-    repeat(Math.max(1, roundMs / PeriodicSaves.TURNS_PER_ROUND), periodicSaves::takeTurn);
+    for (int turn = 0; turn < PeriodicSaves.TURNS_PER_ROUND; turn++) {
+      repeatSaves(turn);
+    }
   }
 
   /**
@@ -305,6 +306,18 @@ final class ManagerTerm implements EntitySaver.Listener {
 
   private <M extends MessageLite> void listen(Topic<M> topic, Consumer<M> handler) {
     onClose.add(context.bus().subscribe(topic, handler)::cancel);
+  }
+
+  /** With one timer for all turns, a round would be late by the sum of their delays. */
+  private void repeatSaves(int turn) {
+    long roundMs = context.settings().get(RoleSettings.SAVE_INTERVAL_MS);
+    Runnable first =
+        () -> {
+          repeat(roundMs, () -> periodicSaves.takeTurn(turn));
+          periodicSaves.takeTurn(turn);
+        };
+    long startMs = roundMs * (turn + 1) / PeriodicSaves.TURNS_PER_ROUND;
+    onClose.add(context.loop().schedule(startMs, first)::cancel);
   }
 
   private void repeat(long periodMs, Runnable task) {

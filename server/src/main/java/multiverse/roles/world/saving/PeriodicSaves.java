@@ -24,15 +24,13 @@ public final class PeriodicSaves implements EntityListener {
   private final WorldMetrics metrics;
   private final List<Set<Entity>> changedByTurn =
       Stream.<Set<Entity>>generate(ObjectLinkedOpenHashSet::new).limit(TURNS_PER_ROUND).toList();
-  private int turn;
 
   public PeriodicSaves(EntitySaver saver, WorldMetrics metrics) {
     this.saver = saver;
     this.metrics = metrics;
   }
 
-  public void takeTurn() {
-    turn = (turn + 1) % TURNS_PER_ROUND;
+  public void takeTurn(int turn) {
     Set<Entity> changed = changedByTurn.get(turn);
     metrics.visits.add(changed.size());
     for (Entity entity : changed.stream().sorted(Comparator.comparingLong(Entity::oid)).toList()) {
