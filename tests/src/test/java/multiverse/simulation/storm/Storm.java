@@ -11,6 +11,7 @@ import com.google.common.hash.Hashing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.random.RandomGenerator;
 import multiverse.cluster.messages.Census;
 import multiverse.cluster.territory.TerritoryTable;
@@ -188,11 +189,14 @@ final class Storm {
     // A mob in motion may have set off, or crossed the edge of a range, since the last flush.
     long deadlineMs = world.time.nowMs() + MAX_WAIT_FOR_REST_MS;
     boolean stillBefore;
+    Set<Long> ownedBefore;
     do {
       assertThat(world.time.nowMs()).as("the time at which all mobs rest").isLessThan(deadlineMs);
       stillBefore = nothingMoves();
+      // One that has stopped beyond a border has no owner while it is handed off.
+      ownedBefore = world.truth().keySet();
       world.run(100);
-    } while (!(stillBefore && nothingMoves()));
+    } while (!(stillBefore && nothingMoves() && world.truth().keySet().equals(ownedBefore)));
   }
 
   private boolean nothingMoves() {
