@@ -15,6 +15,7 @@ import java.util.Map;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Route;
 import multiverse.geometry.Trajectory;
+import multiverse.geometry.TrajectoryHolder;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Datum;
 import multiverse.protocol.MobPath;
@@ -46,23 +47,11 @@ public final class PerceptionReader {
   }
 
   /** An entity in view. */
-  public static final class Seen {
+  public static final class Seen extends TrajectoryHolder {
     /** A copy, since a crowd's appearances do not fit the CPU's cache. */
     private final long oid;
 
     private Appearance appearance;
-
-    // A motion is kept as numbers. As an object it would be one more miss of the cache, and one
-    // more survivor of each garbage collection.
-    private @Nullable Route route;
-    private int xMm;
-    private int yMm;
-    private int zMm;
-    private int vxMmPerS;
-    private int vyMmPerS;
-    private int vzMmPerS;
-    private int facing;
-    private long startMs;
 
     /** For a listener that follows the entity, and would otherwise look it up at each change. */
     public @Nullable Object attachment;
@@ -82,24 +71,8 @@ public final class PerceptionReader {
       return appearance;
     }
 
-    public Trajectory trajectory() {
-      return route != null
-          ? route
-          : new Motion(xMm, yMm, zMm, vxMmPerS, vyMmPerS, vzMmPerS, facing, startMs);
-    }
-
-    private void follow(Trajectory next) {
-      route = next instanceof Route path ? path : null;
-      if (next instanceof Motion motion) {
-        xMm = motion.xMm();
-        yMm = motion.yMm();
-        zMm = motion.zMm();
-        vxMmPerS = motion.vxMmPerS();
-        vyMmPerS = motion.vyMmPerS();
-        vzMmPerS = motion.vzMmPerS();
-        facing = motion.facing();
-        startMs = motion.startMs();
-      }
+    private void turnTo(Trajectory next) {
+      follow(next);
     }
   }
 
@@ -191,7 +164,7 @@ public final class PerceptionReader {
         }
         default -> {
           Seen entity = seen(handle);
-          entity.follow(
+          entity.turnTo(
               kind == PerceptionRecords.STEP
                   ? readStep(payload, entity.trajectory())
                   : readTrajectory(payload, kind));
