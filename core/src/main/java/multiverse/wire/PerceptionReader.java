@@ -10,7 +10,6 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Route;
@@ -82,7 +81,9 @@ public final class PerceptionReader {
   private final Int2ObjectMap<Seen> byHandle = new Int2ObjectOpenHashMap<>();
   private final Listener listener;
   private final @Nullable Identifier identifier;
-  private Map<String, Datum> ownProperties = Map.of();
+
+  /** It has only the player's properties. */
+  private Appearance own = Appearance.getDefaultInstance();
 
   /** Made at the first change of properties, which many worlds never send. */
   private @Nullable Long2ObjectMap<Seen> byOid;
@@ -103,12 +104,12 @@ public final class PerceptionReader {
 
   /** The player's public and private properties. */
   public Map<String, Datum> ownProperties() {
-    return ownProperties;
+    return own.getPropertiesMap();
   }
 
   public void apply(PropertyChange change) {
     if (change.getOid() == 0) {
-      ownProperties = changed(ownProperties, change);
+      own = change(own.toBuilder(), change.getValuesMap()).build();
       return;
     }
     if (byOid == null) {
@@ -228,13 +229,6 @@ public final class PerceptionReader {
       byOid.put(entity.oid(), entity);
     }
     listener.onEnter(entity);
-  }
-
-  private static Map<String, Datum> changed(Map<String, Datum> before, PropertyChange change) {
-    Map<String, Datum> after = new LinkedHashMap<>(before);
-    after.putAll(change.getValuesMap());
-    after.values().removeIf(Datum.getDefaultInstance()::equals);
-    return after;
   }
 
   private Seen seen(int handle) {

@@ -85,6 +85,7 @@ final class Replicas {
       replica.stream = stream;
       stream.oids.add(oid);
     }
+    // Writing an equal epoch would give the next collection this replica to scan.
     if (order != 0) {
       replica.epoch = update.getEpoch();
     }

@@ -230,11 +230,11 @@ public final class Arguments {
   }
 
   Map<String, Datum> properties() {
-    Map<String, Datum> properties = fields("properties");
-    if (Data.bytesOf(properties) > MAX_PROPERTY_BYTES) {
+    Map<?, ?> properties = map("properties");
+    if (Data.encode(properties).getSerializedSize() > MAX_PROPERTY_BYTES) {
       throw Py.ValueError(call + "(): properties take more than " + MAX_PROPERTY_BYTES + " bytes");
     }
-    return properties;
+    return Data.encodeFields(properties);
   }
 
   PyException wrong(String name, String expected) {

@@ -105,7 +105,7 @@ public final class PropertyRules {
     }
     ScriptState scriptState =
         map(entity.script.state(), (name, property) -> declared(name, property).build());
-    if (bytes(ScriptStates.publicValues(scriptState)) > MAX_PUBLIC_BYTES) {
+    if (Data.bytesOf(ScriptStates.publicValues(scriptState)) > MAX_PUBLIC_BYTES) {
       LOG.warn(
           "The public properties of {} take more than {} bytes, so only it gets them",
           entity.appearance.getName(),
@@ -156,13 +156,9 @@ public final class PropertyRules {
   }
 
   public static void requireWithin(int maxBytes, String what, Map<String, Datum> values) {
-    if (bytes(values) > maxBytes) {
+    if (Data.bytesOf(values) > maxBytes) {
       throw new IllegalArgumentException(
-          what + " would take " + bytes(values) + " bytes, and the limit is " + maxBytes);
+          what + " would take " + Data.bytesOf(values) + " bytes, and the limit is " + maxBytes);
     }
-  }
-
-  private static int bytes(Map<String, Datum> values) {
-    return Data.bytesOf(values);
   }
 }
