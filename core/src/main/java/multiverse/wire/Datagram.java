@@ -3,6 +3,7 @@ package multiverse.wire;
 import com.google.protobuf.MessageLite;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.DefaultByteBufHolder;
+import java.util.List;
 import multiverse.protocol.Extension;
 
 /** One whole frame that travels beside a connection's stream, and so may be lost or overtaken. */
@@ -14,5 +15,9 @@ public final class Datagram extends DefaultByteBufHolder {
   /** True if the sender has said that the message may be lost. */
   public static boolean suits(MessageLite message) {
     return message instanceof Extension extension && extension.getUnreliable();
+  }
+
+  public static boolean suitsAny(List<MessageLite> messages) {
+    return messages.stream().anyMatch(Datagram::suits);
   }
 }

@@ -41,9 +41,7 @@ public final class FrameDecoder extends ByteToMessageDecoder {
   @Override
   protected void decode(ChannelHandlerContext context, ByteBuf in, List<Object> unused) {
     try {
-      if (!broken) {
-        Frames.read(in, maxFrameBytes, receiver);
-      }
+      while (!broken && Frames.read(in, maxFrameBytes, receiver)) {}
     } catch (WireException e) {
       broken = true;
       context.fireExceptionCaught(e);

@@ -4,8 +4,8 @@ import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.MessageLite;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufAllocator;
-import io.netty.buffer.ByteBufUtil;
-import io.netty.buffer.Unpooled;
+import java.io.IOException;
+import java.util.List;
 
 /** A frame is a varint length, then that many bytes: a varint type number and the payload. */
 public final class Frames {
@@ -47,14 +47,34 @@ public final class Frames {
     return out;
   }
 
-  public static byte[] toBytes(MessageLite message) {
-    ByteBuf out =
-        Unpooled.wrappedBuffer(new byte[MAX_HEADER_BYTES + message.getSerializedSize()]).clear();
-    write(out, message);
-    return ByteBufUtil.getBytes(out);
+  /** The most that their frames can take. */
+  public static int maxBytes(List<MessageLite> messages) {
+    int bytes = 0;
+    for (MessageLite message : messages) {
+      bytes += MAX_HEADER_BYTES + message.getSerializedSize();
+    }
+    return bytes;
   }
 
-  /** Passes on the next frame and returns true, or consumes nothing if it has not all arrived. */
+  public static byte[] toBytes(MessageLite message) {
+    int type = MessageType.of(message).number();
+    int length = CodedOutputStream.computeUInt32SizeNoTag(type) + message.getSerializedSize();
+    byte[] frame = new byte[CodedOutputStream.computeUInt32SizeNoTag(length) + length];
+    CodedOutputStream out = CodedOutputStream.newInstance(frame);
+    try {
+      out.writeUInt32NoTag(length);
+      out.writeUInt32NoTag(type);
+      message.writeTo(out);
+    } catch (IOException e) {
+      throw new IllegalStateException("the array has the frame's size", e);
+    }
+    return frame;
+  }
+
+  /**
+   * Passes on the next frame and returns true, or consumes nothing if it has not all arrived. The
+   * receiver must not add to the buffer.
+   */
   public static boolean read(ByteBuf in, int maxFrameBytes, Receiver receiver) {
     int start = in.readerIndex();
     int length = 0;
@@ -77,8 +97,16 @@ public final class Frames {
     if (in.readableBytes() < lengthBytes + length) {
       return false;
     }
-    ByteBuf payload = in.skipBytes(lengthBytes).readSlice(length);
-    receiver.onFrame((int) Varint.read(payload), payload, lengthBytes + length);
+    // The buffer is narrowed to the frame, since bots skip half a million of them a second, and a
+    // slice for each would be most of their garbage.
+    int frameEnd = start + lengthBytes + length;
+    int end = in.writerIndex();
+    in.setIndex(start + lengthBytes, frameEnd);
+    try {
+      receiver.onFrame((int) Varint.read(in), in, lengthBytes + length);
+    } finally {
+      in.setIndex(frameEnd, end);
+    }
     return true;
   }
 }

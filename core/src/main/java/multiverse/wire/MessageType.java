@@ -6,6 +6,7 @@ import com.google.protobuf.DiscardUnknownFieldsParser;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.protobuf.MessageLite;
+import com.google.protobuf.Parser;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import it.unimi.dsi.fastutil.ints.Int2ObjectMap;
@@ -105,10 +106,18 @@ public enum MessageType {
   @SuppressWarnings("ImmutableEnumChecker") // Protobuf messages are immutable.
   private final @Nullable MessageLite prototype;
 
+  @SuppressWarnings("ImmutableEnumChecker") // So are their parsers.
+  private final @Nullable Parser<? extends Message> parser;
+
   MessageType() {
     FrameType type = FrameType.valueOf(PREFIX + name());
     number = type.getNumber();
     prototype = type == FrameType.FRAME_TYPE_PERCEPTION ? null : prototypeNamed(name());
+    // Kept, a client's unknown fields would ride the bus in the batch that others' input shares.
+    parser =
+        prototype == null
+            ? null
+            : DiscardUnknownFieldsParser.wrap(((Message) prototype).getParserForType());
   }
 
   private static MessageLite prototypeNamed(String constant) {
@@ -142,13 +151,11 @@ public enum MessageType {
 
   /** Parses a frame's payload, without consuming it. */
   public MessageLite parse(ByteBuf payload) {
-    if (prototype == null) {
+    if (parser == null) {
       throw new WireException(this + " is not a Protobuf message");
     }
     try {
-      // Kept, a client's unknown fields would ride the bus in the batch that others' input shares.
-      return DiscardUnknownFieldsParser.wrap(((Message) prototype).getParserForType())
-          .parseFrom(ByteBufUtil.getBytes(payload));
+      return parser.parseFrom(ByteBufUtil.getBytes(payload));
     } catch (InvalidProtocolBufferException e) {
       throw new WireException("malformed " + this + ": " + e.getMessage());
     }

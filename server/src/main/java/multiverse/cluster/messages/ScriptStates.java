@@ -60,6 +60,27 @@ public final class ScriptStates {
     return values(scriptState, property -> property.getVisibility() == Visibility.PUBLIC);
   }
 
+  /** True if their public properties are the same. It copies none of them. */
+  @SuppressWarnings("ReferenceEquality") // Only a short cut.
+  public static boolean lookAlike(ScriptState first, ScriptState second) {
+    return first == second || (showsAllOf(first, second) && showsAllOf(second, first));
+  }
+
+  private static boolean showsAllOf(ScriptState scriptState, ScriptState other) {
+    for (Map.Entry<String, ScriptState.Property> entry : other.getPropertiesMap().entrySet()) {
+      if (entry.getValue().getVisibility() == Visibility.PUBLIC) {
+        ScriptState.Property property =
+            scriptState.getPropertiesOrDefault(
+                entry.getKey(), ScriptState.Property.getDefaultInstance());
+        if (property.getVisibility() != Visibility.PUBLIC
+            || !property.getValue().equals(entry.getValue().getValue())) {
+          return false;
+        }
+      }
+    }
+    return true;
+  }
+
   public static Map<String, Datum> persistentValues(ScriptState scriptState) {
     return values(scriptState, ScriptState.Property::getPersistent);
   }

@@ -16,7 +16,7 @@ public interface FeedListener {
   /** It comes with every change, so the placement may be the one that the entity had. */
   void onMove(long oid, Placement placement);
 
-  /** Its public properties have changed. */
+  /** Its public properties may have changed. */
   void onProperties(Appearance appearance);
 
   /** The script has emitted an event. Its subject may be an entity that has not appeared. */

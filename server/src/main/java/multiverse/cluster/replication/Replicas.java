@@ -10,7 +10,6 @@ import multiverse.cluster.messages.Emission;
 import multiverse.cluster.messages.EntityUpdate;
 import multiverse.cluster.messages.Epoch;
 import multiverse.cluster.messages.Epochs;
-import multiverse.protocol.Appearance;
 import multiverse.protocol.Audience;
 import multiverse.time.Clock;
 import multiverse.wire.Audiences;
@@ -34,14 +33,12 @@ final class Replicas {
     BlockStream stream;
     Epoch epoch;
     long version;
-    Appearance appearance;
     Audience audience;
 
     Replica(BlockStream stream, EntityUpdate first) {
       this.stream = stream;
       epoch = first.getEpoch();
       version = first.getVersion();
-      appearance = first.getAppearance();
       audience = first.getAudience();
     }
   }
@@ -93,13 +90,8 @@ final class Replicas {
     if (update.hasAudience()) {
       setAudience(oid, replica, Audiences.intersection(replica.audience, update.getAudience()));
     }
-    if (update.hasAppearance()
-        && !update
-            .getAppearance()
-            .getPropertiesMap()
-            .equals(replica.appearance.getPropertiesMap())) {
-      replica.appearance = update.getAppearance();
-      listener().onProperties(replica.appearance);
+    if (update.hasAppearance()) {
+      listener().onProperties(update.getAppearance());
     }
     listener().onMove(oid, update.getPlacement());
     if (update.hasAppearance()) {

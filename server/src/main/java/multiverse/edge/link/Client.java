@@ -106,24 +106,25 @@ public final class Client {
 
   /** Sends them in one write, except for those that may go as datagrams. */
   public void sendAll(List<MessageLite> messages) {
-    if (messages.stream().anyMatch(Datagram::suits)) {
+    if (Datagram.suitsAny(messages)) {
       messages.forEach(this::send);
     } else if (open) {
       link.send(encode(messages));
     }
   }
 
-  private ByteBuf encode(List<MessageLite> messages) {
-    int bytes = 0;
-    for (MessageLite message : messages) {
-      bytes += Frames.MAX_HEADER_BYTES + message.getSerializedSize();
-    }
-    ByteBuf frames = link.newBuffer(bytes);
+  /** Adds them to a write that the caller makes, and whose packets it counts. */
+  public void encode(List<MessageLite> messages, ByteBuf frames) {
     for (MessageLite message : messages) {
       int start = frames.writerIndex();
       Frames.write(frames, message);
       sent.count(MessageType.of(message), 1, frames.writerIndex() - start);
     }
+  }
+
+  private ByteBuf encode(List<MessageLite> messages) {
+    ByteBuf frames = link.newBuffer(Frames.maxBytes(messages));
+    encode(messages, frames);
     sent.countPackets(frames.readableBytes(), link.transport().headerBytes());
     return frames;
   }

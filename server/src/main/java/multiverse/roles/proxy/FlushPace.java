@@ -133,7 +133,8 @@ final class FlushPace {
             answerDelayMs.getAsLong() / PROMPT_ANSWER_MS - 1, 0, MAX_REST_PER_BUSY_TIME);
   }
 
-  private boolean flushesEarly() {
+  /** False in a crowd, whose clients are cheaper to serve in step. */
+  boolean flushesEarly() {
     return !crowded || fixedIntervalMs > 0;
   }
 

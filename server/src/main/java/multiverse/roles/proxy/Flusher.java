@@ -1,5 +1,6 @@
 package multiverse.roles.proxy;
 
+import com.google.protobuf.MessageLite;
 import io.netty.buffer.ByteBuf;
 import io.netty.buffer.Unpooled;
 import io.netty.util.ReferenceCountUtil;
@@ -14,6 +15,8 @@ import multiverse.roles.proxy.limits.ProxyLimits;
 import multiverse.roles.proxy.view.Scene;
 import multiverse.roles.proxy.view.ViewWriter;
 import multiverse.roles.proxy.view.Viewer;
+import multiverse.wire.Datagram;
+import multiverse.wire.Frames;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,6 +66,22 @@ final class Flusher {
       }
     }
 
+    /** A write costs the same whatever its size, so the view goes along, and is then up to date. */
+    void sendWithView(List<MessageLite> messages) {
+      // The news of a teleport may come before the scene has it.
+      if (!viewer.isSettled()
+          || !pace.flushesEarly()
+          || link.backlogBytes() > 0
+          || Datagram.suitsAny(messages)
+          || !awake.contains(this)) {
+        connection.client.sendAll(messages);
+        return;
+      }
+      early.remove(this);
+      restartInterval(this, context.loop().nanoTime());
+      serve(this, messages, context.clock().nowMs());
+    }
+
     @Override
     public void onNearChange() {
       if (awake.contains(this) && !early.contains(this) && pace.admitNearChange()) {
@@ -85,6 +104,11 @@ final class Flusher {
 
   private final ObjectLinkedOpenHashSet<Recipient> early = new ObjectLinkedOpenHashSet<>();
   private @Nullable ByteBuf spare;
+  private double intervalMs;
+
+  /** How long the last client that was served on its deadline had waited. */
+  private double lastWaitedMs;
+
   private long tickedNs;
   private long tickEndedNs;
   private boolean running;
@@ -129,15 +153,16 @@ final class Flusher {
       return;
     }
     long startNs = context.loop().nanoTime();
-    double intervalMs = pace.intervalMs();
+    intervalMs = pace.intervalMs();
     try {
-      chooseEarly(startNs, intervalMs);
+      chooseEarly(startNs);
       double allowedMs =
           pace.workMs(TICK_MS, (startNs - tickEndedNs) / 1e6, waitedMs(awake.first(), startNs));
-      serveUntil(startNs + (long) (allowedMs * 1e6), intervalMs);
+      serveUntil(startNs + (long) (allowedMs * 1e6));
     } finally {
       long endNs = context.loop().nanoTime();
       metrics.ticks.record(startNs, endNs);
+      metrics.flushIntervalMs = lastWaitedMs;
       tickEndedNs = endNs;
       // On overrun the interval stretches. The loop still does all other work between two ticks.
       long busyMs = (endNs - startNs) / 1_000_000;
@@ -149,7 +174,7 @@ final class Flusher {
     }
   }
 
-  private void chooseEarly(long nowNs, double intervalMs) {
+  private void chooseEarly(long nowNs) {
     boolean late = waitedMs(awake.first(), nowNs) > intervalMs * (1 + MAX_LATE_SHARE) + TICK_MS;
     double elapsedS = (nowNs - tickedNs) / 1e9;
     pace.startTick(elapsedS, awake.size(), late);
@@ -159,7 +184,7 @@ final class Flusher {
     scene.near.restart(intervalMs > 2 * TICK_MS);
   }
 
-  private void serveUntil(long endNs, double intervalMs) {
+  private void serveUntil(long endNs) {
     long nowMs = context.clock().nowMs();
     long startNs = context.loop().nanoTime();
     // Each is served at most once in a tick, however short the interval.
@@ -172,11 +197,10 @@ final class Flusher {
         if (waitedMs + TICK_MS / 2.0 < intervalMs) {
           return;
         }
-        metrics.flushIntervalMs = waitedMs;
+        lastWaitedMs = waitedMs;
       }
-      recipient.servedNs = nowNs;
-      awake.addAndMoveToLast(recipient);
-      if (!serve(recipient, nowMs, intervalMs) && !isEarly && recipient.viewer.trySleep()) {
+      restartInterval(recipient, nowNs);
+      if (!serve(recipient, List.of(), nowMs) && !isEarly && recipient.viewer.trySleep()) {
         awake.remove(recipient);
       }
       if (nowNs - endNs >= 0) {
@@ -185,41 +209,48 @@ final class Flusher {
     }
   }
 
+  private void restartInterval(Recipient recipient, long nowNs) {
+    recipient.servedNs = nowNs;
+    awake.addAndMoveToLast(recipient);
+  }
+
   private static double waitedMs(Recipient recipient, long nowNs) {
     return (nowNs - recipient.servedNs) / 1e6;
   }
 
   /** Returns false if the client has had everything, and there was nothing new. */
-  private boolean serve(Recipient recipient, long nowMs, double intervalMs) {
+  private boolean serve(Recipient recipient, List<MessageLite> messages, long nowMs) {
     long backlogBytes = recipient.link.backlogBytes();
     if (backlogBytes == 0) {
       recipient.caughtUpMs = nowMs;
       double scanIntervalMs =
-          Math.min(
-              SCAN_INTERVALS * intervalMs + TICK_MS, MAX_SCAN_GAP_MS - metrics.flushIntervalMs);
-      return flush(recipient, writer.perceive(recipient.viewer, nowMs, scanIntervalMs), nowMs);
+          Math.min(SCAN_INTERVALS * intervalMs + TICK_MS, MAX_SCAN_GAP_MS - lastWaitedMs);
+      return flush(
+          recipient, messages, writer.perceive(recipient.viewer, nowMs, scanIntervalMs), nowMs);
     }
     if (backlogBytes > limits.maxBacklogBytes || nowMs - recipient.caughtUpMs > slowTimeoutMs) {
       recipient.connection.dismiss(Reason.SLOW_READER, "the client did not read what it was sent");
     } else {
       // Motion can wait, and will be fresher for it. Chat cannot be made up later.
       metrics.skippedFlushes.increment();
-      flush(recipient, Unpooled.EMPTY_BUFFER, nowMs);
+      flush(recipient, messages, Unpooled.EMPTY_BUFFER, nowMs);
     }
     return true;
   }
 
-  private boolean flush(Recipient recipient, ByteBuf view, long nowMs) {
+  private boolean flush(Recipient recipient, List<MessageLite> messages, ByteBuf view, long nowMs) {
     writer.hear(recipient.viewer, nowMs);
-    int bytes = view.readableBytes() + scene.chat.selectedBytes();
-    if (bytes == 0) {
+    int maxBytes = Frames.maxBytes(messages) + view.readableBytes() + scene.chat.selectedBytes();
+    if (maxBytes == 0) {
       return false;
     }
     Link link = recipient.link;
-    ByteBuf frames =
-        (bytes <= SPARE_BYTES ? spareBuffer(link) : link.newBuffer(bytes)).writeBytes(view);
-    scene.chat.writeSelected(frames);
-    metrics.sent.countPackets(bytes, link.transport().headerBytes());
+    ByteBuf frames = maxBytes <= SPARE_BYTES ? spareBuffer(link) : link.newBuffer(maxBytes);
+    if (!messages.isEmpty()) {
+      recipient.connection.client.encode(messages, frames);
+    }
+    scene.chat.writeSelected(frames.writeBytes(view));
+    metrics.sent.countPackets(frames.readableBytes(), link.transport().headerBytes());
     link.send(frames);
     return true;
   }

@@ -217,8 +217,12 @@ final class Player implements ConnectionState, ControlledEntity.Listener {
       recipient.viewer.place(status.getPlacement());
     } else if (connection.client.isOpen()) {
       welcome(status);
+      sendUnsent();
     }
-    sendUnsent();
+    if (recipient != null && !unsent.isEmpty()) {
+      recipient.sendWithView(unsent);
+      unsent.clear();
+    }
   }
 
   @Override

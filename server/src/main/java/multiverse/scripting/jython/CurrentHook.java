@@ -27,7 +27,8 @@ final class CurrentHook {
     try {
       return step.get();
     } finally {
-      CURRENT.remove();
+      // Removing the entry would make a weak reference for each run.
+      CURRENT.set(null);
     }
   }
 }

@@ -17,48 +17,48 @@ final class Subjects {
   private Subjects() {}
 
   static long ofPropertyChange(ByteBuf payload) {
-    int at = payload.readerIndex();
-    return payload.isReadable() && payload.getByte(at) == OID ? varint(payload, at + 1) : 0;
+    int start = payload.readerIndex();
+    long oid = payload.isReadable() && payload.readByte() == OID ? readVarint(payload) : 0;
+    payload.readerIndex(start);
+    return oid;
+  }
+
+  static long ofEvent(ByteBuf payload) {
+    int start = payload.readerIndex();
+    long subject = readSubject(payload);
+    payload.readerIndex(start);
+    return subject;
   }
 
   /** An event has its type and fields, and then ends with its subject. An answer goes on. */
-  static long ofEvent(ByteBuf payload) {
-    int end = payload.writerIndex();
-    int at = payload.readerIndex();
-    while (at < end) {
-      int tag = payload.getByte(at++);
+  private static long readSubject(ByteBuf payload) {
+    while (payload.isReadable()) {
+      int tag = payload.readByte();
+      long number = readVarint(payload);
       if (tag == SUBJECT) {
-        return afterVarint(payload, at) == end ? varint(payload, at) : 0;
+        return payload.isReadable() ? 0 : number;
       }
-      long length = varint(payload, at);
       if (WireFormat.getTagWireType(tag) != WireFormat.WIRETYPE_LENGTH_DELIMITED
-          || length < 0
-          || length > end - at) {
+          || number < 0
+          || number > payload.readableBytes()) {
         return 0;
       }
-      at = afterVarint(payload, at) + (int) length;
+      payload.skipBytes((int) number);
     }
     return 0;
   }
 
-  private static long varint(ByteBuf in, int from) {
+  /** 0 if it is cut short. */
+  private static long readVarint(ByteBuf in) {
     long value = 0;
-    for (int at = from, shift = 0; at < in.writerIndex() && shift < Long.SIZE; shift += 7) {
-      byte next = in.getByte(at++);
+    for (int shift = 0; in.isReadable() && shift < Long.SIZE; shift += 7) {
+      byte next = in.readByte();
       value |= (next & 0x7fL) << shift;
       if (next >= 0) {
         return value;
       }
     }
     return 0;
-  }
-
-  private static int afterVarint(ByteBuf in, int from) {
-    int at = from;
-    while (at < in.writerIndex() && in.getByte(at) < 0) {
-      at++;
-    }
-    return at + 1;
   }
 
   private static int varintTag(int field) {

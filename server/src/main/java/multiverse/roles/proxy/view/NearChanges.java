@@ -13,7 +13,14 @@ public final class NearChanges {
   /** The extra metre is for how far the two have walked since the change. */
   private static final double EXACT_REACH_M = NEAR_M + 1;
 
-  private record Change(ReplicatedEntity entity, long instance, Trajectory trajectory) {}
+  private record Change(
+      ReplicatedEntity entity, long instance, Trajectory trajectory, long version) {
+    boolean isInSamePlaceAs(Change other) {
+      return entity == other.entity
+          && instance == other.instance
+          && trajectory.equals(other.trajectory);
+    }
+  }
 
   private final Scene scene;
   private final List<Change> changes = new ArrayList<>();
@@ -40,13 +47,17 @@ public final class NearChanges {
     }
   }
 
+  /** Call it once the scene has the version of the change. */
   void add(ReplicatedEntity entity) {
     if (!recording) {
       return;
     }
-    Change change = new Change(entity, entity.instance, entity.trajectory());
+    Change change = new Change(entity, entity.instance, entity.trajectory(), scene.version);
     // What one hook does to an entity comes together, and must not count as a crowd's changes.
-    if (changes.isEmpty() || !change.equals(changes.get(changes.size() - 1))) {
+    int last = changes.size() - 1;
+    if (last >= 0 && change.isInSamePlaceAs(changes.get(last))) {
+      changes.set(last, change);
+    } else {
       changes.add(change);
     }
   }
@@ -67,18 +78,19 @@ public final class NearChanges {
             for (int i = from; i < to; i++) {
               if (cells.distanceSquared(i, x, z, nowMs)
                   <= (cells.isExact(i) ? EXACT_REACH_M * EXACT_REACH_M : reachM * reachM)) {
-                tell(scene.withHandle(cells.handleAt(i)), change.entity, x, z, nowMs);
+                tell(scene.withHandle(cells.handleAt(i)), change, x, z, nowMs);
               }
             }
           });
     }
   }
 
-  /** A client has its own changes already. */
+  /** A client has its own changes already, and those that went along with an answer. */
   private static void tell(
-      ReplicatedEntity onlooker, ReplicatedEntity changed, double x, double z, long nowMs) {
+      ReplicatedEntity onlooker, Change change, double x, double z, long nowMs) {
     if (onlooker.viewer != null
-        && onlooker != changed
+        && onlooker != change.entity
+        && onlooker.viewer.servedVersion < change.version
         && onlooker.distanceSquared(x, z, nowMs) <= EXACT_REACH_M * EXACT_REACH_M) {
       onlooker.viewer.listener.onNearChange();
     }

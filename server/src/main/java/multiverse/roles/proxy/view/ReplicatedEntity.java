@@ -10,7 +10,6 @@ import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.Emission;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Placements;
-import multiverse.cluster.messages.ScriptStates;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Audience;
 import multiverse.protocol.Datum;
@@ -107,32 +106,27 @@ final class ReplicatedEntity extends Mover {
     return dx * dx + dz * dz;
   }
 
-  /**
-   * The change replaces those that it makes pointless, as far back as the last event. Returns null
-   * if nothing differs.
-   */
-  @Nullable Update changeProperties(Appearance next, long version) {
-    Map<String, Datum> changes =
-        ScriptStates.changes(appearance.getPropertiesMap(), next.getPropertiesMap());
+  /** The change replaces those that it makes pointless, as far back as the last event. */
+  Update changeProperties(Appearance next, Map<String, Datum> changes, long version) {
     appearance = next;
     enter = null;
-    if (changes.isEmpty()) {
-      return null;
-    }
     for (int i = updates.size() - 1; i >= 0 && !updates.get(i).isEvent(); i--) {
-      if (changes.keySet().containsAll(updates.get(i).names)) {
-        updates.remove(i).replaced = true;
+      if (changes.keySet().containsAll(updates.get(i).names())) {
+        Update replaced = updates.remove(i);
+        replaced.log().noteReplaced(replaced);
       }
     }
     byte[] frame =
         Frames.toBytes(
             PropertyChange.newBuilder().setOid(next.getOid()).putAllValues(changes).build());
-    return add(new Update(version, this, frame, Set.copyOf(changes.keySet()), 0));
+    return add(
+        new Update(
+            version, block.updates, frame, Set.of(changes.keySet().toArray(String[]::new)), 0));
   }
 
   void noteRefiling(long version) {
     filedVersion = version;
-    updates.forEach(update -> update.filedVersion = version);
+    updates.forEach(update -> update.log().noteRefiling(update, version));
   }
 
   void noteArrival(long version) {
@@ -152,7 +146,7 @@ final class ReplicatedEntity extends Mover {
   Update addEvent(Emission emission, long version) {
     lastEventVersion = version;
     byte[] frame = Frames.toBytes(emission.getEvent());
-    return add(new Update(version, this, frame, Set.of(), emission.getPublishedMs()));
+    return add(new Update(version, block.updates, frame, Set.of(), emission.getPublishedMs()));
   }
 
   private Update add(Update update) {
@@ -166,7 +160,7 @@ final class ReplicatedEntity extends Mover {
     int high = updates.size();
     while (low < high) {
       int middle = (low + high) >>> 1;
-      if (updates.get(middle).version <= version) {
+      if (updates.get(middle).version() <= version) {
         low = middle + 1;
       } else {
         high = middle;

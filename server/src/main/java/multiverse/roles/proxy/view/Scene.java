@@ -7,11 +7,13 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.Emission;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Placements;
+import multiverse.cluster.messages.ScriptStates;
 import multiverse.cluster.messages.Speech;
 import multiverse.cluster.replication.BlockSource;
 import multiverse.cluster.replication.FeedListener;
@@ -19,6 +21,7 @@ import multiverse.geometry.Motion;
 import multiverse.geometry.Trajectory;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Audience;
+import multiverse.protocol.Datum;
 import multiverse.time.Clock;
 import multiverse.wire.Audiences;
 import org.jspecify.annotations.Nullable;
@@ -108,10 +111,10 @@ public final class Scene implements FeedListener {
     Motion leg = next.legAt(nowMs);
     double jumpM = Math.sqrt(entity.distanceSquared(leg.xAt(nowMs), leg.zAt(nowMs), nowMs));
     boolean teleported = jumpM > TELEPORT_M || placement.getInstance() != entity.instance;
+    entity.block.motions.addChange(entity, next, change(entity.block));
     if (teleported) {
       near.add(entity);
     }
-    entity.block.motions.addChange(entity, next, change(entity.block));
     entity.movedVersion = version;
     entity.follow(placement.getInstance(), next);
     if (teleported) {
@@ -131,10 +134,10 @@ public final class Scene implements FeedListener {
   @Override
   public void onProperties(Appearance appearance) {
     ReplicatedEntity entity = byOid.get(appearance.getOid());
-    Update update = entity.changeProperties(appearance, change(entity.block));
-    // An entry without an update means a change of block, and would repeat the entity's events.
-    if (update != null) {
-      list(entity, update);
+    Map<String, Datum> changes =
+        ScriptStates.changes(entity.appearance.getPropertiesMap(), appearance.getPropertiesMap());
+    if (!changes.isEmpty()) {
+      list(entity, entity.changeProperties(appearance, changes, change(entity.block)));
     }
   }
 
@@ -174,14 +177,13 @@ public final class Scene implements FeedListener {
       refresh(block, nowMs);
       block.motions.dropThrough(served);
       block.lines.dropFirst(block.lines.firstAfter(heard));
-      int count = block.updated.firstAfter(served);
+      int count = block.updates.handles.firstAfter(served);
       for (int i = 0; i < count; i++) {
-        withHandle(block.updated.ids.getInt(i))
+        withHandle(block.updates.handles.ids.getInt(i))
             .updates
-            .removeIf(update -> update.version <= served);
+            .removeIf(update -> update.version() <= served);
       }
-      block.updated.dropFirst(count);
-      block.updates.subList(0, count).clear();
+      block.updates.dropFirst(count);
       count = block.exits.firstAfter(served);
       block.exits.dropFirst(count);
       block.exitsTo.subList(0, count).clear();
@@ -243,7 +245,7 @@ public final class Scene implements FeedListener {
   }
 
   private void list(ReplicatedEntity entity, Update update) {
-    entity.block.list(version, entity, update);
+    entity.block.list(entity, update);
     near.add(entity);
     updateCount++;
   }
@@ -274,7 +276,7 @@ public final class Scene implements FeedListener {
   private long listRefiling(ReplicatedEntity entity) {
     change(entity.block);
     if (!entity.updates.isEmpty()) {
-      entity.block.list(version, entity, null);
+      entity.block.listRefiling(version, entity);
     }
     return version;
   }

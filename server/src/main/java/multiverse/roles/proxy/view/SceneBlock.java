@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import multiverse.cluster.messages.BlockKey;
-import org.jspecify.annotations.Nullable;
 
 /** One block of a scene: the entities that are in it, and what has happened there lately. */
 final class SceneBlock {
@@ -19,14 +18,7 @@ final class SceneBlock {
 
   final MotionLog motions = new MotionLog();
 
-  /**
-   * The handles of entities that have had a property change or an event here, or came or left with
-   * one.
-   */
-  final ChangeList updated = new ChangeList();
-
-  /** For each entry of {@link #updated}, its update, or null if the entity came or left. */
-  final List<@Nullable Update> updates = new ArrayList<>(0);
+  final UpdateLog updates = new UpdateLog();
 
   /** The handles of entities that have left for another block, and those blocks. */
   final ChangeList exits = new ChangeList();
@@ -39,7 +31,7 @@ final class SceneBlock {
   /** The last version at which anything happened here. */
   long changedVersion;
 
-  /** The last version in {@link #updated} or {@link #exits}, which most flushes need not read. */
+  /** The last version in {@link #updates} or {@link #exits}, which most flushes need not read. */
   long listedVersion;
 
   /** The last version at which an entity here appeared, vanished or was teleported. */
@@ -84,9 +76,13 @@ final class SceneBlock {
     }
   }
 
-  void list(long version, ReplicatedEntity entity, @Nullable Update update) {
-    updated.add(version, entity.handle);
-    updates.add(update);
+  void list(ReplicatedEntity entity, Update update) {
+    updates.add(entity, update);
+    listedVersion = update.version();
+  }
+
+  void listRefiling(long version, ReplicatedEntity entity) {
+    updates.addRefiling(entity, version);
     listedVersion = version;
   }
 
@@ -99,6 +95,6 @@ final class SceneBlock {
   boolean isUnused() {
     return viewerCount == 0
         && entities.isEmpty()
-        && updated.size() + exits.size() + lines.size() == 0;
+        && updates.handles.size() + exits.size() + lines.size() == 0;
   }
 }

@@ -2,33 +2,15 @@ package multiverse.roles.proxy.view;
 
 import java.util.Set;
 
-/** A property change or an event of one entity, as a frame. */
-final class Update {
-  final long version;
-  final long oid;
-  final byte[] frame;
-
-  /** The properties that it changes. An event has none. */
-  final Set<String> names;
-
-  /** When an event was published. */
-  final long publishedMs;
-
-  /** The version at which its entity last changed blocks or was teleported. */
-  long filedVersion;
-
-  /** A later change has made it pointless. */
-  boolean replaced;
-
-  Update(long version, ReplicatedEntity entity, byte[] frame, Set<String> names, long publishedMs) {
-    this.version = version;
-    this.frame = frame;
-    this.names = names;
-    this.publishedMs = publishedMs;
-    oid = entity.appearance.getOid();
-    filedVersion = entity.filedVersion;
-  }
-
+/**
+ * A property change or an event of one entity, as a frame.
+ *
+ * @param log where it is listed
+ * @param names the properties that it changes, of which an event has none
+ * @param publishedMs when an event was published
+ */
+@SuppressWarnings("ArrayRecordComponent") // Updates are never compared.
+record Update(long version, UpdateLog log, byte[] frame, Set<String> names, long publishedMs) {
   boolean isEvent() {
     return names.isEmpty();
   }

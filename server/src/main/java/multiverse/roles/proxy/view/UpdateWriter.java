@@ -30,18 +30,30 @@ final class UpdateWriter {
     if (block.listedVersion <= viewer.servedVersion) {
       return;
     }
-    ChangeList updated = block.updated;
+    UpdateLog log = block.updates;
     Selection seen = scene.selection;
-    seen.selectInView(updated, viewer);
+    seen.selectInView(log.handles, viewer);
+    // Frames that follow one another, as a change and its event do, are copied together.
+    int runStart = 0;
+    int runEnd = 0;
     for (int at = 0; at < seen.size(); at++) {
       int i = seen.get(at);
-      Update update = block.updates.get(i);
-      if (update != null && update.filedVersion <= viewer.servedVersion) {
-        write(update, viewer);
-      } else {
-        writeOfRefiled(scene.withHandle(updated.ids.getInt(i)), viewer, updated.versionAt(i));
+      if (log.isRefiledFor(i, viewer)) {
+        copy(log, runStart, runEnd);
+        runStart = runEnd;
+        writeOfRefiled(
+            scene.withHandle(log.handles.ids.getInt(i)), viewer, log.handles.versionAt(i));
+      } else if (log.isFor(i, viewer)) {
+        int start = log.start(i);
+        if (start != runEnd) {
+          copy(log, runStart, runEnd);
+          runStart = start;
+        }
+        runEnd = log.start(i + 1);
+        count(log.isEvent(i), runEnd - start);
       }
     }
+    copy(log, runStart, runEnd);
     for (int i = block.exits.firstUnread(viewer.servedVersion); i < block.exits.size(); i++) {
       // It must leave the view before it can change unheard.
       viewer.mustScan |=
@@ -69,9 +81,13 @@ final class UpdateWriter {
   void writeBetween(ReplicatedEntity entity, Viewer viewer, long afterVersion, long lastVersion) {
     List<Update> updates = entity.updates;
     for (int i = entity.firstUpdateAfter(afterVersion);
-        i < updates.size() && updates.get(i).version <= lastVersion;
+        i < updates.size() && updates.get(i).version() <= lastVersion;
         i++) {
-      write(updates.get(i), viewer);
+      Update update = updates.get(i);
+      if (!update.isEvent() || viewer.getsEvent(entity.appearance.getOid(), update.publishedMs())) {
+        frames.writeBytes(update.frame());
+        count(update.isEvent(), update.frame().length);
+      }
     }
   }
 
@@ -106,18 +122,19 @@ final class UpdateWriter {
     writeBetween(entity, viewer, after, through);
   }
 
-  private void write(Update update, Viewer viewer) {
-    if (!update.isEvent()) {
-      if (!update.replaced) {
-        frames.writeBytes(update.frame);
-        changeCount++;
-        changeBytes += update.frame.length;
-      }
-    } else if (update.oid != viewer.oid && viewer.hadJoinedBy(update.publishedMs)) {
-      // The entity's own client has had it as a notice.
-      frames.writeBytes(update.frame);
+  private void copy(UpdateLog log, int fromByte, int toByte) {
+    if (fromByte < toByte) {
+      frames.writeBytes(log.frames.array(), fromByte, toByte - fromByte);
+    }
+  }
+
+  private void count(boolean isEvent, int bytes) {
+    if (isEvent) {
       eventCount++;
-      eventBytes += update.frame.length;
+      eventBytes += bytes;
+    } else {
+      changeCount++;
+      changeBytes += bytes;
     }
   }
 }

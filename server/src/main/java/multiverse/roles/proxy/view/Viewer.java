@@ -93,6 +93,11 @@ public final class Viewer extends Mover {
     wake();
   }
 
+  /** False from a login or a teleport until it has had the whole view there. */
+  public boolean isSettled() {
+    return settled;
+  }
+
   /** Asks for another settled record, after a teleport. */
   public void unsettle() {
     settled = false;
@@ -151,6 +156,11 @@ public final class Viewer extends Mover {
   /** A shard that lags has older lines and events, which a resumed client has had from another. */
   boolean hadJoinedBy(long timeMs) {
     return timeMs >= joinedMs - CLOCK_SKEW_MS;
+  }
+
+  /** The entity's own client has had it as a notice. */
+  boolean getsEvent(long subjectOid, long publishedMs) {
+    return subjectOid != oid && hadJoinedBy(publishedMs);
   }
 
   /** True if its blocks are those from one corner to the other. */

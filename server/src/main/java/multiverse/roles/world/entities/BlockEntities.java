@@ -3,7 +3,7 @@ package multiverse.roles.world.entities;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.ObjDoubleConsumer;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 
@@ -52,16 +52,22 @@ final class BlockEntities {
     entity.indexInBlock = -1;
   }
 
-  /** Visits those within the range, and those on a path of several legs wherever they are. */
-  void visitNear(Point centre, double rangeM, long nowMs, Consumer<Entity> visitor) {
+  /**
+   * Visits those within the range, and maybe others, with their squared distances on the ground.
+   */
+  void visitNear(Point centre, double rangeM, long nowMs, ObjDoubleConsumer<Entity> visitor) {
     double reachM = rangeM + ROUNDING_M;
     for (int i = 0; i < all.size(); i++) {
       int at = i * ENTRY;
       double elapsedMs = nowMs - motions[at + 4];
       double dx = motions[at] + motions[at + 2] * elapsedMs - centre.x();
       double dz = motions[at + 1] + motions[at + 3] * elapsedMs - centre.z();
-      if (!(dx * dx + dz * dz > reachM * reachM)) {
-        visitor.accept(all.get(i));
+      double distanceSquared = dx * dx + dz * dz;
+      if (distanceSquared <= reachM * reachM) {
+        visitor.accept(all.get(i), distanceSquared);
+      } else if (Double.isNaN(distanceSquared)) {
+        // It is on a path of several legs.
+        visitor.accept(all.get(i), all.get(i).distanceSquared(centre, nowMs));
       }
     }
   }

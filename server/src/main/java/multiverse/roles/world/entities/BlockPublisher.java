@@ -11,7 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Consumer;
+import java.util.function.ObjDoubleConsumer;
 import multiverse.cluster.messages.BlockAnnouncements;
 import multiverse.cluster.messages.BlockBatch;
 import multiverse.cluster.messages.BlockEvent;
@@ -76,7 +76,8 @@ public final class BlockPublisher {
     return block == null ? List.of() : block.listed.all;
   }
 
-  void visitNear(BlockKey key, Point centre, double rangeM, long nowMs, Consumer<Entity> visitor) {
+  void visitNear(
+      BlockKey key, Point centre, double rangeM, long nowMs, ObjDoubleConsumer<Entity> visitor) {
     Block block = blocks.get(key);
     if (block != null) {
       block.listed.visitNear(centre, rangeM, nowMs, visitor);

@@ -70,9 +70,13 @@ public final class Entity {
     /** Its appearance with its public properties. */
     Appearance shown;
 
+    /** The script state that those come from. */
+    ScriptState shownState;
+
     private Body(EntityState state, Placement placement, Appearance shown) {
       this.placement = placement;
       this.shown = shown;
+      shownState = state.getScriptState();
       trajectory = Placements.trajectory(placement);
       block = BlockKey.fromWire(state.getBlock());
       correction = state.getStatus().getCorrection();
@@ -177,6 +181,14 @@ public final class Entity {
 
   public Point positionAt(long timeMs) {
     return body.trajectory.positionAt(timeMs);
+  }
+
+  /** On the ground. */
+  public double distanceSquared(Point from, long timeMs) {
+    Motion leg = body.trajectory.legAt(timeMs);
+    double dx = leg.xAt(timeMs) - from.x();
+    double dz = leg.zAt(timeMs) - from.z();
+    return dx * dx + dz * dz;
   }
 
   public boolean isPlayer() {

@@ -8,19 +8,20 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.ObjDoubleConsumer;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.ChatVerdict;
 import multiverse.cluster.messages.Emission;
 import multiverse.cluster.messages.Notice;
 import multiverse.cluster.messages.Placements;
 import multiverse.cluster.messages.ScriptState;
+import multiverse.cluster.messages.ScriptStates;
 import multiverse.cluster.messages.Speech;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
 import multiverse.geometry.Trajectory;
 import multiverse.platform.role.DeadlineQueue;
 import multiverse.platform.text.OneLine;
-import multiverse.protocol.Appearance;
 import multiverse.protocol.Audience;
 import multiverse.protocol.Chat;
 import multiverse.protocol.Correction;
@@ -67,8 +68,12 @@ public final class EntityRegistry {
     return blocks.listedIn(block);
   }
 
-  /** Visits those filed in the block that are within the range, and maybe others. */
-  public void visitNear(BlockKey block, Point centre, double rangeM, Consumer<Entity> visitor) {
+  /**
+   * Visits those filed in the block that are within the range, and maybe others, with their squared
+   * distances.
+   */
+  public void visitNear(
+      BlockKey block, Point centre, double rangeM, ObjDoubleConsumer<Entity> visitor) {
     blocks.visitNear(block, centre, rangeM, clock.nowMs(), visitor);
   }
 
@@ -270,10 +275,13 @@ public final class EntityRegistry {
   }
 
   private void publishProperties(Entity entity, ScriptState scriptState) {
-    Appearance shown = entity.withPublicProperties(scriptState);
     boolean audienceChanges = entity.concealment.follow(entity, scriptState.getAudience());
-    if (audienceChanges || !shown.getPropertiesMap().equals(entity.body.shown.getPropertiesMap())) {
-      entity.body.shown = shown;
+    boolean propertiesChange = !ScriptStates.lookAlike(entity.body.shownState, scriptState);
+    entity.body.shownState = scriptState;
+    if (propertiesChange) {
+      entity.body.shown = entity.withPublicProperties(scriptState);
+    }
+    if (audienceChanges || propertiesChange) {
       republish(entity);
     }
   }

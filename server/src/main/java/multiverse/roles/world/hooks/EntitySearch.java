@@ -7,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.ObjDoubleConsumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.CallOutcome;
@@ -40,6 +42,8 @@ final class EntitySearch {
 
   /** An entity is filed anew only a while after it has left a block. */
   private static final double FILING_LAG_M = 32;
+
+  private static final int FEW_CANDIDATES = 64;
 
   private record Candidate(Entity entity, double distanceSquared) {}
 
@@ -109,27 +113,26 @@ final class EntitySearch {
     long nowMs = clock.nowMs();
     Point centre = Motion.fromWire(search.getCentre()).position();
     double rangeM = search.hasRangeM() ? search.getRangeM() : Double.POSITIVE_INFINITY;
-    List<Candidate> fitting = new ArrayList<>();
-    visitCandidates(
-        search,
-        centre,
-        entity -> {
-          Motion leg = entity.body.trajectory.legAt(nowMs);
-          double dx = leg.xAt(nowMs) - centre.x();
-          double dz = leg.zAt(nowMs) - centre.z();
-          if (dx * dx + dz * dz <= rangeM * rangeM && fits(entity, search, nowMs)) {
-            fitting.add(new Candidate(entity, dx * dx + dz * dz));
-          }
-        });
-    fitting.sort(Comparator.comparingDouble(Candidate::distanceSquared));
+    Predicate<Entity> fits =
+        entity ->
+            entity.distanceSquared(centre, nowMs) <= rangeM * rangeM && fits(entity, search, nowMs);
+    List<Candidate> candidates = candidates(search, centre, nowMs);
+    // A look at an entity waits for memory, so of a few, only the nearest are looked at.
+    if (candidates.size() > FEW_CANDIDATES) {
+      candidates.removeIf(candidate -> !fits.test(candidate.entity));
+    }
+    candidates.sort(Comparator.comparingDouble(Candidate::distanceSquared));
     List<Match> matches = new ArrayList<>();
     int bytes = 0;
-    // A frozen one may turn out not to count.
-    for (int i = 0, certain = 0; certain < search.getLimit() && i < fitting.size(); i++) {
-      Entity entity = fitting.get(i).entity;
-      matches.add(match(entity, nowMs));
-      bytes += matches.get(i).getSerializedSize();
-      certain += entity.control.frozen ? 0 : 1;
+    for (int i = 0, certain = 0; certain < search.getLimit() && i < candidates.size(); i++) {
+      Entity entity = candidates.get(i).entity;
+      if (fits.test(entity)) {
+        Match match = match(entity, nowMs);
+        matches.add(match);
+        bytes += match.getSerializedSize();
+        // A frozen one may turn out not to count.
+        certain += entity.control.frozen ? 0 : 1;
+      }
     }
     return bytes <= MAX_ANSWER_BYTES
         ? RemoteAnswer.newBuilder().addAllMatches(matches).putAllEpochs(latestEpochs(search))
@@ -152,17 +155,22 @@ final class EntitySearch {
     return epochs;
   }
 
-  private void visitCandidates(Search search, Point centre, Consumer<Entity> visitor) {
+  private List<Candidate> candidates(Search search, Point centre, long nowMs) {
+    List<Candidate> found = new ArrayList<>();
+    ObjDoubleConsumer<Entity> addNear =
+        (entity, distanceSquared) -> found.add(new Candidate(entity, distanceSquared));
+    Consumer<Entity> add = entity -> addNear.accept(entity, entity.distanceSquared(centre, nowMs));
     List<BlockKey> blocks = blocksOf(search);
     if (blocks != null) {
-      blocks.forEach(block -> registry.visitNear(block, centre, search.getRangeM(), visitor));
+      blocks.forEach(block -> registry.visitNear(block, centre, search.getRangeM(), addNear));
     } else if (search.getOnlyOidsCount() == 0) {
-      registry.all().forEach(visitor);
+      registry.all().forEach(add);
     } else {
       search.getOnlyOidsList().stream()
           .flatMap(oid -> Stream.ofNullable(registry.get(oid)))
-          .forEach(visitor);
+          .forEach(add);
     }
+    return found;
   }
 
   private boolean fits(Entity entity, Search search, long nowMs) {
