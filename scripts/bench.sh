@@ -12,10 +12,10 @@ unset "${!MULTIVERSE_@}"
 mv_skip_user_flags=true
 
 # The bots' own pauses would count as the server's delay. Among 10,000 walkers they run over 100 ms
-# late at p99 with their usual collector, and under 30 ms with ZGC, which takes two gigabytes more.
-# A crowd's large views make those pauses longer still. In the fight, ZGC did not help.
-if [[ " $* " =~ \ (field|crowd)\  ]]; then
-  mv_jvm_flags+=(-XX:+UseZGC -Xms2g -XX:SoftMaxHeapSize=2g -XX:+AlwaysPreTouch -XX:-ZProactive)
+# late at p99 with their usual collector, and under 30 ms with ZGC, which takes three gigabytes.
+# A crowd or a fight makes those pauses longer still. EarlyCollection raises the soft limit.
+if [[ " $* " =~ \ (field|crowd|fight)\  ]]; then
+  mv_jvm_flags+=(-XX:+UseZGC -Xms3g -XX:SoftMaxHeapSize=96m -XX:+AlwaysPreTouch -XX:-ZProactive)
   mv_jvm_flags+=(-XX:MetaspaceSize=128m -XX:+ExitOnOutOfMemoryError -Dio.netty.leakDetection.level=disabled)
   [[ ! -t 1 ]] || mv_jvm_flags+=(-Dmultiverse.terminal=true)
   mv_exec simpleclient multiverse.simpleclient.bench.Bench "$@"

@@ -18,6 +18,11 @@ public final class Datagram extends DefaultByteBufHolder {
   }
 
   public static boolean suitsAny(List<MessageLite> messages) {
-    return messages.stream().anyMatch(Datagram::suits);
+    for (MessageLite message : messages) {
+      if (suits(message)) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -50,8 +50,8 @@ public final class Frames {
   /** The most that their frames can take. */
   public static int maxBytes(List<MessageLite> messages) {
     int bytes = 0;
-    for (MessageLite message : messages) {
-      bytes += MAX_HEADER_BYTES + message.getSerializedSize();
+    for (int i = 0; i < messages.size(); i++) {
+      bytes += MAX_HEADER_BYTES + messages.get(i).getSerializedSize();
     }
     return bytes;
   }

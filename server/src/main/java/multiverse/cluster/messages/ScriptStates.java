@@ -92,7 +92,7 @@ public final class ScriptStates {
 
   /** What differs, with {@code removal} for each property that was removed. */
   public static <V> Map<String, V> changes(Map<String, V> before, Map<String, V> after, V removal) {
-    Map<String, V> changes = new LinkedHashMap<>();
+    Map<String, V> changes = new LinkedHashMap<>(2);
     after.forEach(
         (name, value) -> {
           if (!value.equals(before.get(name))) {

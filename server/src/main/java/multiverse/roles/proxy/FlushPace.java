@@ -34,6 +34,11 @@ final class FlushPace {
   /** While the shard is short of CPU. It is enough for players who are spread out. */
   private static final double EARLY_FLUSHES_PER_CLIENT_S_IF_LATE = 1.2;
 
+  /** A shard that is late for more of the time than this has no CPU for early flushes. */
+  private static final double MAX_LATE_SHARE = 0.2;
+
+  private static final double LATE_SMOOTHING_S = 1;
+
   private static final double BURST_S = 0.25;
 
   /** World managers that take longer than this to answer are short of CPU too. */
@@ -53,6 +58,9 @@ final class FlushPace {
   private double earlyFlushesLeft;
   private boolean crowded;
   private boolean late;
+
+  /** How much of the last second or so the shard has been late. */
+  private double lateShare;
 
   /** With a fixed interval of 0, the interval follows the load. */
   FlushPace(IntSupplier proxyUsers, LongSupplier answerDelayMs, long fixedIntervalMs) {
@@ -76,6 +84,7 @@ final class FlushPace {
 
   void startTick(double elapsedS, int clients, boolean isLate) {
     late = isLate;
+    lateShare += ((isLate ? 1 : 0) - lateShare) * Math.min(1, elapsedS / LATE_SMOOTHING_S);
     double changesPerS = clients * CROWDED_CHANGES_PER_CLIENT_S;
     // It stays set until the allowance has had time to build up again.
     crowded = nearChangesLeft < (crowded ? changesPerS * BURST_S / 2 : 0);
@@ -97,13 +106,13 @@ final class FlushPace {
   }
 
   int nearChangesPerSample() {
-    return flushesEarly() ? 1 : CROWDED_CHANGES_PER_SAMPLE;
+    return flushesForNearChanges() ? 1 : CROWDED_CHANGES_PER_SAMPLE;
   }
 
   /** Counts a change near a client, and returns true if that client is to be flushed early. */
   boolean admitNearChange() {
     nearChangesLeft -= nearChangesPerSample();
-    if (!flushesEarly()) {
+    if (!flushesForNearChanges()) {
       return false;
     }
     if (earlyFlushesLeft < 1) {
@@ -136,6 +145,10 @@ final class FlushPace {
   /** False in a crowd, whose clients are cheaper to serve in step. */
   boolean flushesEarly() {
     return !crowded || fixedIntervalMs > 0;
+  }
+
+  private boolean flushesForNearChanges() {
+    return flushesEarly() && lateShare <= MAX_LATE_SHARE;
   }
 
   private static double refilled(double left, double perS, double elapsedS) {

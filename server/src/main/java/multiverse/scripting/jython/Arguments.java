@@ -230,6 +230,9 @@ public final class Arguments {
   }
 
   Map<String, Datum> properties() {
+    if (!has("properties")) {
+      return Map.of();
+    }
     Map<?, ?> properties = map("properties");
     if (Data.encode(properties).getSerializedSize() > MAX_PROPERTY_BYTES) {
       throw Py.ValueError(call + "(): properties take more than " + MAX_PROPERTY_BYTES + " bytes");

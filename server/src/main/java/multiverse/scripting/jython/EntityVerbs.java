@@ -179,17 +179,18 @@ final class EntityVerbs {
   private static CompletableFuture<List<Match>> find(
       HookContext hook, Search.Builder search, String instance) {
     hook.countEffect();
-    if (search.build().getSerializedSize() > MessageVerbs.MAX_MESSAGE_BYTES) {
+    search.setExceptOid(hook.entity().oid());
+    if (instance.equals(hook.instance())) {
+      search.setInstance(hook.instanceId());
+    }
+    Search built = search.build();
+    if (built.getSerializedSize() > MessageVerbs.MAX_MESSAGE_BYTES) {
       throw new IllegalArgumentException(
           "a search may take " + MessageVerbs.MAX_MESSAGE_BYTES + " bytes");
     }
-    search.setExceptOid(hook.entity().oid());
     RemoteCalls calls = hook.services().remoteCalls();
-    if (instance.equals(ANY_INSTANCE)) {
-      return calls.search(search.build());
-    }
-    if (instance.equals(hook.instance())) {
-      return calls.search(search.setInstance(hook.instanceId()).build());
+    if (built.hasInstance() || instance.equals(ANY_INSTANCE)) {
+      return calls.search(built);
     }
     return hook.templates()
         .instances()

@@ -14,6 +14,11 @@ final class ChangeList {
     ids.add(id);
   }
 
+  /** The last change counts as made at this later version. */
+  void postponeLast(long version) {
+    versions.set(size() - 1, version);
+  }
+
   int size() {
     return ids.size();
   }

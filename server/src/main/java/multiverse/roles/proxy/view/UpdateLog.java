@@ -6,20 +6,18 @@ import it.unimi.dsi.fastutil.longs.LongArrayList;
 
 /**
  * The property changes and events of one block, as frames laid end to end. A flush that read them
- * from their {@link Update}s would spend its time waiting for memory.
+ * from their {@link Update}s would spend its time waiting for memory. An entry has a change, an
+ * event, or a change and the event that came with it.
  */
 final class UpdateLog {
   // The fields of an entry, which lie together in one array.
-  private static final int START = 0;
-  private static final int FILED_VERSION = 1;
-  private static final int EVENT_OID = 2;
-  private static final int PUBLISHED_MS = 3;
-  private static final int FIELDS = 4;
-
-  /** In place of an event's OID. */
-  private static final long CHANGE = -1;
-
-  private static final long REPLACED_CHANGE = -2;
+  private static final int FILED_VERSION = 0;
+  private static final int CHANGE_START = 1;
+  private static final int EVENT_START = 2;
+  private static final int END = 3;
+  private static final int OID = 4;
+  private static final int PUBLISHED_MS = 5;
+  private static final int FIELDS = 6;
 
   /** A burst's room is given back down to this. */
   private static final int KEPT_BYTES = 64 * 1024;
@@ -31,28 +29,42 @@ final class UpdateLog {
   private final LongArrayList entries = new LongArrayList();
 
   void add(ReplicatedEntity entity, Update update) {
-    add(
-        update.version(),
-        entity.handle,
-        entity.filedVersion,
-        update.isEvent() ? entity.appearance.getOid() : CHANGE,
-        update.publishedMs());
+    int last = handles.size() - 1;
+    if (update.isEvent()
+        && last >= 0
+        && handles.ids.getInt(last) == entity.handle
+        && handles.versionAt(last) == update.version() - 1
+        && get(last, FILED_VERSION) == entity.filedVersion
+        && eventStart(last) == end(last)) {
+      // A viewer that was served between the two gets the change again, which does no harm.
+      handles.postponeLast(update.version());
+    } else {
+      addEmpty(entity, update.version(), entity.filedVersion);
+      last++;
+    }
     frames.writeBytes(update.frame());
+    set(last, END, frames.writerIndex());
+    if (update.isEvent()) {
+      set(last, PUBLISHED_MS, update.publishedMs());
+    } else {
+      set(last, EVENT_START, frames.writerIndex());
+    }
   }
 
   /** Lists an entity that comes or leaves with updates that some viewer may not have had. */
   void addRefiling(ReplicatedEntity entity, long version) {
-    add(version, entity.handle, Long.MAX_VALUE, CHANGE, 0);
+    addEmpty(entity, version, Long.MAX_VALUE);
   }
 
   /** The update's entity has changed blocks or been teleported, at that version. */
   void noteRefiling(Update update, long version) {
-    set(update, FILED_VERSION, version);
+    set(indexOf(update), FILED_VERSION, version);
   }
 
   /** A later change has made this one pointless. */
   void noteReplaced(Update change) {
-    set(change, EVENT_OID, REPLACED_CHANGE);
+    int index = indexOf(change);
+    set(index, CHANGE_START, eventStart(index));
   }
 
   /** If so, the entity's updates are listed in several blocks, and only it knows their order. */
@@ -60,27 +72,33 @@ final class UpdateLog {
     return get(index, FILED_VERSION) > viewer.servedVersion;
   }
 
-  boolean isEvent(int index) {
-    return get(index, EVENT_OID) >= 0;
+  int changeStart(int index) {
+    return (int) get(index, CHANGE_START);
   }
 
-  boolean isFor(int index, Viewer viewer) {
-    return isEvent(index)
-        ? viewer.getsEvent(get(index, EVENT_OID), get(index, PUBLISHED_MS))
-        : get(index, EVENT_OID) == CHANGE;
+  /** The change ends there. */
+  int eventStart(int index) {
+    return (int) get(index, EVENT_START);
   }
 
-  /** Where that entry's frame starts, which is where the one before it ends. */
-  int start(int index) {
-    return index == handles.size() ? frames.writerIndex() : (int) get(index, START);
+  /** Where the entry ends for this viewer, who may not be owed its event. */
+  int endFor(int index, Viewer viewer) {
+    return viewer.getsEvent(get(index, OID), get(index, PUBLISHED_MS))
+        ? end(index)
+        : eventStart(index);
   }
 
   void dropFirst(int count) {
-    int bytes = start(count);
+    if (count == 0) {
+      return;
+    }
+    int bytes = end(count - 1);
     handles.dropFirst(count);
     entries.removeElements(0, count * FIELDS);
-    for (int at = START; at < entries.size(); at += FIELDS) {
-      entries.set(at, entries.getLong(at) - bytes);
+    for (int index = 0; index < handles.size(); index++) {
+      for (int field = CHANGE_START; field <= END; field++) {
+        set(index, field, get(index, field) - bytes);
+      }
     }
     frames.readerIndex(bytes).discardReadBytes();
     if (frames.capacity() > KEPT_BYTES && !frames.isReadable()) {
@@ -88,19 +106,30 @@ final class UpdateLog {
     }
   }
 
-  private void add(long version, int handle, long filedVersion, long eventOid, long publishedMs) {
-    handles.add(version, handle);
-    entries.add(frames.writerIndex());
-    entries.add(filedVersion);
-    entries.add(eventOid);
-    entries.add(publishedMs);
+  private void addEmpty(ReplicatedEntity entity, long version, long filedVersion) {
+    int index = handles.size();
+    handles.add(version, entity.handle);
+    entries.addElements(entries.size(), new long[FIELDS]);
+    set(index, FILED_VERSION, filedVersion);
+    set(index, OID, entity.appearance.getOid());
+    for (int field = CHANGE_START; field <= END; field++) {
+      set(index, field, frames.writerIndex());
+    }
+  }
+
+  private int indexOf(Update update) {
+    return handles.firstAfter(update.version() - 1);
+  }
+
+  private int end(int index) {
+    return (int) get(index, END);
   }
 
   private long get(int index, int field) {
     return entries.getLong(index * FIELDS + field);
   }
 
-  private void set(Update update, int field, long value) {
-    entries.set((handles.firstAfter(update.version()) - 1) * FIELDS + field, value);
+  private void set(int index, int field, long value) {
+    entries.set(index * FIELDS + field, value);
   }
 }

@@ -33,27 +33,18 @@ final class UpdateWriter {
     UpdateLog log = block.updates;
     Selection seen = scene.selection;
     seen.selectInView(log.handles, viewer);
-    // Frames that follow one another, as a change and its event do, are copied together.
-    int runStart = 0;
-    int runEnd = 0;
     for (int at = 0; at < seen.size(); at++) {
       int i = seen.get(at);
       if (log.isRefiledFor(i, viewer)) {
-        copy(log, runStart, runEnd);
-        runStart = runEnd;
         writeOfRefiled(
             scene.withHandle(log.handles.ids.getInt(i)), viewer, log.handles.versionAt(i));
-      } else if (log.isFor(i, viewer)) {
-        int start = log.start(i);
-        if (start != runEnd) {
-          copy(log, runStart, runEnd);
-          runStart = start;
-        }
-        runEnd = log.start(i + 1);
-        count(log.isEvent(i), runEnd - start);
+      } else {
+        int start = log.changeStart(i);
+        int end = log.endFor(i, viewer);
+        frames.writeBytes(log.frames.array(), start, end - start);
+        count(log.eventStart(i) - start, end - log.eventStart(i));
       }
     }
-    copy(log, runStart, runEnd);
     for (int i = block.exits.firstUnread(viewer.servedVersion); i < block.exits.size(); i++) {
       // It must leave the view before it can change unheard.
       viewer.mustScan |=
@@ -86,7 +77,8 @@ final class UpdateWriter {
       Update update = updates.get(i);
       if (!update.isEvent() || viewer.getsEvent(entity.appearance.getOid(), update.publishedMs())) {
         frames.writeBytes(update.frame());
-        count(update.isEvent(), update.frame().length);
+        int bytes = update.frame().length;
+        count(update.isEvent() ? 0 : bytes, update.isEvent() ? bytes : 0);
       }
     }
   }
@@ -122,19 +114,11 @@ final class UpdateWriter {
     writeBetween(entity, viewer, after, through);
   }
 
-  private void copy(UpdateLog log, int fromByte, int toByte) {
-    if (fromByte < toByte) {
-      frames.writeBytes(log.frames.array(), fromByte, toByte - fromByte);
-    }
-  }
-
-  private void count(boolean isEvent, int bytes) {
-    if (isEvent) {
-      eventCount++;
-      eventBytes += bytes;
-    } else {
-      changeCount++;
-      changeBytes += bytes;
-    }
+  /** Takes the sizes of up to two frames. */
+  private void count(int bytesOfChange, int bytesOfEvent) {
+    changeCount += Integer.signum(bytesOfChange);
+    changeBytes += bytesOfChange;
+    eventCount += Integer.signum(bytesOfEvent);
+    eventBytes += bytesOfEvent;
   }
 }
