@@ -6,13 +6,14 @@ import multiverse.cluster.messages.SocialPacket;
 import multiverse.cluster.messages.Topics;
 import multiverse.platform.bus.Topic;
 import multiverse.platform.role.RoleContext;
+import multiverse.platform.role.Ticker;
 
 /**
  * One end of a stream between a proxy shard and a social role. Over a bus that loses messages, each
  * item arrives once and in order. Items leave at the end of the loop's turn, and wait for no tick.
  */
 public final class SocialStream {
-  /** How often {@link #tick} is to be called. */
+  /** How often {@link #tick} is to be called, while the stream asks for that. */
   public static final long TICK_MS = 100;
 
   private static final int TICKS_BEFORE_RESEND = 3;
@@ -21,6 +22,7 @@ public final class SocialStream {
   private static final int MAX_BACKLOG_BYTES = 64 * 1024 * 1024;
 
   private final RoleContext context;
+  private final Ticker ticker;
   private final Topic<SocialPacket> peer;
   private final SocialPacket heading;
   private final SendWindow<SocialItem> window =
@@ -34,8 +36,14 @@ public final class SocialStream {
   private boolean closed;
 
   public SocialStream(
-      RoleContext context, String address, String member, String peerAddress, long generation) {
+      RoleContext context,
+      Ticker ticker,
+      String address,
+      String member,
+      String peerAddress,
+      long generation) {
     this.context = context;
+    this.ticker = ticker;
     peer = Topics.social(peerAddress);
     heading =
         SocialPacket.newBuilder()
@@ -63,6 +71,7 @@ public final class SocialStream {
       return;
     }
     window.add(item);
+    ticker.request();
     backlogBytes += item.getSerializedSize();
     if (!flushing) {
       flushing = true;
@@ -86,6 +95,7 @@ public final class SocialStream {
       return List.of();
     }
     owesAcknowledgement = true;
+    ticker.request();
     if (packet.getOffset() > received) {
       if (gapReportedAt != received) {
         gapReportedAt = received;
@@ -107,6 +117,9 @@ public final class SocialStream {
     }
     if (owesAcknowledgement) {
       publish(heading.toBuilder());
+    }
+    if (!isDelivered()) {
+      ticker.request();
     }
     return overdue;
   }

@@ -47,7 +47,6 @@ import multiverse.roles.world.saving.PeriodicSaves;
  */
 final class ManagerTerm implements EntitySaver.Listener {
   private static final long TICK_MS = 10;
-  private static final long REFILE_MS = 100;
   private static final long SWEEP_MS = 1000;
 
   private final RoleContext context;
@@ -140,11 +139,11 @@ final class ManagerTerm implements EntitySaver.Listener {
     hookDispatcher.remoteCalls.start();
 
     onClose.add(hookDispatcher.remoteCalls::close);
-    repeat(Timers.PERIOD_MS, hookDispatcher::runRound);
     onClose.add(ticker::stop);
     repeat(
-        REFILE_MS,
+        Timers.PERIOD_MS,
         () -> {
+          hookDispatcher.runRound();
           ownership.refileMoved();
           ownership.releaseDisplaced();
         });

@@ -11,6 +11,7 @@ class FlushPaceTest {
   private final FlushPace pace = new FlushPace(() -> CLIENTS, () -> 0, 0);
   private long updateCount;
   private long nearCount;
+  private boolean late;
 
   @Test
   void aFightLengthensTheIntervalForAsLongAsItLasts() {
@@ -32,12 +33,27 @@ class FlushPaceTest {
     assertThat(run(1, 0, 3)).isEqualTo(3 * CLIENTS);
   }
 
+  @Test
+  void earlyFlushesOutlastAPauseButStopWhileTheShardStaysLate() {
+    run(1, 0, 1);
+    for (int tick = 0; tick < TICKS_PER_S / 10; tick++) {
+      pace.startTick(1.0 / TICKS_PER_S, CLIENTS, true);
+    }
+    assertThat(run(1, 0, 1)).isEqualTo(CLIENTS);
+    late = true;
+    run(1, 0, 1);
+    assertThat(run(1, 0, 1)).isZero();
+    late = false;
+    run(2, 0, 1);
+    assertThat(run(1, 0, 1)).isEqualTo(CLIENTS);
+  }
+
   /** The rates are for each client. Returns the number of early flushes. */
   private int run(int seconds, int updatesPerS, int nearChangesPerS) {
     int early = 0;
     for (int tick = 0; tick < seconds * TICKS_PER_S; tick++) {
       updateCount += updatesPerS * CLIENTS / TICKS_PER_S;
-      pace.startTick(1.0 / TICKS_PER_S, CLIENTS, false);
+      pace.startTick(1.0 / TICKS_PER_S, CLIENTS, late);
       pace.noteUpdates(1.0 / TICKS_PER_S, updateCount);
       for (int i = 0; i < nearChangesPerS * CLIENTS / TICKS_PER_S; i++) {
         boolean sampled = nearCount++ % pace.nearChangesPerSample() == 0;

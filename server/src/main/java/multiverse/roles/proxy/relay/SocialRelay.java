@@ -29,6 +29,7 @@ import multiverse.game.economy.Catalogue;
 import multiverse.game.economy.InventoryTable;
 import multiverse.platform.role.NamedCounters;
 import multiverse.platform.role.RoleContext;
+import multiverse.platform.role.Ticker;
 import multiverse.protocol.BlockedList;
 import multiverse.protocol.Line;
 import multiverse.protocol.Lines;
@@ -88,6 +89,7 @@ public final class SocialRelay {
               item().setCall(++lastCall).setRequest(request).setTraceparent(traceparent).build(),
               context.clock().nowMs());
       calls.put(lastCall, call);
+      ticker.request();
       dispatch(call);
     }
 
@@ -220,6 +222,7 @@ public final class SocialRelay {
   private final String memberId;
   private final String address;
   private final NamedCounters refusals;
+  private final Ticker ticker;
   private final Map<Long, Attachment> attachments = new LinkedHashMap<>();
   private final SetMultimap<String, Attachment> byRoom = LinkedHashMultimap.create();
   private final Map<Long, Call> calls = new LinkedHashMap<>();
@@ -237,11 +240,11 @@ public final class SocialRelay {
     this.memberId = memberId;
     this.address = address;
     this.refusals = refusals;
+    ticker = new Ticker(context.loop(), context.clock(), SocialStream.TICK_MS, this::tick);
   }
 
   public void start() {
     context.bus().subscribe(Topics.social(address), this::hear);
-    context.loop().every(SocialStream.TICK_MS, this::tick);
   }
 
   /**
@@ -297,7 +300,8 @@ public final class SocialRelay {
 
   private void open(String social) {
     SocialStream former =
-        streams.put(social, new SocialStream(context, address, memberId, social, ++lastGeneration));
+        streams.put(
+            social, new SocialStream(context, ticker, address, memberId, social, ++lastGeneration));
     if (former != null) {
       former.close();
     }
@@ -400,6 +404,7 @@ public final class SocialRelay {
     for (Iterator<Call> oldest = calls.values().iterator(); oldest.hasNext(); ) {
       Call call = oldest.next();
       if (call.askedMs > overdueMs) {
+        ticker.request();
         return;
       }
       oldest.remove();

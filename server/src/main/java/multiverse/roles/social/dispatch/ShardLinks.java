@@ -15,6 +15,7 @@ import multiverse.cluster.messages.SocialPacket;
 import multiverse.cluster.messages.Topics;
 import multiverse.cluster.reliable.SocialStream;
 import multiverse.platform.role.RoleContext;
+import multiverse.platform.role.Ticker;
 import org.jspecify.annotations.Nullable;
 
 /** A social role's streams, one for each proxy shard that has opened one. */
@@ -26,6 +27,7 @@ final class ShardLinks {
   private final SocialMetrics metrics;
   private final BiConsumer<SocialStream, SocialItem> onItem;
   private final Consumer<SocialStream> onClose;
+  private final Ticker ticker;
   private final Map<String, ShardStream> open = new TreeMap<>();
 
   /** Each shard's last closed stream. A shard that was only paused must be told of the closing. */
@@ -44,11 +46,11 @@ final class ShardLinks {
     this.metrics = metrics;
     this.onItem = onItem;
     this.onClose = onClose;
+    ticker = new Ticker(context.loop(), context.clock(), SocialStream.TICK_MS, this::tick);
   }
 
   void start() {
     context.bus().subscribe(Topics.social(membership.id()), this::hear);
-    context.loop().every(SocialStream.TICK_MS, this::tick);
   }
 
   boolean isDelivered() {
@@ -88,7 +90,12 @@ final class ShardLinks {
           new ShardStream(
               packet.getMember(),
               new SocialStream(
-                  context, membership.id(), membership.id(), shard, packet.getGeneration()));
+                  context,
+                  ticker,
+                  membership.id(),
+                  membership.id(),
+                  shard,
+                  packet.getGeneration()));
       open.put(shard, link);
       if (greeting != null) {
         link.stream.send(greeting);

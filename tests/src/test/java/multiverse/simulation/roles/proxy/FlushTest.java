@@ -42,6 +42,18 @@ class FlushTest {
   }
 
   @Test
+  void anAnswerTakesTheViewAlong() {
+    SimClient viewer = sim.clientAt(0, 60);
+    for (int turn = 0; turn < 20; turn++) {
+      sim.run(400 + 13 * turn);
+      walker.walk(turn % 2 == 0 ? 1 : -1, 0);
+      sim.run(30);
+      viewer.ask("/help");
+      assertThat(viewer.view.entity(walker.oid()).trajectory()).isEqualTo(walker.motion());
+    }
+  }
+
+  @Test
   void aClientInAStillWorldWakesForTheFirstChange() {
     SimClient viewer = sim.clientAt(0, 60);
     sim.run(10_000);
