@@ -12,12 +12,15 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Searches and calls use the bus only when another world manager may have the entity. */
 class NeighboursTest {
   private static final String SCRIPT =
       ScriptedWorld.SPAWN
           + """
+          world.template("post")
           world.object("tower", at=(-500, -500), perception_radius=1000)
 
           @world.on_command("strike")
@@ -33,6 +36,17 @@ class NeighboursTest {
           @world.on_command("look")
           def look(player, text):
               yield " ".join(each.name for each in (yield world.search(within=30))) or "nobody"
+
+          @world.on_command("line")
+          def line_up(player, text):
+              for metres in range(int(text), 0, -1):
+                  world.spawn("post", at=(100 + metres, 0), shown_as=str(metres),
+                              properties={"marked": metres % 10 == 0})
+
+          @world.on_command("marked")
+          def marked(player, text):
+              found = yield world.search(properties={"marked": True}, within=95, limit=3)
+              yield " ".join(each.name for each in found)
 
           @world.on_command("stray")
           def stray(player, text):
@@ -124,6 +138,16 @@ class NeighboursTest {
       assertThat(player.ask("/strike").getText()).isNotEqualTo("nobody");
       world.sim.store.down = false;
     }
+  }
+
+  // A world manager filters many candidates before it sorts them, and a few afterwards.
+  @ParameterizedTest
+  @ValueSource(ints = {45, 90})
+  void aSearchPassesOverNearerOnesThatDoNotFit(int count) {
+    world.moveTo(player, 100, 0);
+    world.run(player, "/line " + count);
+    world.sim.run(1000);
+    assertThat(world.run(player, "/marked")).isEqualTo("10 20 30");
   }
 
   @Test

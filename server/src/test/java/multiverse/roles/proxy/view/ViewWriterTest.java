@@ -46,6 +46,7 @@ class ViewWriterTest {
   private final Random random = new Random();
   private long nowMs = 1_800_000_000_000L;
   private final Scene scene = new Scene(new AllBlocks(), () -> nowMs);
+  private ViewWriter writer;
   private long lastOid;
   private double spreadM;
   private double speedMPerS;
@@ -64,7 +65,7 @@ class ViewWriterTest {
     random.setSeed(seed);
     this.spreadM = spreadM;
     this.speedMPerS = speedMPerS;
-    ViewWriter writer = new ViewWriter(scene, rangeM, (type, frames, bytes) -> {});
+    writer = new ViewWriter(scene, rangeM, (type, frames, bytes) -> {});
     while (entities.size() < MAX_ENTITIES - 20) {
       appear();
     }
@@ -79,7 +80,7 @@ class ViewWriterTest {
       for (int i = 0; i < clients.size(); i++) {
         // Those that are served together can share motions.
         if (i < 3 ? step % 3 == 0 : random.nextInt(i) == 0) {
-          clients.get(i).flush(writer);
+          clients.get(i).flush();
         }
       }
       if (step % 10 == 0) {
@@ -91,7 +92,7 @@ class ViewWriterTest {
 
   private void change(Entity entity) {
     long oid = entity.appearance.getOid();
-    switch (random.nextInt(16)) {
+    switch (random.nextInt(18)) {
       case 0 -> {
         if (entities.size() < MAX_ENTITIES) {
           appear();
@@ -115,28 +116,56 @@ class ViewWriterTest {
                 : Audiences.only(List.of(1L + random.nextInt(clients.size())));
         scene.onAudience(oid, entity.audience);
       }
-      case 5, 6 -> {
-        Appearance.Builder next = entity.appearance.toBuilder();
-        String name = "p" + random.nextInt(3);
-        entity.appearance =
-            (random.nextInt(4) == 0
-                    ? next.removeProperties(name)
-                    : next.putProperties(name, Data.encode(random.nextLong(5))))
-                .build();
-        scene.onProperties(entity.appearance);
-      }
-      case 7, 8 ->
-          scene.onEvent(
-              Emission.newBuilder()
-                  .setEvent(Extension.newBuilder().setSubject(oid).setId(++entity.lastEvent))
-                  .setPublishedMs(nowMs)
-                  .build());
+      case 5, 6 -> changeProperty(entity);
+      case 7, 8 -> emit(entity);
       case 9 -> move(entity, entity.instance, entity.trajectory);
+      case 10, 11 -> strike(entity);
       default -> {
         double jumpM = random.nextInt(20) == 0 ? 2 : 0;
         move(entity, entity.instance, from(near(entity.position(), jumpM)));
       }
     }
+  }
+
+  /** A change and the event right after it share an entry, whatever is served in between. */
+  private void strike(Entity entity) {
+    changeProperty(entity);
+    maybeFlush();
+    emit(entity);
+    maybeFlush();
+    if (random.nextBoolean()) {
+      change(entity);
+    }
+  }
+
+  private void maybeFlush() {
+    if (random.nextInt(6) == 0) {
+      clients.get(random.nextInt(clients.size())).flush();
+    }
+  }
+
+  private void changeProperty(Entity entity) {
+    Appearance.Builder next = entity.appearance.toBuilder();
+    String name = "p" + random.nextInt(3);
+    entity.appearance =
+        (random.nextInt(4) == 0
+                ? next.removeProperties(name)
+                : next.putProperties(name, Data.encode(random.nextLong(5))))
+            .build();
+    scene.onProperties(entity.appearance);
+  }
+
+  /** The event carries the properties that its entity has at the time. */
+  private void emit(Entity entity) {
+    scene.onEvent(
+        Emission.newBuilder()
+            .setEvent(
+                Extension.newBuilder()
+                    .setSubject(entity.appearance.getOid())
+                    .setId(++entity.lastEvent)
+                    .putAllFields(entity.appearance.getPropertiesMap()))
+            .setPublishedMs(nowMs)
+            .build());
   }
 
   private void appear() {
@@ -212,7 +241,7 @@ class ViewWriterTest {
       viewer = new Viewer(scene, own.appearance.getOid(), own.placement(), 1 << 30, this);
     }
 
-    void flush(ViewWriter writer) {
+    void flush() {
       newEvents.clear();
       ByteBuf frames = writer.perceive(viewer, nowMs, 0);
       while (frames.isReadable()) {
@@ -252,7 +281,7 @@ class ViewWriterTest {
         }
         require(
             events.size() == entity.lastEvent - had
-                || Math.max(entity.brokenMs, own.brokenMs) > flushedMs,
+                || Math.max(entity.brokenMs, own.brokenMs) >= flushedMs,
             oid,
             "has lost an event");
       }
@@ -275,6 +304,11 @@ class ViewWriterTest {
           Extension event = Extension.parseFrom(payload.nioBuffer());
           long oid = event.getSubject();
           require(view.containsKey(oid), oid, "has an event while out of view");
+          require(oid != viewer.oid, oid, "has an event that its client had as a notice");
+          require(
+              view.get(oid).appearance().getPropertiesMap().equals(event.getFieldsMap()),
+              oid,
+              "has an event out of order with its properties");
           newEvents.computeIfAbsent(oid, unused -> new ArrayList<>()).add(event.getId());
           eventCount++;
         }
@@ -306,7 +340,7 @@ class ViewWriterTest {
     public void onNearChange() {}
   }
 
-  private static final class AllBlocks implements BlockSource {
+  static final class AllBlocks implements BlockSource {
     @Override
     public void watch(BlockKey block) {}
 
