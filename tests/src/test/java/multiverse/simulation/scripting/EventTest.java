@@ -7,6 +7,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import multiverse.protocol.Extension;
 import multiverse.protocol.PropertyChange;
 import multiverse.simulation.harness.ScriptedWorld;
@@ -35,6 +36,14 @@ class EventTest {
           @world.on_command("count")
           def count_now(player, text):
               count(player, int(text))
+
+          @world.on_command("set")
+          def set_count(player, text):
+              player["count"] = int(text)
+
+          @world.on_command("tell")
+          def tell(player, text):
+              player.emit("counted", count=player["count"])
 
           @world.on_command("keep")
           def keep(player, text):
@@ -102,6 +111,40 @@ class EventTest {
     List<String> expected = List.of("is 1", "event 1", "is 2", "event 2", "is 3", "event 3");
     assertThat(story(onlooker, player.oid(), player.oid())).isEqualTo(expected);
     assertThat(story(player, player.oid(), 0)).isEqualTo(expected);
+  }
+
+  @Test
+  void aLaterEventDoesNotRepeatTheChangeBeforeIt() {
+    for (String command : List.of("/set 1", "/tell", "/set 2", "/tell")) {
+      player.command(command);
+      world.sim.run(50);
+    }
+    assertThat(story(onlooker, player.oid(), player.oid()))
+        .containsExactly("is 1", "event 1", "is 2", "event 2");
+  }
+
+  @Test
+  void viewsThatGoAlongWithAnswersHaveEachEventAndLineOnce() {
+    for (int turn = 1; turn <= 30; turn++) {
+      onlooker.setReading(turn < 10 || turn > 15);
+      player.command("/count 1");
+      if (turn % 10 == 2) {
+        player.say("line " + turn);
+      }
+      world.sim.run(turn % 7);
+      onlooker.command("/count 1");
+      world.sim.run(100);
+    }
+    world.sim.run(500);
+    List<String> expected =
+        IntStream.rangeClosed(1, 30)
+            .boxed()
+            .flatMap(count -> Stream.of("is " + count, "event " + count))
+            .toList();
+    assertThat(story(onlooker, player.oid(), player.oid())).isEqualTo(expected);
+    assertThat(story(onlooker, onlooker.oid(), 0)).isEqualTo(expected);
+    assertThat(story(player, onlooker.oid(), onlooker.oid())).isEqualTo(expected);
+    assertThat(onlooker.heard()).containsExactly("line 2", "line 12", "line 22");
   }
 
   @Test

@@ -28,15 +28,18 @@ final class UpdateLog {
   final ByteBuf frames = Unpooled.buffer(0);
   private final LongArrayList entries = new LongArrayList();
 
+  /** A viewer may have had the last entry, and would get it again if it grew. */
+  boolean lastIsRead;
+
   void add(ReplicatedEntity entity, Update update) {
     int last = handles.size() - 1;
     if (update.isEvent()
         && last >= 0
+        && !lastIsRead
         && handles.ids.getInt(last) == entity.handle
         && handles.versionAt(last) == update.version() - 1
         && get(last, FILED_VERSION) == entity.filedVersion
         && eventStart(last) == end(last)) {
-      // A viewer that was served between the two gets the change again, which does no harm.
       handles.postponeLast(update.version());
     } else {
       addEmpty(entity, update.version(), entity.filedVersion);
@@ -109,6 +112,7 @@ final class UpdateLog {
   private void addEmpty(ReplicatedEntity entity, long version, long filedVersion) {
     int index = handles.size();
     handles.add(version, entity.handle);
+    lastIsRead = false;
     entries.addElements(entries.size(), new long[FIELDS]);
     set(index, FILED_VERSION, filedVersion);
     set(index, OID, entity.appearance.getOid());

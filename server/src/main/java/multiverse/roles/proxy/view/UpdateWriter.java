@@ -31,6 +31,7 @@ final class UpdateWriter {
       return;
     }
     UpdateLog log = block.updates;
+    log.lastIsRead = true;
     Selection seen = scene.selection;
     seen.selectInView(log.handles, viewer);
     for (int at = 0; at < seen.size(); at++) {

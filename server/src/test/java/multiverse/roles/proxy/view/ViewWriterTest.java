@@ -127,7 +127,7 @@ class ViewWriterTest {
     }
   }
 
-  /** A change and the event right after it share an entry, whatever is served in between. */
+  /** A change and the event right after it share an entry, unless a client is served in between. */
   private void strike(Entity entity) {
     changeProperty(entity);
     maybeFlush();
