@@ -48,6 +48,7 @@ final class Connection implements LinkHandler, FootprintRelay.Watcher {
   private final TraceLimit traceLimit;
   private final List<Runnable> closeActions = new ArrayList<>(3);
   private ConnectionState state;
+  private boolean ended;
   private long heardMs;
   private long activeMs;
   private String traceparent = "";
@@ -231,7 +232,9 @@ final class Connection implements LinkHandler, FootprintRelay.Watcher {
   }
 
   private void close(Reason cause) {
-    if (client.isOpen()) {
+    // Others may close the client, and then only the link's end says so.
+    if (!ended) {
+      ended = true;
       // A busy shard may hear of the client's new session before it reads the old link's end.
       boolean hasMoved =
           context.clock().nowMs() < mayTransferUntilMs

@@ -8,9 +8,11 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import multiverse.app.simulation.SimProcess;
 import multiverse.game.characters.CharacterTable;
 import multiverse.geometry.Point;
 import multiverse.protocol.Availability;
+import multiverse.protocol.Goodbye;
 import multiverse.protocol.MatchInfo;
 import multiverse.protocol.MatchQuery;
 import multiverse.protocol.MatchReport;
@@ -102,6 +104,31 @@ class MatchTest {
     assertThat(ann.room()).containsEntry(ann.name(), Availability.HERE);
     assertNothingIsLeft();
     assertThat(duel()).isGreaterThan(id);
+  }
+
+  @Test
+  void aPlayerWhoseInputsAreTooFarBehindForTheTripIsLetGo() throws SQLException {
+    world.close();
+    world =
+        new SocialWorld(
+            folder,
+            ScriptedWorld.PATIENT.with("multiverse.max_messages_per_second", "1000", "the test"),
+            1);
+    players = world.login(2);
+    Player stuck = players.get(0);
+    stuck.client.resumes = false;
+    world.settle();
+    SimProcess manager = world.sim.ownerOf(stuck.client.oid()).orElseThrow().process();
+    manager.pause();
+    for (int i = 0; i < 2048; i++) {
+      stuck.client.walk(i % 2, 0);
+    }
+    players.forEach(player -> player.ask(request().setJoinQueue("duel")));
+    world.sim.runUntil(() -> !stuck.client.isPlaying());
+    assertThat(stuck.client.last(Goodbye.class).getText()).contains("stopped taking input");
+    manager.resume();
+    world.sim.run(120_000);
+    assertThat(world.sim.truth()).doesNotContainKey(stuck.client.oid());
   }
 
   @Test
