@@ -31,11 +31,11 @@ final class FlushPace {
   /** In a crowd, near changes are only counted, and a sample does for that. */
   private static final int CROWDED_CHANGES_PER_SAMPLE = 8;
 
-  /** While the shard is short of CPU. It is enough for players who are spread out. */
+  /** While the shard is briefly short of CPU. It is enough for players who are spread out. */
   private static final double EARLY_FLUSHES_PER_CLIENT_S_IF_LATE = 1.2;
 
   /** A shard that is late for more of the time than this has no CPU for early flushes. */
-  private static final double MAX_LATE_SHARE = 0.2;
+  private static final double MAX_SHARE_OF_TIME_LATE = 0.2;
 
   private static final double LATE_SMOOTHING_S = 1;
 
@@ -148,7 +148,7 @@ final class FlushPace {
   }
 
   private boolean flushesForNearChanges() {
-    return flushesEarly() && lateShare <= MAX_LATE_SHARE;
+    return flushesEarly() && lateShare <= MAX_SHARE_OF_TIME_LATE;
   }
 
   private static double refilled(double left, double perS, double elapsedS) {

@@ -1,28 +1,20 @@
 package multiverse.roles.proxy;
 
 import com.google.protobuf.MessageLite;
-import io.netty.buffer.ByteBuf;
-import io.netty.buffer.Unpooled;
-import io.netty.util.ReferenceCountUtil;
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.util.List;
 import multiverse.cluster.messages.Placement;
-import multiverse.edge.link.Link;
 import multiverse.platform.role.RoleContext;
 import multiverse.platform.role.RoleSettings;
-import multiverse.protocol.Reason;
 import multiverse.roles.proxy.limits.ProxyLimits;
 import multiverse.roles.proxy.view.Scene;
-import multiverse.roles.proxy.view.ViewWriter;
 import multiverse.roles.proxy.view.Viewer;
 import multiverse.wire.Datagram;
-import multiverse.wire.Frames;
-import org.jspecify.annotations.Nullable;
 
 /**
- * Sends each client its view and chat in one write per flush. Each client has its own deadline, one
- * interval after its last flush. A change close by brings that forward, and a client around whom
- * nothing happens has none.
+ * Decides when each client is flushed. Each client has its own deadline, one interval after its
+ * last flush. A change close by brings that forward, and a client around whom nothing happens has
+ * none.
  */
 final class Flusher {
   /** Clients that are due within this time are served together, and reading goes on in between. */
@@ -39,19 +31,13 @@ final class Flusher {
   /** A shard whose flushes are this share of an interval late is short of CPU. */
   private static final double MAX_LATE_SHARE = 0.1;
 
-  private static final int SPARE_BYTES = 2048;
-
   /** A client's place in the order of service. */
-  final class Recipient implements Viewer.Listener {
+  final class Recipient extends FlushWriter.Target implements Viewer.Listener {
     final Viewer viewer;
-    private final Connection connection;
-    private final Link link;
-    private long caughtUpMs = context.clock().nowMs();
     private long servedNs;
 
     private Recipient(Connection connection, long oid, Placement placement) {
-      this.connection = connection;
-      link = connection.client.link();
+      super(connection);
       viewer = new Viewer(scene, oid, placement, bytesPerS, this);
     }
 
@@ -92,18 +78,15 @@ final class Flusher {
 
   private final RoleContext context;
   private final Scene scene;
-  private final ViewWriter writer;
-  private final ProxyLimits limits;
+  private final FlushWriter writer;
   private final FlushPace pace;
   private final ShardMetrics metrics;
   private final int bytesPerS;
-  private final long slowTimeoutMs;
 
   /** In the order of their deadlines. */
   private final ObjectLinkedOpenHashSet<Recipient> awake = new ObjectLinkedOpenHashSet<>();
 
   private final ObjectLinkedOpenHashSet<Recipient> early = new ObjectLinkedOpenHashSet<>();
-  private @Nullable ByteBuf spare;
   private double intervalMs;
 
   /** How long the last client that was served on its deadline had waited. */
@@ -117,13 +100,9 @@ final class Flusher {
       RoleContext context, Scene scene, ProxyLimits limits, FlushPace pace, ShardMetrics metrics) {
     this.context = context;
     this.scene = scene;
-    this.limits = limits;
     this.metrics = metrics;
-    writer =
-        new ViewWriter(
-            scene, context.settings().get(RoleSettings.PERCEIVER_RANGE_M), metrics.sent::count);
+    writer = new FlushWriter(context.settings(), scene, limits, metrics);
     bytesPerS = context.settings().get(RoleSettings.CLIENT_BYTES_PER_S);
-    slowTimeoutMs = context.settings().get(RoleSettings.SLOW_READER_TIMEOUT_MS);
     this.pace = pace;
     tickedNs = context.loop().nanoTime();
   }
@@ -131,7 +110,7 @@ final class Flusher {
   /** The OID is that of the client's own entity, or 0 for a spectator. */
   Recipient addRecipient(Connection connection, long oid, Placement placement) {
     Recipient recipient = new Recipient(connection, oid, placement);
-    writer.watchAround(recipient.viewer, context.clock().nowMs());
+    writer.views.watchAround(recipient.viewer, context.clock().nowMs());
     recipient.onWake();
     return recipient;
   }
@@ -218,49 +197,9 @@ final class Flusher {
     return (nowNs - recipient.servedNs) / 1e6;
   }
 
-  /** Returns false if the client has had everything, and there was nothing new. */
   private boolean serve(Recipient recipient, List<MessageLite> messages, long nowMs) {
-    long backlogBytes = recipient.link.backlogBytes();
-    if (backlogBytes == 0) {
-      recipient.caughtUpMs = nowMs;
-      double scanIntervalMs =
-          Math.min(SCAN_INTERVALS * intervalMs + TICK_MS, MAX_SCAN_GAP_MS - lastWaitedMs);
-      return flush(
-          recipient, messages, writer.perceive(recipient.viewer, nowMs, scanIntervalMs), nowMs);
-    }
-    if (backlogBytes > limits.maxBacklogBytes || nowMs - recipient.caughtUpMs > slowTimeoutMs) {
-      recipient.connection.dismiss(Reason.SLOW_READER, "the client did not read what it was sent");
-    } else {
-      // Motion can wait, and will be fresher for it. Chat cannot be made up later.
-      metrics.skippedFlushes.increment();
-      flush(recipient, messages, Unpooled.EMPTY_BUFFER, nowMs);
-    }
-    return true;
-  }
-
-  private boolean flush(Recipient recipient, List<MessageLite> messages, ByteBuf view, long nowMs) {
-    writer.hear(recipient.viewer, nowMs);
-    int maxBytes = Frames.maxBytes(messages) + view.readableBytes() + scene.chat.selectedBytes();
-    if (maxBytes == 0) {
-      return false;
-    }
-    Link link = recipient.link;
-    ByteBuf frames = maxBytes <= SPARE_BYTES ? spareBuffer(link) : link.newBuffer(maxBytes);
-    if (!messages.isEmpty()) {
-      recipient.connection.client.encode(messages, frames);
-    }
-    scene.chat.writeSelected(frames.writeBytes(view));
-    metrics.sent.countPackets(frames.readableBytes(), link.transport().headerBytes());
-    link.send(frames);
-    return true;
-  }
-
-  /** A socket usually takes a flush at once, and then its buffer can serve the next. */
-  private ByteBuf spareBuffer(Link link) {
-    if (spare == null || spare.refCnt() > 1) {
-      ReferenceCountUtil.release(spare);
-      spare = link.newBuffer(SPARE_BYTES);
-    }
-    return spare.clear().retain();
+    double scanIntervalMs =
+        Math.min(SCAN_INTERVALS * intervalMs + TICK_MS, MAX_SCAN_GAP_MS - lastWaitedMs);
+    return writer.serve(recipient, recipient.viewer, messages, nowMs, scanIntervalMs);
   }
 }
