@@ -77,7 +77,7 @@ public final class ControlledEntity {
   /** The newest whole state known, with {@link #status} laid over it. */
   private EntityState state;
 
-  private Status status;
+  private final LastStatus status = new LastStatus();
   private Epoch epoch;
   private Phase phase = Phase.CLAIMING;
   private String owner = "";
@@ -104,7 +104,7 @@ public final class ControlledEntity {
     trusted = stored.getTrusted();
     appearance = stored.getAppearance();
     state = stored;
-    status = stored.getStatus();
+    status.set(stored.getStatus());
     epoch = Epochs.of(session, 0);
   }
 
@@ -122,7 +122,7 @@ public final class ControlledEntity {
 
   /** As its owner last reported it. */
   public Placement placement() {
-    return status.getPlacement();
+    return status.get().getPlacement();
   }
 
   /** As its owner last reported it. */
@@ -275,7 +275,7 @@ public final class ControlledEntity {
       if (state.getStatus().hasPushEnd()) {
         halting.setPushEnd(state.getStatus().getPushEnd());
       }
-      status = halting.build();
+      status.set(halting.build());
     } else if (claimed.getState().getAllowance().getTimeMs() > state.getAllowance().getTimeMs()) {
       // The save at a logout outranks this state, but the store keeps no allowance.
       state = state.toBuilder().setAllowance(claimed.getState().getAllowance()).build();
@@ -311,7 +311,7 @@ public final class ControlledEntity {
             .setTrusted(trusted)
             .setMutedUntilMs(mutedUntilMs)
             .setBlock(block.toWire())
-            .setStatus(status.toBuilder().clearNotices().clearScriptState())
+            .setStatus(status.get())
             .build();
     owner =
         hooksWaitAt.isEmpty()
@@ -323,24 +323,28 @@ public final class ControlledEntity {
   }
 
   private Point currentPosition() {
-    long timeMs = status.hasHaltMs() ? status.getHaltMs() : controller.nowMs();
-    return status.hasPlacement()
-        ? Placements.trajectory(status.getPlacement()).positionAt(timeMs)
+    Status last = status.get();
+    long timeMs = last.hasHaltMs() ? last.getHaltMs() : controller.nowMs();
+    return last.hasPlacement()
+        ? Placements.trajectory(last.getPlacement()).positionAt(timeMs)
         : Point.ORIGIN;
   }
 
   private BlockKey blockAt(Point at) {
     BlockKey filed = BlockKey.fromWire(state.getBlock());
-    if (!status.hasPlacement()) {
+    if (!status.get().hasPlacement()) {
       return filed;
     }
-    long instance = status.getPlacement().getInstance();
+    long instance = placement().getInstance();
     return filed.holds(instance, at.x(), at.z()) ? filed : BlockKey.at(instance, at.x(), at.z());
   }
 
   private void onStatus(Status latest) {
     boolean progress = inputs.acknowledge(latest.getApplied()) || phase == Phase.ADMITTING;
-    phase = Phase.OWNED;
+    // Writing it at every move would give the next collection this entity to scan.
+    if (phase != Phase.OWNED) {
+      phase = Phase.OWNED;
+    }
     if (forgetRelease != null) {
       forgetRelease.run();
       forgetRelease = null;
@@ -368,8 +372,8 @@ public final class ControlledEntity {
               .build());
     }
     state = released;
-    status = released.getStatus();
-    inputs.acknowledge(status.getApplied());
+    status.set(released.getStatus());
+    inputs.acknowledge(released.getStatus().getApplied());
     inputs.window.rewind();
     TerritoryWatch territory = controller.territory();
     // A world manager that joined since the release may not know of a later session: ask them all.
@@ -382,11 +386,7 @@ public final class ControlledEntity {
   }
 
   private void deliver(Status latest) {
-    // Kept until the next one, its notices would be most of what a collection in a fight copies.
-    status =
-        latest.getNoticesCount() == 0
-            ? latest
-            : latest.toBuilder().clearNotices().clearScriptState().build();
+    status.set(latest);
     heardMs = controller.nowMs();
     // Events come first, since the script state may have changed after them.
     for (int i = 0; i < latest.getNoticesCount(); i++) {

@@ -30,7 +30,7 @@ final class BlockEntities {
       }
     }
     int at = entity.indexInBlock * ENTRY;
-    if (entity.body.trajectory instanceof Motion motion) {
+    if (entity.body.trajectory() instanceof Motion motion) {
       motions[at] = motion.xMm() / 1e3;
       motions[at + 1] = motion.zMm() / 1e3;
       motions[at + 2] = motion.vxMmPerS() / 1e6;

@@ -90,12 +90,14 @@ public final class CensusResponder {
         Census.Entry.newBuilder()
             .setAppearance(entity.appearance)
             .setInstance(entity.instance())
-            .setMotion(entity.body.trajectory.legAt(context.clock().nowMs()).toWire())
+            .setMotion(entity.body.trajectory().legAt(context.clock().nowMs()).toWire())
             .setFrozen(entity.control.frozen)
             .setController(MemberIds.nameOf(entity.control.member));
     if (entity.audience().getRestricted()) {
       entry.setAudience(entity.audience());
     }
-    return entity.body.placement.hasPath() ? entry.setPath(entity.body.placement.getPath()) : entry;
+    return entity.body.placement().hasPath()
+        ? entry.setPath(entity.body.placement().getPath())
+        : entry;
   }
 }

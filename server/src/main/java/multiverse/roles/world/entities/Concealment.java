@@ -38,7 +38,7 @@ public final class Concealment {
   }
 
   Placement shownPlacement(Entity entity) {
-    return lastShown == null ? entity.body.placement : lastShown;
+    return lastShown == null ? entity.body.placement() : lastShown;
   }
 
   boolean setVeiled(boolean next) {

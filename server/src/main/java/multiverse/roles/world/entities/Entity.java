@@ -13,7 +13,9 @@ import multiverse.cluster.messages.ScriptStates;
 import multiverse.cluster.messages.Status;
 import multiverse.geometry.Motion;
 import multiverse.geometry.Point;
+import multiverse.geometry.Route;
 import multiverse.geometry.Trajectory;
+import multiverse.geometry.TrajectoryHolder;
 import multiverse.platform.role.DeadlineQueue;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Audience;
@@ -53,9 +55,12 @@ public final class Entity {
   }
 
   /** Where it is and how it looks to others. Written by EntityRegistry. */
-  public static final class Body {
-    public Placement placement;
-    public Trajectory trajectory;
+  public static final class Body extends TrajectoryHolder {
+    long instance;
+
+    /** Set for a path, which is costly to encode, and once the entity has been let go. */
+    @Nullable Placement encoded;
+
     public BlockKey block;
 
     /** It cannot have left its block before this. */
@@ -74,14 +79,27 @@ public final class Entity {
     ScriptState shownState;
 
     private Body(EntityState state, Placement placement, Appearance shown) {
-      this.placement = placement;
+      instance = placement.getInstance();
       this.shown = shown;
       shownState = state.getScriptState();
-      trajectory = Placements.trajectory(placement);
+      setTrajectory(Placements.trajectory(placement));
       block = BlockKey.fromWire(state.getBlock());
       correction = state.getStatus().getCorrection();
       pushEnd =
           state.getStatus().hasPushEnd() ? Motion.fromWire(state.getStatus().getPushEnd()) : null;
+    }
+
+    public Placement placement() {
+      return encoded != null ? encoded : Placements.of(instance, trajectory());
+    }
+
+    void setTrajectory(Trajectory next) {
+      follow(next);
+      if (next instanceof Route) {
+        encoded = Placements.of(instance, next);
+      } else {
+        encoded = null;
+      }
     }
   }
 
@@ -176,16 +194,16 @@ public final class Entity {
   }
 
   public long instance() {
-    return body.placement.getInstance();
+    return body.instance;
   }
 
   public Point positionAt(long timeMs) {
-    return body.trajectory.positionAt(timeMs);
+    return body.trajectory().positionAt(timeMs);
   }
 
   /** On the ground. */
   public double distanceSquared(Point from, long timeMs) {
-    Motion leg = body.trajectory.legAt(timeMs);
+    Motion leg = body.trajectory().legAt(timeMs);
     double dx = leg.xAt(timeMs) - from.x();
     double dz = leg.zAt(timeMs) - from.z();
     return dx * dx + dz * dz;
@@ -235,7 +253,7 @@ public final class Entity {
   public Motion stoppedAt(long nowMs) {
     return body.pushEnd != null && nowMs >= body.pushEnd.startMs()
         ? body.pushEnd
-        : walls.ground.stop(body.trajectory.legAt(nowMs), nowMs);
+        : walls.ground.stop(body.trajectory().legAt(nowMs), nowMs);
   }
 
   /** True while regions have yet to see a part of its path that a new owner would not know. */
@@ -245,7 +263,7 @@ public final class Entity {
 
   /** The block that it belongs in now: the one it is filed in, until it is well outside. */
   BlockKey blockAt(long nowMs) {
-    Motion leg = body.trajectory.legAt(nowMs);
+    Motion leg = body.trajectory().legAt(nowMs);
     double x = leg.xAt(nowMs);
     double z = leg.zAt(nowMs);
     return body.block.holds(instance(), x, z) ? body.block : BlockKey.at(instance(), x, z);
@@ -254,7 +272,7 @@ public final class Entity {
   Status status() {
     Status.Builder status =
         Status.newBuilder()
-            .setPlacement(body.placement)
+            .setPlacement(body.placement())
             .setApplied(control.applied)
             .setCorrection(body.correction)
             .setLastNotice(lastNotice);
@@ -299,7 +317,7 @@ public final class Entity {
   public @Nullable WallApproach currentApproach() {
     WallApproach approach = walls.approach;
     return approach != null
-            && body.trajectory.equals(approach.held == null ? approach.motion : approach.held)
+            && body.trajectory().equals(approach.held == null ? approach.motion : approach.held)
         ? approach
         : null;
   }

@@ -107,9 +107,8 @@ public final class EntityRegistry {
   }
 
   public void move(Entity entity, Trajectory trajectory) {
-    entity.body.trajectory = trajectory;
+    entity.body.setTrajectory(trajectory);
     entity.body.pushEnd = null;
-    entity.body.placement = Placements.of(entity.instance(), trajectory);
     entity.body.version++;
     if (entity.trail != null) {
       entity.trail.add(trajectory, entity.instance());
@@ -139,28 +138,28 @@ public final class EntityRegistry {
     Entity.Body body = entity.body;
     Correction.Builder correction =
         Correction.newBuilder()
-            .setMotion(body.placement.getMotion())
+            .setMotion(body.placement().getMotion())
             .setNumber(++body.correction)
             .setInstance(entity.instance())
             .setCause(cause);
     if (body.pushEnd != null) {
-      correction.setPush(body.placement.getMotion()).setMotion(body.pushEnd.toWire());
+      correction.setPush(body.placement().getMotion()).setMotion(body.pushEnd.toWire());
     }
     tell(entity, Notice.newBuilder().setCorrection(correction));
   }
 
   public void teleport(Entity entity, long instance, Point to) {
     long nowMs = clock.nowMs();
-    entity.body.placement = Placements.of(instance, entity.body.trajectory);
+    entity.body.instance = instance;
     entity.allowance.onTeleport();
     correct(
-        entity, Motion.standing(to, entity.body.trajectory.legAt(nowMs).yawRadians(), nowMs), "");
+        entity, Motion.standing(to, entity.body.trajectory().legAt(nowMs).yawRadians(), nowMs), "");
   }
 
   /** Stops an entity that is being let go. Nobody is told, and its notices are dropped. */
   public void stopQuietly(Entity entity) {
     entity.notices.confirmThrough(entity.lastNotice);
-    entity.body.placement = Placements.of(entity.instance(), entity.stoppedAt(clock.nowMs()));
+    entity.body.encoded = Placements.of(entity.instance(), entity.stoppedAt(clock.nowMs()));
     entity.body.pushEnd = null;
   }
 
@@ -360,11 +359,11 @@ public final class EntityRegistry {
       entity.body.version++;
       blocks.list(entity);
     }
-    Motion leg = entity.body.trajectory.legAt(nowMs);
+    Motion leg = entity.body.trajectory().legAt(nowMs);
     refileBy(
         entity,
         Longs.min(
-            block.lastHeldMs(leg), leg.lastInWorldMs(), entity.body.trajectory.legEndMs(nowMs)));
+            block.lastHeldMs(leg), leg.lastInWorldMs(), entity.body.trajectory().legEndMs(nowMs)));
     notifyListeners(entity, listener -> listener.onMoved(entity, from));
     return isNew;
   }

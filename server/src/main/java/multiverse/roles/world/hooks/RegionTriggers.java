@@ -94,7 +94,7 @@ public final class RegionTriggers implements EntityListener {
         || entity.script.state().getEnded()) {
       entity.trail = null;
     } else if (entity.trail == null) {
-      Trajectory trajectory = entity.body.trajectory;
+      Trajectory trajectory = entity.body.trajectory();
       entity.trail =
           new Trail(
               trajectory,
@@ -197,7 +197,7 @@ public final class RegionTriggers implements EntityListener {
     turned.clear();
     for (Entity entity : entities) {
       if (entity.hasUnfollowedTurn()) {
-        catchUp(entity, entity.body.trajectory.startMs());
+        catchUp(entity, entity.body.trajectory().startMs());
       }
     }
   }

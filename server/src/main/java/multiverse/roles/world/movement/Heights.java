@@ -116,7 +116,7 @@ final class Heights {
     cancelTimer(player);
     if (registry.get(player.oid()) != player
         || !player.walls.ground.hasTerrain()
-        || !(player.body.trajectory instanceof Motion motion)
+        || !(player.body.trajectory() instanceof Motion motion)
         || !isAirborne(motion)) {
       return;
     }

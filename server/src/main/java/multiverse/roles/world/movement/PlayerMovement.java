@@ -58,7 +58,7 @@ public final class PlayerMovement {
         if (approach != null) {
           walls.start(entity, claimed, approach);
         }
-      } else if (entity.body.trajectory instanceof Motion motion && !status.hasPushEnd()) {
+      } else if (entity.body.trajectory() instanceof Motion motion && !status.hasPushEnd()) {
         walls.watch(entity, WallCollisions.lookAhead(entity, motion));
       }
     }
@@ -187,7 +187,7 @@ public final class PlayerMovement {
   private void adoptGround(Entity player) {
     long nowMs = clock.nowMs();
     walls.holdIfDue(player);
-    if (!(player.body.trajectory instanceof Motion motion)
+    if (!(player.body.trajectory() instanceof Motion motion)
         || !motion.isMoving()
         || player.body.pushEnd != null) {
       WallCollisions.use(player, groundOf(player));

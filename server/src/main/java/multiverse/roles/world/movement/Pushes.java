@@ -68,7 +68,7 @@ final class Pushes {
   boolean holds(Entity player, long receivedMs) {
     long timeMs = Math.max(receivedMs, context.clock().nowMs()) + CLOCK_SLACK_MS;
     boolean isUnderWay = finishIfDue(player, timeMs);
-    long leadMs = player.body.trajectory.startMs() - timeMs;
+    long leadMs = player.body.trajectory().startMs() - timeMs;
     return isUnderWay || (leadMs > 0 && leadMs <= PlayerMovement.MAX_PUSH_MS);
   }
 }

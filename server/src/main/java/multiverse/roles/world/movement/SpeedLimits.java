@@ -83,12 +83,13 @@ final class SpeedLimits {
     if (!player.script.state().hasTopSpeed()
         || !player.isPlayer()
         || player.body.pushEnd != null
-        || !MoveCheck.exceeds(player, player.body.trajectory, lasting(topSpeed))) {
+        || !MoveCheck.exceeds(player, player.body.trajectory(), lasting(topSpeed))) {
       return timeMs;
     }
     long untilMs =
         topSpeed.getFormerList().stream()
-            .filter(former -> !MoveCheck.exceeds(player, player.body.trajectory, former.getMPerS()))
+            .filter(
+                former -> !MoveCheck.exceeds(player, player.body.trajectory(), former.getMPerS()))
             .mapToLong(TopSpeed.Former::getUntilMs)
             .max()
             .orElse(context.clock().nowMs());
@@ -103,14 +104,14 @@ final class SpeedLimits {
   void watch(Entity player, long minWaitMs) {
     long untilMs = allowedUntilMs(player, Long.MAX_VALUE);
     if (untilMs != Long.MAX_VALUE) {
-      Trajectory watched = player.body.trajectory;
+      Trajectory watched = player.body.trajectory();
       context
           .loop()
           .schedule(
               Math.max(minWaitMs, untilMs - context.clock().nowMs()),
               () -> {
                 if (registry.running(player.oid()) == player
-                    && watched.equals(player.body.trajectory)) {
+                    && watched.equals(player.body.trajectory())) {
                   check(player);
                 }
               });

@@ -34,7 +34,10 @@ public final class WallCollisions {
   }
 
   static void use(Entity player, Ground ground) {
-    player.walls.ground = ground;
+    // Writing the same one would give the next collection this player to scan.
+    if (player.walls.ground != ground) {
+      player.walls.ground = ground;
+    }
   }
 
   /** The same line from a later time, without being rounded into a wall that it runs along. */
@@ -54,7 +57,7 @@ public final class WallCollisions {
   /** The trajectory that its client believes in. */
   static Trajectory claimedBy(Entity entity) {
     WallApproach approach = entity.currentApproach();
-    return approach == null ? entity.body.trajectory : approach.motion;
+    return approach == null ? entity.body.trajectory() : approach.motion;
   }
 
   /** Null unless the motion leads into a footprint. */
@@ -107,12 +110,13 @@ public final class WallCollisions {
   void watch(Entity entity, @Nullable WallApproach approach) {
     if (entity.walls.approach != null) {
       entity.walls.approach.timer.cancel();
+      entity.walls.approach = null;
     }
-    entity.walls.approach = approach;
     if (entity.trail != null) {
       entity.trail.endAt(clearUntilMs(approach, Long.MAX_VALUE));
     }
     if (approach != null) {
+      entity.walls.approach = approach;
       holdOrWait(entity, approach);
     }
   }

@@ -170,7 +170,7 @@ public final class Ownership {
 
   /** Refiling notices only the edges of blocks, and a border may run through one. */
   private boolean mayCrossUnseen(Entity entity, long nowMs) {
-    return !borders.isWellInside(entity) && entity.body.trajectory.legAt(nowMs).isMoving();
+    return !borders.isWellInside(entity) && entity.body.trajectory().legAt(nowMs).isMoving();
   }
 
   /** The store knows of a newer owner, or the character is deleted. */

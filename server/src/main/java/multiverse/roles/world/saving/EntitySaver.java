@@ -98,7 +98,7 @@ public final class EntitySaver {
   boolean saveIfChanged(Entity entity) {
     boolean staysBehind =
         entity.saves.propertiesUnsaved
-            || entity.body.trajectory.legAt(context.clock().nowMs()).isMoving();
+            || entity.body.trajectory().legAt(context.clock().nowMs()).isMoving();
     if (staysBehind || entity.saves.savedVersion != entity.body.version) {
       entity.saves.savedVersion = entity.body.version;
       save(entity);
