@@ -15,10 +15,16 @@ final class FlushPace {
   private static final double INTERVAL_MS_PER_ROOT_CLIENT = 1.7;
 
   /** Those who are near are served early, so the rest can wait longer. */
-  private static final double SPREAD_OUT_INTERVAL_MS_PER_CLIENT = 0.06;
+  private static final double SPREAD_OUT_INTERVAL_MS_PER_CLIENT = 0.04;
+
+  /** A shorter interval comes with so few clients that their writes are not worth saving. */
+  private static final double MIN_INTERVAL_TO_POSTPONE_MS = 70;
+
+  /** Among 50 walkers, nine in ten first changes come within this time of a flush. */
+  private static final double MAX_POSTPONEMENT_MS = 65;
 
   /** This many property changes and events a second cost as much as one more client. */
-  private static final double UPDATES_PER_S_LIKE_A_CLIENT = 4;
+  private static final double UPDATES_PER_S_LIKE_A_CLIENT = 1.6;
 
   private static final double UPDATE_RATE_SMOOTHING_S = 2;
 
@@ -145,6 +151,18 @@ final class FlushPace {
   /** False in a crowd, whose clients are cheaper to serve in step. */
   boolean flushesEarly() {
     return !crowded || fixedIntervalMs > 0;
+  }
+
+  /**
+   * How much longer than the interval a flush may wait for its oldest change to be that old.
+   * Flushes stay within the longest interval, since Linux acknowledges each at once if they are 200
+   * ms apart, which takes as much CPU as the writes that are saved.
+   */
+  double maxPostponementMs() {
+    double intervalMs = intervalMs();
+    return fixedIntervalMs > 0 || crowded || intervalMs < MIN_INTERVAL_TO_POSTPONE_MS
+        ? 0
+        : Math.min(MAX_POSTPONEMENT_MS, MAX_INTERVAL_MS - intervalMs);
   }
 
   private boolean flushesForNearChanges() {

@@ -13,8 +13,8 @@ import multiverse.wire.Datagram;
 
 /**
  * Decides when each client is flushed. Each client has its own deadline, one interval after its
- * last flush. A change close by brings that forward, and a client around whom nothing happens has
- * none.
+ * last flush or after the first change since. A change close by brings that forward, and a client
+ * around whom nothing happens has none.
  */
 final class Flusher {
   /** Clients that are due within this time are served together, and reading goes on in between. */
@@ -36,6 +36,12 @@ final class Flusher {
     final Viewer viewer;
     private long servedNs;
 
+    /** Its interval is over, and it waits in {@link #postponed}. */
+    private boolean isPostponed;
+
+    /** It has just woken, and its first change is not to wait. */
+    private boolean isNewlyAwake;
+
     private Recipient(Connection connection, long oid, Placement placement) {
       super(connection);
       viewer = new Viewer(scene, oid, placement, bytesPerS, this);
@@ -45,6 +51,7 @@ final class Flusher {
     public void onWake() {
       caughtUpMs = context.clock().nowMs();
       servedNs = context.loop().nanoTime() - (long) (pace.intervalMs() * 1e6);
+      isNewlyAwake = true;
       awake.addAndMoveToFirst(this);
       if (!running) {
         running = true;
@@ -87,7 +94,9 @@ final class Flusher {
   private final ObjectLinkedOpenHashSet<Recipient> awake = new ObjectLinkedOpenHashSet<>();
 
   private final ObjectLinkedOpenHashSet<Recipient> early = new ObjectLinkedOpenHashSet<>();
+  private final PostponedFlushes<Recipient> postponed = new PostponedFlushes<>();
   private double intervalMs;
+  private double maxPostponementMs;
 
   /** How long the last client that was served on its deadline had waited. */
   private double lastWaitedMs;
@@ -119,6 +128,7 @@ final class Flusher {
     recipient.viewer.close();
     awake.remove(recipient);
     early.remove(recipient);
+    recipient.isPostponed = false;
   }
 
   List<Viewer> awakeViewers() {
@@ -133,8 +143,10 @@ final class Flusher {
     }
     long startNs = context.loop().nanoTime();
     intervalMs = pace.intervalMs();
+    maxPostponementMs = pace.maxPostponementMs();
     try {
       chooseEarly(startNs);
+      releasePostponed(startNs);
       double allowedMs =
           pace.workMs(TICK_MS, (startNs - tickEndedNs) / 1e6, waitedMs(awake.first(), startNs));
       serveUntil(startNs + (long) (allowedMs * 1e6));
@@ -163,6 +175,17 @@ final class Flusher {
     scene.near.restart(intervalMs > 2 * TICK_MS);
   }
 
+  private void releasePostponed(long nowNs) {
+    postponed.noteTick(nowNs, scene.version());
+    postponed.releaseThrough(
+        nowNs - (long) ((intervalMs - TICK_MS / 2.0) * 1e6),
+        recipient -> {
+          if (recipient.isPostponed) {
+            early.add(recipient);
+          }
+        });
+  }
+
   private void serveUntil(long endNs) {
     long nowMs = context.clock().nowMs();
     long startNs = context.loop().nanoTime();
@@ -177,6 +200,10 @@ final class Flusher {
           return;
         }
         lastWaitedMs = waitedMs;
+        if (tryPostpone(recipient)) {
+          restartInterval(recipient, nowNs);
+          continue;
+        }
       }
       restartInterval(recipient, nowNs);
       if (!serve(recipient, List.of(), nowMs) && !isEarly && recipient.viewer.trySleep()) {
@@ -186,6 +213,18 @@ final class Flusher {
         return;
       }
     }
+  }
+
+  private boolean tryPostpone(Recipient recipient) {
+    recipient.isPostponed =
+        !recipient.isPostponed
+            && !recipient.isNewlyAwake
+            && maxPostponementMs > 0
+            && postponed.tryPostpone(
+                recipient,
+                recipient.viewer.oldestUnsentVersion(),
+                recipient.servedNs + (long) (maxPostponementMs * 1e6));
+    return recipient.isPostponed;
   }
 
   private void restartInterval(Recipient recipient, long nowNs) {
@@ -198,8 +237,12 @@ final class Flusher {
   }
 
   private boolean serve(Recipient recipient, List<MessageLite> messages, long nowMs) {
+    recipient.isPostponed = false;
+    recipient.isNewlyAwake = false;
     double scanIntervalMs =
-        Math.min(SCAN_INTERVALS * intervalMs + TICK_MS, MAX_SCAN_GAP_MS - lastWaitedMs);
+        Math.min(
+            SCAN_INTERVALS * (intervalMs + maxPostponementMs) + TICK_MS,
+            MAX_SCAN_GAP_MS - lastWaitedMs);
     return writer.serve(recipient, recipient.viewer, messages, nowMs, scanIntervalMs);
   }
 }

@@ -16,11 +16,23 @@ class FlushPaceTest {
   @Test
   void aFightLengthensTheIntervalForAsLongAsItLasts() {
     run(10, 0, 1);
-    assertThat(pace.intervalMs()).isEqualTo(120);
+    assertThat(pace.intervalMs()).isEqualTo(80);
     run(10, 2, 2);
     assertThat(pace.intervalMs()).isEqualTo(175);
     run(15, 0, 1);
-    assertThat(pace.intervalMs()).isBetween(120.0, 121.0);
+    assertThat(pace.intervalMs()).isBetween(80.0, 81.0);
+  }
+
+  @Test
+  void flushesArePostponedOnlyWhereThatSavesCpu() {
+    run(10, 0, 1);
+    assertThat(pace.maxPostponementMs()).isEqualTo(65);
+    run(15, 1, 1);
+    assertThat(pace.intervalMs() + pace.maxPostponementMs()).isEqualTo(175);
+    run(15, 0, 10);
+    assertThat(pace.maxPostponementMs()).as("in a crowd").isZero();
+    assertThat(new FlushPace(() -> 150, () -> 0, 0).maxPostponementMs()).isZero();
+    assertThat(new FlushPace(() -> CLIENTS, () -> 0, 100).maxPostponementMs()).isZero();
   }
 
   @Test

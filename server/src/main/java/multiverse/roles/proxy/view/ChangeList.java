@@ -43,6 +43,16 @@ final class ChangeList {
     return index;
   }
 
+  /** For a list of handles. It is the largest long if the viewer has had all that it sees. */
+  long oldestVersionInView(Viewer viewer) {
+    for (int i = firstUnread(viewer.servedVersion); i < size(); i++) {
+      if (viewer.inView.contains(ids.getInt(i))) {
+        return versionAt(i);
+      }
+    }
+    return Long.MAX_VALUE;
+  }
+
   void dropFirst(int count) {
     versions.removeElements(0, count);
     ids.removeElements(0, count);

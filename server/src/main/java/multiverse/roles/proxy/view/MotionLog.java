@@ -25,7 +25,7 @@ final class MotionLog {
   /** Those with a smaller view are not in a crowd, and seldom see the same as their neighbour. */
   private static final int MIN_VIEW_TO_SHARE = 256;
 
-  private final ChangeList handles = new ChangeList();
+  final ChangeList handles = new ChangeList();
 
   /** For each entry, the version that a viewer must have had for its bytes to mean anything. */
   private final LongArrayList baseVersions = new LongArrayList();

@@ -198,6 +198,10 @@ public final class Scene implements FeedListener {
     chat.dropThrough(heard);
   }
 
+  public long version() {
+    return version;
+  }
+
   /** How many property changes and events it has ever had. */
   public long updateCount() {
     return updateCount;

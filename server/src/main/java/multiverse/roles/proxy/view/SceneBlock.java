@@ -92,6 +92,16 @@ final class SceneBlock {
     listedVersion = version;
   }
 
+  /** Of what the viewer has not had from here, or the largest long if there is nothing. */
+  long oldestVersionFor(Viewer viewer) {
+    long oldest = motions.handles.oldestVersionInView(viewer);
+    if (listedVersion > viewer.servedVersion) {
+      oldest = Math.min(oldest, updates.handles.oldestVersionInView(viewer));
+    }
+    int line = lines.firstUnread(viewer.heardVersion);
+    return line < lines.size() ? Math.min(oldest, lines.versionAt(line)) : oldest;
+  }
+
   boolean isUnused() {
     return viewerCount == 0
         && entities.isEmpty()

@@ -140,6 +140,24 @@ public final class Viewer extends Mover {
     return usedBlocks;
   }
 
+  /**
+   * The version of the oldest change or line that may be waiting for it. It is 0 if none is, or if
+   * its view needs more than those.
+   */
+  public long oldestUnsentVersion() {
+    if (mustScan || !settled) {
+      return 0;
+    }
+    long oldest = Long.MAX_VALUE;
+    for (SceneBlock block : usedBlocks()) {
+      if (block.abruptVersion > servedVersion) {
+        return 0;
+      }
+      oldest = Math.min(oldest, block.oldestVersionFor(this));
+    }
+    return oldest == Long.MAX_VALUE ? 0 : oldest;
+  }
+
   /** False if the last scan certainly still holds. */
   boolean mayNeedScan(long nowMs) {
     if (mustScan || scannedMovers || xAt(nowMs) != scannedX || zAt(nowMs) != scannedZ) {
