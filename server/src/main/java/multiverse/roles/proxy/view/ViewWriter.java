@@ -152,9 +152,7 @@ public final class ViewWriter {
   }
 
   private boolean isScanDue(Viewer viewer, long nowMs, double scanIntervalMs) {
-    if (viewer.mustScan
-        || !viewer.settled
-        || Math.abs(x - viewer.scannedX) + Math.abs(z - viewer.scannedZ) > Scene.TELEPORT_M) {
+    if (viewer.mustScanFrom(x, z)) {
       return true;
     }
     for (SceneBlock block : viewer.usedBlocks()) {

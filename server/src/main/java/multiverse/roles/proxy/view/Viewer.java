@@ -145,7 +145,8 @@ public final class Viewer extends Mover {
    * its view needs more than those.
    */
   public long oldestUnsentVersion() {
-    if (mustScan || !settled) {
+    long nowMs = scene.clock.nowMs();
+    if (mustScanFrom(xAt(nowMs), zAt(nowMs))) {
       return 0;
     }
     long oldest = Long.MAX_VALUE;
@@ -156,6 +157,13 @@ public final class Viewer extends Mover {
       oldest = Math.min(oldest, block.oldestVersionFor(this));
     }
     return oldest == Long.MAX_VALUE ? 0 : oldest;
+  }
+
+  /** True if its view is incomplete, or if it has jumped to that place since the last scan. */
+  boolean mustScanFrom(double x, double z) {
+    return mustScan
+        || !settled
+        || Math.abs(x - scannedX) + Math.abs(z - scannedZ) > Scene.TELEPORT_M;
   }
 
   /** False if the last scan certainly still holds. */

@@ -3,6 +3,8 @@ package multiverse.simulation.roles.proxy;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.LongSummaryStatistics;
+import multiverse.geometry.Motion;
+import multiverse.geometry.Point;
 import multiverse.settings.Settings;
 import multiverse.simulation.harness.SimClient;
 import multiverse.simulation.harness.SimWorld;
@@ -40,6 +42,24 @@ class PostponedFlushTest {
   @Test
   void aNeighbourIsStillSeenAtOnce() {
     assertThat(delaysMs(1000, 10).getMax()).isLessThan(40);
+  }
+
+  @Test
+  void aCameraThatJumpsWaitsNoLongerThanTheInterval() {
+    SimClient walker = sim.clientAt(2000, 0);
+    SimClient camera = sim.client();
+    camera.spectate(new Point(2000, 0, 60));
+    sim.runUntil(() -> camera.sees(walker));
+    for (int turn = 0; turn < 20; turn++) {
+      camera.move(Motion.standing(new Point(2000, 0, 60), 0, 0));
+      sim.run(400);
+      walker.walk(-1, 0);
+      sim.runUntil(() -> camera.view.entity(walker.oid()).trajectory().equals(walker.motion()));
+      camera.move(Motion.standing(new Point(2000, 0, 500), 0, 0));
+      sim.run(3 * turn);
+      walker.walk(1, 0);
+      assertThat(3 * turn + sim.runUntil(() -> !camera.sees(walker))).isLessThan(INTERVAL_MS + 25);
+    }
   }
 
   /** The walker turns at every phase of the viewer's interval. */
