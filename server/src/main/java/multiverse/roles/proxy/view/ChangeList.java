@@ -43,14 +43,13 @@ final class ChangeList {
     return index;
   }
 
-  /** For a list of handles. It is the largest long if the viewer has had all that it sees. */
-  long oldestVersionInView(Viewer viewer) {
-    for (int i = firstUnread(viewer.servedVersion); i < size(); i++) {
-      if (viewer.inView.contains(ids.getInt(i))) {
-        return versionAt(i);
-      }
+  /** For a list of handles. It is the size if the viewer has had all that it sees. */
+  int firstUnreadInView(Viewer viewer) {
+    int index = firstUnread(viewer.servedVersion);
+    while (index < size() && !viewer.inView.contains(ids.getInt(index))) {
+      index++;
     }
-    return Long.MAX_VALUE;
+    return index;
   }
 
   void dropFirst(int count) {

@@ -25,7 +25,7 @@ final class MotionLog {
   /** Those with a smaller view are not in a crowd, and seldom see the same as their neighbour. */
   private static final int MIN_VIEW_TO_SHARE = 256;
 
-  final ChangeList handles = new ChangeList();
+  private final ChangeList handles = new ChangeList();
 
   /** For each entry, the version that a viewer must have had for its bytes to mean anything. */
   private final LongArrayList baseVersions = new LongArrayList();
@@ -55,6 +55,12 @@ final class MotionLog {
     if (index >= 0 && handles.versionAt(index) == entity.listedVersion) {
       baseVersions.set(index, REPLACED);
     }
+  }
+
+  /** It is the largest long if the viewer has had all that it sees. */
+  long oldestVersionFor(Viewer viewer) {
+    int index = handles.firstUnreadInView(viewer);
+    return index == handles.size() ? Long.MAX_VALUE : handles.versionAt(index);
   }
 
   /** Writes what the viewer has not had of the entities in its view. */

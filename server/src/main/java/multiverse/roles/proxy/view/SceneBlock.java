@@ -94,9 +94,9 @@ final class SceneBlock {
 
   /** Of what the viewer has not had from here, or the largest long if there is nothing. */
   long oldestVersionFor(Viewer viewer) {
-    long oldest = motions.handles.oldestVersionInView(viewer);
+    long oldest = motions.oldestVersionFor(viewer);
     if (listedVersion > viewer.servedVersion) {
-      oldest = Math.min(oldest, updates.handles.oldestVersionInView(viewer));
+      oldest = Math.min(oldest, updates.oldestVersionFor(viewer));
     }
     int line = lines.firstUnread(viewer.heardVersion);
     return line < lines.size() ? Math.min(oldest, lines.versionAt(line)) : oldest;

@@ -70,6 +70,17 @@ final class UpdateLog {
     set(index, CHANGE_START, eventStart(index));
   }
 
+  /** It is the largest long if the viewer has had all that it sees. */
+  long oldestVersionFor(Viewer viewer) {
+    int index = handles.firstUnreadInView(viewer);
+    if (index == handles.size()) {
+      return Long.MAX_VALUE;
+    }
+    // An entry with both has the version of its event, which is the next after its change's.
+    boolean hasBoth = changeStart(index) < eventStart(index) && eventStart(index) < end(index);
+    return handles.versionAt(index) - (hasBoth ? 1 : 0);
+  }
+
   /** If so, the entity's updates are listed in several blocks, and only it knows their order. */
   boolean isRefiledFor(int index, Viewer viewer) {
     return get(index, FILED_VERSION) > viewer.servedVersion;
