@@ -37,12 +37,12 @@ final class PositionCheck {
             ? untilMs
             : fromMs;
     Fault fault = ofSteps(firstTriedMs, untilMs, observer, subject, seen, rangeM);
-    // A turn reaches a view sooner than a leave, so the two may be right at different moments.
-    boolean isAboutToLeave =
-        fault == Fault.LEFT_OVER
+    // A turn and a leave reach a view at different times, so each may be right at its own moment.
+    boolean isAtTheEdge =
+        (fault == Fault.LEFT_OVER || fault == Fault.MISPLACED)
             && ofSteps(fromMs, untilMs, observer, subject, seen, Double.POSITIVE_INFINITY) == null
             && wasWithin(fromMs, untilMs, observer, subject, rangeM * LEAVE_RANGES);
-    return isAboutToLeave ? null : fault;
+    return isAtTheEdge ? null : fault;
   }
 
   private static boolean wasWithin(

@@ -53,6 +53,17 @@ class PositionCheckTest {
     assertThat(PositionCheck.ofBot(4_000, 5_000, observer, subject, turned, 100)).isEqualTo(fault);
   }
 
+  @ParameterizedTest
+  @CsvSource({"4850,", "3850, MISPLACED"})
+  void aBotThatTurnsBackFromJustOutOfRangeHasTheWholeWindowToBeSeen(long turnMs, Fault fault) {
+    Step observer = Step.sent(Motion.standing(Point.ORIGIN, 0, 0), 0, 0);
+    Motion stopped = Motion.standing(new Point(105.7, 0, 0), 0, turnMs - 50);
+    Step subject = Step.sent(stopped.headed(new Point(7, 0, 0), turnMs - 50), 0, 0);
+    subject.next = Step.sent(stopped, 0, turnMs - 50);
+    subject.next.next = Step.sent(stopped.headed(new Point(-7, 0, 0), turnMs), 0, turnMs);
+    assertThat(PositionCheck.ofBot(4_000, 5_000, observer, subject, stopped, 100)).isEqualTo(fault);
+  }
+
   @Test
   void theShortCutPassesOnlyWhatTheFullCheckPasses() {
     Random random = new Random(1);
