@@ -23,7 +23,7 @@ final class FlushPace {
   /** Among 50 walkers, nine in ten first changes come within this time of a flush. */
   private static final double MAX_POSTPONEMENT_MS = 65;
 
-  /** This many property changes and events a second cost as much as one more client. */
+  /** This many property changes, events and lines a second cost as much as one more client. */
   private static final double UPDATES_PER_S_LIKE_A_CLIENT = 1.6;
 
   private static final double UPDATE_RATE_SMOOTHING_S = 2;
@@ -99,7 +99,7 @@ final class FlushPace {
         refilled(earlyFlushesLeft, clients * EARLY_FLUSHES_PER_CLIENT_S_IF_LATE, elapsedS);
   }
 
-  /** Takes the number of property changes and events so far. */
+  /** Takes the number of property changes, events and lines so far. */
   void noteUpdates(double elapsedS, long count) {
     updatesPerS *= StrictMath.exp(-elapsedS / UPDATE_RATE_SMOOTHING_S);
     updatesPerS += (count - updateCount) / UPDATE_RATE_SMOOTHING_S;

@@ -165,6 +165,7 @@ public final class Scene implements FeedListener {
     SceneBlock block = blocks.get(BlockKey.at(instance, speech.getX(), speech.getZ()));
     long saidVersion = change(block);
     block.lines.add(saidVersion, chat.add(saidVersion, speech));
+    updateCount++;
   }
 
   /** Frees what none of these viewers can still need. They are all that are not asleep. */
@@ -202,7 +203,7 @@ public final class Scene implements FeedListener {
     return version;
   }
 
-  /** How many property changes and events it has ever had. */
+  /** How many property changes, events and lines it has ever had. */
   public long updateCount() {
     return updateCount;
   }
