@@ -24,7 +24,10 @@ final class LastStatus extends TrajectoryHolder {
         || status.hasClaimedMotion()
         || status.hasHaltMs()
         || status.hasPushEnd()) {
-      unusual = status.toBuilder().clearNotices().clearScriptState().build();
+      unusual =
+          status.getNoticesCount() > 0 || status.hasScriptState()
+              ? status.toBuilder().clearNotices().clearScriptState().build()
+              : status;
       return;
     }
     unusual = null;

@@ -95,6 +95,7 @@ public final class Entity {
 
     void setTrajectory(Trajectory next) {
       follow(next);
+      // Only a plain write of null leaves the next collection nothing to scan.
       if (next instanceof Route) {
         encoded = Placements.of(instance, next);
       } else {

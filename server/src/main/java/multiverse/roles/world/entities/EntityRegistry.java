@@ -143,7 +143,7 @@ public final class EntityRegistry {
             .setInstance(entity.instance())
             .setCause(cause);
     if (body.pushEnd != null) {
-      correction.setPush(body.placement().getMotion()).setMotion(body.pushEnd.toWire());
+      correction.setPush(correction.getMotion()).setMotion(body.pushEnd.toWire());
     }
     tell(entity, Notice.newBuilder().setCorrection(correction));
   }
