@@ -146,7 +146,7 @@ final class RangeScan {
         handle -> {
           ReplicatedEntity entity = scene.withHandle(handle);
           if (entity.vanished
-              || !viewer.watches(entity.block.key)
+              || !viewer.area.contains(entity.block.key)
               || !isWithin(entity, LEAVE_FACTOR)) {
             leaving.add(handle);
           }

@@ -37,7 +37,8 @@ final class SceneBlock {
   /** The last version at which an entity here appeared, vanished or was teleported. */
   long abruptVersion;
 
-  int viewerCount;
+  /** How many {@link WatchedArea}s it is part of. */
+  int areaCount;
 
   /** Viewers that are not served until something happens here. */
   final Set<Viewer> sleepers = new ObjectLinkedOpenHashSet<>(0);
@@ -103,7 +104,7 @@ final class SceneBlock {
   }
 
   boolean isUnused() {
-    return viewerCount == 0
+    return areaCount == 0
         && entities.isEmpty()
         && updates.handles.size() + exits.size() + lines.size() == 0;
   }

@@ -2,6 +2,7 @@ package multiverse.roles.proxy.view;
 
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,7 @@ import multiverse.cluster.replication.BlockSource;
 final class SceneBlocks {
   private final BlockSource source;
   private final Map<BlockKey, SceneBlock> byKey = new LinkedHashMap<>();
+  private final Map<WatchedArea.Corners, WatchedArea> areas = new HashMap<>();
   private final Set<SceneBlock> watched = new ObjectLinkedOpenHashSet<>();
 
   SceneBlocks(BlockSource source) {
@@ -38,33 +40,45 @@ final class SceneBlocks {
   }
 
   /** Watches the blocks around a place, and the instance's landmarks. */
-  SceneBlock[] acquire(long instance, double xM, double zM, double reachM) {
-    List<SceneBlock> near = around(instance, xM, zM, reachM);
-    near.add(get(BlockKey.landmarks(instance)));
-    for (SceneBlock block : near) {
-      if (block.viewerCount++ == 0 && watched.add(block)) {
-        source.watch(block.key);
+  WatchedArea acquire(long instance, double xM, double zM, double reachM) {
+    WatchedArea area =
+        areas.computeIfAbsent(
+            WatchedArea.Corners.around(instance, xM, zM, reachM),
+            corners -> {
+              List<SceneBlock> near = around(instance, xM, zM, reachM);
+              near.add(get(BlockKey.landmarks(instance)));
+              near.forEach(this::watch);
+              return new WatchedArea(corners, near);
+            });
+    area.viewerCount++;
+    return area;
+  }
+
+  void release(WatchedArea area) {
+    if (--area.viewerCount == 0) {
+      areas.remove(area.corners);
+      for (SceneBlock block : area.blocks) {
+        block.areaCount--;
       }
     }
-    return near.toArray(SceneBlock[]::new);
   }
 
-  static void release(SceneBlock[] blocks) {
-    for (SceneBlock block : blocks) {
-      block.viewerCount--;
-    }
-  }
-
-  boolean areComplete(SceneBlock[] blocks) {
-    return Stream.of(blocks).allMatch(block -> source.isComplete(block.key));
+  boolean areComplete(WatchedArea area) {
+    return Stream.of(area.blocks).allMatch(block -> source.isComplete(block.key));
   }
 
   void dropIfUnused(SceneBlock block) {
-    if (block.viewerCount == 0 && watched.remove(block)) {
+    if (block.areaCount == 0 && watched.remove(block)) {
       source.unwatch(block.key);
     }
     if (block.isUnused()) {
       byKey.remove(block.key);
+    }
+  }
+
+  private void watch(SceneBlock block) {
+    if (block.areaCount++ == 0 && watched.add(block)) {
+      source.watch(block.key);
     }
   }
 }

@@ -49,7 +49,7 @@ final class UpdateWriter {
     for (int i = block.exits.firstUnread(viewer.servedVersion); i < block.exits.size(); i++) {
       // It must leave the view before it can change unheard.
       viewer.mustScan |=
-          !viewer.watches(block.exitsTo.get(i))
+          !viewer.area.contains(block.exitsTo.get(i))
               && viewer.inView.contains(block.exits.ids.getInt(i));
     }
   }

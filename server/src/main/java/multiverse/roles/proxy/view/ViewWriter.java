@@ -62,14 +62,10 @@ public final class ViewWriter {
     viewer.anchorX = x;
     viewer.anchorZ = z;
     double reachM = leaveM + ANCHOR_SLACK_M + BlockKey.PAD_M + LOOKAHEAD_M;
-    if (viewer.hasCorners(
-        BlockKey.at(viewer.instance, x - reachM, z - reachM),
-        BlockKey.at(viewer.instance, x + reachM, z + reachM))) {
+    if (viewer.area.corners.equals(WatchedArea.Corners.around(viewer.instance, x, z, reachM))) {
       return false;
     }
-    SceneBlock[] before = viewer.blocks;
     viewer.watch(scene.blocks.acquire(viewer.instance, x, z, reachM));
-    SceneBlocks.release(before);
     viewer.mustScan = true;
     return true;
   }
@@ -102,7 +98,7 @@ public final class ViewWriter {
     writeMotions(viewer, allowanceBytes);
     boolean servedFully = candidates.isEmpty() || sendNearest(viewer, allowanceBytes);
     viewer.mustScan = !servedFully;
-    if (!viewer.settled && servedFully && scene.blocks.areComplete(viewer.blocks)) {
+    if (!viewer.settled && servedFully && scene.blocks.areComplete(viewer.area)) {
       viewer.settled = true;
       PerceptionRecords.writeSettled(records);
     }
@@ -131,7 +127,7 @@ public final class ViewWriter {
 
   /** Property changes and events go first, since their entities may leave in this flush. */
   private void writeUpdates(Viewer viewer, long nowMs) {
-    SceneBlock[] before = viewer.blocks;
+    SceneBlock[] before = viewer.area.blocks;
     boolean moved = watchAround(viewer, nowMs);
     for (boolean rebuilt = true; rebuilt; ) {
       rebuilt = false;
@@ -144,7 +140,7 @@ public final class ViewWriter {
     }
     if (moved) {
       for (SceneBlock block : before) {
-        if (!viewer.watches(block.key)) {
+        if (!viewer.area.contains(block.key)) {
           updates.writeListed(block, viewer);
         }
       }

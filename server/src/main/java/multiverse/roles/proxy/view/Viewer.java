@@ -2,8 +2,6 @@ package multiverse.roles.proxy.view;
 
 import it.unimi.dsi.fastutil.longs.LongSet;
 import it.unimi.dsi.fastutil.longs.LongSets;
-import java.util.stream.Stream;
-import multiverse.cluster.messages.BlockKey;
 import multiverse.cluster.messages.Placement;
 import multiverse.cluster.messages.Placements;
 import multiverse.geometry.Trajectory;
@@ -57,11 +55,8 @@ public final class Viewer extends Mover {
 
   boolean settled;
 
-  /** The blocks around a place that it was recently near, row by row, and then the landmarks. */
-  SceneBlock[] blocks = new SceneBlock[0];
-
-  private SceneBlock[] usedBlocks = blocks;
-  private long usedAsOfVersion;
+  /** The blocks around a place that it was recently near. */
+  WatchedArea area = WatchedArea.none();
 
   double anchorX = Double.POSITIVE_INFINITY;
   double anchorZ;
@@ -112,7 +107,7 @@ public final class Viewer extends Mover {
       return false;
     }
     asleep = true;
-    for (SceneBlock block : blocks) {
+    for (SceneBlock block : area.blocks) {
       block.sleepers.add(this);
     }
     return true;
@@ -121,23 +116,17 @@ public final class Viewer extends Mover {
   public void close() {
     stopSleeping();
     scene.removeViewer(this);
-    SceneBlocks.release(blocks);
-    watch(new SceneBlock[0]);
+    watch(WatchedArea.none());
   }
 
-  void watch(SceneBlock[] around) {
-    blocks = around;
-    usedAsOfVersion = -1;
+  /** Lets go of the area that it had. */
+  void watch(WatchedArea next) {
+    scene.blocks.release(area);
+    area = next;
   }
 
-  /** Those of its blocks in which anything has ever happened. A long range has many others. */
   SceneBlock[] usedBlocks() {
-    if (usedAsOfVersion != scene.firstUseVersion) {
-      usedAsOfVersion = scene.firstUseVersion;
-      usedBlocks =
-          Stream.of(blocks).filter(block -> block.changedVersion > 0).toArray(SceneBlock[]::new);
-    }
-    return usedBlocks;
+    return area.usedBlocks(scene);
   }
 
   /**
@@ -189,24 +178,6 @@ public final class Viewer extends Mover {
     return subjectOid != oid && hadJoinedBy(publishedMs);
   }
 
-  /** True if its blocks are those from one corner to the other. */
-  boolean hasCorners(BlockKey first, BlockKey last) {
-    return blocks.length > 0
-        && blocks[0].key.equals(first)
-        && blocks[blocks.length - 2].key.equals(last);
-  }
-
-  boolean watches(BlockKey wanted) {
-    BlockKey first = blocks[0].key;
-    BlockKey last = blocks[blocks.length - 2].key;
-    return (wanted.instance() == first.instance()
-            && wanted.x() >= first.x()
-            && wanted.x() <= last.x()
-            && wanted.z() >= first.z()
-            && wanted.z() <= last.z())
-        || wanted.equals(blocks[blocks.length - 1].key);
-  }
-
   /** Call it before the scene takes the change that wakes the viewer. */
   void wake() {
     if (asleep) {
@@ -219,7 +190,7 @@ public final class Viewer extends Mover {
 
   private void stopSleeping() {
     asleep = false;
-    for (SceneBlock block : blocks) {
+    for (SceneBlock block : area.blocks) {
       block.sleepers.remove(this);
     }
   }
