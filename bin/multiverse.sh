@@ -11,7 +11,7 @@ if [[ " $* " == *" --foreground "* ]]; then
   # full collections are rare. An entity's state is soon replaced, and must not reach the old
   # generation first, so survivors may fill their space.
   if [[ ! ${JAVA_FLAGS:-} =~ \+Use[A-Za-z0-9]*GC ]]; then
-    mv_jvm_flags+=(-XX:+UseSerialGC -XX:TargetSurvivorRatio=90 -XX:MaxTenuringThreshold=7)
+    mv_jvm_flags+=(-XX:+UseSerialGC -XX:TargetSurvivorRatio=90)
     [[ ${JAVA_FLAGS:-} == *-Xm[sxn]* ]] ||
       mv_jvm_flags+=(-Xms128m -XX:NewSize=32m -XX:MaxNewSize=160m -XX:MinHeapFreeRatio=70 -XX:MaxHeapFreeRatio=85)
   fi

@@ -21,10 +21,33 @@ public final class FrameDecoder extends ByteToMessageDecoder {
 
   @Override
   public void channelRead(ChannelHandlerContext context, Object message) throws Exception {
-    if (!(message instanceof Datagram datagram)) {
+    if (message instanceof Datagram datagram) {
+      readDatagram(context, datagram);
+    } else if (message instanceof ByteBuf bytes
+        && actualReadableBytes() == 0
+        && context.equals(context.pipeline().firstContext())) {
+      readWholeFrames(context, bytes);
+    } else {
       super.channelRead(context, message);
-      return;
     }
+  }
+
+  /**
+   * The superclass notes every buffer, which gives the next garbage collection this decoder to
+   * scan. It also orders reads that begin inside one another, which those of a socket never do.
+   */
+  private void readWholeFrames(ChannelHandlerContext context, ByteBuf bytes) throws Exception {
+    try {
+      decode(context, bytes, List.of());
+      if (bytes.isReadable()) {
+        super.channelRead(context, bytes.retain());
+      }
+    } finally {
+      bytes.release();
+    }
+  }
+
+  private void readDatagram(ChannelHandlerContext context, Datagram datagram) {
     try {
       ByteBuf frame = datagram.content();
       if (!broken && (!Frames.read(frame, maxFrameBytes, receiver) || frame.isReadable())) {

@@ -16,6 +16,7 @@ import java.net.InetSocketAddress;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import multiverse.net.ReceiveBuffers;
 import multiverse.net.Sockets;
 import org.apache.logging.log4j.LogManager;
 import org.apache.logging.log4j.Logger;
@@ -28,6 +29,9 @@ public final class TcpListener {
 
   /** Left to itself the kernel would hide megabytes of stale state from the proxy, per client. */
   private static final int SEND_BUFFER_BYTES = 64 * 1024;
+
+  /** Small, since a decoder keeps the buffer of a message that has come in part. */
+  private static final ReceiveBuffers RECEIVE_BUFFERS = new ReceiveBuffers(2048);
 
   /** Kept for jars, logs, the database, the bus and JMX, so that a full server still works. */
   private static final int RESERVED_DESCRIPTORS = 160;
@@ -103,6 +107,7 @@ public final class TcpListener {
             @Override
             protected void initChannel(Channel channel) {
               channel.config().setAllocator(Sockets.ALLOCATOR);
+              channel.config().setRecvByteBufAllocator(RECEIVE_BUFFERS);
               channel.config().setOption(ChannelOption.TCP_NODELAY, true);
               channel.config().setOption(ChannelOption.SO_SNDBUF, SEND_BUFFER_BYTES);
               onAccept.accept(channel);

@@ -1,11 +1,15 @@
 package multiverse.platform.role;
 
+import it.unimi.dsi.fastutil.ints.IntArrayList;
+import it.unimi.dsi.fastutil.longs.LongHeapIndirectPriorityQueue;
+import it.unimi.dsi.fastutil.objects.Object2IntMap;
+import it.unimi.dsi.fastutil.objects.Object2IntOpenHashMap;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeSet;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Things that each need a look at some time, so that a round costs only as much as is due. It holds
@@ -15,12 +19,14 @@ public final class DeadlineQueue<T> {
   /** A deadline that never comes, and so takes no room. */
   public static final long NEVER = Long.MAX_VALUE;
 
-  private record Entry<T>(long dueMs, long number, T item) {}
+  // Each item has a slot in these. An object for it would be copied by every garbage collection.
+  private final List<@Nullable T> items = new ArrayList<>();
+  private long[] deadlinesMs = new long[16];
+  private long[] numbers = new long[deadlinesMs.length];
 
-  private final Map<T, Entry<T>> byItem = new HashMap<>();
-  private final TreeSet<Entry<T>> byDeadline =
-      new TreeSet<>(
-          Comparator.<Entry<T>>comparingLong(Entry::dueMs).thenComparingLong(Entry::number));
+  private final Object2IntMap<T> slots = new Object2IntOpenHashMap<>();
+  private final IntArrayList freeSlots = new IntArrayList();
+  private LongHeapIndirectPriorityQueue byDeadline = new LongHeapIndirectPriorityQueue(deadlinesMs);
   private long lastNumber;
 
   /**
@@ -28,33 +34,53 @@ public final class DeadlineQueue<T> {
    * than moving the item at every change.
    */
   public void offer(T item, long dueMs) {
-    if (dueMs == NEVER) {
+    int present = slots.getOrDefault(item, -1);
+    if (dueMs >= (present < 0 ? NEVER : deadlinesMs[present])) {
       return;
     }
-    Entry<T> present = byItem.get(item);
-    if (present == null || dueMs < present.dueMs) {
-      remove(item);
-      Entry<T> entry = new Entry<>(dueMs, ++lastNumber, item);
-      byItem.put(item, entry);
-      byDeadline.add(entry);
-    }
+    remove(item);
+    int slot = takeSlot();
+    items.set(slot, item);
+    slots.put(item, slot);
+    deadlinesMs[slot] = dueMs;
+    numbers[slot] = ++lastNumber;
+    byDeadline.enqueue(slot);
   }
 
   public void remove(T item) {
-    Entry<T> entry = byItem.remove(item);
-    if (entry != null) {
-      byDeadline.remove(entry);
+    if (slots.containsKey(item)) {
+      int slot = slots.removeInt(item);
+      byDeadline.remove(slot);
+      items.set(slot, null);
+      freeSlots.push(slot);
     }
   }
 
   /** Takes out all that are due by that time, the earliest first. */
   public List<T> takeDue(long nowMs) {
-    List<T> due = new ArrayList<>();
-    while (!byDeadline.isEmpty() && byDeadline.first().dueMs <= nowMs) {
-      T item = byDeadline.first().item;
-      remove(item);
-      due.add(item);
+    List<Integer> dueSlots = new ArrayList<>();
+    while (!byDeadline.isEmpty() && deadlinesMs[byDeadline.first()] <= nowMs) {
+      dueSlots.add(byDeadline.dequeue());
     }
+    dueSlots.sort(
+        Comparator.<Integer>comparingLong(slot -> deadlinesMs[slot])
+            .thenComparingLong(slot -> numbers[slot]));
+    List<T> due = new ArrayList<>();
+    dueSlots.forEach(slot -> due.add(Objects.requireNonNull(items.get(slot))));
+    due.forEach(this::remove);
     return due;
+  }
+
+  private int takeSlot() {
+    if (!freeSlots.isEmpty()) {
+      return freeSlots.popInt();
+    }
+    if (items.size() == deadlinesMs.length) {
+      deadlinesMs = Arrays.copyOf(deadlinesMs, 2 * items.size());
+      numbers = Arrays.copyOf(numbers, deadlinesMs.length);
+      byDeadline = new LongHeapIndirectPriorityQueue(deadlinesMs, slots.values().toIntArray());
+    }
+    items.add(null);
+    return items.size() - 1;
   }
 }

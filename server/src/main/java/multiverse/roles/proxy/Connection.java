@@ -111,7 +111,10 @@ final class Connection implements LinkHandler, FootprintRelay.Watcher {
                   ? ""
                   : ": this is a proxy's port, and needs a ticket from login"));
     }
-    traceparent = "";
+    // Writing it at every move would give the next collection this connection to scan.
+    if (!traceparent.isEmpty()) {
+      traceparent = "";
+    }
   }
 
   /** The trace that the message being handled is part of, or empty. */

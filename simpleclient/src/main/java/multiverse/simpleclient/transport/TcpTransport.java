@@ -6,11 +6,11 @@ import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelHandler;
 import io.netty.channel.ChannelOption;
 import io.netty.channel.EventLoop;
-import io.netty.channel.FixedRecvByteBufAllocator;
 import io.netty.handler.ssl.SslHandler;
 import java.io.IOException;
 import java.net.InetSocketAddress;
 import java.util.concurrent.CompletableFuture;
+import multiverse.net.ReceiveBuffers;
 import multiverse.net.Sockets;
 import multiverse.protocol.Ticket;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Frames on a socket, plain or with TLS. Transports that run over TCP can connect through it. */
 public class TcpTransport implements Transport {
   /** Netty would fit the size to the last reads, and a longer flush would then take two. */
-  private static final int READ_BYTES = 32 * 1024;
+  private static final ReceiveBuffers RECEIVE_BUFFERS = new ReceiveBuffers(32 * 1024);
 
   private final @Nullable ClientTls tls;
 
@@ -38,7 +38,7 @@ public class TcpTransport implements Transport {
             .group(loop)
             .channel(Sockets.clientChannel())
             .option(ChannelOption.ALLOCATOR, Sockets.ALLOCATOR)
-            .option(ChannelOption.RECVBUF_ALLOCATOR, new FixedRecvByteBufAllocator(READ_BYTES))
+            .option(ChannelOption.RECVBUF_ALLOCATOR, RECEIVE_BUFFERS)
             .option(ChannelOption.TCP_NODELAY, true)
             .handler(tls == null ? frames : new DuringHandshake())
             .connect(address);
