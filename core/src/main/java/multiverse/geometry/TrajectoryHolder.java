@@ -30,6 +30,20 @@ public abstract class TrajectoryHolder {
     return route == null ? line().zAt(timeMs) : route.legAt(timeMs).zAt(timeMs);
   }
 
+  /** As {@code trajectory().equals(motion)}, without making an object. */
+  public final boolean isOn(@Nullable Motion motion) {
+    return route == null
+        && motion != null
+        && startMs == motion.startMs()
+        && xMm == motion.xMm()
+        && yMm == motion.yMm()
+        && zMm == motion.zMm()
+        && vxMmPerS == motion.vxMmPerS()
+        && vyMmPerS == motion.vyMmPerS()
+        && vzMmPerS == motion.vzMmPerS()
+        && facing == motion.facing();
+  }
+
   protected final void follow(Trajectory next) {
     if (next instanceof Motion motion) {
       route = null;

@@ -9,6 +9,7 @@ import multiverse.protocol.Chat;
 import multiverse.protocol.Correction;
 import multiverse.protocol.EntityKind;
 import multiverse.protocol.Extension;
+import multiverse.protocol.PropertyChange;
 import multiverse.simpleclient.bot.Bot;
 import multiverse.simpleclient.bot.BotListener;
 import multiverse.simpleclient.bot.BotLoop;
@@ -157,6 +158,8 @@ final class BotChecker implements BotListener {
       if (observesThroughout() && settled && groundTruth.isChecking()) {
         loop().meter().count(Names.EVENTS);
       }
+    } else if (message instanceof PropertyChange) {
+      checks.sight.onPropertyChange();
     } else if (message instanceof Correction correction && correction.getCause().isEmpty()) {
       settled = false;
       checks.chatCheck.pause();
@@ -296,10 +299,8 @@ final class BotChecker implements BotListener {
     if (groundTruth.hasLines) {
       groundTruth
           .snapshot(nowMs, windowMs)
-          .forEachNear(
-              current.self,
-              bot.welcome().getPerceiverRangeM(),
-              near -> current.chatCheck.listenTo(near, nowMs));
+          .around(current.self, bot.welcome().getPerceiverRangeM())
+          .forEach(near -> current.chatCheck.listenTo(near, nowMs));
     }
   }
 

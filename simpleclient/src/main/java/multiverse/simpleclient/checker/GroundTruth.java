@@ -1,5 +1,7 @@
 package multiverse.simpleclient.checker;
 
+import java.lang.ref.WeakReference;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,16 +31,24 @@ public final class GroundTruth {
   /** False for as long as no bot has got an event of its own. */
   volatile boolean hasEvents;
 
+  /** False for as long as no bot has been told of a public property of its own. */
+  volatile boolean hasProperties;
+
   /** False for as long as no bot has been hidden from anyone. */
   volatile boolean hasHiding;
 
+  private final List<Track> tracksByIndex = new ArrayList<>();
   private final Map<Integer, Track> tracksByBotId = new ConcurrentHashMap<>();
   private final Map<BotLoop, Stalls> stalls = new ConcurrentHashMap<>();
   private final Set<BotChecker> checkers = ConcurrentHashMap.newKeySet();
   private final AtomicLong charactersChecked = new AtomicLong();
   private volatile boolean started;
   private volatile boolean stopped;
-  private volatile PositionSnapshot snapshot = new PositionSnapshot(List.of(), Long.MIN_VALUE);
+
+  /**
+   * Weak, since its steps link to all later ones, and there may be no more checks to replace it.
+   */
+  private volatile WeakReference<PositionSnapshot> snapshot = new WeakReference<>(null);
 
   /**
    * With censuses, mobs and other processes' players are checked too. Outages and lost links excuse
@@ -106,7 +116,7 @@ public final class GroundTruth {
 
   /** For a bot that has just come into the world. */
   Track trackOf(Bot bot) {
-    Track track = tracks.computeIfAbsent(bot.oid(), Track::new);
+    Track track = tracks.computeIfAbsent(bot.oid(), this::newTrack);
     track.botId = bot.id();
     track.stalls = stalls.computeIfAbsent(bot.loop(), unused -> new Stalls());
     tracksByBotId.put(bot.id(), track);
@@ -129,10 +139,10 @@ public final class GroundTruth {
 
   /** At some moment of the last {@code windowMs}. */
   PositionSnapshot snapshot(long nowMs, long windowMs) {
-    PositionSnapshot recent = snapshot;
-    if (recent.timeMs < nowMs - windowMs || recent.timeMs > nowMs) {
-      recent = new PositionSnapshot(tracks.values(), nowMs);
-      snapshot = recent;
+    PositionSnapshot recent = snapshot.get();
+    if (recent == null || recent.timeMs < nowMs - windowMs || recent.timeMs > nowMs) {
+      recent = new PositionSnapshot(tracksByIndex(), nowMs);
+      snapshot = new WeakReference<>(recent);
     }
     return recent;
   }
@@ -151,6 +161,16 @@ public final class GroundTruth {
 
   Set<BotChecker> checkers() {
     return checkers;
+  }
+
+  private synchronized Track newTrack(long oid) {
+    Track track = new Track(oid, tracksByIndex.size());
+    tracksByIndex.add(track);
+    return track;
+  }
+
+  private synchronized List<Track> tracksByIndex() {
+    return new ArrayList<>(tracksByIndex);
   }
 
   private CompletableFuture<Integer> sumOverCheckers(Function<BotChecker, Integer> task) {

@@ -6,7 +6,6 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.function.Consumer;
 import multiverse.geometry.Motion;
-import multiverse.geometry.Trajectory;
 import multiverse.protocol.Appearance;
 import multiverse.protocol.Datum;
 import multiverse.simpleclient.measure.Names;
@@ -32,6 +31,10 @@ final class ObservedBot {
 
   final Seen seen;
   final Track track;
+
+  /** A copy, since a crowd's tracks do not fit the CPU's cache. */
+  final int trackIndex;
+
   final long enteredMs;
   long leftMs = Long.MAX_VALUE;
   private Step lastStep;
@@ -50,6 +53,7 @@ final class ObservedBot {
   ObservedBot(Seen seen, Track track, long enteredMs) {
     this.seen = seen;
     this.track = track;
+    trackIndex = track.index;
     this.enteredMs = enteredMs;
     shownStep = find(track.oldest());
     showsTrueStep = shownStep != null;
@@ -183,9 +187,8 @@ final class ObservedBot {
   }
 
   private @Nullable Step find(Step from) {
-    Trajectory shown = seen.trajectory();
     Step step = from;
-    while (step != null && !shown.equals(step.motion)) {
+    while (step != null && !seen.isOn(step.motion)) {
       step = step.next;
     }
     return step;

@@ -76,6 +76,7 @@ final class PartialView
     } else if (type.parse(payload) instanceof PropertyChange change) {
       if (known.contains(change.getOid())) {
         reader.apply(change);
+        listener.onMessage(change);
       } else {
         earlyProperties
             .computeIfAbsent(change.getOid(), unused -> new HashMap<>())

@@ -209,6 +209,7 @@ final class Recorder implements BotListener {
     after.keySet().removeAll(change.getValuesMap().keySet());
     change.getPublicNamesList().forEach(name -> after.put(name, change.getValuesOrThrow(name)));
     if (!after.equals(before)) {
+      groundTruth.hasProperties = true;
       own.add(new Track.Properties(Map.copyOf(after), bot.loop().nowMs()));
     }
   }

@@ -67,7 +67,7 @@ final class Signatures {
     }
   }
 
-  private static final Signed AMBIGUOUS = new Signed(new Track(0), Step.absent());
+  private static final Signed AMBIGUOUS = new Signed(new Track(0, 0), Step.absent());
 
   private Long2ObjectMap<Signed> newer = new Long2ObjectOpenHashMap<>();
   private Long2ObjectMap<Signed> older = new Long2ObjectOpenHashMap<>();

@@ -71,6 +71,9 @@ final class Track {
 
   final long oid;
 
+  /** The tracks of a run are numbered from 0. */
+  final int index;
+
   /** When its bot had closed its link without a logout. */
   final UncertainSpans droppedLink = new UncertainSpans();
 
@@ -103,8 +106,9 @@ final class Track {
   private volatile AudienceSpan oldestAudience;
   private AudienceSpan audience;
 
-  Track(long oid) {
+  Track(long oid, int index) {
     this.oid = oid;
+    this.index = index;
     audience = new AudienceSpan(oid);
     oldestAudience = audience;
   }

@@ -4,6 +4,7 @@ import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectMap;
 import it.unimi.dsi.fastutil.longs.Long2ObjectOpenHashMap;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.Consumer;
@@ -18,6 +19,11 @@ import org.jspecify.annotations.Nullable;
 final class ViewCheck {
   /** Giving up only frees memory, and takes a pass over the whole view. */
   private static final long GIVE_UP_PERIOD_MS = 5_000;
+
+  /** A view of this many is checked against a newer snapshot, which has more of its steps. */
+  private static final int CROWD = 1_000;
+
+  private static final int SNAPSHOTS_IN_A_CROWD = 4;
 
   final Long2ObjectMap<Seen> view = new Long2ObjectOpenHashMap<>();
 
@@ -34,12 +40,15 @@ final class ViewCheck {
   /** In the order of their making, which is the quickest to read from memory. */
   private final Long2ObjectMap<ObservedBot> observedBots = new Long2ObjectLinkedOpenHashMap<>();
 
+  private final BitSet observedIndexes = new BitSet();
+
   /** Those that entered again before they had left. */
   private final List<Seen> doubles = new ArrayList<>(0);
 
   private long changedMs;
   private long gaveUpBeforeMs = Long.MIN_VALUE;
   private int unknownCount;
+  private boolean hasSeenProperties;
 
   ViewCheck(Bot bot, GroundTruth groundTruth, Track self, @Nullable PartialView partial) {
     this.bot = bot;
@@ -73,6 +82,7 @@ final class ViewCheck {
 
   void onEnter(Seen entity) {
     changedMs = bot.loop().nowMs();
+    hasSeenProperties |= entity.appearance().getPropertiesCount() > 0;
     Seen earlier = view.put(entity.oid(), entity);
     if (earlier != null) {
       doubles.add(earlier);
@@ -88,6 +98,10 @@ final class ViewCheck {
     if (observed != null && observed.seen == entity) {
       observed.onChange(self, bot.loop().meter().sample());
     }
+  }
+
+  void onPropertyChange() {
+    hasSeenProperties = true;
   }
 
   void onLeave(Seen entity) {
@@ -118,8 +132,14 @@ final class ViewCheck {
 
   /** The view must be as the world was at some moment of the last {@code windowMs}. */
   void checkPlaces(long nowMs, long windowMs, Consumer<PendingMismatch> onMismatch) {
+    PositionSnapshot.Surroundings around =
+        groundTruth
+            .snapshot(nowMs, view.size() < CROWD ? windowMs : windowMs / SNAPSHOTS_IN_A_CROWD)
+            .around(self, rangeM);
     for (ObservedBot observed : observedBots.values()) {
-      checkObserved(observed, nowMs, windowMs, onMismatch);
+      if (groundTruth.hasHiding || !around.hadInRange(observed.trackIndex, observed.shownStep)) {
+        checkObserved(observed, nowMs, windowMs, onMismatch);
+      }
     }
     strangers().forEach(entity -> checkPlace(entity, nowMs, windowMs, onMismatch));
     for (Seen entity : doubles) {
@@ -129,16 +149,13 @@ final class ViewCheck {
     }
     unknownCount = 0;
     // One that was out of range at any moment of the window is not missing.
-    groundTruth
-        .snapshot(nowMs, windowMs)
-        .forEachNear(
-            self,
-            rangeM,
-            near -> {
-              if (near != self && !view.containsKey(near.oid)) {
-                checkBot(near, null, nowMs, windowMs, onMismatch);
-              }
-            });
+    around.forEachBut(
+        observedIndexes,
+        near -> {
+          if (near != self && !view.containsKey(near.oid)) {
+            checkBot(near, null, nowMs, windowMs, onMismatch);
+          }
+        });
   }
 
   /** Those in view that were due to start leaving the world before that time. */
@@ -155,7 +172,9 @@ final class ViewCheck {
   }
 
   void checkProperties(long nowMs, Consumer<PendingMismatch> onMismatch) {
-    observedBots.values().forEach(observed -> observed.checkProperties(self, nowMs, onMismatch));
+    if (hasSeenProperties || groundTruth.hasProperties) {
+      observedBots.values().forEach(observed -> observed.checkProperties(self, nowMs, onMismatch));
+    }
   }
 
   void checkPropertiesExactly(long stoppedMs, long nowMs, Consumer<PendingMismatch> onMismatch) {
@@ -167,6 +186,7 @@ final class ViewCheck {
   private void stopObserving(Seen entity) {
     ObservedBot observed = observedBots.remove(entity.oid());
     if (observed != null) {
+      observedIndexes.clear(observed.trackIndex);
       observed.leftMs = changedMs;
       observed.seen.attachment = null;
     }
@@ -289,6 +309,7 @@ final class ViewCheck {
     }
     ObservedBot first = new ObservedBot(entity, track, bot.loop().nowMs());
     observedBots.put(entity.oid(), first);
+    observedIndexes.set(track.index);
     entity.attachment = first;
     return first;
   }

@@ -44,7 +44,7 @@ class EventMatcherTest {
   /** The function says how often the onlooker gets each event. */
   private static List<Fault> faults(int seed, IntUnaryOperator copies) {
     SplittableRandom random = new SplittableRandom(seed);
-    Track track = new Track(7);
+    Track track = new Track(7, 0);
     track.linkedSinceMs = 0;
     List<Fault> faults = new ArrayList<>();
     EventMatcher matcher =

@@ -17,7 +17,7 @@ import org.junit.jupiter.api.Test;
 
 class PartialViewTest implements BotListener {
   private final Signatures signatures = new Signatures();
-  private final Track walker = new Track(7);
+  private final Track walker = new Track(7, 0);
   private final Signatures.Signer signer = signatures.signer(walker);
   private final PartialView view = new PartialView(1, signatures, this);
   private final List<Long> recognized = new ArrayList<>();

@@ -118,7 +118,7 @@ class PositionCheckTest {
 
   /** It turns on the moments that the full check tries, and now and then is in another instance. */
   private static Track walk(Random random) {
-    Track track = new Track(1);
+    Track track = new Track(1, 0);
     Motion motion = Motion.standing(new Point(random.nextInt(200), 0, 0), 0, 0);
     for (long timeMs = 2_500; timeMs < 5_200; timeMs += 10 + 10 * random.nextInt(100)) {
       motion = motion.headed(new Point(random.nextInt(15) - 7, 0, random.nextInt(15) - 7), timeMs);
