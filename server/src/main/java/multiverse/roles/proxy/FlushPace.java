@@ -1,6 +1,7 @@
 package multiverse.roles.proxy;
 
 import com.google.common.primitives.Doubles;
+import java.util.function.DoubleSupplier;
 import java.util.function.IntSupplier;
 import java.util.function.LongSupplier;
 
@@ -10,6 +11,19 @@ final class FlushPace {
 
   /** While there are cores to spare, this and a collector's pause stay under a quarter second. */
   private static final double MAX_INTERVAL_MS = 175;
+
+  /** From about 9,000 clients on, the CPU that is saved is worth more than that margin. */
+  private static final double FULL_PROXY_INTERVAL_MS_PER_CLIENT = 0.019;
+
+  private static final double MAX_INTERVAL_OF_FULL_PROXY_MS = 190;
+
+  /** A shard whose flushes are this share of an interval late is short of CPU. */
+  private static final double MAX_LATE_SHARE = 0.1;
+
+  /** Below 1, so that two shards do not keep each other slow. */
+  private static final double SHARE_OF_LATE_SHARD_WAIT = 0.95;
+
+  private static final double MAX_YIELDING_INTERVAL_MS = 230;
 
   /** A write costs the same whatever its size, so the interval grows with the root of the load. */
   private static final double INTERVAL_MS_PER_ROOT_CLIENT = 1.7;
@@ -57,6 +71,10 @@ final class FlushPace {
 
   private final IntSupplier proxyUsers;
   private final LongSupplier answerDelayMs;
+
+  /** How long the clients of the slowest other shard wait, or 0 if no other is late. */
+  private final DoubleSupplier lateShardWaitMs;
+
   private final long fixedIntervalMs;
   private long updateCount;
   private double updatesPerS;
@@ -69,13 +87,36 @@ final class FlushPace {
   private double lateShare;
 
   /** With a fixed interval of 0, the interval follows the load. */
-  FlushPace(IntSupplier proxyUsers, LongSupplier answerDelayMs, long fixedIntervalMs) {
+  FlushPace(
+      IntSupplier proxyUsers,
+      LongSupplier answerDelayMs,
+      DoubleSupplier lateShardWaitMs,
+      long fixedIntervalMs) {
+    this.lateShardWaitMs = lateShardWaitMs;
     this.answerDelayMs = answerDelayMs;
     this.proxyUsers = proxyUsers;
     this.fixedIntervalMs = fixedIntervalMs;
   }
 
+  /**
+   * A shard that has a core to itself slows down for one that has not. Otherwise it would use up
+   * the CPU that the other lacks, and half of the clients would bear all of the delay.
+   */
   double intervalMs() {
+    return Math.max(
+        usualIntervalMs(),
+        Math.min(MAX_YIELDING_INTERVAL_MS, SHARE_OF_LATE_SHARD_WAIT * waitToYieldToMs()));
+  }
+
+  boolean isLate(double longestWaitMs) {
+    return longestWaitMs > usualIntervalMs() * (1 + MAX_LATE_SHARE) + Flusher.TICK_MS;
+  }
+
+  private double waitToYieldToMs() {
+    return fixedIntervalMs > 0 ? 0 : lateShardWaitMs.getAsDouble();
+  }
+
+  private double usualIntervalMs() {
     if (fixedIntervalMs > 0) {
       return fixedIntervalMs;
     }
@@ -85,12 +126,17 @@ final class FlushPace {
         Math.max(
             INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(users),
             load * (crowded ? CROWDED_INTERVAL_MS_PER_CLIENT : SPREAD_OUT_INTERVAL_MS_PER_CLIENT));
-    return Doubles.constrainToRange(intervalMs, MIN_INTERVAL_MS, MAX_INTERVAL_MS);
+    return Doubles.constrainToRange(
+        intervalMs,
+        MIN_INTERVAL_MS,
+        Math.max(
+            MAX_INTERVAL_MS,
+            Math.min(MAX_INTERVAL_OF_FULL_PROXY_MS, users * FULL_PROXY_INTERVAL_MS_PER_CLIENT)));
   }
 
   void startTick(double elapsedS, int clients, boolean isLate) {
-    late = isLate;
-    lateShare += ((isLate ? 1 : 0) - lateShare) * Math.min(1, elapsedS / LATE_SMOOTHING_S);
+    late = isLate || waitToYieldToMs() > 0;
+    lateShare += ((late ? 1 : 0) - lateShare) * Math.min(1, elapsedS / LATE_SMOOTHING_S);
     double changesPerS = clients * CROWDED_CHANGES_PER_CLIENT_S;
     // It stays set until the allowance has had time to build up again.
     crowded = nearChangesLeft < (crowded ? changesPerS * BURST_S / 2 : 0);
@@ -154,15 +200,19 @@ final class FlushPace {
   }
 
   /**
-   * How much longer than the interval a flush may wait for its oldest change to be that old.
-   * Flushes stay within the longest interval, since Linux acknowledges each at once if they are 200
-   * ms apart, which takes as much CPU as the writes that are saved.
+   * How much longer than the interval a flush may wait for its oldest change to be that old. While
+   * there is CPU to spare, flushes stay within the longest interval: Linux acknowledges each at
+   * once if they are 200 ms apart, which takes as much of the proxy's CPU as the writes that are
+   * saved.
    */
   double maxPostponementMs() {
-    double intervalMs = intervalMs();
-    return fixedIntervalMs > 0 || crowded || intervalMs < MIN_INTERVAL_TO_POSTPONE_MS
-        ? 0
-        : Math.min(MAX_POSTPONEMENT_MS, MAX_INTERVAL_MS - intervalMs);
+    double intervalMs = usualIntervalMs();
+    if (fixedIntervalMs > 0 || crowded || intervalMs < MIN_INTERVAL_TO_POSTPONE_MS) {
+      return 0;
+    }
+    return lateShare > MAX_SHARE_OF_TIME_LATE
+        ? MAX_POSTPONEMENT_MS
+        : Doubles.constrainToRange(MAX_INTERVAL_MS - intervalMs, 0, MAX_POSTPONEMENT_MS);
   }
 
   private boolean flushesForNearChanges() {

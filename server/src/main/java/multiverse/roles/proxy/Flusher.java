@@ -3,6 +3,7 @@ package multiverse.roles.proxy;
 import com.google.protobuf.MessageLite;
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.util.List;
+import java.util.function.Consumer;
 import multiverse.cluster.messages.Placement;
 import multiverse.platform.role.RoleContext;
 import multiverse.platform.role.RoleSettings;
@@ -18,7 +19,7 @@ import multiverse.wire.Datagram;
  */
 final class Flusher {
   /** Clients that are due within this time are served together, and reading goes on in between. */
-  private static final long TICK_MS = 10;
+  static final long TICK_MS = 10;
 
   /** Every third flush looks for those who have walked into or out of range. */
   private static final double SCAN_INTERVALS = 2.1;
@@ -27,9 +28,6 @@ final class Flusher {
    * When flushes are late, more of them look, so that two looks are not further apart than this.
    */
   private static final double MAX_SCAN_GAP_MS = 570;
-
-  /** A shard whose flushes are this share of an interval late is short of CPU. */
-  private static final double MAX_LATE_SHARE = 0.1;
 
   /** A client's place in the order of service. */
   final class Recipient extends FlushWriter.Target implements Viewer.Listener {
@@ -95,6 +93,12 @@ final class Flusher {
 
   private final ObjectLinkedOpenHashSet<Recipient> early = new ObjectLinkedOpenHashSet<>();
   private final PostponedFlushes<Recipient> postponed = new PostponedFlushes<>();
+  private final Consumer<Recipient> serveIfStillPostponed =
+      recipient -> {
+        if (recipient.isPostponed) {
+          early.add(recipient);
+        }
+      };
   private double intervalMs;
   private double maxPostponementMs;
 
@@ -138,6 +142,7 @@ final class Flusher {
   private void tick() {
     if (awake.isEmpty()) {
       running = false;
+      metrics.lateWaitMs = 0;
       scene.near.restart(false);
       return;
     }
@@ -146,7 +151,7 @@ final class Flusher {
     maxPostponementMs = pace.maxPostponementMs();
     try {
       chooseEarly(startNs);
-      releasePostponed(startNs);
+      postponed.noteTick(startNs, scene.version());
       double allowedMs =
           pace.workMs(TICK_MS, (startNs - tickEndedNs) / 1e6, waitedMs(awake.first(), startNs));
       serveUntil(startNs + (long) (allowedMs * 1e6));
@@ -166,7 +171,9 @@ final class Flusher {
   }
 
   private void chooseEarly(long nowNs) {
-    boolean late = waitedMs(awake.first(), nowNs) > intervalMs * (1 + MAX_LATE_SHARE) + TICK_MS;
+    double longestWaitMs = waitedMs(awake.first(), nowNs);
+    boolean late = pace.isLate(longestWaitMs);
+    metrics.lateWaitMs = late ? longestWaitMs : 0;
     double elapsedS = (nowNs - tickedNs) / 1e9;
     pace.startTick(elapsedS, awake.size(), late);
     pace.noteUpdates(elapsedS, scene.updateCount());
@@ -175,15 +182,10 @@ final class Flusher {
     scene.near.restart(intervalMs > 2 * TICK_MS);
   }
 
+  /** When the shard is late, they wait for those whose last flush is older than their change. */
   private void releasePostponed(long nowNs) {
-    postponed.noteTick(nowNs, scene.version());
-    postponed.releaseThrough(
-        nowNs - (long) ((intervalMs - TICK_MS / 2.0) * 1e6),
-        recipient -> {
-          if (recipient.isPostponed) {
-            early.add(recipient);
-          }
-        });
+    double dueAgeMs = Math.max(intervalMs - TICK_MS / 2.0, waitedMs(awake.first(), nowNs));
+    postponed.releaseThrough(nowNs - (long) (dueAgeMs * 1e6), serveIfStillPostponed);
   }
 
   private void serveUntil(long endNs) {
@@ -191,6 +193,7 @@ final class Flusher {
     long startNs = context.loop().nanoTime();
     // Each is served at most once in a tick, however short the interval.
     for (int left = awake.size(); left > 0 && !awake.isEmpty(); left--) {
+      releasePostponed(startNs);
       boolean isEarly = !early.isEmpty();
       Recipient recipient = isEarly ? early.removeFirst() : awake.first();
       double waitedMs = waitedMs(recipient, startNs);

@@ -95,6 +95,11 @@ final class ProxyBean implements ProxyMXBean {
   }
 
   @Override
+  public long getDelayedLoginCount() {
+    return metrics.delayedLogins.sum();
+  }
+
+  @Override
   public int getSilenceTimeout() {
     return (int) (limits.silenceTimeoutMs / 1000);
   }

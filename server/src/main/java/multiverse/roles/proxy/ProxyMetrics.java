@@ -12,6 +12,7 @@ final class ProxyMetrics {
   final AtomicInteger peakUsers = new AtomicInteger();
   final AtomicInteger spectators = new AtomicInteger();
   final LongAdder logins = new LongAdder();
+  final LongAdder delayedLogins = new LongAdder();
   final LongAdder logouts = new LongAdder();
   final NamedCounters refusals = new NamedCounters();
   final NamedCounters disconnects = new NamedCounters();
@@ -19,5 +20,13 @@ final class ProxyMetrics {
 
   ProxyMetrics(int shardCount) {
     shards = Stream.generate(ShardMetrics::new).limit(shardCount).toList();
+  }
+
+  double longestLateWaitMsBesides(ShardMetrics own) {
+    double longestMs = 0;
+    for (ShardMetrics shard : shards) {
+      longestMs = shard == own ? longestMs : Math.max(longestMs, shard.lateWaitMs);
+    }
+    return longestMs;
   }
 }

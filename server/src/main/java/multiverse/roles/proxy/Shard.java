@@ -82,6 +82,7 @@ final class Shard implements LinkAcceptor {
         new FlushPace(
             proxyMetrics.users::get,
             controller::answerDelayMs,
+            () -> proxyMetrics.longestLateWaitMsBesides(metrics),
             context.settings().get(RoleSettings.FLUSH_INTERVAL_MS));
     flusher = new Flusher(context, scene, limits, pace, metrics);
     CensusRelay census = new CensusRelay(context, territory);
@@ -91,7 +92,11 @@ final class Shard implements LinkAcceptor {
     Admission admission = new Admission(forPlayers, limits.capacity, renewal);
     forHandshakes =
         new Handshake.Services(
-            context, new TrustCheck(context), new TokenCheck(context), admission);
+            context,
+            new TrustCheck(context),
+            new TokenCheck(context),
+            new LoginDelay(context.loop(), controller::answerDelayMs, proxyMetrics.delayedLogins),
+            admission);
   }
 
   CompletableFuture<Void> start() {

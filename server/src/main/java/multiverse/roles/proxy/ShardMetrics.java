@@ -11,6 +11,10 @@ final class ShardMetrics {
   final TickTimes ticks = new TickTimes();
   final LongAdder skippedFlushes = new LongAdder();
   volatile double flushIntervalMs;
+
+  /** How long its next client has waited, or 0 if it is not late. Other shards read it. */
+  volatile double lateWaitMs;
+
   volatile int sessions;
   volatile int waiting;
   volatile int entities;

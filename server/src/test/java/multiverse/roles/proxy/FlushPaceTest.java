@@ -8,7 +8,8 @@ class FlushPaceTest {
   private static final int CLIENTS = 2000;
   private static final int TICKS_PER_S = 100;
 
-  private final FlushPace pace = new FlushPace(() -> CLIENTS, () -> 0, 0);
+  private double lateShardWaitMs;
+  private final FlushPace pace = new FlushPace(() -> CLIENTS, () -> 0, () -> lateShardWaitMs, 0);
   private long updateCount;
   private long nearCount;
   private boolean late;
@@ -31,8 +32,8 @@ class FlushPaceTest {
     assertThat(pace.intervalMs() + pace.maxPostponementMs()).isEqualTo(175);
     run(15, 0, 10);
     assertThat(pace.maxPostponementMs()).as("in a crowd").isZero();
-    assertThat(new FlushPace(() -> 150, () -> 0, 0).maxPostponementMs()).isZero();
-    assertThat(new FlushPace(() -> CLIENTS, () -> 0, 100).maxPostponementMs()).isZero();
+    assertThat(new FlushPace(() -> 150, () -> 0, () -> 0, 0).maxPostponementMs()).isZero();
+    assertThat(new FlushPace(() -> CLIENTS, () -> 0, () -> 0, 100).maxPostponementMs()).isZero();
   }
 
   @Test
@@ -58,6 +59,39 @@ class FlushPaceTest {
     late = false;
     run(2, 0, 1);
     assertThat(run(1, 0, 1)).isEqualTo(CLIENTS);
+  }
+
+  @Test
+  void theIntervalOfAFullProxyIsALittleLonger() {
+    assertThat(new FlushPace(() -> 9000, () -> 0, () -> 0, 0).intervalMs()).isEqualTo(175);
+    assertThat(new FlushPace(() -> 20_000, () -> 0, () -> 0, 0).intervalMs()).isEqualTo(190);
+  }
+
+  @Test
+  void aShardSlowsDownForALateOneButStaysAheadOfIt() {
+    lateShardWaitMs = 200;
+    run(1, 0, 1);
+    assertThat(pace.intervalMs()).isEqualTo(190);
+    assertThat(run(1, 0, 1)).as("early flushes").isZero();
+
+    lateShardWaitMs = 5000;
+    assertThat(pace.intervalMs()).isEqualTo(230);
+    assertThat(new FlushPace(() -> CLIENTS, () -> 0, () -> 5000, 100).intervalMs()).isEqualTo(100);
+
+    lateShardWaitMs = 0;
+    run(2, 0, 1);
+    assertThat(pace.intervalMs()).isEqualTo(80);
+    assertThat(run(1, 0, 1)).isEqualTo(CLIENTS);
+  }
+
+  @Test
+  void aLateShardPostponesFlushesBeyondTheLongestInterval() {
+    run(10, 2, 1);
+    assertThat(pace.maxPostponementMs()).isZero();
+
+    late = true;
+    run(1, 2, 1);
+    assertThat(pace.maxPostponementMs()).isEqualTo(65);
   }
 
   /** The rates are for each client. Returns the number of early flushes. */

@@ -74,6 +74,30 @@ class OverloadTest {
     assertThat(sent).hasValue(10);
   }
 
+  @Test
+  void aLoginWaitsUntilTheWorldManagerHasCaughtUp() {
+    sim.bus.minDelayMs = sim.bus.maxDelayMs = 150;
+    play(1000);
+    SimClient newcomer = sim.client();
+    newcomer.login();
+    play(3000);
+    assertThat(sim.truth()).containsOnlyKeys(player.oid());
+    sim.bus.minDelayMs = sim.bus.maxDelayMs = 1;
+    play(1000);
+    assertThat(player.sees(newcomer)).isTrue();
+    assertThat(sim.proxies.get(0).role().mbean().getDelayedLoginCount()).isOne();
+  }
+
+  @Test
+  void aLoginIsNotKeptOutByAWorldManagerThatStaysBehind() {
+    sim.bus.minDelayMs = sim.bus.maxDelayMs = 150;
+    play(1000);
+    SimClient newcomer = sim.client();
+    newcomer.login();
+    play(7000);
+    assertThat(player.sees(newcomer)).isTrue();
+  }
+
   private void play(long durationMs) {
     for (long elapsedMs = 0; elapsedMs < durationMs; elapsedMs += 100) {
       player.walk(sim.random.nextDouble(-3, 3), 0);
