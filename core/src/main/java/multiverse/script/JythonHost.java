@@ -21,12 +21,14 @@ import org.python.core.Options;
 import org.python.core.ParserFacade;
 import org.python.core.Py;
 import org.python.core.PyCode;
+import org.python.core.PyDictionary;
 import org.python.core.PyException;
 import org.python.core.PyList;
 import org.python.core.PyObject;
 import org.python.core.PyStringMap;
 import org.python.core.PySystemState;
 import org.python.core.codecs;
+import org.python.modules.zipimport.zipimport;
 
 /**
  * Compiles scripts. Jython has one runtime for the process, which the first host starts and later
@@ -164,5 +166,20 @@ public final class JythonHost {
     PySystemState.packageManager = new JavaPackages();
     codecs.setDefaultEncoding(UTF_8);
     BoundedRange.install();
+    forgetJavaClassFiles();
+  }
+
+  /**
+   * Jython's importer of Python modules lists every file in Jython's jar. Over 20,000 are Java
+   * classes, which it never loads, and which would lengthen every full garbage collection.
+   */
+  private static void forgetJavaClassFiles() {
+    for (PyObject files : zipimport._zip_directory_cache.getMap().values()) {
+      ((PyDictionary) files)
+          .getMap()
+          .keySet()
+          .removeIf(
+              name -> name.toString().endsWith(".class") && !name.toString().endsWith("$py.class"));
+    }
   }
 }
