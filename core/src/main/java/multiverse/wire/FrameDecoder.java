@@ -3,6 +3,7 @@ package multiverse.wire;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.handler.codec.ByteToMessageDecoder;
+import io.netty.handler.codec.DecoderException;
 import java.util.List;
 
 /**
@@ -42,6 +43,10 @@ public final class FrameDecoder extends ByteToMessageDecoder {
       if (bytes.isReadable()) {
         super.channelRead(context, bytes.retain());
       }
+    } catch (RuntimeException e) {
+      // The rest of the buffer is lost, so what follows would be read from the middle of a frame.
+      broken = true;
+      throw e instanceof DecoderException ? e : new DecoderException(e);
     } finally {
       bytes.release();
     }

@@ -9,6 +9,7 @@ import io.netty.buffer.ByteBuf;
 import io.netty.buffer.ByteBufUtil;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.embedded.EmbeddedChannel;
+import io.netty.handler.codec.DecoderException;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -131,6 +132,28 @@ class CodecTest {
       channel.writeInbound(stream.readRetainedSlice(Math.min(chunkBytes, stream.readableBytes())));
     }
     assertThat(decoded).isEqualTo(lines);
+  }
+
+  @Test
+  void nothingIsReadFromTheMiddleOfAFrameAfterAReceiverHasFailed() {
+    List<Integer> types = new ArrayList<>();
+    EmbeddedChannel channel =
+        new EmbeddedChannel(
+            new FrameDecoder(
+                1000,
+                (type, payload, bytes) -> {
+                  types.add(type);
+                  if (type == 1) {
+                    throw new IllegalStateException();
+                  }
+                }));
+    ByteBuf first = Unpooled.wrappedBuffer(HexFormat.of().parseHex("0101" + "0303"));
+
+    assertThatThrownBy(() -> channel.writeInbound(first)).isInstanceOf(DecoderException.class);
+    channel.writeInbound(Unpooled.wrappedBuffer(HexFormat.of().parseHex("014d")));
+
+    assertThat(types).containsExactly(1);
+    assertThat(first.refCnt()).isZero();
   }
 
   @Test
