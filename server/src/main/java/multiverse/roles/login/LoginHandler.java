@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import multiverse.cluster.messages.CreationRequest;
+import multiverse.cluster.messages.Member;
 import multiverse.edge.link.Link;
 import multiverse.game.accounts.AccountChanges;
 import multiverse.game.accounts.AccountName;
@@ -74,6 +75,7 @@ final class LoginHandler extends RequestHandler {
     } else if (account != null && message instanceof SelectCharacter select) {
       issueTicket(
           "open session",
+          login.delay::choose,
           select.getOid(),
           (db, ticket, expiryMs) ->
               SessionTable.open(db, ticket, expiryMs, account.accountId(), account.operator())
@@ -164,6 +166,7 @@ final class LoginHandler extends RequestHandler {
           context.clock().nowMs() - context.settings().get(RoleSettings.RESUME_GRACE_MS);
       issueTicket(
           "resume session",
+          login.proxies::choose,
           request.getOid(),
           (db, ticket, expiryMs) ->
               SessionTable.resume(db, ticket, expiryMs, request.getResumeToken(), lostSinceMs)
@@ -242,17 +245,21 @@ final class LoginHandler extends RequestHandler {
         () -> login.announceDeletion(oid));
   }
 
+  private interface ProxyChoice {
+    void choose(long oid, Consumer<Optional<Member>> onChosen);
+  }
+
   private interface TicketWork {
     MessageLite store(Handle db, Ticket ticket, long expiryMs);
   }
 
-  private void issueTicket(String callName, long oid, TicketWork work) {
+  private void issueTicket(String callName, ProxyChoice choice, long oid, TicketWork work) {
     String outage = login.outage();
     if (outage != null) {
       reply(refusal(Reason.UNAVAILABLE, outage));
       return;
     }
-    login.proxies.choose(
+    choice.choose(
         oid,
         proxy -> {
           if (proxy.isEmpty()) {

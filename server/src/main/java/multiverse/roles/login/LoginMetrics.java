@@ -13,6 +13,7 @@ final class LoginMetrics {
   @Metric final AtomicInteger connections = new AtomicInteger();
   @Metric final LongAdder ticketCount = new LongAdder();
   @Metric final LongAdder resumeCount = new LongAdder();
+  @Metric final LongAdder delayedLoginCount = new LongAdder();
   @Metric final NamedCounters refusalsByReason = new NamedCounters();
   @Metric final NamedCounters disconnectsByReason = new NamedCounters();
   final Traffic sent = new Traffic();

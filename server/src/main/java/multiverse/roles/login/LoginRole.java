@@ -36,6 +36,7 @@ public final class LoginRole implements Role, LinkAcceptor {
   final TrustCheck trust;
   final TokenCheck tokens;
   final ProxyChooser proxies;
+  final LoginDelay delay;
   final CreationRequests creations;
   final SignOutReceiver signOuts;
 
@@ -62,6 +63,7 @@ public final class LoginRole implements Role, LinkAcceptor {
             context,
             new MasterService(
                 context, hashers, provider, this::ownWorld, false, this::announceDeletion));
+    delay = new LoginDelay(context, proxies, loginContext.metrics());
     signOuts = new SignOutReceiver(context, this::announceDeletion);
     ticketLifetimeMs = context.settings().get(RoleSettings.TICKET_LIFETIME_MS);
   }

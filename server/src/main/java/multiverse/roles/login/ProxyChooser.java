@@ -32,6 +32,7 @@ final class ProxyChooser {
   private List<Waiter> waiting = new ArrayList<>();
   private @Nullable GroupRequest<ProxyProbe> open;
   private long number;
+  private long worldAnswerDelayMs;
 
   ProxyChooser(RoleContext context, Membership membership) {
     this.context = context;
@@ -58,6 +59,11 @@ final class ProxyChooser {
     }
   }
 
+  /** How long the slowest world manager takes to answer, by the last probe. */
+  long worldAnswerDelayMs() {
+    return worldAnswerDelayMs;
+  }
+
   private void probe() {
     List<Waiter> served = waiting;
     waiting = new ArrayList<>();
@@ -77,10 +83,16 @@ final class ProxyChooser {
             context.bus().publish(Topics.PROXY_PROBES, probe);
           }
         },
-        () -> finish(served, answering(request)));
+        () -> finish(served, request));
   }
 
-  private void finish(List<Waiter> served, List<Member> proxies) {
+  private void finish(List<Waiter> served, GroupRequest<ProxyProbe> request) {
+    List<Member> proxies = answering(request);
+    worldAnswerDelayMs =
+        request.answers().values().stream()
+            .mapToLong(ProxyProbe::getWorldAnswerDelayMs)
+            .max()
+            .orElse(0);
     open = null;
     if (!waiting.isEmpty()) {
       probe();

@@ -2,48 +2,20 @@ package multiverse.roles.proxy;
 
 import com.google.common.primitives.Doubles;
 import java.util.function.DoubleSupplier;
-import java.util.function.IntSupplier;
 import java.util.function.LongSupplier;
 
-/** Decides how often a shard's clients are flushed, and how many of them may be flushed early. */
+/** Fits a shard's flushes to the CPU that it has: how often they come, and how many come early. */
 final class FlushPace {
-  private static final double MIN_INTERVAL_MS = 10;
-
-  /** While there are cores to spare, this and a collector's pause stay under a quarter second. */
-  private static final double MAX_INTERVAL_MS = 175;
-
-  /** From about 9,000 clients on, the CPU that is saved is worth more than that margin. */
-  private static final double FULL_PROXY_INTERVAL_MS_PER_CLIENT = 0.019;
-
-  private static final double MAX_INTERVAL_OF_FULL_PROXY_MS = 190;
-
   /** A shard whose flushes are this share of an interval late is short of CPU. */
   private static final double MAX_LATE_SHARE = 0.1;
 
-  /** Below 1, so that two shards do not keep each other slow. */
-  private static final double SHARE_OF_LATE_SHARD_WAIT = 0.95;
-
   private static final double MAX_YIELDING_INTERVAL_MS = 230;
-
-  /** A write costs the same whatever its size, so the interval grows with the root of the load. */
-  private static final double INTERVAL_MS_PER_ROOT_CLIENT = 1.7;
-
-  /** Those who are near are served early, so the rest can wait longer. */
-  private static final double SPREAD_OUT_INTERVAL_MS_PER_CLIENT = 0.04;
 
   /** A shorter interval comes with so few clients that their writes are not worth saving. */
   private static final double MIN_INTERVAL_TO_POSTPONE_MS = 70;
 
   /** Among 50 walkers, nine in ten first changes come within this time of a flush. */
   private static final double MAX_POSTPONEMENT_MS = 65;
-
-  /** This many property changes, events and lines a second cost as much as one more client. */
-  private static final double UPDATES_PER_S_LIKE_A_CLIENT = 1.6;
-
-  private static final double UPDATE_RATE_SMOOTHING_S = 2;
-
-  /** From about 4,600 clients on, a crowd's writes would otherwise fill the cores. */
-  private static final double CROWDED_INTERVAL_MS_PER_CLIENT = 0.025;
 
   /** With more near changes than this, early flushes would only shorten the interval unevenly. */
   private static final double CROWDED_CHANGES_PER_CLIENT_S = 4;
@@ -69,15 +41,13 @@ final class FlushPace {
   /** Views must not be a second late. */
   private static final double OVERDUE_MS = 450;
 
-  private final IntSupplier proxyUsers;
+  final FlushInterval usual;
+
   private final LongSupplier answerDelayMs;
 
   /** How long the clients of the slowest other shard wait, or 0 if no other is late. */
   private final DoubleSupplier lateShardWaitMs;
 
-  private final long fixedIntervalMs;
-  private long updateCount;
-  private double updatesPerS;
   private double nearChangesLeft;
   private double earlyFlushesLeft;
   private boolean crowded;
@@ -86,16 +56,10 @@ final class FlushPace {
   /** How much of the last second or so the shard has been late. */
   private double lateShare;
 
-  /** With a fixed interval of 0, the interval follows the load. */
-  FlushPace(
-      IntSupplier proxyUsers,
-      LongSupplier answerDelayMs,
-      DoubleSupplier lateShardWaitMs,
-      long fixedIntervalMs) {
-    this.lateShardWaitMs = lateShardWaitMs;
+  FlushPace(FlushInterval usual, LongSupplier answerDelayMs, DoubleSupplier lateShardWaitMs) {
+    this.usual = usual;
     this.answerDelayMs = answerDelayMs;
-    this.proxyUsers = proxyUsers;
-    this.fixedIntervalMs = fixedIntervalMs;
+    this.lateShardWaitMs = lateShardWaitMs;
   }
 
   /**
@@ -103,35 +67,12 @@ final class FlushPace {
    * the CPU that the other lacks, and half of the clients would bear all of the delay.
    */
   double intervalMs() {
-    return Math.max(
-        usualIntervalMs(),
-        Math.min(MAX_YIELDING_INTERVAL_MS, SHARE_OF_LATE_SHARD_WAIT * waitToYieldToMs()));
+    return Math.max(usual.ms(crowded), Math.min(MAX_YIELDING_INTERVAL_MS, waitToYieldToMs()));
   }
 
+  /** One that has only slowed down for another is not, or the two would keep each other slow. */
   boolean isLate(double longestWaitMs) {
-    return longestWaitMs > usualIntervalMs() * (1 + MAX_LATE_SHARE) + Flusher.TICK_MS;
-  }
-
-  private double waitToYieldToMs() {
-    return fixedIntervalMs > 0 ? 0 : lateShardWaitMs.getAsDouble();
-  }
-
-  private double usualIntervalMs() {
-    if (fixedIntervalMs > 0) {
-      return fixedIntervalMs;
-    }
-    int users = proxyUsers.getAsInt();
-    double load = users + updatesPerS / UPDATES_PER_S_LIKE_A_CLIENT;
-    double intervalMs =
-        Math.max(
-            INTERVAL_MS_PER_ROOT_CLIENT * Math.sqrt(users),
-            load * (crowded ? CROWDED_INTERVAL_MS_PER_CLIENT : SPREAD_OUT_INTERVAL_MS_PER_CLIENT));
-    return Doubles.constrainToRange(
-        intervalMs,
-        MIN_INTERVAL_MS,
-        Math.max(
-            MAX_INTERVAL_MS,
-            Math.min(MAX_INTERVAL_OF_FULL_PROXY_MS, users * FULL_PROXY_INTERVAL_MS_PER_CLIENT)));
+    return longestWaitMs > intervalMs() * (1 + MAX_LATE_SHARE) + Flusher.TICK_MS;
   }
 
   void startTick(double elapsedS, int clients, boolean isLate) {
@@ -143,13 +84,6 @@ final class FlushPace {
     nearChangesLeft = refilled(nearChangesLeft, changesPerS, elapsedS);
     earlyFlushesLeft =
         refilled(earlyFlushesLeft, clients * EARLY_FLUSHES_PER_CLIENT_S_IF_LATE, elapsedS);
-  }
-
-  /** Takes the number of property changes, events and lines so far. */
-  void noteUpdates(double elapsedS, long count) {
-    updatesPerS *= StrictMath.exp(-elapsedS / UPDATE_RATE_SMOOTHING_S);
-    updatesPerS += (count - updateCount) / UPDATE_RATE_SMOOTHING_S;
-    updateCount = count;
   }
 
   /** False once this tick has met enough of them to know that the clients stand in a crowd. */
@@ -177,7 +111,7 @@ final class FlushPace {
   /** How long a tick may take. Overdue views get as much of the loop as all its other work. */
   double workMs(double usualMs, double sinceLastTickMs, double longestWaitMs) {
     return longestWaitMs > OVERDUE_MS
-        ? Doubles.constrainToRange(sinceLastTickMs, usualMs, MAX_INTERVAL_MS)
+        ? Doubles.constrainToRange(sinceLastTickMs, usualMs, FlushInterval.MAX_MS)
         : usualMs;
   }
 
@@ -196,7 +130,7 @@ final class FlushPace {
 
   /** False in a crowd, whose clients are cheaper to serve in step. */
   boolean flushesEarly() {
-    return !crowded || fixedIntervalMs > 0;
+    return !crowded || usual.isFixed();
   }
 
   /**
@@ -206,13 +140,17 @@ final class FlushPace {
    * saved.
    */
   double maxPostponementMs() {
-    double intervalMs = usualIntervalMs();
-    if (fixedIntervalMs > 0 || crowded || intervalMs < MIN_INTERVAL_TO_POSTPONE_MS) {
+    double intervalMs = usual.ms(crowded);
+    if (usual.isFixed() || crowded || intervalMs < MIN_INTERVAL_TO_POSTPONE_MS) {
       return 0;
     }
     return lateShare > MAX_SHARE_OF_TIME_LATE
         ? MAX_POSTPONEMENT_MS
-        : Doubles.constrainToRange(MAX_INTERVAL_MS - intervalMs, 0, MAX_POSTPONEMENT_MS);
+        : Doubles.constrainToRange(FlushInterval.MAX_MS - intervalMs, 0, MAX_POSTPONEMENT_MS);
+  }
+
+  private double waitToYieldToMs() {
+    return usual.isFixed() ? 0 : lateShardWaitMs.getAsDouble();
   }
 
   private boolean flushesForNearChanges() {

@@ -3,7 +3,6 @@ package multiverse.roles.proxy;
 import com.google.protobuf.MessageLite;
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.util.List;
-import java.util.function.Consumer;
 import multiverse.cluster.messages.Placement;
 import multiverse.platform.role.RoleContext;
 import multiverse.platform.role.RoleSettings;
@@ -93,12 +92,6 @@ final class Flusher {
 
   private final ObjectLinkedOpenHashSet<Recipient> early = new ObjectLinkedOpenHashSet<>();
   private final PostponedFlushes<Recipient> postponed = new PostponedFlushes<>();
-  private final Consumer<Recipient> serveIfStillPostponed =
-      recipient -> {
-        if (recipient.isPostponed) {
-          early.add(recipient);
-        }
-      };
   private double intervalMs;
   private double maxPostponementMs;
 
@@ -176,7 +169,7 @@ final class Flusher {
     metrics.lateWaitMs = late ? longestWaitMs : 0;
     double elapsedS = (nowNs - tickedNs) / 1e9;
     pace.startTick(elapsedS, awake.size(), late);
-    pace.noteUpdates(elapsedS, scene.updateCount());
+    pace.usual.noteUpdates(elapsedS, scene.updateCount());
     tickedNs = nowNs;
     scene.near.tellViewers(pace.nearChangesPerSample(), pace::wantsNearChanges);
     scene.near.restart(intervalMs > 2 * TICK_MS);
@@ -185,7 +178,13 @@ final class Flusher {
   /** When the shard is late, they wait for those whose last flush is older than their change. */
   private void releasePostponed(long nowNs) {
     double dueAgeMs = Math.max(intervalMs - TICK_MS / 2.0, waitedMs(awake.first(), nowNs));
-    postponed.releaseThrough(nowNs - (long) (dueAgeMs * 1e6), serveIfStillPostponed);
+    postponed.releaseThrough(nowNs - (long) (dueAgeMs * 1e6), this::release);
+  }
+
+  private void release(Recipient recipient) {
+    if (recipient.isPostponed) {
+      early.add(recipient);
+    }
   }
 
   private void serveUntil(long endNs) {

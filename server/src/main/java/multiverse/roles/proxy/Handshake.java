@@ -18,12 +18,7 @@ import multiverse.wire.MessageType;
 /** A connection's first state: it shows a ticket, or asks to spectate. */
 final class Handshake implements ConnectionState {
   /** What all of a shard's handshakes use. */
-  record Services(
-      RoleContext context,
-      TrustCheck trust,
-      TokenCheck tokens,
-      LoginDelay loginDelay,
-      Admission admission) {}
+  record Services(RoleContext context, TrustCheck trust, TokenCheck tokens, Admission admission) {}
 
   private final Services services;
   private final Connection connection;
@@ -81,16 +76,11 @@ final class Handshake implements ConnectionState {
     if (request.getAcceptsTransfer()) {
       connection.allowTransfers();
     }
-    long arrivedMs = services.context.clock().nowMs();
-    services.loginDelay.runWhenWorldKeepsUp(connection, () -> redeem(request, arrivedMs));
-  }
-
-  /** The ticket need only have been good when it arrived. */
-  private void redeem(LoginRequest request, long arrivedMs) {
     String proxyName = services.context.name();
+    long nowMs = services.context.clock().nowMs();
     services.context.inStore(
         "redeem ticket",
-        db -> SessionTable.redeem(db, request, proxyName, arrivedMs),
+        db -> SessionTable.redeem(db, request, proxyName, nowMs),
         this::onRedeemed,
         failure -> connection.dismiss(Reason.UNAVAILABLE, "the database is down or overloaded"));
   }

@@ -27,6 +27,7 @@ public final class Proxy implements Role, AdminCommandTarget {
 
   private final RoleContext first;
   private final ProxyLimits limits;
+  private final ProxyMetrics metrics;
   private final ProxyBean bean;
   private final Membership membership;
   private final List<Shard> shards = new ArrayList<>();
@@ -35,7 +36,7 @@ public final class Proxy implements Role, AdminCommandTarget {
   public Proxy(List<RoleContext> shardContexts, Endpoint advertised) {
     first = shardContexts.get(0);
     limits = new ProxyLimits(first.settings());
-    ProxyMetrics metrics = new ProxyMetrics(shardContexts.size());
+    metrics = new ProxyMetrics(shardContexts.size());
     bean = new ProxyBean(metrics, limits, advertised.getPort());
     membership =
         new Membership(
@@ -114,7 +115,10 @@ public final class Proxy implements Role, AdminCommandTarget {
           .bus()
           .publish(
               Topics.probeAnswers(probe.getAsker()),
-              probe.toBuilder().setProxy(membership.id()).build());
+              probe.toBuilder()
+                  .setProxy(membership.id())
+                  .setWorldAnswerDelayMs(metrics.worldAnswerDelayMs())
+                  .build());
     }
   }
 

@@ -95,11 +95,6 @@ final class ProxyBean implements ProxyMXBean {
   }
 
   @Override
-  public long getDelayedLoginCount() {
-    return metrics.delayedLogins.sum();
-  }
-
-  @Override
   public int getSilenceTimeout() {
     return (int) (limits.silenceTimeoutMs / 1000);
   }

@@ -34,9 +34,6 @@ public interface ProxyMXBean {
   /** Logins that have had to wait for room. */
   long getQueuedLoginCount();
 
-  /** Logins that waited because a world manager was behind. */
-  long getDelayedLoginCount();
-
   int getSilenceTimeout();
 
   void setSilenceTimeout(int seconds);

@@ -12,7 +12,6 @@ final class ProxyMetrics {
   final AtomicInteger peakUsers = new AtomicInteger();
   final AtomicInteger spectators = new AtomicInteger();
   final LongAdder logins = new LongAdder();
-  final LongAdder delayedLogins = new LongAdder();
   final LongAdder logouts = new LongAdder();
   final NamedCounters refusals = new NamedCounters();
   final NamedCounters disconnects = new NamedCounters();
@@ -20,6 +19,11 @@ final class ProxyMetrics {
 
   ProxyMetrics(int shardCount) {
     shards = Stream.generate(ShardMetrics::new).limit(shardCount).toList();
+  }
+
+  /** How long the slowest world manager takes to answer. */
+  long worldAnswerDelayMs() {
+    return shards.stream().mapToLong(shard -> shard.answerDelayMs).max().orElse(0);
   }
 
   double longestLateWaitMsBesides(ShardMetrics own) {

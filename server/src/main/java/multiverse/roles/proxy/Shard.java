@@ -80,10 +80,10 @@ final class Shard implements LinkAcceptor {
     scene = new Scene(feed, context.clock());
     FlushPace pace =
         new FlushPace(
-            proxyMetrics.users::get,
+            new FlushInterval(
+                proxyMetrics.users::get, context.settings().get(RoleSettings.FLUSH_INTERVAL_MS)),
             controller::answerDelayMs,
-            () -> proxyMetrics.longestLateWaitMsBesides(metrics),
-            context.settings().get(RoleSettings.FLUSH_INTERVAL_MS));
+            () -> proxyMetrics.longestLateWaitMsBesides(metrics));
     flusher = new Flusher(context, scene, limits, pace, metrics);
     CensusRelay census = new CensusRelay(context, territory);
     Player.Services forPlayers =
@@ -92,11 +92,7 @@ final class Shard implements LinkAcceptor {
     Admission admission = new Admission(forPlayers, limits.capacity, renewal);
     forHandshakes =
         new Handshake.Services(
-            context,
-            new TrustCheck(context),
-            new TokenCheck(context),
-            new LoginDelay(context.loop(), controller::answerDelayMs, proxyMetrics.delayedLogins),
-            admission);
+            context, new TrustCheck(context), new TokenCheck(context), admission);
   }
 
   CompletableFuture<Void> start() {
@@ -226,6 +222,7 @@ final class Shard implements LinkAcceptor {
     limits.socialChatRate.forgetEarned(nowMs);
     scene.tidy(flusher.awakeViewers());
     feed.announceAttention();
+    metrics.answerDelayMs = controller.answerDelayMs();
     metrics.sessions = controller.size();
     metrics.waiting = controller.waitingCount();
     metrics.entities = scene.entityCount();

@@ -4,7 +4,7 @@ import java.util.concurrent.atomic.LongAdder;
 import multiverse.platform.role.TickTimes;
 import multiverse.wire.Traffic;
 
-/** Written on one shard's loop, and read by JMX. */
+/** Written on one shard's loop, and read by JMX and the other shards. */
 final class ShardMetrics {
   final Traffic sent = new Traffic();
   final Traffic received = new Traffic();
@@ -12,9 +12,10 @@ final class ShardMetrics {
   final LongAdder skippedFlushes = new LongAdder();
   volatile double flushIntervalMs;
 
-  /** How long its next client has waited, or 0 if it is not late. Other shards read it. */
+  /** How long its next client has waited, or 0 if it is not late. */
   volatile double lateWaitMs;
 
+  volatile long answerDelayMs;
   volatile int sessions;
   volatile int waiting;
   volatile int entities;

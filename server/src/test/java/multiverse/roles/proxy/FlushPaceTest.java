@@ -9,7 +9,7 @@ class FlushPaceTest {
   private static final int TICKS_PER_S = 100;
 
   private double lateShardWaitMs;
-  private final FlushPace pace = new FlushPace(() -> CLIENTS, () -> 0, () -> lateShardWaitMs, 0);
+  private final FlushPace pace = paceOf(CLIENTS, 0);
   private long updateCount;
   private long nearCount;
   private boolean late;
@@ -32,8 +32,8 @@ class FlushPaceTest {
     assertThat(pace.intervalMs() + pace.maxPostponementMs()).isEqualTo(175);
     run(15, 0, 10);
     assertThat(pace.maxPostponementMs()).as("in a crowd").isZero();
-    assertThat(new FlushPace(() -> 150, () -> 0, () -> 0, 0).maxPostponementMs()).isZero();
-    assertThat(new FlushPace(() -> CLIENTS, () -> 0, () -> 0, 100).maxPostponementMs()).isZero();
+    assertThat(paceOf(150, 0).maxPostponementMs()).isZero();
+    assertThat(paceOf(CLIENTS, 100).maxPostponementMs()).isZero();
   }
 
   @Test
@@ -63,25 +63,36 @@ class FlushPaceTest {
 
   @Test
   void theIntervalOfAFullProxyIsALittleLonger() {
-    assertThat(new FlushPace(() -> 9000, () -> 0, () -> 0, 0).intervalMs()).isEqualTo(175);
-    assertThat(new FlushPace(() -> 20_000, () -> 0, () -> 0, 0).intervalMs()).isEqualTo(190);
+    assertThat(paceOf(9000, 0).intervalMs()).isEqualTo(175);
+    assertThat(paceOf(20_000, 0).intervalMs()).isEqualTo(190);
   }
 
   @Test
-  void aShardSlowsDownForALateOneButStaysAheadOfIt() {
+  void aShardSlowsDownForALateOne() {
     lateShardWaitMs = 200;
     run(1, 0, 1);
-    assertThat(pace.intervalMs()).isEqualTo(190);
+    assertThat(pace.intervalMs()).isEqualTo(200);
     assertThat(run(1, 0, 1)).as("early flushes").isZero();
 
     lateShardWaitMs = 5000;
     assertThat(pace.intervalMs()).isEqualTo(230);
-    assertThat(new FlushPace(() -> CLIENTS, () -> 0, () -> 5000, 100).intervalMs()).isEqualTo(100);
+    assertThat(paceOf(CLIENTS, 100).intervalMs()).isEqualTo(100);
 
     lateShardWaitMs = 0;
     run(2, 0, 1);
     assertThat(pace.intervalMs()).isEqualTo(80);
     assertThat(run(1, 0, 1)).isEqualTo(CLIENTS);
+  }
+
+  @Test
+  void shardsThatWaitOnlyForEachOtherComeBackToTheirInterval() {
+    FlushPace nearlyEmpty = paceOf(100, 0);
+    lateShardWaitMs = 500;
+    for (int tick = 0; tick < TICKS_PER_S; tick++) {
+      double waitMs = nearlyEmpty.intervalMs() + Flusher.TICK_MS;
+      lateShardWaitMs = nearlyEmpty.isLate(waitMs) ? waitMs : 0;
+    }
+    assertThat(nearlyEmpty.intervalMs()).isEqualTo(17);
   }
 
   @Test
@@ -94,13 +105,18 @@ class FlushPaceTest {
     assertThat(pace.maxPostponementMs()).isEqualTo(65);
   }
 
+  private FlushPace paceOf(int clients, long fixedIntervalMs) {
+    return new FlushPace(
+        new FlushInterval(() -> clients, fixedIntervalMs), () -> 0, () -> lateShardWaitMs);
+  }
+
   /** The rates are for each client. Returns the number of early flushes. */
   private int run(int seconds, int updatesPerS, int nearChangesPerS) {
     int early = 0;
     for (int tick = 0; tick < seconds * TICKS_PER_S; tick++) {
       updateCount += updatesPerS * CLIENTS / TICKS_PER_S;
       pace.startTick(1.0 / TICKS_PER_S, CLIENTS, late);
-      pace.noteUpdates(1.0 / TICKS_PER_S, updateCount);
+      pace.usual.noteUpdates(1.0 / TICKS_PER_S, updateCount);
       for (int i = 0; i < nearChangesPerS * CLIENTS / TICKS_PER_S; i++) {
         boolean sampled = nearCount++ % pace.nearChangesPerSample() == 0;
         if (sampled && pace.wantsNearChanges() && pace.admitNearChange()) {

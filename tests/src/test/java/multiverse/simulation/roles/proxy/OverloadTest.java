@@ -2,10 +2,13 @@ package multiverse.simulation.roles.proxy;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import multiverse.cluster.messages.Request;
 import multiverse.cluster.messages.Requests;
 import multiverse.protocol.CommandReply;
+import multiverse.protocol.Goodbye;
 import multiverse.settings.Settings;
 import multiverse.simulation.harness.SimClient;
 import multiverse.simulation.harness.SimWorld;
@@ -83,9 +86,8 @@ class OverloadTest {
     play(3000);
     assertThat(sim.truth()).containsOnlyKeys(player.oid());
     sim.bus.minDelayMs = sim.bus.maxDelayMs = 1;
-    play(1000);
+    play(1200);
     assertThat(player.sees(newcomer)).isTrue();
-    assertThat(sim.proxies.get(0).role().mbean().getDelayedLoginCount()).isOne();
   }
 
   @Test
@@ -94,8 +96,37 @@ class OverloadTest {
     play(1000);
     SimClient newcomer = sim.client();
     newcomer.login();
-    play(7000);
+    play(8000);
     assertThat(player.sees(newcomer)).isTrue();
+  }
+
+  @Test
+  void aResumeDoesNotWait() {
+    SimClient dropped = sim.clientAt(5, 5);
+    sim.bus.minDelayMs = sim.bus.maxDelayMs = 150;
+    play(1000);
+    dropped.dropLink();
+    play(100);
+    assertThat(dropped.isPlaying()).isFalse();
+    play(3000);
+    assertThat(dropped.isPlaying()).isTrue();
+  }
+
+  @Test
+  void loginsThatWaitDoNotUseUpTheHandshakes() throws Exception {
+    sim.close();
+    Settings few = Settings.DEFAULTS.with("multiverse.max_handshakes", "10", "the test");
+    sim = new SimWorld(1, SimWorld.EMPTY, few).start(1, 1);
+    player = sim.clientAt(0, 0);
+    sim.bus.minDelayMs = sim.bus.maxDelayMs = 150;
+    play(1000);
+    List<SimClient> newcomers = Stream.generate(sim::client).limit(20).toList();
+    for (SimClient newcomer : newcomers) {
+      newcomer.login();
+      play(300);
+    }
+    play(8000);
+    assertThat(newcomers).allMatch(each -> each.isPlaying() && each.all(Goodbye.class).isEmpty());
   }
 
   private void play(long durationMs) {
