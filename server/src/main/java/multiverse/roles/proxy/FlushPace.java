@@ -9,6 +9,9 @@ final class FlushPace {
   /** A shard whose flushes are this share of an interval late is short of CPU. */
   private static final double MAX_LATE_SHARE = 0.1;
 
+  /** Without it, a shard would be late itself as soon as the other had caught up. */
+  private static final double LEAD_OVER_LATE_SHARD_MS = 25;
+
   private static final double MAX_YIELDING_INTERVAL_MS = 230;
 
   /** A shorter interval comes with so few clients that their writes are not worth saving. */
@@ -67,7 +70,7 @@ final class FlushPace {
    * the CPU that the other lacks, and half of the clients would bear all of the delay.
    */
   double intervalMs() {
-    return Math.max(usual.ms(crowded), Math.min(MAX_YIELDING_INTERVAL_MS, waitToYieldToMs()));
+    return Math.max(usual.ms(crowded), Math.min(MAX_YIELDING_INTERVAL_MS, waitToYieldToMs() - LEAD_OVER_LATE_SHARD_MS));
   }
 
   /** One that has only slowed down for another is not, or the two would keep each other slow. */

@@ -71,7 +71,7 @@ class FlushPaceTest {
   void aShardSlowsDownForALateOne() {
     lateShardWaitMs = 200;
     run(1, 0, 1);
-    assertThat(pace.intervalMs()).isEqualTo(200);
+    assertThat(pace.intervalMs()).isEqualTo(175);
     assertThat(run(1, 0, 1)).as("early flushes").isZero();
 
     lateShardWaitMs = 5000;
@@ -93,6 +93,17 @@ class FlushPaceTest {
       lateShardWaitMs = nearlyEmpty.isLate(waitMs) ? waitMs : 0;
     }
     assertThat(nearlyEmpty.intervalMs()).isEqualTo(17);
+  }
+
+  @Test
+  void aShardThatHasSlowedDownIsNotLateWhenTheOtherCatchesUp() {
+    FlushPace full = paceOf(15_000, 0);
+    lateShardWaitMs = 225;
+    double waitMs = full.intervalMs() + Flusher.TICK_MS;
+
+    lateShardWaitMs = 0;
+
+    assertThat(full.isLate(waitMs)).isFalse();
   }
 
   @Test
