@@ -70,7 +70,9 @@ final class FlushPace {
    * the CPU that the other lacks, and half of the clients would bear all of the delay.
    */
   double intervalMs() {
-    return Math.max(usual.ms(crowded), Math.min(MAX_YIELDING_INTERVAL_MS, waitToYieldToMs() - LEAD_OVER_LATE_SHARD_MS));
+    return Math.max(
+        usual.ms(crowded),
+        Math.min(MAX_YIELDING_INTERVAL_MS, waitToYieldToMs() - LEAD_OVER_LATE_SHARD_MS));
   }
 
   /** One that has only slowed down for another is not, or the two would keep each other slow. */
